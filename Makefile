@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The entry point. Each folder keeps its rules in a .mk file; a line that starts with "##" there
+# is a line of `make help`.
+
+VERSION := 0.1.0
+O ?= build
+override O := $(patsubst %/,%,$(O))
+Q := $(if $(filter 1,$(V)),,@)
+say = $(if $(Q),@printf '  %-7s %s\n' '$(1)' '$(2)')
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+.PHONY: clean help FORCE
+
+FIRST_GOALS := $(filter clean setup,$(MAKECMDGOALS))
+LATER_GOALS := $(filter-out clean setup,$(MAKECMDGOALS))
+
+ifneq ($(and $(FIRST_GOALS),$(LATER_GOALS)),)
+
+# clean and setup change what the other goals find, so they finish first, also under -j.
+.PHONY: $(MAKECMDGOALS) in-order
+$(MAKECMDGOALS): in-order
+	@:
+in-order:
+	$(Q)$(MAKE) $(FIRST_GOALS) SETUP_FOR='$(LATER_GOALS)'
+	$(Q)$(MAKE) $(LATER_GOALS)
+
+else
+
+include lib/build.mk
+include $(sort $(wildcard cases/*.mk harness/*.mk harness/*/*.mk reports/*.mk scripts/*.mk))
+
+## clean: remove the output folder, O= (default build); downloads stay
+clean:
+	$(Q)test ! -e '$(O)/Makefile' || { echo 'make clean: O=$(O) holds sources' >&2; exit 1; }
+	$(Q)rm -rf '$(O)'
+
+## help: this list
+help:
+	@sed -n 's/^## //p' $(filter-out %.d,$(MAKEFILE_LIST)) | \
+		awk -F': ' '{ printf "  %-34s %s\n", $$1, substr($$0, length($$1) + 3) }'
+
+endif

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The facts about one ABI. With insn.h, this is all that the library knows of any architecture. */
+#ifndef ARCH_ARCH_H
+#define ARCH_ARCH_H
+
+#include <stddef.h>
+
+#include "arch/insn.h"
+
+#define NO_NUMBER (-1)
+
+enum reg_role {
+	ROLE_PC = 1 << 0,
+	ROLE_SP = 1 << 1,
+	ROLE_FRAME_POINTER = 1 << 2,
+	ROLE_RETURN_ADDRESS = 1 << 3,
+	ROLE_CALLEE_SAVED = 1 << 4,
+	ROLE_GENERAL = 1 << 5, /* an integer register that can hold an address, SP included */
+};
+
+struct arch_reg {
+	const char *name;
+	int16_t perf;  /* or NO_NUMBER */
+	int16_t dwarf; /* or NO_NUMBER */
+	uint16_t bits;
+	uint16_t roles;	  /* enum reg_role */
+	uint8_t argument; /* n if it carries the nth integer argument, from 1; else 0 */
+	uint8_t result;	  /* likewise for the words of an integer result */
+};
+
+/* What the dynamic linker leaves in the word that a relocation names. */
+enum dynamic_reloc {
+	DYNAMIC_OTHER,
+	DYNAMIC_RELATIVE, /* the addend, as an address in this file */
+	DYNAMIC_SYMBOL,	  /* the symbol's address plus the addend: absolute, GLOB_DAT, JUMP_SLOT */
+	DYNAMIC_TLS_MODULE,	/* first of the two words that __tls_get_addr() takes */
+	DYNAMIC_TLS_OFFSET,	/* second of them: an offset in the module's block */
+	DYNAMIC_TLS_FROM_TP,	/* the variable's distance from the thread pointer */
+	DYNAMIC_TLS_DESCRIPTOR, /* a function that returns that distance */
+};
+
+/* One relocation of a relocatable file, with the addresses that the reader chose. */
+struct static_reloc {
+	uint32_t type;
+	bool has_addend; /* RELA; otherwise the addend is in the place */
+	int64_t addend;
+	uint64_t symbol; /* its address; for TLS, its distance from the thread pointer */
+	uint64_t place;
+	uint64_t got;	    /* _GLOBAL_OFFSET_TABLE_ */
+	uint64_t got_entry; /* a word that holds @symbol */
+};
+
+/* What it takes to follow an ABI's machine code. */
+struct arch_code {
+	/* False if the bytes are no instruction: the caller then skips @alignment bytes. */
+	bool (*decode)(struct decoder_state *state, const uint8_t *bytes, size_t size, uint64_t pc,
+		       struct insn *insn);
+	enum dynamic_reloc (*dynamic_reloc)(uint32_t type);
+	/* Patches the @room bytes at @place as a linker would. False for a type that it lacks. */
+	bool (*relocate)(const struct static_reloc *reloc, uint8_t *place, size_t room);
+
+	uint8_t alignment;	  /* of instructions */
+	uint8_t entry_cfa_offset; /* CFA minus SP at a function's first instruction */
+	bool callee_may_pop;	  /* SP after a call can differ from SP before it */
+	/* The hidden pointer to a result in memory, or REG_NONE if it is the first argument. */
+	reg_t result_pointer;
+	/* TLS variant II: the block ends at the thread pointer, whose first word points to itself.
+	 */
+	bool tls_below_tp;
+	uint8_t tcb_size;   /* variant I: the block follows this many bytes at the thread pointer */
+	reg_t tls_argument; /* carries the argument of __tls_get_addr() */
+	reg_t plt_got_base; /* holds the GOT's address in a PIC PLT stub, or REG_NONE */
+};
+
+struct arch {
+	const char *name;
+	uint16_t machine; /* EM_* */
+	uint8_t word_size;
+
+	const struct arch_reg *regs;
+	size_t reg_count;
+
+	const struct arch_code *code; /* NULL where no decoder is built */
+};
+
+/* By the fields of an ELF header. NULL for an unknown machine. */
+const struct arch *arch_for_elf(uint16_t machine, uint8_t elf_class, uint32_t flags);
+
+#endif

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Messages and argument parsing for all subcommands. */
+#include "cli/cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "util/escape.h"
+
+printf_like(2, 0) static void message(const char *prefix, const char *format, va_list args)
+{
+	char text[2048];
+
+	vsnprintf(text, sizeof(text), format, args);
+	fprintf(stderr, "dwarfscope: %s", prefix);
+	put_text(stderr, text);
+}
+
+void warning(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("warning: ", format, args);
+	va_end(args);
+	fputc('\n', stderr);
+}
+
+int failure(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("", format, args);
+	va_end(args);
+	fputc('\n', stderr);
+	return EXIT_FAILURE;
+}
+
+int usage_error(const char *command, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	message("", format, args);
+	va_end(args);
+	fprintf(stderr, "; see 'dwarfscope %s%s--help'\n", command, *command ? " " : "");
+	return EXIT_USAGE;
+}
+
+int option_error(int result, char **argv)
+{
+	const char *word = argv[optind - 1];
+
+	if (result == ':')
+		return usage_error(argv[0], "%s needs a value", word);
+	if (optopt && strncmp(word, "--", 2) != 0)
+		return usage_error(argv[0], "unknown option -%c", optopt);
+	return usage_error(argv[0], "unknown option %s", word);
+}
+
+bool parse_format(const char *text, enum format *format)
+{
+	*format = strcmp(text, "json") == 0 ? FORMAT_JSON : FORMAT_TEXT;
+	return *format == FORMAT_JSON || strcmp(text, "text") == 0;
+}
+
+bool parse_hex(const char *text, uint64_t *value)
+{
+	char *end;
+
+	errno = 0;
+	*value = strtoull(text, &end, 16);
+	return isxdigit((unsigned char)*text) && !*end && !errno;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the subcommands of dwarfscope share. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/macros.h"
+
+#define EXIT_USAGE 2
+
+enum format {
+	FORMAT_TEXT,
+	FORMAT_JSON,
+};
+
+/* Each takes its own name as argv[0] and returns the exit status. */
+int cmd_regs(int argc, char **argv);
+int cmd_types(int argc, char **argv);
+
+/* Each prints one line on stderr, with control characters escaped. */
+printf_like(1, 2) void warning(const char *format, ...);
+/* Returns EXIT_FAILURE. */
+printf_like(1, 2) int failure(const char *format, ...);
+/* Adds where to find help, and returns EXIT_USAGE. */
+printf_like(2, 3) int usage_error(const char *command, const char *format, ...);
+/* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
+int option_error(int result, char **argv);
+
+bool parse_format(const char *text, enum format *format);
+/* Hexadecimal, with or without 0x. */
+bool parse_hex(const char *text, uint64_t *value);
+
+#endif

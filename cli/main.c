@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The dwarfscope command: picks the subcommand. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+
+static const struct command {
+	const char *name;
+	int (*run)(int argc, char **argv);
+	const char *summary;
+} commands[] = {
+	{ NULL, NULL, NULL },
+};
+
+static int print_help(void)
+{
+	puts("usage: dwarfscope COMMAND [ARGUMENT...]\n");
+	for (const struct command *command = commands; command->name; command++)
+		printf("  %-8s%s\n", command->name, command->summary);
+	puts("\n'dwarfscope COMMAND --help' describes a command.");
+	return EXIT_SUCCESS;
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2)
+		return usage_error("", "no command given");
+	if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
+		return print_help();
+	if (strcmp(argv[1], "--version") == 0) {
+		puts("dwarfscope " DWS_VERSION);
+		return EXIT_SUCCESS;
+	}
+	for (const struct command *command = commands; command->name; command++)
+		if (strcmp(argv[1], command->name) == 0)
+			return command->run(argc - 1, argv + 1);
+	return usage_error("", "unknown command '%s'", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+	int status = dispatch(argc, argv);
+
+	if (fflush(stdout) || ferror(stdout))
+		return failure("cannot write the output: %s", strerror(errno));
+	return status;
+}

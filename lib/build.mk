@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Builds and installs the library and the command. Cross, sanitizer and coverage builds run these
+# same rules in a sub-make with their own O, CC, CFLAGS and LDFLAGS.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+CFLAGS ?= -O2 -g
+# Zydis does not work on big-endian hosts: X86_DECODER=0 leaves it out.
+X86_DECODER ?= 1
+
+DWS_CPPFLAGS = -I. -Ilib/include -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	-DDWS_VERSION=\"$(VERSION)\" -DX86_DECODER=$(X86_DECODER) $(CPPFLAGS)
+DWS_CFLAGS = -std=gnu11 -fPIC -fno-semantic-interposition -pthread -Wall -Wextra -Wshadow \
+	-Wmissing-prototypes -Wstrict-prototypes $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
+DWS_LIBS = -ldw -lelf -liberty $(if $(filter 1,$(X86_DECODER)),-lZydis) -pthread
+
+LIB_SRCS := $(sort $(wildcard util/*.c arch/*.c arch/*/*.c lib/*.c lib/*/*.c))
+CLI_SRCS := $(sort $(wildcard cli/*.c))
+objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
+LIB_OBJS := $(call objects,$(LIB_SRCS))
+
+SONAME := libdwarfscope.so.0
+STATIC_LIB := $(O)/lib/libdwarfscope.a
+SHARED_LIB := $(O)/lib/$(SONAME)
+DWARFSCOPE := $(O)/bin/dwarfscope
+
+# $(call remember,TEXT) rewrites the target only when TEXT differs from the last time.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+# $(call link,LIBRARIES) links the target from its objects and archives.
+define link
+	$(call say,LD,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(DWS_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
+endef
+
+.PHONY: all install
+## all: the library and bin/dwarfscope
+all: $(STATIC_LIB) $(SHARED_LIB) $(DWARFSCOPE)
+
+$(O)/obj/flags: FORCE
+	$(call remember,$(CC) $(DWS_CPPFLAGS) $(DWS_CFLAGS) $(LDFLAGS))
+
+$(O)/obj/sources: FORCE
+	$(call remember,$(LIB_SRCS))
+
+# EXTRA_FLAGS is for target-specific flags. Counters of an older object would not fit this one.
+$(O)/obj/%.o: %.c $(O)/obj/flags
+	$(call say,CC,$@)
+	@mkdir -p $(@D) && rm -f $(@:.o=.gcda)
+	$(Q)$(CC) $(DWS_CPPFLAGS) $(DWS_CFLAGS) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
+
+$(STATIC_LIB): $(LIB_OBJS) $(O)/obj/sources
+	$(call say,AR,$@)
+	@mkdir -p $(@D) && rm -f $@
+	$(Q)$(AR) rcs $@ $(LIB_OBJS)
+
+SHARED_FLAGS := -shared -Wl,-soname,$(SONAME) -Wl,--version-script,lib/libdwarfscope.map
+$(SHARED_LIB): $(LIB_OBJS) $(O)/obj/sources lib/libdwarfscope.map
+	$(call link,$(SHARED_FLAGS) $(DWS_LIBS))
+
+$(DWARFSCOPE): $(call objects,$(CLI_SRCS)) $(STATIC_LIB)
+	$(call link,$(DWS_LIBS))
+
+## install PREFIX= DESTDIR=: install them, with the headers and libdwarfscope.pc
+install: all
+	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(DWARFSCOPE)
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC_LIB) $(SHARED_LIB)
+	$(Q)ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libdwarfscope.so'
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' lib/include/dwarfscope.h
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' lib/include/dwarfscope/*.h
+	$(Q)sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
+		-e 's|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in >$(O)/lib/libdwarfscope.pc
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' $(O)/lib/libdwarfscope.pc
+
+-include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

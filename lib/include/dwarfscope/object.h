@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* An ELF file with its debug info, and look-ups of variables and members in it. */
+#ifndef DWARFSCOPE_OBJECT_H
+#define DWARFSCOPE_OBJECT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <dwarfscope/error.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * One thread at a time may use an object and its types. Objects share nothing with each other.
+ * Types and strings that an object gives out live until it is closed, unless said otherwise.
+ */
+struct dws_object;
+struct dws_type;
+
+struct dws_object_options {
+	size_t size;
+	const char *debug_path; /* folders of separate debug files, colon-separated; or NULL */
+	/* Told of debug info that is missing or unreadable in part. May be NULL. */
+	void (*warn)(const char *message, void *context);
+	void *context;
+};
+
+/*
+ * @options may be NULL. Fails with the error of open(2), -ENOEXEC (not ELF, or damaged), -ENOTSUP
+ * (unknown machine, or a form of debug info that libdw cannot read), -ENODATA (no debug info) or
+ * -ENOMEM.
+ */
+int dws_object_open(const char *path, const struct dws_object_options *options,
+		    struct dws_object **object, struct dws_error *error);
+void dws_object_close(struct dws_object *object);
+
+struct dws_symbol {
+	size_t size;
+	uint64_t address;
+	uint64_t length;
+};
+
+/*
+ * The @nth function, from 0 and in address order, whose plain or demangled name is @name: static
+ * functions may share one. -ENOENT when there are no more.
+ */
+int dws_object_function(struct dws_object *object, const char *name, size_t nth,
+			struct dws_symbol *symbol);
+
+/*
+ * The source position of an instruction, or -ENOENT. A relocatable file's addresses, here and in
+ * all other calls, are those of the library's own layout of its sections.
+ */
+int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, unsigned int *line);
+
+struct dws_variable {
+	size_t size;
+	const char *name;
+	const struct dws_type *type;
+	uint64_t offset; /* of the address asked for, in a global; else 0 */
+};
+
+/*
+ * The variable or parameter whose location at @pc is just the DWARF register @reg; of several,
+ * the one in the innermost scope. -ENOENT if there is none.
+ */
+int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigned int reg,
+				 struct dws_variable *variable);
+
+/* The global or static variable that holds @address, or -ENOENT. */
+int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *variable);
+
+/* As C spells it, without typedefs and qualifiers; NULL when memory runs out. */
+const char *dws_type_name(const struct dws_type *type);
+/* In bytes; 0 for void and for a type that the file only declares. */
+uint64_t dws_type_size(const struct dws_type *type);
+/* What a pointer points to, or an array's element. NULL for other types. */
+const struct dws_type *dws_type_target(const struct dws_type *type);
+
+struct dws_member {
+	size_t size;
+	const char *path; /* such as "in.items[].key" */
+	const struct dws_type *type;
+	uint64_t offset;     /* of the member's first byte in the outer type */
+	uint32_t bit_offset; /* of a bit-field, from that byte on, in DWARF's bit order */
+	uint32_t bit_size;   /* 0 unless it is a bit-field */
+};
+
+/*
+ * The @nth innermost member, from 0, that holds the byte at @offset: in a union or among
+ * bit-fields there are several. -ENOENT when there are no more, and so for padding.
+ */
+int dws_type_member(const struct dws_type *type, uint64_t offset, size_t nth,
+		    struct dws_member *member);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

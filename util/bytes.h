@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Bounded reads of a target's bytes, in the target's byte order. */
+#ifndef UTIL_BYTES_H
+#define UTIL_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The unsigned number in the @size bytes at @data, for @size up to 8. */
+static inline uint64_t bytes_load(const uint8_t *data, unsigned int size, bool big_endian)
+{
+	uint64_t value = 0;
+
+	for (unsigned int i = 0; i < size; i++)
+		value = value << 8 | data[big_endian ? i : size - 1 - i];
+	return value;
+}
+
+static inline void bytes_store(uint8_t *data, unsigned int size, bool big_endian, uint64_t value)
+{
+	for (unsigned int i = 0; i < size; i++, value >>= 8)
+		data[big_endian ? size - 1 - i : i] = (uint8_t)value;
+}
+
+/* A read past the end gives 0 and sets @overrun, so that a parser checks once, when it is done. */
+struct reader {
+	const uint8_t *at;
+	size_t left;
+	bool big_endian;
+	bool overrun;
+};
+
+/* Takes @size bytes and returns the first, or NULL. */
+static inline const uint8_t *read_bytes(struct reader *reader, uint64_t size)
+{
+	const uint8_t *start = reader->at;
+
+	if (size > reader->left) {
+		reader->left = 0;
+		reader->overrun = true;
+		return NULL;
+	}
+	reader->at += size;
+	reader->left -= size;
+	return start;
+}
+
+static inline uint64_t read_uint(struct reader *reader, unsigned int size)
+{
+	const uint8_t *data = read_bytes(reader, size);
+
+	return data ? bytes_load(data, size, reader->big_endian) : 0;
+}
+
+static inline uint64_t read_leb128(struct reader *reader, bool is_signed)
+{
+	uint64_t value = 0, byte;
+	unsigned int shift = 0;
+
+	do {
+		byte = read_uint(reader, 1);
+		if (shift < 64) {
+			value |= (byte & 0x7f) << shift;
+			shift += 7;
+		}
+	} while (byte & 0x80);
+	if (is_signed && (byte & 0x40) && shift < 64)
+		value |= UINT64_MAX << shift;
+	return value;
+}
+
+static inline uint64_t read_uleb128(struct reader *reader)
+{
+	return read_leb128(reader, false);
+}
+
+static inline int64_t read_sleb128(struct reader *reader)
+{
+	return (int64_t)read_leb128(reader, true);
+}
+
+#endif

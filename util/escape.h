@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * Writes untrusted bytes so that they stay text. Whatever is not valid UTF-8 comes out as U+FFFD.
+ * The caller owns the stream: these functions do not lock it.
+ */
+#ifndef UTIL_ESCAPE_H
+#define UTIL_ESCAPE_H
+
+#include <stdio.h>
+
+/* A quoted JSON string, or null for NULL. */
+void put_json(FILE *out, const char *text);
+
+/* For a terminal: control characters, which could start an escape sequence, become \xNN. */
+void put_text(FILE *out, const char *text);
+
+#endif

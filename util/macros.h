@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The small macros that kernel developers expect to have at hand. */
+#ifndef UTIL_MACROS_H
+#define UTIL_MACROS_H
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT_ULL(n) (UINT64_C(1) << (n))
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+/* -1, 0 or 1, for qsort(). */
+#define compare(a, b) (((a) > (b)) - ((a) < (b)))
+
+#define printf_like(string, first) __attribute__((format(printf, string, first)))
+#define must_check __attribute__((warn_unused_result))
+#define cleanup(function) __attribute__((cleanup(function)))
+#define cleanup_free cleanup(free_indirect)
+
+static inline void free_indirect(void *pointer)
+{
+	free(*(void **)pointer);
+}
+
+/* The lowest @bits bits set, for @bits from 0 to 64. */
+static inline uint64_t low_bits(unsigned int bits)
+{
+	return bits >= 64 ? UINT64_MAX : BIT_ULL(bits) - 1;
+}
+
+/* The lowest @bits bits of @value as a signed number, for @bits from 1 to 64. */
+static inline int64_t sign_extend(uint64_t value, unsigned int bits)
+{
+	uint64_t sign = BIT_ULL(bits - 1);
+
+	return (int64_t)(((value & low_bits(bits)) ^ sign) - sign);
+}
+
+#endif
