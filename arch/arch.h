@@ -72,18 +72,48 @@ struct arch_code {
 	reg_t plt_got_base; /* holds the GOT's address in a PIC PLT stub, or REG_NONE */
 };
 
+/* Bits of a perf register mask that the kernel refuses, and why. */
+struct mask_rule {
+	uint64_t bits;
+	const char *reason; /* completes "cannot sample REGISTER: " */
+};
+
 struct arch {
 	const char *name;
-	uint16_t machine; /* EM_* */
-	uint8_t word_size;
+	const char *const *aliases; /* ends with NULL; may be NULL */
+
+	/* An ELF file is of this ABI if all three agree. */
+	uint16_t machine;  /* EM_* */
+	uint8_t word_size; /* of a pointer, which gives the ELF class */
+	uint32_t elf_flags, elf_flags_mask;
 
 	const struct arch_reg *regs;
 	size_t reg_count;
 
+	/* Where this is the kernel's ABI: the one of tasks whose samples say 32 bits, or NULL. */
+	const char *compat;
+	struct mask_rule refused;
+	uint64_t precise_only; /* mask bits that only interrupt registers of a precise event have */
+
+	uint8_t frame_regs; /* libdwfl holds the DWARF registers below this number */
+
 	const struct arch_code *code; /* NULL where no decoder is built */
 };
 
+/* The @nth ABI, from 0; NULL when there are no more. */
+const struct arch *arch_at(size_t nth);
 /* By the fields of an ELF header. NULL for an unknown machine. */
 const struct arch *arch_for_elf(uint16_t machine, uint8_t elf_class, uint32_t flags);
+/* By name or alias, in either case. NULL for an unknown one. */
+const struct arch *arch_by_name(const char *name);
+
+#define arch_for_each_reg(reg, arch)                                                            \
+	for (const struct arch_reg *reg = (arch)->regs; reg < (arch)->regs + (arch)->reg_count; \
+	     reg++)
+
+/* Each gives the first register in the table that matches, or NULL. */
+const struct arch_reg *arch_reg_by_dwarf(const struct arch *arch, unsigned int dwarf);
+const struct arch_reg *arch_reg_by_perf(const struct arch *arch, unsigned int perf);
+const struct arch_reg *arch_reg_by_role(const struct arch *arch, enum reg_role role);
 
 #endif

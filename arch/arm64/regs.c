@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The registers of arm64, by AAPCS64 and its DWARF supplement. */
+#include "arch/table.h"
+
+#define X(n, ...) REG("x" #n, n, n, 64, __VA_ARGS__)
+#define X_SCRATCH(n) X(n, SCRATCH)
+#define X_SAVED(n) X(n, SAVED)
+#define V(n) REG("v" #n, NONE, 64 + (n), 128)
+#define V_SAVED(n) REG("v" #n, NONE, 64 + (n), 128, SAVED_FLOAT)
+
+static const struct arch_reg arm64_regs[] = {
+	X(0, ARG(1), RESULT(1)),
+	X(1, ARG(2), RESULT(2)),
+	X(2, ARG(3)),
+	X(3, ARG(4)),
+	X(4, ARG(5)),
+	X(5, ARG(6)),
+	X(6, ARG(7)),
+	X(7, ARG(8)),
+	ROWS(X_SCRATCH, 8, 9, 10, 11, 12, 13, 14, 15),
+	ROWS(X_SCRATCH, 16, 17, 18),
+	ROWS(X_SAVED, 19, 20, 21, 22, 23),
+	ROWS(X_SAVED, 24, 25, 26, 27, 28),
+	X(29, FP),
+	X(30, LINK),
+	REG("sp", 31, 31, 64, SP),
+	REG("pc", 32, 32, 64, PC),
+	REG("vg", 46, 46, 64),
+	ROWS(V, 0, 1, 2, 3, 4, 5, 6, 7),
+	ROWS(V_SAVED, 8, 9, 10, 11, 12, 13, 14, 15),
+	ROWS(V, 16, 17, 18, 19, 20, 21, 22, 23),
+	ROWS(V, 24, 25, 26, 27, 28, 29, 30, 31),
+};
+
+const struct arch arm64_abis[] = {
+	{
+		.name = "arm64",
+		ALIASES("aarch64", "aarch64_be"),
+		.machine = EM_AARCH64,
+		.word_size = 8,
+		REGS(arm64_regs),
+		.compat = "arm",
+		.frame_regs = 97,
+	},
+	{},
+};

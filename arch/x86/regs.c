@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The registers of x86_64 and i386. perf numbers the two alike; their psABIs do not. */
+#include "arch/table.h"
+
+/* An XMM register takes two bits of a mask. */
+#define XMM_64(n) REG("xmm" #n, 32 + 2 * (n), 17 + (n), 128)
+#define XMM_32(n) REG("xmm" #n, 32 + 2 * (n), 21 + (n), 128)
+#define XMM_BITS MASK_BITS(32, 63)
+/* AVX-512's upper sixteen have none. */
+#define HIGH_XMM(n) REG("xmm" #n, NONE, 67 - 16 + (n), 128)
+
+static const struct arch_reg x86_64_regs[] = {
+	REG("rax", 0, 0, 64, SCRATCH, RESULT(1)),
+	REG("rbx", 1, 3, 64, SAVED),
+	REG("rcx", 2, 2, 64, ARG(4)),
+	REG("rdx", 3, 1, 64, ARG(3), RESULT(2)),
+	REG("rsi", 4, 4, 64, ARG(2)),
+	REG("rdi", 5, 5, 64, ARG(1)),
+	REG("rbp", 6, 6, 64, FP),
+	REG("rsp", 7, 7, 64, SP),
+	REG("rip", 8, 16, 64, PC),
+	REG("rflags", 9, 49, 64),
+	REG("cs", 10, 51, 16),
+	REG("ss", 11, 52, 16),
+	REG("ds", 12, 53, 16),
+	REG("es", 13, 50, 16),
+	REG("fs", 14, 54, 16),
+	REG("gs", 15, 55, 16),
+	REG("r8", 16, 8, 64, ARG(5)),
+	REG("r9", 17, 9, 64, ARG(6)),
+	REG("r10", 18, 10, 64, SCRATCH),
+	REG("r11", 19, 11, 64, SCRATCH),
+	REG("r12", 20, 12, 64, SAVED),
+	REG("r13", 21, 13, 64, SAVED),
+	REG("r14", 22, 14, 64, SAVED),
+	REG("r15", 23, 15, 64, SAVED),
+	ROWS(XMM_64, 0, 1, 2, 3, 4, 5, 6, 7),
+	ROWS(XMM_64, 8, 9, 10, 11, 12, 13, 14, 15),
+	ROWS(HIGH_XMM, 16, 17, 18, 19, 20, 21, 22, 23),
+	ROWS(HIGH_XMM, 24, 25, 26, 27, 28, 29, 30, 31),
+	REG("fs.base", NONE, 58, 64),
+	REG("gs.base", NONE, 59, 64),
+};
+
+static const struct arch_reg i386_regs[] = {
+	REG("eax", 0, 0, 32, SCRATCH, RESULT(1)),
+	REG("ebx", 1, 3, 32, SAVED),
+	REG("ecx", 2, 1, 32, SCRATCH),
+	REG("edx", 3, 2, 32, SCRATCH, RESULT(2)),
+	REG("esi", 4, 6, 32, SAVED),
+	REG("edi", 5, 7, 32, SAVED),
+	REG("ebp", 6, 5, 32, FP),
+	REG("esp", 7, 4, 32, SP),
+	REG("eip", 8, 8, 32, PC),
+	REG("eflags", 9, 9, 32),
+	REG("cs", 10, 41, 16),
+	REG("ss", 11, 42, 16),
+	REG("ds", 12, 43, 16),
+	REG("es", 13, 40, 16),
+	REG("fs", 14, 44, 16),
+	REG("gs", 15, 45, 16),
+	ROWS(XMM_32, 0, 1, 2, 3, 4, 5, 6, 7),
+};
+
+#define SEGMENTS_REFUSED                                              \
+	{                                                             \
+		MASK_BITS(12, 15), "a 64-bit kernel does not save it" \
+	}
+
+const struct arch x86_abis[] = {
+	{
+		.name = "x86_64",
+		ALIASES("amd64", "x86-64", "x64"),
+		.machine = EM_X86_64,
+		.word_size = 8,
+		REGS(x86_64_regs),
+		.compat = "i386",
+		.refused = SEGMENTS_REFUSED,
+		.precise_only = XMM_BITS,
+		.frame_regs = 17,
+	},
+	{
+		.name = "i386",
+		ALIASES("x86", "i486", "i586", "i686", "ia32"),
+		.machine = EM_386,
+		.word_size = 4,
+		REGS(i386_regs),
+		.refused = { MASK_BITS(16, 23), "r8 to r15 exist only on x86_64" },
+		.precise_only = XMM_BITS,
+		.frame_regs = 9,
+	},
+	{
+		.name = "x32",
+		.machine = EM_X86_64,
+		.word_size = 4,
+		REGS(x86_64_regs),
+		.refused = SEGMENTS_REFUSED,
+		.precise_only = XMM_BITS,
+		.frame_regs = 17,
+	},
+	{},
+};
