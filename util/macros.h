@@ -15,7 +15,12 @@
 
 #define printf_like(string, first) __attribute__((format(printf, string, first)))
 #define must_check __attribute__((warn_unused_result))
+#ifdef __clang_analyzer__
+/* The analyser does not run cleanup functions, and would report what they free as leaked. */
+#define cleanup(function) __attribute__((cleanup(function), suppress))
+#else
 #define cleanup(function) __attribute__((cleanup(function)))
+#endif
 #define cleanup_free cleanup(free_indirect)
 
 static inline void free_indirect(void *pointer)
