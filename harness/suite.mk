@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# What the other .mk files use to add tests. Each is read by three kinds of make:
+#   GUEST=arch    cross-builds that architecture's kselftest collection;
+#   SANITIZED=1   builds the same for the host, under ASan and UBSan;
+#   neither       is the top make, which builds the host's tools and runs the other two.
+
+HOST_O ?= $(O)
+
+# For a sub-make that should use every core unless the user chose a number.
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+ifneq ($(GUEST)$(SANITIZED),)
+COLLECTION := $(O)/kselftest/dwarfscope
+FIXTURES := $(COLLECTION)/fixtures
+FIXTURE_CC = $(CC)
+endif
+
+ifneq ($(SHARD),)
+ifeq ($(shell echo '$(SHARD)' | awk -F/ '/^[1-9][0-9]*\/[1-9][0-9]*$$/ && $$1 <= $$2'),)
+$(error SHARD=$(SHARD): expected k/n with k from 1 to n, such as SHARD=1/2)
+endif
+endif
+
+# $(call results_dir,RUN), where RUN is an architecture, host or tools.
+results_dir = $(O)/results/$(1)$(if $(SHARD),/shard-$(subst /,-of-,$(SHARD)))
+
+define record_test
+TESTS += $(1)
+$(1).command := $(2)
+COLLECTION_FILES += $(3)
+endef
+
+# $(call add_test,GROUP/CASE@VARIANT,COMMAND,PREREQUISITES): the command runs in $(COLLECTION).
+add_test = $(if $(COLLECTION),$(eval $(call record_test,$(strip $(1)),$(strip $(2)),$(3))))
+
+# The same for a test of our own tools, whose command runs in the source root.
+add_tool_test = $(if $(COLLECTION),, \
+	$(eval $(call record_test,$(strip $(1)),timeout=300 $(strip $(2)),$(3))))
