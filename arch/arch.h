@@ -20,8 +20,9 @@ enum reg_role {
 
 struct arch_reg {
 	const char *name;
-	int16_t perf;  /* or NO_NUMBER */
-	int16_t dwarf; /* or NO_NUMBER */
+	const char *alias; /* another usual name, perf's where that differs; or NULL */
+	int16_t perf;	   /* or NO_NUMBER */
+	int16_t dwarf;	   /* or NO_NUMBER */
 	uint16_t bits;
 	uint16_t roles;	  /* enum reg_role */
 	uint8_t argument; /* n if it carries the nth integer argument, from 1; else 0 */
@@ -78,6 +79,15 @@ struct mask_rule {
 	const char *reason; /* completes "cannot sample REGISTER: " */
 };
 
+/* How to get past a signal handler's return trampoline that has no CFI. */
+struct signal_frame {
+	const uint8_t *code; /* the trampoline's instructions */
+	uint8_t code_size;
+	uint8_t insn_size;
+	uint8_t reg_count;    /* saved, in the order of their DWARF numbers from 0, the PC too */
+	uint16_t regs_offset; /* from SP in the trampoline */
+};
+
 struct arch {
 	const char *name;
 	const char *const *aliases; /* ends with NULL; may be NULL */
@@ -94,8 +104,20 @@ struct arch {
 	const char *compat;
 	struct mask_rule refused;
 	uint64_t precise_only; /* mask bits that only interrupt registers of a precise event have */
+	uint64_t optional;     /* other bits that only some CPUs or PMUs have */
 
-	uint8_t frame_regs; /* libdwfl holds the DWARF registers below this number */
+	uint8_t frame_regs; /* the size of libdwfl's frame */
+	/* If not 0, libdwfl takes only DWARF numbers below this: the rest of its frame is
+	 * renumbered. */
+	uint8_t frame_limit;
+	/* Compilers leave a register's CFI rule in force after the epilogue has popped it. */
+	bool rules_outlive_pops;
+	/*
+	 * If not 0, a return address may carry a signature in the bits above the address space, and
+	 * this is the fewest bits that an address space has.
+	 */
+	uint8_t signed_above;
+	const struct signal_frame *signal_frame; /* NULL where CFI describes it */
 
 	const struct arch_code *code; /* NULL where no decoder is built */
 };

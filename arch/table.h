@@ -13,7 +13,15 @@
 
 /* clang-format off */
 #define FOR_EACH_FOLDER(X) \
+	X(arm) \
 	X(arm64) \
+	X(csky) \
+	X(loongarch) \
+	X(mips) \
+	X(powerpc) \
+	X(riscv) \
+	X(s390) \
+	X(sparc) \
 	X(x86)
 /* clang-format on */
 
@@ -21,10 +29,8 @@
 FOR_EACH_FOLDER(DECLARE_ABIS)
 
 /* A row: name, perf number, DWARF number, bits, then any of the properties below. */
-#define REG(name_, perf_, dwarf_, bits_, ...)                                                     \
-	{                                                                                         \
-		.name = (name_), .perf = (perf_), .dwarf = (dwarf_), .bits = (bits_), __VA_ARGS__ \
-	}
+#define REG(name_, perf_, dwarf_, bits_, ...) \
+	{ .name = (name_), .perf = (perf_), .dwarf = (dwarf_), .bits = (bits_), __VA_ARGS__ }
 
 /* ROWS(ROW, 1, 2, 3) is ROW(1), ROW(2), ROW(3), for up to eight numbers. */
 #define ROWS(row, ...) NINTH(__VA_ARGS__, R8, R7, R6, R5, R4, R3, R2, R1, 0)(row, __VA_ARGS__)
@@ -37,6 +43,9 @@ FOR_EACH_FOLDER(DECLARE_ABIS)
 #define ROWS_R6(row, n, ...) row(n), ROWS_R5(row, __VA_ARGS__)
 #define ROWS_R7(row, n, ...) row(n), ROWS_R6(row, __VA_ARGS__)
 #define ROWS_R8(row, n, ...) row(n), ROWS_R7(row, __VA_ARGS__)
+#define ROWS_0_TO_15(row) ROWS(row, 0, 1, 2, 3, 4, 5, 6, 7), ROWS(row, 8, 9, 10, 11, 12, 13, 14, 15)
+#define ROWS_16_TO_31(row) \
+	ROWS(row, 16, 17, 18, 19, 20, 21, 22, 23), ROWS(row, 24, 25, 26, 27, 28, 29, 30, 31)
 
 #define NONE NO_NUMBER
 
@@ -47,6 +56,9 @@ FOR_EACH_FOLDER(DECLARE_ABIS)
 #define SAVED .roles = (ROLE_GENERAL | ROLE_CALLEE_SAVED)
 #define SCRATCH .roles = ROLE_GENERAL
 #define ARG(n) SCRATCH, .argument = (n)
+#define ALIAS(name) .alias = (name)
+/* Holds an address, but calls leave it alone and compilers do not allocate it. */
+#define FIXED SAVED
 #define RESULT(n) .result = (n)
 /* A floating-point or vector register whose scalar part survives a call. */
 #define SAVED_FLOAT .roles = ROLE_CALLEE_SAVED

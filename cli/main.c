@@ -11,6 +11,7 @@ static const struct command {
 	int (*run)(int argc, char **argv);
 	const char *summary;
 } commands[] = {
+	{ "regs", cmd_regs, "registers by name, perf number and DWARF number" },
 	{ NULL, NULL, NULL },
 };
 

@@ -21,15 +21,27 @@ static const struct arch_reg arm64_regs[] = {
 	ROWS(X_SCRATCH, 16, 17, 18),
 	ROWS(X_SAVED, 19, 20, 21, 22, 23),
 	ROWS(X_SAVED, 24, 25, 26, 27, 28),
-	X(29, FP),
-	X(30, LINK),
+	X(29, FP, ALIAS("fp")),
+	X(30, LINK, ALIAS("lr")),
 	REG("sp", 31, 31, 64, SP),
 	REG("pc", 32, 32, 64, PC),
-	REG("vg", 46, 46, 64),
+	/* The SVE vector length, which the CFA of a frame with SVE locals depends on. */
+	REG("vg", 46, 46, 64, .roles = ROLE_CALLEE_SAVED),
 	ROWS(V, 0, 1, 2, 3, 4, 5, 6, 7),
 	ROWS(V_SAVED, 8, 9, 10, 11, 12, 13, 14, 15),
-	ROWS(V, 16, 17, 18, 19, 20, 21, 22, 23),
-	ROWS(V, 24, 25, 26, 27, 28, 29, 30, 31),
+	ROWS_16_TO_31(V),
+};
+
+/* mov x8, #__NR_rt_sigreturn; svc #0. Instructions are little-endian on every arm64. */
+static const uint8_t sigreturn_code[] = { 0x68, 0x11, 0x80, 0xd2, 0x01, 0x00, 0x00, 0xd4 };
+
+static const struct signal_frame signal_frame = {
+	.code = sigreturn_code,
+	.code_size = sizeof(sigreturn_code),
+	.insn_size = 4,
+	.reg_count = 33,
+	/* Past siginfo_t, ucontext_t up to uc_mcontext, and the fault address. */
+	.regs_offset = 128 + 176 + 8,
 };
 
 const struct arch arm64_abis[] = {
@@ -40,7 +52,10 @@ const struct arch arm64_abis[] = {
 		.word_size = 8,
 		REGS(arm64_regs),
 		.compat = "arm",
+		.optional = BIT_ULL(46),
 		.frame_regs = 97,
+		.signed_above = 36,
+		.signal_frame = &signal_frame,
 	},
 	{},
 };

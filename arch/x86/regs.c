@@ -8,18 +8,20 @@
 #define XMM_BITS MASK_BITS(32, 63)
 /* AVX-512's upper sixteen have none. */
 #define HIGH_XMM(n) REG("xmm" #n, NONE, 67 - 16 + (n), 128)
+#define ST_64(n) REG("st" #n, NONE, 33 + (n), 80)
+#define ST_32(n) REG("st" #n, NONE, 11 + (n), 80)
 
 static const struct arch_reg x86_64_regs[] = {
-	REG("rax", 0, 0, 64, SCRATCH, RESULT(1)),
-	REG("rbx", 1, 3, 64, SAVED),
-	REG("rcx", 2, 2, 64, ARG(4)),
-	REG("rdx", 3, 1, 64, ARG(3), RESULT(2)),
-	REG("rsi", 4, 4, 64, ARG(2)),
-	REG("rdi", 5, 5, 64, ARG(1)),
-	REG("rbp", 6, 6, 64, FP),
-	REG("rsp", 7, 7, 64, SP),
-	REG("rip", 8, 16, 64, PC),
-	REG("rflags", 9, 49, 64),
+	REG("rax", 0, 0, 64, SCRATCH, RESULT(1), ALIAS("ax")),
+	REG("rbx", 1, 3, 64, SAVED, ALIAS("bx")),
+	REG("rcx", 2, 2, 64, ARG(4), ALIAS("cx")),
+	REG("rdx", 3, 1, 64, ARG(3), RESULT(2), ALIAS("dx")),
+	REG("rsi", 4, 4, 64, ARG(2), ALIAS("si")),
+	REG("rdi", 5, 5, 64, ARG(1), ALIAS("di")),
+	REG("rbp", 6, 6, 64, FP, ALIAS("bp")),
+	REG("rsp", 7, 7, 64, SP, ALIAS("sp")),
+	REG("rip", 8, 16, 64, PC, ALIAS("ip")),
+	REG("rflags", 9, 49, 64, ALIAS("flags")),
 	REG("cs", 10, 51, 16),
 	REG("ss", 11, 52, 16),
 	REG("ds", 12, 53, 16),
@@ -34,25 +36,24 @@ static const struct arch_reg x86_64_regs[] = {
 	REG("r13", 21, 13, 64, SAVED),
 	REG("r14", 22, 14, 64, SAVED),
 	REG("r15", 23, 15, 64, SAVED),
-	ROWS(XMM_64, 0, 1, 2, 3, 4, 5, 6, 7),
-	ROWS(XMM_64, 8, 9, 10, 11, 12, 13, 14, 15),
-	ROWS(HIGH_XMM, 16, 17, 18, 19, 20, 21, 22, 23),
-	ROWS(HIGH_XMM, 24, 25, 26, 27, 28, 29, 30, 31),
+	ROWS_0_TO_15(XMM_64),
+	ROWS_16_TO_31(HIGH_XMM),
+	ROWS(ST_64, 0, 1, 2, 3, 4, 5, 6, 7),
 	REG("fs.base", NONE, 58, 64),
 	REG("gs.base", NONE, 59, 64),
 };
 
 static const struct arch_reg i386_regs[] = {
-	REG("eax", 0, 0, 32, SCRATCH, RESULT(1)),
-	REG("ebx", 1, 3, 32, SAVED),
-	REG("ecx", 2, 1, 32, SCRATCH),
-	REG("edx", 3, 2, 32, SCRATCH, RESULT(2)),
-	REG("esi", 4, 6, 32, SAVED),
-	REG("edi", 5, 7, 32, SAVED),
-	REG("ebp", 6, 5, 32, FP),
-	REG("esp", 7, 4, 32, SP),
-	REG("eip", 8, 8, 32, PC),
-	REG("eflags", 9, 9, 32),
+	REG("eax", 0, 0, 32, SCRATCH, RESULT(1), ALIAS("ax")),
+	REG("ebx", 1, 3, 32, SAVED, ALIAS("bx")),
+	REG("ecx", 2, 1, 32, SCRATCH, ALIAS("cx")),
+	REG("edx", 3, 2, 32, SCRATCH, RESULT(2), ALIAS("dx")),
+	REG("esi", 4, 6, 32, SAVED, ALIAS("si")),
+	REG("edi", 5, 7, 32, SAVED, ALIAS("di")),
+	REG("ebp", 6, 5, 32, FP, ALIAS("bp")),
+	REG("esp", 7, 4, 32, SP, ALIAS("sp")),
+	REG("eip", 8, 8, 32, PC, ALIAS("ip")),
+	REG("eflags", 9, 9, 32, ALIAS("flags")),
 	REG("cs", 10, 41, 16),
 	REG("ss", 11, 42, 16),
 	REG("ds", 12, 43, 16),
@@ -60,12 +61,10 @@ static const struct arch_reg i386_regs[] = {
 	REG("fs", 14, 44, 16),
 	REG("gs", 15, 45, 16),
 	ROWS(XMM_32, 0, 1, 2, 3, 4, 5, 6, 7),
+	ROWS(ST_32, 0, 1, 2, 3, 4, 5, 6, 7),
 };
 
-#define SEGMENTS_REFUSED                                              \
-	{                                                             \
-		MASK_BITS(12, 15), "a 64-bit kernel does not save it" \
-	}
+#define SEGMENTS_REFUSED { MASK_BITS(12, 15), "a 64-bit kernel does not save it" }
 
 const struct arch x86_abis[] = {
 	{
@@ -78,6 +77,7 @@ const struct arch x86_abis[] = {
 		.refused = SEGMENTS_REFUSED,
 		.precise_only = XMM_BITS,
 		.frame_regs = 17,
+		.rules_outlive_pops = true,
 	},
 	{
 		.name = "i386",
@@ -88,6 +88,7 @@ const struct arch x86_abis[] = {
 		.refused = { MASK_BITS(16, 23), "r8 to r15 exist only on x86_64" },
 		.precise_only = XMM_BITS,
 		.frame_regs = 9,
+		.rules_outlive_pops = true,
 	},
 	{
 		.name = "x32",
@@ -97,6 +98,7 @@ const struct arch x86_abis[] = {
 		.refused = SEGMENTS_REFUSED,
 		.precise_only = XMM_BITS,
 		.frame_regs = 17,
+		.rules_outlive_pops = true,
 	},
 	{},
 };

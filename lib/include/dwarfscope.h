@@ -4,7 +4,10 @@
 #define DWARFSCOPE_H
 
 #include <dwarfscope/error.h>
+#include <dwarfscope/maps.h>
 #include <dwarfscope/object.h>
+#include <dwarfscope/regs.h>
 #include <dwarfscope/types.h>
+#include <dwarfscope/unwind.h>
 
 #endif

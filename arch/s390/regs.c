@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * The registers of s390. DWARF numbers the floating-point registers out of order, and the PSW
+ * beyond libdwfl's frame.
+ */
+#include "arch/table.h"
+
+#define R(n, ...) REG("r" #n, n, n, WORD, __VA_ARGS__)
+#define R_SAVED(n) R(n, SAVED)
+#define F(n, dwarf, saved) \
+	REG("f" #n, 16 + (n), dwarf, 64, ALIAS("fp" #n), .roles = (saved) ? ROLE_CALLEE_SAVED : 0)
+
+/* clang-format off */
+#define REGISTERS \
+	R(0, SCRATCH), \
+	R(1, SCRATCH), \
+	R(2, ARG(1), RESULT(1)), \
+	R(3, ARG(2), RESULT(WORD == 32 ? 2 : 0)), \
+	R(4, ARG(3)), \
+	R(5, ARG(4)), \
+	R(6, SAVED, .argument = 5), \
+	ROWS(R_SAVED, 7, 8, 9, 10), \
+	R(11, FP), \
+	ROWS(R_SAVED, 12, 13), \
+	R(14, LINK), \
+	R(15, SP), \
+	F(0, 16, false), \
+	F(1, 20, false), \
+	F(2, 17, false), \
+	F(3, 21, false), \
+	F(4, 18, WORD == 32), \
+	F(5, 22, false), \
+	F(6, 19, WORD == 32), \
+	F(7, 23, false), \
+	F(8, 24, WORD == 64), \
+	F(9, 28, WORD == 64), \
+	F(10, 25, WORD == 64), \
+	F(11, 29, WORD == 64), \
+	F(12, 26, WORD == 64), \
+	F(13, 30, WORD == 64), \
+	F(14, 27, WORD == 64), \
+	F(15, 31, WORD == 64), \
+	REG("pswm", 32, 64, WORD, ALIAS("mask")), \
+	REG("pswa", 33, 65, WORD, PC, ALIAS("pc"))
+/* clang-format on */
+
+#define WORD 64
+static const struct arch_reg s390x_regs[] = { REGISTERS };
+#undef WORD
+
+#define WORD 32
+static const struct arch_reg esa_regs[] = { REGISTERS };
+#undef WORD
+
+const struct arch s390_abis[] = {
+	{
+		.name = "s390x",
+		ALIASES("s390"),
+		.machine = EM_S390,
+		.word_size = 8,
+		REGS(s390x_regs),
+		.compat = "s390-31",
+		.frame_regs = 32,
+	},
+	{
+		.name = "s390-31",
+		.machine = EM_S390,
+		.word_size = 4,
+		REGS(esa_regs),
+		.frame_regs = 32,
+	},
+	{},
+};

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The set of mapped files, which gives all mappings of one file the same entry. */
+#include <search.h>
+#include <string.h>
+
+#include "lib/api.h"
+#include "lib/maps/file.h"
+
+int dws_files_new(const struct dws_files_options *options, struct dws_files **files)
+{
+	struct dws_files_options ours;
+	struct dws_files *set;
+
+	*files = NULL;
+	if (sized_in(&ours, sizeof(ours), options))
+		return -EINVAL;
+	set = calloc(1, sizeof(*set));
+	if (!set)
+		return -ENOMEM;
+	set->debug_path = strdup(ours.debug_path ? ours.debug_path : "/usr/lib/debug");
+	if (!set->debug_path) {
+		free(set);
+		return -ENOMEM;
+	}
+	file_set_callbacks(&set->callbacks);
+	set->callbacks.debuginfo_path = &set->debug_path;
+	set->warn = ours.warn;
+	set->context = ours.context;
+	elf_version(EV_CURRENT);
+	*files = set;
+	return 0;
+}
+
+static void free_file(void *entry)
+{
+	struct mapped_file *file = entry;
+
+	file_release(file);
+	free(file->image);
+	free(file->path);
+	free(file);
+}
+
+void dws_files_free(struct dws_files *files)
+{
+	if (!files)
+		return;
+	tdestroy(files->tree, free_file);
+	free(files->debug_path);
+	free(files);
+}
+
+/* One name, such as "[vdso]", stands for a different image in a 32-bit task. */
+static int compare_files(const void *left, const void *right)
+{
+	const struct mapped_file *a = left, *b = right;
+	int order = strcmp(a->path, b->path);
+
+	if (!order)
+		order = compare(a->image_size, b->image_size);
+	if (!order && a->image_size)
+		order = memcmp(a->image, b->image, a->image_size);
+	return order;
+}
+
+static struct mapped_file *add_file(struct dws_files *files, const struct mapped_file *key)
+{
+	struct mapped_file *file = calloc(1, sizeof(*file));
+
+	if (!file)
+		return NULL;
+	file->path = strdup(key->path);
+	file->image = key->image_size ? malloc(key->image_size) : NULL;
+	if (file->image) {
+		file->image_size = key->image_size;
+		memcpy(file->image, key->image, key->image_size);
+	}
+	if (file->path && file->image_size == key->image_size &&
+	    tsearch(file, &files->tree, compare_files))
+		return file;
+	free_file(file);
+	return NULL;
+}
+
+struct mapped_file *files_get(struct dws_files *files, const struct dws_mapping *mapping)
+{
+	const struct mapped_file key = {
+		.path = (char *)(mapping->path ? mapping->path : "//anon"),
+		.image = (char *)mapping->image,
+		.image_size = mapping->image ? mapping->image_size : 0,
+	};
+	struct mapped_file **found =
+		(struct mapped_file **)tfind(&key, &files->tree, compare_files);
+
+	return found ? *found : add_file(files, &key);
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * One step by libdwfl. Left to walk a whole stack, it guesses where CFI is missing, loses some
+ * callee-saved registers, and reports a stack that was cut short as complete. So each frame is a
+ * walk of its own that we end at the caller. That also lets a file be one module with no load
+ * bias, whatever maps it and where.
+ */
+#include <dwarf.h>
+
+#include "lib/unwind/step.h"
+
+#define ANY_PID 1
+
+struct dwfl_step {
+	struct step *step;
+	unsigned int frames; /* that libdwfl has shown us */
+	bool past_stack;     /* it asked for live stack that the sample lacks */
+};
+
+/* A rule of a CFI row, as a DWARF expression. */
+struct rule {
+	Dwarf_Op *ops;
+	size_t count;
+	Dwarf_Op room[3];
+};
+
+static pid_t only_thread(Dwfl *dwfl, void *file, void **thread)
+{
+	(void)dwfl;
+	if (*thread)
+		return 0;
+	*thread = file;
+	return ANY_PID;
+}
+
+static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *value, void *context)
+{
+	struct dwfl_step *run = ((struct mapped_file *)context)->step;
+	const struct frame_state *frame = run->step->frame;
+
+	(void)dwfl;
+	/* libdwfl evaluates in 64 bits, also where the target's arithmetic wraps at 32. */
+	address &= low_bits(8U * frame->arch->word_size);
+	if (stack_read(run->step->stack, address, value))
+		return true;
+	run->past_stack |= address >= state_sp(frame);
+	return false;
+}
+
+static bool set_registers(Dwfl_Thread *thread, void *context)
+{
+	const struct step *step = ((struct mapped_file *)context)->step->step;
+
+	return state_to_dwfl(step->frame, step->place.address, thread);
+}
+
+static int take_caller(Dwfl_Frame *frame, void *context)
+{
+	struct dwfl_step *run = context;
+	struct frame_state *caller = run->step->caller;
+	Dwarf_Word value;
+
+	if (run->frames++ == 0)
+		return DWARF_CB_OK;
+	dwfl_frame_pc(frame, &caller->pc, NULL);
+	arch_for_each_reg(reg, caller->arch)
+		if (reg_in_frame(caller->arch, reg) &&
+		    dwfl_frame_reg(frame, (unsigned int)reg->dwarf, &value) == 0)
+			state_set(caller, reg, value);
+	return DWARF_CB_ABORT;
+}
+
+static void run_dwfl(struct dwfl_step *run)
+{
+	static const Dwfl_Thread_Callbacks callbacks = {
+		.next_thread = only_thread,
+		.memory_read = read_memory,
+		.set_initial_registers = set_registers,
+	};
+	struct mapped_file *file = run->step->place.file;
+
+	if (dwfl_pid(file->dwfl) < 0)
+		dwfl_attach_state(file->dwfl, NULL, ANY_PID, &callbacks, file);
+	file->step = run;
+	dwfl_getthread_frames(file->dwfl, ANY_PID, take_caller, run);
+	file->step = NULL;
+}
+
+/* In libdwfl's order: .eh_frame, then .debug_frame. The caller frees the row. */
+static Dwarf_Frame *find_row(const struct place *place)
+{
+	Dwarf_Frame *row;
+	Dwarf_Addr bias;
+	Dwarf_CFI *cfi = dwfl_module_eh_cfi(place->file->module, &bias);
+
+	if (cfi && dwarf_cfi_addrframe(cfi, place->address - bias, &row) == 0)
+		return row;
+	cfi = dwfl_module_dwarf_cfi(place->file->module, &bias);
+	return cfi && dwarf_cfi_addrframe(cfi, place->address - bias, &row) == 0 ? row : NULL;
+}
+
+static bool read_rule(Dwarf_Frame *row, int column, struct rule *rule)
+{
+	return dwarf_frame_register(row, column, rule->room, &rule->ops, &rule->count) == 0;
+}
+
+/* libdw does not tell a column that the CFI never mentions from one that it calls undefined. */
+static bool is_undefined(const struct rule *rule)
+{
+	return rule->count == 0 && rule->ops;
+}
+
+static bool is_same_value(const struct rule *rule)
+{
+	return rule->count == 0 && !rule->ops;
+}
+
+/* Whether the register is saved at *@offset from the CFA. */
+static bool is_saved(const struct rule *rule, int64_t *offset)
+{
+	if (rule->ops != rule->room || rule->count != 2 || rule->ops[1].atom != DW_OP_plus_uconst)
+		return false;
+	*offset = (int64_t)rule->ops[1].number;
+	return true;
+}
+
+static bool reads_unknown_register(const struct frame_state *frame, const struct rule *rule)
+{
+	for (const Dwarf_Op *op = rule->ops; op && op < rule->ops + rule->count; op++) {
+		uint64_t reg;
+
+		if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
+			reg = op->atom - DW_OP_breg0;
+		else if (op->atom == DW_OP_bregx || op->atom == DW_OP_regx)
+			reg = op->number;
+		else
+			continue;
+		if (reg >= REG_LIMIT || !regset_has(&frame->known, (unsigned int)reg))
+			return true;
+	}
+	return false;
+}
+
+/* Why libdwfl, which says only that there is no caller, found none. */
+static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row, const struct rule *ra)
+{
+	const struct frame_state *frame = run->step->frame;
+	const struct arch_reg *link = arch_reg_by_role(frame->arch, ROLE_RETURN_ADDRESS);
+	struct rule cfa;
+
+	if (dwarf_frame_cfa(row, &cfa.ops, &cfa.count) || !cfa.count)
+		return DWS_STOP_BAD_FRAME;
+	if (reads_unknown_register(frame, &cfa) || reads_unknown_register(frame, ra) ||
+	    (is_same_value(ra) && link && !state_knows(frame, link)))
+		return DWS_STOP_NO_REGISTER;
+	return run->past_stack ? DWS_STOP_STACK_END : DWS_STOP_BAD_FRAME;
+}
+
+/* Whether the return address is 0, which ends a stack just as an undefined one does. */
+static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const struct rule *ra)
+{
+	const struct frame_state *frame = step->frame;
+	const struct arch_reg *link = arch_reg_by_role(frame->arch, ROLE_RETURN_ADDRESS);
+	struct rule cfa;
+	uint64_t value;
+	int64_t offset;
+
+	if (is_same_value(ra))
+		return link && state_knows(frame, link) && !frame->values[link->dwarf];
+	if (!is_saved(ra, &offset) || dwarf_frame_cfa(row, &cfa.ops, &cfa.count) ||
+	    cfa.count != 1 || cfa.ops->atom != DW_OP_bregx || reads_unknown_register(frame, &cfa))
+		return false;
+	return stack_read(step->stack,
+			  frame->values[cfa.ops->number] + cfa.ops->number2 + (uint64_t)offset,
+			  &value) &&
+	       !value;
+}
+
+/* Whether a callee-saved register that libdwfl could not recover still has the caller's value. */
+static bool is_untouched(const struct step *step, Dwarf_Frame *row, const struct arch_reg *reg)
+{
+	struct rule rule;
+	int64_t offset;
+
+	if (!read_rule(row, reg->dwarf, &rule))
+		return false;
+	/* libdw's defaults leave some out, such as rbx. */
+	if (is_undefined(&rule))
+		return true;
+	/* A slot below SP has been popped. On such machines the caller's SP is the CFA. */
+	return step->frame->arch->rules_outlive_pops && is_saved(&rule, &offset) &&
+	       state_sp(step->caller) + (uint64_t)offset < state_sp(step->frame);
+}
+
+static void keep_callee_saved(struct step *step, Dwarf_Frame *row)
+{
+	arch_for_each_reg(reg, step->frame->arch)
+		if ((reg->roles & ROLE_CALLEE_SAVED) && state_knows(step->frame, reg) &&
+		    !state_knows(step->caller, reg) && is_untouched(step, row, reg))
+			state_set(step->caller, reg, step->frame->values[reg->dwarf]);
+}
+
+bool step_with_dwfl(struct step *step)
+{
+	cleanup_free Dwarf_Frame *row = find_row(&step->place);
+	struct dwfl_step run = { .step = step };
+	struct rule ra;
+
+	if (!row)
+		return step_stops(step, DWS_STOP_NO_CFI);
+	if (!read_rule(row, dwarf_frame_info(row, NULL, NULL, &step->is_signal), &ra))
+		return step_stops(step, DWS_STOP_BAD_FRAME);
+	if (is_undefined(&ra) || returns_to_null(step, row, &ra))
+		return step_stops(step, DWS_STOP_OUTERMOST);
+	run_dwfl(&run);
+	if (run.frames < 2 ||
+	    !state_knows(step->caller, arch_reg_by_role(step->frame->arch, ROLE_SP)))
+		return step_stops(step, diagnose(&run, row, &ra));
+	keep_callee_saved(step, row);
+	return true;
+}

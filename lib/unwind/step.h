@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The ways to get from one frame to its caller. */
+#ifndef LIB_UNWIND_STEP_H
+#define LIB_UNWIND_STEP_H
+
+#include <dwarfscope/unwind.h>
+
+#include "lib/maps/maps.h"
+#include "lib/unwind/state.h"
+
+struct step {
+	const struct frame_state *frame; /* its SP is known */
+	const struct stack *stack;
+	struct place place; /* of the frame's PC, or of the byte before a return address */
+
+	bool is_signal;		    /* the frame is a signal handler's return trampoline */
+	struct frame_state *caller; /* starts with no register known */
+	enum dws_stop stop;
+};
+
+/* Each fills in either @caller and returns true, or @stop. */
+
+/* By the file's CFI, which libdwfl evaluates. */
+bool step_with_dwfl(struct step *step);
+/* By the architecture's struct signal_frame, where at_sigreturn() holds. */
+bool step_over_signal(struct step *step);
+
+/* Whether the frame is in the trampoline that the architecture's struct signal_frame describes. */
+bool at_sigreturn(const struct step *step);
+
+static inline bool step_stops(struct step *step, enum dws_stop stop)
+{
+	step->stop = stop;
+	return false;
+}
+
+/* The stack pointer, of a frame that knows it. */
+static inline uint64_t state_sp(const struct frame_state *state)
+{
+	return state->values[arch_reg_by_role(state->arch, ROLE_SP)->dwarf];
+}
+
+#endif
