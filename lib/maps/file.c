@@ -232,7 +232,9 @@ void file_release(struct mapped_file *file)
  */
 bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *address)
 {
-	vec_for_each(segment, &file->segments) {
+	for (size_t i = 0; i < file->segments.count; i++) {
+		const struct segment *segment = &file->segments.at[i];
+
 		if (offset - segment->offset < segment->size) {
 			*address = segment->address + (offset - segment->offset);
 			return true;
@@ -245,7 +247,8 @@ const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size
 {
 	const uint8_t *bytes = (const uint8_t *)elf_rawfile(file->elf, NULL);
 
-	vec_for_each(segment, &file->segments) {
+	for (size_t i = 0; i < file->segments.count; i++) {
+		const struct segment *segment = &file->segments.at[i];
 		uint64_t into = address - segment->address;
 
 		if (into < segment->size && size <= segment->size - into)

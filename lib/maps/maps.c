@@ -32,8 +32,8 @@ int dws_maps_copy(const struct dws_maps *maps, struct dws_maps **copy)
 {
 	if (dws_maps_new(maps->files, copy))
 		return -ENOMEM;
-	vec_for_each(range, &maps->ranges) {
-		if (!vec_push(&(*copy)->ranges, *range)) {
+	for (size_t i = 0; i < maps->ranges.count; i++) {
+		if (!vec_push(&(*copy)->ranges, maps->ranges.at[i])) {
 			dws_maps_free(*copy);
 			*copy = NULL;
 			return -ENOMEM;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* A mapped file's functions in address order. libdwfl's own look-up scans the whole table. */
 #include <errno.h>
-#include <libiberty/demangle.h>
 #include <string.h>
 
 #include "lib/maps/file.h"
+
+/* After ours, as it has an ARRAY_SIZE too. */
+#include <libiberty/demangle.h>
 
 /* Assembly gives labels no type; those that have a size, such as the vDSO's, are routines. */
 static bool is_function(const GElf_Sym *symbol)
