@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Builds the cases in their variants, and makes tests of cases/types and cases/bare.
+
+PACKAGES.check += libglib2.0-dev pkg-config $(foreach a,$(ARCHES),$(call cross_package,$(a),g++))
+
+CASE_GROUPS := bare regs types unwind
+CASE_HEADERS := $(wildcard cases/*.h $(CASE_GROUPS:%=cases/%/*.h))
+CASE_TOOLCHAINS := $(HOST_O)/cases/toolchains
+CASEBUILD_FILES := $(HOST_O)/bin/casebuild $(CASE_TOOLCHAINS)
+CASEBUILD := $(HOST_O)/bin/casebuild --toolchains $(CASE_TOOLCHAINS)
+
+# $(call case_dir,ARCH) is inside that architecture's collection.
+case_dir = $(HOST_O)/$(1)/kselftest/dwarfscope/cases
+case_sources = $(sort $(wildcard $(foreach group,$(or $(1),$(CASE_GROUPS)), \
+	cases/$(group)/*.c cases/$(group)/*.cc)))
+# $(call case_lists,ARCH[,GROUPS]): a file for each case, which names its tests.
+case_lists = $(patsubst cases/%,$(call case_dir,$(1))/%.tests,$(basename $(call case_sources,$(2))))
+
+define case_rule
+$(call case_dir,$(1))/%.tests: cases/%.$(2) $(CASE_HEADERS) $(CASEBUILD_FILES) \
+		$(foreach a,$(1) $($(1).compat),$($(a).ready)) | $(if $(COLLECTION),,tools-$(1))
+	$(if $(filter cc,$(2)),$$(call need,$($(1).cross)g++,$(call cross_package,$(1),g++)))
+	$$(call say,CASE,$(1) $$*)
+	$(Q)$(CASEBUILD) --arch $(1) --out $(call case_dir,$(1)) $$<
+endef
+$(foreach a,$(ALL_ARCHES),$(foreach suffix,c cc,$(eval $(call case_rule,$(a),$(suffix)))))
+
+EXPECTATION_SRCS := $(addprefix harness/guest/,expectation.c line_check.c manifest.c match.c)
+TYPES_RUNNER_SRCS := $(EXPECTATION_SRCS) harness/guest/types_runner.c harness/guest/types_program.c
+
+ifndef COLLECTION
+
+CASEBUILD_OBJS := $(call objects,$(wildcard harness/host/casebuild/*.c))
+HOST_TOOLS += $(CASEBUILD_FILES)
+
+$(CASEBUILD_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
+$(O)/bin/casebuild: $(CASEBUILD_OBJS) $(call objects,harness/guest/expectation.c)
+	$(call link,$(shell pkg-config --libs glib-2.0))
+
+# It holds the compilers' versions only so that new compilers rebuild the cases.
+toolchain_text = [$(1)]\nbits=$($(1).bits)\ncross=$($(1).cross)\ngcc=$($(1).gcc)\n \
+	clang=$($(1).clang)\nroot=$(CURDIR)\nwerror=$(or $(filter 1,$(WERROR)),0)\n \
+	versions=$(shell { $($(1).cross)gcc --version; $(CLANG) --version; } 2>&1 | cksum)\n
+$(CASE_TOOLCHAINS): FORCE
+	@mkdir -p $(@D) && printf '%b' '$(foreach a,$(ALL_ARCHES),$(call toolchain_text,$(a)))' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+.PHONY: $(ALL_ARCHES:%=cases-%)
+$(foreach a,$(ALL_ARCHES),$(eval cases-$(a): $(call case_lists,$(a))))
+
+endif

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Parses an expectation. The case builder checks it with this, and the runner reads it. */
+#include "harness/guest/expectation.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "util/macros.h"
+
+static const char *const access_words[] = { "load", "store", "update" };
+static const char *const storage_words[] = { "pointer", "stack", "global", "tls", "percpu" };
+static const char *const claim_words[] = {
+	[CLAIM_TYPED] = "typed",     [CLAIM_MAYBE] = "maybe",	    [CLAIM_AMBIGUOUS] = "ambiguous",
+	[CLAIM_FRAME] = "frame",     [CLAIM_CONSTANT] = "constant", [CLAIM_UNKNOWN] = "unknown",
+	[CLAIM_UNTYPED] = "untyped", [CLAIM_NONE] = "none",
+};
+
+/* Copies @text with one space between words and none around them. */
+static bool copy_words(char *out, size_t room, const char *text)
+{
+	size_t length = 0;
+
+	for (; *text; text++) {
+		if (!isspace((unsigned char)*text))
+			out[length++] = *text;
+		else if (length && out[length - 1] != ' ')
+			out[length++] = ' ';
+		if (length == room)
+			return false;
+	}
+	out[length - (length && out[length - 1] == ' ')] = '\0';
+	return true;
+}
+
+static char *trim(char *text)
+{
+	size_t length = strlen(text);
+
+	if (length && text[length - 1] == ' ')
+		text[length - 1] = '\0';
+	return text + (*text == ' ');
+}
+
+/* If *@text starts with one of @words, skips it and returns its index. Otherwise -1. */
+static int take_word(char **text, const char *const *words, size_t count)
+{
+	size_t length = strcspn(*text, " ");
+
+	for (size_t i = 0; i < count; i++) {
+		if (strlen(words[i]) == length && !strncmp(*text, words[i], length)) {
+			*text += length + ((*text)[length] == ' ');
+			return (int)i;
+		}
+	}
+	return -1;
+}
+
+static const char *set_number(const char **field, const char *value)
+{
+	*field = value;
+	return value[strspn(value, "0123456789")] ? "an offset or size is a decimal number" : NULL;
+}
+
+static const char *set_property(struct expectation *expectation, const char *key, char *value)
+{
+	if (!*value)
+		return "a value must follow '=' without a space";
+	if (!strcmp(key, "offset"))
+		return set_number(&expectation->offset, value);
+	if (!strcmp(key, "size"))
+		return set_number(&expectation->size, value);
+	if (!strcmp(key, "variable")) {
+		expectation->variable = value;
+		return NULL;
+	}
+	if (strcmp(key, "storage") != 0)
+		return "the keys are offset, size, storage and variable";
+	expectation->storage = value;
+	if (take_word(&value, storage_words, ARRAY_SIZE(storage_words)) < 0)
+		return "storage is pointer, stack, global, tls or percpu";
+	return NULL;
+}
+
+/* Cuts the properties off the end of @text. */
+static const char *take_properties(struct expectation *expectation, char *text)
+{
+	const char *problem = NULL;
+
+	while (*text && !problem) {
+		char *space = strrchr(text, ' ');
+		char *word = space ? space + 1 : text;
+		char *equals = strchr(word, '=');
+
+		if (equals) {
+			*equals = '\0';
+			problem = set_property(expectation, word, equals + 1);
+		} else if (!strcmp(word, "sampled")) {
+			expectation->sampled = true;
+		} else {
+			return strchr(text, '=') ? "key=value comes last, without spaces" : NULL;
+		}
+		*(space ? space : text) = '\0';
+	}
+	return problem;
+}
+
+static const char *add_reading(struct expectation *expectation, char *text)
+{
+	char *type = trim(strsep(&text, "."));
+	char *members = text ? trim(text) : NULL;
+
+	if (!*type)
+		return "a type is missing";
+	if (members && (!*members || strchr(members, ' ')))
+		return "a member's path, without spaces, must follow '.'";
+	if (expectation->reading_count == MAX_READINGS)
+		return "too many alternatives";
+	expectation->readings[expectation->reading_count++] = (struct reading){ type, members };
+	return NULL;
+}
+
+static const char *take_readings(struct expectation *expectation, char *text)
+{
+	enum claim claim = expectation->claim;
+
+	if (claim != CLAIM_TYPED && claim != CLAIM_MAYBE && claim != CLAIM_AMBIGUOUS)
+		return *text ? "only a typed or ambiguous access has a type" : NULL;
+	while (text) {
+		const char *problem = add_reading(expectation, strsep(&text, "|"));
+
+		if (problem)
+			return problem;
+	}
+	if (claim == CLAIM_AMBIGUOUS && expectation->reading_count < 2)
+		return "an ambiguous access has two candidates or more, with '|' between them";
+	return NULL;
+}
+
+static void take_access(struct expectation *expectation, char **text)
+{
+	int access = take_word(text, access_words, ARRAY_SIZE(access_words));
+
+	if (access >= 0)
+		expectation->access = access_words[access];
+}
+
+const char *expectation_parse(const char *text, struct expectation *expectation)
+{
+	char *rest = expectation->words;
+	const char *problem;
+	int claim;
+
+	*expectation = (struct expectation){ .claim = CLAIM_TYPED };
+	if (!copy_words(rest, sizeof(expectation->words), text))
+		return "it is too long";
+	take_access(expectation, &rest);
+	claim = take_word(&rest, claim_words, ARRAY_SIZE(claim_words));
+	if (claim >= 0)
+		expectation->claim = (enum claim)claim;
+	take_access(expectation, &rest);
+	problem = take_properties(expectation, rest);
+	return problem ? problem : take_readings(expectation, rest);
+}
