@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The registers of x86_64 and i386. perf numbers the two alike; their psABIs do not. */
 #include "arch/table.h"
+#include "arch/x86/code.h"
 
 /* An XMM register takes two bits of a mask. */
 #define XMM_64(n) REG("xmm" #n, 32 + 2 * (n), 17 + (n), 128)
@@ -77,6 +78,7 @@ const struct arch x86_abis[] = {
 		.refused = SEGMENTS_REFUSED,
 		.precise_only = XMM_BITS,
 		.frame_regs = 17,
+		.code = X86_64_CODE,
 		.rules_outlive_pops = true,
 	},
 	{
@@ -88,6 +90,7 @@ const struct arch x86_abis[] = {
 		.refused = { MASK_BITS(16, 23), "r8 to r15 exist only on x86_64" },
 		.precise_only = XMM_BITS,
 		.frame_regs = 9,
+		.code = I386_CODE,
 		.rules_outlive_pops = true,
 	},
 	{
