@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The registers of arm64, by AAPCS64 and its DWARF supplement. */
+#include "arch/arm64/code.h"
 #include "arch/table.h"
 
 #define X(n, ...) REG("x" #n, n, n, 64, __VA_ARGS__)
@@ -54,6 +55,7 @@ const struct arch arm64_abis[] = {
 		.compat = "arm",
 		.optional = BIT_ULL(46),
 		.frame_regs = 97,
+		.code = &arm64_code,
 		.signed_above = 36,
 		.signal_frame = &signal_frame,
 	},
