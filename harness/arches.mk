@@ -59,6 +59,7 @@ clang_flags = --target=$($(1).triplet) --sysroot=$($(1).sysroot) \
 cross_package = $(2)$(if $(filter $(1),$(call arches_named,$(HOST_MACHINE))),,-$(subst _,-,$($(1).triplet)))
 
 define describe_arch
+$(1).folder ?= $(1)
 $(1).multiarch ?= $($(1).triplet)
 $(1).cross := $($(1).triplet)-
 $(1).guest := $(call guest_entry,$(1))

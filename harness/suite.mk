@@ -9,6 +9,11 @@ HOST_O ?= $(O)
 # For a sub-make that should use every core unless the user chose a number.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
+quote = '$(subst ','\'',$(1))'
+
+# Compilers record $PWD, and the guest mounts the tree at its real path.
+export PWD := $(CURDIR)
+
 ifneq ($(GUEST)$(SANITIZED),)
 COLLECTION := $(O)/kselftest/dwarfscope
 FIXTURES := $(COLLECTION)/fixtures

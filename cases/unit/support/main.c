@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* `unit [--no-fork] TOPIC` runs the libcheck suite of cases/unit/TOPIC.c. */
+#include <err.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cases/unit/unit.h"
+
+static struct unit_suite *suites;
+
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* An allocation that is too large must fail as it does without ASan, so that we can test that. */
+const char *__asan_default_options(void)
+{
+	return "allocator_may_return_null=1";
+}
+#endif
+
+void unit_register(struct unit_suite *suite)
+{
+	suite->next = suites;
+	suites = suite;
+}
+
+static const struct unit_suite *find_suite(const char *topic)
+{
+	for (const struct unit_suite *suite = suites; suite; suite = suite->next) {
+		const char *name = basename(suite->file);
+
+		if (strncmp(name, topic, strlen(topic)) == 0 && !strcmp(name + strlen(topic), ".c"))
+			return suite;
+	}
+	errx(EXIT_FAILURE, "cases/unit/%s.c has no UNIT_SUITE", topic);
+}
+
+int main(int argc, char **argv)
+{
+	bool no_fork = argc == 3 && strcmp(argv[1], "--no-fork") == 0;
+	const char *topic = argv[argc - 1];
+	int tests, failures;
+	SRunner *runner;
+	TCase *tcase;
+	Suite *suite;
+
+	if (argc != 2 && !no_fork)
+		errx(2, "usage: unit [--no-fork] TOPIC");
+	tcase = tcase_create(topic);
+	/* The harness keeps the time, and scales its limits. */
+	tcase_set_timeout(tcase, 0);
+	find_suite(topic)->add_tests(tcase);
+	suite = suite_create(topic);
+	suite_add_tcase(suite, tcase);
+	runner = srunner_create(suite);
+	if (no_fork)
+		srunner_set_fork_status(runner, CK_NOFORK);
+	srunner_run_all(runner, getenv("DWS_VERBOSE") ? CK_VERBOSE : CK_NORMAL);
+	tests = srunner_ntests_run(runner);
+	failures = srunner_ntests_failed(runner);
+	srunner_free(runner);
+	if (tests == 0)
+		errx(EXIT_FAILURE, "zero tests in cases/unit/%s.c", topic);
+	return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The byte readers, arrays and escaping of util/. */
+#include <stdio.h>
+
+#include "cases/unit/unit.h"
+#include "util/bytes.h"
+#include "util/escape.h"
+#include "util/vec.h"
+
+START_TEST(reads_either_byte_order)
+{
+	uint8_t data[4];
+
+	bytes_store(data, sizeof(data), true, 0x01020304);
+	ck_assert_uint_eq(data[0], 1);
+	ck_assert_uint_eq(bytes_load(data, sizeof(data), false), 0x04030201);
+}
+END_TEST
+
+START_TEST(reader_stops_at_the_end)
+{
+	static const uint8_t data[] = { 0xe5, 0x8e, 0x26, 0x7f, 0x80 };
+	struct reader reader = { .at = data, .left = sizeof(data) };
+
+	ck_assert_uint_eq(read_uleb128(&reader), 624485);
+	ck_assert_int_eq(read_sleb128(&reader), -1);
+	ck_assert(!reader.overrun);
+	read_uleb128(&reader);
+	ck_assert(reader.overrun);
+}
+END_TEST
+
+START_TEST(array_grows_and_refuses_too_much)
+{
+	VEC(uint64_t) numbers = { 0 };
+
+	for (uint64_t i = 0; i < 100; i++)
+		ck_assert(vec_push(&numbers, i * i));
+	ck_assert(!vec_reserve(&numbers, SIZE_MAX / 2));
+	ck_assert_uint_eq(numbers.count, 100);
+	ck_assert_uint_eq(numbers.at[99], 9801);
+	vec_free(&numbers);
+}
+END_TEST
+
+static const struct {
+	void (*put)(FILE *out, const char *text);
+	const char *text, *escaped;
+} escapes[] = {
+	{ put_json, NULL, "null" },
+	{ put_json, "a\"b\\c", "\"a\\\"b\\\\c\"" },
+	{ put_json, "\x01", "\"\\u0001\"" },
+	{ put_json, "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80",
+	  "\"\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80\"" },
+	{ put_text, "vector<int>", "vector<int>" },
+	{ put_text, "\x1b[2J", "\\x1b[2J" },
+	{ put_text, "a\xffz", "a\xef\xbf\xbdz" },
+};
+
+START_TEST(text_stays_text)
+{
+	char written[64] = "";
+	FILE *out = fmemopen(written, sizeof(written), "w");
+
+	escapes[_i].put(out, escapes[_i].text);
+	fclose(out);
+	ck_assert_str_eq(written, escapes[_i].escaped);
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_test(tcase, reads_either_byte_order);
+	tcase_add_test(tcase, reader_stops_at_the_end);
+	tcase_add_test(tcase, array_grows_and_refuses_too_much);
+	tcase_add_loop_test(tcase, text_stays_text, 0, ARRAY_SIZE(escapes));
+}

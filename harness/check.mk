@@ -1,0 +1,174 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The goals that run tests. A run is named after its architecture, or is `host` (the unit tests under
+# the sanitizers) or `tools` (the tests of our own tools).
+
+ifndef COLLECTION
+
+HARNESS := $(O)/bin/harness
+HARNESS_OBJS := $(call objects,$(sort $(wildcard harness/host/run/*.c)))
+HARNESS_PACKAGES := glib-2.0 json-c
+HOST_TOOLS += $(HARNESS) $(RUNNER)
+RUNS := $(ALL_ARCHES) host tools
+
+.PHONY: harness-libraries
+harness-libraries:
+	@pkg-config --exists $(HARNESS_PACKAGES) || { echo "GLib or json-c is missing: install the" \
+		"packages pkgconf libglib2.0-dev libjson-c-dev, or run 'make setup' with this goal" >&2; \
+		exit 1; }
+
+$(HARNESS_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(HARNESS_PACKAGES))
+$(HARNESS_OBJS): | harness-libraries
+$(HARNESS): $(HARNESS_OBJS) $(call objects,$(TESTLIST_SRCS) util/escape.c)
+	$(call link,$(shell pkg-config --libs $(HARNESS_PACKAGES)))
+
+# How each run is built. Without optimisation, every build has the same branches, so they merge.
+SUITE_CFLAGS := -O0 -g
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+suite_build = O=$(O)/$(1) HOST_O=$(O) CPPFLAGS= LDFLAGS=--coverage collection
+guest_build = $(call suite_build,$(1)) GUEST=$(1) CC='$($(1).gcc)' AR=$($(1).cross)ar \
+	CFLAGS='$(SUITE_CFLAGS)' X86_DECODER=$(if $(filter libzydis-dev,$($(1).libraries)),1,0)
+host.build = $(call suite_build,host) SANITIZED=1 CC=gcc CFLAGS='$(SUITE_CFLAGS) $(SANITIZERS)'
+tools.build = -f /dev/null --eval 'built: ; @:'
+
+# How each is run.
+ACCEL ?= auto
+suite_options = --directory $(O)/$(1)/kselftest/dwarfscope --objects $(O)/$(1)/obj \
+	--tests $(O)/$(1)/kselftest/dwarfscope/tests
+guest_options = $(call suite_options,$(1)) --qemu '$($(1).qemu) $($(1).machine)' --cpu $($(1).cpu) \
+	--accel $(if $(filter $(HOST_MACHINE),$($(1).kvm_hosts)),$(ACCEL),tcg) \
+	--kernel $($(1).guest)/kernel --initramfs $(O)/$(1)/initramfs.cpio --console $($(1).console) \
+	$(foreach a,$(1) $($(1).compat),--sysroot $($(a).sysroot)) --share $(CURDIR) \
+	$(addprefix --share ,$(filter-out $(CURDIR)/%,$(realpath $(O))))
+host.options = $(call suite_options,host)
+tools.options = --directory . --tests $(TEST_LIST)
+host.parts = gcc=gcc
+tools.parts = gcc=gcc
+host.gcov = gcov
+
+define describe_run
+$(1).build = $$(call guest_build,$(1))
+$(1).options = $$(call guest_options,$(1))
+$(1).parts = qemu=$($(1).qemu) gcc=$($(1).cross)gcc clang=$(CLANG) binutils=$($(1).cross)objdump
+$(1).gcov = $($(1).cross)gcov
+ready-$(1): tools-$(1) $(foreach a,$(1) $($(1).compat),$($(a).ready)) $(KERNEL_TREE_READY)
+	$$(call need,$($(1).qemu),$($(1).qemu_package))
+	$$(call need,cpio,cpio)
+endef
+$(foreach a,$(ALL_ARCHES),$(eval $(call describe_run,$(a))))
+
+.PHONY: $(foreach step,ready results run,$(RUNS:%=$(step)-%))
+$(RUNS:%=ready-%): $(HOST_TOOLS)
+ready-tools: collection
+
+# $(call harness,COMMAND,RUN,RESULTS). Tests that run make must not inherit this one's settings.
+harness = exec env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES $(SETTINGS)) \
+	O=$(abspath $(O)) $(HARNESS) $(1) $(call harness_options,$(2),$(3)) \
+	--versions "$$(harness/host/versions '$($(2).guest)' $($(2).parts))"
+harness_options = --name $(1) --results $(2) --runner $(RUNNER) $($(1).options) \
+	--case $(call quote,$(strip $(CASE))) --scale $(call quote,$(TIMEOUT_SCALE)) \
+	--commit "$$(git rev-parse -q --verify HEAD 2>/dev/null)" \
+	--repro-settings '$(if $(filter-out build,$(O)),O=$(O))'
+SETTINGS := ARCH CASE SHARD BASE HISTORY GDB V RECORD SETUP_FOR
+
+# A run replaces whatever would count twice beside it: the same shard, a whole run, other splits.
+$(RUNS:%=results-%): results-%:
+	@mkdir -p $(O)/results/$*
+	$(Q)find $(O)/results/$* -mindepth 1 -maxdepth 1 $(if $(SHARD), \
+		! -name 'shard-*-of-$(notdir $(SHARD))') -exec rm -rf {} +
+	$(Q)rm -rf $(call results_dir,$*) && mkdir -p $(call results_dir,$*)
+	$(Q)$(call record_sources,$(call results_dir,$*))
+
+# These succeed once the run is on record, so that a failure still gets its pages and its summary.
+$(RUNS:%=run-%): RESULTS_DIR = $(call results_dir,$*)
+$(RUNS:%=run-%): run-%: ready-% results-%
+	$(Q)$(MAKE) $($*.build) || $(HARNESS) abandon 'the build failed' --shard '$(SHARD)' \
+		$(call harness_options,$*,$(RESULTS_DIR))
+	$(Q)test -e $(RESULTS_DIR)/run.json || $(call harness,run,$*,$(RESULTS_DIR)) \
+		--shard '$(SHARD)' $(if $(filter 1,$(V)),--verbose)
+	$(Q)$(if $(and $($*.gcov),$(value collect_coverage)),test ! -d $(RESULTS_DIR)/gcda || \
+		{ $(call collect_coverage,$(RESULTS_DIR),$($*.gcov)); })
+
+# The scorecard is not split, and floors and the gate hold only for whole runs.
+check_steps = $(if $(CASE)$(filter-out 1/%,$(SHARD)),, \
+	$(foreach step,$(CHECK_STEPS),$(addprefix $(step)-,$(filter $(ALL_ARCHES),$(1)))))
+verdict = $(if $(CASE)$(SHARD),echo 'Only part of the tests ran: floors and changed lines not gated.', \
+	$(if $(value collect_coverage),$(MAKE) verdict GATE_RUNS='$(1)',:))
+
+# $(call run_all,RUNS,OTHER GOALS,GATED): the summary comes last, whatever failed before it.
+define run_all
+	+$(Q)rm -f $(foreach run,$(1),$(call results_dir,$(run))/run.json); status=0; \
+	$(MAKE) $(PARALLEL) -k $(1:%=run-%) $(call check_steps,$(1)) $(2) || status=1; \
+	$(if $(3),$(call verdict,$(1)) || status=1;) \
+	$(HARNESS) summary $(foreach run,$(1),$(call results_dir,$(run))) && exit $$status
+endef
+
+.PHONY: check unit selftest test repro shell bisect preflight
+# What is missing is named once, before anything is built.
+preflight: harness-libraries
+	$(Q)$(MAKE) $(PARALLEL) $(HARNESS)
+
+## check ARCH= [CASE=] [SHARD=k/n]: cross-build, boot, run, collect coverage, gate
+check: $(ARCHES:%=tools-%) preflight
+	$(call run_all,$(ARCHES),,gated)
+
+## unit [CASE=]: the unit tests on the host, under ASan and UBSan
+unit: preflight
+	$(call run_all,host)
+
+## selftest [CASE=]: the tests of the harness, the reports and the installation
+selftest: preflight
+	$(call run_all,tools)
+
+## test: lint, unit, selftest, check on every architecture, and the whole gate
+test: $(ALL_ARCHES:%=tools-%) preflight
+	$(call run_all,tools host $(ALL_ARCHES),lint,gated)
+
+# These goals take one run.
+ONE_RUN := $(or $(filter host tools,$(ARCH)),$(ARCHES))
+ifneq ($(and $(filter repro shell bisect,$(MAKECMDGOALS)),$(word 2,$(ONE_RUN))),)
+$(error this goal takes one ARCH, not $(ONE_RUN))
+endif
+ifneq ($(filter repro bisect,$(MAKECMDGOALS)),)
+ifeq ($(strip $(CASE)),)
+$(error name the test, as in CASE=group/case@variant; each failure prints its own line)
+endif
+else ifneq ($(and $(filter 1,$(GDB)),$(filter check unit selftest test shell,$(MAKECMDGOALS))),)
+$(error GDB=1 goes with `make repro CASE=...`)
+endif
+
+define build_one_run
+	$(Q)$(MAKE) $(PARALLEL) ready-$(ONE_RUN) >&2
+	$(Q)$(MAKE) $(PARALLEL) $($(ONE_RUN).build) >&2
+endef
+
+REPRO_DIR = $(O)/repro/$(ONE_RUN)
+RECORD ?= $(firstword $(wildcard $(O)/results/$(ONE_RUN)/run.json $(O)/results/$(ONE_RUN)/*/run.json))
+
+## repro ARCH= CASE= [GDB=1] [RECORD=]: one test again, verbosely or under gdb
+repro:
+	$(Q)rm -rf $(REPRO_DIR)
+	+$(build_one_run)
+ifeq ($(GDB),1)
+	$(call need,gdb-multiarch,gdb-multiarch)
+	$(Q)$(call harness,debug,$(ONE_RUN),$(REPRO_DIR)) --verbose
+else
+	$(Q)$(call harness,run,$(ONE_RUN),$(REPRO_DIR)) --verbose --objects '' \
+		$(if $(RECORD),--compare $(call quote,$(RECORD)))
+	$(Q)$(HARNESS) summary $(REPRO_DIR)
+endif
+
+# The command is the guest shell's to expand, not make's.
+unexport CMD
+shell: export DWS_COMMAND := $(value CMD)
+
+## shell ARCH= [CMD=]: a prompt, or one command, in the guest with the tree mounted
+shell:
+	+$(build_one_run)
+	$(Q)$(call harness,shell,$(ONE_RUN),$(O)/shell/$(ONE_RUN)) --command "$$DWS_COMMAND"
+
+## bisect ARCH= CASE= GOOD= [BAD=HEAD]: the first commit that fails today's case
+bisect:
+	$(Q)harness/host/bisect $(O)/bisect $(ONE_RUN) $(call quote,$(CASE)) $(call quote,$(GOOD)) \
+		$(call quote,$(or $(BAD),HEAD))
+
+endif

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Assembles the tests that the other files added: in a sub-make into a kselftest collection, and in
+# the top make into the list of our tools' tests.
+
+TEST_LIST := $(or $(COLLECTION),$(O)/tools)/tests
+RUNNER := $(or $(COLLECTION),$(O))/bin/run-tests
+TESTLIST_SRCS := harness/guest/testlist.c
+
+$(RUNNER): $(call objects,harness/guest/run_tests.c $(TESTLIST_SRCS) util/vec.c)
+	$(call link)
+
+$(TEST_LIST): $(TEST_LISTS) FORCE
+	@mkdir -p $(@D)
+	@{ printf '%s\n' $(foreach test,$(TESTS),$(call quote,$(test) $($(test).command))); \
+		cat /dev/null $(TEST_LISTS); } >$@
+
+.PHONY: collection
+collection: $(TEST_LIST) $(RUNNER) $(COLLECTION_FILES)
+	@:
+
+ifdef COLLECTION
+
+# Only the product is measured. Counters are atomic, because the library uses threads.
+$(LIB_OBJS) $(call objects,$(CLI_SRCS)): private DWS_CFLAGS += --coverage \
+	-fprofile-update=prefer-atomic
+
+collection: $(COLLECTION)/bin/dwarfscope
+$(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
+	$(Q)install -D $< $@
+
+endif
+
+ifdef GUEST
+
+KSELFTEST_RUNNER := $(O)/kselftest/run_kselftest.sh
+GUEST_SYSROOTS := $(foreach a,$(GUEST) $($(GUEST).compat),$($(a).sysroot))
+
+collection: $(O)/kselftest/kselftest-list.txt $(KSELFTEST_RUNNER) $(O)/initramfs.cpio
+
+$(O)/obj/guest-parts: FORCE
+	$(call remember,$(KSELFTEST) $(GUEST_SYSROOTS))
+
+$(KSELFTEST_RUNNER): $(KERNEL_TREE_READY) $(O)/obj/guest-parts
+	@mkdir -p $(@D)
+	$(Q)cp -r $(KSELFTEST)/kselftest $(KSELFTEST)/run_kselftest.sh $(@D)
+
+$(O)/kselftest/kselftest-list.txt: $(TEST_LIST)
+	$(Q)harness/host/make-programs $(COLLECTION) >$@
+
+$(O)/initramfs.cpio: harness/host/make-initramfs harness/guest/init $($(GUEST).ready) \
+		$(O)/obj/guest-parts
+	$(call say,CPIO,$@)
+	$(Q)$< $@ harness/guest/init $($(GUEST).guest)/modules $(GUEST_SYSROOTS)
+
+endif
