@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Asks diff-cover which changed lines did not run.
+ *
+ * Left to itself it adds up three diffs (committed, staged, unstaged) whose line numbers do not
+ * agree, and takes a file moved without `git mv` for a new one. So it gets a private index that
+ * holds the base, which makes the whole change one unstaged diff.
+ */
+#include "reports/change.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define SOURCE_PATTERNS "arch/*.[ch]", "cli/*.[ch]", "lib/*.[ch]", "util/*.[ch]"
+
+static char **private_environment(const char *scratch)
+{
+	static const char *const settings[][2] = {
+		{ "diff.renames", "true" },    { "diff.renameLimit", "0" },
+		{ "diff.relative", "false" },  { "diff.interHunkContext", "0" },
+		{ "core.quotePath", "false" }, { "core.splitIndex", "false" },
+	};
+	char **environment = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE",
+					      text("%s/index", scratch), true);
+	unsigned int count = g_ascii_strtoull(g_getenv("GIT_CONFIG_COUNT") ?: "0", NULL, 10);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++, count++) {
+		environment = g_environ_setenv(environment, text("GIT_CONFIG_KEY_%u", count),
+					       settings[i][0], true);
+		environment = g_environ_setenv(environment, text("GIT_CONFIG_VALUE_%u", count),
+					       settings[i][1], true);
+	}
+	return g_environ_setenv(environment, "GIT_CONFIG_COUNT", text("%u", count), true);
+}
+
+/* New sources enter the index by name only. The build takes them even if git ignores them. */
+static bool fill_index(const char *base, char **environment, GError **error)
+{
+	g_autoptr(GPtrArray) argv = scope_new(
+		ARGV("git", "--literal-pathspecs", "add", "--intent-to-add", "--force", "--"));
+
+	for (const char *const *folder = ARGV(PRODUCT_FOLDERS); *folder; folder++) {
+		find_files(*folder, ".c", argv);
+		find_files(*folder, ".h", argv);
+	}
+	g_ptr_array_add(argv, NULL);
+	return command_run(ARGV("git", "read-tree", base), environment, error) &&
+	       command_run((const char *const *)argv->pdata, environment, error);
+}
+
+static void add_missed(struct change *change, const struct source *source, json_object *stats)
+{
+	g_autoptr(GPtrArray) numbers = json_items(stats, "violation_lines");
+	g_auto(GStrv) code = read_lines(source->path, NULL);
+	unsigned int length = code ? g_strv_length(code) : 0;
+
+	array_for_each(json_object, item, numbers) {
+		struct missed_line missed = { .path = source->path,
+					      .number = json_object_get_int(item) };
+
+		missed.function = source_function_at(source, missed.number);
+		missed.code = code && missed.number - 1 < length ?
+				      text("%s", g_strchug(code[missed.number - 1])) :
+				      "";
+		g_ptr_array_add(change->missed, g_memdup2(&missed, sizeof(missed)));
+	}
+}
+
+static bool run_diff_cover(struct change *change, const struct coverage *coverage,
+			   const char *scratch, char **environment, GError **error)
+{
+	const char *tracefile = text("%s/coverage.info", scratch),
+		   *output = text("%s/diff.json", scratch);
+	/* Where this tree is inside a larger repository, git's paths start further up. */
+	const char *prefix = git("rev-parse", "--show-prefix") ?: "";
+	g_autoptr(json_object) report = NULL;
+	json_object *files;
+
+	if (!tracefile_write(coverage, "", tracefile, error) ||
+	    !command_run(ARGV("diff-cover", tracefile, "--compare-branch=HEAD", "--ignore-staged",
+			      "--quiet", "--json-report", output),
+			 environment, error))
+		return false;
+	report = json_read(output, 0, error);
+	if (!report)
+		return false;
+	files = json_member(report, "src_stats", json_type_object);
+	array_for_each(const struct source, source, coverage->sources)
+		add_missed(
+			change, source,
+			json_member(files, text("%s%s", prefix, source->path), json_type_object));
+	if (!files || change->missed->len != json_number(report, "total_num_violations"))
+		return fail(error,
+			    "diff-cover's report does not add up: is it a version from 7 on?");
+	change->lines.found = json_number(report, "total_num_lines");
+	change->lines.hit = change->lines.found - change->missed->len;
+	return true;
+}
+
+static bool measure(struct change *change, const char *base, const struct coverage *coverage,
+		    const GPtrArray *scope, const char *scratch, GError **error)
+{
+	g_auto(GStrv) environment = private_environment(scratch);
+	g_auto(GStrv) paths = NULL;
+	bool touches_scope = false;
+	const char *names;
+
+	if (!fill_index(base, environment, error))
+		return false;
+	names = command_run(ARGV("git", "diff", "--relative", "--name-only", "--diff-filter=d",
+				 "--", SOURCE_PATTERNS),
+			    environment, error);
+	if (!names)
+		return false;
+	paths = g_strsplit(names, "\n", 0);
+	for (char **path = paths; *path; path++) {
+		/* diff-cover would not find such a file in the tracefile, and let it pass. */
+		if (**path == '"')
+			return fail(error, "%s: diff-cover cannot read a name that git quotes",
+				    *path);
+		if (scope_has(scope, *path))
+			touches_scope = true;
+		else
+			g_ptr_array_add(change->outside, (char *)text("%s", *path));
+	}
+	return !touches_scope || run_diff_cover(change, coverage, scratch, environment, error);
+}
+
+bool change_measure(struct change *change, const char *base, const struct coverage *coverage,
+		    const GPtrArray *scope, GError **error)
+{
+	g_autofree char *scratch = g_dir_make_tmp("dwsreport-XXXXXX", error);
+	g_autoptr(GPtrArray) files = g_ptr_array_new();
+	bool done;
+
+	*change = (struct change){ .missed = g_ptr_array_new(), .outside = g_ptr_array_new() };
+	if (!scratch)
+		return false;
+	done = measure(change, base, coverage, scope, scratch, error);
+	find_files(scratch, "", files);
+	array_for_each(const char, file, files)
+		g_unlink(file);
+	g_rmdir(scratch);
+	return done;
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Line, branch and function counts by source file, and the lcov tracefiles that hold them. */
+#ifndef REPORTS_COVERAGE_H
+#define REPORTS_COVERAGE_H
+
+#include "reports/support.h"
+
+/* The folders that are instrumented. */
+#define PRODUCT_FOLDERS "arch/", "cli/", "lib/", "util/"
+
+struct line {
+	bool executable;
+	uint64_t hits;
+	/* How often each branch was taken, as uint64_t in gcov's order; NULL if there is none. */
+	GArray *branches;
+};
+
+struct function {
+	const char *name;
+	unsigned int line;
+	uint64_t hits;
+};
+
+struct source {
+	/* From the root of the tree, so that results from any machine agree. */
+	const char *path;
+	/* struct line, indexed by its number. */
+	GArray *lines;
+	/* struct function */
+	GArray *functions;
+};
+
+struct coverage {
+	/* struct source *, sorted by path. */
+	GPtrArray *sources;
+};
+
+struct ratio {
+	uint64_t hit;
+	uint64_t found;
+};
+
+struct totals {
+	struct ratio lines;
+	struct ratio branches;
+};
+
+struct folder {
+	const char *path;
+	/* Of the sources directly in it. */
+	struct totals totals;
+};
+
+/* In tenths of a percent, rounded down so that nothing short of a floor is shown as reaching it. */
+unsigned int ratio_permille(struct ratio ratio);
+/* "93.1%", or "-" where nothing was found. */
+const char *ratio_text(struct ratio ratio);
+
+/* A scope is an array of folder names, each with its final slash. */
+GPtrArray *scope_new(const char *const *folders);
+bool scope_has(const GPtrArray *scope, const char *path);
+
+struct coverage *coverage_new(void);
+void coverage_free(struct coverage *coverage);
+typedef struct coverage coverage_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(coverage_t, coverage_free)
+
+struct source *coverage_find(const struct coverage *coverage, const char *path);
+/* Finds the source or adds it. */
+struct source *coverage_source(struct coverage *coverage, const char *path);
+struct totals coverage_totals(const struct coverage *coverage, const GPtrArray *scope);
+/* struct folder *; none for NULL. */
+GPtrArray *coverage_folders(const struct coverage *coverage);
+
+struct source *source_new(const char *path);
+void source_free(struct source *source);
+const char *source_folder(const struct source *source);
+/* A line past the end is one that is not executable. */
+const struct line *source_line(const struct source *source, unsigned int number);
+void source_add_line(struct source *source, unsigned int number, uint64_t hits);
+void source_add_branch(struct source *source, unsigned int number, uint64_t taken);
+void source_add_function(struct source *source, struct function function);
+/* The name of the last function that starts at or above the line, or NULL. */
+const char *source_function_at(const struct source *source, unsigned int number);
+struct totals source_totals(const struct source *source);
+struct ratio line_branches(const struct line *line);
+void totals_add(struct totals *sum, struct totals more);
+
+enum merge {
+	MERGE_ALL,
+	/*
+	 * For a sanitizer build, whose checks are branches that no other build has: where a line is
+	 * known already, its branches count only if they are the same in number.
+	 */
+	MERGE_MATCHING_BRANCHES,
+};
+
+void source_merge(struct source *into, const struct source *from, enum merge how);
+/* Adds the counts of the sources in @scope. */
+void coverage_merge(struct coverage *into, const struct coverage *from, const GPtrArray *scope,
+		    enum merge how);
+
+/* tracefile.c */
+
+/* Adds the counts in a tracefile of lcov 1.16 or 2.x. Sources outside the product are left out. */
+bool tracefile_read(struct coverage *coverage, const char *path, GError **error);
+/* Writes what lcov 1.16, lcov 2.x and diff-cover all read. Each path gets @prefix. */
+bool tracefile_write(const struct coverage *coverage, const char *prefix, const char *path,
+		     GError **error);
+
+/* unbuilt.c */
+
+/* Adds, as never run, the lines of each function in @scope that no compiler has emitted. */
+void coverage_add_unbuilt(struct coverage *coverage, const GPtrArray *scope);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads, raises and writes the file of coverage floors. */
+#include "reports/floors.h"
+
+#include <string.h>
+
+#define VERSION "1"
+/* Room, in tenths of a percent, for a change that only deletes well-tested code. */
+#define MARGIN 5
+
+const char *floor_text(unsigned int permille)
+{
+	return text("%u.%u%%", permille / 10, permille % 10);
+}
+
+static bool parse_percent(const char *word, unsigned int *permille)
+{
+	if (!g_regex_match_simple("^(100(\\.0)?|[0-9]{1,2}(\\.[0-9])?)%?$", word, 0, 0))
+		return false;
+	*permille = (unsigned int)(g_ascii_strtod(word, NULL) * 10 +
+				   0.5); // NOLINT(bugprone-incorrect-roundings): not negative
+	return true;
+}
+
+static char **split_words(const char *line)
+{
+	g_autofree char *code = g_strndup(line, strcspn(line, "#"));
+
+	return g_regex_split_simple("\\s+", g_strstrip(code), 0, 0);
+}
+
+/* Returns what is wrong with the row, or NULL. */
+static const char *parse_row(struct floors *floors, char **words, unsigned int position)
+{
+	struct floor floor = { .name = text("%s", words[0]), .position = position };
+
+	if (g_strv_length(words) != 3)
+		return "expected a name, a floor for lines and a floor for branches";
+	if (!parse_percent(words[1], &floor.lines) || !parse_percent(words[2], &floor.branches))
+		return "a floor is a percentage from 0 to 100, with at most one decimal";
+	if (floors_find(floors, floor.name))
+		return text("a second floor for %s", floor.name);
+	g_ptr_array_add(floors->rows, g_memdup2(&floor, sizeof(floor)));
+	return NULL;
+}
+
+bool floors_read(struct floors *floors, const char *path, GError **error)
+{
+	g_auto(GStrv) lines = read_lines(path, error);
+	bool has_version = false;
+
+	*floors = (struct floors){ path, g_ptr_array_new(), g_ptr_array_new() };
+	for (unsigned int i = 0; lines && lines[i]; i++) {
+		g_auto(GStrv) words = split_words(lines[i]);
+		const char *mistake = NULL;
+
+		g_ptr_array_add(floors->text, (char *)g_intern_string(lines[i]));
+		if (!words[0] || !*words[0])
+			continue;
+		if (has_version)
+			mistake = parse_row(floors, words, i);
+		else if (!g_strv_equal((const char *const *)words, ARGV("version", VERSION)))
+			mistake = "expected 'version " VERSION "'";
+		if (mistake)
+			return fail(error, "%s:%u: %s", path, i + 1, mistake);
+		has_version = true;
+	}
+	return lines && (has_version || fail(error, "%s: expected 'version " VERSION "'", path));
+}
+
+const struct floor *floors_find(const struct floors *floors, const char *name)
+{
+	array_for_each(const struct floor, floor, floors->rows)
+		if (strcmp(floor->name, name) == 0)
+			return floor;
+	return NULL;
+}
+
+static unsigned int raised(unsigned int floor, struct ratio reached)
+{
+	return MAX(floor + MARGIN, ratio_permille(reached)) - MARGIN;
+}
+
+const char *floors_raise(struct floors *floors, const char *name, struct totals reached)
+{
+	const struct floor *known = floors_find(floors, name);
+	struct floor old = known ? *known : (struct floor){ .position = floors->text->len };
+	unsigned int lines = raised(old.lines, reached.lines);
+	unsigned int branches = raised(old.branches, reached.branches);
+	const char *comment;
+
+	if (known && lines == old.lines && branches == old.branches)
+		return text("%s: stays at %s of lines and %s of branches", name, floor_text(lines),
+			    floor_text(branches));
+	if (!known)
+		g_ptr_array_add(floors->text, "");
+	comment = strchr(floors->text->pdata[old.position], '#');
+	floors->text->pdata[old.position] =
+		(char *)text("%-10s %6s %9s%s%s", name, floor_text(lines), floor_text(branches),
+			     comment ? " " : "", comment ?: "");
+	return text("%s: lines %s -> %s, branches %s -> %s", name, floor_text(old.lines),
+		    floor_text(lines), floor_text(old.branches), floor_text(branches));
+}
+
+bool floors_write(const struct floors *floors, GError **error)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	array_for_each(const char, line, floors->text)
+		g_string_append_printf(out, "%s\n", line);
+	return write_file(floors->path, out->str, error);
+}

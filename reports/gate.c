@@ -1,0 +1,403 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Judges runs: their completeness, their tests, the floors, accuracy and the changed lines. */
+#include "reports/gate.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "reports/score.h"
+
+#define add_detail(check, ...) g_ptr_array_add((check)->details, (char *)text(__VA_ARGS__))
+
+static struct check *add_check(struct gate *gate, const char *title, const char *section)
+{
+	struct check *check = g_new(struct check, 1);
+
+	*check = (struct check){ title, section, OUTCOME_PASS, "", g_ptr_array_new() };
+	g_ptr_array_add(gate->checks, check);
+	return check;
+}
+
+G_GNUC_PRINTF(3, 4)
+static void conclude(struct check *check, enum outcome outcome, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	check->outcome = outcome;
+	check->summary = vtext(format, args);
+	va_end(args);
+}
+
+static const char *arch_name(const char *entry)
+{
+	return text("%.*s", (int)strcspn(entry, "="), entry);
+}
+
+/* Every run that this tree knows of, whether it has results or not. */
+static GPtrArray *load_runs(const struct gate_options *options, GHashTable *sources)
+{
+	GPtrArray *runs = g_ptr_array_new();
+
+	for (char **entry = options->arches; *entry; entry++) {
+		const char *folder = strchr(*entry, '=');
+
+		g_ptr_array_add(runs, run_load(options->results, arch_name(*entry),
+					       folder ? folder + 1 : *entry, sources));
+	}
+	g_ptr_array_add(runs, run_load(options->results, "host", NULL, sources));
+	g_ptr_array_add(runs, run_load(options->results, "tools", NULL, sources));
+	return runs;
+}
+
+static GPtrArray *run_names(const GPtrArray *runs)
+{
+	GPtrArray *names = g_ptr_array_new();
+
+	array_for_each(const struct run, run, runs)
+		g_ptr_array_add(names, (char *)run->name);
+	return names;
+}
+
+static bool select_runs(struct gate *gate, const GPtrArray *known,
+			const struct gate_options *options, GError **error)
+{
+	g_autoptr(GPtrArray) names = run_names(known);
+
+	for (char **name = options->runs; *name; name++)
+		if (!g_ptr_array_find_with_equal_func(names, *name, g_str_equal, NULL))
+			return fail(error, "unknown run '%s': there are %s", *name,
+				    text_list(names));
+	array_for_each(struct run, run, known)
+		if (*options->runs ?
+			    g_strv_contains((const char *const *)options->runs, run->name) :
+			    g_file_test(text("%s/%s", options->results, run->name),
+					G_FILE_TEST_IS_DIR))
+			g_ptr_array_add(gate->runs, run);
+	return true;
+}
+
+static bool is_host(const struct run *run)
+{
+	return strcmp(run->name, "host") == 0;
+}
+
+static bool has_coverage_to_give(const struct run *run)
+{
+	return run->arch_folder || is_host(run);
+}
+
+static bool gates_everything(const struct gate *gate, const GPtrArray *known)
+{
+	array_for_each(struct run, run, known)
+		if (has_coverage_to_give(run) && !g_ptr_array_find(gate->runs, run, NULL))
+			return false;
+	return true;
+}
+
+static void add_arch_folder(GPtrArray *scope, const struct run *run)
+{
+	const char *folder = run->arch_folder ? text("arch/%s/", run->arch_folder) : NULL;
+
+	if (folder && !scope_has(scope, folder))
+		g_ptr_array_add(scope, (char *)folder);
+}
+
+static void choose_scope(struct gate *gate, bool everything)
+{
+	g_autoptr(GPtrArray) names = run_names(gate->runs);
+
+	if (everything) {
+		gate->scope = scope_new(ARGV(PRODUCT_FOLDERS));
+		gate->scope_text = text("Gating everything: %s.", text_list(gate->scope));
+		return;
+	}
+	gate->scope = scope_new(ARGV("lib/"));
+	array_for_each(const struct run, run, gate->runs)
+		add_arch_folder(gate->scope, run);
+	gate->scope_text =
+		text("Gating only %s, by the results of %s; `make test` gates everything.",
+		     text_list(gate->scope), names->len ? text_list(names) : "nothing");
+}
+
+static void check_results(struct gate *gate, const struct gate_options *options)
+{
+	struct check *check = add_check(gate, "results", "runs");
+	g_autoptr(GPtrArray) names = run_names(gate->runs);
+	g_autoptr(GString) good = g_string_new(NULL);
+
+	array_for_each(const struct run, run, gate->runs) {
+		g_ptr_array_extend(check->details, run->faults, NULL, NULL);
+		if (!run->faults->len)
+			g_string_append_printf(good, "%s%s", good->len ? "," : "", run->name);
+	}
+	if (!gate->runs->len)
+		conclude(check, OUTCOME_FAIL, "there are none in %s; run `make check` first",
+			 options->results);
+	else if (check->details->len)
+		conclude(check, OUTCOME_FAIL, "incomplete or refused");
+	else
+		conclude(check, OUTCOME_PASS, "%s: complete, and made from these sources",
+			 text_list(names));
+	if (check->details->len && good->len && !*options->runs)
+		add_detail(check, "to judge only the others, add ARCH=%s", good->str);
+}
+
+static void check_tests(struct gate *gate)
+{
+	struct check *check = add_check(gate, "tests", "tests");
+
+	array_for_each(const struct run, run, gate->runs) {
+		g_ptr_array_extend(check->details, run->errors, NULL, NULL);
+		for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+			gate->counts[outcome] += run->counts[outcome];
+	}
+	if (check->details->len || gate->counts[OUTCOME_FAIL])
+		conclude(check, OUTCOME_FAIL, "%s", counts_text(gate->counts));
+	else if (gate->counts[OUTCOME_PASS])
+		conclude(check, OUTCOME_PASS, "%s", counts_text(gate->counts));
+	else
+		conclude(check, OUTCOME_SKIP, "no results to judge");
+}
+
+/* The host comes last in @runs, so that the guests' branches are known by then. */
+static struct coverage *merge_runs(const GPtrArray *runs, const GPtrArray *scope)
+{
+	struct coverage *merged = NULL;
+
+	array_for_each(const struct run, run, runs) {
+		if (!run->coverage)
+			continue;
+		merged = merged ?: coverage_new();
+		coverage_merge(merged, run->coverage, scope,
+			       is_host(run) ? MERGE_MATCHING_BRANCHES : MERGE_ALL);
+	}
+	if (merged)
+		coverage_add_unbuilt(merged, scope);
+	return merged;
+}
+
+static void add_measure(struct gate *gate, struct measure measure)
+{
+	if (measure.coverage)
+		measure.totals = coverage_totals(measure.coverage, measure.scope);
+	g_ptr_array_add(gate->measures, g_memdup2(&measure, sizeof(measure)));
+}
+
+static void measure_run(struct gate *gate, struct run *run)
+{
+	GPtrArray *scope = is_host(run) ? gate->scope : scope_new(ARGV("lib/"));
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+	g_ptr_array_add(alone, run);
+	add_arch_folder(scope, run);
+	add_measure(gate, (struct measure){
+				  .name = run->name,
+				  .coverage = merge_runs(alone, scope),
+				  .scope = scope,
+				  .complete = run->coverage,
+				  .needs_floor = !is_host(run),
+			  });
+}
+
+static void measure_runs(struct gate *gate, bool everything)
+{
+	unsigned int expected = 0, present = 0;
+
+	array_for_each(const struct run, run, gate->runs) {
+		expected += has_coverage_to_give(run);
+		present += run->coverage != NULL;
+	}
+	if (expected != 1)
+		add_measure(gate, (struct measure){
+					  .name = "merged",
+					  .coverage = merge_runs(gate->runs, gate->scope),
+					  .scope = everything ? scope_new(ARGV("lib/", "arch/")) :
+								gate->scope,
+					  .complete = present && present == expected,
+					  .needs_floor = everything,
+				  });
+	array_for_each(struct run, run, gate->runs)
+		if (has_coverage_to_give(run))
+			measure_run(gate, run);
+	gate->merged = gate->measures->pdata[0];
+}
+
+static const char *against_floor(struct ratio ratio, const char *what, unsigned int floor,
+				 struct check *check)
+{
+	bool under = ratio_permille(ratio) < floor;
+
+	if (under)
+		check->outcome = OUTCOME_FAIL;
+	return text("%s of %s (%s %s)", ratio_text(ratio), what,
+		    under ? "UNDER the floor of" : "floor", floor_text(floor));
+}
+
+static void check_floor(struct gate *gate, struct measure *measure)
+{
+	struct check *check = add_check(gate, text("%s coverage", measure->name), "coverage");
+	const struct floor *floor = floors_find(&gate->floors, measure->name);
+	struct totals totals = measure->totals;
+
+	measure->floor = floor;
+	if (!measure->complete)
+		conclude(check, OUTCOME_SKIP, "not judged without all of its coverage data");
+	else if (!floor)
+		conclude(check, OUTCOME_FAIL, "%s has no floor for it; `make floors` adds one",
+			 gate->floors.path);
+	else
+		check->summary =
+			text("%s, %s", against_floor(totals.lines, "lines", floor->lines, check),
+			     against_floor(totals.branches, "branches", floor->branches, check));
+}
+
+static bool check_floors(struct gate *gate, const char *path)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!floors_read(&gate->floors, path, &error)) {
+		conclude(add_check(gate, "floors", "coverage"), OUTCOME_FAIL, "%s", error->message);
+		return false;
+	}
+	array_for_each(struct measure, measure, gate->measures)
+		if (measure->needs_floor)
+			check_floor(gate, measure);
+	return true;
+}
+
+static void check_accuracy(struct gate *gate, const struct run *run)
+{
+	struct check *check = add_check(gate, text("%s accuracy", run->name), "accuracy");
+	g_autoptr(GPtrArray) problems = json_items(run->score, "problems");
+	g_autoptr(GPtrArray) notes = json_items(run->score, "notes");
+	struct score score = score_total(run->score);
+
+	array_for_each(json_object, problem, problems)
+		add_detail(check, "%s", json_object_get_string(problem));
+	array_for_each(json_object, note, notes)
+		add_detail(check, "note: %s", json_object_get_string(note));
+	if (!run->score && run->faults->len)
+		conclude(check, OUTCOME_SKIP, "not judged without its results");
+	else if (!run->score)
+		conclude(check, OUTCOME_FAIL, "the scorecard, score.json, is missing");
+	else if (!score.judged)
+		conclude(check, OUTCOME_FAIL, "the oracle judged no instruction");
+	else
+		conclude(check, problems->len ? OUTCOME_FAIL : OUTCOME_PASS,
+			 "%s exact, %s wrong, of %s", score_share(score.exact, score.judged),
+			 score_share(score.wrong, score.judged),
+			 text_count(score.judged, "instruction"));
+}
+
+static void describe_change(const struct gate *gate, struct check *check)
+{
+	const struct change *change = &gate->change;
+	bool enough = ratio_permille(change->lines) >= CHANGED_LINES_FLOOR;
+
+	if (change->lines.found)
+		conclude(check, enough ? OUTCOME_PASS : OUTCOME_FAIL,
+			 "%" PRIu64 " of %" PRIu64 " covered, %s (%s %s), since %s",
+			 change->lines.hit, change->lines.found, ratio_text(change->lines),
+			 enough ? "floor" : "UNDER the floor of", floor_text(CHANGED_LINES_FLOOR),
+			 gate->base.description);
+	else
+		conclude(check, OUTCOME_PASS,
+			 "no executable line changed in the gated folders since %s",
+			 gate->base.description);
+	array_for_each(const struct missed_line, line, change->missed)
+		add_detail(check, "%s:%u: not covered%s: %s", line->path, line->number,
+			   line->function ? text(" in %s()", line->function) : "", line->code);
+	if (change->outside->len)
+		add_detail(check, "note: not gated by this run: %s%s",
+			   (const char *)change->outside->pdata[0],
+			   change->outside->len > 1 ?
+				   text(" and %s", text_count(change->outside->len - 1,
+							      "other changed file")) :
+				   "");
+}
+
+/* A line is covered if any run executed it, so the fresh results of the other runs count too. */
+static void check_change(struct gate *gate, const GPtrArray *known, const char *base)
+{
+	struct check *check = add_check(gate, "changed lines", "change");
+	g_autoptr(GPtrArray) others = g_ptr_array_new();
+	g_autoptr(coverage_t) reached = NULL;
+	g_autoptr(GError) error = NULL;
+
+	if (!base_find(&gate->base, base, &error)) {
+		conclude(check, OUTCOME_FAIL, "%s", error->message);
+		return;
+	}
+	if (!gate->base.commit || !gate->merged->complete) {
+		conclude(check, OUTCOME_SKIP, "changed lines not gated: %s",
+			 gate->base.commit ? "coverage data is missing" : gate->base.description);
+		return;
+	}
+	reached = merge_runs(known, gate->scope);
+	if (!change_measure(&gate->change, gate->base.commit, reached, gate->scope, &error)) {
+		gate->change.missed = NULL;
+		conclude(check, OUTCOME_FAIL, "%s", error->message);
+		return;
+	}
+	describe_change(gate, check);
+	array_for_each(struct run, run, known)
+		if (run->coverage && !g_ptr_array_find(gate->runs, run, NULL))
+			g_ptr_array_add(others, (char *)run->name);
+	if (others->len && gate->change.lines.found)
+		add_detail(check, "note: the results of %s are from these sources, and count too",
+			   text_list(others));
+}
+
+static bool none_failed(const GPtrArray *checks)
+{
+	array_for_each(const struct check, check, checks)
+		if (check->outcome == OUTCOME_FAIL)
+			return false;
+	return true;
+}
+
+static void describe_commit(struct gate *gate)
+{
+	const char *status = git("--no-optional-locks", "status", "--porcelain", "--",
+				 PRODUCT_FOLDERS, "cases/", "harness/", "vmconfigs/");
+
+	gate->commit = git("rev-parse", "--quiet", "--verify", "HEAD");
+	gate->subject = git("log", "--no-show-signature", "-1", "--format=%s") ?: "";
+	gate->uncommitted = status && *status;
+}
+
+const char *commit_label(const char *commit, bool uncommitted)
+{
+	return commit ? text("%.10s%s", commit, uncommitted ? "+" : "") : "no commit";
+}
+
+bool gate_judge(struct gate *gate, const struct gate_options *options, GError **error)
+{
+	g_autoptr(GHashTable) sources = sources_read(options->sources, error);
+	g_autoptr(GPtrArray) known = sources ? load_runs(options, sources) : NULL;
+	bool everything;
+
+	*gate = (struct gate){
+		.runs = g_ptr_array_new(),
+		.measures = g_ptr_array_new(),
+		.checks = g_ptr_array_new(),
+	};
+	if (!known || !select_runs(gate, known, options, error))
+		return false;
+	everything = gates_everything(gate, known);
+	choose_scope(gate, everything);
+	measure_runs(gate, everything);
+	describe_commit(gate);
+
+	check_results(gate, options);
+	check_tests(gate);
+	gate->sound = none_failed(gate->checks);
+	gate->sound &= check_floors(gate, options->floors);
+	array_for_each(const struct run, run, gate->runs)
+		if (run->score || (run->arch_folder && options->needs_score))
+			check_accuracy(gate, run);
+	check_change(gate, known, options->base);
+	gate->passed = none_failed(gate->checks);
+	return true;
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The verdict on a set of runs, and everything that it rests on. */
+#ifndef REPORTS_GATE_H
+#define REPORTS_GATE_H
+
+#include "reports/change.h"
+#include "reports/floors.h"
+#include "reports/run.h"
+
+/* In tenths of a percent. */
+#define CHANGED_LINES_FLOOR 900
+
+struct gate_options {
+	const char *results;
+	/* The hashes of the tree's sources as they are now. */
+	const char *sources;
+	const char *floors;
+	const char *base;
+	/* "NAME=FOLDER" for each architecture that has a guest. */
+	char **arches;
+	/* The runs that must be there; none for all that are. */
+	char **runs;
+	bool needs_score;
+};
+
+/* One line of the verdict. */
+struct check {
+	const char *title;
+	/* The section of the dashboard that says more. */
+	const char *section;
+	/* OUTCOME_SKIP for what was not judged. */
+	enum outcome outcome;
+	const char *summary;
+	GPtrArray *details;
+};
+
+/* The coverage of one run, or of all merged. */
+struct measure {
+	const char *name;
+	/* NULL where the data is missing. */
+	struct coverage *coverage;
+	/* What @totals count. */
+	GPtrArray *scope;
+	struct totals totals;
+	/* No run that belongs in it lacks its data. */
+	bool complete;
+	bool needs_floor;
+	const struct floor *floor;
+};
+
+struct gate {
+	/* struct run * */
+	GPtrArray *runs;
+	/* The folders whose changed lines are gated, and a sentence that says why these. */
+	GPtrArray *scope;
+	const char *scope_text;
+	/* struct measure *, with @merged first unless only one run has coverage. */
+	GPtrArray *measures;
+	const struct measure *merged;
+	struct floors floors;
+	struct base base;
+	/* Its @missed is NULL unless the changed lines were measured. */
+	struct change change;
+	unsigned int counts[OUTCOME_COUNT];
+	/* struct check * */
+	GPtrArray *checks;
+	/* The results are complete and fresh, no test failed, and the floors could be read. */
+	bool sound;
+	bool passed;
+	/* NULL outside a git checkout. */
+	const char *commit;
+	const char *subject;
+	bool uncommitted;
+};
+
+/* Fails only on wrong options. Everything else is a failed check, so that reports get written. */
+bool gate_judge(struct gate *gate, const struct gate_options *options, GError **error);
+
+/* "1a2b3c4d5e", with "+" after it for uncommitted edits. */
+const char *commit_label(const char *commit, bool uncommitted);
+
+#endif

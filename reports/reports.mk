@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The gate, the dashboard and the floors, all made from $(O)/results by dwsreport.
+
+ifndef COLLECTION
+
+PACKAGES.gate += pkgconf libglib2.0-dev libjson-c-dev git lcov libjson-xs-perl diff-cover
+INCLUDES.dashboard := gate
+INCLUDES.floors := gate
+
+REPORT_LIBRARIES := gio-2.0 json-c
+REPORT_OBJS := $(call objects,$(sort $(wildcard reports/*.c reports/dashboard/*.c)))
+REPORT := $(O)/bin/dwsreport
+HOST_TOOLS += $(REPORT)
+
+.PHONY: report-tools
+report-tools:
+	$(call need,genhtml,lcov)
+	$(call need,diff-cover,diff-cover)
+	@pkg-config --exists $(REPORT_LIBRARIES) || { echo "GLib or json-c is missing: install the" \
+		"packages pkgconf libglib2.0-dev libjson-c-dev, or run 'make setup' with this goal" >&2; \
+		exit 1; }
+
+$(REPORT_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
+$(REPORT_OBJS): | report-tools
+$(call objects,reports/dashboard/page.c): reports/dashboard/style.css
+$(O)/bin/dwsreport: $(REPORT_OBJS)
+	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)) -lm)
+
+# $(call record_sources,RESULTS) before a run, and $(call collect_coverage,RESULTS,GCOV) after it.
+record_sources = reports/hash-sources $(1)/sources.sha256
+collect_coverage = $(REPORT) capture $(1) $(2)
+
+# The runs that must have results. Without ARCH=, the gate takes whatever there is.
+OTHER_RUNS := host tools
+ifneq ($(ARCH),)
+GATE_RUNS ?= $(ARCHES) $(filter $(OTHER_RUNS),$(ARCH_WORDS)) \
+	$(if $(filter all,$(ARCH_WORDS)),$(notdir $(wildcard $(OTHER_RUNS:%=$(O)/results/%))))
+ifneq ($(and $(filter gate dashboard floors,$(MAKECMDGOALS)),$(filter-out $(OTHER_RUNS),$(UNKNOWN_ARCHES))),)
+$(error unknown ARCH '$(filter-out $(OTHER_RUNS),$(UNKNOWN_ARCHES))': choose from $(ARCH_CHOICES))
+endif
+endif
+
+DASHBOARD := $(O)/dashboard
+HISTORY ?= $(O)/history.jsonl
+
+# $(call report,COMMAND)
+define report
+	$(Q)reports/hash-sources $(O)/sources.sha256
+	$(Q)$(REPORT) $(1) $(GATE_RUNS) --results $(O)/results --sources $(O)/sources.sha256 \
+		--floors reports/coverage.floors --base=$(call quote,$(BASE)) \
+		--site $(DASHBOARD) --history $(call quote,$(HISTORY)) \
+		$(foreach a,$(ALL_ARCHES),--arch $(a)=$(or $($(a).folder),$(a))) \
+		$(if $(filter score-check,$(CHECK_STEPS)),--needs-score)
+endef
+
+.PHONY: gate dashboard verdict floors usable-base
+# On one command line, the results come first, and the pages before a gate that may stop make.
+gate dashboard floors: $(REPORT) | $(filter check test unit selftest,$(MAKECMDGOALS))
+gate: | $(filter dashboard floors,$(MAKECMDGOALS))
+
+## gate [BASE=ref] [ARCH=]: judge the collected results and the changed lines
+gate:
+	$(call report,gate)
+
+## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
+dashboard:
+	$(Q)rm -rf $(DASHBOARD)
+	$(call report,dashboard)
+
+# Both at once, as check and test end.
+verdict: $(REPORT)
+	$(Q)rm -rf $(DASHBOARD)
+	$(call report,verdict)
+
+## floors [ARCH=]: raise the committed floors to what the results reach
+floors:
+	$(call report,floors)
+	$(if $(FLOOR_STEPS),$(Q)$(MAKE) $(FLOOR_STEPS))
+
+# A mistyped BASE is worth knowing before the run.
+check test: $(if $(filter-out none,$(BASE)),usable-base)
+usable-base: | preflight
+	$(Q)$(MAKE) $(PARALLEL) $(REPORT)
+	$(Q)$(REPORT) base --base=$(call quote,$(BASE))
+
+endif
