@@ -13,6 +13,7 @@
 
 struct dwfl_step {
 	struct step *step;
+	uint64_t address;    /* in the file, of the row that applies */
 	unsigned int frames; /* that libdwfl has shown us */
 	bool past_stack;     /* it asked for live stack that the sample lacks */
 };
@@ -49,9 +50,9 @@ static bool read_memory(Dwfl *dwfl, Dwarf_Addr address, Dwarf_Word *value, void 
 
 static bool set_registers(Dwfl_Thread *thread, void *context)
 {
-	const struct step *step = ((struct mapped_file *)context)->step->step;
+	const struct dwfl_step *run = ((struct mapped_file *)context)->step;
 
-	return state_to_dwfl(step->frame, step->place.address, thread);
+	return state_to_dwfl(run->step->frame, run->address, thread);
 }
 
 static int take_caller(Dwfl_Frame *frame, void *context)
@@ -87,16 +88,52 @@ static void run_dwfl(struct dwfl_step *run)
 }
 
 /* In libdwfl's order: .eh_frame, then .debug_frame. The caller frees the row. */
-static Dwarf_Frame *find_row(const struct place *place)
+static Dwarf_Frame *row_at(Dwfl_Module *module, uint64_t address)
 {
 	Dwarf_Frame *row;
 	Dwarf_Addr bias;
-	Dwarf_CFI *cfi = dwfl_module_eh_cfi(place->file->module, &bias);
+	Dwarf_CFI *cfi = dwfl_module_eh_cfi(module, &bias);
 
-	if (cfi && dwarf_cfi_addrframe(cfi, place->address - bias, &row) == 0)
+	if (cfi && dwarf_cfi_addrframe(cfi, address - bias, &row) == 0)
 		return row;
-	cfi = dwfl_module_dwarf_cfi(place->file->module, &bias);
-	return cfi && dwarf_cfi_addrframe(cfi, place->address - bias, &row) == 0 ? row : NULL;
+	cfi = dwfl_module_dwarf_cfi(module, &bias);
+	return cfi && dwarf_cfi_addrframe(cfi, address - bias, &row) == 0 ? row : NULL;
+}
+
+static bool is_last_byte(Dwarf_Frame *row, uint64_t address)
+{
+	Dwarf_Addr end;
+
+	dwarf_frame_info(row, NULL, &end, NULL);
+	return end == address + 1;
+}
+
+static bool is_signal_row(Dwarf_Frame *row)
+{
+	bool is_signal;
+
+	return row && dwarf_frame_info(row, NULL, NULL, &is_signal) >= 0 && is_signal;
+}
+
+/*
+ * A handler returns to the first byte of its trampoline. Most start their CFI a byte early for
+ * that, but those in the i386 vDSO of recent kernels do not.
+ */
+static Dwarf_Frame *find_row(struct dwfl_step *run)
+{
+	Dwfl_Module *module = run->step->place.file->module;
+	Dwarf_Frame *row = row_at(module, run->address), *next;
+
+	if (run->step->frame->exact || (row && !is_last_byte(row, run->address)))
+		return row;
+	next = row_at(module, run->address + 1);
+	if (!is_signal_row(next)) {
+		free(next);
+		return row;
+	}
+	free(row);
+	run->address++;
+	return next;
 }
 
 static bool read_rule(Dwarf_Frame *row, int column, struct rule *rule)
@@ -202,8 +239,8 @@ static void keep_callee_saved(struct step *step, Dwarf_Frame *row)
 
 bool step_with_dwfl(struct step *step)
 {
-	cleanup_free Dwarf_Frame *row = find_row(&step->place);
-	struct dwfl_step run = { .step = step };
+	struct dwfl_step run = { .step = step, .address = step->place.address };
+	cleanup_free Dwarf_Frame *row = find_row(&run);
 	struct rule ra;
 
 	if (!row)
@@ -216,6 +253,7 @@ bool step_with_dwfl(struct step *step)
 	if (run.frames < 2 ||
 	    !state_knows(step->caller, arch_reg_by_role(step->frame->arch, ROLE_SP)))
 		return step_stops(step, diagnose(&run, row, &ra));
-	keep_callee_saved(step, row);
+	if (!step->is_signal)
+		keep_callee_saved(step, row);
 	return true;
 }

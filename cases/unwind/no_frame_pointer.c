@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Frames that only CFI describes, a leaf with no frame at all, and a call that ends its function,
+ * so that the return address is no longer in it.
+ *
+ * @flags: -fomit-frame-pointer
+ * @shape [x86] no-code middle: mov +%[er]sp,%[er]bp
+ * @shape [arm64] no-code middle: (mov|add)\s+x29, sp
+ */
+#include "cases/case.h"
+#include "cases/sample.h"
+
+opaque void leaf(void)
+{
+	sample_here();
+}
+
+opaque void middle(void)
+{
+	volatile char locals[200];
+
+	locals[0] = 0;
+	expect_chain("leaf middle outer main ... _start");
+	leaf();
+	expect_chain("middle outer main ... _start");
+	sample_here();
+	keep(locals[0]);
+}
+
+opaque void outer(void)
+{
+	middle();
+	barrier();
+}
+
+opaque _Noreturn void finish(void)
+{
+	expect_chain("finish ends_in_call main ... _start");
+	sample_here();
+	exit(0);
+}
+
+opaque void ends_in_call(void)
+{
+	finish();
+}
+
+int main(void)
+{
+	outer();
+	ends_in_call();
+	return 1;
+}

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Through signal frames: plain, with siginfo, nested, and on an alternate stack.
+ *
+ * @variants: gcc-O2 clang-O2 gcc-O0-dw4-nopie
+ * @shape [x86 O2] no-code victim: push|sub
+ * @shape [arm64 O2] no-code victim: stp|sub
+ */
+#include "cases/unwind/signals.h"
+
+int main(void)
+{
+	sample_in_handlers();
+	return 0;
+}
