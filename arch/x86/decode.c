@@ -124,13 +124,20 @@ static void add_listed_accesses(struct x86_insn *x86)
 		    operand->mem.type == ZYDIS_MEMOP_TYPE_MIB)
 			continue;
 		op = x86_access(x86, operand);
-		if (x86->raw.mnemonic == ZYDIS_MNEMONIC_XLAT)
-			op->sum = (struct sum){ .special = op->sum.special,
-						.base = op->sum.base,
-						.index = x86->mode->gpr[AX],
-						.index_bits = 8,
-						.scale = 1 };
+		if (x86->raw.mnemonic == ZYDIS_MNEMONIC_XLAT) {
+			op->sum.index = x86->mode->gpr[AX];
+			op->sum.index_bits = 8;
+			op->sum.scale = 1;
+		}
 	}
+}
+
+/* Zydis lists only the register that holds the address of these stores of a cache line. */
+static void add_unlisted_store(struct x86_insn *x86)
+{
+	if (x86->raw.meta.category == ZYDIS_CATEGORY_CLZERO ||
+	    x86->raw.meta.category == ZYDIS_CATEGORY_ENQCMD)
+		emit_store(x86->insn, 64, REG_NONE, sum_reg(operand_reg(x86, &x86->operands[0])));
 }
 
 static void lower_data(struct x86_insn *x86)
@@ -140,15 +147,16 @@ static void lower_data(struct x86_insn *x86)
 	add_unlisted_writes(x86);
 	if (!only_hints(x86))
 		add_listed_accesses(x86);
+	add_unlisted_store(x86);
 }
 
 static void set_target(struct x86_insn *x86)
 {
 	const ZydisDecodedOperand *operand = &x86->operands[0];
+	unsigned int bits = x86->mode->word_size == 8 ? 64 : x86->raw.operand_width;
 
 	if (is_immediate(operand))
-		x86->insn->target =
-			(x86->next + operand->imm.value.u) & low_bits(x86->mode->word_size * 8);
+		x86->insn->target = (x86->next + operand->imm.value.u) & low_bits(bits);
 	else if (is_memory(operand) || is_register(operand))
 		x86->insn->target_reg = x86_read(x86, operand, REG_TEMP0);
 }

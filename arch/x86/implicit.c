@@ -119,7 +119,6 @@ static void string_access(struct x86_insn *x86, const ZydisDecodedOperand *opera
 	struct op *op = x86_access(x86, operand);
 	reg_t ax = x86->mode->gpr[AX];
 
-	op->conditional = false;
 	op->repeated = repeated;
 	if (opcode == STOS)
 		op->src = ax;

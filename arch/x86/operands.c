@@ -22,6 +22,9 @@ struct sum x86_address(const struct x86_insn *x86, const ZydisDecodedOperand *op
 	} else {
 		sum = sum_indexed(x86_reg(x86, mem->base), x86_reg(x86, mem->index), mem->scale);
 		sum.disp = mem->disp.value;
+		/* The address-size prefix is how 64-bit code reaches an address from 2 to 4 GiB. */
+		if (!mem->base && !mem->index && x86->raw.address_width < x86->mode->word_size * 8)
+			sum.disp &= UINT32_MAX;
 	}
 	if (mem->type != ZYDIS_MEMOP_TYPE_AGEN)
 		sum.special = segment_base(x86, mem->segment);
@@ -134,6 +137,23 @@ static enum op_kind access_kind(const ZydisDecodedOperand *operand)
 	return operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? OP_UPDATE : OP_STORE;
 }
 
+/* Whether a mask decides which elements are touched. */
+static bool is_selective(const struct x86_insn *x86, const ZydisDecodedOperand *operand)
+{
+	switch (x86->raw.mnemonic) {
+	case ZYDIS_MNEMONIC_MASKMOVQ:
+	case ZYDIS_MNEMONIC_MASKMOVDQU:
+	case ZYDIS_MNEMONIC_VMASKMOVDQU:
+	case ZYDIS_MNEMONIC_VMASKMOVPS:
+	case ZYDIS_MNEMONIC_VMASKMOVPD:
+	case ZYDIS_MNEMONIC_VPMASKMOVD:
+	case ZYDIS_MNEMONIC_VPMASKMOVQ:
+		return true;
+	default:
+		return is_masked(x86) || operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
+	}
+}
+
 /* The access of a memory operand, with no register yet for its data. */
 struct op *x86_access(struct x86_insn *x86, const ZydisDecodedOperand *operand)
 {
@@ -141,7 +161,7 @@ struct op *x86_access(struct x86_insn *x86, const ZydisDecodedOperand *operand)
 			     REG_NONE, x86_address(x86, operand));
 
 	op->reg_class = access_class(x86, operand);
-	op->conditional = !(operand->actions & ZYDIS_OPERAND_ACTION_READWRITE);
+	op->conditional = is_selective(x86, operand);
 	return op;
 }
 #endif

@@ -8,11 +8,6 @@ static const ZydisDecodedOperand *nth_from_last(const struct x86_insn *x86, unsi
 	return &x86->operands[x86->raw.operand_count_visible - nth];
 }
 
-static bool is_masked(const struct x86_insn *x86)
-{
-	return x86->raw.avx.mask.mode > ZYDIS_MASK_MODE_DISABLED;
-}
-
 static bool store(struct x86_insn *x86)
 {
 	if (!is_memory(&x86->operands[0]) || is_masked(x86))

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Holds the decoders against objdump, on the host: over each sysroot's C library, which has most of
+# what compilers and hand-written vector code use, and over a sweep of arm64's encodings.
+
+ifndef COLLECTION
+
+CROSSCHECK := $(O)/bin/crosscheck
+CROSSCHECK_OBJS := $(call objects,$(sort $(wildcard cases/decoders/*.c)) harness/bench/listing.c)
+
+$(CROSSCHECK_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
+$(CROSSCHECK): $(CROSSCHECK_OBJS) $(STATIC_LIB)
+	$(call link,$(shell pkg-config --libs glib-2.0) $(DWS_LIBS))
+
+ARM64_SWEEP := $(O)/cases/arm64_sweep.o
+$(ARM64_SWEEP): cases/decoders/arm64_sweep.s
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(arm64.cross)as --defsym COUNT=300000 -o $@ $<
+
+crosscheck = $(CROSSCHECK) $(1) $($(1).cross)objdump $(2)
+$(foreach a,x86_64 i386 arm64,$(call add_tool_test,decoders/libc-$(a)@host, \
+	$(call crosscheck,$(a),$($(a).sysroot)/lib/$($(a).multiarch)/libc.so.6), \
+	$(CROSSCHECK) $($(a).ready)))
+$(call add_tool_test,decoders/sweep-arm64@host,$(call crosscheck,arm64,$(ARM64_SWEEP)), \
+	$(CROSSCHECK) $(ARM64_SWEEP))
+
+endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What objdump's text says that an instruction does, to hold against a decoder. */
+#ifndef CASES_DECODERS_CROSSCHECK_H
+#define CASES_DECODERS_CROSSCHECK_H
+
+#include "arch/arch.h"
+#include "harness/bench/listing.h"
+
+#define ANY_SIZE (-1)
+
+struct expected_access {
+	enum op_kind kind;
+	int size; /* or ANY_SIZE */
+	bool has_address;
+	struct sum address;
+};
+
+struct expectation {
+	struct regset written; /* at least these */
+	struct expected_access accesses[2];
+	unsigned int access_count; /* less the stack side of a push or pop */
+	bool has_target;
+	uint64_t target;
+	bool has_constant; /* that an arithmetic operation must carry */
+	uint64_t constant;
+	bool may_refuse; /* an extension that we do not decode */
+};
+
+/* False for a line that is no instruction. These may drop bytes that are one of their own. */
+bool expect_x86(const struct arch *arch, struct listed *listed, struct expectation *expected);
+bool expect_arm64(const struct arch *arch, struct listed *listed, struct expectation *expected);
+
+#endif

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* What each architecture makes of relocations, static and dynamic. */
+#include <elf.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "arch/arm64/code.h"
+#include "arch/x86/code.h"
+#include "cases/unit/unit.h"
+#include "util/bytes.h"
+#include "util/macros.h"
+
+#define UNTOUCHED 0xa5
+
+typedef bool relocate_fn(const struct static_reloc *reloc, uint8_t *place, size_t room);
+
+static const struct static_reloc addresses = {
+	.has_addend = true,
+	.addend = 0x10,
+	.symbol = 0x423450,
+	.place = 0x401ff0,
+	.got = 0x500100,
+	.got_entry = 0x501a28,
+};
+
+struct patch {
+	uint32_t type;
+	unsigned int size;
+	uint64_t before, after;
+};
+
+static const struct patch x86_64_patches[] = {
+	{ R_X86_64_NONE, 0, 0, 0 },
+	{ R_X86_64_64, 8, 0x77, 0x423460 },
+	{ R_X86_64_32S, 4, 0, 0x423460 },
+	{ R_X86_64_16, 2, 0, 0x3460 },
+	{ R_X86_64_PC32, 4, 0, 0x21470 },
+	{ R_X86_64_PLT32, 4, 0, 0x21470 },
+	{ R_X86_64_REX_GOTPCRELX, 4, 0, 0xffa48 },
+	{ R_X86_64_GOTPC32, 4, 0, 0xfe120 },
+	{ R_X86_64_GOTOFF64, 8, 0, 0xfffffffffff23360 },
+	{ R_X86_64_TPOFF32, 4, 0, 0x423460 },
+	{ R_X86_64_GOTTPOFF, 4, 0, 0xffa48 },
+};
+
+/* The addend is what the place holds. */
+static const struct patch i386_patches[] = {
+	{ R_386_NONE, 0, 0, 0 },
+	{ R_386_32, 4, 8, 0x423458 },
+	{ R_386_PC32, 4, 0xfffffffc, 0x2145c },
+	{ R_386_GOT32X, 4, 0, 0x1928 },
+	{ R_386_GOTOFF, 4, 4, 0xfff23354 },
+	{ R_386_GOTPC, 4, 2, 0xfe112 },
+	{ R_386_TLS_LE_32, 4, 0, 0xffbdcbb0 },
+	{ R_386_TLS_IE, 4, 0, 0x501a28 },
+};
+
+static const struct patch arm64_patches[] = {
+	{ R_AARCH64_NONE, 0, 0, 0 },
+	{ R_AARCH64_ABS64, 8, 0x77, 0x423460 },
+	{ R_AARCH64_PREL32, 4, 0, 0x21470 },
+	{ R_AARCH64_CALL26, 4, 0x94000000, 0x9400851c },	      /* bl .+0x21470 */
+	{ R_AARCH64_JUMP26, 4, 0x14000000, 0x1400851c },	      /* b .+0x21470 */
+	{ R_AARCH64_CONDBR19, 4, 0x54000001, 0x5410a381 },	      /* b.ne .+0x21470 */
+	{ R_AARCH64_LD_PREL_LO19, 4, 0x58000001, 0x5810a381 },	      /* ldr x1, .+0x21470 */
+	{ R_AARCH64_ADR_PREL_LO21, 4, 0x10000001, 0x1010a381 },	      /* adr x1, .+0x21470 */
+	{ R_AARCH64_ADR_PREL_PG_HI21, 4, 0x90000001, 0xd0000101 },    /* adrp x1, .+0x22000 */
+	{ R_AARCH64_ADD_ABS_LO12_NC, 4, 0x91000041, 0x91118041 },     /* add x1, x2, #0x460 */
+	{ R_AARCH64_LDST8_ABS_LO12_NC, 4, 0x39400041, 0x39518041 },   /* ldrb w1, [x2, #0x460] */
+	{ R_AARCH64_LDST32_ABS_LO12_NC, 4, 0xb9400041, 0xb9446041 },  /* ldr w1, [x2, #0x460] */
+	{ R_AARCH64_LDST128_ABS_LO12_NC, 4, 0x3dc00041, 0x3dc11841 }, /* ldr q1, [x2, #0x460] */
+	{ R_AARCH64_MOVW_UABS_G0_NC, 4, 0xf2800001, 0xf2868c01 },     /* movk x1, #0x3460 */
+	{ R_AARCH64_MOVW_UABS_G1, 4, 0xd2a00001, 0xd2a00841 },	      /* movz x1, #0x42, lsl #16 */
+	{ R_AARCH64_MOVW_SABS_G1, 4, 0x92a00001, 0xd2a00841 },	      /* movz x1, #0x42, lsl #16 */
+	{ R_AARCH64_ADR_GOT_PAGE, 4, 0x90000001, 0x90000801 },	      /* adrp x1, .+0x100000 */
+	{ R_AARCH64_LD64_GOT_LO12_NC, 4, 0xf9400021, 0xf9451421 },    /* ldr x1, [x1, #0xa28] */
+	{ R_AARCH64_GOT_LD_PREL19, 4, 0x58000001, 0x587fd1c1 },	      /* ldr x1, .+0xffa38 */
+	{ R_AARCH64_LD64_GOTPAGE_LO15, 4, 0xf9400021, 0xf94d1421 },   /* ldr x1, [x1, #0x1a28] */
+	{ R_AARCH64_TLSLE_ADD_TPREL_HI12, 4, 0x91400021,
+	  0x91508c21 }, /* add x1, x1, #0x423, lsl #12 */
+	{ R_AARCH64_TLSDESC_ADR_PAGE21, 4, 0x90000000, 0xd2a00840 }, /* movz x0, #0x42, lsl #16 */
+	{ R_AARCH64_TLSDESC_LD64_LO12, 4, 0xf9400001, 0xf2868c00 },  /* movk x0, #0x3460 */
+	{ R_AARCH64_TLSDESC_ADD_LO12, 4, 0x91000000, 0xd503201f },   /* nop */
+	{ R_AARCH64_TLSDESC_CALL, 4, 0xd63f0020, 0xd503201f },	     /* nop */
+};
+
+static void assert_patch(relocate_fn *relocate, struct static_reloc reloc,
+			 const struct patch *patch)
+{
+	uint8_t place[9];
+	uint64_t after;
+
+	reloc.type = patch->type;
+	memset(place, UNTOUCHED, sizeof(place));
+	bytes_store(place, patch->size, false, patch->before);
+	if (patch->size)
+		ck_assert(!relocate(&reloc, place, patch->size - 1));
+	ck_assert(relocate(&reloc, place, patch->size));
+	after = bytes_load(place, patch->size, false);
+	ck_assert_msg(after == patch->after,
+		      "type %" PRIu32 ": expected %#" PRIx64 ", got %#" PRIx64, patch->type,
+		      patch->after, after);
+	ck_assert_uint_eq(place[patch->size], UNTOUCHED);
+}
+
+START_TEST(patches_as_a_linker_would)
+{
+	struct static_reloc without_addend = addresses;
+
+	without_addend.has_addend = false;
+	for (size_t i = 0; i < ARRAY_SIZE(x86_64_patches); i++)
+		assert_patch(x86_64_relocate, addresses, &x86_64_patches[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(i386_patches); i++)
+		assert_patch(i386_relocate, without_addend, &i386_patches[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(arm64_patches); i++)
+		assert_patch(arm64_relocate, addresses, &arm64_patches[i]);
+}
+END_TEST
+
+START_TEST(negative_values_keep_their_sign)
+{
+	struct static_reloc below = { .has_addend = true, .addend = -0x20 };
+
+	/* tbz w1, #0, .-0x20 and movn x1, #0x1f */
+	assert_patch(arm64_relocate, below,
+		     &(struct patch){ R_AARCH64_TSTBR14, 4, 0x36000001, 0x3607ff01 });
+	assert_patch(arm64_relocate, below,
+		     &(struct patch){ R_AARCH64_MOVW_SABS_G0, 4, 0xd2800001, 0x928003e1 });
+}
+END_TEST
+
+static void assert_refused(relocate_fn *relocate, uint32_t type)
+{
+	struct static_reloc reloc = addresses;
+	uint8_t place[8] = {};
+
+	reloc.type = type;
+	ck_assert(!relocate(&reloc, place, sizeof(place)));
+	ck_assert_uint_eq(bytes_load(place, sizeof(place), false), 0);
+}
+
+START_TEST(unknown_types_change_nothing)
+{
+	assert_refused(x86_64_relocate, R_X86_64_COPY);
+	assert_refused(x86_64_relocate, UINT32_MAX);
+	assert_refused(i386_relocate, R_386_COPY);
+	assert_refused(i386_relocate, UINT32_MAX);
+	assert_refused(arm64_relocate, R_AARCH64_COPY);
+}
+END_TEST
+
+START_TEST(dynamic_types_are_classified)
+{
+	static const struct {
+		enum dynamic_reloc kind;
+		uint32_t x86_64, x86_32, arm64;
+	} types[] = {
+		{ DYNAMIC_RELATIVE, R_X86_64_RELATIVE, R_386_RELATIVE, R_AARCH64_RELATIVE },
+		{ DYNAMIC_SYMBOL, R_X86_64_64, R_386_32, R_AARCH64_ABS64 },
+		{ DYNAMIC_SYMBOL, R_X86_64_GLOB_DAT, R_386_GLOB_DAT, R_AARCH64_GLOB_DAT },
+		{ DYNAMIC_SYMBOL, R_X86_64_JUMP_SLOT, R_386_JMP_SLOT, R_AARCH64_JUMP_SLOT },
+		{ DYNAMIC_TLS_MODULE, R_X86_64_DTPMOD64, R_386_TLS_DTPMOD32, R_AARCH64_TLS_DTPMOD },
+		{ DYNAMIC_TLS_OFFSET, R_X86_64_DTPOFF64, R_386_TLS_DTPOFF32, R_AARCH64_TLS_DTPREL },
+		{ DYNAMIC_TLS_FROM_TP, R_X86_64_TPOFF64, R_386_TLS_TPOFF, R_AARCH64_TLS_TPREL },
+		{ DYNAMIC_TLS_DESCRIPTOR, R_X86_64_TLSDESC, R_386_TLS_DESC, R_AARCH64_TLSDESC },
+		{ DYNAMIC_OTHER, R_X86_64_IRELATIVE, R_386_IRELATIVE, R_AARCH64_IRELATIVE },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		ck_assert_int_eq(x86_64_dynamic_reloc(types[i].x86_64), types[i].kind);
+		ck_assert_int_eq(i386_dynamic_reloc(types[i].x86_32), types[i].kind);
+		ck_assert_int_eq(arm64_dynamic_reloc(types[i].arm64), types[i].kind);
+	}
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_test(tcase, patches_as_a_linker_would);
+	tcase_add_test(tcase, negative_values_keep_their_sign);
+	tcase_add_test(tcase, unknown_types_change_nothing);
+	tcase_add_test(tcase, dynamic_types_are_classified);
+}

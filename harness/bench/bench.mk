@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# `make bench`: share, time and memory on real programs, beside perf.
+
+ifndef COLLECTION
+
+BENCH_NAMES := python-x86_64 python-i386 python-arm64 vmlinux-x86_64 vmlinux-arm64
+BENCH ?= $(BENCH_NAMES)
+# A word of BENCH is one of those names, or the path of an ELF file.
+bench_path = $(if $(filter $(1),$(BENCH_NAMES)),$(CACHE)/bench/$(1)/$(firstword $(subst -, ,$(1))),$(1))
+BENCH_DOWNLOADS := $(foreach name,$(filter $(BENCH_NAMES),$(BENCH)),$(call bench_path,$(name)))
+BENCH_PERF = $(filter-out none,$(or $(PERF),$(PEER_PERF)))
+BENCH_TOOL := $(O)/bin/bench
+BENCH_OBJS := $(call objects,$(sort $(wildcard harness/bench/*.c)))
+
+PACKAGES.bench += elfutils debian-archive-keyring pkgconf libglib2.0-dev libjson-c-dev xz-utils \
+	$(foreach a,$(ALL_ARCHES),$(call cross_package,$(a),binutils))
+DOWNLOADS.bench += $(BENCH_DOWNLOADS)
+
+$(foreach name,$(BENCH_NAMES),$(call bench_path,$(name))):
+	$(call need,eu-unstrip,elfutils)
+	$(call say,FETCH,$(notdir $(@D)))
+	$(Q)scripts/cached $(@D) scripts/bench-fetch $(@F) $($(lastword $(subst -, ,$(@D))).debian)
+
+$(BENCH_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
+$(BENCH_OBJS): | harness-libraries
+$(BENCH_TOOL): $(BENCH_OBJS) $(STATIC_LIB)
+	$(call link,$(shell pkg-config --libs glib-2.0 json-c) $(DWS_LIBS))
+
+BENCH_OPTIONS = --dwarfscope $(DWARFSCOPE) \
+	$(foreach a,$(ALL_ARCHES),--objdump $(a)=$($(a).cross)objdump)
+
+.PHONY: bench bench-peer
+# The peer's variables are read after this file.
+bench-peer:
+	$(if $(BENCH_PERF),$(Q)$(MAKE) -s $(ASKPERF) $(if $(PERF),,$(PEER_PERF)))
+
+## bench [BENCH=files] [PERF=none]: typed share, time and memory on real programs, beside perf
+bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
+	$(Q)$(BENCH_TOOL) $(BENCH_OPTIONS) --cache $(CACHE)/bench/operands \
+		$(if $(BENCH_PERF),--askperf $(ASKPERF) --perf $(BENCH_PERF)) \
+		$(foreach name,$(BENCH),$(call bench_path,$(name)))
+
+endif

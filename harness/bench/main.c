@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* `make bench`: the typed share, time and memory of `dwarfscope types` on real files, and perf's.
+ */
+#include <dwarfscope.h>
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/bench/measure.h"
+
+/* perf does not finish a kernel, so of a file that large it gets an even sample. */
+#define PERF_MAX_OPERANDS 300000
+#define PERF_SAMPLE 20000
+
+struct settings {
+	char *dwarfscope, *askperf, *perf, *cache;
+	GStrv objdumps; /* "ARCH=PROGRAM" */
+};
+
+static bool read_header(const char *path, GElf_Ehdr *header)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	Elf *elf = fd < 0 ? NULL : elf_begin(fd, ELF_C_READ, NULL);
+	bool ok = elf && gelf_getehdr(elf, header);
+
+	elf_end(elf);
+	if (fd >= 0)
+		close(fd);
+	return ok;
+}
+
+static bool choose_objdump(const struct settings *settings, struct listing *listing, GError **error)
+{
+	const char *problem = "no objdump is named for its machine";
+	const struct dws_arch *arch;
+	GElf_Ehdr header;
+
+	if (!read_header(listing->path, &header)) {
+		problem = "not a readable ELF file";
+	} else if (!dws_arch_by_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags,
+				    &arch, NULL)) {
+		g_autofree char *key = g_strconcat(dws_arch_name(arch), "=", NULL);
+
+		listing->is_x86 = header.e_machine == EM_X86_64 || header.e_machine == EM_386;
+		for (GStrv entry = settings->objdumps; *entry; entry++)
+			if (g_str_has_prefix(*entry, key))
+				listing->objdump = *entry + strlen(key);
+	}
+	if (!listing->objdump)
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: %s", listing->path,
+			    problem);
+	return listing->objdump;
+}
+
+static GArray *operands_for_perf(GArray *operands)
+{
+	GArray *sample;
+
+	if (operands->len <= PERF_MAX_OPERANDS)
+		return g_array_ref(operands);
+	sample = g_array_sized_new(FALSE, FALSE, sizeof(struct operand), PERF_SAMPLE);
+	for (uint64_t i = 0; i < PERF_SAMPLE; i++)
+		g_array_append_val(sample, g_array_index(operands, struct operand,
+							 i * operands->len / PERF_SAMPLE));
+	return sample;
+}
+
+static double percent(struct share share)
+{
+	return share.total ? 100.0 * (double)share.typed / (double)share.total : 0;
+}
+
+static void print_heading(void)
+{
+	printf("%-16s %-10s %9s %7s %10s %8s %8s %8s\n", "file", "resolver", "operands", "typed",
+	       "non-stack", "wall s", "CPU s", "peak MB");
+}
+
+static void print_row(const char *name, const char *resolver, const struct measurement *result)
+{
+	printf("%-16s %-10s %9zu %6.1f%% %9.1f%% %8.2f %8.2f %8.0f\n", name, resolver,
+	       result->all.total, percent(result->all), percent(result->non_stack),
+	       result->wall_seconds, result->cpu_seconds, result->peak_megabytes);
+	fflush(stdout);
+}
+
+/* A fetched file goes by the name of its folder, which also has its architecture. */
+static char *name_of(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path), *file = g_path_get_basename(path);
+	g_autofree char *name = g_path_get_basename(folder), *prefix = g_strconcat(file, "-", NULL);
+
+	return g_str_has_prefix(name, prefix) ? g_steal_pointer(&name) : g_steal_pointer(&file);
+}
+
+static bool bench_file(const struct settings *settings, const char *path, GError **error)
+{
+	struct listing listing = { .path = path, .section = ".text" };
+	struct measurement ours = {}, theirs = {};
+	g_autofree char *name = name_of(path);
+	g_autoptr(GArray) operands = NULL;
+	g_autoptr(GArray) sample = NULL;
+
+	if (!choose_objdump(settings, &listing, error))
+		return false;
+	operands = list_operands(&listing, settings->cache, error);
+	if (!operands || !measure_dwarfscope(settings->dwarfscope, path, operands, &ours, error))
+		return false;
+	print_row(name, "dwarfscope", &ours);
+	if (!settings->perf)
+		return true;
+	sample = operands_for_perf(operands);
+	if (!measure_perf(settings->askperf, settings->perf, path, sample, &theirs, error))
+		return false;
+	print_row("", "perf", &theirs);
+	return true;
+}
+
+static bool parse_options(int *argc, char ***argv, struct settings *settings)
+{
+	const GOptionEntry entries[] = {
+		{ "dwarfscope", 0, 0, G_OPTION_ARG_FILENAME, &settings->dwarfscope,
+		  "The command to measure", "PATH" },
+		{ "objdump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->objdumps,
+		  "The disassembler for an architecture", "ARCH=PATH" },
+		{ "cache", 0, 0, G_OPTION_ARG_FILENAME, &settings->cache,
+		  "Where lists of operands are kept", "DIR" },
+		{ "perf", 0, 0, G_OPTION_ARG_FILENAME, &settings->perf, "Also measure this perf",
+		  "PATH" },
+		{ "askperf", 0, 0, G_OPTION_ARG_FILENAME, &settings->askperf,
+		  "The program that drives perf", "PATH" },
+		{},
+	};
+	g_autoptr(GOptionContext) options = g_option_context_new("ELF...");
+	g_autofree char *help = NULL;
+
+	g_option_context_add_main_entries(options, entries, NULL);
+	if (g_option_context_parse(options, argc, argv, NULL) && *argc > 1 &&
+	    settings->dwarfscope && settings->objdumps && settings->cache &&
+	    (settings->askperf || !settings->perf))
+		return true;
+	help = g_option_context_get_help(options, TRUE, NULL);
+	fputs(help, stderr);
+	return false;
+}
+
+int main(int argc, char **argv)
+{
+	static struct settings settings;
+	int status = EXIT_SUCCESS;
+
+	if (!parse_options(&argc, &argv, &settings))
+		return 2;
+	elf_version(EV_CURRENT);
+	print_heading();
+	for (int i = 1; i < argc; i++) {
+		g_autoptr(GError) error = NULL;
+
+		if (!bench_file(&settings, argv[i], &error)) {
+			fprintf(stderr, "bench: %s\n", error->message);
+			status = EXIT_FAILURE;
+		}
+	}
+	return status;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Runs a resolver on a file: what it costs, and how many of the file's operands it types. */
+#ifndef HARNESS_BENCH_MEASURE_H
+#define HARNESS_BENCH_MEASURE_H
+
+#include "harness/bench/operands.h"
+
+struct share {
+	size_t typed, total;
+};
+
+struct measurement {
+	struct share all, non_stack;
+	double wall_seconds, cpu_seconds;
+	double peak_megabytes;
+};
+
+/* Types the whole file, and is judged on @operands. */
+bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operands,
+			struct measurement *result, GError **error);
+
+/* Asks @perf about just @operands. */
+bool measure_perf(const char *askperf, const char *perf, const char *path, GArray *operands,
+		  struct measurement *result, GError **error);
+
+#endif

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Picks the memory operands from objdump's listing, and caches them: a kernel takes a minute. */
+#include "harness/bench/operands.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+/* Part of a cache entry's name. Raise it when the rules below change. */
+#define RULES_VERSION 1
+
+static const char left_out[] = "nop* prefetch* prf* rprfm lea push* pop popw j* call*";
+
+static bool is_stack_based(const char *operand)
+{
+	const char *bracket = strchr(operand, '[');
+
+	return bracket && is_one_of(bracket + 1, "rsp* esp* sp* x29*");
+}
+
+/* arm64 writes the address of a literal without brackets. */
+static bool loads_literal(const struct listed *insn)
+{
+	return is_one_of(insn->mnemonic, "ldr ldrsw") && !strchr(insn->text, '[');
+}
+
+static void add_operand(const struct listed *insn, void *context)
+{
+	struct operand operand = { .address = insn->address };
+	bool found = loads_literal(insn);
+	GArray *operands = context;
+
+	for (unsigned int i = 0; i < insn->operand_count; i++) {
+		found |= is_address_operand(insn->operands[i]);
+		operand.on_stack |= is_stack_based(insn->operands[i]);
+	}
+	if (found && !is_one_of(insn->mnemonic, left_out))
+		g_array_append_val(operands, operand);
+}
+
+static char *cache_entry(const char *path, const char *cache)
+{
+	g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+	g_autofree char *identity = NULL, *digest = NULL;
+	struct stat file = {};
+
+	stat(path, &file); /* objdump reports a missing file */
+	identity = g_strdup_printf("%d %s %jd %jd.%ld", RULES_VERSION, absolute,
+				   (intmax_t)file.st_size, (intmax_t)file.st_mtim.tv_sec,
+				   file.st_mtim.tv_nsec);
+	digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, identity, -1);
+	return g_build_filename(cache, digest, NULL);
+}
+
+GArray *list_operands(const struct listing *listing, const char *cache, GError **error)
+{
+	g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
+	g_autofree char *entry = cache_entry(listing->path, cache), *cached = NULL;
+	gsize size;
+
+	if (g_file_get_contents(entry, &cached, &size, NULL))
+		return g_array_append_vals(g_steal_pointer(&operands), cached,
+					   size / sizeof(struct operand));
+	if (!listing_read(listing, add_operand, operands, error))
+		return NULL;
+	if (!operands->len) {
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: no memory operand in %s",
+			    listing->path, listing->section);
+		return NULL;
+	}
+	g_mkdir_with_parents(cache, 0777); /* a failure shows in the write */
+	if (!g_file_set_contents(entry, operands->data,
+				 (gssize)(operands->len * sizeof(struct operand)), error))
+		return NULL;
+	return g_steal_pointer(&operands);
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct operand *a = left, *b = right;
+
+	return (a->address > b->address) - (a->address < b->address);
+}
+
+gssize find_operand(GArray *operands, uint64_t address)
+{
+	struct operand key = { .address = address };
+	guint position;
+
+	return g_array_binary_search(operands, &key, by_address, &position) ? (gssize)position : -1;
+}
