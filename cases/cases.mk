@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# Builds the cases in their variants, and makes tests of cases/types and cases/bare.
+# Builds the cases in their variants: in the top make and before any guest is built.
 
-PACKAGES.check += libglib2.0-dev pkg-config $(foreach a,$(ARCHES),$(call cross_package,$(a),g++))
+PACKAGES.guest += dwz $(foreach a,$(SETUP_ARCHES),$(call cross_package,$(a),g++))
 
 CASE_GROUPS := bare regs types unwind
-CASE_HEADERS := $(wildcard cases/*.h $(CASE_GROUPS:%=cases/%/*.h))
+CASE_HEADERS := $(wildcard cases/*.h $(CASE_GROUPS:%=cases/%/*.h) cases/bare/*.lds)
 CASE_TOOLCHAINS := $(HOST_O)/cases/toolchains
 CASEBUILD_FILES := $(HOST_O)/bin/casebuild $(CASE_TOOLCHAINS)
 CASEBUILD := $(HOST_O)/bin/casebuild --toolchains $(CASE_TOOLCHAINS)
@@ -25,15 +25,13 @@ $(call case_dir,$(1))/%.tests: cases/%.$(2) $(CASE_HEADERS) $(CASEBUILD_FILES) \
 endef
 $(foreach a,$(ALL_ARCHES),$(foreach suffix,c cc,$(eval $(call case_rule,$(a),$(suffix)))))
 
-EXPECTATION_SRCS := $(addprefix harness/guest/,expectation.c line_check.c manifest.c match.c)
-TYPES_RUNNER_SRCS := $(EXPECTATION_SRCS) harness/guest/types_runner.c harness/guest/types_program.c
-
 ifndef COLLECTION
 
 CASEBUILD_OBJS := $(call objects,$(wildcard harness/host/casebuild/*.c))
 HOST_TOOLS += $(CASEBUILD_FILES)
 
 $(CASEBUILD_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
+$(CASEBUILD_OBJS): | harness-libraries
 $(O)/bin/casebuild: $(CASEBUILD_OBJS) $(call objects,harness/guest/expectation.c)
 	$(call link,$(shell pkg-config --libs glib-2.0))
 
@@ -47,5 +45,6 @@ $(CASE_TOOLCHAINS): FORCE
 
 .PHONY: $(ALL_ARCHES:%=cases-%)
 $(foreach a,$(ALL_ARCHES),$(eval cases-$(a): $(call case_lists,$(a))))
+$(ALL_ARCHES:%=ready-%): ready-%: cases-%
 
 endif

@@ -109,7 +109,7 @@ static const char *parse(struct manifest *manifest, const char *path, unsigned i
 {
 	char *rest = manifest->text;
 
-	if (strcmp(strsep(&rest, "\n"), MANIFEST_MAGIC "\t" MANIFEST_VERSION) != 0)
+	if (!rest || strcmp(strsep(&rest, "\n"), MANIFEST_MAGIC "\t" MANIFEST_VERSION) != 0)
 		return "not a manifest of version " MANIFEST_VERSION;
 	while (rest && *rest) {
 		char *record = strsep(&rest, "\n");

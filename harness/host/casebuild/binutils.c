@@ -73,7 +73,8 @@ static void read_objdump_line(struct disassembly *state, const char *line)
 	} else if (g_str_has_prefix(rest, " <") && g_str_has_suffix(rest, ">:")) {
 		insn->function = keep_without(state->strings, rest + strlen(" <"), ">:");
 		state->function_start = address;
-	} else if (insn->function && rest > line && g_str_has_prefix(rest, ": ")) {
+	} else if (insn->function && rest > line && g_str_has_prefix(rest, ": ") &&
+		   rest[strlen(": ")] != '.') { /* not data, such as .word */
 		insn->address = address;
 		insn->function_offset = address - state->function_start;
 		insn->text = g_string_chunk_insert(state->strings, rest + strlen(": "));

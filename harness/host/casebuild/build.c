@@ -62,15 +62,16 @@ static GStrvBuilder *start_command(const struct build *build, const char *output
 {
 	g_autofree char *compiler =
 		build_setting(build, build->variant.traits[TRAIT_COMPILER], error);
+	g_autofree char *root = compiler ? build_setting(build, "root", error) : NULL;
 	g_auto(GStrv) words = NULL;
 	GStrvBuilder *command;
 
-	if (!compiler || !g_shell_parse_argv(compiler, NULL, &words, error))
+	if (!root || !g_shell_parse_argv(compiler, NULL, &words, error))
 		return NULL;
 	command = g_strv_builder_new();
 	g_strv_builder_addv(command, (const char **)words);
 	variant_add_flags(&build->variant, command);
-	g_strv_builder_add_many(command, "-o", output, NULL);
+	g_strv_builder_add_many(command, "-I", root, "-L", root, "-o", output, NULL);
 	return command;
 }
 
@@ -98,13 +99,12 @@ static bool compile(const struct build *build, const struct directive *unit, GPt
 	g_autofree char *source = g_canonicalize_filename(build->test_case->path, NULL);
 	g_autofree char *upper = g_ascii_strup(name, -1);
 	g_autofree char *macro = g_strconcat("-DUNIT_", upper, NULL);
-	g_autofree char *root = build_setting(build, "root", error);
-	g_autoptr(GStrvBuilder) command = root ? start_command(build, output, error) : NULL;
+	g_autoptr(GStrvBuilder) command = start_command(build, output, error);
 
 	if (!command)
 		return false;
-	g_strv_builder_add_many(command, "-c", source, "-I", root, macro, "-D_GNU_SOURCE", "-Wall",
-				"-Wextra", pic_flag(build, unit), NULL);
+	g_strv_builder_add_many(command, "-c", macro, "-D_GNU_SOURCE", "-Wall", "-Wextra",
+				pic_flag(build, unit), NULL);
 	if (g_key_file_get_boolean(build->toolchains, build->variant.traits[TRAIT_ARCH], "werror",
 				   NULL))
 		g_strv_builder_add(command, "-Werror");
@@ -113,6 +113,7 @@ static bool compile(const struct build *build, const struct directive *unit, GPt
 	add_case_words(build, KEY_FLAGS, command);
 	if (unit)
 		g_strv_builder_addv(command, (const char **)unit->words);
+	g_strv_builder_add(command, source);
 	g_ptr_array_add(inputs, g_strdup(output));
 	return succeeds(build, command, error);
 }
@@ -193,6 +194,28 @@ static bool build_parts(struct build *build, enum case_key key, GPtrArray *progr
 	return true;
 }
 
+/* Runs each @rework command on all of the binaries. */
+static bool rework(const struct build *build, GError **error)
+{
+	g_autoptr(GPtrArray) steps = case_select(build->test_case, KEY_REWORK, &build->variant);
+
+	for (guint i = 0; i < steps->len; i++) {
+		const struct directive *step = steps->pdata[i];
+		g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+
+		for (char **word = step->words; *word; word++) {
+			g_autoptr(GString) expanded = g_string_new(*word);
+
+			g_string_replace(expanded, "{}", build->stem, 0);
+			g_strv_builder_add(command, expanded->str);
+		}
+		add_inputs(build->objects, command);
+		if (!succeeds(build, command, error))
+			return false;
+	}
+	return true;
+}
+
 bool build_compile(struct build *build, GError **error)
 {
 	g_autoptr(GPtrArray) program = g_ptr_array_new_with_free_func(g_free);
@@ -205,5 +228,5 @@ bool build_compile(struct build *build, GError **error)
 		return false;
 	g_ptr_array_insert(build->objects, 0,
 			   g_ptr_array_steal_index(build->objects, build->objects->len - 1));
-	return true;
+	return rework(build, error);
 }

@@ -12,7 +12,8 @@ static const char *const key_names[] = {
 	[KEY_ARCH] = "arch",	       [KEY_VARIANTS] = "variants", [KEY_TARGET] = "target",
 	[KEY_KIND] = "kind",	       [KEY_RUN] = "run",	    [KEY_FLAGS] = "flags",
 	[KEY_LDFLAGS] = "ldflags",     [KEY_UNIT] = "unit",	    [KEY_LIBRARY] = "library",
-	[KEY_COMPANION] = "companion", [KEY_SHAPE] = "shape",	    [KEY_SHAPE + 1] = NULL,
+	[KEY_COMPANION] = "companion", [KEY_REWORK] = "rework",	    [KEY_SHAPE] = "shape",
+	[KEY_SHAPE + 1] = NULL,
 };
 static const char *const listing_names[] = { "code", "dwarf", "elf", NULL };
 static const char *const kinds[] = { "program", "image", "module", NULL };

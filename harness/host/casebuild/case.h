@@ -16,6 +16,7 @@ enum case_key {
 	KEY_UNIT,
 	KEY_LIBRARY,
 	KEY_COMPANION,
+	KEY_REWORK,
 	KEY_SHAPE,
 	KEY_EXPECT,
 };

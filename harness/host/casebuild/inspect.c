@@ -191,6 +191,6 @@ bool build_write_manifest(const struct build *build, GError **error)
 	if (failure->len)
 		g_string_append_printf(records, "failure\t%s\n", failure->str);
 	g_string_append(records, "end\n");
-	return g_file_set_contents_full(path, records->str, -1, G_FILE_SET_CONTENTS_NONE, 0666,
-					error);
+	return g_file_set_contents_full(path, records->str, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+					0666, error);
 }

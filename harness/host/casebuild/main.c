@@ -49,7 +49,8 @@ static bool build_variants(const struct build *build, GError **error)
 		if (!build_variant(*build, *name, list, error))
 			return false;
 	}
-	return g_file_set_contents_full(path, list->str, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+	return g_file_set_contents_full(path, list->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
+					error);
 }
 
 static bool build_case(const char *path, GError **error)
