@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The code and tables that Linux has for per-CPU data, static keys and exception fix-ups. */
+#ifndef CASES_BARE_KERNEL_H
+#define CASES_BARE_KERNEL_H
+
+#include "cases/case.h"
+
+#define percpu __attribute__((section(".data..percpu")))
+
+extern unsigned long __per_cpu_offset[];
+
+/* As the kernel does, hide from the compiler that the result lies outside the variable. */
+#define shifted(pointer, offset)                          \
+	({                                                \
+		unsigned long base_;                      \
+		__asm__("" : "=r"(base_) : "0"(pointer)); \
+		(__typeof__(pointer))(base_ + (offset));  \
+	})
+#define per_cpu_ptr(pointer, cpu) shifted(pointer, __per_cpu_offset[cpu])
+
+#ifdef __x86_64__
+
+extern unsigned long this_cpu_off;
+
+#define this_cpu_read(variable)                                                     \
+	({                                                                          \
+		__typeof__(variable) value_;                                        \
+		__asm__ volatile("mov %%gs:%1, %0" : "=r"(value_) : "m"(variable)); \
+		value_;                                                             \
+	})
+#define this_cpu_ptr(pointer)                                                              \
+	({                                                                                 \
+		unsigned long sum_;                                                        \
+		__asm__("add %%gs:%1, %0" : "=r"(sum_) : "m"(this_cpu_off), "0"(pointer)); \
+		(__typeof__(pointer))sum_;                                                 \
+	})
+#define PATCHED_NOP ".byte 0x0f, 0x1f, 0x44, 0x00, 0x00"
+#define FAULTING_LOAD "movl (%0), %%ecx"
+#define SCRATCH "ecx"
+
+#else
+
+#define this_cpu_ptr(pointer)                                 \
+	({                                                    \
+		unsigned long offset_;                        \
+		__asm__("mrs %0, tpidr_el1" : "=r"(offset_)); \
+		shifted(pointer, offset_);                    \
+	})
+#define this_cpu_read(variable) (*this_cpu_ptr(&(variable)))
+#define PATCHED_NOP "nop"
+#define FAULTING_LOAD "ldr w9, [%0]"
+#define SCRATCH "x9"
+
+#endif
+
+/* A nop that the kernel may turn into a jump to @label. */
+#define static_branch(key, label)                          \
+	__asm__ goto("1: " PATCHED_NOP "\n"                \
+		     ".pushsection __jump_table, \"aw\"\n" \
+		     ".balign 8\n"                         \
+		     ".long 1b - ., %l[" #label "] - .\n"  \
+		     ".quad " #key " - .\n"                \
+		     ".popsection" :: ::label)
+
+/* A load after whose fault the kernel goes on at @label. */
+#define load_or(address, label)                              \
+	__asm__ goto("1: " FAULTING_LOAD "\n"                \
+		     ".pushsection __ex_table, \"a\"\n"      \
+		     ".balign 4\n"                           \
+		     ".long 1b - ., %l[" #label "] - ., 1\n" \
+		     ".popsection" ::"r"(address)            \
+		     : SCRATCH                               \
+		     : label)
+
+#endif
