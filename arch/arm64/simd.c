@@ -23,9 +23,9 @@ static void convert(uint32_t word, struct insn *insn)
 {
 	enum {
 		SCVTF = 2,
-		UCVTF,
+		UCVTF = 3,
 		FMOV_TO_GENERAL = 6,
-		FMOV_TO_VECTOR
+		FMOV_TO_VECTOR = 7,
 	};
 	unsigned int opcode = field(word, 18, 16);
 	bool to_vector = opcode == SCVTF || opcode == UCVTF || opcode == FMOV_TO_VECTOR;

@@ -17,8 +17,9 @@ enum gpr {
 	BP,
 	SI,
 	DI,
-	GPR_COUNT = 16
 };
+
+#define GPR_COUNT 16
 
 /* What differs between 64-bit and 32-bit code. */
 struct x86_mode {

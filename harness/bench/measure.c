@@ -4,25 +4,26 @@
 
 #include <inttypes.h>
 #include <json.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 /* Reads one line of a resolver's output. False if it is not about .text. */
 typedef bool answer_fn(const char *line, uint64_t *address, bool *typed);
 
-static FILE *scratch_file(void)
+/* A file with no name, on disk: a kernel's rows would not fit a small machine's memory. */
+static int scratch_file(GError **error)
 {
-	FILE *file = tmpfile();
+	g_autofree char *path = NULL;
+	int fd = g_file_open_tmp("dwarfscope-bench-XXXXXX", &path, error);
 
-	if (!file)
-		g_error("cannot create a temporary file: %m");
-	return file;
+	if (fd >= 0)
+		unlink(path);
+	return fd;
 }
 
 static double seconds(struct timeval time)
@@ -30,18 +31,17 @@ static double seconds(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-static bool run_timed(const char *const *command, FILE *input, FILE *output,
-		      struct measurement *result, GError **error)
+static bool run_timed(const char *const *command, int input, int output, struct measurement *result,
+		      GError **error)
 {
 	gint64 start = g_get_monotonic_time();
 	struct rusage usage = {};
 	int status = -1;
 	GPid pid;
 
-	if (!g_spawn_async_with_pipes_and_fds(NULL, command, NULL,
-					      G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-					      NULL, input ? fileno(input) : -1, fileno(output), -1,
-					      NULL, NULL, 0, &pid, NULL, NULL, NULL, error))
+	if (!g_spawn_async_with_pipes_and_fds(
+		    NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
+		    NULL, input, output, -1, NULL, NULL, 0, &pid, NULL, NULL, NULL, error))
 		return false;
 	wait4(pid, &status, 0, &usage);
 	result->wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
@@ -54,7 +54,7 @@ static bool run_timed(const char *const *command, FILE *input, FILE *output,
 }
 
 /* An instruction with several accesses is typed only if all of them are. */
-static void count_answers(FILE *output, answer_fn *read_answer, GArray *operands,
+static void count_answers(GIOChannel *output, answer_fn *read_answer, GArray *operands,
 			  struct measurement *result)
 {
 	enum {
@@ -62,18 +62,18 @@ static void count_answers(FILE *output, answer_fn *read_answer, GArray *operands
 		SOME_NOT = 2
 	};
 	g_autofree uint8_t *seen = g_new0(uint8_t, operands->len);
-	char *line = NULL;
-	size_t capacity = 0;
+	g_autoptr(GString) line = g_string_new(NULL);
 	uint64_t address;
 	gssize position;
 	bool typed;
 
-	fseek(output, 0, SEEK_SET);
-	while (getline(&line, &capacity, output) > 0)
-		if (read_answer(line, &address, &typed) &&
+	g_io_channel_set_encoding(output, NULL, NULL);
+	g_io_channel_set_buffer_size(output, 1 << 16);
+	g_io_channel_seek_position(output, 0, G_SEEK_SET, NULL);
+	while (g_io_channel_read_line_string(output, line, NULL, NULL) == G_IO_STATUS_NORMAL)
+		if (read_answer(line->str, &address, &typed) &&
 		    (position = find_operand(operands, address)) >= 0)
 			seen[position] |= typed ? SOME_TYPED : SOME_NOT;
-	free(line);
 	for (guint i = 0; i < operands->len; i++) {
 		bool off_stack = !g_array_index(operands, struct operand, i).on_stack;
 
@@ -82,6 +82,22 @@ static void count_answers(FILE *output, answer_fn *read_answer, GArray *operands
 		result->non_stack.total += off_stack;
 		result->non_stack.typed += off_stack && seen[i] == SOME_TYPED;
 	}
+}
+
+static bool measure(const char *const *command, int input, answer_fn *read_answer, GArray *operands,
+		    struct measurement *result, GError **error)
+{
+	g_autoptr(GIOChannel) answers = NULL;
+	int output = scratch_file(error);
+
+	if (output < 0)
+		return false;
+	answers = g_io_channel_unix_new(output);
+	g_io_channel_set_close_on_unref(answers, TRUE);
+	if (!run_timed(command, input, output, result, error))
+		return false;
+	count_answers(answers, read_answer, operands, result);
+	return true;
 }
 
 static const char *text_of(json_object *row, const char *key, const char *otherwise)
@@ -104,12 +120,8 @@ bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operan
 			struct measurement *result, GError **error)
 {
 	const char *command[] = { dwarfscope, "types", "--format", "json", "--", path, NULL };
-	g_autoptr(FILE) output = scratch_file();
 
-	if (!run_timed(command, NULL, output, result, error))
-		return false;
-	count_answers(output, read_our_answer, operands, result);
-	return true;
+	return measure(command, -1, read_our_answer, operands, result, error);
 }
 
 /* perf puts what is no type in parentheses. Its canary counts for it, member or not. */
@@ -126,15 +138,18 @@ bool measure_perf(const char *askperf, const char *perf, const char *path, GArra
 		  struct measurement *result, GError **error)
 {
 	const char *command[] = { askperf, "--perf", perf, path, NULL };
-	g_autoptr(FILE) input = scratch_file();
-	g_autoptr(FILE) output = scratch_file();
+	g_autoptr(GString) addresses = g_string_new(NULL);
+	int input = scratch_file(error);
+	bool ok;
 
-	for (guint i = 0; i < operands->len; i++)
-		fprintf(input, "0x%" PRIx64 "\n",
-			g_array_index(operands, struct operand, i).address);
-	fseek(input, 0, SEEK_SET);
-	if (!run_timed(command, input, output, result, error))
+	if (input < 0)
 		return false;
-	count_answers(output, read_perf_answer, operands, result);
-	return true;
+	for (guint i = 0; i < operands->len; i++)
+		g_string_append_printf(addresses, "0x%" PRIx64 "\n",
+				       g_array_index(operands, struct operand, i).address);
+	if (pwrite(input, addresses->str, addresses->len, 0) != (ssize_t)addresses->len)
+		g_error("cannot write a temporary file: %m");
+	ok = measure(command, input, read_perf_answer, operands, result, error);
+	close(input);
+	return ok;
 }
