@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Fixtures for the unit tests of registers, address spaces and unwinding.
+
+PACKAGES.unit += $(CLANG) lld-19 mmdebstrap
+DOWNLOADS.unit += $(KERNEL_TREE_READY)
+
+ifdef COLLECTION
+
+UNIT_LIBS += $(addprefix -Wl$(comma)--wrap=,malloc calloc realloc reallocarray strdup strndup)
+# Starting a process for each line of its table is slow under emulation.
+UNIT_HOST_ONLY += regs_command
+
+# The kernel's register numbers, preprocessed. C-SKY's header depends on the ABI.
+PERF_REGS := $(addprefix $(FIXTURES)/perf_regs/, \
+	arm arm64 csky cskyv1 loongarch mips powerpc riscv s390 x86)
+
+$(PERF_REGS): $(FIXTURES)/perf_regs/%: $(KERNEL_TREE_READY)
+	@mkdir -p $(@D)
+	$(Q)$(FIXTURE_CC) -E -P $(if $(filter csky,$*),-D__CSKYABIV2__) -o $@ \
+		$(KERNEL_TREE)/arch/$(*:v1=)/include/uapi/asm/perf_regs.h
+
+# frames.S for each machine: the target, then SP, FP, SAVED, RA and W, then other flags.
+frames.x86_64 := x86_64-linux-gnu 7 6 3 16 8
+frames.x32 := x86_64-linux-gnux32 7 6 3 16 8
+frames.i386 := i686-linux-gnu 4 5 3 8 4
+frames.arm := armv7-linux-gnueabihf 13 11 4 14 4 -DLINK
+frames.arm64 := aarch64-linux-gnu 31 29 19 30 8 -DLINK
+frames.aarch64_be := aarch64_be-linux-gnu 31 29 19 30 8 -DLINK
+frames.ppc32 := powerpc-linux-gnu 1 31 14 65 4 -DLINK
+frames.ppc64le := powerpc64le-linux-gnu 1 31 14 65 8 -DLINK
+frames.riscv64 := riscv64-linux-gnu 2 8 9 1 8 -DLINK
+frames.s390x := s390x-linux-gnu 15 11 7 14 8 -DLINK
+FRAMES := $(addprefix $(FIXTURES)/frames/, \
+	x86_64 x32 i386 arm arm64 aarch64_be ppc32 ppc64le riscv64 s390x)
+
+$(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/regs.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) $(join --target= -DSP= -DFP= -DSAVED= -DRA= -DW=,$(frames.$*)) -fuse-ld=lld \
+		-nostdlib -shared -Wl,--build-id -o $@ $<
+
+# A library of this machine, whose local symbols are only in the file that .gnu_debuglink names.
+$(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
+	@mkdir -p $(@D)
+	$(Q)$(FIXTURE_CC) -g -fPIC -shared -Wl,--build-id -o $@.whole $<
+	$(Q)objcopy=$$($(FIXTURE_CC) -print-prog-name=objcopy) && \
+		$$objcopy --only-keep-debug $@.whole $@.debug && \
+		$$objcopy --strip-all --add-gnu-debuglink=$@.debug $@.whole $@
+
+COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(FIXTURES)/frames/stripped
+
+endif

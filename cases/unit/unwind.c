@@ -1,0 +1,471 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Unwinds hand-made stacks through fixtures/frames.S, for machines of either word size and byte
+ * order, whatever the host is.
+ */
+#include <dwarfscope/unwind.h>
+#include <elfutils/libdwfl.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cases/unit/support/failing_alloc.h"
+#include "cases/unit/support/loader.h"
+#include "cases/unit/unit.h"
+#include "util/bytes.h"
+#include "util/macros.h"
+
+/* Both above 2 GiB, where a 32-bit address that was sign-extended would show. */
+#define BIAS UINT64_C(0x90000000)
+#define STACK UINT64_C(0xbf000000)
+
+static const struct machine {
+	const char *file, *arch;
+	unsigned int slot;
+	bool big_endian;
+	const char *pc, *sp, *fp, *saved, *link;
+} machines[] = {
+	{ "x86_64", "x86_64", 8, false, "rip", "rsp", "rbp", "rbx", NULL },
+	{ "x32", "x86_64", 8, false, "rip", "rsp", "rbp", "rbx", NULL },
+	{ "i386", "i386", 4, false, "eip", "esp", "ebp", "ebx", NULL },
+	{ "arm64", "arm64", 8, false, "pc", "sp", "x29", "x19", "x30" },
+	{ "aarch64_be", "arm64", 8, true, "pc", "sp", "x29", "x19", "x30" },
+	{ "arm", "arm", 4, false, "pc", "sp", "r11", "r4", "lr" },
+	{ "ppc32", "ppc32", 4, true, "nip", "r1", "r31", "r14", "lr" },
+	{ "ppc64le", "ppc64", 8, false, "nip", "r1", "r31", "r14", "lr" },
+	{ "riscv64", "riscv64", 8, false, "pc", "sp", "s0", "s1", "ra" },
+	{ "s390x", "s390x", 8, true, "pswa", "r15", "r11", "r7", "r14" },
+};
+
+/* Ranges of machines[]. */
+enum {
+	X86 = 0,
+	ARM64 = 3,
+	OTHERS = 5,
+	ALL = ARRAY_SIZE(machines)
+};
+
+static struct scene {
+	const struct machine *machine;
+	char path[64];
+	struct dws_files *files;
+	struct dws_maps *maps;
+	uint64_t by_perf[64], packed[64];
+	struct dws_regs regs;
+	uint8_t stack[1024];
+	struct dws_sample sample;
+	struct dws_unwind_options options;
+	struct dws_frame last;
+	char frames[512];
+} scene;
+
+static uint64_t at(const char *function, uint64_t offset)
+{
+	return BIAS + symbol_value(scene.path, function) + offset;
+}
+
+static uint64_t slot_address(unsigned int slot)
+{
+	return STACK + slot * scene.machine->slot;
+}
+
+/* The sample's stack ends with the highest slot that was set. */
+static void set_slot(unsigned int slot, uint64_t value)
+{
+	unsigned int size = scene.machine->slot;
+
+	bytes_store(scene.stack + slot * size, size, scene.machine->big_endian, value);
+	scene.sample.stack_size = max(scene.sample.stack_size, (slot + 1) * size);
+}
+
+static struct dws_reg reg_named(const char *name)
+{
+	struct dws_reg reg = { .size = sizeof(reg) };
+
+	ck_assert_int_eq(dws_reg_by_name(scene.regs.arch, name, 0, &reg), 0);
+	return reg;
+}
+
+static void set_mask(uint64_t mask)
+{
+	scene.regs.mask = mask;
+	scene.regs.count = 0;
+	for (unsigned int bit = 0; bit < 64; bit++)
+		if (mask & BIT_ULL(bit))
+			scene.packed[scene.regs.count++] = scene.by_perf[bit];
+}
+
+static void set_reg(const char *name, uint64_t value)
+{
+	scene.by_perf[reg_named(name).perf] = value;
+	set_mask(scene.regs.mask | reg_named(name).mask);
+}
+
+/* A sample at the first byte of @function, with only the PC and SP. */
+static const struct machine *start(int machine, const char *function)
+{
+	scene = (struct scene){
+		.machine = &machines[machine],
+		.regs = { .size = sizeof(scene.regs), .values = scene.packed },
+		.sample = { sizeof(scene.sample), &scene.regs, scene.stack, 0 },
+		.options = { .size = sizeof(scene.options) },
+	};
+	snprintf(scene.path, sizeof(scene.path), FIXTURE("frames/%s"), scene.machine->file);
+	ck_assert(!dws_arch_by_name(scene.machine->arch, &scene.regs.arch, NULL));
+	ck_assert(!dws_files_new(NULL, &scene.files) && !dws_maps_new(scene.files, &scene.maps));
+	load_file(scene.maps, scene.path, BIAS);
+	set_reg(scene.machine->pc, at(function, 0));
+	set_reg(scene.machine->sp, STACK);
+	return scene.machine;
+}
+
+static void tear_down(void)
+{
+	dws_maps_free(scene.maps);
+	dws_files_free(scene.files);
+	scene = (struct scene){};
+}
+
+static void append(const char *mark, const char *word)
+{
+	size_t length = strlen(scene.frames);
+
+	snprintf(scene.frames + length, sizeof(scene.frames) - length, "%s%s%s", length ? " " : "",
+		 mark, word);
+}
+
+static int note_frame(const struct dws_frame *frame, void *context)
+{
+	append(frame->kind == DWS_ADDRESS_EXACT ? "=" : "", frame->symbol ? frame->symbol : "?");
+	scene.last = *frame;
+	return context ? *(int *)context : 0;
+}
+
+static int try_unwind(int *visit_result, enum dws_stop *stop, struct dws_error *error)
+{
+	scene.frames[0] = '\0';
+	return dws_unwind(scene.maps, &scene.sample, &scene.options, note_frame, visit_result, stop,
+			  error);
+}
+
+/* The frames, with = before an exact one, and then /stop. */
+static const char *unwound(void)
+{
+	enum dws_stop stop;
+
+	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), 0);
+	append("/", dws_stop_name(stop));
+	return scene.frames;
+}
+
+START_TEST(walks_to_the_outermost_frame)
+{
+	start(_i, "plain");
+	/* The call was plain's last instruction. */
+	set_slot(3, at("plain", 16));
+	set_slot(7, at("outermost", 8));
+	ck_assert_str_eq(unwound(), "=plain plain outermost /outermost");
+	ck_assert_uint_eq(scene.last.address, at("outermost", 8));
+	ck_assert_uint_eq(scene.last.elf_address, at("outermost", 8) - BIAS);
+	ck_assert_uint_eq(scene.last.symbol_offset, 8);
+	ck_assert_str_eq(scene.last.object, scene.path);
+	scene.options.max_frames = 3;
+	ck_assert_str_eq(unwound(), "=plain plain outermost /outermost");
+	scene.options.max_frames = 2;
+	ck_assert_str_eq(unwound(), "=plain plain /max_frames");
+	scene.options.max_frames = 0;
+	set_slot(7, 0);
+	ck_assert_str_eq(unwound(), "=plain plain /outermost");
+	scene.sample.stack_size--;
+	ck_assert_str_eq(unwound(), "=plain plain /stack_end");
+	scene.sample.stack = NULL;
+	ck_assert_str_eq(unwound(), "=plain /stack_end");
+}
+END_TEST
+
+START_TEST(recovers_callee_saved_registers)
+{
+	const struct machine *machine = start(_i, "plain");
+
+	set_slot(2, slot_address(8));
+	set_slot(3, at("by_fp", 4));
+	set_slot(8, at("by_saved", 4));
+	set_slot(12, at("outermost", 4));
+	/* Not sampled is not zero. */
+	ck_assert_str_eq(unwound(), "=plain by_fp by_saved /no_register");
+	/* No frame mentions it; on x86_64 it is rbx, which libdw's defaults lose. */
+	set_reg(machine->saved, slot_address(12));
+	ck_assert_str_eq(unwound(), "=plain by_fp by_saved outermost /outermost");
+}
+END_TEST
+
+START_TEST(evaluates_expressions)
+{
+	const struct machine *machine = start(_i, "by_fp_expression");
+
+	set_slot(5, at("bad_expression", 4));
+	ck_assert_str_eq(unwound(), "=by_fp_expression /no_register");
+	set_reg(machine->fp, slot_address(5));
+	ck_assert_str_eq(unwound(), "=by_fp_expression bad_expression /bad_frame");
+}
+END_TEST
+
+START_TEST(takes_the_link_register_once)
+{
+	const struct machine *machine = start(_i, "leaf");
+
+	ck_assert_str_eq(unwound(), "=leaf /no_register");
+	set_reg(machine->link, 0);
+	ck_assert_str_eq(unwound(), "=leaf /outermost");
+	set_reg(machine->link, at("plain", 4));
+	set_slot(3, at("leaf", 4));
+	ck_assert_str_eq(unwound(), "=leaf plain leaf /no_register");
+}
+END_TEST
+
+START_TEST(keeps_a_popped_register)
+{
+	const struct machine *machine = start(_i, "popped");
+
+	set_reg(machine->fp, slot_address(4));
+	set_slot(0, at("by_fp", 4));
+	set_slot(4, at("outermost", 4));
+	/* Elsewhere a slot below SP is in the red zone, and the register may hold anything. */
+	ck_assert_str_eq(unwound(), _i < ARM64 ? "=popped by_fp outermost /outermost" :
+						 "=popped by_fp /no_register");
+}
+END_TEST
+
+START_TEST(does_not_decrement_above_a_signal_frame)
+{
+	start(_i, "plain");
+	set_slot(3, at("trampoline", 0));
+	set_slot(4, at("plain", 0));
+	set_slot(5, slot_address(10));
+	set_slot(13, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=plain =trampoline =plain outermost /outermost");
+	/* The handler ran on another stack. */
+	set_slot(5, STACK - 0x10000);
+	ck_assert_str_eq(unwound(), "=plain =trampoline =plain /stack_end");
+}
+END_TEST
+
+START_TEST(stops_at_bad_frames)
+{
+	const struct machine *machine = start(_i, "stuck");
+
+	set_slot(0, at("stuck", 4));
+	ck_assert_str_eq(unwound(), "=stuck stuck /bad_frame");
+	set_reg(machine->pc, at("plain", 0));
+	set_slot(2, slot_address(0));
+	set_slot(3, at("by_fp", 4));
+	ck_assert_str_eq(unwound(), "=plain by_fp /bad_frame");
+	/* libdwfl would follow this frame pointer, and make frames up. */
+	set_slot(3, at("no_cfi", 4));
+	ck_assert_str_eq(unwound(), "=plain no_cfi /no_cfi");
+	set_slot(3, 0x1000);
+	ck_assert_str_eq(unwound(), "=plain ? /no_mapping");
+	ck_assert_ptr_null(scene.last.object);
+}
+END_TEST
+
+START_TEST(stops_without_a_cfa)
+{
+	start(X86, "no_cfa");
+	ck_assert_str_eq(unwound(), "=no_cfa /bad_frame");
+}
+END_TEST
+
+START_TEST(stops_without_pc_or_sp)
+{
+	const struct machine *machine = start(X86, "plain");
+
+	set_mask(reg_named(machine->pc).mask);
+	ck_assert_str_eq(unwound(), "=plain /no_register");
+	set_mask(reg_named(machine->sp).mask);
+	ck_assert_str_eq(unwound(), "/no_register");
+}
+END_TEST
+
+START_TEST(stops_at_unusable_objects)
+{
+	struct dws_mapping jit = { .size = sizeof(jit), .start = 0x1000, .length = 0x1000 };
+	const struct machine *machine = start(X86, "plain");
+
+	ck_assert_int_eq(dws_maps_add(scene.maps, &jit, NULL), 0);
+	set_slot(3, 0x2000);
+	ck_assert_str_eq(unwound(), "=plain ? /no_object");
+	ck_assert_str_eq(scene.last.object, "//anon");
+	/* Another machine's file of the same name. */
+	load_file(scene.maps, FIXTURE("frames/i386"), 0x100000);
+	set_reg(machine->pc, 0x100000 + symbol_value(FIXTURE("frames/i386"), "plain"));
+	ck_assert_str_eq(unwound(), "=? /no_object");
+}
+END_TEST
+
+START_TEST(strips_signatures)
+{
+	static const unsigned int widths[] = { 39, 48, 52 };
+	const struct machine *machine = start(_i, "leaf");
+
+	for (size_t i = 0; i < ARRAY_SIZE(widths); i++) {
+		uint64_t bias = BIT_ULL(widths[i] - 1),
+			 signature = low_bits(55) & ~low_bits(widths[i]);
+
+		/* The stack is low, as a thread's may be, and so does not give the width away. */
+		load_file(scene.maps, scene.path, BIAS + bias);
+		set_reg(machine->link, signature | (at("plain", 4) + bias));
+		set_slot(3, BIT_ULL(54) | (at("outermost", 4) + bias));
+		ck_assert_str_eq(unwound(), "=leaf plain outermost /outermost");
+		ck_assert_uint_eq(scene.last.address, at("outermost", 4) + bias);
+	}
+	/* Bits that the stack's own address has are no signature. */
+	set_reg(machine->sp, BIT_ULL(47));
+	set_reg(machine->link, BIT_ULL(53) | BIT_ULL(45) | at("plain", 4));
+	ck_assert_str_eq(unwound(), "=leaf ? /no_mapping");
+	ck_assert_uint_eq(scene.last.address, BIT_ULL(45) | at("plain", 4));
+}
+END_TEST
+
+START_TEST(reads_the_kernels_signal_frame)
+{
+	const unsigned int x0 = 39; /* struct rt_sigframe's slot for it */
+	const struct machine *machine = start(_i, "leaf");
+
+	set_reg(machine->link, at("sigreturn", 0));
+	set_reg("vg", 2);
+	ck_assert_str_eq(unwound(), "=leaf =sigreturn /stack_end");
+	set_slot(x0 + 30, at("by_saved", 4));
+	set_slot(x0 + 19, slot_address(90));
+	set_slot(x0 + 31, slot_address(80));
+	set_slot(x0 + 32, at("leaf", 0));
+	set_slot(90, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=leaf =sigreturn =leaf by_saved outermost /outermost");
+	set_reg(machine->pc, at("sigreturn", 4));
+	ck_assert_str_eq(unwound(), "=sigreturn =leaf by_saved outermost /outermost");
+}
+END_TEST
+
+START_TEST(reports_failures)
+{
+	struct dws_error error;
+	enum dws_stop stop;
+	int result = 7;
+
+	start(X86, "plain");
+	set_slot(3, at("outermost", 4));
+	/* A failed attempt leaves nothing behind that spoils the next. */
+	for (unsigned long nth = 1; result; nth++) {
+		fail_allocation(nth);
+		result = try_unwind(NULL, &stop, NULL);
+		ck_assert_int_eq(allocation_failed() ? -ENOMEM : 0, result);
+	}
+	ck_assert_str_eq(scene.frames, "=plain outermost");
+	ck_assert_int_eq(try_unwind(&(int){ 7 }, &stop, NULL), 7);
+	ck_assert_str_eq(scene.frames, "=plain");
+	scene.regs.count++;
+	ck_assert_int_eq(try_unwind(NULL, &stop, &error), -EINVAL);
+	ck_assert_ptr_nonnull(strstr(error.message, "mask"));
+	scene.sample.size = 0;
+	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), -EINVAL);
+	scene.options.size = 0;
+	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), -EINVAL);
+	ck_assert_ptr_null(dws_stop_name(DWS_STOP_MAX_FRAMES + 1));
+}
+END_TEST
+
+static pid_t one_thread(Dwfl *dwfl, void *result, void **thread)
+{
+	(void)dwfl;
+	*thread = result;
+	return 1;
+}
+
+static bool hand_over(Dwfl_Thread *thread, void *result)
+{
+	fail_allocation(1);
+	*(int *)result = dws_regs_to_dwfl(&scene.regs, thread);
+	ck_assert(!allocation_failed());
+	return *(int *)result == 0;
+}
+
+static int compare_registers(Dwfl_Frame *frame, void *context)
+{
+	struct dws_reg reg = { .size = sizeof(reg) };
+	Dwarf_Word value;
+
+	(void)context;
+	ck_assert(dwfl_frame_pc(frame, &value, NULL) && value == at("plain", 0));
+	for (size_t i = 0; dws_reg_at(scene.regs.arch, i, DWS_REG_IN_FRAME, &reg) == 0; i++) {
+		int unknown = dwfl_frame_reg(frame, (unsigned int)reg.dwarf, &value);
+
+		if (reg.mask & scene.regs.mask ? unknown || value != scene.by_perf[reg.perf] :
+						 unknown != 1)
+			ck_abort_msg("%s: libdwfl has a wrong %s", scene.path, reg.name);
+	}
+	return DWARF_CB_ABORT;
+}
+
+/* As a program with its own Dwfl would; returns what dws_regs_to_dwfl() did. */
+static int start_dwfl(void)
+{
+	static const Dwfl_Callbacks callbacks = { .find_debuginfo = dwfl_build_id_find_debuginfo };
+	static const Dwfl_Thread_Callbacks thread = { .next_thread = one_thread,
+						      .set_initial_registers = hand_over };
+	Dwfl *dwfl = dwfl_begin(&callbacks);
+	int result = 1, walked;
+
+	ck_assert(dwfl_report_elf(dwfl, "frames", scene.path, -1, BIAS, true));
+	ck_assert(dwfl_attach_state(dwfl, NULL, 1, &thread, &result));
+	walked = dwfl_getthread_frames(dwfl, 1, compare_registers, NULL);
+	dwfl_end(dwfl);
+	ck_assert_int_eq(walked, result ? -1 : DWARF_CB_ABORT);
+	return result;
+}
+
+START_TEST(hands_registers_to_libdwfl)
+{
+	const struct machine *machine = start(_i, "plain");
+	uint64_t all = dws_arch_sample_mask(scene.regs.arch);
+
+	for (unsigned int bit = 0; bit < 64; bit++)
+		scene.by_perf[bit] = scene.by_perf[bit] ?: 0x100 + bit;
+	set_mask(all);
+	ck_assert_int_eq(start_dwfl(), 0);
+	set_mask(all & ~reg_named(machine->fp).mask);
+	ck_assert_int_eq(start_dwfl(), 0);
+	set_mask(all & ~reg_named(machine->pc).mask);
+	ck_assert_int_eq(start_dwfl(), -ENODATA);
+	scene.regs.count = 0;
+	ck_assert_int_eq(start_dwfl(), -EINVAL);
+}
+END_TEST
+
+START_TEST(libdwfl_refuses_another_machines_registers)
+{
+	start(X86, "plain");
+	ck_assert(!dws_arch_by_name("arm64", &scene.regs.arch, NULL));
+	set_mask(dws_arch_sample_mask(scene.regs.arch));
+	ck_assert_int_eq(start_dwfl(), -EINVAL);
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_checked_fixture(tcase, NULL, tear_down);
+	tcase_add_loop_test(tcase, walks_to_the_outermost_frame, 0, ALL);
+	tcase_add_loop_test(tcase, recovers_callee_saved_registers, 0, ALL);
+	tcase_add_loop_test(tcase, evaluates_expressions, 0, ALL);
+	tcase_add_loop_test(tcase, takes_the_link_register_once, ARM64, ALL);
+	tcase_add_loop_test(tcase, keeps_a_popped_register, 0, ALL);
+	tcase_add_loop_test(tcase, does_not_decrement_above_a_signal_frame, 0, ALL);
+	tcase_add_loop_test(tcase, stops_at_bad_frames, 0, ALL);
+	tcase_add_test(tcase, stops_without_a_cfa);
+	tcase_add_test(tcase, stops_without_pc_or_sp);
+	tcase_add_test(tcase, stops_at_unusable_objects);
+	tcase_add_loop_test(tcase, strips_signatures, ARM64, OTHERS);
+	tcase_add_loop_test(tcase, reads_the_kernels_signal_frame, ARM64, OTHERS);
+	tcase_add_test(tcase, reports_failures);
+	tcase_add_loop_test(tcase, hands_registers_to_libdwfl, 0, ALL);
+	tcase_add_test(tcase, libdwfl_refuses_another_machines_registers);
+}
