@@ -21,7 +21,7 @@ static bool is_shallow(void)
 static unsigned int edit_distance(const char *a, const char *b)
 {
 	size_t length = strlen(b);
-	g_autofree unsigned int *row = g_new0(unsigned int, length + 1);
+	unsigned int *row = g_new0(unsigned int, length + 1), distance;
 
 	for (size_t j = 0; j <= length; j++)
 		row[j] = j;
@@ -35,7 +35,9 @@ static unsigned int edit_distance(const char *a, const char *b)
 			row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
 		}
 	}
-	return row[length];
+	distance = row[length];
+	g_free(row);
+	return distance;
 }
 
 static int compare_distance(const void *a, const void *b, void *name)
@@ -125,6 +127,9 @@ static bool find_default_base(struct base *base, GError **error)
 	const char *target = ci_target_branch(), *tip = ci_previous_tip();
 	const char *upstream = git("rev-parse", "--abbrev-ref", "@{upstream}");
 
+	if (ci_target_commit())
+		return use_base(base, ci_target_commit(),
+				text("the target branch, %s", target ?: "unnamed"), error);
 	if (target)
 		return use_base(base, remote_branch(target), "the target branch", error);
 	/* After a forced push, even a full clone lacks the previous tip. */

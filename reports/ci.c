@@ -31,6 +31,13 @@ const char *ci_target_branch(void)
 	return variable("GITHUB_BASE_REF") ?: variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
 }
 
+/* The first is set only where HEAD is the result of the merge. */
+const char *ci_target_commit(void)
+{
+	return variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") ?:
+		       variable("CI_MERGE_REQUEST_DIFF_BASE_SHA");
+}
+
 const char *ci_previous_tip(void)
 {
 	g_autoptr(json_object) event = github_event();

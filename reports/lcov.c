@@ -30,6 +30,19 @@ static GSubprocess *start(GPtrArray *argv, GError **error)
 	return command_start((const char *const *)argv->pdata, NULL, error);
 }
 
+/* geninfo 1.16 starts with a page of Perl's warnings about itself, which would bury the cause. */
+static bool finish_geninfo(GSubprocess *geninfo, GError **error)
+{
+	g_autoptr(GRegex) noise = g_regex_new("Subroutine \\w+ redefined at .*\n", 0, 0, NULL);
+	g_autofree char *message = NULL;
+	g_autoptr(GError) failure = NULL;
+
+	if (command_finish(geninfo, &failure))
+		return true;
+	message = g_regex_replace_literal(noise, failure->message, -1, 0, "", 0, NULL);
+	return fail(error, "missing coverage data: %s", message);
+}
+
 /* One geninfo process and its share of the files. */
 struct capture {
 	GPtrArray *files;
@@ -102,7 +115,7 @@ static bool run_captures(GArray *captures, const char *gcov, struct coverage *co
 	for (unsigned int i = 0; i < captures->len; i++) {
 		struct capture *capture = &g_array_index(captures, struct capture, i);
 
-		if (!command_finish(g_steal_pointer(&capture->process), error))
+		if (!finish_geninfo(g_steal_pointer(&capture->process), error))
 			return false;
 		if (g_file_test(capture->output, G_FILE_TEST_EXISTS) &&
 		    !tracefile_read(coverage, capture->output, error))

@@ -219,11 +219,13 @@ static bool load_part(struct run *run, const struct part *part, GHashTable *sour
 	const char *rerun = rerun_command(run, part->index, part->count);
 	const char *refused = refusal(run, part, sources), *glob = json_text(part->record, "case");
 
+	/* A run that was killed has no record, but its console log may say where it was. */
+	if (!refused || !part->record)
+		g_ptr_array_add(run->parts, (struct part *)part);
 	if (refused) {
 		add_fault(run, "%s: %s; run `%s`", part->name, refused, rerun);
 		return false;
 	}
-	g_ptr_array_add(run->parts, (struct part *)part);
 	load_tests(run, part);
 	load_score(run, part);
 	if (glob) {

@@ -42,7 +42,7 @@ struct run {
 	const char *name;
 	/* Its folder in arch/, or NULL for host and tools. */
 	const char *arch_folder;
-	/* struct part *, those that were accepted. */
+	/* struct part *, but for those that are stale. */
 	GPtrArray *parts;
 	/* struct test *, sorted by name. */
 	GPtrArray *tests;

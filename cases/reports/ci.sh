@@ -1,0 +1,54 @@
+#!/bin/bash
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The jobs of the two CI files, each in a clone of its own as on a runner.
+. cases/reports/scratch.sh
+
+passes make ci-matrix
+says 'arches=["arm64","x86_64"]'
+passes grep -ohP 'make (setup )?\Kci-\w+' "$root/.github/workflows/test.yml" "$root/.gitlab-ci.yml"
+for goal in $output; do
+	passes grep -q "^$goal:" reports/ci.mk
+done
+
+origin=$scratch/origin.git
+git clone -q --bare . "$origin"
+records() { git -C "$origin" show dashboard-history:history.jsonl | wc -l; }
+
+# report_job BRANCH: the results come from another folder, as artifacts do.
+report_job() {
+	git push -q "$origin" "$1"
+	rm -rf "$scratch/job"
+	git clone -q -b "$1" "$origin" "$scratch/job"
+	mkdir "$scratch/job/build"
+	cp -r build/results "$scratch/job/build"
+	make -C "$scratch/job" ci-report
+}
+
+run_all
+GITLAB_CI=true CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main passes report_job main
+passes grep -P "$(sed -n "s|^  coverage: '/\(.*\)/'|\1|p" "$root/.gitlab-ci.yml")" <<<"$output"
+[ "$(records)" = 1 ] || die 'the default branch did not start the history'
+
+echo '{"repository":{"default_branch":"main"}}' >"$scratch/event"
+export GITHUB_ACTIONS=true GITHUB_EVENT_PATH=$scratch/event GITHUB_STEP_SUMMARY=$scratch/summary
+git checkout -qb topic
+unused extra >lib/extra.c
+commit
+run_all
+GITHUB_REF=refs/pull/1/merge GITHUB_BASE_REF=main fails report_job topic
+passes cat "$GITHUB_STEP_SUMMARY" "$scratch/job/build/dashboard/index.html"
+says '    lib/extra.c:1: not covered in extra()'
+says '2 commits, the latest first'
+[ "$(records)" = 1 ] || die 'a pull request appended to the history'
+
+git checkout -qB main
+rm -r build/results/host
+GITHUB_REF=refs/heads/main fails report_job main
+says 'host: its results are missing'
+[ "$(records)" = 2 ] || die 'a failed run on the default branch was not recorded'
+
+# A remote that cannot be read is not one without a history.
+fails env HISTORY_REMOTE="$scratch/absent" reports/history-branch fetch dashboard-history build/h
+echo '{}' >build/h
+fails env HISTORY_REMOTE="$origin" reports/history-branch push dashboard-history build/h
+[ "$(records)" = 2 ] || die 'the history was overwritten'

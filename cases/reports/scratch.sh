@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# shellcheck shell=bash
+# Gives a test of the reports a small git repository with this tree's make rules, and enters it.
+# Its runs are native, but their counters and tracefiles are gcov's and lcov's own.
+set -euo pipefail
+
+root=$PWD
+report=${O:-$root/build}/bin/dwsreport
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+unset O "${!CI_@}" "${!GITHUB_@}" "${!GITLAB_@}" "${!GIT_@}" "${!HISTORY@}"
+export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
+printf '[user]\nname = A\nemail = a@example.invalid\n[init]\ndefaultBranch = main\n' >"$GIT_CONFIG_GLOBAL"
+
+output=
+die() {
+	printf '%s\n%s:%s: %s\n' "$output" "$0" "${BASH_LINENO[-2]}" "$*"
+	exit 1
+}
+
+make() {
+	command make REPORT="$report" -o "$report" "$@"
+}
+
+# passes COMMAND..., fails COMMAND..., and then: says TEXT, lacks TEXT.
+passes() { output=$("$@" 2>&1) || die "failed: $*"; }
+fails() { ! output=$("$@" 2>&1) || die "did not fail: $*"; }
+says() { [[ $output == *"$1"* ]] || die "the output lacks: $1"; }
+lacks() { [[ $output != *"$1"* ]] || die "the output has: $1"; }
+
+commit() {
+	git add -A
+	git commit -qm "${1:-A change}"
+}
+
+# unused NAME: a function of two executable lines, the first and the third.
+unused() {
+	printf 'int %s(int x)\n{\n\treturn x + 1;\n}\n' "$1"
+}
+
+# test_result NAME STATUS [LOG]: one element of run.json's "tests".
+test_result() {
+	printf '{"name":"%s","status":"%s","reason":null,"seconds":0.1,"log":"%s","repro":"%s"}' \
+		"$1" "$2" "${3:-}" "make repro CASE=$1"
+}
+
+# record PART [TESTS [ERRORS]]: writes run.json, where PART is RUN or RUN/shard-K-of-N.
+record() {
+	mkdir -p "build/results/$1"
+	reports/hash-sources "build/results/$1/sources.sha256"
+	printf '{"version":1,"arch":"%s","case":null,"started":"%s","ok":true,"errors":[%s],"tests":[%s]}' \
+		"${1%/*}" "$(date -u +%FT%T.%NZ)" "${3:-}" \
+		"${2-$(test_result "unit/${1##*/}@gcc" pass)}" >"build/results/$1/run.json"
+}
+
+# run PART WORD...: builds the sources at the depth that make does, and calls what the words name.
+run() {
+	local results=build/results/$1
+	rm -rf "$results"
+	record "$1"
+	mkdir "$results/gcda"
+	gcc --coverage -I. -o "$results/gcda/program" cases/main.c lib/*.c arch/*/*.c
+	"$results/gcda/program" "${@:2}"
+	"$report" capture "$results" gcov
+}
+
+run_all() {
+	run arm64 a positive
+	run x86_64 x negative
+	run host positive
+	record tools
+}
+
+mkdir "$scratch/tree"
+cp --parents -t "$scratch/tree" Makefile lib/build.mk harness/*.{mk,awk} scripts/setup.mk cases/unit.mk \
+	vmconfigs/{arm64,x86_64}.conf reports/{ci.mk,reports.mk,hash-sources,history-branch}
+cd "$scratch/tree"
+mkdir -p arch/arm64 arch/x86 cases util
+echo /build/ >.gitignore
+printf 'version 1\nmerged 0 0\narm64 0 0\nx86_64 0 0\n' >reports/coverage.floors
+unused on_arm64 >arch/arm64/a64.c
+unused on_x86 >arch/x86/code.c
+echo 'const int table[] = { 1, 2 };' >arch/x86/table.c
+cat >lib/sign.c <<'END'
+int sign(int x)
+{
+	if (x > 0)
+		return 1;
+	if (x < 0)
+		return -1;
+	return 0;
+}
+END
+cat >cases/main.c <<'END'
+int sign(int), on_arm64(int), on_x86(int), extra(int) __attribute__((weak));
+int main(int argc, char **argv)
+{
+	while (--argc)
+		switch (*argv[argc]) {
+		case 'a': on_arm64(0); break;
+		case 'x': on_x86(0); break;
+		case 'e': extra(0); break;
+		case 'p': sign(1); break;
+		case 'n': sign(-1); break;
+		case 'z': sign(0); break;
+		}
+}
+END
+git init -q
+commit 'The start'
