@@ -71,16 +71,19 @@ static bool run_diff_cover(struct change *change, const struct coverage *coverag
 {
 	const char *tracefile = text("%s/coverage.info", scratch),
 		   *output = text("%s/diff.json", scratch);
-	/* Where this tree is inside a larger repository, git's paths start further up. */
+	/* This tree may lie in a larger repository. Below its top, diff-cover 9 matches no path. */
+	const char *top = git("rev-parse", "--show-toplevel") ?: ".";
 	const char *prefix = git("rev-parse", "--show-prefix") ?: "";
 	g_autoptr(json_object) report = NULL;
 	json_object *files;
 
-	if (!tracefile_write(coverage, "", tracefile, error) ||
-	    !command_run(ARGV("diff-cover", tracefile, "--compare-branch=HEAD", "--ignore-staged",
-			      "--quiet", "--json-report", output),
-			 environment, error))
+	if (!tracefile_write(coverage, prefix, tracefile, error) ||
+	    !command_run(ARGV("env", "-C", top, "diff-cover", tracefile, "--compare-branch=HEAD",
+			      "--ignore-staged", "--quiet", "--json-report", output),
+			 environment, error)) {
+		g_prefix_error(error, "diff-cover: ");
 		return false;
+	}
 	report = json_read(output, 0, error);
 	if (!report)
 		return false;

@@ -77,7 +77,9 @@ static void capture_clear(void *element)
 	g_unlink(capture->output);
 }
 
-static void share_out(GArray *captures, const GPtrArray *files, const char *results)
+/* Each share also gets @extra, if there is one. */
+static void share_out(GArray *captures, const GPtrArray *files, const char *extra,
+		      const char *results)
 {
 	unsigned int count = CLAMP(files->len / MIN_FILES_PER_PROCESS, 1, g_get_num_processors());
 
@@ -89,8 +91,17 @@ static void share_out(GArray *captures, const GPtrArray *files, const char *resu
 
 		for (unsigned int i = share; i < files->len; i += count)
 			g_ptr_array_add(capture.files, files->pdata[i]);
+		if (extra)
+			g_ptr_array_add(capture.files, (char *)extra);
 		g_array_append_val(captures, capture);
 	}
+}
+
+/* x.gcno for x.gcda, or the reverse. */
+static const char *twin(const char *path)
+{
+	return text("%.*s%s", (int)strlen(path) - 2, path,
+		    g_str_has_suffix(path, "da") ? "no" : "da");
 }
 
 /* The notes of the objects that were built but left no counters. */
@@ -101,7 +112,7 @@ static GPtrArray *find_idle_objects(const char *folder)
 
 	find_files(folder, ".gcno", notes);
 	array_for_each(char, path, notes)
-		if (!g_file_test(text("%.*sda", (int)strlen(path) - 2, path), G_FILE_TEST_EXISTS))
+		if (!g_file_test(twin(path), G_FILE_TEST_EXISTS))
 			g_ptr_array_add(idle, path);
 	return idle;
 }
@@ -139,8 +150,9 @@ bool lcov_capture(const char *results, const char *gcov, GError **error)
 		return fail(error, "missing coverage data: the run left no .gcda file in %s",
 			    folder);
 	g_array_set_clear_func(captures, capture_clear);
-	share_out(captures, counters, results);
-	share_out(captures, idle, results);
+	share_out(captures, counters, NULL, results);
+	/* 2.x fails if it finds no code at all. Notes without their counters add only zeros. */
+	share_out(captures, idle, twin(counters->pdata[0]), results);
 	if (!run_captures(captures, gcov, coverage, error))
 		return false;
 	if (!coverage_totals(coverage, product).lines.hit)

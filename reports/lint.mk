@@ -10,7 +10,7 @@ PACKAGES.format += clang-format-19
 
 LINT := $(O)/lint
 LINT_FOLDERS := $(wildcard .ci arch cases cli harness lib reports scripts util)
-LINT_C = $(sort $(shell find $(LINT_FOLDERS) -name '*.[ch]'))
+LINT_C = $(sort $(shell find $(LINT_FOLDERS) -name '*.[ch]' -o -name '*.cc'))
 LINT_SHELL = $(sort $(shell grep -rlIE '^.(!.*[/ ](ba)?sh\b| shellcheck shell=)' $(LINT_FOLDERS) \
 	--exclude='*.[ch]' --exclude='*.mk'))
 

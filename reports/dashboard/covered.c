@@ -167,7 +167,8 @@ static unsigned int put_stretches(GString *out, const struct gate *gate,
 	return count;
 }
 
-static void put_unique_to(GString *out, const struct gate *gate, const GPtrArray *guests,
+/* Returns whether the run has any such line. */
+static bool put_unique_to(GString *out, const struct gate *gate, const GPtrArray *guests,
 			  const struct run *run)
 {
 	g_autoptr(GString) rows = g_string_new(NULL);
@@ -189,15 +190,19 @@ static void put_unique_to(GString *out, const struct gate *gate, const GPtrArray
 		g_string_append_printf(rows, "<td class=\"wide stretches\">%s</td></tr>\n",
 				       links->str);
 	}
+	if (!total)
+		return false;
 	markup(out,
 	       "<details><summary><b>%s</b> <span class=\"note\">%s, %u of them outside arch/</span></summary>\n",
 	       run->name, text_count(total, "line"), shared_code);
 	g_string_append_printf(out, "<table>\n%s</table></details>\n", rows->str);
+	return true;
 }
 
 void put_unique_lines(GString *out, const struct gate *gate)
 {
 	g_autoptr(GPtrArray) guests = g_ptr_array_new();
+	g_autoptr(GPtrArray) without = g_ptr_array_new();
 
 	array_for_each(struct run, run, gate->runs)
 		if (run->arch_folder && run->coverage)
@@ -209,6 +214,9 @@ void put_unique_lines(GString *out, const struct gate *gate)
 		return;
 	markup(out, "<div class=\"card\">\n");
 	array_for_each(const struct run, run, guests)
-		put_unique_to(out, gate, guests, run);
+		if (!put_unique_to(out, gate, guests, run))
+			g_ptr_array_add(without, (char *)run->name);
+	if (without->len)
+		markup(out, "<p class=\"note\">None on %s.</p>\n", text_list(without));
 	markup(out, "</div>\n");
 }
