@@ -28,7 +28,6 @@ suite_build = O=$(O)/$(1) HOST_O=$(O) CPPFLAGS= LDFLAGS=--coverage collection
 guest_build = $(call suite_build,$(1)) GUEST=$(1) CC='$($(1).gcc)' AR=$($(1).cross)ar \
 	CFLAGS='$(SUITE_CFLAGS)' X86_DECODER=$(if $(filter libzydis-dev,$($(1).libraries)),1,0)
 host.build = $(call suite_build,host) SANITIZED=1 CC=gcc CFLAGS='$(SUITE_CFLAGS) $(SANITIZERS)'
-tools.build = -f /dev/null --eval 'built: ; @:'
 
 # How each is run.
 ACCEL ?= auto
@@ -50,13 +49,14 @@ $(1).build = $$(call guest_build,$(1))
 $(1).options = $$(call guest_options,$(1))
 $(1).parts = qemu=$($(1).qemu) gcc=$($(1).cross)gcc clang=$(CLANG) binutils=$($(1).cross)objdump
 $(1).gcov = $($(1).cross)gcov
-ready-$(1): tools-$(1) $(foreach a,$(1) $($(1).compat),$($(a).ready)) $(KERNEL_TREE_READY)
+ready-$(1): guest-tools-$(1) $(foreach a,$(1) $($(1).compat),$($(a).ready)) $(KERNEL_TREE_READY)
+guest-tools-$(1): tools-$(1)
 	$$(call need,$($(1).qemu),$($(1).qemu_package))
 	$$(call need,cpio,cpio)
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call describe_run,$(a))))
 
-.PHONY: $(foreach step,ready results run,$(RUNS:%=$(step)-%))
+.PHONY: $(foreach step,guest-tools ready build results run,$(RUNS:%=$(step)-%))
 $(RUNS:%=ready-%): $(HOST_TOOLS)
 ready-tools: collection
 
@@ -67,7 +67,7 @@ harness = exec env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES $(SE
 harness_options = --name $(1) --results $(2) --runner $(RUNNER) $($(1).options) \
 	--case $(call quote,$(strip $(CASE))) --scale $(call quote,$(TIMEOUT_SCALE)) \
 	--commit "$$(git rev-parse -q --verify HEAD 2>/dev/null)" \
-	--repro-settings '$(if $(filter-out build,$(O)),O=$(O))'
+	--repro-settings '$(if $(filter-out build,$(O)),O=$(O))' $(HARNESS_FLAGS)
 SETTINGS := ARCH CASE SHARD BASE HISTORY GDB V RECORD SETUP_FOR
 
 # A run replaces whatever would count twice beside it: the same shard, a whole run, other splits.
@@ -78,13 +78,14 @@ $(RUNS:%=results-%): results-%:
 	$(Q)rm -rf $(call results_dir,$*) && mkdir -p $(call results_dir,$*)
 	$(Q)$(call record_sources,$(call results_dir,$*))
 
-# These succeed once the run is on record, so that a failure still gets its pages and its summary.
+# The scorecard reads the built cases too, so this make builds them, and the sub-make finds them done.
+$(ALL_ARCHES:%=build-%): build-%: cases-%
+$(RUNS:%=build-%): build-%: ready-%
+	+$(Q)$(if $($*.build),$(MAKE) $($*.build))
+
 $(RUNS:%=run-%): RESULTS_DIR = $(call results_dir,$*)
-$(RUNS:%=run-%): run-%: ready-% results-%
-	$(Q)$(MAKE) $($*.build) || $(HARNESS) abandon 'the build failed' --shard '$(SHARD)' \
-		$(call harness_options,$*,$(RESULTS_DIR))
-	$(Q)test -e $(RESULTS_DIR)/run.json || $(call harness,run,$*,$(RESULTS_DIR)) \
-		--shard '$(SHARD)' $(if $(filter 1,$(V)),--verbose)
+$(RUNS:%=run-%): run-%: results-% build-%
+	$(Q)$(call harness,run,$*,$(RESULTS_DIR)) --shard '$(SHARD)' $(if $(filter 1,$(V)),--verbose)
 	$(Q)$(if $(and $($*.gcov),$(value collect_coverage)),test ! -d $(RESULTS_DIR)/gcda || \
 		{ $(call collect_coverage,$(RESULTS_DIR),$($*.gcov)); })
 
@@ -94,11 +95,17 @@ check_steps = $(if $(CASE)$(filter-out 1/%,$(SHARD)),, \
 verdict = $(if $(CASE)$(SHARD),echo 'Only part of the tests ran: floors and changed lines not gated.', \
 	$(if $(value collect_coverage),$(MAKE) verdict GATE_RUNS='$(1)',:))
 
-# $(call run_all,RUNS,OTHER GOALS,GATED): the summary comes last, whatever failed before it.
+record_failed_build = test -e $(call results_dir,$(1))/run.json || $(HARNESS) abandon \
+	'the build failed' --shard '$(SHARD)' $(call harness_options,$(1),$(call results_dir,$(1)));
+
+# $(call run_all,RUNS,OTHER GOALS,GATED). Whatever fails, each run gets its record and its pages, and
+# the summary comes last.
 define run_all
 	+$(Q)rm -f $(foreach run,$(1),$(call results_dir,$(run))/run.json); status=0; \
 	$(MAKE) $(PARALLEL) -k $(1:%=run-%) $(call check_steps,$(1)) $(2) || status=1; \
+	$(foreach run,$(1),$(call record_failed_build,$(run))) \
 	$(if $(3),$(call verdict,$(1)) || status=1;) \
+	[ $$status = 0 ] || echo 'ERROR a build step or the gate failed: see above'; \
 	$(HARNESS) summary $(foreach run,$(1),$(call results_dir,$(run))) && exit $$status
 endef
 
@@ -108,7 +115,7 @@ preflight: harness-libraries
 	$(Q)$(MAKE) $(PARALLEL) $(HARNESS)
 
 ## check ARCH= [CASE=] [SHARD=k/n]: cross-build, boot, run, collect coverage, gate
-check: $(ARCHES:%=tools-%) preflight
+check: $(ARCHES:%=guest-tools-%) preflight
 	$(call run_all,$(ARCHES),,gated)
 
 ## unit [CASE=]: the unit tests on the host, under ASan and UBSan
@@ -120,7 +127,7 @@ selftest: preflight
 	$(call run_all,tools)
 
 ## test: lint, unit, selftest, check on every architecture, and the whole gate
-test: $(ALL_ARCHES:%=tools-%) preflight
+test: $(ALL_ARCHES:%=guest-tools-%) preflight
 	$(call run_all,tools host $(ALL_ARCHES),lint,gated)
 
 # These goals take one run.
@@ -138,7 +145,7 @@ endif
 
 define build_one_run
 	$(Q)$(MAKE) $(PARALLEL) ready-$(ONE_RUN) >&2
-	$(Q)$(MAKE) $(PARALLEL) $($(ONE_RUN).build) >&2
+	$(Q)$(if $($(ONE_RUN).build),$(MAKE) $(PARALLEL) $($(ONE_RUN).build) >&2)
 endef
 
 REPRO_DIR = $(O)/repro/$(ONE_RUN)

@@ -6,7 +6,8 @@ TEST_LIST := $(or $(COLLECTION),$(O)/tools)/tests
 RUNNER := $(or $(COLLECTION),$(O))/bin/run-tests
 TESTLIST_SRCS := harness/guest/testlist.c
 
-$(RUNNER): $(call objects,harness/guest/run_tests.c $(TESTLIST_SRCS) util/vec.c)
+# It links nothing that is instrumented: its own counters would hide that the tests left none.
+$(RUNNER): $(call objects,harness/guest/run_tests.c $(TESTLIST_SRCS))
 	$(call link)
 
 $(TEST_LIST): $(TEST_LISTS) FORCE

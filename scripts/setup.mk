@@ -25,7 +25,7 @@ PACKAGES.guest += mmdebstrap debian-archive-keyring kmod xz-utils cpio git pkgco
 	$(foreach a,$(SETUP_TOOLCHAINS),$(foreach tool,gcc binutils,$(call cross_package,$(a),$(tool)))) \
 	$(foreach a,$(SETUP_ARCHES),$($(a).qemu_package)) $(if $(filter 1,$(GDB)),gdb-multiarch)
 PACKAGES.unit += check
-PACKAGES.selftest += gdb-multiarch
+PACKAGES.selftest += gdb-multiarch procps
 DOWNLOADS.guest += $(KERNEL_TREE_READY) $(foreach a,$(SETUP_TOOLCHAINS),$($(a).ready))
 
 .PHONY: setup downloads

@@ -19,17 +19,19 @@
 #include <unistd.h>
 
 #include "harness/guest/testlist.h"
-#include "util/vec.h"
+#include "util/macros.h"
 
 #define KSFT_SKIP 4
 #define MAX_OUTPUT_LINES 5000
 
-struct listed_test {
+struct list {
+	const char *path;
+	const char *group;
+	FILE *file;
+	unsigned int line_number;
 	char *text;
-	struct test_line line;
+	size_t size;
 };
-
-typedef VEC(struct listed_test) test_list;
 
 /* A test's output, which is passed on line by line as KTAP diagnostics. */
 struct output {
@@ -55,31 +57,40 @@ static double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void read_list(const char *path, const char *group, test_list *tests)
+/* @test is good until the next call. */
+static bool next_test(struct list *list, struct test_line *test)
 {
-	FILE *file = fopen(path, "re");
-	cleanup_free char *text = NULL;
-	size_t size = 0;
-
-	if (!file)
-		err(EXIT_FAILURE, "%s", path);
-	for (unsigned int number = 1; !feof(file) && getline(&text, &size, file) > 0; number++) {
-		struct listed_test test = { .text = text };
+	while (getline(&list->text, &list->size, list->file) > 0) {
 		const char *mistake;
 
-		if (test_line_is_blank(text))
+		list->line_number++;
+		if (test_line_is_blank(list->text))
 			continue;
-		mistake = test_line_parse(text, &test.line);
+		mistake = test_line_parse(list->text, test);
 		if (mistake)
-			errx(EXIT_FAILURE, "%s:%u: %s", path, number, mistake);
-		if (group && (test.line.on_host || !test_is_in_group(&test.line, group)))
-			continue;
-		if (!vec_push(tests, test))
-			err(EXIT_FAILURE, "%s", path);
-		text = NULL;
-		size = 0;
+			errx(EXIT_FAILURE, "%s:%u: %s", list->path, list->line_number, mistake);
+		if (!list->group || (!test->on_host && test_is_in_group(test, list->group)))
+			return true;
 	}
-	fclose(file);
+	return false;
+}
+
+/* Returns how many tests there are. */
+static size_t open_list(struct list *list)
+{
+	struct test_line test;
+	size_t count = 0;
+
+	list->file = fopen(list->path, "re");
+	if (!list->file)
+		err(EXIT_FAILURE, "%s", list->path);
+	while (next_test(list, &test))
+		count++;
+	if (ferror(list->file) || fseek(list->file, 0, SEEK_SET))
+		err(EXIT_FAILURE, "%s", list->path);
+	if (count == 0)
+		errx(EXIT_FAILURE, "%s: zero tests", list->path);
+	return count;
 }
 
 static void end_line(struct output *output)
@@ -252,22 +263,21 @@ static void set_up(struct runner *runner)
 
 int main(int argc, char **argv)
 {
-	test_list tests = { 0 };
+	struct test_line test;
 	struct runner runner;
+	struct list list;
 	bool ok = true;
 
 	if (argc != 2 && argc != 3)
 		errx(2, "usage: run-tests LIST [GROUP]");
-	read_list(argv[1], argv[2], &tests);
-	if (tests.count == 0)
-		errx(EXIT_FAILURE, "%s: zero tests", argv[1]);
+	list = (struct list){ .path = argv[1], .group = argv[2] };
 	set_up(&runner);
-	printf("KTAP version 1\n1..%zu\n", tests.count);
-	for (size_t i = 0; i < tests.count; i++) {
+	printf("KTAP version 1\n1..%zu\n", open_list(&list));
+	for (size_t number = 1; next_test(&list, &test); number++) {
 		fflush(stdout);
-		ok &= run_test(&runner, i + 1, &tests.at[i].line);
-		free(tests.at[i].text);
+		ok &= run_test(&runner, number, &test);
 	}
-	vec_free(&tests);
+	fclose(list.file);
+	free(list.text);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

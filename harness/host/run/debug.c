@@ -4,64 +4,79 @@
  * gdbserver talks through a virtio port to a Unix socket in a folder that only this user can enter.
  */
 #include <err.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 
 #include "harness/host/run/commands.h"
 #include "harness/host/run/vm.h"
 
-#define GDB "gdb-multiarch", "-q", "-iex", "set debuginfod enabled off", "-ex", "set confirm off"
-
-/* Ctrl-C is meant for gdb. */
-static int run_gdb(const char *const *argv, const char *directory, char **env)
+/* Starts the command line of a gdb that asks no questions. */
+static GStrvBuilder *gdb_command(void)
 {
+	GStrvBuilder *argv = g_strv_builder_new();
+
+	g_strv_builder_add_many(argv, "gdb-multiarch", "-q", "-iex", "set debuginfod enabled off",
+				NULL);
+	g_strv_builder_add_many(argv, "-iex", "set confirm off", NULL);
+	return argv;
+}
+
+/* Shows what the test prints in the guest meanwhile. Ctrl-C is meant for gdb. */
+static int run_gdb(const struct run *run, GStrvBuilder *command, char **env)
+{
+	g_autofree char *path = g_build_filename(run->work, "stdout", NULL);
+	g_auto(GStrv) argv = g_strv_builder_end(command);
+	struct tail output;
 	struct child gdb;
 
-	child_start(&gdb, argv, directory, env, NULL);
+	tail_open(&output, path);
+	child_start(&gdb, (const char *const *)argv, run->options->directory, env, NULL);
 	signal(SIGINT, SIG_IGN);
 	while (!child_poll(&gdb) && !interruption())
-		continue;
+		tail_copy(&output, stdout);
 	child_stop(&gdb);
+	tail_close(&output);
 	return gdb.status ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int debug_on_host(const struct run *run, const struct test *test)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_auto(GStrv) env = host_test_environment(run), argv = NULL;
+	g_autoptr(GStrvBuilder) command = gdb_command();
+	g_auto(GStrv) env = host_test_environment(run);
 
-	g_strv_builder_add_many(builder, GDB, "-ex", "start", "--args", NULL);
-	g_strv_builder_addv(builder, (const char **)test->line.argv);
-	argv = g_strv_builder_end(builder);
+	g_strv_builder_add_many(command, "-ex", "start", "--args", NULL);
+	g_strv_builder_addv(command, (const char **)test->line.argv);
 	/* gdb stays with the parent of a fork, and LeakSanitizer cannot work under ptrace. */
 	env = g_environ_setenv(env, "CK_FORK", "no", TRUE);
 	env = g_environ_setenv(env, "ASAN_OPTIONS", "detect_leaks=0", TRUE);
-	return run_gdb((const char *const *)argv, run->options->directory, env);
+	return run_gdb(run, command, env);
 }
 
-static int attach(const struct options *options, const struct test *test, const char *socket)
+/* The guest has all its libraries in /lib, and the sysroot has some in /usr/lib. */
+static char *library_search_command(const char *sysroot)
 {
-	g_autofree char *sysroot = g_strconcat("set sysroot ", options->sysroots[0], NULL);
-	g_autofree char *libraries =
-		g_strconcat("set solib-search-path ", options->sysroots[0], NULL);
-	g_autofree char *target = g_strconcat("target remote ", socket, NULL);
-	const char *argv[] = { GDB,
-			       "-iex",
-			       sysroot,
-			       "-iex",
-			       libraries,
-			       "-ex",
-			       "set remotetimeout 60",
-			       "-ex",
-			       target,
-			       "-ex",
-			       "tbreak main",
-			       "-ex",
-			       "continue",
-			       test->line.argv[0],
-			       NULL };
+	g_autofree char *pattern = g_strconcat(sysroot, "/usr/lib/*-linux-*", NULL);
+	glob_t found;
+	char *command = g_strconcat("set solib-search-path ",
+				    glob(pattern, 0, NULL, &found) ? "" : found.gl_pathv[0], NULL);
 
-	return run_gdb(argv, options->directory, NULL);
+	globfree(&found);
+	return command;
+}
+
+static int attach(const struct run *run, const struct test *test, const char *socket)
+{
+	g_autofree char *sysroot = g_strconcat("set sysroot ", run->options->sysroots[0], NULL);
+	g_autofree char *libraries = library_search_command(run->options->sysroots[0]);
+	g_autofree char *target = g_strconcat("target remote ", socket, NULL);
+	g_autoptr(GStrvBuilder) command = gdb_command();
+
+	g_strv_builder_add_many(command, "-iex", sysroot, "-iex", libraries, NULL);
+	g_strv_builder_add_many(command, "-ex", "set remotetimeout 60", "-ex", target, NULL);
+	g_strv_builder_add_many(command, "-ex", "tbreak main", "-ex", "continue", NULL);
+	g_strv_builder_add(command, test->line.argv[0]);
+	return run_gdb(run, command, NULL);
 }
 
 static int debug_in_guest(const struct run *run, const GPtrArray *tests)
@@ -69,7 +84,6 @@ static int debug_in_guest(const struct run *run, const GPtrArray *tests)
 	g_autofree char *private = g_dir_make_tmp("dwarfscope-XXXXXX", NULL);
 	g_autofree char *socket = g_build_filename(private, "gdb", NULL);
 	g_autofree char *console = result_path(run, "console.log");
-	g_autofree char *output = g_build_filename(run->work, "stdout", NULL);
 	g_autoptr(GString) job = guest_test_job(run, tests);
 	struct vm vm = {
 		.options = run->options,
@@ -83,9 +97,9 @@ static int debug_in_guest(const struct run *run, const GPtrArray *tests)
 		errx(EXIT_FAILURE, "cannot make a folder in %s", g_get_tmp_dir());
 	job_add(job, "run_command ",
 		"DWS_GDB_PORT=$(echo /dev/vport*p1) ./bin/run-tests $DWS_TESTS");
-	run_say(run, "booting; the test's own output goes to %s", output);
+	run_say(run, "booting");
 	if (vm_boot(&vm, job->str)) {
-		status = attach(run->options, tests->pdata[0], socket);
+		status = attach(run, tests->pdata[0], socket);
 	} else if (!interruption()) {
 		g_autofree char *description = vm_describe(&vm, vm_failure(&vm));
 

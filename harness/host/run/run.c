@@ -7,7 +7,7 @@
 #include "harness/host/run/system.h"
 #include "util/escape.h"
 
-#define LOG_LINES_SHOWN 40
+#define LOG_LINES_SHOWN 80
 
 char *result_path(const struct run *run, const char *name)
 {

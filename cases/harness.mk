@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The harness's own tests. Each cases/harness/NAME.sh is the test harness/NAME@host.
+
+$(foreach script,$(sort $(wildcard cases/harness/*.sh)), \
+	$(call add_tool_test,harness/$(basename $(notdir $(script)))@host,$(script)))
+
+# A 64-bit guest also runs the dynamically linked programs of its 32-bit relative.
+ifneq ($($(GUEST).compat),)
+COMPAT := $($(GUEST).compat)
+$(call add_test,harness/compat@$(COMPAT),./bin/compat $($(COMPAT).bits),$(COLLECTION)/bin/compat)
+
+$(COLLECTION)/bin/compat: cases/harness/compat.c $($(COMPAT).ready)
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$($(COMPAT).gcc) $(DWS_CFLAGS) -o $@ $<
+endif
+
+# The scratch tree is built before the tests start their clocks, and beside the other builds.
+ifndef COLLECTION
+.PHONY: scratch-tree
+ready-tools: $(if $(CASE),,scratch-tree)
+scratch-tree: guest-tools-arm64 $(arm64.ready) $(KERNEL_TREE_READY)
+	$(call say,BUILD,$(O)/selftest/tree)
+	$(Q)O=$(abspath $(O)) bash -c '. cases/harness/support/scratch.sh && build_scratch_tree'
+endif

@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# make setup installs only what is missing, and otherwise prints a line to paste.
+. cases/harness/support/expect.sh
+
+# Stand-ins for the programs that would install or fetch: they refuse, and say how they were called.
+for program in apt-get sudo mmdebstrap; do
+	printf '#!/bin/sh\necho "refused: %s $*" >&2\nexit 1\n' $program >"$temporary/$program"
+	chmod +x "$temporary/$program"
+done
+PATH=$temporary:$PATH
+
+if command -v dpkg-query >/dev/null; then
+	succeeds scripts/setup-packages bash
+	never_says refused
+	fails scripts/setup-packages bash dwarfscope-absent
+	says '^sudo apt-get update && sudo apt-get install --no-install-recommends dwarfscope-absent$'
+fi
+
+succeeds make downloads ARCH=arm64 O="$temporary/build"
+never_says refused
+
+fails make downloads ARCH=arm64 O="$temporary/build" XDG_CACHE_HOME="$temporary/empty" \
+	MIRROR=file:///mirror
+says 'refused: mmdebstrap .* file:///mirror$' 'cannot fetch Debian bookworm .* from file:///mirror'

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# shellcheck shell=bash
+# Assertions for tests that drive commands as a user would. They run in the source root, with O set.
+set -euo pipefail
+
+source_root=$PWD
+work=${O:?run this through make selftest}/selftest
+temporary=$work/$(basename "$0" .sh)
+output=
+rm -rf "$temporary"
+mkdir -p "$temporary"
+
+# Nothing of the make or the CI job that runs us may reach the makes that we run.
+unset O MAKEFLAGS MFLAGS MAKELEVEL ARCH CASE SHARD BASE "${!GITHUB_@}" "${!CI_@}"
+
+fail() {
+	echo "${BASH_SOURCE[-1]}:${BASH_LINENO[-2]}: $*"
+	exit 1
+}
+
+# Keeps what a command prints in $output.
+capture() {
+	local status=0
+
+	echo "+ $*"
+	output=$("$@" 2>&1) || status=$?
+	grep -Ev '^  (CC|LD|AR|CASE) ' <<<"$output" || true
+	return $status
+}
+
+succeeds() {
+	capture "$@" || fail "expected success: $*"
+}
+
+fails() {
+	! capture "$@" || fail "expected failure: $*"
+}
+
+# says PATTERN...: each extended regular expression matches a line of the last command's output.
+says() {
+	for pattern; do
+		grep -Eq -- "$pattern" <<<"$output" || fail "expected in the output: $pattern"
+	done
+}
+
+never_says() {
+	! grep -Eq -- "$1" <<<"$output" || fail "not expected in the output: $1"
+}
+
+# eventually COMMAND...: it succeeds within two minutes.
+eventually() {
+	for _ in {1..1200}; do
+		"$@" && return
+		sleep 0.1
+	done
+	fail "never happened: $*"
+}

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# shellcheck shell=bash
+# A scratch clone of the tree as it is now, in which tests may break things. It has few cases and no
+# scorecard, so that it builds quickly, and the tests share its build.
+# shellcheck source=cases/harness/support/expect.sh
+. cases/harness/support/expect.sh
+
+export CFLAGS=-O0 GNUMAKEFLAGS='CHECK_STEPS='
+export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_COMMITTER_NAME=test EMAIL=test@invalid
+unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
+
+from_source() {
+	GIT_INDEX_FILE=$PWD/.git/source-index GIT_DIR=$PWD/.git git -C "$source_root" "$@"
+}
+
+# git rewrites only the files that differ, so make rebuilds only those.
+enter_scratch_tree() {
+	mkdir -p "$work/tree"
+	cd "$work/tree" || exit
+	exec 8>../tree.lock
+	flock 8
+	git init -q
+	rm -f .git/source-index
+	from_source add -- Makefile .gitignore arch cli harness lib reports scripts util vmconfigs \
+		':(glob)cases/*.*' ':(glob)cases/*/*.h' cases/unit/support cases/unit/util.c \
+		cases/regs/native.c cases/types/members.c
+	git checkout -qf -B main "$(git commit-tree -m 'The tree' "$(from_source write-tree)")"
+	git clean -qfd
+	rm -rf build/results build/repro build/dashboard
+}
+
+build_scratch_tree() {
+	enter_scratch_tree
+	make build-arm64 >"$work/build.log" 2>&1 || {
+		cat "$work/build.log"
+		return 1
+	}
+}
+
+# add_fault NAME [timeout=SECONDS] <SCRIPT adds the guest test fault/NAME@sh.
+add_fault() {
+	mkdir -p cases/fault
+	cat >"cases/fault/$1"
+	echo "\$(call add_test,fault/$1@sh,${2-} sh $PWD/cases/fault/$1)" >>cases/fault.mk
+}
