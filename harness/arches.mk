@@ -36,6 +36,10 @@ endif
 need = @command -v $(1) >/dev/null || \
 	{ echo "$(1) is missing: install the package $(strip $(2)), or run 'make setup' with this goal" >&2; exit 1; }
 
+# $(call need_libraries,PKG-CONFIG NAMES,PACKAGES) does the same for libraries.
+need_libraries = @pkg-config --exists $(1) 2>/dev/null || \
+	{ echo "one of $(1) is missing: install the packages pkgconf $(strip $(2)), or run 'make setup' with this goal" >&2; exit 1; }
+
 GUEST_PACKAGES := busybox-static coreutils sed gdbserver libc6-dev libstdc++6 libdw-dev libelf-dev \
 	libiberty-dev libzstd-dev libjson-c-dev check
 GUEST_MODULES := 9pnet_virtio 9p virtio_console

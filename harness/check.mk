@@ -10,11 +10,11 @@ HARNESS_PACKAGES := glib-2.0 json-c
 HOST_TOOLS += $(HARNESS) $(RUNNER)
 RUNS := $(ALL_ARCHES) host tools
 
-.PHONY: harness-libraries
+.PHONY: harness-libraries unit-libraries
 harness-libraries:
-	@pkg-config --exists $(HARNESS_PACKAGES) || { echo "GLib or json-c is missing: install the" \
-		"packages pkgconf libglib2.0-dev libjson-c-dev, or run 'make setup' with this goal" >&2; \
-		exit 1; }
+	@test $(words $(CURDIR) $(O) $(CACHE)) = 3 || { echo "the tests cannot be built with a space in" \
+		"the path of the tree, of O= or of XDG_CACHE_HOME" >&2; exit 1; }
+	$(call need_libraries,$(HARNESS_PACKAGES),libglib2.0-dev libjson-c-dev)
 
 $(HARNESS_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(HARNESS_PACKAGES))
 $(HARNESS_OBJS): | harness-libraries
@@ -59,6 +59,9 @@ $(foreach a,$(ALL_ARCHES),$(eval $(call describe_run,$(a))))
 .PHONY: $(foreach step,guest-tools ready build results run,$(RUNS:%=$(step)-%))
 $(RUNS:%=ready-%): $(HOST_TOOLS)
 ready-tools: collection
+ready-host: unit-libraries
+unit-libraries:
+	$(call need_libraries,check libdw,check libdw-dev)
 
 # $(call harness,COMMAND,RUN,RESULTS). Tests that run make must not inherit this one's settings.
 harness = exec env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES $(SETTINGS)) \

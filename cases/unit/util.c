@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The byte readers, arrays and escaping of util/. */
+/* The byte readers, arrays, escaping and edit distance of util/. */
 #include <stdio.h>
 
 #include "cases/unit/unit.h"
 #include "util/bytes.h"
+#include "util/distance.h"
 #include "util/escape.h"
 #include "util/vec.h"
 
@@ -68,8 +69,17 @@ START_TEST(text_stays_text)
 }
 END_TEST
 
+START_TEST(distance_counts_edits)
+{
+	ck_assert_uint_eq(edit_distance("kitten", "sitting", false), 3);
+	ck_assert_uint_eq(edit_distance("", "main", false), 4);
+	ck_assert_uint_eq(edit_distance("stak", "types/stack@gcc", true), 1);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
+	tcase_add_test(tcase, distance_counts_edits);
 	tcase_add_test(tcase, reads_either_byte_order);
 	tcase_add_test(tcase, reader_stops_at_the_end);
 	tcase_add_test(tcase, array_grows_and_refuses_too_much);

@@ -29,8 +29,6 @@ struct list {
 	const char *group;
 	FILE *file;
 	unsigned int line_number;
-	char *text;
-	size_t size;
 };
 
 /* A test's output, which is passed on line by line as KTAP diagnostics. */
@@ -60,13 +58,15 @@ static double now(void)
 /* @test is good until the next call. */
 static bool next_test(struct list *list, struct test_line *test)
 {
-	while (getline(&list->text, &list->size, list->file) > 0) {
+	static char text[TEST_MAX_LINE + 2];
+
+	while (fgets(text, sizeof(text), list->file)) {
 		const char *mistake;
 
 		list->line_number++;
-		if (test_line_is_blank(list->text))
+		if (test_line_is_blank(text))
 			continue;
-		mistake = test_line_parse(list->text, test);
+		mistake = test_line_parse(text, test);
 		if (mistake)
 			errx(EXIT_FAILURE, "%s:%u: %s", list->path, list->line_number, mistake);
 		if (!list->group || (!test->on_host && test_is_in_group(test, list->group)))
@@ -75,15 +75,11 @@ static bool next_test(struct list *list, struct test_line *test)
 	return false;
 }
 
-/* Returns how many tests there are. */
-static size_t open_list(struct list *list)
+static size_t count_tests(struct list *list)
 {
 	struct test_line test;
 	size_t count = 0;
 
-	list->file = fopen(list->path, "re");
-	if (!list->file)
-		err(EXIT_FAILURE, "%s", list->path);
 	while (next_test(list, &test))
 		count++;
 	if (ferror(list->file) || fseek(list->file, 0, SEEK_SET))
@@ -270,14 +266,15 @@ int main(int argc, char **argv)
 
 	if (argc != 2 && argc != 3)
 		errx(2, "usage: run-tests LIST [GROUP]");
-	list = (struct list){ .path = argv[1], .group = argv[2] };
+	list = (struct list){ .path = argv[1], .group = argv[2], .file = fopen(argv[1], "re") };
+	if (!list.file)
+		err(EXIT_FAILURE, "%s", list.path);
 	set_up(&runner);
-	printf("KTAP version 1\n1..%zu\n", open_list(&list));
+	printf("KTAP version 1\n1..%zu\n", count_tests(&list));
 	for (size_t number = 1; next_test(&list, &test); number++) {
 		fflush(stdout);
 		ok &= run_test(&runner, number, &test);
 	}
 	fclose(list.file);
-	free(list.text);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

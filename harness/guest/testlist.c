@@ -39,6 +39,8 @@ const char *test_line_parse(char *line, struct test_line *test)
 	size_t count = 0;
 	char *rest, *word;
 
+	if (strcspn(line, "\n") > TEST_MAX_LINE)
+		return "the line is too long";
 	*test = (struct test_line){
 		.name = strtok_r(line, BLANKS, &rest),
 		.timeout = DEFAULT_TIMEOUT,

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 
 #define TEST_MAX_WORDS 64
+#define TEST_MAX_LINE 8192
 
 struct test_line {
 	const char *name;

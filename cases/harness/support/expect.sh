@@ -3,7 +3,7 @@
 # Assertions for tests that drive commands as a user would. They run in the source root, with O set.
 set -euo pipefail
 
-source_root=$PWD
+export source_root=$PWD
 work=${O:?run this through make selftest}/selftest
 temporary=$work/$(basename "$0" .sh)
 output=

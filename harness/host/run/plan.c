@@ -4,6 +4,7 @@
 
 #include "harness/host/run/plan.h"
 #include "harness/host/run/system.h"
+#include "util/distance.h"
 
 #define SUGGESTIONS 5
 
@@ -97,34 +98,10 @@ GPtrArray *plan_select(const GPtrArray *all, const struct options *options)
 	return selected;
 }
 
-/* The fewest edits that make @pattern a part of @name. */
-static size_t distance(const char *pattern, const char *name)
-{
-	size_t length = strlen(name), best = G_MAXSIZE;
-	g_autofree size_t *row = g_new0(size_t, length + 1);
-
-	for (; *pattern; pattern++) {
-		size_t diagonal;
-
-		if (*pattern == '*')
-			continue;
-		diagonal = row[0]++;
-		for (size_t i = 1; i <= length; i++) {
-			size_t replaced = diagonal + (*pattern != name[i - 1]);
-
-			diagonal = row[i];
-			row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
-		}
-	}
-	for (size_t i = 0; i <= length; i++)
-		best = MIN(best, row[i]);
-	return best;
-}
-
 static gint by_distance(gconstpointer left, gconstpointer right, gpointer pattern)
 {
-	size_t a = distance(pattern, *(char *const *)left);
-	size_t b = distance(pattern, *(char *const *)right);
+	size_t a = edit_distance(pattern, *(char *const *)left, true);
+	size_t b = edit_distance(pattern, *(char *const *)right, true);
 
 	return (a > b) - (a < b);
 }
