@@ -7,6 +7,7 @@ DOWNLOADS.unit += $(KERNEL_TREE_READY)
 ifdef COLLECTION
 
 UNIT_LIBS += $(addprefix -Wl$(comma)--wrap=,malloc calloc realloc reallocarray strdup strndup)
+$(COLLECTION)/bin/unit: $(call objects,harness/guest/sample_check.c)
 # Starting a process for each line of its table is slow under emulation.
 UNIT_HOST_ONLY += regs_command
 

@@ -6,12 +6,14 @@
 #include <dwarfscope/unwind.h>
 #include <elfutils/libdwfl.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/loader.h"
 #include "cases/unit/unit.h"
+#include "harness/guest/sample_check.h"
 #include "util/bytes.h"
 #include "util/macros.h"
 
@@ -269,10 +271,29 @@ START_TEST(stops_at_bad_frames)
 }
 END_TEST
 
-START_TEST(stops_without_a_cfa)
+static const char *const broken[][2] = {
+	{ "no_cfa", "=no_cfa /bad_frame" },
+	{ "unreadable_cfa", "=unreadable_cfa /bad_frame" },
+	{ "unreadable_rule", "=unreadable_rule /bad_frame" },
+	{ "loses_sp", "=loses_sp /bad_frame" },
+	{ "by_unheard_of_register", "=by_unheard_of_register /no_register" },
+};
+
+START_TEST(stops_at_broken_cfi)
 {
-	start(X86, "no_cfa");
-	ck_assert_str_eq(unwound(), "=no_cfa /bad_frame");
+	start(X86, broken[_i][0]);
+	set_slot(0, at("outermost", 4));
+	ck_assert_str_eq(unwound(), broken[_i][1]);
+}
+END_TEST
+
+START_TEST(returns_through_any_register)
+{
+	const struct machine *machine = start(_i, "in_register");
+
+	ck_assert_str_eq(unwound(), "=in_register /no_register");
+	set_reg(machine->saved, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=in_register outermost /outermost");
 }
 END_TEST
 
@@ -450,6 +471,53 @@ START_TEST(libdwfl_refuses_another_machines_registers)
 }
 END_TEST
 
+/* On the sample "=plain by_fp outermost", which loses its last frame if @cut. */
+static const struct {
+	sample_check_fn *check;
+	const char *expected;
+	bool cut, passes;
+} verdicts[] = {
+	{ check_chain, "plain by_fp outermost", false, true },
+	{ check_chain, "plain ... by_fp *", false, true },
+	{ check_chain, "plain outermost", false, false },
+	{ check_chain, "plain by_f outermost", false, false },
+	{ check_chain, "plain =by_fp outermost", false, false },
+	{ check_chain, "plain by_fp outermost *", false, false },
+	{ check_chain, "plain ... leaf", false, false },
+	{ check_chain, "plain by_fp", true, false },
+	{ check_cut_chain, "plain by_fp outermost", true, true },
+	{ check_cut_chain, "plain by_fp", true, false },
+	{ check_cut_chain, "plain leaf outermost", true, false },
+	{ check_cut_chain, "plain by_fp outermost main", false, false },
+	{ check_regs, "rsp=bf000000 rip=PC", false, true },
+	{ check_regs, "rsp=bf000001 rip=PC", false, false },
+	{ check_regs, "rip=PC", false, false },
+	{ check_regs, "rax=0 rsp=bf000000 rip=PC", false, false },
+};
+
+/* The judge of cases/unwind and cases/regs must be able to fail. */
+START_TEST(sample_runner_judges)
+{
+	const char *expected = verdicts[_i].expected, *pc = strstr(expected, "PC");
+	char text[64], report_text[1024];
+	FILE *report = fmemopen(report_text, sizeof(report_text), "w");
+	struct fault fault;
+
+	start(X86, "plain");
+	set_slot(2, slot_address(8));
+	set_slot(3, at("by_fp", 4));
+	if (!verdicts[_i].cut)
+		set_slot(8, at("outermost", 4));
+	fault = (struct fault){ .ip = at("plain", 0), .regs = scene.regs, .sample = scene.sample };
+	if (pc)
+		snprintf(text, sizeof(text), "%.*s%" PRIx64, (int)(pc - expected), expected,
+			 fault.ip);
+	ck_assert(verdicts[_i].check(pc ? text : expected, &fault, scene.maps, report) ==
+		  verdicts[_i].passes);
+	fclose(report);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, NULL, tear_down);
@@ -460,7 +528,8 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, keeps_a_popped_register, 0, ALL);
 	tcase_add_loop_test(tcase, does_not_decrement_above_a_signal_frame, 0, ALL);
 	tcase_add_loop_test(tcase, stops_at_bad_frames, 0, ALL);
-	tcase_add_test(tcase, stops_without_a_cfa);
+	tcase_add_loop_test(tcase, stops_at_broken_cfi, 0, ARRAY_SIZE(broken));
+	tcase_add_loop_test(tcase, returns_through_any_register, 0, ALL);
 	tcase_add_test(tcase, stops_without_pc_or_sp);
 	tcase_add_test(tcase, stops_at_unusable_objects);
 	tcase_add_loop_test(tcase, strips_signatures, ARM64, OTHERS);
@@ -468,4 +537,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, reports_failures);
 	tcase_add_loop_test(tcase, hands_registers_to_libdwfl, 0, ALL);
 	tcase_add_test(tcase, libdwfl_refuses_another_machines_registers);
+	tcase_add_loop_test(tcase, sample_runner_judges, 0, ARRAY_SIZE(verdicts));
 }

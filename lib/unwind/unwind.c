@@ -66,6 +66,13 @@ static bool enter_caller(const struct walk *walk, struct step *step)
 	return true;
 }
 
+/* By the table, as a sample does not tell x32 from x86_64, or n32 from n64. */
+static bool is_in_code(const struct step *step, int placed)
+{
+	return !placed && step->place.file &&
+	       step->place.file->arch->regs == step->frame->arch->regs;
+}
+
 /* @placed is what maps_place() returned. */
 static bool find_caller(struct walk *walk, struct step *step, int placed)
 {
@@ -73,8 +80,7 @@ static bool find_caller(struct walk *walk, struct step *step, int placed)
 
 	if (placed == -ENOENT)
 		return step_stops(step, DWS_STOP_NO_MAPPING);
-	/* By the table, as a sample does not tell x32 from x86_64, or n32 from n64. */
-	if (placed || step->place.file->arch->regs != frame->arch->regs)
+	if (!is_in_code(step, placed))
 		return step_stops(step, DWS_STOP_NO_OBJECT);
 	if (!state_knows(frame, arch_reg_by_role(frame->arch, ROLE_SP)))
 		return step_stops(step, DWS_STOP_NO_REGISTER);
@@ -98,7 +104,7 @@ static int show_frame(const struct walk *walk, const struct step *step, int plac
 	};
 	const struct file_symbol *symbol;
 
-	if (!placed && step->place.file->arch->regs == state->arch->regs) {
+	if (is_in_code(step, placed)) {
 		frame.elf_address = step->place.address + !state->exact;
 		if (file_symbol(step->place.file, frame.elf_address - !exact, &symbol))
 			return fail(walk->error, -ENOMEM, "out of memory");
