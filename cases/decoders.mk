@@ -2,6 +2,9 @@
 # Holds the decoders against objdump, on the host: over each sysroot's C library, which has most of
 # what compilers and hand-written vector code use, and over a sweep of arm64's encodings.
 
+# Too many instructions for an emulated machine.
+UNIT_HOST_ONLY += decode_x86_common
+
 ifndef COLLECTION
 
 CROSSCHECK := $(O)/bin/crosscheck

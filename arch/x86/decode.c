@@ -286,19 +286,26 @@ static void lower(struct x86_insn *x86, struct decoder_state *state, const uint8
 		add_listed_writes(x86);
 }
 
+static bool read_with_zydis(struct x86_insn *x86, const uint8_t *bytes, size_t size)
+{
+	ZydisDecodedInstruction *raw = &x86->raw;
+	ZydisDecoderContext context;
+	ZydisDecoder decoder;
+
+	ZydisDecoderInit(&decoder, x86->mode->machine, x86->mode->stack_width);
+	return ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size, raw)) &&
+	       ZYAN_SUCCESS(ZydisDecoderDecodeOperands(&decoder, &context, raw, x86->operands,
+						       raw->operand_count));
+}
+
 static bool decode(const struct x86_mode *mode, struct decoder_state *state, const uint8_t *bytes,
 		   size_t size, uint64_t pc, struct insn *insn)
 {
-	ZydisDecoderContext context;
-	ZydisDecoder decoder;
-	struct x86_insn x86; /* over a kilobyte, and Zydis clears the parts that it fills */
+	struct x86_insn x86; /* over a kilobyte, of which a reader sets what lowering uses */
 
-	ZydisDecoderInit(&decoder, mode->machine, mode->stack_width);
-	if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, &context, bytes, size, &x86.raw)) ||
-	    ZYAN_FAILED(ZydisDecoderDecodeOperands(&decoder, &context, &x86.raw, x86.operands,
-						   x86.raw.operand_count)))
-		return false;
 	x86.mode = mode;
+	if (!x86_read_common(&x86, bytes, size) && !read_with_zydis(&x86, bytes, size))
+		return false;
 	x86.insn = insn;
 	x86.next = pc + x86.raw.length;
 	insn_start(insn, x86.raw.length);

@@ -3,14 +3,19 @@
 #if X86_DECODER
 #include "arch/x86/lower.h"
 
-/* Zydis lists the stack side as a hidden operand, whose size covers pusha and popa. */
 static unsigned int stack_bytes(const struct x86_insn *x86)
 {
-	unsigned int i = x86->raw.operand_count_visible;
+	unsigned int size = x86->raw.operand_width / 8;
 
-	while (i + 1 < x86->raw.operand_count && !is_memory(&x86->operands[i]))
-		i++;
-	return operand_size(&x86->operands[i]);
+	switch (x86->raw.mnemonic) {
+	case ZYDIS_MNEMONIC_PUSHA:
+	case ZYDIS_MNEMONIC_PUSHAD:
+	case ZYDIS_MNEMONIC_POPA:
+	case ZYDIS_MNEMONIC_POPAD:
+		return size * x86->mode->gpr_count;
+	default:
+		return size;
+	}
 }
 
 static struct op *store_below_sp(struct x86_insn *x86, unsigned int size, reg_t src)

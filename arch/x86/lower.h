@@ -113,6 +113,9 @@ static inline bool is_masked(const struct x86_insn *x86)
 	return x86->raw.avx.mask.mode > ZYDIS_MASK_MODE_DISABLED;
 }
 
+/* common.c: fills @raw and @operands, or returns false to leave the bytes to Zydis. */
+bool x86_read_common(struct x86_insn *x86, const uint8_t *bytes, size_t size);
+
 /* operands.c */
 struct sum x86_address(const struct x86_insn *x86, const ZydisDecodedOperand *operand);
 reg_t x86_read(struct x86_insn *x86, const ZydisDecodedOperand *operand, reg_t temp);

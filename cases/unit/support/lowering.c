@@ -21,8 +21,7 @@ static const char *reg_name(const struct printer *printer, reg_t reg)
 
 	if (reg >= REG_LIMIT)
 		return reg == REG_NONE ? "0" : reg == REG_TEMP0 ? "t0" : "t1";
-	ck_assert_msg(known, "%s has no register %u", printer->arch->name, reg);
-	return known->name;
+	return known ? known->name : "no such register";
 }
 
 static void start_part(const struct printer *printer, const char *text)
@@ -122,7 +121,8 @@ static void print_clobbers(const struct printer *printer, const struct insn *ins
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
 		if (op->dst >= REG_LIMIT)
 			continue;
-		ck_assert(regset_has(&insn->written, op->dst));
+		if (!regset_has(&insn->written, op->dst))
+			start_part(printer, "a destination is not counted as written");
 		rest.bits[op->dst / 64] &= ~BIT_ULL(op->dst % 64);
 	}
 	for (unsigned int reg = 0; reg < REG_LIMIT; reg++) {
@@ -171,26 +171,39 @@ static size_t parse_code(const char *code, uint8_t *bytes)
 	return size;
 }
 
+unsigned int describe_lowering(const struct arch *arch, struct decoder_state *state,
+			       const uint8_t *bytes, size_t size, uint64_t pc,
+			       char text[LOWERING_TEXT_SIZE])
+{
+	struct printer printer = { arch, fmemopen(text, LOWERING_TEXT_SIZE, "w") };
+	struct insn insn;
+	bool valid;
+
+	if (!printer.out)
+		abort();
+	*text = '\0';
+	/* A decoder must set all that it reports, whatever was there. */
+	memset(&insn, 0xa5, sizeof(insn));
+	valid = arch->code->decode(state, bytes, size, pc, &insn);
+	if (valid)
+		print_insn(&printer, &insn);
+	else
+		fputs("invalid", printer.out);
+	fclose(printer.out);
+	return valid ? insn.length : 0;
+}
+
 void assert_lowering(const char *arch_name, struct decoder_state *state,
 		     const struct lowering *lowering)
 {
-	char text[256] = "";
-	struct printer printer = { arch_by_name(arch_name), fmemopen(text, sizeof(text), "w") };
+	char text[LOWERING_TEXT_SIZE];
 	uint8_t bytes[16];
 	size_t size = parse_code(lowering->code, bytes);
-	struct insn insn;
+	unsigned int length =
+		describe_lowering(arch_by_name(arch_name), state, bytes, size, LOWERING_PC, text);
 
-	ck_assert_ptr_nonnull(printer.out);
-	/* A decoder must set all that it reports, whatever was there. */
-	memset(&insn, 0xa5, sizeof(insn));
-	if (!printer.arch->code->decode(state, bytes, size, LOWERING_PC, &insn)) {
-		fputs("invalid", printer.out);
-	} else {
-		print_insn(&printer, &insn);
-		if (insn.length != size)
-			fprintf(printer.out, "; length %u", insn.length);
-	}
-	fclose(printer.out);
+	if (length && length != size)
+		snprintf(text + strlen(text), sizeof(text) - strlen(text), "; length %u", length);
 	ck_assert_msg(!strcmp(text, lowering->text), "%s: expected \"%s\", got \"%s\"",
 		      lowering->assembly, lowering->text, text);
 }

@@ -26,6 +26,13 @@ struct lowering {
 	const char *text;
 };
 
+#define LOWERING_TEXT_SIZE 256
+
+/* Decodes one instruction into @text. Returns its length, or 0. */
+unsigned int describe_lowering(const struct arch *arch, struct decoder_state *state,
+			       const uint8_t *bytes, size_t size, uint64_t pc,
+			       char text[LOWERING_TEXT_SIZE]);
+
 /* Decodes at LOWERING_PC, and fails the test unless the result reads as @lowering->text. */
 void assert_lowering(const char *arch_name, struct decoder_state *state,
 		     const struct lowering *lowering);
