@@ -40,27 +40,12 @@ struct form {
 	uint8_t places[2];
 };
 
-#define FORM(name, traits, ...)                   \
-	{                                         \
-		ZYDIS_MNEMONIC_##name, 0, traits, \
-		{                                 \
-			__VA_ARGS__               \
-		}                                 \
-	}
-#define IN_CATEGORY(name, category, traits, ...)                          \
-	{                                                                 \
-		ZYDIS_MNEMONIC_##name, ZYDIS_CATEGORY_##category, traits, \
-		{                                                         \
-			__VA_ARGS__                                       \
-		}                                                         \
-	}
-#define GROUP(group, traits, ...)              \
-	{                                      \
-		group, 0, BY_DIGIT | (traits), \
-		{                              \
-			__VA_ARGS__            \
-		}                              \
-	}
+/* clang-format off */
+#define FORM(name, traits, ...) { ZYDIS_MNEMONIC_##name, 0, traits, { __VA_ARGS__ } }
+#define IN_CATEGORY(name, category, traits, ...) \
+	{ ZYDIS_MNEMONIC_##name, ZYDIS_CATEGORY_##category, traits, { __VA_ARGS__ } }
+#define GROUP(group, traits, ...) { group, 0, BY_DIGIT | (traits), { __VA_ARGS__ } }
+/* clang-format on */
 
 /* These are in the order of their opcodes, and of their digits in a group. */
 #define FOR_EACH_ARITHMETIC(X)                                                         \
