@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * Floors are counts of instructions in a key file, with a group for each architecture and kind of
+ * program. Counts, unlike shares, do not fall when someone adds a hard case.
+ */
+#include "harness/oracle/floors.h"
+
+#include <json.h>
+#include <string.h>
+
+#define FLOORS_VERSION 1
+/* The order of a folder's files differs between hosts, and with it a few of python's paths. */
+#define PYTHON_LEEWAY 20
+
+struct floor {
+	unsigned int exact, wrong;
+	char *toolchain;
+};
+
+static GKeyFile *load(const char *path, GError **error)
+{
+	g_autoptr(GKeyFile) floors = g_key_file_new();
+
+	if (!g_key_file_load_from_file(floors, path, G_KEY_FILE_KEEP_COMMENTS, error)) {
+		g_prefix_error(error, "%s: ", path);
+		return NULL;
+	}
+	if (g_key_file_get_integer(floors, "floors", "version", NULL) != FLOORS_VERSION) {
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: not floors of version %d",
+			    path, FLOORS_VERSION);
+		return NULL;
+	}
+	return g_steal_pointer(&floors);
+}
+
+static bool read_floor(GKeyFile *floors, const char *group, struct floor *floor)
+{
+	g_autoptr(GError) error = NULL;
+
+	floor->exact = g_key_file_get_uint64(floors, group, "exact", &error);
+	floor->wrong = error ? 0 : g_key_file_get_uint64(floors, group, "wrong", &error);
+	floor->toolchain = error ? NULL : g_key_file_get_string(floors, group, "toolchain", NULL);
+	return floor->toolchain;
+}
+
+static void report(struct card *card, const char *programs, const struct floor *floor, char *text)
+{
+	const char *toolchain = card_toolchain(card, programs);
+
+	if (!strcmp(toolchain, floor->toolchain)) {
+		g_ptr_array_add(card->problems, text);
+		return;
+	}
+	g_ptr_array_add(
+		card->notes,
+		g_strdup_printf("%s, which was set under another toolchain (%s; this is %s)", text,
+				floor->toolchain, toolchain));
+	g_free(text);
+}
+
+static void check_programs(GKeyFile *floors, struct card *card, const char *programs)
+{
+	g_autofree char *group = g_strdup_printf("%s %s", card->arch, programs);
+	unsigned int exact = 0, wrong = 0, judged = 0;
+	struct floor floor;
+
+	for (unsigned int i = 0; i < card->rows->len; i++) {
+		const struct row *row = &g_array_index(card->rows, struct row, i);
+
+		if (!strcmp(row->programs, programs) && !strcmp(row->variant, "all")) {
+			exact = row->counts[OURS][EXACT];
+			wrong = row->counts[OURS][WRONG];
+			judged = row->judged;
+		}
+	}
+	if (!judged)
+		g_ptr_array_add(card->problems,
+				g_strdup_printf("%s: nothing was judged", programs));
+	if (!read_floor(floors, group, &floor)) {
+		g_ptr_array_add(
+			card->problems,
+			g_strdup_printf("%s: no floor is set; `make floors` sets it", programs));
+		return;
+	}
+	if (exact < floor.exact)
+		report(card, programs, &floor,
+		       g_strdup_printf("%s: %u exact of %u is under the floor of %u", programs,
+				       exact, judged, floor.exact));
+	if (wrong > floor.wrong)
+		report(card, programs, &floor,
+		       g_strdup_printf("%s: %u wrong of %u is over the ceiling of %u", programs,
+				       wrong, judged, floor.wrong));
+	g_free(floor.toolchain);
+}
+
+void floors_check(const char *path, struct card *card)
+{
+	static const char *const kinds[] = { "cases", "generated", "python" };
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GKeyFile) floors = load(path, &error);
+
+	if (!floors)
+		g_ptr_array_add(card->problems, g_strdup(error->message));
+	for (size_t i = 0; floors && i < G_N_ELEMENTS(kinds); i++)
+		check_programs(floors, card, kinds[i]);
+}
+
+static const char *text_of(json_object *object, const char *key)
+{
+	return json_object_get_string(json_object_object_get(object, key)) ?: "";
+}
+
+static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GString *said)
+{
+	const char *programs = text_of(row, "programs"), *toolchain = text_of(row, "toolchain");
+	g_autofree char *group = g_strdup_printf("%s %s", arch, programs);
+	unsigned int exact = json_object_get_int(json_object_object_get(row, "exact"));
+	unsigned int wrong = json_object_get_int(json_object_object_get(row, "wrong"));
+	struct floor old;
+	bool comparable = read_floor(floors, group, &old) && !strcmp(old.toolchain, toolchain);
+
+	g_free(old.toolchain);
+	if (!strcmp(programs, "python"))
+		exact -= MIN(exact, PYTHON_LEEWAY);
+	if (comparable) {
+		exact = MAX(exact, old.exact);
+		wrong = MIN(wrong, old.wrong);
+		if (exact == old.exact && wrong == old.wrong)
+			return;
+	}
+	g_key_file_set_uint64(floors, group, "exact", exact);
+	g_key_file_set_uint64(floors, group, "wrong", wrong);
+	g_key_file_set_string(floors, group, "toolchain", toolchain);
+	g_string_append_printf(said, "%s: at least %u exact, at most %u wrong%s%s\n", group, exact,
+			       wrong, comparable ? "" : ", now under ",
+			       comparable ? "" : toolchain);
+}
+
+bool floors_raise(const char *path, const char *scorecard, GString *said, GError **error)
+{
+	g_autoptr(GKeyFile) floors = load(path, error);
+	json_object *card, *rows;
+
+	if (!floors)
+		return false;
+	card = json_object_from_file(scorecard);
+	rows = json_object_object_get(card, "rows");
+	if (json_object_get_int(json_object_object_get(card, "version")) != CARD_VERSION ||
+	    !json_object_is_type(rows, json_type_array)) {
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
+			    "%s: not a scorecard of version %d", scorecard, CARD_VERSION);
+		json_object_put(card);
+		return false;
+	}
+	for (size_t i = 0; i < json_object_array_length(rows); i++) {
+		json_object *row = json_object_array_get_idx(rows, i);
+
+		if (!strcmp(text_of(row, "resolver"), resolver_names[OURS]) &&
+		    !strcmp(text_of(row, "variant"), "all") &&
+		    strcmp(text_of(row, "programs"), "all") != 0)
+			raise_row(floors, text_of(card, "arch"), row, said);
+	}
+	json_object_put(card);
+	return g_key_file_save_to_file(floors, path, error);
+}

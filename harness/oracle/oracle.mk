@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# make score, and its part of make check. Programs and traces owe nothing to lib/, so after an edit
+# there they are only judged again.
+
+ifndef COLLECTION
+
+SCORE := $(O)/bin/score
+PLUGIN := $(O)/lib/oracle-plugin.so
+ACCURACY_FLOORS := reports/accuracy.floors
+ORACLE_QEMU := $(CACHE)/oracle/qemu-1
+oracle_python = $(CACHE)/oracle/python-1-$(1)
+
+PACKAGES.score += elfutils binutils $(foreach a,$(ARCHES),$(call cross_package,$(a),g++))
+PACKAGES.shrink += cvise
+INCLUDES.check += score
+INCLUDES.shrink += score
+ARCH_GOALS += shrink
+DOWNLOADS.score += $(ORACLE_QEMU)/packages \
+	$(foreach a,$(SETUP_ARCHES),$(call oracle_python,$(a))/packages)
+
+JUDGE_OBJS := $(call objects,$(filter-out %/plugin.c %/score.c %/askperf.c, \
+	$(sort $(wildcard harness/oracle/*.c harness/peer/*.c))))
+JUDGE_LIBS = -ldw -lelf $(shell pkg-config --libs glib-2.0 json-c)
+
+$(O)/obj/harness/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
+$(SCORE): $(JUDGE_OBJS) $(call objects,harness/oracle/score.c)
+	$(call link,$(JUDGE_LIBS))
+
+# It links no GLib: QEMU brings its own.
+$(PLUGIN): $(call objects,harness/oracle/plugin.c)
+	$(call link,-shared)
+
+$(ORACLE_QEMU)/packages:
+	$(call need,mmdebstrap,mmdebstrap)
+	$(call say,FETCH,qemu-user for the oracle)
+	$(Q)scripts/cached $(@D) harness/oracle/fetch qemu "$$(dpkg --print-architecture)"
+
+# SEEDS is numbers and ranges. With it, only those programs are judged unless PROGRAMS says more.
+SEED_WORDS := $(subst $(comma), ,$(SEEDS))
+ifneq ($(filter score shrink,$(MAKECMDGOALS)),)
+ifneq ($(shell printf '%s\n' $(foreach word,$(SEED_WORDS),$(call quote,$(word))) | \
+	grep -vE '^([0-9]+(-[0-9]+)?)?$$'),)
+$(error SEEDS=$(SEEDS): expected numbers and ranges, such as SEEDS=1-500,777)
+endif
+ifneq ($(filter-out all cases generated python,$(subst $(comma), ,$(PROGRAMS))),)
+$(error PROGRAMS=$(PROGRAMS): choose from cases, generated, python, or all)
+endif
+SCORE_SEEDS := $(sort $(foreach word,$(SEED_WORDS), \
+	$(shell seq $(firstword $(subst -, ,$(word))) $(lastword $(subst -, ,$(word))))))
+endif
+ALL_PROGRAMS := python generated cases
+SCORE_PROGRAMS := $(patsubst all,$(ALL_PROGRAMS), \
+	$(or $(subst $(comma), ,$(PROGRAMS)),$(if $(SEEDS)$(VARIANT),generated,all)))
+
+# Programs in a variant that is not their seed's own have a folder of their own.
+SEED_HOME := $(O)/score$(if $(VARIANT),/$(VARIANT))
+ifneq ($(VARIANT),)
+$(eval $(call seed_sources,$(SEED_HOME),--variants $(VARIANT)))
+endif
+
+# $(call traces.KIND,ARCH,SEEDS,FOLDER): files that list traces.
+traces.python = $(O)/score/$(1)/python.traces
+traces.generated = $(patsubst %,$(3)/$(1)/generated/seed-%.traces,$(2))
+traces.cases = $(patsubst $(call case_dir,$(1))/%.tests,$(O)/score/$(1)/%.traces, \
+	$(call case_lists,$(1),types))
+traces = $(foreach kind,$(2),$(call traces.$(kind),$(1),$(3),$(4)))
+
+TRACER := $(PLUGIN) $(ORACLE_QEMU)/packages harness/oracle/trace harness/oracle/trace-tests
+trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
+trace_tests = mkdir -p $(@D) && \
+	harness/oracle/trace-tests $< $(@D) $(call trace_with,$(1)) $($(1).sysroot) $(2) >$@
+
+# With no bytecode files, running even a small module takes python through its compiler.
+PYTHON_WORK := -S -B -m this
+
+version_of = $$($(1) --version | sed -n '1s/^[^ ]* //p')
+score_command = $(SCORE) --arch $(1) --dwarfscope $(DWARFSCOPE) \
+	--compilers "gcc $(call version_of,$($(1).cross)gcc), $(call version_of,$(CLANG))" \
+	--python "$$(grep -s '^python3.11-minimal ' $(call oracle_python,$(1))/packages)"
+
+define seed_traces
+$(call seed_builds,$(1),$(2),$(2)/$(1))
+$(2)/$(1)/generated/%.traces: $(2)/$(1)/generated/%.tests $(TRACER)
+	$(Q)$$(call trace_tests,$(1),generated)
+endef
+
+define score_rules
+$(call oracle_python,$(1))/packages:
+	$$(call need,mmdebstrap,mmdebstrap)
+	$$(call need,eu-unstrip,elfutils)
+	$$(call say,FETCH,python for $(1))
+	$(Q)scripts/cached $$(@D) harness/oracle/fetch python $($(1).debian)
+
+$(O)/score/$(1)/python.traces: $(call oracle_python,$(1))/packages $(TRACER)
+	$$(call say,TRACE,$(1) python)
+	@mkdir -p $$(@D)
+	$(Q)harness/oracle/trace $(call trace_with,$(1)) $$(<D)/root python $$(<D)/python \
+		$(PYTHON_WORK) >$$(@:s=)
+	@echo $$(@:s=) >$$@
+
+$(O)/score/$(1)/types/%.traces: $(call case_dir,$(1))/types/%.tests $(TRACER)
+	$(Q)$$(call trace_tests,$(1),cases)
+
+$(call traces.generated,$(1),$(GUEST_SEEDS),$(O)/score): $(O)/score/$(1)/%.traces: \
+		$(call case_dir,$(1))/%.tests $(TRACER)
+	$(Q)$$(call trace_tests,$(1),generated)
+
+$(foreach home,$(sort $(O)/score $(SEED_HOME)),$(call seed_traces,$(1),$(home))$(newline))
+
+score-check-$(1): $(call traces,$(1),$(ALL_PROGRAMS),$(FIXED_SEEDS),$(O)/score) \
+		$(SCORE) $(DWARFSCOPE) results-$(1)
+	$(Q)$$(call score_command,$(1)) --brief --floors $(ACCURACY_FLOORS) \
+		--out $(call results_dir,$(1)) $$(filter %.traces,$$^)
+
+score-$(1): $(call traces,$(1),$(SCORE_PROGRAMS),$(or $(SCORE_SEEDS),$(FIXED_SEEDS)),$(SEED_HOME)) \
+		$(SCORE) $(DWARFSCOPE)
+	$(Q)rm -rf $(O)/score/$(1)/failing $(O)/score/$(1)/perf
+	$(Q)$$(call score_command,$(1)) $(if $(PERF),--perf $$(call quote,$$(PERF))) \
+		$(if $(SEEDS)$(VARIANT)$(PROGRAMS),,--floors $(ACCURACY_FLOORS)) \
+		--out $(O)/score/$(1) $$(filter %.traces,$$^)
+endef
+$(foreach a,$(ALL_ARCHES),$(eval $(call score_rules,$(a))))
+
+FLOOR_STEPS += score-floors
+.PHONY: score score-floors shrink $(ALL_ARCHES:%=score-%) $(ALL_ARCHES:%=score-check-%)
+
+## score ARCH= [SEEDS=1-500] [PERF=]: accuracy against the execution oracle, ours and perf's
+score: $(ARCHES:%=tools-%) harness-libraries
+	$(if $(PERF),@command -v $(call quote,$(PERF)) >/dev/null || \
+		{ echo $(call quote,PERF=$(PERF): no such program; 'make peer' builds one) >&2; exit 1; })
+	$(Q)$(MAKE) $(PARALLEL) -k $(ARCHES:%=score-%)
+
+score-floors: $(SCORE)
+	$(Q)$(SCORE) --raise --floors $(ACCURACY_FLOORS) \
+		$(wildcard $(O)/results/*/score.json $(O)/results/*/shard-1-of-*/score.json)
+
+endif
