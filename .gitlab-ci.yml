@@ -25,9 +25,7 @@ default:
     # Less than the job's limit, so that a script that hangs still hands in its results.
     RUNNER_SCRIPT_TIMEOUT: 40m
   cache:
-    key:
-      prefix: downloads-$ARCH
-      files: [vmconfigs/*, harness/arches.mk]
+    key: downloads-$ARCH
     paths: [.cache/dwarfscope]
     when: always
   artifacts:

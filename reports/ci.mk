@@ -23,10 +23,19 @@ ci-guest:
 ci-host:
 	$(Q)$(MAKE) -k lint unit selftest
 
+# A HISTORY= of the user's own is never replaced, and only a CI job pushes.
+ifeq ($(origin HISTORY),undefined)
+CI_HISTORY := $(O)/ci-history.jsonl
+FETCH_HISTORY := reports/history-branch fetch $(HISTORY_BRANCH) $(CI_HISTORY)
+PUSH_HISTORY := $(if $(GITHUB_ACTIONS)$(GITLAB_CI), \
+	reports/history-branch push $(HISTORY_BRANCH) $(CI_HISTORY))
+endif
+
 ## ci-report: the CI job that merges all results, gates them, and keeps the history
 ci-report:
 	+$(Q)status=0; \
-	reports/history-branch fetch $(HISTORY_BRANCH) $(call quote,$(HISTORY)) || status=1; \
-	$(MAKE) $(PARALLEL) verdict GATE_RUNS='$(ALL_ARCHES) $(OTHER_RUNS)' || status=1; \
+	$(or $(FETCH_HISTORY),:) || status=1; \
+	$(MAKE) $(PARALLEL) verdict GATE_RUNS='$(ALL_ARCHES) $(OTHER_RUNS)' \
+		$(CI_HISTORY:%=HISTORY=%) || status=1; \
 	[ -z "$$GITHUB_STEP_SUMMARY" ] || cat $(DASHBOARD)/summary.md >>"$$GITHUB_STEP_SUMMARY"; \
-	reports/history-branch push $(HISTORY_BRANCH) $(call quote,$(HISTORY)) && exit $$status
+	$(or $(PUSH_HISTORY),:) && exit $$status

@@ -5,7 +5,9 @@
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
 SHELLCHECK ?= shellcheck
-PACKAGES.lint += clang-format-19 clang-tidy-19 shellcheck pkg-config libglib2.0-dev libjson-c-dev
+# Debian has no package of it, so the workflow is checked only where it is installed.
+ACTIONLINT ?= $(shell command -v actionlint)
+PACKAGES.lint += clang-format-19 clang-tidy-19 shellcheck pkgconf libglib2.0-dev libjson-c-dev
 PACKAGES.format += clang-format-19
 
 LINT := $(O)/lint
@@ -25,7 +27,10 @@ LINT_ANALYSER := --checks='clang-analyzer-*,-clang-analyzer-optin.*,-*.insecureA
 .PHONY: lint format lint-files
 ## lint: clang-format, clang-tidy, the static analyser and shellcheck, on what changed
 lint:
-	$(Q)$(MAKE) $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc)) -k -Otarget lint-files
+	$(call need,$(CLANG_FORMAT),clang-format-19)
+	$(call need,$(CLANG_TIDY),clang-tidy-19)
+	$(call need,$(SHELLCHECK),shellcheck)
+	$(Q)$(MAKE) $(PARALLEL) -k -Otarget lint-files
 
 ## format: lay out all C with clang-format
 format:
@@ -33,7 +38,8 @@ format:
 
 ifneq ($(filter lint-files,$(MAKECMDGOALS)),)
 lint-files: $(LINT_C:%=$(LINT)/%.format) $(LINT_SHELL:%=$(LINT)/%.shellcheck) \
-	$(patsubst %,$(LINT)/%.tidy,$(filter %.c,$(LINT_C)))
+	$(patsubst %,$(LINT)/%.tidy,$(filter %.c,$(LINT_C))) \
+	$(if $(ACTIONLINT),$(patsubst %,$(LINT)/%.actionlint,$(wildcard .github/workflows/*.yml)))
 	@:
 
 -include $(shell find $(LINT) -name '*.d' 2>/dev/null)
@@ -47,6 +53,11 @@ $(LINT)/%.format: % .clang-format
 $(LINT)/%.shellcheck: %
 	$(call say,SHELL,$<)
 	$(Q)$(SHELLCHECK) --external-sources $<
+	@mkdir -p $(@D) && touch $@
+
+$(LINT)/%.actionlint: %
+	$(call say,ACTION,$<)
+	$(Q)$(ACTIONLINT) $<
 	@mkdir -p $(@D) && touch $@
 
 # clang-tidy drops -MMD, but not the preprocessor's spelling of it.

@@ -24,18 +24,20 @@ struct options {
 	struct gate_options gate;
 	const char *site;
 	const char *history;
+	gboolean no_append;
 	gboolean needs_score;
 };
 
 static bool write_site(const struct gate *gate, const struct options *options, GError **error)
 {
-	bool append = !ci_is_running() || ci_on_default_branch();
+	bool append = !options->no_append && (!ci_is_running() || ci_on_default_branch());
 	g_autoptr(GPtrArray) history = history_update(gate, options->history, append, error);
 	g_autoptr(GPtrArray) no_history = g_ptr_array_new();
 
 	if (!site_write(gate, history ?: no_history, options->site, history ? error : NULL))
 		return false;
-	printf("The dashboard is %s/index.html\n", options->site);
+	printf("Dashboard (%s): %s/index.html\n", gate->passed ? "passed" : "failed",
+	       options->site);
 	return history;
 }
 
@@ -97,6 +99,8 @@ static bool parse_options(struct options *options, int *argc, char ***argv, GErr
 		  "FOLDER" },
 		{ "history", 0, 0, G_OPTION_ARG_FILENAME, &options->history, "The history file",
 		  "FILE" },
+		{ "no-append", 0, 0, G_OPTION_ARG_NONE, &options->no_append,
+		  "Only read the history file", NULL },
 		{ NULL },
 	};
 	g_autoptr(GOptionContext) context = g_option_context_new("COMMAND");

@@ -50,6 +50,7 @@ define report
 		--floors reports/coverage.floors --base=$(call quote,$(BASE)) \
 		--site $(DASHBOARD) --history $(call quote,$(HISTORY)) \
 		$(foreach a,$(ALL_ARCHES),--arch $(a)=$(or $($(a).folder),$(a))) \
+		$(if $(filter 0,$(HISTORY_APPEND)),--no-append) \
 		$(if $(filter score-check,$(CHECK_STEPS)),--needs-score)
 endef
 
@@ -64,12 +65,12 @@ gate:
 
 ## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
 dashboard:
-	$(Q)rm -rf $(DASHBOARD)
+	$(Q)rm -rf $(DASHBOARD)/coverage $(DASHBOARD)/logs
 	$(call report,dashboard)
 
 # Both at once, as check and test end.
 verdict: $(REPORT)
-	$(Q)rm -rf $(DASHBOARD)
+	$(Q)rm -rf $(DASHBOARD)/coverage $(DASHBOARD)/logs
 	$(call report,verdict)
 
 ## floors [ARCH=]: raise the committed floors to what the results reach

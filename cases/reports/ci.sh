@@ -10,21 +10,30 @@ for goal in $output; do
 	passes grep -q "^$goal:" reports/ci.mk
 done
 
+passes grep -F "ARCH: [$(basename -s .conf "$root"/vmconfigs/*.conf | LC_ALL=C sort | paste -sd, | sed 's/,/, /g')]" \
+	"$root/.gitlab-ci.yml"
+
 origin=$scratch/origin.git
 git clone -q --bare . "$origin"
 records() { git -C "$origin" show dashboard-history:history.jsonl | wc -l; }
 
-# report_job BRANCH: the results come from another folder, as artifacts do.
+# report_job BRANCH [SETTING...]: the results come from another folder, as artifacts do.
 report_job() {
 	git push -q "$origin" "$1"
 	rm -rf "$scratch/job"
 	git clone -q -b "$1" "$origin" "$scratch/job"
 	mkdir "$scratch/job/build"
 	cp -r build/results "$scratch/job/build"
-	make -C "$scratch/job" ci-report
+	make -C "$scratch/job" ci-report "${@:2}"
 }
 
 run_all
+passes report_job main
+fails git -C "$origin" rev-parse --verify dashboard-history
+echo '{"version":1,"commit":"0123456789","runs":{}}' >"$scratch/own"
+passes report_job main HISTORY="$scratch/own"
+[ "$(wc -l <"$scratch/own")" = 2 ] || die 'the history file was not appended to'
+
 GITLAB_CI=true CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main passes report_job main
 passes grep -P "$(sed -n "s|^  coverage: '/\(.*\)/'|\1|p" "$root/.gitlab-ci.yml")" <<<"$output"
 [ "$(records)" = 1 ] || die 'the default branch did not start the history'

@@ -74,7 +74,7 @@ xpath junit.xml 'string(//testcase[@name="tests"]/failure)'
 says 'the guest hung in <idle> | 1'
 
 # The history only grows, by one record for each new verdict, and past lines that it cannot read.
-history="$scratch/a folder/history.jsonl"
+history="$site/a folder/history.jsonl"
 commit 'Add <extra>'
 rm -r build/results
 run arm64 a
@@ -86,6 +86,8 @@ printf '{"version":2}\n{"version":1,"comm' >>"$history"
 cp "$history" "$scratch/before"
 git commit -q --allow-empty -m 'Another'
 run arm64 a positive
+passes make dashboard HISTORY="$history" HISTORY_APPEND=0
+passes cmp "$scratch/before" "$history"
 passes make dashboard HISTORY="$history"
 says 'history.jsonl:3: skipped'
 passes cmp -n "$(wc -c <"$scratch/before")" "$scratch/before" "$history"

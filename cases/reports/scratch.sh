@@ -8,7 +8,7 @@ root=$PWD
 report=${O:-$root/build}/bin/dwsreport
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-unset O "${!CI_@}" "${!GITHUB_@}" "${!GITLAB_@}" "${!GIT_@}" "${!HISTORY@}"
+unset O "${!CI_@}" "${!GITHUB_@}" "${!GITLAB_@}" "${!GIT_@}" "${!GCOV_@}" "${!HISTORY@}"
 export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
 printf '[user]\nname = A\nemail = a@example.invalid\n[init]\ndefaultBranch = main\n' >"$GIT_CONFIG_GLOBAL"
 
