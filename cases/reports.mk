@@ -3,5 +3,5 @@
 
 PACKAGES.selftest += libxml2-utils chromium fonts-dejavu-core
 
-$(foreach test,$(filter-out %/scratch.sh,$(wildcard cases/reports/*.sh)), \
+$(foreach test,$(sort $(wildcard cases/reports/*.sh)), \
 	$(call add_tool_test,$(test:cases/%.sh=%)@host,$(test),$(O)/bin/dwsreport))

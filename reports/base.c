@@ -4,6 +4,7 @@
 
 #include "reports/change.h"
 #include "reports/ci.h"
+#include "util/distance.h"
 
 #define MAX_SUGGESTIONS 5
 
@@ -18,32 +19,10 @@ static bool is_shallow(void)
 	return g_strcmp0(git("rev-parse", "--is-shallow-repository"), "true") == 0;
 }
 
-static unsigned int edit_distance(const char *a, const char *b)
+static int compare_distance(const void *a, const void *b, void *typed)
 {
-	size_t length = strlen(b);
-	unsigned int *row = g_new0(unsigned int, length + 1), distance;
-
-	for (size_t j = 0; j <= length; j++)
-		row[j] = j;
-	for (; *a; a++) {
-		unsigned int diagonal = row[0]++;
-
-		for (size_t j = 1; j <= length; j++) {
-			unsigned int replace = diagonal + (*a != b[j - 1]);
-
-			diagonal = row[j];
-			row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
-		}
-	}
-	distance = row[length];
-	g_free(row);
-	return distance;
-}
-
-static int compare_distance(const void *a, const void *b, void *name)
-{
-	return (int)edit_distance(*(const char *const *)a, name) -
-	       (int)edit_distance(*(const char *const *)b, name);
+	return (int)edit_distance(typed, *(const char *const *)a, false) -
+	       (int)edit_distance(typed, *(const char *const *)b, false);
 }
 
 static const char *nearest_names(const char *name)

@@ -16,9 +16,7 @@ HOST_TOOLS += $(REPORT)
 report-tools:
 	$(call need,genhtml,lcov)
 	$(call need,diff-cover,diff-cover)
-	@pkg-config --exists $(REPORT_LIBRARIES) || { echo "GLib or json-c is missing: install the" \
-		"packages pkgconf libglib2.0-dev libjson-c-dev, or run 'make setup' with this goal" >&2; \
-		exit 1; }
+	$(call need_libraries,$(REPORT_LIBRARIES),libglib2.0-dev libjson-c-dev)
 
 $(REPORT_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
 $(REPORT_OBJS): | report-tools

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # Which commit a change is measured from, and what is said of one that cannot be used.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 start=$(git rev-parse HEAD)
 git checkout -qb topic
@@ -17,46 +17,46 @@ run arm64 a
 
 missed() {
 	fails "$@"
-	says 'lib/extra.c:1: not covered in extra()'
+	has 'lib/extra.c:1: not covered in extra()'
 }
 
-passes make gate
-says 'changed lines not gated'
+succeeds make gate
+has 'changed lines not gated'
 missed make gate BASE=main
 fails make gate BASE=mian
-says 'mian (BASE) names no commit; the nearest names are main,'
+has 'mian (BASE) names no commit; the nearest names are main,'
 fails make gate BASE=--help
-says 'names no commit'
+has 'names no commit'
 fails make gate ARCH=arm46
-says 'choose from arm64'
+has 'choose from arm64'
 
 git branch -q --set-upstream-to main
 missed make gate
-says 'main (the upstream branch)'
-passes make gate BASE=none
-says 'changed lines not gated'
+has 'main (the upstream branch)'
+succeeds make gate BASE=none
+has 'changed lines not gated'
 git branch --unset-upstream
 
 git update-ref refs/remotes/origin/main main
 GITHUB_BASE_REF=main missed make gate
-says 'origin/main (the target branch)'
+has 'origin/main (the target branch)'
 CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main missed make gate
 CI_MERGE_REQUEST_TARGET_BRANCH_NAME=gone CI_MERGE_REQUEST_DIFF_BASE_SHA=$start missed make gate
 CI_COMMIT_BEFORE_SHA=$start missed make gate
-says '(the tip before this push)'
+has '(the tip before this push)'
 
 push_event() {
 	printf '{"before":"%s","repository":{"default_branch":"main"}}' "$1" >"$scratch/event"
 	GITHUB_EVENT_PATH=$scratch/event GITHUB_REF=refs/heads/$2 make gate
 }
-passes push_event "$(git rev-parse HEAD~)" topic
-says 'no executable line changed'
+succeeds push_event "$(git rev-parse HEAD~)" topic
+has 'no executable line changed'
 # A new branch has no previous tip, and a forced push has lost it.
 missed push_event 0000000000000000000000000000000000000000 topic
-says 'origin/main (the default branch)'
+has 'origin/main (the default branch)'
 missed push_event 1111111111111111111111111111111111111111 topic
-passes push_event 0000000000000000000000000000000000000000 main
-says 'changed lines not gated'
+succeeds push_event 0000000000000000000000000000000000000000 main
+has 'changed lines not gated'
 
 # The command that a shallow clone is given brings the base.
 for base in origin/main main HEAD~2 "$start"; do
@@ -65,15 +65,15 @@ for base in origin/main main HEAD~2 "$start"; do
 	cp -r "$scratch/tree/build" "$scratch/shallow"
 	cd "$scratch/shallow"
 	fails make gate BASE="$base"
-	says 'is not in this shallow clone'
-	passes sh -c "$(sed -n 's/.*fetch it with: //p' <<<"$output")"
+	has 'is not in this shallow clone'
+	succeeds sh -c "$(sed -n 's/.*fetch it with: //p' <<<"$output")"
 	missed make gate BASE="$base"
 	cd "$scratch"
 done
 
 cd tree
 rm -rf .git
-passes make gate
-says 'changed lines not gated'
+succeeds make gate
+has 'changed lines not gated'
 fails make gate BASE=main
-says 'no commit to compare with'
+has 'no commit to compare with'

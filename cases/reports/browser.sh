@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # A large dashboard in headless Chromium. SCREENSHOTS=folder keeps the site and pictures.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 arches='arm arm64 i386 ppc64le riscv64 s390x x86_64'
 for arch in $arches; do
@@ -53,7 +53,7 @@ for n in {10..39}; do
 	done
 	printf '"host":{"passed":%d,"failed":%d}}}\n' $((n * 7)) $((n % 7 == 0))
 done >build/history.jsonl
-passes make dashboard BASE=HEAD
+succeeds make dashboard BASE=HEAD
 
 pictures=${SCREENSHOTS:-$scratch}
 mkdir -p "$pictures"
@@ -65,15 +65,15 @@ chromium=("${CHROMIUM:-chromium}" --headless --disable-gpu --disable-quic --no-f
 
 # The page has no script. A copy gets one, which reports what the browser made of it.
 cp build/dashboard/index.html build/dashboard/probe.html
-echo "<script src='file://$root/cases/reports/probe.js'></script>" >>build/dashboard/probe.html
+echo "<script src='file://$source_root/cases/reports/support/probe.js'></script>" >>build/dashboard/probe.html
 
 # look NAME WIDTH COLOUR-SCHEME, which is 0 for dark and 1 for light.
 look() {
 	local options=(--window-size="$2,900" --blink-settings=preferredColorScheme="$3")
-	passes "${chromium[@]}" "${options[@]}" --dump-dom "file://$PWD/build/dashboard/probe.html"
-	output=$(grep -o 'PROBE.*' <<<"$output") || die 'the probe did not run'
-	says "verdict=Failed scheme=${1%-*} cells=488 failures=3 problems=[]"
-	[ -z "${SCREENSHOTS:-}" ] || passes "${chromium[@]}" "${options[@]}" --window-size="$2,4400" \
+	succeeds "${chromium[@]}" "${options[@]}" --dump-dom "file://$PWD/build/dashboard/probe.html"
+	output=$(grep -o 'PROBE.*' <<<"$output") || fail 'the probe did not run'
+	has "verdict=Failed scheme=${1%-*} cells=488 failures=3 problems=[]"
+	[ -z "${SCREENSHOTS:-}" ] || succeeds "${chromium[@]}" "${options[@]}" --window-size="$2,4400" \
 		--screenshot="$pictures/$1.png" "file://$PWD/build/dashboard/index.html"
 }
 look light-wide 1280 1

@@ -1,22 +1,22 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # The gate on changed lines.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 # An untested new function fails by name, uncommitted or committed, until a run executes it.
 unused extra >>lib/sign.c
 run arm64 a
 fails make gate BASE=main
-says 'lib/sign.c:9: not covered in extra()'
-says 'lib/sign.c:11: not covered in extra(): return x + 1;'
-says '0 of 2 covered'
-says 'Gating only lib/ and arch/arm64/'
+has 'lib/sign.c:9: not covered in extra()'
+has 'lib/sign.c:11: not covered in extra(): return x + 1;'
+has '0 of 2 covered'
+has 'Gating only lib/ and arch/arm64/'
 commit
 fails make gate BASE=HEAD~
 run x86_64 e
-passes make gate BASE=HEAD~ ARCH=arm64
-says '2 of 2 covered'
-says 'the results of x86_64 are from these sources'
+succeeds make gate BASE=HEAD~ ARCH=arm64
+has '2 of 2 covered'
+has 'the results of x86_64 are from these sources'
 
 # Uncommitted edits move the lines of a committed change, and stale runs cover nothing.
 sed -i '1i /* One. */\n/* Two. */\n/* Three. */' lib/sign.c
@@ -24,35 +24,35 @@ git add lib/sign.c
 sed -i '1i /* Four. */' lib/sign.c
 run arm64 a
 fails make gate BASE=HEAD~ ARCH=arm64
-says 'lib/sign.c:15: not covered in extra()'
-says '0 of 2 covered'
-[ "$(git status --porcelain)" = 'MM lib/sign.c' ] || die 'the gate changed the index'
+has 'lib/sign.c:15: not covered in extra()'
+has '0 of 2 covered'
+[ "$(git status --porcelain)" = 'MM lib/sign.c' ] || fail 'the gate changed the index'
 git reset -q --hard HEAD~
 rm -r build
 
 # Nine lines in ten are enough, and eight in nine are not.
 printf 'int extra(int x)\n{\n%bif (!x)\nreturn 0;\nreturn 1;\n}\n' 'x--;\nx++;\nx--;\nx++;\nx--;\nx++;\n' >lib/extra.c
 run arm64 e
-passes make gate BASE=HEAD
-says '9 of 10 covered'
-says 'lib/extra.c:11: not covered'
+succeeds make gate BASE=HEAD
+has '9 of 10 covered'
+has 'lib/extra.c:11: not covered'
 sed -i '3{N;s/\n//}' lib/extra.c
 run arm64 e
 fails make gate BASE=HEAD
-says '8 of 9 covered'
+has '8 of 9 covered'
 rm lib/extra.c
 
 # A file that is moved, even behind git's back, is not new; a line edited in it is.
 git config diff.renames false
 mv lib/sign.c 'lib/a sïgn.c'
 run arm64 a
-passes make gate BASE=HEAD
-says 'no executable line changed'
+succeeds make gate BASE=HEAD
+has 'no executable line changed'
 sed -i 's/return -1/return -2/' 'lib/a sïgn.c'
 run arm64 a
 fails make gate BASE=HEAD
-says 'lib/a sïgn.c:6: not covered in sign()'
-says '0 of 1 covered'
+has 'lib/a sïgn.c:6: not covered in sign()'
+has '0 of 1 covered'
 git checkout -q . && git clean -qf
 
 # Code that no compiler saw counts as uncovered; tables, types, macros and comments do not count.
@@ -80,27 +80,27 @@ echo 'const int more[] = { 3 };' >lib/data.c
 echo lib/new >>.git/info/exclude
 run arm64 a
 fails make gate BASE=HEAD
-says 'lib/idle.h:1: not covered in idle()'
+has 'lib/idle.h:1: not covered in idle()'
 for line in 8 11 13 15; do
-	says "lib/new/lost.c:$line: not covered in lost()"
+	has "lib/new/lost.c:$line: not covered in lost()"
 done
-says '0 of 5 covered'
+has '0 of 5 covered'
 git clean -qfdx lib
 
 # One architecture gates lib/ and its own folder; all of them with the host gate everything.
 unused elsewhere >>arch/x86/code.c
 unused helper >util/helper.c
 run_all
-passes make gate BASE=HEAD ARCH=aarch64
-says 'not gated by this run: arch/x86/code.c and 1 other changed file'
+succeeds make gate BASE=HEAD ARCH=aarch64
+has 'not gated by this run: arch/x86/code.c and 1 other changed file'
 fails make gate BASE=HEAD
-says 'Gating everything'
-says 'arch/x86/code.c:5: not covered in elsewhere()'
-says 'util/helper.c:1: not covered in helper()'
+has 'Gating everything'
+has 'arch/x86/code.c:5: not covered in elsewhere()'
+has 'util/helper.c:1: not covered in helper()'
 
 # The tree may be a folder of a larger repository.
 rm -rf .git
 git init -q ..
 git add lib arch/arm64 && git commit -qm 'A larger start'
 fails make gate BASE=HEAD ARCH=x86_64
-says 'arch/x86/code.c:5: not covered in elsewhere()'
+has 'arch/x86/code.c:5: not covered in elsewhere()'

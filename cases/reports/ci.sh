@@ -1,17 +1,17 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # The jobs of the two CI files, each in a clone of its own as on a runner.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
-passes make ci-matrix
-says 'arches=["arm64","x86_64"]'
-passes grep -ohP 'make (setup )?\Kci-\w+' "$root/.github/workflows/test.yml" "$root/.gitlab-ci.yml"
+succeeds make ci-matrix
+has 'arches=["arm64","x86_64"]'
+succeeds grep -ohP 'make (setup )?\Kci-\w+' "$source_root/.github/workflows/test.yml" "$source_root/.gitlab-ci.yml"
 for goal in $output; do
-	passes grep -q "^$goal:" reports/ci.mk
+	succeeds grep -q "^$goal:" reports/ci.mk
 done
 
-passes grep -F "ARCH: [$(basename -s .conf "$root"/vmconfigs/*.conf | LC_ALL=C sort | paste -sd, | sed 's/,/, /g')]" \
-	"$root/.gitlab-ci.yml"
+succeeds grep -F "ARCH: [$(basename -s .conf "$source_root"/vmconfigs/*.conf | LC_ALL=C sort | paste -sd, | sed 's/,/, /g')]" \
+	"$source_root/.gitlab-ci.yml"
 
 origin=$scratch/origin.git
 git clone -q --bare . "$origin"
@@ -28,15 +28,15 @@ report_job() {
 }
 
 run_all
-passes report_job main
+succeeds report_job main
 fails git -C "$origin" rev-parse --verify dashboard-history
 echo '{"version":1,"commit":"0123456789","runs":{}}' >"$scratch/own"
-passes report_job main HISTORY="$scratch/own"
-[ "$(wc -l <"$scratch/own")" = 2 ] || die 'the history file was not appended to'
+succeeds report_job main HISTORY="$scratch/own"
+[ "$(wc -l <"$scratch/own")" = 2 ] || fail 'the history file was not appended to'
 
-GITLAB_CI=true CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main passes report_job main
-passes grep -P "$(sed -n "s|^  coverage: '/\(.*\)/'|\1|p" "$root/.gitlab-ci.yml")" <<<"$output"
-[ "$(records)" = 1 ] || die 'the default branch did not start the history'
+GITLAB_CI=true CI_DEFAULT_BRANCH=main CI_COMMIT_BRANCH=main succeeds report_job main
+succeeds grep -P "$(sed -n "s|^  coverage: '/\(.*\)/'|\1|p" "$source_root/.gitlab-ci.yml")" <<<"$output"
+[ "$(records)" = 1 ] || fail 'the default branch did not start the history'
 
 echo '{"repository":{"default_branch":"main"}}' >"$scratch/event"
 export GITHUB_ACTIONS=true GITHUB_EVENT_PATH=$scratch/event GITHUB_STEP_SUMMARY=$scratch/summary
@@ -45,19 +45,19 @@ unused extra >lib/extra.c
 commit
 run_all
 GITHUB_REF=refs/pull/1/merge GITHUB_BASE_REF=main fails report_job topic
-passes cat "$GITHUB_STEP_SUMMARY" "$scratch/job/build/dashboard/index.html"
-says '    lib/extra.c:1: not covered in extra()'
-says '2 commits, the latest first'
-[ "$(records)" = 1 ] || die 'a pull request appended to the history'
+reading "$GITHUB_STEP_SUMMARY" "$scratch/job/build/dashboard/index.html"
+has '    lib/extra.c:1: not covered in extra()'
+has '2 commits, the latest first'
+[ "$(records)" = 1 ] || fail 'a pull request appended to the history'
 
 git checkout -qB main
 rm -r build/results/host
 GITHUB_REF=refs/heads/main fails report_job main
-says 'host: its results are missing'
-[ "$(records)" = 2 ] || die 'a failed run on the default branch was not recorded'
+has 'host: its results are missing'
+[ "$(records)" = 2 ] || fail 'a failed run on the default branch was not recorded'
 
 # A remote that cannot be read is not one without a history.
 fails env HISTORY_REMOTE="$scratch/absent" reports/history-branch fetch dashboard-history build/h
 echo '{}' >build/h
 fails env HISTORY_REMOTE="$origin" reports/history-branch push dashboard-history build/h
-[ "$(records)" = 2 ] || die 'the history was overwritten'
+[ "$(records)" = 2 ] || fail 'the history was overwritten'

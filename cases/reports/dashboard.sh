@@ -1,37 +1,37 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # The files of the dashboard, after good and bad runs, and its history.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 site=build/dashboard
-xpath() { passes xmllint --xpath "$2" "$site/$1"; }
-is() { [ "$output" = "$1" ] || die "expected: $1"; }
+xpath() { succeeds xmllint --xpath "$2" "$site/$1"; }
+is() { [ "$output" = "$1" ] || fail "expected: $1"; }
 
 # Every file is there and well formed, and every link of the page leads somewhere in the site.
 complete() {
-	passes xmllint --noout $site/{junit.xml,cobertura.xml,badge.svg}
-	passes ls $site/{coverage.info,summary.md}
+	succeeds xmllint --noout $site/{junit.xml,cobertura.xml,badge.svg}
+	succeeds ls $site/{coverage.info,summary.md}
 	while IFS='#' read -r file anchor; do
-		passes test -f "$site/${file:=index.html}"
-		[ -z "$anchor" ] || passes grep -qE "(id|name)=\"$anchor\"" "$site/$file"
+		[ -f "$site/${file:=index.html}" ] || fail "a link to $file is broken"
+		[ -z "$anchor" ] || grep -qE "(id|name)=\"$anchor\"" "$site/$file" || fail "$file lacks #$anchor"
 	done < <(grep -oP ' (href|src)="\K(?!data:)[^"]*' $site/index.html | sort -u)
 }
 
-passes make dashboard
+succeeds make dashboard
 complete
-passes cat $site/index.html
-says '<h1>Failed</h1>'
+reading $site/index.html
+has '<h1>Failed</h1>'
 
 run_all
-passes make dashboard
+succeeds make dashboard
 complete
-passes cat $site/index.html
-says '<h1>Passed</h1>'
-says 'coverage/x86_64/lib/index.html'
+reading $site/index.html
+has '<h1>Passed</h1>'
+has 'coverage/x86_64/lib/index.html'
 # Only x86_64 takes the second test in sign(); the host is no architecture.
-passes sed -n '/id="unique"/,/id="accuracy"/p' $site/index.html
-says '<b>arm64</b> <span class="note">3 lines, 1 of them outside arch/'
-says '>5–6</a>'
+succeeds sed -n '/id="unique"/,/id="accuracy"/p' $site/index.html
+has '<b>arm64</b> <span class="note">3 lines, 1 of them outside arch/'
+has '>5–6</a>'
 xpath cobertura.xml 'concat(/*/@lines-covered, "/", /*/@lines-valid, " ", /*/@branch-rate)'
 is '9/10 0.7500'
 xpath cobertura.xml 'string(//class[@filename="lib/sign.c"]//line[@number=5]/@condition-coverage)'
@@ -51,50 +51,50 @@ complete
 xpath junit.xml 'string(//testsuite[@name="arm64"]/testcase[failure]/@name)'
 is "$name"
 xpath junit.xml 'string(//testsuite[@name="gate"]/testcase[@name="changed lines"]/failure)'
-says 'lib/extra.c:3: not covered'
-passes cat $site/index.html
-says "make repro CASE=types/vector&lt;int&gt;@gcc-O2"
+has 'lib/extra.c:3: not covered'
+reading $site/index.html
+has "make repro CASE=types/vector&lt;int&gt;@gcc-O2"
 lacks '<int>'
-passes cat $site/logs/arm64-1.txt
-says 'expected <b>a|b</b> & more'
-passes cat $site/summary.md
-says "    $name on arm64: expected <b>a|b</b> & more"
+reading $site/logs/arm64-1.txt
+has 'expected <b>a|b</b> & more'
+reading $site/summary.md
+has "    $name on arm64: expected <b>a|b</b> & more"
 
 record x86_64 '' '"the guest hung in <idle> | 1"'
 rm build/results/x86_64/coverage.info build/results/host/run.json
 echo 'The last words' >build/results/host/console.log
 fails make verdict 'BASE=<b>|'
-says 'host: the run did not finish'
+has 'host: the run did not finish'
 complete
-passes cat $site/{summary.md,badge.svg,logs/host/console.log.txt}
-says '| ❌ | changed lines | \<b\>\| (BASE) names no commit'
-says 'no data, failing'
-says 'The last words'
+reading $site/{summary.md,badge.svg,logs/host/console.log.txt}
+has '| ❌ | changed lines | \<b\>\| (BASE) names no commit'
+has 'no data, failing'
+has 'The last words'
 xpath junit.xml 'string(//testcase[@name="tests"]/failure)'
-says 'the guest hung in <idle> | 1'
+has 'the guest hung in <idle> | 1'
 
 # The history only grows, by one record for each new verdict, and past lines that it cannot read.
 history="$site/a folder/history.jsonl"
 commit 'Add <extra>'
 rm -r build/results
 run arm64 a
-passes make dashboard HISTORY="$history"
-passes make dashboard HISTORY="$history"
-passes grep -c "^{\"version\":1,\"commit\":\"$(git rev-parse HEAD)\".*\"lines\":10,\"lines_hit\":2," "$history"
+succeeds make dashboard HISTORY="$history"
+succeeds make dashboard HISTORY="$history"
+succeeds grep -c "^{\"version\":1,\"commit\":\"$(git rev-parse HEAD)\".*\"lines\":10,\"lines_hit\":2," "$history"
 is 1
 printf '{"version":2}\n{"version":1,"comm' >>"$history"
 cp "$history" "$scratch/before"
 git commit -q --allow-empty -m 'Another'
 run arm64 a positive
-passes make dashboard HISTORY="$history" HISTORY_APPEND=0
-passes cmp "$scratch/before" "$history"
-passes make dashboard HISTORY="$history"
-says 'history.jsonl:3: skipped'
-passes cmp -n "$(wc -c <"$scratch/before")" "$scratch/before" "$history"
-passes make dashboard HISTORY="$history"
-passes wc -l <"$history"
+succeeds make dashboard HISTORY="$history" HISTORY_APPEND=0
+succeeds cmp "$scratch/before" "$history"
+succeeds make dashboard HISTORY="$history"
+has 'history.jsonl:3: skipped'
+succeeds cmp -n "$(wc -c <"$scratch/before")" "$scratch/before" "$history"
+succeeds make dashboard HISTORY="$history"
+succeeds wc -l <"$history"
 is 4
-passes cat $site/index.html
-says "arm64: 20% at $(git rev-parse --short=10 HEAD~)"
-says "arm64: 50% at $(git rev-parse --short=10 HEAD)"
-says 'Add &lt;extra&gt;'
+reading $site/index.html
+has "arm64: 20% at $(git rev-parse --short=10 HEAD~)"
+has "arm64: 50% at $(git rev-parse --short=10 HEAD)"
+has 'Add &lt;extra&gt;'

@@ -1,20 +1,20 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # The coverage floors: holding them, raising them, and mistakes in their file.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 floors=reports/coverage.floors
 run_all
 # arm64 runs 5 of its 8 lines and 1 of 4 branches; merged, 9 of 10 and 3 of 4.
 printf 'version 1\r\n\r\n  merged 90%% 75\r\narm64\t62.5 25.0 # Kept.\r\nx86_64 0 0\r\n' >$floors
-passes make gate
-says '62.5% of lines (floor 62.5%), 25.0% of branches (floor 25.0%)'
+succeeds make gate
+has '62.5% of lines (floor 62.5%), 25.0% of branches (floor 25.0%)'
 
 # edited SED-SCRIPT MESSAGE
 edited() {
 	sed -i.good "$1" $floors
 	fails make gate
-	says "$2"
+	has "$2"
 	mv $floors.good $floors
 }
 edited 's/62.5/62.6/' '62.5% of lines (UNDER the floor of 62.6%)'
@@ -28,17 +28,17 @@ edited 's/version 1/version 2/' "$floors:1: expected 'version 1'"
 
 # Raising adds what is missing, keeps comments, and lowers nothing.
 printf 'version 1\nmerged 95 0\narm64 10 10 # Kept.\n' >$floors
-passes make floors
-passes tr -s ' ' <$floors
-says $'merged 95.0% 74.5%\narm64 62.0% 24.5% # Kept.\nx86_64 74.5% 49.5%'
+succeeds make floors
+succeeds tr -s ' ' <$floors
+has $'merged 95.0% 74.5%\narm64 62.0% 24.5% # Kept.\nx86_64 74.5% 49.5%'
 
 # A file that nothing builds lowers the figures.
 sed -i 's/95.0/90/' $floors
-passes make gate
+succeeds make gate
 mkdir lib/new && unused lost >lib/new/lost.c
 fails make floors
-says 'stale results'
-says 'floors are raised only by complete, fresh results'
+has 'stale results'
+has 'floors are raised only by complete, fresh results'
 run arm64 a positive
 fails make gate ARCH=arm64
-says '50.0% of lines (UNDER'
+has '50.0% of lines (UNDER'

@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # Nothing passes on results that are stale, missing, partial or damaged, and shards merge.
-. cases/reports/scratch.sh
+. cases/reports/support/toy.sh
 
 fails make gate
-says 'there are none in build/results'
+has 'there are none in build/results'
 run_all
-passes make gate ARCH=all
-says 'Gating everything'
-says '4 passed, 0 failed, 0 skipped'
+succeeds make gate ARCH=all
+has 'Gating everything'
+has '4 passed, 0 failed, 0 skipped'
 cp -r build/results "$scratch/whole"
 restore() {
 	rm -r build/results
@@ -17,31 +17,31 @@ restore() {
 
 echo >>lib/sign.c
 fails make gate
-says 'arm64: stale results: lib/sign.c differs from what was tested'
+has 'arm64: stale results: lib/sign.c differs from what was tested'
 git checkout -q lib/sign.c
 touch lib/new.c
 fails make gate
-says 'lib/new.c differs'
+has 'lib/new.c differs'
 mv lib/new.c lib/.sign.c.swp
-passes make gate
+succeeds make gate
 rm build/results/x86_64/sources.sha256
 fails make gate
-says 'x86_64: stale results, of unknown sources'
-says 'add ARCH=arm64,host,tools'
-passes make gate ARCH=arm64,host,tools
+has 'x86_64: stale results, of unknown sources'
+has 'add ARCH=arm64,host,tools'
+succeeds make gate ARCH=arm64,host,tools
 
 rm -r build/results/x86_64
-passes make gate
-says 'Gating only'
+succeeds make gate
+has 'Gating only'
 fails make gate ARCH=all
-says 'x86_64: its results are missing'
+has 'x86_64: its results are missing'
 
 # damaged FILE SED-SCRIPT MESSAGE
 damaged() {
 	restore
 	sed -i "$2" "build/results/arm64/$1"
 	fails make gate
-	says "$3"
+	has "$3"
 }
 damaged coverage.info d 'arm64: missing coverage data'
 damaged coverage.info 's|^SF:|SF:/another/checkout/|' 'counts no line of this tree'
@@ -58,48 +58,48 @@ damaged run.json 's/"errors":\[/&"a panic"/' 'arm64: a panic'
 restore
 rm build/results/arm64/gcda/*.gcda
 fails "$report" capture build/results/arm64 gcov
-says 'missing coverage data: the run left no .gcda file'
+has 'missing coverage data: the run left no .gcda file'
 fails make gate
-says 'missing coverage data: there is no'
+has 'missing coverage data: there is no'
 
 # The oracle's verdict is part of the gate.
 restore
 scored() { make gate ARCH=arm64 CHECK_STEPS=score-check; }
 fails scored
-says 'score.json, is missing'
+has 'score.json, is missing'
 echo '{"version":1,"rows":[{"programs":"all","variant":"all","judged":200,"exact":150,"wrong":1}],
 	"problems":[]}' >build/results/arm64/score.json
-passes scored
-says '75.00% exact, 0.50% wrong, of 200 instructions'
+succeeds scored
+has '75.00% exact, 0.50% wrong, of 200 instructions'
 sed -i 's/"problems":\[/&"exact is under its floor"/' build/results/arm64/score.json
 fails scored
-says 'exact is under its floor'
+has 'exact is under its floor'
 
 # Two shards give the tracefile of one run, whatever an earlier split left behind.
 restore
-passes make dashboard
+succeeds make dashboard
 mv build/dashboard/coverage.info "$scratch/whole.info"
 run arm64/shard-1-of-2 a
 fails make gate
-says 'arm64: shard 2 of 2 is missing'
-says 'make check ARCH=arm64 SHARD=2/2'
+has 'arm64: shard 2 of 2 is missing'
+has 'make check ARCH=arm64 SHARD=2/2'
 run arm64/shard-2-of-2 positive
-passes make gate dashboard
-says '5 passed'
-passes diff "$scratch/whole.info" build/dashboard/coverage.info
+succeeds make gate dashboard
+has '5 passed'
+succeeds diff "$scratch/whole.info" build/dashboard/coverage.info
 
 # lcov's own merge has the same totals, and the tracefile of lcov 2.3 reads like that of 1.16.
 lcov=(lcov --rc lcov_branch_coverage=1)
-passes "${lcov[@]}" -o "$scratch/lcov.info" -a build/results/x86_64/coverage.info \
+succeeds "${lcov[@]}" -o "$scratch/lcov.info" -a build/results/x86_64/coverage.info \
 	-a build/results/host/coverage.info -a "$scratch/whole/arm64/coverage.info"
 totals() { grep -E '^(SF|LF|LH|BRF|BRH):' "$1" | grep -v ':0$' | sed "s|$PWD/||" | sort; }
-passes diff <(totals "$scratch/lcov.info") <(totals "$scratch/whole.info")
+succeeds diff <(totals "$scratch/lcov.info") <(totals "$scratch/whole.info")
 sed -i -E 's/^FN:([0-9]+),.*/FNL:0,\1,99/; s/^FNDA:/FNA:0,/; s/^(DA:.*)/\1,checksum/' \
 	build/results/*/coverage.info
-passes make dashboard
-passes diff "$scratch/whole.info" build/dashboard/coverage.info
+succeeds make dashboard
+succeeds diff "$scratch/whole.info" build/dashboard/coverage.info
 
 # A sanitizer's own branches, which only the host has, do not count against the guests' code.
 sed -i '/^SF:lib.sign.c/a BRDA:4,0,0,0\nBRDA:4,0,1,1' build/results/host/coverage.info
-passes make dashboard
-passes diff "$scratch/whole.info" build/dashboard/coverage.info
+succeeds make dashboard
+succeeds diff "$scratch/whole.info" build/dashboard/coverage.info

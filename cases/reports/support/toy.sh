@@ -2,31 +2,25 @@
 # shellcheck shell=bash
 # Gives a test of the reports a small git repository with this tree's make rules, and enters it.
 # Its runs are native, but their counters and tracefiles are gcov's and lcov's own.
-set -euo pipefail
+report=${O-}/bin/dwsreport
+# shellcheck source=cases/harness/support/expect.sh
+. cases/harness/support/expect.sh
 
-root=$PWD
-report=${O:-$root/build}/bin/dwsreport
+# Outside this tree, where git finds no repository but the test's own.
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-unset O "${!CI_@}" "${!GITHUB_@}" "${!GITLAB_@}" "${!GIT_@}" "${!GCOV_@}" "${!HISTORY@}"
+unset "${!GITLAB_@}" "${!GIT_@}" "${!GCOV_@}" "${!HISTORY@}"
 export GIT_CONFIG_GLOBAL=$scratch/gitconfig GIT_CONFIG_NOSYSTEM=1
 printf '[user]\nname = A\nemail = a@example.invalid\n[init]\ndefaultBranch = main\n' >"$GIT_CONFIG_GLOBAL"
-
-output=
-die() {
-	printf '%s\n%s:%s: %s\n' "$output" "$0" "${BASH_LINENO[-2]}" "$*"
-	exit 1
-}
 
 make() {
 	command make REPORT="$report" -o "$report" "$@"
 }
 
-# passes COMMAND..., fails COMMAND..., and then: says TEXT, lacks TEXT.
-passes() { output=$("$@" 2>&1) || die "failed: $*"; }
-fails() { ! output=$("$@" 2>&1) || die "did not fail: $*"; }
-says() { [[ $output == *"$1"* ]] || die "the output lacks: $1"; }
-lacks() { [[ $output != *"$1"* ]] || die "the output has: $1"; }
+# The last command's output, or the files last read, hold this very text, or do not.
+has() { [[ $output == *"$1"* ]] || fail "expected in the output: $1"; }
+lacks() { [[ $output != *"$1"* ]] || fail "not expected in the output: $1"; }
+reading() { output=$(cat "$@"); }
 
 commit() {
 	git add -A
