@@ -6,7 +6,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#ifndef ARRAY_SIZE /* libiberty has one too */
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 #define BIT_ULL(n) (UINT64_C(1) << (n))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))

@@ -24,8 +24,8 @@ must_check bool vec_grow(void *at, size_t *capacity, size_t needed, size_t item_
 #define vec_push(vec, ...) \
 	(vec_reserve(vec, (vec)->count + 1) && ((vec)->at[(vec)->count++] = (__VA_ARGS__), true))
 
-#define vec_for_each(item, vec)                                                               \
-	for (__typeof__((vec)->at) item = (vec)->at; item && item < (vec)->at + (vec)->count; \
+#define vec_for_each(item, vec)                                                                 \
+	for (__typeof__(&*(vec)->at) item = (vec)->at; item && item < (vec)->at + (vec)->count; \
 	     item++)
 
 #define vec_sort(vec, comparison)                                                      \

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Memory that is freed all at once, on libiberty's objalloc. A zeroed arena is empty. */
+#ifndef UTIL_ARENA_H
+#define UTIL_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "util/macros.h"
+
+struct arena {
+	struct objalloc *pool;
+	size_t used;
+	bool failed; /* some allocation did, so that a long computation can check once */
+};
+
+/* Each gives NULL when memory runs out. */
+void *arena_alloc(struct arena *arena, size_t count, size_t item_size); /* zeroed */
+void *arena_copy(struct arena *arena, const void *from, size_t size);
+printf_like(2, 3) char *arena_format(struct arena *arena, const char *format, ...);
+
+#define arena_new(arena, type, count) ((type *)arena_alloc((arena), (count), sizeof(type)))
+
+/* Leaves it empty and usable. @failed stays. */
+void arena_free(struct arena *arena);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * Hash tables by 64-bit key, on libiberty's hashtab. An entry is any struct whose first member is
+ * its `uint64_t key`; the table holds pointers and owns no entry. A zeroed table is empty.
+ */
+#ifndef UTIL_TABLE_H
+#define UTIL_TABLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/macros.h"
+
+struct table {
+	struct htab *slots;
+};
+
+void *table_find(const struct table *table, uint64_t key);
+/* Replaces an entry with the same key. False when memory runs out. */
+must_check bool table_add(struct table *table, uint64_t *entry);
+void table_free(struct table *table);
+
+/* FNV-1a. Hashing one text onto the hash of another gives the hash of the two joined. */
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+
+static inline uint64_t hash_text(uint64_t hash, const char *text)
+{
+	for (; *text; text++)
+		hash = (hash ^ (uint8_t)*text) * UINT64_C(0x100000001b3);
+	return hash;
+}
+
+static inline uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+	hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+	return hash ^ hash >> 32;
+}
+
+#endif
