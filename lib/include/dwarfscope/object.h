@@ -50,9 +50,15 @@ int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 			struct dws_symbol *symbol);
 
 /*
- * The source position of an instruction, or -ENOENT. A relocatable file's addresses, here and in
- * all other calls, are those of the library's own layout of its sections.
+ * A relocatable file's sections all start at 0, so in all calls its addresses are those of the
+ * library's own layout. This gives the address of the code at @offset in @section, or -ENOENT.
+ * With no @section, @offset is an ELF address: in a relocatable file, one in .text, or in the only
+ * section of code.
  */
+int dws_object_code_address(struct dws_object *object, const char *section, uint64_t offset,
+			    uint64_t *address);
+
+/* The source position of an instruction, or -ENOENT. */
 int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, unsigned int *line);
 
 struct dws_variable {

@@ -62,7 +62,7 @@ struct dws_access {
 	const char *variable; /* or NULL */
 	size_t answer_count;  /* 1 if typed, the candidates if ambiguous, else 0 */
 	const struct dws_answer *const *answers;
-	const char *reason;	 /* if unknown */
+	const char *reason;	 /* if unknown; lives as long as the library */
 	const char *explanation; /* if asked for */
 };
 

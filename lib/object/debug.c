@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* A thread's libdw handle, and the way from the index to its DIEs. */
+#include "lib/object/debug.h"
+
+#include <dwarf.h>
+#include <stdio.h>
+
+/* A new handle reads the sections that the image's has already relocated and decompressed. */
+bool debug_open(struct debug *debug, struct index *index, bool share)
+{
+	const struct image *image = index->image;
+	Dwarf *alt = dwarf_getalt(image->dwarf);
+
+	*debug = (struct debug){ .image = image, .index = index, .owns_handles = !share };
+	debug->eh_frame = image->relocatable ? NULL : dwarf_getcfi_elf(image->elf);
+	if (share) {
+		debug->dwarf = image->dwarf;
+		debug->alt = alt;
+		return true;
+	}
+	debug->dwarf = dwarf_begin_elf(dwarf_getelf(image->dwarf), DWARF_C_READ, NULL);
+	if (!debug->dwarf || !alt)
+		return debug->dwarf;
+	debug->alt = dwarf_begin_elf(dwarf_getelf(alt), DWARF_C_READ, NULL);
+	dwarf_setalt(debug->dwarf, debug->alt);
+	return debug->alt;
+}
+
+void debug_forget(struct debug *debug)
+{
+	table_free(&debug->types);
+	table_free(&debug->scopes);
+	table_free(&debug->globals);
+	arena_free(&debug->arena);
+}
+
+void debug_close(struct debug *debug)
+{
+	debug_forget(debug);
+	dwarf_cfi_end(debug->eh_frame);
+	if (debug->owns_handles) {
+		dwarf_end(debug->dwarf);
+		dwarf_end(debug->alt);
+	}
+}
+
+void *debug_add(struct debug *debug, struct table *table, uint64_t key, size_t size)
+{
+	uint64_t *entry = arena_alloc(&debug->arena, 1, size);
+
+	if (!entry)
+		return NULL;
+	*entry = key;
+	if (table_add(table, entry))
+		return entry;
+	debug->arena.failed = true;
+	return NULL;
+}
+
+bool debug_unit_die(struct debug *debug, uint32_t unit, Dwarf_Die *skeleton, Dwarf_Die *die)
+{
+	const struct unit *entry = &debug->index->units.at[unit];
+	Dwarf *dwarf = entry->home == HOME_ALT ? debug->alt : debug->dwarf;
+	uint8_t type;
+
+	if (!(entry->home == HOME_TYPES ? dwarf_offdie_types : dwarf_offdie)(dwarf, entry->offset,
+									     skeleton) ||
+	    dwarf_cu_info(skeleton->cu, NULL, &type, NULL, die, NULL, NULL, NULL))
+		return false;
+	if (type != DW_UT_skeleton)
+		*die = *skeleton;
+	return die->addr;
+}
+
+bool debug_die(struct debug *debug, struct die_ref ref, Dwarf_Die *die)
+{
+	Dwarf_Die skeleton, unit;
+
+	return ref.distance && debug_unit_die(debug, ref.unit, &skeleton, &unit) &&
+	       dwarf_die_addr_die(dwarf_cu_getdwarf(unit.cu), (uint8_t *)unit.addr + ref.distance,
+				  die);
+}
+
+/* @name is "debug_loc" or the like. The old way to compress a section renames it. */
+static struct reader section_reader(const struct debug *debug, Dwarf_Die *unit, const char *name,
+				    bool split)
+{
+	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit->cu));
+	struct reader reader = { .big_endian = debug->image->big_endian };
+	Elf_Data *data = NULL;
+
+	for (int old = 0; old < 2 && !data; old++) {
+		char full[32];
+
+		snprintf(full, sizeof(full), ".%s%s%s", old ? "z" : "", name, split ? ".dwo" : "");
+		data = elf_getdata(elf_section_named(elf, full), NULL);
+	}
+	if (data && data->d_buf) {
+		reader.at = data->d_buf;
+		reader.left = data->d_size;
+	}
+	return reader;
+}
+
+bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *reader)
+{
+	Dwarf_Die skeleton;
+
+	*reader = (struct unit_reader){ .unit = NO_UNIT };
+	if (!debug_unit_die(debug, unit, &skeleton, &reader->die) ||
+	    dwarf_cu_info(reader->die.cu, &reader->version, NULL, NULL, NULL, NULL,
+			  &reader->address_size, &reader->offset_size))
+		return false;
+	reader->unit = unit;
+	reader->split = skeleton.addr != reader->die.addr;
+	dwarf_lowpc(&skeleton, &reader->base_address);
+	/* A split unit's offsets follow the section's only header. */
+	reader->list_base =
+		die_number(&reader->die, DW_AT_loclists_base, reader->offset_size == 8 ? 20 : 12);
+	reader->lists =
+		section_reader(debug, &reader->die,
+			       reader->version < 5 ? "debug_loc" : "debug_loclists", reader->split);
+	reader->addresses = section_reader(debug, &skeleton, "debug_addr", false);
+	if (reader->addresses.at)
+		read_bytes(&reader->addresses,
+			   die_number(&skeleton, DW_AT_addr_base,
+				      die_number(&skeleton, DW_AT_GNU_addr_base, 0)));
+	return true;
+}
+
+bool debug_cfa(struct debug *debug, uint64_t pc, unsigned int *reg, int64_t *offset)
+{
+	Dwarf_Frame *frame = NULL;
+	Dwarf_Op *ops;
+	size_t count;
+	bool simple;
+
+	if (dwarf_cfi_addrframe(debug->eh_frame, pc, &frame) &&
+	    dwarf_cfi_addrframe(dwarf_getcfi(debug->dwarf), pc, &frame))
+		return false;
+	simple = !dwarf_frame_cfa(frame, &ops, &count) && count == 1 && ops->atom == DW_OP_bregx;
+	if (simple) {
+		*reg = (unsigned int)ops->number;
+		*offset = (int64_t)ops->number2;
+	}
+	free(frame);
+	return simple;
+}
+
+bool is_live_code(const struct image *image, uint64_t start, uint64_t end)
+{
+	const struct section *section = image_section_at(image, start);
+
+	return start < end && section && section->code && end - section->address <= section->size;
+}
+
+bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &attr), target);
+}
+
+bool die_flag(Dwarf_Die *die, unsigned int attribute)
+{
+	Dwarf_Attribute attr;
+	bool flag;
+
+	return !dwarf_formflag(dwarf_attr_integrate(die, attribute, &attr), &flag) && flag;
+}
+
+const char *die_symbol_name(Dwarf_Die *die)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr)) ?:
+		       dwarf_diename(die);
+}
+
+uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t otherwise)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr(die, attribute, &attr), &number) ? otherwise : number;
+}

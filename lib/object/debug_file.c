@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Has libdwfl find an image's debug info, in the file, by build id or debuglink, or through
+ * debuginfod, and refuses what libdw would read as empty without a word.
+ */
+#include <elfutils/libdwelf.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "lib/object/image.h"
+
+Elf_Scn *elf_section_named(Elf *elf, const char *name)
+{
+	size_t names;
+	GElf_Shdr shdr;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
+		if (gelf_getshdr(scn, &shdr) &&
+		    strcmp(elf_strptr(elf, names, shdr.sh_name) ?: "", name) == 0)
+			return scn;
+	return NULL;
+}
+
+/* libdw decompresses a section in place, so one that is still compressed is one that it cannot. */
+static bool is_still_compressed(Elf *elf)
+{
+	GElf_Shdr shdr;
+
+	return gelf_getshdr(elf_section_named(elf, ".debug_info"), &shdr) &&
+	       (shdr.sh_flags & SHF_COMPRESSED);
+}
+
+static int explain_absence(const struct image *image, struct dws_error *error)
+{
+	const char *cause = dwfl_errmsg(-1);
+	const char *debug_file = NULL;
+
+	if (is_still_compressed(image->elf))
+		return fail(error, -ENOTSUP,
+			    "%s: libdw %s cannot decompress its debug info (zstd, or damaged); "
+			    "try objcopy --decompress-debug-sections",
+			    image->path, dwfl_version(NULL));
+	dwfl_module_info(image->module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_file);
+	if (debug_file || elf_section_named(image->elf, ".debug_info"))
+		return fail(error, -ENOEXEC, "%s: cannot read the debug info in %s: %s",
+			    image->path, debug_file ?: "it", cause);
+	return fail(error, -ENODATA,
+		    "%s: no debug info: it is stripped or was built without -g, and no separate "
+		    "debug file was found",
+		    image->path);
+}
+
+static int check_shared_part(const struct image *image, struct dws_error *error)
+{
+	const void *build_id;
+	const char *name;
+
+	if (elf_section_named(dwarf_getelf(image->dwarf), ".debug_sup"))
+		return fail(error, -ENOTSUP,
+			    "%s: libdw cannot read the supplementary file that dwz -5 writes",
+			    image->path);
+	if (dwelf_dwarf_gnu_debugaltlink(image->dwarf, &name, &build_id) > 0 &&
+	    !dwarf_getalt(image->dwarf))
+		return fail(error, -ENODATA,
+			    "%s: its debug info needs the dwz file %s, which is missing",
+			    image->path, name);
+	return 0;
+}
+
+int image_open_debug_info(struct image *image, struct dws_error *error)
+{
+	Dwarf_Addr bias;
+	Dwarf_CU *unit;
+
+	image->callbacks = (Dwfl_Callbacks){
+		.find_elf = dwfl_build_id_find_elf,
+		.find_debuginfo = dwfl_standard_find_debuginfo,
+		.section_address = dwfl_offline_section_address,
+		.debuginfo_path = &image->debug_path,
+	};
+	image->dwfl = dwfl_begin(&image->callbacks);
+	if (image->dwfl)
+		image->module = dwfl_report_offline(image->dwfl, "", image->path, -1);
+	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
+		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
+	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
+	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
+		return explain_absence(image, error);
+	return check_shared_part(image, error);
+}

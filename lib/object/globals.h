@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The variable at a fixed address, or at an offset in the TLS block. */
+#ifndef LIB_OBJECT_GLOBALS_H
+#define LIB_OBJECT_GLOBALS_H
+
+#include "lib/object/type.h"
+
+struct global {
+	const char *name;
+	const struct dws_type *type;
+	uint64_t address; /* of its first byte, even if the compiler kept only a later piece */
+	struct range extent;
+};
+
+/* Each looks in @unit first, which may be NO_UNIT, and in the whole file only if it must. */
+bool global_at(struct debug *debug, uint32_t unit, uint64_t address, struct global *global);
+bool thread_local_at(struct debug *debug, uint32_t unit, uint64_t offset, struct global *global);
+
+/* What a kernel's get_current() points to, if that is a struct task_struct; else NULL. */
+const struct dws_type *current_task_type(struct debug *debug, uint32_t unit);
+
+#endif

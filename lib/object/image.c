@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Opens an ELF file, says what is wrong with a bad one, and reads its sections. */
+#include "lib/object/image.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "util/bytes.h"
+
+static int open_elf(struct image *image, struct dws_error *error)
+{
+	char magic[SELFMAG];
+	struct stat status;
+
+	/* Without O_NONBLOCK, opening a FIFO waits for a writer. */
+	image->fd = open(image->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (image->fd < 0 || fstat(image->fd, &status))
+		return fail(error, errno ? -errno : -EIO, "%s: %s", image->path, strerror(errno));
+	if (!S_ISREG(status.st_mode))
+		return fail(error, -ENOEXEC, "%s: not a regular file", image->path);
+	elf_version(EV_CURRENT);
+	image->elf = dwelf_elf_begin(image->fd);
+	if (image->elf && elf_kind(image->elf) == ELF_K_ELF)
+		return 0;
+	if (pread(image->fd, magic, SELFMAG, 0) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0)
+		return fail(error, -ENOEXEC, "%s: truncated or damaged ELF header", image->path);
+	return fail(error, -ENOEXEC, "%s: not an ELF file", image->path);
+}
+
+static bool is_truncated(Elf *elf, const GElf_Ehdr *header)
+{
+	size_t size, count;
+	GElf_Shdr shdr;
+
+	if (!elf_rawfile(elf, &size) || elf_getshdrnum(elf, &count))
+		return true;
+	if (header->e_shoff && (!count || header->e_shoff > size ||
+				count * header->e_shentsize > size - header->e_shoff))
+		return true;
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+		if (!gelf_getshdr(scn, &shdr))
+			return true;
+		if (shdr.sh_type != SHT_NOBITS &&
+		    (shdr.sh_offset > size || shdr.sh_size > size - shdr.sh_offset))
+			return true;
+	}
+	return false;
+}
+
+static int read_header(struct image *image, struct dws_error *error)
+{
+	GElf_Ehdr header;
+
+	if (!gelf_getehdr(image->elf, &header) || is_truncated(image->elf, &header))
+		return fail(error, -ENOEXEC,
+			    "%s: truncated or damaged: its sections lie past its end", image->path);
+	if (header.e_type != ET_EXEC && header.e_type != ET_DYN && header.e_type != ET_REL)
+		return fail(error, -ENOEXEC, "%s: not a program, library or object file",
+			    image->path);
+	image->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
+	if (!image->arch)
+		return fail(error, -ENOTSUP, "%s: unsupported machine: %s (%u)", image->path,
+			    dwelf_elf_e_machine_string(header.e_machine) ?: "unknown",
+			    header.e_machine);
+	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+	image->relocatable = header.e_type == ET_REL;
+	image->kernel = elf_section_named(image->elf, ".gnu.linkonce.this_module") ||
+			elf_section_named(image->elf, ".init.text");
+	image->fixed_address = header.e_type != ET_DYN || image->kernel;
+	return 0;
+}
+
+static bool is_constant(const GElf_Shdr *shdr, const char *name)
+{
+	return !(shdr->sh_flags & SHF_WRITE) || strncmp(name, ".got", 4) == 0 ||
+	       strncmp(name, ".data.rel.ro", 12) == 0 || strncmp(name, ".rodata", 7) == 0;
+}
+
+uint64_t image_placed_address(const struct image *image, size_t number)
+{
+	GElf_Addr bias;
+	GElf_Shdr shdr;
+	Elf *placed = dwfl_module_getelf(image->module, &bias);
+
+	return gelf_getshdr(elf_getscn(placed, number), &shdr) ? shdr.sh_addr : 0;
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct section *a = left, *b = right;
+
+	return compare(a->address, b->address) ?: compare(a->number, b->number);
+}
+
+static bool read_sections(struct image *image)
+{
+	size_t names = 0;
+	GElf_Shdr shdr;
+
+	elf_getshdrstrndx(image->elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
+		struct section section = { .number = elf_ndxscn(scn) };
+		const Elf_Data *data;
+
+		if (!gelf_getshdr(scn, &shdr) || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_size ||
+		    (shdr.sh_flags & SHF_TLS))
+			continue;
+		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(scn, NULL);
+		section.address = image->relocatable ? image_placed_address(image, section.number) :
+						       shdr.sh_addr;
+		section.size = min(shdr.sh_size, UINT64_MAX - section.address);
+		section.name = elf_strptr(image->elf, names, shdr.sh_name) ?: "";
+		section.bytes = data && data->d_size == shdr.sh_size ? data->d_buf : NULL;
+		section.code = section.bytes && (shdr.sh_flags & SHF_EXECINSTR);
+		section.constant = is_constant(&shdr, section.name);
+		section.percpu = image->kernel && strncmp(section.name, ".data..percpu", 13) == 0;
+		if (!vec_push(&image->sections, section))
+			return false;
+	}
+	vec_sort(&image->sections, by_address);
+	return true;
+}
+
+/* A library's block is somewhere else at run time, but every TLS model agrees on this place. */
+static void place_tls_block(struct image *image)
+{
+	const struct arch_code *code = image->arch->code;
+	size_t count = 0;
+	GElf_Phdr phdr;
+
+	elf_getphdrnum(image->elf, &count);
+	for (size_t i = 0; code && i < count; i++) {
+		uint64_t slack;
+
+		if (!gelf_getphdr(image->elf, (int)i, &phdr) || phdr.p_type != PT_TLS)
+			continue;
+		slack = max(phdr.p_align, 1) - 1;
+		if (code->tls_below_tp)
+			image->tls_start = (int64_t)-((phdr.p_memsz + slack) & ~slack);
+		else
+			image->tls_start = (int64_t)((code->tcb_size + slack) & ~slack);
+	}
+}
+
+int image_open(struct image *image, const char *path, const char *debug_path,
+	       struct dws_error *error)
+{
+	int result;
+
+	*image = (struct image){ .fd = -1 };
+	image->path = arena_format(&image->arena, "%s", path);
+	if (debug_path)
+		image->debug_path = arena_format(&image->arena, "%s", debug_path);
+	if (image->arena.failed)
+		return fail(error, -ENOMEM, "%s: out of memory", path);
+	result = open_elf(image, error) ?: read_header(image, error);
+	result = result ?: image_open_debug_info(image, error);
+	if (result)
+		return result;
+	place_tls_block(image);
+	if (!read_sections(image) || !image_read_symbols(image) || !image_link(image))
+		return fail(error, -ENOMEM, "%s: out of memory", path);
+	return 0;
+}
+
+void image_close(struct image *image)
+{
+	vec_free(&image->sections);
+	vec_free(&image->symbols);
+	vec_free(&image->tls_symbols);
+	vec_free(&image->words);
+	dwfl_end(image->dwfl);
+	elf_end(image->elf);
+	if (image->fd >= 0)
+		close(image->fd);
+	arena_free(&image->arena);
+}
+
+const struct section *image_section_at(const struct image *image, uint64_t address)
+{
+	size_t after = vec_count_up_to(&image->sections, address, address);
+	const struct section *section = after ? &image->sections.at[after - 1] : NULL;
+
+	return section && address - section->address < section->size ? section : NULL;
+}
+
+const struct section *image_section_named(const struct image *image, const char *name)
+{
+	vec_for_each(section, &image->sections)
+		if (strcmp(section->name, name) == 0)
+			return section;
+	return NULL;
+}
+
+bool image_read(const struct image *image, uint64_t address, unsigned int size, uint64_t *value)
+{
+	const struct section *section = image_section_at(image, address);
+
+	if (!section || !section->bytes || size > sizeof(*value) ||
+	    size > section->size - (address - section->address))
+		return false;
+	*value = bytes_load(section->bytes + (address - section->address), size, image->big_endian);
+	return true;
+}
+
+uint64_t image_next_code(const struct image *image, uint64_t address)
+{
+	vec_for_each(section, &image->sections) {
+		uint64_t first = max(address, section->address);
+
+		if (section->code && image_section_at(image, first) == section)
+			return first;
+	}
+	return UINT64_MAX;
+}

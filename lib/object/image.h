@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * An ELF file as it looks once loaded: sections, symbols and the words that the dynamic linker
+ * fills. It does not change after image_open(), so all threads share it.
+ */
+#ifndef LIB_OBJECT_IMAGE_H
+#define LIB_OBJECT_IMAGE_H
+
+#include <dwarfscope/object.h>
+#include <elfutils/libdwfl.h>
+
+#include "arch/arch.h"
+#include "util/arena.h"
+#include "util/vec.h"
+
+/* What the file only refers to gets an address too, beyond its end and this far from the next. */
+#define IMPORT_SPACING 0x4000
+
+struct range {
+	uint64_t start, end;
+};
+
+struct section {
+	uint64_t address, size;
+	const char *name;
+	uint8_t *bytes; /* NULL if the file holds none */
+	size_t number;
+	bool code;
+	bool constant; /* once relocated */
+	bool percpu;
+};
+
+struct symbol {
+	uint64_t address, size;
+	const char *name;
+	uint32_t rank; /* of the names for one address, the highest is shown */
+	bool function;
+	bool external;
+	bool imported;
+};
+
+struct linked_word {
+	uint64_t address, value;
+	enum dynamic_reloc kind;
+};
+
+typedef VEC(struct symbol) symbol_vec;
+
+struct image {
+	char *path;
+	char *debug_path;
+	int fd;
+	Elf *elf;
+	Dwfl_Callbacks callbacks;
+	Dwfl *dwfl;
+	Dwfl_Module *module;
+	Dwarf *dwarf;
+	const struct arch *arch;
+	bool big_endian;
+	bool relocatable;
+	bool fixed_address; /* so a plain number in the code can be an address */
+	bool kernel;	    /* vmlinux or a module */
+	struct arena arena;
+
+	VEC(struct section) sections;  /* by address */
+	symbol_vec symbols;	       /* by address, then rank; imports last */
+	symbol_vec tls_symbols;	       /* the address is the offset in the TLS block */
+	VEC(struct linked_word) words; /* by address */
+	uint64_t imports;	       /* the address of the first */
+	uint64_t got;		       /* _GLOBAL_OFFSET_TABLE_ */
+	int64_t tls_start;	       /* of the TLS block, from the thread pointer */
+};
+
+int image_open(struct image *image, const char *path, const char *debug_path,
+	       struct dws_error *error);
+void image_close(struct image *image);
+
+static inline uint64_t image_address(const struct image *image, uint64_t number)
+{
+	return number & low_bits(image->arch->word_size * 8);
+}
+
+/* Each gives NULL if there is none. */
+const struct section *image_section_at(const struct image *image, uint64_t address);
+const struct section *image_section_named(const struct image *image, const char *name);
+/* The first address of code at or after @address, or UINT64_MAX. */
+uint64_t image_next_code(const struct image *image, uint64_t address);
+/* The address that libdwfl chose for section @number of a relocatable file. */
+uint64_t image_placed_address(const struct image *image, size_t number);
+/* The number that the file holds in the @size bytes at @address. */
+bool image_read(const struct image *image, uint64_t address, unsigned int size, uint64_t *value);
+
+/* debug_file.c: finds and checks the debug info, and sets @dwfl, @module and @dwarf. */
+int image_open_debug_info(struct image *image, struct dws_error *error);
+/* The section called @name in any ELF file, or NULL. */
+Elf_Scn *elf_section_named(Elf *elf, const char *name);
+
+/* symbols.c */
+must_check bool image_read_symbols(struct image *image);
+/* The best symbol that starts at or last before @address, whatever its size; or NULL. */
+const struct symbol *image_symbol_before(const struct image *image, uint64_t address);
+/* The symbol whose extent holds @address, or NULL. */
+const struct symbol *image_symbol_at(const struct image *image, uint64_t address);
+const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
+/* A new string, or NULL if @name is not mangled. */
+char *demangle(const char *name);
+
+/* relocations.c */
+must_check bool image_link(struct image *image);
+const struct linked_word *image_word_at(const struct image *image, uint64_t address);
+
+#endif

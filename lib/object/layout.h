@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Which members of a type an access touches, and which objects hold a byte of it. */
+#ifndef LIB_OBJECT_LAYOUT_H
+#define LIB_OBJECT_LAYOUT_H
+
+#include "lib/object/type.h"
+
+#define MAX_PATH_DEPTH 24
+#define MAX_FITS 64
+#define MAX_PATH_TEXT 1024
+
+/* The place `offset + k * stride` bytes into a type, for some whole k. */
+struct view {
+	const struct dws_type *type;
+	int32_t offset;
+	uint32_t stride;
+};
+
+struct probe {
+	uint64_t mask; /* the bits of the accessed value that the code uses; 0 if not known */
+	uint32_t size;
+	uint8_t reg_class; /* enum reg_class */
+	bool every_fit;	   /* do not narrow a union to the members that fit best */
+};
+
+struct path {
+	unsigned int depth;
+	const struct member *steps[MAX_PATH_DEPTH]; /* NULL for an array's index */
+};
+
+enum fit_quality {
+	FIT_SPAN,  /* several members or elements, or bit-fields */
+	FIT_PART,  /* part of a scalar */
+	FIT_SIZE,  /* a whole scalar, through a register of another class */
+	FIT_EXACT, /* a whole scalar */
+};
+
+struct fit {
+	const struct dws_type *type; /* the outermost; of an array, its element */
+	uint64_t offset;	     /* in @type, with variable indexes as 0 */
+	const struct dws_type *leaf; /* the scalar, or the smallest object that holds a span */
+	uint64_t leaf_offset;
+	uint64_t mask;
+	enum fit_quality quality;
+	bool leaf_repeats;  /* the span runs on into the next elements */
+	bool first_element; /* the view's offset lies in the first element of the indexed array */
+	struct path path;   /* to @leaf */
+};
+
+struct fits {
+	size_t count;
+	bool bit_fields; /* a mask would narrow them */
+	struct fit at[MAX_FITS];
+};
+
+/*
+ * Adds each reading of an access at @view. With @repeats, the type is one of an array of them, as
+ * far as the stride shows that or the type is a scalar.
+ */
+void layout_fit(struct view view, bool repeats, const struct probe *probe, struct fits *fits);
+
+/* The scalars, bit-fields and unions that a fit covers, in order. */
+typedef void layout_member_fn(const struct path *path, void *context);
+void layout_members(const struct fit *fit, uint32_t size, layout_member_fn *visit, void *context);
+/* Such as "in.items[].key"; empty for a scalar. */
+void path_text(const struct path *path, char text[MAX_PATH_TEXT]);
+
+/* Whether an object of the type can be longer than its size, through a flexible array. */
+bool layout_extends(const struct dws_type *type);
+
+/*
+ * Visits the objects that hold the byte at @view, outermost first, each as a view of the same
+ * byte, until @visit returns true; and returns whether it did. It enters unions if @unions is set.
+ */
+typedef bool layout_object_fn(struct view object, void *context);
+bool layout_objects(struct view view, bool unions, layout_object_fn *visit, void *context);
+
+static inline uint64_t gcd(uint64_t a, uint64_t b)
+{
+	while (b) {
+		uint64_t rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
+
+#endif

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Walks a function's DIEs. dwarf_getscopes() would cost a walk for each pc, and fails under LTO. */
+#include "lib/object/locals.h"
+
+#include <dwarf.h>
+
+#define MAX_NESTING 256
+
+struct walk {
+	struct locals *locals;
+	struct debug *debug;
+	struct place frame_base;
+	bool failed;
+};
+
+/* The ranges of a scope are read only if a variable in it needs them. */
+struct scope {
+	Dwarf_Die *die;
+	struct scope *outer;
+	uint16_t depth;
+	size_t first, count; /* in locals->scopes */
+	bool read;
+};
+
+static void read_scope(struct walk *walk, struct scope *scope)
+{
+	struct locals *locals = walk->locals;
+	struct range range;
+	Dwarf_Addr base;
+
+	if (scope->read)
+		return;
+	scope->read = true;
+	scope->first = locals->scopes.count;
+	for (ptrdiff_t at = 0;
+	     (at = dwarf_ranges(scope->die, at, &base, &range.start, &range.end)) > 0;)
+		walk->failed |= !vec_push(&locals->scopes, range);
+	scope->count = locals->scopes.count - scope->first;
+	if (!scope->count && scope->outer) {
+		read_scope(walk, scope->outer);
+		scope->first = scope->outer->first;
+		scope->count = scope->outer->count;
+	}
+}
+
+static void bind(struct walk *walk, struct range range, const struct place *places, size_t count,
+		 bool fixed)
+{
+	struct locals *locals = walk->locals;
+
+	for (size_t i = 0; i < count; i++) {
+		struct binding binding = { range, places[i], (uint32_t)locals->variables.count,
+					   fixed };
+
+		if (places[i].kind != PLACE_GLOBAL && places[i].kind != PLACE_TLS)
+			walk->failed |= !vec_push(&locals->bindings, binding);
+	}
+}
+
+static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct scope *scope)
+{
+	const struct place *frame_base = walk->frame_base.kind ? &walk->frame_base : NULL;
+	struct locals *locals = walk->locals;
+	struct place places[MAX_PIECES];
+	struct location_list list;
+	struct reader expression;
+	struct range range;
+
+	if (read_expression(&locals->unit, location, &expression)) {
+		size_t count = read_places(&locals->unit, expression, frame_base, places);
+
+		if (count)
+			read_scope(walk, scope);
+		for (size_t i = 0; i < scope->count; i++)
+			bind(walk, locals->scopes.at[scope->first + i], places, count, true);
+	} else if (location_list_open(&list, &locals->unit, location)) {
+		while (location_list_next(&list, &range, &expression))
+			bind(walk, range, places,
+			     read_places(&locals->unit, expression, frame_base, places), false);
+	}
+}
+
+static void read_variable(struct walk *walk, Dwarf_Die *die, struct scope *scope, bool parameter)
+{
+	struct locals *locals = walk->locals;
+	size_t before = locals->bindings.count;
+	struct variable variable = { *die, NULL, scope->depth, parameter && !scope->depth };
+	Dwarf_Attribute location;
+
+	if (!dwarf_attr(die, DW_AT_location, &location))
+		return;
+	read_bindings(walk, &location, scope);
+	if (locals->bindings.count == before)
+		return;
+	variable.type = type_of(walk->debug, die);
+	walk->failed |= !vec_push(&locals->variables, variable);
+}
+
+static void read_call_site(struct walk *walk, Dwarf_Die *die, bool standard)
+{
+	struct call_site site;
+	Dwarf_Attribute attr;
+
+	if (dwarf_formref_die(
+		    dwarf_attr(die, standard ? DW_AT_call_origin : DW_AT_abstract_origin, &attr),
+		    &site.callee) &&
+	    !dwarf_formaddr(dwarf_attr(die, standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attr),
+			    &site.return_pc))
+		walk->failed |= !vec_push(&walk->locals->calls, site);
+}
+
+static void read_children(struct walk *walk, Dwarf_Die *parent, struct scope *scope,
+			  enum locals_extent extent)
+{
+	die_for_each_child(die, parent) {
+		struct scope inner = { .die = &die, .outer = scope, .depth = scope->depth + 1 };
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_formal_parameter)
+			read_variable(walk, &die, scope, true);
+		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->die)
+			read_children(walk, &die, scope, extent);
+		else if (extent == ONLY_PARAMETERS)
+			continue;
+		else if (tag == DW_TAG_variable)
+			read_variable(walk, &die, scope, false);
+		else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
+			read_call_site(walk, &die, tag == DW_TAG_call_site);
+		else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
+			 scope->depth < MAX_NESTING)
+			read_children(walk, &die, &inner, extent);
+	}
+}
+
+/* A register as the frame base stands for its contents, so it reads as a memory place does. */
+static void read_frame_base(struct walk *walk, Dwarf_Die *function)
+{
+	const struct unit_reader *unit = &walk->locals->unit;
+	struct place places[MAX_PIECES];
+	struct reader expression;
+	Dwarf_Attribute attr;
+
+	if (read_expression(unit, dwarf_attr(function, DW_AT_frame_base, &attr), &expression) &&
+	    read_places(unit, expression, NULL, places) == 1 &&
+	    (places->kind == PLACE_REGISTER || places->kind == PLACE_MEMORY))
+		walk->frame_base = *places;
+}
+
+static int by_return_pc(const void *left, const void *right)
+{
+	const struct call_site *a = left, *b = right;
+
+	return compare(a->return_pc, b->return_pc);
+}
+
+static void empty(struct locals *locals)
+{
+	locals->variables.count = locals->bindings.count = 0;
+	locals->calls.count = locals->scopes.count = 0;
+}
+
+void locals_read(struct locals *locals, struct debug *debug, struct die_ref function,
+		 enum locals_extent extent)
+{
+	struct walk walk = { .locals = locals, .debug = debug };
+	Dwarf_Die die;
+
+	empty(locals);
+	if (!debug_die(debug, function, &die))
+		return;
+	if (locals->unit.die.cu != die.cu && !debug_read_unit(debug, function.unit, &locals->unit))
+		return;
+	read_frame_base(&walk, &die);
+	read_children(&walk, &die, &(struct scope){ .die = &die }, extent);
+	vec_sort(&locals->calls, by_return_pc);
+	if (walk.failed) {
+		debug->arena.failed = true;
+		empty(locals);
+	}
+}
+
+void locals_free(struct locals *locals)
+{
+	vec_free(&locals->variables);
+	vec_free(&locals->bindings);
+	vec_free(&locals->calls);
+	vec_free(&locals->scopes);
+}

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Opens and closes an object, and looks up its functions and variables. */
+#include "lib/object/object.h"
+
+#include <dwarf.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/api.h"
+#include "lib/object/globals.h"
+#include "lib/object/routine.h"
+
+int dws_object_open(const char *path, const struct dws_object_options *options,
+		    struct dws_object **result, struct dws_error *error)
+{
+	struct dws_object_options ours;
+	struct dws_object *object;
+	int status;
+
+	*result = NULL;
+	if (sized_in(&ours, sizeof(ours), options))
+		return fail(error, -EINVAL, "%s: the options have a wrong size", path);
+	object = calloc(1, sizeof(*object));
+	if (!object)
+		return fail(error, -ENOMEM, "%s: out of memory", path);
+	object->options = ours;
+	status = image_open(&object->image, path, ours.debug_path, error);
+	if (!status && (!index_open(&object->index, &object->image) ||
+			!debug_open(&object->debug, &object->index, true)))
+		status = fail(error, -ENOMEM, "%s: out of memory", path);
+	if (status)
+		dws_object_close(object);
+	else
+		*result = object;
+	return status;
+}
+
+void dws_object_close(struct dws_object *object)
+{
+	if (!object)
+		return;
+	if (object->types)
+		object->free_types(object->types);
+	locals_free(&object->locals);
+	debug_close(&object->debug);
+	index_close(&object->index);
+	image_close(&object->image);
+	free(object);
+}
+
+static const char *split_file_name(struct dws_object *object, uint32_t unit)
+{
+	Dwarf_Die skeleton = { 0 }, die;
+	Dwarf_Attribute attr;
+
+	debug_unit_die(&object->debug, unit, &skeleton, &die);
+	return dwarf_formstring(dwarf_attr(&skeleton, DW_AT_dwo_name, &attr) ?:
+					dwarf_attr(&skeleton, DW_AT_GNU_dwo_name, &attr));
+}
+
+void object_warn_of_missing(struct dws_object *object)
+{
+	uint32_t count = 0, first = 0;
+	struct dws_error text;
+
+	if (object->warned_of_missing || !object->options.warn)
+		return;
+	for (uint32_t unit = (uint32_t)object->index.units.count; unit-- > 0;) {
+		const struct contents *contents = object->index.units.at[unit].contents;
+
+		if (contents && contents->missing) {
+			first = unit;
+			count++;
+		}
+	}
+	if (!count)
+		return;
+	error_set(&text, 0,
+		  "%s: no types for %u unit%s whose split debug info is missing, such as %s "
+		  "(libdw reads .dwp packages only from 0.191 on)",
+		  object->image.path, count, count > 1 ? "s" : "",
+		  split_file_name(object, first) ?: "one without a name");
+	object->warned_of_missing = true;
+	object->options.warn(text.message, object->options.context);
+}
+
+static bool is_called(const struct symbol *symbol, const char *name)
+{
+	cleanup_free char *plain = demangle(symbol->name);
+
+	return strcmp(symbol->name, name) == 0 || (plain && strcmp(plain, name) == 0);
+}
+
+int dws_object_function(struct dws_object *object, const char *name, size_t nth,
+			struct dws_symbol *result)
+{
+	const struct symbol *last = NULL;
+
+	vec_for_each(symbol, &object->image.symbols) {
+		struct dws_symbol found = { .address = symbol->address, .length = symbol->size };
+		struct routine routine;
+
+		if ((last && last->address == symbol->address) || !is_called(symbol, name) ||
+		    !routine_at(&object->debug, symbol->address, &routine))
+			continue;
+		last = symbol;
+		if (nth--)
+			continue;
+		if (!found.length)
+			found.length = routine.part.end - found.address;
+		return sized_out(result, &found, sizeof(found));
+	}
+	return -ENOENT;
+}
+
+static const struct section *default_section(const struct image *image)
+{
+	const struct section *only = NULL;
+	size_t count = 0;
+
+	vec_for_each(section, &image->sections) {
+		if (section->code && !count++)
+			only = section;
+	}
+	return count == 1 ? only : image_section_named(image, ".text");
+}
+
+int dws_object_code_address(struct dws_object *object, const char *name, uint64_t offset,
+			    uint64_t *address)
+{
+	const struct image *image = &object->image;
+	const struct section *section;
+
+	if (name || image->relocatable) {
+		section = name ? image_section_named(image, name) : default_section(image);
+		if (!section || offset >= section->size)
+			return -ENOENT;
+		offset += section->address;
+	}
+	section = image_section_at(image, offset);
+	*address = offset;
+	return section && section->code ? 0 : -ENOENT;
+}
+
+/* The line table of a split unit stays with its skeleton. */
+int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, unsigned int *line)
+{
+	Dwarf_Die skeleton = { 0 }, die;
+	struct range around;
+	uint32_t unit = index_unit_at(&object->index, pc, &around);
+	Dwarf_Line *row;
+	int number;
+
+	if (unit == NO_UNIT)
+		return -ENOENT;
+	debug_unit_die(&object->debug, unit, &skeleton, &die);
+	row = skeleton.addr ? dwarf_getsrc_die(&skeleton, pc) : NULL;
+	if (dwarf_lineno(row, &number) || number <= 0 || !(*file = dwarf_linesrc(row, NULL, NULL)))
+		return -ENOENT;
+	*line = (unsigned int)number;
+	return 0;
+}
+
+static int give_variable(struct dws_object *object, const struct dws_variable *found,
+			 struct dws_variable *result)
+{
+	if (object->debug.arena.failed)
+		return -ENOMEM;
+	return found->type ? sized_out(result, found, sizeof(*found)) : -ENOENT;
+}
+
+int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigned int reg,
+				 struct dws_variable *result)
+{
+	struct dws_variable found = { 0 };
+	struct variable *best = NULL;
+	struct routine routine;
+
+	if (!routine_at(&object->debug, pc, &routine))
+		return -ENOENT;
+	locals_read(&object->locals, &object->debug, routine.die, ALL_LOCALS);
+	vec_for_each(binding, &object->locals.bindings) {
+		struct variable *variable = &object->locals.variables.at[binding->variable];
+
+		if (binding->place.kind == PLACE_REGISTER && binding->place.reg == reg &&
+		    !binding->place.piece_size && pc >= binding->range.start &&
+		    pc < binding->range.end && (!best || variable->depth > best->depth))
+			best = variable;
+	}
+	if (best)
+		found = (struct dws_variable){ .name = dwarf_diename(&best->die),
+					       .type = best->type };
+	return give_variable(object, &found, result);
+}
+
+int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *result)
+{
+	struct dws_variable found = { 0 };
+	struct global global;
+
+	if (address < object->image.imports && global_at(&object->debug, NO_UNIT, address, &global))
+		found = (struct dws_variable){ .name = global.name,
+					       .type = global.type,
+					       .offset = address - global.address };
+	return give_variable(object, &found, result);
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* One pass over a unit's DIEs, which notes its functions, globals, declarations and definitions. */
+#include <dwarf.h>
+#include <string.h>
+
+#include "lib/object/location.h"
+#include "lib/object/type.h"
+
+#define MAX_NESTING 64
+
+struct scan {
+	const struct image *image;
+	struct unit_reader unit;
+	struct contents *contents;
+	bool has_scopes; /* structs can hold functions and types */
+	bool failed;
+};
+
+/* Where a DIE stands. */
+struct context {
+	uint64_t prefix; /* hash of "outer::inner::" */
+	unsigned int depth;
+	bool in_function;
+	bool in_struct;
+};
+
+static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context context);
+
+static struct die_ref ref_of(const struct scan *scan, const Dwarf_Die *die)
+{
+	ptrdiff_t distance = (const uint8_t *)die->addr - (const uint8_t *)scan->unit.die.addr;
+
+	return (struct die_ref){ scan->unit.unit, (uint32_t)distance };
+}
+
+static void add_named(struct scan *scan, named_vec *entries, Dwarf_Die *die, uint64_t name,
+		      uint64_t form)
+{
+	scan->failed |= !vec_push(entries, (struct named_entry){ name, form, ref_of(scan, die) });
+}
+
+static void add_declaration(struct scan *scan, named_vec *entries, Dwarf_Die *die)
+{
+	const char *name = scan->has_scopes ? die_symbol_name(die) : dwarf_diename(die);
+
+	if (name)
+		add_named(scan, entries, die, hash_text(HASH_START, name), 0);
+}
+
+static bool symbol_matches(const struct symbol *symbol, Dwarf_Die *die)
+{
+	return symbol && strcmp(symbol->name, die_symbol_name(die) ?: "") == 0;
+}
+
+/* Address 0 marks a discarded variable, but it is also where x86's per-CPU section starts. */
+static bool is_live_data(const struct image *image, Dwarf_Die *die, uint64_t address)
+{
+	return image_section_at(image, address) &&
+	       (address || symbol_matches(image_symbol_at(image, 0), die));
+}
+
+/* libdwfl does not apply TLS relocations to the debug info, so only the symbol has the offset. */
+static bool find_tls_offset(const struct image *image, Dwarf_Die *die, uint64_t *offset)
+{
+	const struct symbol *symbol;
+
+	if (!image->relocatable)
+		return true;
+	symbol = symbol_named(&image->tls_symbols, die_symbol_name(die) ?: "");
+	if (symbol)
+		*offset = symbol->address;
+	return symbol;
+}
+
+static void scan_variable(struct scan *scan, Dwarf_Die *die)
+{
+	struct place places[MAX_PIECES];
+	struct reader expression;
+	Dwarf_Attribute attr;
+	size_t count;
+
+	if (!read_expression(&scan->unit, dwarf_attr(die, DW_AT_location, &attr), &expression)) {
+		if (dwarf_hasattr(die, DW_AT_declaration))
+			add_declaration(scan, &scan->contents->variable_declarations, die);
+		return;
+	}
+	count = read_places(&scan->unit, expression, NULL, places);
+	for (const struct place *place = places; place < places + count; place++) {
+		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, die),
+					      place->piece_offset, place->piece_size };
+
+		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, die, entry.address))
+			scan->failed |= !vec_push(&scan->contents->globals, entry);
+		if (place->kind == PLACE_TLS && find_tls_offset(scan->image, die, &entry.address))
+			scan->failed |= !vec_push(&scan->contents->thread_locals, entry);
+	}
+}
+
+static void scan_function(struct scan *scan, Dwarf_Die *die, struct context context)
+{
+	struct function_part part = { .die = ref_of(scan, die) };
+	Dwarf_Addr base;
+
+	if (dwarf_hasattr(die, DW_AT_declaration)) {
+		if (!context.in_struct)
+			add_declaration(scan, &scan->contents->function_declarations, die);
+		return;
+	}
+	if (scan->image->kernel && dwarf_hasattr(die, DW_AT_inline) &&
+	    strcmp(dwarf_diename(die) ?: "", "get_current") == 0)
+		scan->contents->get_current = part.die;
+	if (dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges))
+		for (ptrdiff_t at = 0;
+		     (at = dwarf_ranges(die, at, &base, &part.start, &part.end)) > 0;)
+			if (is_live_code(scan->image, part.start, part.end))
+				scan->failed |= !vec_push(&scan->contents->functions, part);
+	context.in_function = true;
+	scan_children(scan, die, context);
+}
+
+static struct context enter_scope(struct context context, const char *name)
+{
+	context.prefix = hash_text(hash_text(context.prefix, name), "::");
+	return context;
+}
+
+static void scan_aggregate(struct scan *scan, Dwarf_Die *die, struct context context)
+{
+	uint64_t size = die_number(die, DW_AT_byte_size, UINT64_MAX);
+	const char *name = dwarf_diename(die);
+
+	if (name && size != UINT64_MAX && !context.in_function)
+		add_named(scan, &scan->contents->definitions, die, hash_text(context.prefix, name),
+			  hash_number(size + 1, die_number(die, DW_AT_decl_line, 0)));
+	if (scan->has_scopes) {
+		context.in_struct = true;
+		scan_children(scan, die, name ? enter_scope(context, name) : context);
+	}
+}
+
+/* An inlined function's statics stand in its abstract DIE, so its copies need no visit. */
+static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context context)
+{
+	if (++context.depth > MAX_NESTING)
+		return;
+	die_for_each_child(die, parent) {
+		switch (dwarf_tag(&die)) {
+		case DW_TAG_variable:
+			scan_variable(scan, &die);
+			break;
+		case DW_TAG_subprogram:
+			scan_function(scan, &die, context);
+			break;
+		case DW_TAG_lexical_block:
+		case DW_TAG_common_block:
+			scan_children(scan, &die, context);
+			break;
+		case DW_TAG_namespace:
+		case DW_TAG_module:
+			scan_children(scan, &die, enter_scope(context, namespace_name(&die)));
+			break;
+		case DW_TAG_structure_type:
+		case DW_TAG_class_type:
+		case DW_TAG_union_type:
+			scan_aggregate(scan, &die, context);
+			break;
+		case DW_TAG_enumeration_type:
+			if (scan->has_scopes)
+				scan_children(scan, &die, context);
+			break;
+		}
+	}
+}
+
+bool scan_unit(struct debug *debug, uint32_t unit, struct contents *contents)
+{
+	struct scan scan = { .image = debug->image, .contents = contents };
+
+	contents->missing = !debug_read_unit(debug, unit, &scan.unit);
+	if (contents->missing)
+		return true;
+	scan.has_scopes = unit_has_scopes(&scan.unit.die);
+	scan_children(&scan, &scan.unit.die, (struct context){ .prefix = HASH_START });
+	return !scan.failed;
+}

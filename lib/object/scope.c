@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * The namespaces and classes around a type. A DIE does not know its parent, so the extents of a
+ * unit's scopes are listed when the first name in it is needed.
+ */
+#include <dwarf.h>
+
+#include "lib/object/type.h"
+
+/* From @start up to the next span, DIEs stand in the scope that @prefix names. */
+struct span {
+	uintptr_t start;
+	const char *prefix;
+};
+
+typedef VEC(struct span) span_vec;
+
+struct unit_scopes {
+	uint64_t key;
+	span_vec spans; /* in the arena */
+};
+
+bool unit_has_scopes(Dwarf_Die *unit)
+{
+	int language = dwarf_srclang(unit);
+
+	return language != DW_LANG_C89 && language != DW_LANG_C && language != DW_LANG_C99 &&
+	       language != DW_LANG_C11;
+}
+
+const char *namespace_name(Dwarf_Die *die)
+{
+	return dwarf_diename(die) ?: "(anonymous namespace)";
+}
+
+static const char *scope_name(Dwarf_Die *die)
+{
+	switch (dwarf_tag(die)) {
+	case DW_TAG_namespace:
+	case DW_TAG_module:
+		return namespace_name(die);
+	case DW_TAG_structure_type:
+	case DW_TAG_class_type:
+	case DW_TAG_union_type:
+		return dwarf_haschildren(die) > 0 ? dwarf_diename(die) : NULL;
+	default:
+		return NULL;
+	}
+}
+
+static void list_spans(struct arena *arena, Dwarf_Die *parent, const char *prefix,
+		       unsigned int depth, span_vec *spans)
+{
+	bool in_force = false;
+
+	die_for_each_child(die, parent) {
+		const char *name = depth < MAX_TYPE_DEPTH ? scope_name(&die) : NULL;
+
+		if (!in_force && !vec_push(spans, (struct span){ (uintptr_t)die.addr, prefix }))
+			arena->failed = true;
+		in_force = !name;
+		if (name)
+			list_spans(arena, &die, arena_format(arena, "%s%s::", prefix, name) ?: "",
+				   depth + 1, spans);
+	}
+}
+
+static const struct unit_scopes *scopes_of(struct debug *debug, Dwarf_Die *die)
+{
+	struct unit_scopes *scopes = table_find(&debug->scopes, (uintptr_t)die->cu);
+	span_vec spans = { 0 };
+	Dwarf_Die unit;
+
+	if (scopes)
+		return scopes;
+	scopes = debug_add(debug, &debug->scopes, (uintptr_t)die->cu, sizeof(*scopes));
+	if (!scopes || !dwarf_diecu(die, &unit, NULL, NULL) || !unit_has_scopes(&unit))
+		return scopes;
+	list_spans(&debug->arena, &unit, "", 0, &spans);
+	scopes->spans.at = arena_copy(&debug->arena, spans.at, spans.count * sizeof(*spans.at));
+	scopes->spans.count = scopes->spans.at ? spans.count : 0;
+	vec_free(&spans);
+	return scopes;
+}
+
+const char *scope_prefix(struct debug *debug, Dwarf_Die *die)
+{
+	const struct unit_scopes *scopes;
+	Dwarf_Die declaration;
+	size_t after;
+
+	if (die_reference(die, DW_AT_specification, &declaration))
+		die = &declaration;
+	scopes = scopes_of(debug, die);
+	after = scopes ? vec_count_up_to(&scopes->spans, start, (uintptr_t)die->addr) : 0;
+	return after ? scopes->spans.at[after - 1].prefix : "";
+}

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads a type from its DIE. */
+#include "lib/object/type.h"
+
+#include <dwarf.h>
+
+#define MAX_DIMENSIONS 8
+/* Far above any real type, and low enough for sums of sizes and offsets not to overflow. */
+#define MAX_TYPE_SIZE BIT_ULL(48)
+
+/* Its lazy fields are all filled, so no thread ever writes to it. */
+static const struct dws_type void_type = {
+	.kind = TYPE_VOID,
+	.target = &void_type,
+	.name = "void",
+	.name_hash = 1,
+	.layout_hash = 1,
+	.members_read = true,
+};
+
+static const struct dws_type *read_type(struct debug *debug, Dwarf_Die *die, unsigned int depth);
+
+static const struct dws_type *read_type_of(struct debug *debug, Dwarf_Die *entity,
+					   unsigned int depth)
+{
+	Dwarf_Die die;
+
+	return die_reference(entity, DW_AT_type, &die) ? read_type(debug, &die, depth + 1) :
+							 &void_type;
+}
+
+/* 0 if the bound is absent or not constant. */
+static uint64_t element_count(Dwarf_Die *subrange)
+{
+	uint64_t upper = die_number(subrange, DW_AT_upper_bound, UINT64_MAX);
+	uint64_t count = die_number(subrange, DW_AT_count,
+				    upper + 1 - die_number(subrange, DW_AT_lower_bound, 0));
+
+	/* g++ gives an array of no elements the upper bound -1, as a word. */
+	return upper == UINT32_MAX || count >= MAX_TYPE_SIZE ? 0 : count;
+}
+
+static void make_array(struct dws_type *array, const struct dws_type *element, uint64_t count)
+{
+	array->kind = TYPE_ARRAY;
+	array->target = element;
+	array->size =
+		element->size && count < MAX_TYPE_SIZE / element->size ? count * element->size : 0;
+}
+
+static void read_array(struct dws_type *type, unsigned int depth)
+{
+	const struct dws_type *element =
+		type_complete(read_type_of(type->debug, &type->die, depth));
+	uint64_t counts[MAX_DIMENSIONS] = { 0 };
+	size_t dimensions = 0;
+
+	die_for_each_child(child, &type->die)
+		if (dwarf_tag(&child) == DW_TAG_subrange_type && dimensions < MAX_DIMENSIONS)
+			counts[dimensions++] = element_count(&child);
+	for (; dimensions > 1; dimensions--) {
+		struct dws_type *row = arena_copy(&type->debug->arena, type, sizeof(*type));
+
+		if (!row)
+			return;
+		make_array(row, element, counts[dimensions - 1]);
+		element = row;
+	}
+	make_array(type, element, counts[0]);
+}
+
+static enum type_kind base_kind(Dwarf_Die *die)
+{
+	uint64_t encoding = die_number(die, DW_AT_encoding, DW_ATE_signed);
+
+	return encoding == DW_ATE_float || encoding == DW_ATE_complex_float ? TYPE_FLOAT :
+									      TYPE_INTEGER;
+}
+
+static void describe(struct dws_type *type, int tag, unsigned int depth)
+{
+	unsigned int word = type->debug->image->arch->word_size;
+	uint64_t size = die_number(&type->die, DW_AT_byte_size, 0);
+
+	type->size = size < MAX_TYPE_SIZE ? size : 0;
+	switch (tag) {
+	case DW_TAG_base_type:
+		type->kind = base_kind(&type->die);
+		break;
+	case DW_TAG_enumeration_type:
+		type->kind = TYPE_INTEGER;
+		break;
+	case DW_TAG_pointer_type:
+	case DW_TAG_reference_type:
+	case DW_TAG_rvalue_reference_type:
+		type->kind = TYPE_POINTER;
+		type->size = type->size ?: word;
+		break;
+	case DW_TAG_ptr_to_member_type:
+		type->kind = TYPE_INTEGER;
+		type->size = read_type_of(type->debug, &type->die, depth)->kind == TYPE_FUNCTION ?
+				     2 * word :
+				     word;
+		break;
+	case DW_TAG_subroutine_type:
+		type->kind = TYPE_FUNCTION;
+		break;
+	case DW_TAG_array_type:
+		read_array(type, depth);
+		break;
+	case DW_TAG_variant_part:
+	case DW_TAG_union_type:
+	case DW_TAG_structure_type:
+	case DW_TAG_class_type:
+		type->kind = tag == DW_TAG_union_type || tag == DW_TAG_variant_part ? TYPE_UNION :
+										      TYPE_STRUCT;
+		type->declared = dwarf_hasattr(&type->die, DW_AT_declaration);
+		break;
+	}
+}
+
+static const struct dws_type *name_untagged(struct debug *debug, Dwarf_Die *typedef_die,
+					    const struct dws_type *type)
+{
+	struct dws_type *named;
+
+	if (!type_is_aggregate(type) || type->typedef_name || dwarf_diename(&type_cache(type)->die))
+		return type;
+	named = arena_copy(&debug->arena, type, sizeof(*type));
+	if (!named)
+		return type;
+	named->typedef_name = arena_format(&debug->arena, "%s%s", scope_prefix(debug, typedef_die),
+					   dwarf_diename(typedef_die) ?: "");
+	named->name = NULL;
+	named->name_hash = named->layout_hash = 0;
+	return named;
+}
+
+static const struct dws_type *make_type(struct debug *debug, Dwarf_Die *die, unsigned int depth)
+{
+	int tag = dwarf_tag(die);
+	struct dws_type *type;
+	Dwarf_Attribute attr;
+	Dwarf_Die unit_type;
+
+	switch (tag) {
+	case DW_TAG_typedef:
+		return name_untagged(debug, die, read_type_of(debug, die, depth));
+	case DW_TAG_const_type:
+	case DW_TAG_volatile_type:
+	case DW_TAG_restrict_type:
+	case DW_TAG_atomic_type:
+	case DW_TAG_immutable_type:
+	case DW_TAG_subrange_type:
+		return read_type_of(debug, die, depth);
+	}
+	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attr), &unit_type))
+		return read_type(debug, &unit_type, depth + 1);
+	type = arena_new(&debug->arena, struct dws_type, 1);
+	if (!type)
+		return &void_type;
+	type->debug = debug;
+	type->die = *die;
+	describe(type, tag, depth);
+	return type->kind == TYPE_VOID ? &void_type : type;
+}
+
+struct known_type {
+	uint64_t key;
+	const struct dws_type *type;
+};
+
+static const struct dws_type *read_type(struct debug *debug, Dwarf_Die *die, unsigned int depth)
+{
+	struct known_type *known = table_find(&debug->types, (uintptr_t)die->addr);
+
+	if (known)
+		return known->type;
+	if (depth > MAX_TYPE_DEPTH)
+		return &void_type;
+	known = debug_add(debug, &debug->types, (uintptr_t)die->addr, sizeof(*known));
+	if (!known)
+		return &void_type;
+	known->type = &void_type; /* what a cycle finds */
+	known->type = make_type(debug, die, depth);
+	return known->type;
+}
+
+const struct dws_type *type_at(struct debug *debug, Dwarf_Die *die)
+{
+	return read_type(debug, die, 0);
+}
+
+const struct dws_type *type_of(struct debug *debug, Dwarf_Die *entity)
+{
+	return read_type_of(debug, entity, 0);
+}
+
+const struct dws_type *type_target(const struct dws_type *type)
+{
+	if (!type->target)
+		type_cache(type)->target = type_of(type->debug, &type_cache(type)->die);
+	return type->target;
+}
