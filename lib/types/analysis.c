@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The order of the steps that analyse a routine. */
+#include <string.h>
+
+#include "lib/types/calls.h"
+#include "lib/types/frame.h"
+
+/* Origins have room for the numbers of this many steps. */
+#define MAX_STEPS (1 << 22)
+/* Each round finds the switches that stand in the cases of those found before. */
+#define MAX_TABLE_ROUNDS 16
+#define MAX_KEPT_TYPE_BYTES (16 << 20)
+
+void analysis_open(struct analysis *an, struct debug *debug,
+		   const struct kernel_edges *kernel_edges)
+{
+	memset(an, 0, sizeof(*an));
+	an->debug = debug;
+	an->image = debug->image;
+	an->kernel_edges = kernel_edges;
+	registers_init(&an->regs, an->image->arch);
+}
+
+static void forget_routine(struct analysis *an)
+{
+	table_free(&an->table_loads);
+	table_free(&an->uses);
+	arena_free(&an->arena);
+	an->hidden_edges.count = an->tables.count = an->table_targets.count = 0;
+	an->escapes.count = an->saves.count = 0;
+	an->cell_count = an->regs.count;
+	an->recalls = an->has_later_use = false;
+}
+
+static void forget_callees(struct analysis *an)
+{
+	table_free(&an->signatures);
+	table_free(&an->stubs);
+}
+
+void analysis_trim(struct analysis *an)
+{
+	if (an->debug->arena.used < MAX_KEPT_TYPE_BYTES)
+		return;
+	forget_callees(an);
+	debug_forget(an->debug);
+}
+
+void analysis_close(struct analysis *an)
+{
+	forget_routine(an);
+	forget_callees(an);
+	locals_free(&an->locals);
+	locals_free(&an->callee_locals);
+	vec_free(&an->parts);
+	vec_free(&an->steps);
+	vec_free(&an->ops);
+	vec_free(&an->hidden_edges);
+	vec_free(&an->tables);
+	vec_free(&an->table_targets);
+	vec_free(&an->blocks);
+	vec_free(&an->edges);
+	vec_free(&an->preds);
+	vec_free(&an->succs);
+	vec_free(&an->order);
+	vec_free(&an->facts);
+	vec_free(&an->unsorted_facts);
+	vec_free(&an->stack_variables);
+	vec_free(&an->escapes);
+	vec_free(&an->saves);
+}
+
+static void add_kernel_edges(struct analysis *an)
+{
+	const struct kernel_edges *edges = an->kernel_edges;
+
+	vec_for_each(part, &an->parts) {
+		for (size_t i = vec_count_up_to(&edges->list, from, part->end - 1);
+		     i > 0 && edges->list.at[i - 1].from >= part->start; i--) {
+			struct edge edge = { step_at(an, edges->list.at[i - 1].from),
+					     step_at(an, edges->list.at[i - 1].to) };
+
+			if (edge.from != NO_INDEX && edge.to != NO_INDEX)
+				push_or_fail(an, &an->hidden_edges, edge);
+		}
+	}
+}
+
+static void read_routine(struct analysis *an)
+{
+	an->arena.failed |= !routine_parts(an->debug, &an->routine, &an->parts, &an->entry);
+	locals_read(&an->locals, an->debug, an->routine.die, ALL_LOCALS);
+	an->self = an->routine.die.distance ? callee_of_function(an, an->routine.die, an->entry) :
+					      NULL;
+	if (an->self && an->self->kind != CALLEE_COMPILED)
+		an->self = NULL;
+	decode_routine(an);
+	add_kernel_edges(an);
+	place_stack_variables(an);
+}
+
+static bool find_jump_tables(struct analysis *an)
+{
+	bool found = false;
+
+	vec_for_each(number, &an->order) {
+		const struct block *block = &an->blocks.at[*number];
+		const struct step *last;
+
+		if (!block->step_count)
+			continue;
+		last = &an->steps.at[block->first_step + block->step_count - 1];
+		if (last->flow != FLOW_JUMP || last->target_cell == CELL_NONE ||
+		    last->table != NO_INDEX)
+			continue;
+		replay_block(an, *number);
+		found |= find_jump_table(an);
+	}
+	return found;
+}
+
+/*
+ * The cases of a switch are orphans until its table is known, and would make the table's address
+ * unknown where they loop back. So orphans join in only at the end.
+ */
+static bool solve_routine(struct analysis *an)
+{
+	for (int round = 1;; round++) {
+		build_graph(an);
+		order_blocks(an, false);
+		if (an->arena.failed)
+			return false;
+		place_facts(an);
+		if (!solve(an))
+			return false;
+		if (!an->has_orphans || round == MAX_TABLE_ROUNDS || !find_jump_tables(an))
+			break;
+	}
+	if (!an->has_orphans)
+		return true;
+	order_blocks(an, true);
+	return solve(an);
+}
+
+static void add_unanswered_rows(struct analysis *an)
+{
+	vec_for_each(step, &an->steps) {
+		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
+		     op++) {
+			struct row row = row_of(an, step, op);
+
+			row.reason = REASON_WORK_LIMIT;
+			if (op_is_access(op))
+				push_or_fail(an, &an->rows->list, row);
+		}
+	}
+}
+
+/* The blocks run in the order of the dataflow, and each writes to its own stretch of the rows. */
+static void read_answers(struct analysis *an, size_t first_row)
+{
+	size_t *starts = arena_new(&an->arena, size_t, an->blocks.count), end = first_row;
+
+	for (uint32_t n = 0; starts && n < an->blocks.count; n++) {
+		const struct block *block = &an->blocks.at[n];
+
+		starts[n] = end;
+		for (uint32_t i = 0; i < block->step_count; i++) {
+			const struct step *step = &an->steps.at[block->first_step + i];
+
+			for (unsigned int op = 0; op < step->op_count; op++)
+				end += op_is_access(&ops_of(an, step)[op]);
+		}
+	}
+	if (!starts || !vec_reserve(&an->rows->list, end)) {
+		an->arena.failed = true;
+		return;
+	}
+	an->round = ROUND_ANSWER;
+	vec_for_each(number, &an->order) {
+		an->rows->list.count = starts[*number];
+		replay_block(an, *number);
+	}
+	an->rows->list.count = end;
+}
+
+static bool answer_routine(struct analysis *an, size_t first_row)
+{
+	if (an->steps.count >= MAX_STEPS || !solve_routine(an))
+		return false;
+	read_answers(an, first_row);
+	if (!an->has_later_use)
+		return true;
+	an->recalls = true;
+	if (solve(an))
+		read_answers(an, first_row);
+	return true;
+}
+
+bool analyse(struct analysis *an, const struct routine *routine, struct rows *rows)
+{
+	forget_routine(an);
+	an->routine = *routine;
+	an->rows = rows;
+	read_routine(an);
+	if (!an->arena.failed && !answer_routine(an, rows->list.count))
+		add_unanswered_rows(an);
+	return !an->arena.failed && !an->debug->arena.failed && !rows->arena.failed;
+}

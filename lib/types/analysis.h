@@ -1,0 +1,273 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * The analysis of one routine: decode it, build its graph, run the dataflow to a fixed point, and
+ * read an answer for each access. One thread uses one analysis for routine after routine.
+ */
+#ifndef LIB_TYPES_ANALYSIS_H
+#define LIB_TYPES_ANALYSIS_H
+
+#include "lib/object/locals.h"
+#include "lib/object/routine.h"
+#include "lib/types/kernel_edges.h"
+#include "lib/types/rows.h"
+#include "lib/types/value.h"
+
+/*
+ * The state is an array of cells: the general registers, then word-sized stack slots. In a
+ * decoded routine, the operations name cells in place of DWARF registers.
+ */
+#define MAX_REGISTER_CELLS 40
+#define MAX_CELLS 168
+#define CELL_TEMP0 252
+#define CELL_TEMP1 253
+#define CELL_OTHER 254 /* a register that we do not follow */
+#define CELL_NONE REG_NONE
+
+#define NO_INDEX UINT32_MAX
+#define MAX_ARGUMENTS 8
+
+struct registers {
+	uint8_t cell_of[256]; /* by reg_t */
+	const char *names[MAX_REGISTER_CELLS];
+	uint8_t count;
+	uint8_t sp, frame_pointer;
+	uint8_t arguments[MAX_ARGUMENTS], argument_count;
+	uint8_t results[2];
+	uint64_t caller_saved;
+	uint64_t preserved; /* what a function saves before it changes it: the return address too */
+};
+
+/* One instruction. */
+struct step {
+	uint64_t pc;
+	uint64_t target;
+	uint64_t written; /* cells */
+	const struct callee *callee;
+	uint32_t first_op;
+	uint32_t block;
+	uint32_t table; /* the jump table that it goes through, or NO_INDEX */
+	uint8_t op_count;
+	uint8_t length;
+	uint8_t flow;	   /* enum flow */
+	uint8_t condition; /* enum condition */
+	uint8_t target_cell;
+	bool is_nop;
+	bool leader;
+};
+
+struct edge {
+	uint32_t from, to;
+};
+
+struct jump_table {
+	uint64_t address;
+	int64_t base;
+	uint32_t first, count; /* in @table_targets */
+};
+
+struct state {
+	struct value *cells;
+	uint32_t count; /* later slots are unknown; 0 if no path has come here yet */
+	uint32_t capacity;
+};
+
+/* Block 0 is the function's caller. A jump table has a block without steps too. */
+struct block {
+	uint32_t first_step, step_count;
+	uint32_t first_pred, pred_count;
+	uint32_t first_succ, succ_count;
+	uint32_t first_fact, fact_count;
+	uint32_t order; /* in reverse postorder; NO_INDEX if left out */
+	uint32_t mark;
+	bool orphan; /* reached in a way that we do not know */
+	bool padding;
+	bool loop_head;
+	bool dirty;
+	struct state in; /* only of a loop head */
+	struct state out;
+};
+
+/* Over some steps of one block, a register points at @view. */
+struct fact {
+	struct view view;
+	uint32_t block;
+	uint32_t first_step, end_step; /* equal for a fact that holds only between two steps */
+	uint32_t variable;
+	uint8_t cell;
+};
+
+/* Over @range, [@start, @end) from a register or the CFA holds a variable or a piece of it. */
+struct stack_variable {
+	int64_t start, end;
+	int64_t reach; /* the highest end up to here, among those with this base */
+	const struct binding *binding;
+	uint8_t base; /* a cell, or CELL_NONE for the CFA */
+};
+
+struct slot {
+	int64_t offset;
+	bool escaped;
+	bool loaded;
+};
+
+struct frame_range {
+	int64_t start, end;
+};
+
+enum round {
+	ROUND_SOLVE,
+	ROUND_ANSWER,
+};
+
+struct analysis {
+	struct debug *debug;
+	const struct image *image;
+	struct registers regs;
+	struct table signatures, stubs; /* their entries are in the debug's arena */
+	struct locals callee_locals;
+	const struct kernel_edges *kernel_edges;
+
+	/* The routine */
+	struct routine routine;
+	range_vec parts;
+	uint64_t entry;
+	const struct callee *self; /* NULL without debug info */
+	struct locals locals;
+	struct arena arena;
+	VEC(struct step) steps;
+	VEC(struct op) ops;
+
+	/* Its graph */
+	VEC(struct edge) hidden_edges; /* between steps */
+	VEC(struct jump_table) tables;
+	VEC(uint32_t) table_targets;
+	VEC(struct block) blocks;
+	VEC(struct edge) edges; /* between blocks */
+	VEC(uint32_t) preds;
+	VEC(uint32_t) succs;
+	VEC(uint32_t) order;
+	uint32_t marks;
+	bool has_orphans;
+
+	/* What the debug info says of it */
+	VEC(struct fact) facts, unsorted_facts;
+	VEC(struct stack_variable) stack_variables;
+
+	/* What the dataflow finds */
+	struct slot slots[MAX_CELLS];
+	uint32_t cell_count;
+	VEC(struct frame_range) escapes;
+	VEC(struct frame_range) saves; /* of preserved registers */
+	struct table table_loads, uses;
+	bool recalls; /* later uses are known and count */
+	bool has_later_use;
+
+	/* Where it stands */
+	enum round round;
+	uint32_t block, step;
+	struct value cells[MAX_CELLS];
+	struct value temps[2];
+	struct value jump_target;
+	struct rows *rows;
+};
+
+static inline const struct step *current_step(const struct analysis *an)
+{
+	return &an->steps.at[an->step];
+}
+
+static inline const struct op *ops_of(const struct analysis *an, const struct step *step)
+{
+	return &an->ops.at[step->first_op];
+}
+
+static inline bool op_is_access(const struct op *op)
+{
+	return op->kind == OP_LOAD || op->kind == OP_STORE || op->kind == OP_UPDATE;
+}
+
+static inline unsigned int word_size(const struct analysis *an)
+{
+	return an->image->arch->word_size;
+}
+
+/* Pushes onto one of the analysis's arrays, and notes a failure in its arena. */
+#define push_or_fail(an, vec, ...) (vec_push(vec, __VA_ARGS__) || !((an)->arena.failed = true))
+
+static inline uint32_t join_origin(uint32_t block, unsigned int cell)
+{
+	return ORIGIN_JOIN | block << ORIGIN_SHIFT | cell;
+}
+
+/* An instruction makes a value for each operation, and one for each cell that it only clobbers. */
+static inline uint32_t step_origin(uint32_t step, unsigned int tag)
+{
+	return (step + 1) << ORIGIN_SHIFT | tag;
+}
+
+#define CLOBBER_TAG(cell) (INSN_MAX_OPS + (cell))
+
+/* analysis.c */
+void analysis_open(struct analysis *an, struct debug *debug,
+		   const struct kernel_edges *kernel_edges);
+void analysis_close(struct analysis *an);
+/* Adds a row for each access of the routine, in address order. False when memory runs out. */
+must_check bool analyse(struct analysis *an, const struct routine *routine, struct rows *rows);
+/* Drops the types that the thread has read, once they take much memory. */
+void analysis_trim(struct analysis *an);
+
+/* code.c */
+void registers_init(struct registers *regs, const struct arch *arch);
+void decode_routine(struct analysis *an);
+/* The step at exactly @pc, or NO_INDEX. */
+uint32_t step_at(const struct analysis *an, uint64_t pc);
+/* The first step at or after @pc; the count of steps if there is none. */
+uint32_t step_from(const struct analysis *an, uint64_t pc);
+
+/* graph.c */
+void build_graph(struct analysis *an);
+void order_blocks(struct analysis *an, bool with_orphans);
+
+/* jump_tables.c: notes the table that the current step jumps through. True if that is news. */
+bool find_jump_table(struct analysis *an);
+
+/* facts.c */
+void place_facts(struct analysis *an);
+/* Applies those that come into force, or may have been overwritten, before the current step. */
+void apply_facts(struct analysis *an, uint64_t written);
+/* A pointer variable that holds @value now, or NULL. */
+const char *variable_holding(const struct analysis *an, const struct value *value);
+
+/* solve.c. False past the work limit. */
+bool solve(struct analysis *an);
+/* Runs a block again from its final entry state. */
+void replay_block(struct analysis *an, uint32_t block);
+
+/* join.c. @inductive: on a loop's back edge, @b is @a moved on. */
+struct value value_join(struct analysis *an, const struct value *a, const struct value *b,
+			bool inductive);
+void join_state(struct analysis *an, const struct state *other, bool back_edge);
+
+/* transfer.c */
+/* Returns the cells that it wrote. */
+uint64_t run_step(struct analysis *an);
+struct value read_cell(const struct analysis *an, uint8_t cell);
+struct value evaluate_sum(struct analysis *an, const struct sum *sum);
+
+/* uses.c: the program treats the value in @holder, and so its copies, as pointing to @fact. */
+void learn(struct analysis *an, struct value *holder, struct view fact, enum source source);
+/* The same, for a value that goes where @type is declared. */
+void learn_declared(struct analysis *an, struct value *holder, const struct dws_type *type,
+		    enum source source);
+/* @cell is about to serve as a base: gives it the type of a later use, if it has none. */
+void recall_use(struct analysis *an, uint8_t cell);
+/* The type that later uses give the value of this origin, or a view of no type. */
+struct view later_use(struct analysis *an, uint32_t origin);
+
+/* answer.c: the row of an access whose type is unknown. */
+struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);
+
+/* memory.c: does the @nth operation of the current step. Returns the value that it loads. */
+struct value run_access(struct analysis *an, const struct op *op, unsigned int nth);
+
+#endif

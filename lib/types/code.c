@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Decodes a routine into steps whose operations name cells. */
+#include <string.h>
+
+#include "lib/types/calls.h"
+
+static void add_register(struct registers *regs, const struct arch_reg *reg)
+{
+	uint8_t cell = regs->count++;
+
+	regs->cell_of[reg->dwarf] = cell;
+	regs->names[cell] = reg->name;
+	if (reg->roles & ROLE_SP)
+		regs->sp = cell;
+	else if (reg->roles & (ROLE_CALLEE_SAVED | ROLE_RETURN_ADDRESS))
+		regs->preserved |= BIT_ULL(cell);
+	if (!(reg->roles & (ROLE_SP | ROLE_CALLEE_SAVED)))
+		regs->caller_saved |= BIT_ULL(cell);
+	if (reg->roles & ROLE_FRAME_POINTER)
+		regs->frame_pointer = cell;
+	if (reg->argument && reg->argument <= MAX_ARGUMENTS) {
+		regs->arguments[reg->argument - 1] = cell;
+		regs->argument_count = max(regs->argument_count, reg->argument);
+	}
+	if (reg->result && reg->result <= ARRAY_SIZE(regs->results))
+		regs->results[reg->result - 1] = cell;
+}
+
+void registers_init(struct registers *regs, const struct arch *arch)
+{
+	*regs = (struct registers){ .frame_pointer = CELL_OTHER };
+	memset(regs->cell_of, CELL_OTHER, sizeof(regs->cell_of));
+	regs->cell_of[REG_TEMP0] = CELL_TEMP0;
+	regs->cell_of[REG_TEMP1] = CELL_TEMP1;
+	regs->cell_of[REG_NONE] = CELL_NONE;
+	arch_for_each_reg(reg, arch)
+		if ((reg->roles & ROLE_GENERAL) && reg->dwarf >= 0 && reg->dwarf < REG_LIMIT &&
+		    regs->count < MAX_REGISTER_CELLS)
+			add_register(regs, reg);
+}
+
+static uint64_t written_cells(const struct registers *regs, const struct regset *written)
+{
+	uint64_t cells = 0;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(written->bits); i++) {
+		for (uint64_t left = written->bits[i]; left; left &= left - 1) {
+			uint8_t cell = regs->cell_of[i * 64 + (unsigned int)__builtin_ctzll(left)];
+
+			if (cell < regs->count)
+				cells |= BIT_ULL(cell);
+		}
+	}
+	return cells;
+}
+
+static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
+{
+	const uint8_t *cell_of = an->regs.cell_of;
+	struct step step = {
+		.pc = pc,
+		.target = insn->target_reg == REG_NONE ? insn->target : 0,
+		.written = written_cells(&an->regs, &insn->written),
+		.first_op = (uint32_t)an->ops.count,
+		.table = NO_INDEX,
+		.op_count = insn->op_count,
+		.length = insn->length,
+		.flow = insn->flow,
+		.condition = insn->zero_test == REG_NONE ? insn->condition : COND_OTHER,
+		.target_cell = cell_of[insn->target_reg],
+		.is_nop = insn->is_nop,
+	};
+
+	if (!vec_reserve(&an->ops, an->ops.count + INSN_MAX_OPS) || !vec_push(&an->steps, step))
+		return false;
+	for (unsigned int i = 0; i < insn->op_count; i++) {
+		struct op *op = &an->ops.at[an->ops.count++];
+
+		*op = insn->ops[i];
+		op->dst = cell_of[op->dst];
+		op->src = cell_of[op->src];
+		op->sum.base = cell_of[op->sum.base];
+		op->sum.index = cell_of[op->sum.index];
+	}
+	return true;
+}
+
+/* Bytes that do not decode are a step that nothing follows. */
+static bool decode_part(struct analysis *an, const struct range *part)
+{
+	const struct section *section = image_section_at(an->image, part->start);
+	const struct arch_code *code = an->image->arch->code;
+	struct decoder_state state = { 0 };
+	struct insn insn;
+
+	for (uint64_t pc = part->start; pc < part->end; pc += insn.length) {
+		if (!code->decode(&state, section->bytes + (pc - section->address), part->end - pc,
+				  pc, &insn))
+			insn = (struct insn){ .length = code->alignment,
+					      .flow = FLOW_STOP,
+					      .target_reg = REG_NONE };
+		if (!add_step(an, pc, &insn))
+			return false;
+	}
+	return true;
+}
+
+uint32_t step_from(const struct analysis *an, uint64_t pc)
+{
+	return pc ? (uint32_t)vec_count_up_to(&an->steps, pc, pc - 1) : 0;
+}
+
+uint32_t step_at(const struct analysis *an, uint64_t pc)
+{
+	uint32_t step = step_from(an, pc);
+
+	return step < an->steps.count && an->steps.at[step].pc == pc ? step : NO_INDEX;
+}
+
+void decode_routine(struct analysis *an)
+{
+	an->steps.count = an->ops.count = 0;
+	vec_for_each(part, &an->parts)
+		an->arena.failed |= !decode_part(an, part);
+	vec_for_each(step, &an->steps)
+		if (step->flow == FLOW_CALL ||
+		    (step->flow == FLOW_JUMP && step_at(an, step->target) == NO_INDEX))
+			step->callee = callee_of_call(an, step->target, step->pc + step->length);
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads the targets of a switch's or a computed goto's table. */
+#include "lib/types/analysis.h"
+
+#define MAX_ENTRIES 65536
+#define MAX_BLOCKS_BACK 3
+
+static const struct op *last_comparison(const struct analysis *an, const struct block *block)
+{
+	for (uint32_t n = block->step_count; n-- > 0;) {
+		const struct step *step = &an->steps.at[block->first_step + n];
+
+		for (unsigned int i = step->op_count; i-- > 0;)
+			if (ops_of(an, step)[i].kind == OP_COMPARE)
+				return &ops_of(an, step)[i];
+	}
+	return NULL;
+}
+
+/* The count of entries that the range check before the jump allows, or 0 if there is none. */
+static uint64_t checked_count(const struct analysis *an)
+{
+	const struct block *block = &an->blocks.at[an->block];
+
+	for (int back = 0; back < MAX_BLOCKS_BACK && block->pred_count; back++) {
+		const struct step *last;
+		const struct op *check;
+
+		block = &an->blocks.at[an->preds.at[block->first_pred]];
+		if (!block->step_count)
+			break;
+		last = &an->steps.at[block->first_step + block->step_count - 1];
+		if (last->flow != FLOW_BRANCH)
+			continue;
+		check = last_comparison(an, block);
+		if (last->condition < COND_BELOW || !check || check->sum.base != CELL_NONE ||
+		    check->sum.index != CELL_NONE)
+			break;
+		return ((uint64_t)check->sum.disp & low_bits(check->size * 8)) +
+		       (last->condition == COND_ABOVE || last->condition == COND_BELOW_OR_EQUAL);
+	}
+	return 0;
+}
+
+static bool read_target(const struct analysis *an, const struct value *jump, uint64_t nth,
+			uint64_t *target)
+{
+	unsigned int size = jump->table->entry_size;
+	uint64_t address = jump->table->address + nth * size, entry;
+	const struct linked_word *word = image_word_at(an->image, address);
+
+	if (word)
+		entry = word->value;
+	else if (!image_read(an->image, address, size, &entry))
+		return false;
+	if (jump->flags & VALUE_SIGNED)
+		entry = (uint64_t)sign_extend(entry, size * 8);
+	*target = image_address(an->image, (uint64_t)jump->offset + entry * jump->stride);
+	return true;
+}
+
+static uint64_t entry_count(const struct analysis *an, const struct table_load *load)
+{
+	const struct symbol *symbol = image_symbol_at(an->image, load->address);
+
+	if (symbol && !symbol->function)
+		return (symbol->address + symbol->size - load->address) / load->entry_size;
+	return checked_count(an);
+}
+
+/* Without a count, the table ends at the first entry that is no instruction of the routine. */
+static void read_targets(struct analysis *an, const struct value *jump, struct jump_table *table)
+{
+	uint64_t count = entry_count(an, jump->table), target;
+	bool *seen = arena_new(&an->arena, bool, an->steps.count);
+
+	for (uint64_t n = 0; seen && n < min(count ?: MAX_ENTRIES, MAX_ENTRIES); n++) {
+		uint32_t step;
+
+		if (!read_target(an, jump, n, &target))
+			break;
+		step = step_at(an, target);
+		if (step == NO_INDEX && !count)
+			break;
+		if (step == NO_INDEX || seen[step])
+			continue;
+		seen[step] = true;
+		table->count += push_or_fail(an, &an->table_targets, step);
+	}
+}
+
+bool find_jump_table(struct analysis *an)
+{
+	const struct value *jump = &an->jump_target;
+	struct step *step = &an->steps.at[an->step];
+	struct jump_table table = { .base = jump->offset,
+				    .first = (uint32_t)an->table_targets.count };
+
+	if (jump->kind != VALUE_ENTRY)
+		return false;
+	table.address = jump->table->address;
+	for (uint32_t i = 0; i < an->tables.count; i++) {
+		if (an->tables.at[i].address == table.address &&
+		    an->tables.at[i].base == table.base) {
+			step->table = i;
+			return true;
+		}
+	}
+	read_targets(an, jump, &table);
+	if (!table.count || !push_or_fail(an, &an->tables, table))
+		return false;
+	step->table = (uint32_t)an->tables.count - 1;
+	return true;
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads a kernel's jump label and exception tables. */
+#include "lib/types/kernel_edges.h"
+
+/* A module keeps each table in a section. vmlinux may fold it into another, between two symbols. */
+static struct range find_table(const struct image *image, const char *section_name,
+			       const char *start_name, const char *end_name)
+{
+	const struct section *section = image_section_named(image, section_name);
+	const struct symbol *start, *end;
+
+	if (section)
+		return (struct range){ section->address, section->address + section->size };
+	start = symbol_named(&image->symbols, start_name);
+	end = symbol_named(&image->symbols, end_name);
+	return start && end ? (struct range){ start->address, end->address } : (struct range){ 0 };
+}
+
+static bool read_relative(const struct image *image, uint64_t at, uint64_t *address)
+{
+	if (!image_read(image, at, sizeof(int32_t), address))
+		return false;
+	*address = image_address(image, at + (uint64_t)sign_extend(*address, 32));
+	return true;
+}
+
+/* An entry of either table starts with two 32-bit distances: to the instruction and the target. */
+static bool add_table(struct kernel_edges *edges, const struct image *image, struct range table,
+		      unsigned int entry_size)
+{
+	struct kernel_edge edge;
+
+	for (uint64_t at = table.start; at < table.end; at += entry_size) {
+		if (!read_relative(image, at, &edge.from) ||
+		    !read_relative(image, at + sizeof(int32_t), &edge.to))
+			break;
+		if (!vec_push(&edges->list, edge))
+			return false;
+	}
+	return true;
+}
+
+static int by_source(const void *left, const void *right)
+{
+	const struct kernel_edge *a = left, *b = right;
+
+	return compare(a->from, b->from) ?: compare(a->to, b->to);
+}
+
+bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
+{
+	struct range labels, fixups;
+
+	edges->list.count = 0;
+	if (!image->kernel)
+		return true;
+	labels = find_table(image, "__jump_table", "__start___jump_table", "__stop___jump_table");
+	fixups = find_table(image, "__ex_table", "__start___ex_table", "__stop___ex_table");
+	if (!add_table(edges, image, labels, 2 * sizeof(int32_t) + image->arch->word_size) ||
+	    !add_table(edges, image, fixups, 3 * sizeof(int32_t)))
+		return false;
+	vec_sort(&edges->list, by_source);
+	return true;
+}

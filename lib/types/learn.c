@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* How a fact, such as the type of a variable that holds a value, changes what we know of it. */
+#include "lib/types/value.h"
+
+static bool is_same_object(struct view object, void *context)
+{
+	const struct view *inner = context;
+
+	return !object.offset && !object.stride && type_same(object.type, inner->type);
+}
+
+/* A pointer that never gets dereferenced should not cost the search for its type's definition. */
+bool view_contains(struct view outer, struct view inner)
+{
+	if (outer.offset == inner.offset && !outer.stride && type_same(outer.type, inner.type))
+		return true;
+	outer.type = type_complete(outer.type);
+	return layout_objects(view_moved(outer, -(int64_t)inner.offset, 0), true, is_same_object,
+			      &inner);
+}
+
+static bool is_byte_array(struct view object, void *context)
+{
+	(void)context;
+	return object.type->kind == TYPE_ARRAY && type_is_raw(object.type->target);
+}
+
+/* Scalars and arrays of them are storage that a program may put anything in. */
+bool view_is_raw(struct view view)
+{
+	return !type_is_aggregate(type_element(view.type)) ||
+	       layout_objects(view, false, is_byte_array, NULL);
+}
+
+static bool is_inside(struct view view)
+{
+	const struct dws_type *type = type_complete(view.type);
+
+	return view.offset >= 0 && ((uint64_t)view.offset < type->size || layout_extends(type));
+}
+
+static void replace(struct value *value, struct view view, enum source source)
+{
+	struct value pointer = value_of_view(view, source);
+
+	pointer.origin = value->origin;
+	pointer.delta = value->delta;
+	pointer.flags = value->flags & VALUE_ON_CPU;
+	*value = pointer;
+}
+
+static void set_cast(struct value *value, struct view fact)
+{
+	if (!value->cast.type || !view_contains(value->cast, fact))
+		value->cast = fact;
+}
+
+/* The same place as seen from the start of @fact's object. */
+static struct view at_start_of(struct view view, struct view fact)
+{
+	return view_moved(view, -(int64_t)fact.offset, 0);
+}
+
+static void learn_scalar(struct value *value, struct view fact, enum source source)
+{
+	struct view known = view_of(value);
+
+	if (type_is_raw(known.type) || (known.stride && type_is_aggregate(known.type)))
+		replace(value, fact, source);
+	else if (type_is_aggregate(known.type) && !is_inside(at_start_of(known, fact)))
+		set_cast(value, fact);
+}
+
+/*
+ * A variable of a larger type that starts where the known object does is a downcast. Compilers
+ * often let its location begin before the check that guards it, so it only becomes the cast. One
+ * that starts before the known object was computed from it, as container_of() does.
+ */
+static void learn_aggregate(struct value *value, struct view fact, enum source source)
+{
+	struct view known = view_of(value);
+
+	if (known.stride || view_is_raw(at_start_of(known, fact)) ||
+	    (fact.offset > known.offset && view_contains(fact, known))) {
+		replace(value, fact, source);
+	} else if (!is_inside(known) && is_inside(fact) && fact.offset != known.offset) {
+		replace(value, fact, source);
+		value->cast = known;
+	} else {
+		set_cast(value, fact);
+	}
+}
+
+/* Of several possible types, those that agree with the fact remain. */
+static void learn_choice(struct value *value, struct view fact, enum source source,
+			 struct arena *arena)
+{
+	struct choices left = { 0 };
+	const struct view *last = NULL;
+
+	for (size_t i = 0; i < value->choices->count; i++) {
+		const struct view *choice = &value->choices->at[i];
+
+		if (view_contains(view_moved(*choice, value->offset, value->stride), fact))
+			last = (left.at[left.count++] = *choice, choice);
+	}
+	if (!last) {
+		if (type_is_aggregate(fact.type))
+			replace(value, fact, source);
+	} else if (left.count == 1) {
+		replace(value, view_moved(*last, value->offset, value->stride), source);
+	} else if (left.count < value->choices->count) {
+		value->choices = arena_copy(arena, &left, sizeof(left)) ?: value->choices;
+	}
+}
+
+void value_learn(struct value *value, struct view fact, enum source source, struct arena *arena)
+{
+	bool raw = type_is_raw(fact.type);
+
+	switch (value->kind) {
+	case VALUE_NONE:
+	case VALUE_RESOLVER:
+		break;
+	case VALUE_NUMBER:
+		if (value_is_null_like(value))
+			break;
+		if (!value->stride) {
+			set_cast(value, fact);
+			break;
+		}
+		/* fall through */
+	case VALUE_UNKNOWN:
+	case VALUE_ENTRY:
+		if (fact.type->kind != TYPE_VOID)
+			replace(value, fact, source);
+		else if (value->kind == VALUE_UNKNOWN)
+			value->reason = REASON_VOID_POINTER;
+		break;
+	case VALUE_POINTER:
+		if (raw || view_contains(view_of(value), fact))
+			break;
+		if (type_is_aggregate(fact.type))
+			learn_aggregate(value, fact, source);
+		else
+			learn_scalar(value, fact, source);
+		break;
+	case VALUE_CHOICE:
+		if (!raw)
+			learn_choice(value, fact, source, arena);
+		break;
+	default:
+		if (!raw || (!value->cast.type && fact.type->kind != TYPE_VOID))
+			set_cast(value, fact);
+	}
+}

@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* What a load gives, and what a store changes and shows. */
+#include <string.h>
+
+#include "lib/types/frame.h"
+#include "lib/types/resolve.h"
+
+struct access {
+	const struct op *op;
+	uint32_t origin; /* of the value that it loads */
+	struct value address;
+	struct resolution resolution;
+	bool resolved;
+};
+
+static const struct resolution *resolution_of(struct analysis *an, struct access *access)
+{
+	const struct op *op = access->op;
+	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
+
+	if (!access->resolved)
+		resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
+	access->resolved = true;
+	return &access->resolution;
+}
+
+/* The type of the one whole scalar that the access touches, or NULL. */
+static const struct dws_type *declared_type(struct analysis *an, struct access *access)
+{
+	const struct fits *fits = &resolution_of(an, access)->fits;
+
+	return fits->count == 1 && fits->at->quality >= FIT_SIZE ? fits->at->leaf : NULL;
+}
+
+static struct value linked_value(const struct image *image, const struct linked_word *word)
+{
+	switch (word->kind) {
+	case DYNAMIC_RELATIVE:
+	case DYNAMIC_SYMBOL:
+		return value_constant(image, (int64_t)word->value, true);
+	case DYNAMIC_TLS_FROM_TP:
+		return value_at(VALUE_NUMBER, image->tls_start + (int64_t)word->value);
+	case DYNAMIC_TLS_DESCRIPTOR:
+		return value_at(VALUE_RESOLVER, image->tls_start + (int64_t)word->value);
+	default:
+		return value_unknown(REASON_NO_VARIABLE);
+	}
+}
+
+/* A word of the GOT or a literal pool. */
+static struct value read_constant(const struct analysis *an, const struct value *address)
+{
+	uint64_t at = image_address(an->image, (uint64_t)address->offset), number;
+	const struct linked_word *word = image_word_at(an->image, at);
+
+	if (word)
+		return linked_value(an->image, word);
+	if (!image_read(an->image, at, word_size(an), &number))
+		return value_unknown(REASON_NO_VARIABLE);
+	return value_constant(an->image, (int64_t)number, false);
+}
+
+/* The table's own address, without what the dataflow knows of the index on this path. */
+static bool find_table(struct analysis *an, const struct access *access, uint64_t *table)
+{
+	const struct op *op = access->op;
+	struct value start = access->address;
+	struct sum base = op->sum;
+
+	if (base.index != REG_NONE && base.scale == op->size) {
+		base.index = REG_NONE;
+		base.scale = 0;
+		if (op->size > 1 || read_cell(an, base.base).kind == VALUE_ADDRESS)
+			start = evaluate_sum(an, &base);
+	} else if (start.stride != op->size) {
+		return false;
+	}
+	*table = image_address(an->image, (uint64_t)start.offset);
+	return start.kind == VALUE_ADDRESS;
+}
+
+/* A switch's table is no variable. That of a computed goto is an array of void pointers. */
+static bool load_table_entry(struct analysis *an, struct access *access, struct value *entry)
+{
+	const struct dws_type *type;
+	struct table_load *load;
+	uint64_t table, key;
+
+	if (access->address.kind != VALUE_ADDRESS || !find_table(an, access, &table))
+		return false;
+	type = declared_type(an, access);
+	if (access->resolution.status != DWS_STATUS_CONSTANT &&
+	    (!type || type->kind != TYPE_POINTER || type_target(type)->kind != TYPE_VOID))
+		return false;
+	key = hash_number(access->op->size, table);
+	load = table_find(&an->table_loads, key);
+	if (!load) {
+		load = arena_copy(&an->arena, &(struct table_load){ key, table, access->op->size },
+				  sizeof(*load));
+		if (!load || !table_add(&an->table_loads, &load->key))
+			return false;
+	}
+	*entry = (struct value){ .kind = VALUE_ENTRY,
+				 .table = load,
+				 .stride = 1,
+				 .reason = type ? REASON_VOID_POINTER : REASON_NO_VARIABLE,
+				 .flags = access->op->is_signed ? VALUE_SIGNED : 0 };
+	return true;
+}
+
+static bool is_cpu_offset(const struct analysis *an, const struct resolution *resolution)
+{
+	return an->image->kernel && resolution->variable &&
+	       (strcmp(resolution->variable, "this_cpu_off") == 0 ||
+		strcmp(resolution->variable, "__per_cpu_offset") == 0);
+}
+
+/* Of a union's members, only a pointer is ever dereferenced. */
+static struct value load_members(struct analysis *an, const struct fits *fits)
+{
+	struct value value = value_at(VALUE_NONE, 0);
+
+	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
+		struct value member;
+
+		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER)
+			continue;
+		member = value_of_type(fit->leaf, SOURCE_LOAD);
+		value = value_join(an, &value, &member, false);
+	}
+	return value.kind == VALUE_NONE ? value_unknown(REASON_INTEGER) : value;
+}
+
+static struct value load_word(struct analysis *an, struct access *access)
+{
+	const struct resolution *resolution = resolution_of(an, access);
+	const struct value *address = &access->address;
+
+	if (is_cpu_offset(an, resolution))
+		return value_at(VALUE_PERCPU, 0);
+	if (resolution->fits.count)
+		return load_members(an, &resolution->fits);
+	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
+		return read_constant(an, address);
+	if (value_is_exact(address, VALUE_THREAD) && !address->offset &&
+	    an->image->arch->code->tls_below_tp)
+		return value_at(VALUE_THREAD, 0);
+	return value_unknown(resolution->reason);
+}
+
+/* A variable that is passed or kept by reference has a slot that holds its address. */
+static void learn_indirect(struct analysis *an, int64_t offset, struct value *slot)
+{
+	struct occupant occupants[MAX_OCCUPANTS];
+
+	if (occupants_of(an, offset, false, occupants) == 1 && occupants->indirect)
+		learn(an, slot, (struct view){ .type = occupants->variable->type },
+		      SOURCE_VARIABLE);
+}
+
+/* The slot keeps what it gives, so that all loads of one value share their origin. */
+static struct value load_slot(struct analysis *an, struct access *access)
+{
+	struct value *slot = slot_at(an, access->address.offset, true);
+	const struct dws_type *type;
+
+	if (!slot)
+		return load_word(an, access);
+	an->slots[slot - an->cells].loaded = true;
+	type = declared_type(an, access);
+	if (!slot->origin) {
+		if (slot->kind == VALUE_UNKNOWN)
+			*slot = load_word(an, access);
+		slot->origin = access->origin;
+	}
+	if (type)
+		learn_declared(an, slot, type, SOURCE_VARIABLE);
+	else if (slot->kind == VALUE_UNKNOWN)
+		learn_indirect(an, access->address.offset, slot);
+	return *slot;
+}
+
+static bool is_word(const struct analysis *an, const struct op *op)
+{
+	return op->size == word_size(an) && op->reg_class == CLASS_INTEGER;
+}
+
+static struct value load(struct analysis *an, struct access *access)
+{
+	const struct value *address = &access->address;
+	const struct op *op = access->op;
+	struct value entry;
+
+	if (address->kind == VALUE_NONE || value_is_null_like(address))
+		return value_at(VALUE_NONE, 0);
+	if (load_table_entry(an, access, &entry))
+		return entry;
+	if (!is_word(an, op))
+		return value_any_number(1);
+	if (!value_is_exact(address, VALUE_FRAME))
+		return load_word(an, access);
+	if (is_register_save(an, op, address->offset))
+		return value_unknown(REASON_NO_LOCATION);
+	return load_slot(an, access);
+}
+
+static struct value stored_value(const struct analysis *an, const struct op *op)
+{
+	if (op->kind == OP_UPDATE || op->conditional)
+		return value_unknown(REASON_ARITHMETIC);
+	if (op->has_imm)
+		return value_constant(an->image, (int64_t)op->imm, false);
+	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) : read_cell(an, op->src);
+}
+
+static void store_in_frame(struct analysis *an, const struct access *access, struct value value)
+{
+	const struct op *op = access->op;
+	int64_t offset = access->address.offset;
+	struct value *slot;
+
+	if (access->address.stride || !op->size) {
+		note_escape(an, &access->address);
+		forget_escaped_slots(an);
+		return;
+	}
+	forget_slots(an, offset, op->size);
+	if (!is_word(an, op) || is_register_save(an, op, offset))
+		return;
+	slot = slot_at(an, offset, true);
+	if (slot)
+		*slot = value;
+}
+
+/* What a program stores in a typed place has that type. */
+static void store(struct analysis *an, struct access *access)
+{
+	const struct op *op = access->op;
+	struct value value;
+
+	if (op->kind == OP_STORE && op->src < an->regs.count && is_word(an, op) && !op->stack_op) {
+		struct value *holder = &an->cells[op->src];
+		const struct dws_type *type =
+			value_is_null_like(holder) ? NULL : declared_type(an, access);
+
+		if (type)
+			learn_declared(an, holder, type, SOURCE_STORE);
+	}
+	value = stored_value(an, op);
+	if (access->address.kind == VALUE_FRAME)
+		store_in_frame(an, access, value);
+	else if (access->address.kind != VALUE_ADDRESS)
+		forget_escaped_slots(an);
+	if (op->src == an->regs.sp)
+		note_escape(an, &value);
+}
+
+static struct value address_of(struct analysis *an, const struct op *op)
+{
+	struct value address;
+
+	recall_use(an, op->sum.base);
+	if (op->sum.scale == 1)
+		recall_use(an, op->sum.index);
+	address = value_settle(evaluate_sum(an, &op->sum));
+	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
+		address = value_constant(an->image, address.offset, false);
+	return address;
+}
+
+struct value run_access(struct analysis *an, const struct op *op, unsigned int nth)
+{
+	struct value loaded = value_unknown(REASON_INSTRUCTION);
+	struct access access;
+
+	access.op = op;
+	access.origin = step_origin(an->step, nth);
+	access.address = address_of(an, op);
+	access.resolved = false;
+	if (op->kind != OP_STORE && op->dst != CELL_NONE && op->dst != CELL_OTHER)
+		loaded = load(an, &access);
+	if (an->round == ROUND_ANSWER) {
+		resolution_of(an, &access);
+		add_row(an, op, &access.address, &access.resolution);
+	}
+	if (op->kind != OP_LOAD)
+		store(an, &access);
+	return loaded;
+}

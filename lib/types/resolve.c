@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Finds the object that an address points into, and fits the access to its members. */
+#include "lib/types/resolve.h"
+
+#include <string.h>
+
+#include "lib/object/globals.h"
+#include "lib/types/frame.h"
+
+/* An object that holds the first byte of an access. */
+struct target {
+	struct view view;
+	const char *variable;
+	uint64_t room; /* from that byte to the end of a variable */
+	bool repeats;
+};
+
+struct request {
+	struct analysis *an;
+	const struct probe *probe;
+	struct resolution *resolution;
+	bool store;
+	bool has_target;
+};
+
+static size_t global_target(const struct global *global, uint64_t address, uint32_t stride,
+			    struct target *target)
+{
+	*target = (struct target){
+		.view = { global->type, view_offset((int64_t)(address - global->address)), stride },
+		.variable = global->name,
+		.room = global->extent.end - address,
+	};
+	return 1;
+}
+
+static size_t image_target(struct analysis *an, const struct value *value, struct target *target)
+{
+	uint64_t address = image_address(an->image, (uint64_t)value->offset);
+	const struct section *section = image_section_at(an->image, address);
+	bool percpu = value->kind == VALUE_PERCPU;
+	struct global global;
+
+	/* Address 0 is an operand that was never relocated. */
+	if ((section && percpu && !section->percpu) || (!percpu && !address) ||
+	    !global_at(an->debug, an->routine.die.unit, address, &global))
+		return 0;
+	return global_target(&global, address, value->stride, target);
+}
+
+static size_t thread_target(struct analysis *an, const struct value *value, struct target *target)
+{
+	uint64_t offset =
+		image_address(an->image, (uint64_t)(value->offset - an->image->tls_start));
+	struct global global;
+
+	if (!thread_local_at(an->debug, an->routine.die.unit, offset, &global))
+		return 0;
+	return global_target(&global, offset, value->stride, target);
+}
+
+static size_t frame_targets(struct analysis *an, const struct value *value, bool store,
+			    struct target targets[MAX_OCCUPANTS])
+{
+	struct occupant occupants[MAX_OCCUPANTS];
+	size_t count = occupants_of(an, value->offset, store, occupants);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct variable *variable = occupants[i].variable;
+		Dwarf_Die die = variable->die;
+
+		if (occupants[i].indirect)
+			return 0;
+		targets[i] = (struct target){
+			.view = { variable->type, view_offset(value->offset - occupants[i].address),
+				  value->stride },
+			.variable = an->round == ROUND_ANSWER ? dwarf_diename(&die) : NULL,
+			.room = (uint64_t)(occupants[i].extent.end - value->offset),
+		};
+	}
+	return count;
+}
+
+_Static_assert(MAX_CHOICES <= MAX_OCCUPANTS, "one array holds either");
+
+static size_t find_targets(struct analysis *an, const struct value *value, bool store,
+			   struct target targets[MAX_OCCUPANTS])
+{
+	switch (value->kind) {
+	case VALUE_POINTER:
+		*targets = (struct target){ view_of(value), NULL, UINT64_MAX, true };
+		return 1;
+	case VALUE_CHOICE:
+		for (size_t i = 0; i < value->choices->count; i++)
+			targets[i] = (struct target){ view_moved(value->choices->at[i],
+								 value->offset, value->stride),
+						      NULL, UINT64_MAX, true };
+		return value->choices->count;
+	case VALUE_ADDRESS:
+	case VALUE_PERCPU:
+		return image_target(an, value, targets);
+	case VALUE_THREAD:
+		return thread_target(an, value, targets);
+	case VALUE_FRAME:
+		return frame_targets(an, value, store, targets);
+	default:
+		return 0;
+	}
+}
+
+bool variable_view(struct analysis *an, const struct value *address, struct view *view)
+{
+	struct target targets[MAX_OCCUPANTS];
+
+	if (find_targets(an, address, false, targets) != 1)
+		return false;
+	*view = targets->view;
+	return true;
+}
+
+static enum reason why_not(const struct target *target)
+{
+	const struct dws_type *type = target->view.type;
+
+	if (type->declared)
+		return REASON_INCOMPLETE_TYPE;
+	if (type_is_raw(type))
+		return REASON_VOID_POINTER;
+	if (target->view.stride)
+		return REASON_INDEX;
+	if (target->view.offset < 0 || (uint64_t)target->view.offset >= type->size)
+		return REASON_OUTSIDE_TYPE;
+	return REASON_NO_MEMBER;
+}
+
+/*
+ * A pointer to bytes says nothing of a wider access. Nor does an offset that may be any number of
+ * bytes, which is how a program steps from a header to what follows it.
+ */
+static bool fit_target(struct request *request, struct target *target)
+{
+	struct fits *fits = &request->resolution->fits;
+	const struct probe *probe = request->probe;
+	size_t before = fits->count;
+	bool bytewise;
+
+	target->view.type = type_complete(target->view.type);
+	bytewise = target->repeats &&
+		   (type_is_raw(target->view.type) ||
+		    (target->view.stride == 1 && type_is_aggregate(target->view.type) &&
+		     probe->reg_class != CLASS_VECTOR));
+	if (probe->size <= target->room && !(bytewise && probe->size > 1))
+		layout_fit(target->view, target->repeats, probe, fits);
+	if (!request->has_target)
+		request->resolution->reason = why_not(target);
+	request->has_target = true;
+	return fits->count > before;
+}
+
+/* Every path must fit: one that does not has a type that we do not know. */
+static bool fit_at(struct request *request, struct value address, int64_t elements,
+		   const char **variable)
+{
+	struct fits *fits = &request->resolution->fits;
+	struct target targets[MAX_OCCUPANTS];
+	size_t before = fits->count, fitting = 0, count;
+
+	address.offset =
+		(int64_t)((uint64_t)address.offset + (uint64_t)(elements * address.stride));
+	count = find_targets(request->an, &address, request->store, targets);
+	for (size_t i = 0; i < count; i++) {
+		if (!fit_target(request, &targets[i]))
+			continue;
+		*variable = fitting++ ? NULL : targets[i].variable;
+	}
+	if (address.kind == VALUE_CHOICE && fitting < count)
+		fits->count = before;
+	return fits->count > before;
+}
+
+static bool same_path(const struct fit *a, const struct fit *b)
+{
+	return a->type == b->type && a->offset == b->offset && a->path.depth == b->path.depth &&
+	       memcmp(a->path.steps, b->path.steps, a->path.depth * sizeof(*a->path.steps)) == 0;
+}
+
+/*
+ * With a[i - 1], the displacement lands one element before the array. If that is the last element
+ * of another array, the code cannot tell us which is meant.
+ */
+static void fit_indexed(struct request *request, const struct value *address)
+{
+	static const int beside[] = { 1, -1, 2 };
+	struct resolution *resolution = request->resolution;
+	struct fits *fits = &resolution->fits;
+	const char *next_variable = NULL;
+	size_t first = fits->count, count;
+
+	if (!fit_at(request, *address, 0, &resolution->variable)) {
+		for (size_t i = 0; i < ARRAY_SIZE(beside) && address->stride > 1; i++)
+			if (fit_at(request, *address, beside[i], &resolution->variable))
+				return;
+		if (address->stride == 1 && request->probe->size == 1)
+			fit_at(request, *address, 1, &resolution->variable);
+		return;
+	}
+	count = fits->count;
+	if (fits->at[first].first_element || !fit_at(request, *address, 1, &next_variable))
+		return;
+	if (next_variable != resolution->variable)
+		resolution->variable = NULL;
+	else if (same_path(&fits->at[first], &fits->at[count]))
+		fits->count = count;
+}
+
+static bool fit_address(struct request *request, const struct value *address)
+{
+	size_t before = request->resolution->fits.count;
+
+	if (address->stride)
+		fit_indexed(request, address);
+	else
+		fit_at(request, *address, 0, &request->resolution->variable);
+	return request->resolution->fits.count > before;
+}
+
+/* Whether the cast says more of this access than the first type, which it fits too. */
+static bool cast_matters(struct analysis *an, const struct value *address, bool *replaces)
+{
+	struct view view;
+
+	if (!type_is_aggregate(address->cast.type) || !variable_view(an, address, &view) ||
+	    view_contains(view, address->cast))
+		return false;
+	*replaces = view_is_raw(view);
+	return *replaces || (address->kind == VALUE_POINTER && !view_contains(address->cast, view));
+}
+
+static void fit_cast(struct request *request, const struct value *address, bool fitted)
+{
+	struct value cast = value_of_view(address->cast, SOURCE_VARIABLE);
+	struct resolution *resolution = request->resolution;
+	struct fits *fits = &resolution->fits;
+	size_t before = fits->count;
+	bool replaces = !fitted;
+
+	if ((fitted && !cast_matters(request->an, address, &replaces)) ||
+	    !fit_address(request, &cast) || !replaces)
+		return;
+	fits->count -= before;
+	memmove(fits->at, fits->at + before, fits->count * sizeof(*fits->at));
+	resolution->through_cast = true;
+}
+
+static enum dws_storage storage_of(const struct value *address)
+{
+	switch (address->kind) {
+	case VALUE_ADDRESS:
+		return DWS_STORAGE_GLOBAL;
+	case VALUE_FRAME:
+		return DWS_STORAGE_STACK;
+	case VALUE_THREAD:
+		return DWS_STORAGE_TLS;
+	case VALUE_PERCPU:
+		return DWS_STORAGE_PERCPU;
+	default:
+		return address->flags & VALUE_ON_CPU ? DWS_STORAGE_PERCPU : DWS_STORAGE_POINTER;
+	}
+}
+
+static void describe_failure(const struct request *request, const struct value *address)
+{
+	const struct image *image = request->an->image;
+	struct resolution *resolution = request->resolution;
+	const struct section *section;
+
+	resolution->status = DWS_STATUS_UNKNOWN;
+	resolution->variable = NULL;
+	if (request->has_target)
+		return;
+	switch (address->kind) {
+	case VALUE_ADDRESS:
+		section = image_section_at(image, image_address(image, (uint64_t)address->offset));
+		if (section && section->constant && !request->store)
+			resolution->status = DWS_STATUS_CONSTANT;
+		/* fall through */
+	case VALUE_PERCPU:
+		resolution->reason = REASON_NO_VARIABLE;
+		break;
+	case VALUE_FRAME:
+		resolution->reason = REASON_SPILL;
+		break;
+	case VALUE_THREAD:
+		resolution->reason = REASON_THREAD_BLOCK;
+		break;
+	default:
+		resolution->reason = address->reason;
+	}
+}
+
+void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
+	     bool store, struct resolution *resolution)
+{
+	struct request request = { an, probe, resolution, store, false };
+	bool fitted;
+
+	resolution->status = DWS_STATUS_TYPED;
+	resolution->storage = storage_of(address);
+	resolution->variable = NULL;
+	resolution->through_cast = false;
+	resolution->fits.count = 0;
+	resolution->fits.bit_fields = false;
+	fitted = fit_address(&request, address);
+	if (address->cast.type)
+		fit_cast(&request, address, fitted);
+	if (!resolution->fits.count)
+		describe_failure(&request, address);
+}

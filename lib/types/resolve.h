@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* From the value of an address to the members that an access through it touches. */
+#ifndef LIB_TYPES_RESOLVE_H
+#define LIB_TYPES_RESOLVE_H
+
+#include "lib/types/analysis.h"
+
+struct resolution {
+	enum dws_status status; /* DWS_STATUS_TYPED stands for any number of fits */
+	enum dws_storage storage;
+	enum reason reason;
+	const char *variable;
+	bool through_cast;
+	struct fits fits;
+};
+
+void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
+	     bool store, struct resolution *resolution);
+
+/* The address of a variable as a pointer into its type. False if there is no one variable. */
+bool variable_view(struct analysis *an, const struct value *address, struct view *view);
+
+/* answer.c: adds the row of an access of the current step. */
+void add_row(struct analysis *an, const struct op *op, const struct value *address,
+	     struct resolution *resolution);
+
+/* bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown. */
+uint64_t bits_in_use(const struct analysis *an, const struct op *op);
+
+/* explain.c: NULL when memory runs out. */
+const char *explain(struct analysis *an, const struct op *op, const struct value *address,
+		    const struct resolution *resolution);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The answers for a stretch of code, in a compact form that outlives the types that they name. */
+#ifndef LIB_TYPES_ROWS_H
+#define LIB_TYPES_ROWS_H
+
+#include <dwarfscope/types.h>
+
+#include "lib/object/layout.h"
+
+struct row {
+	uint64_t pc;
+	const struct dws_answer *const *answers;
+	const char *variable;
+	const char *explanation;
+	uint16_t size;
+	uint8_t answer_count;
+	uint8_t kind;	 /* enum dws_access_kind */
+	uint8_t status;	 /* enum dws_status */
+	uint8_t storage; /* enum dws_storage */
+	uint8_t reason;	 /* enum reason */
+	bool stack_based;
+};
+
+/* A zeroed one is empty. Equal texts and answers are stored once. */
+struct rows {
+	VEC(struct row) list;
+	struct arena arena;
+	struct table texts, answers;
+	bool explain;
+};
+
+/* Each sets @rows->arena.failed when memory runs out. NULL gives NULL. */
+const char *rows_text(struct rows *rows, const char *text);
+/* Sets the row's answers to the distinct ones among @fits. */
+void rows_answer(struct rows *rows, struct row *row, const struct fits *fits);
+void rows_free(struct rows *rows);
+
+#endif

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Runs the blocks in reverse postorder until their states stop changing. */
+#include <string.h>
+
+#include "lib/types/calls.h"
+
+/* Real functions take 2 to 10 runs of each step. */
+#define WORK_PER_STEP 200
+
+static void load_state(struct analysis *an, const struct state *state)
+{
+	memcpy(an->cells, state->cells, state->count * sizeof(*an->cells));
+	for (uint32_t cell = state->count; cell < an->cell_count; cell++)
+		an->cells[cell] = value_unknown(REASON_SPILL);
+}
+
+/* Returns whether @state changed. */
+static bool save_state(struct analysis *an, struct state *state)
+{
+	uint32_t count = an->cell_count, cell = 0;
+
+	while (count > an->regs.count && an->cells[count - 1].kind == VALUE_UNKNOWN &&
+	       !an->cells[count - 1].origin)
+		count--;
+	while (count == state->count && cell < count &&
+	       value_equal(&an->cells[cell], &state->cells[cell]))
+		cell++;
+	if (cell == count)
+		return false;
+	if (count > state->capacity) {
+		struct value *cells = arena_copy(&an->arena, an->cells, count * sizeof(*cells));
+
+		if (!cells)
+			return false;
+		*state = (struct state){ cells, count, count };
+		return true;
+	}
+	memcpy(state->cells, an->cells, count * sizeof(*an->cells));
+	state->count = count;
+	return true;
+}
+
+static void start_unknown(struct analysis *an, enum reason reason)
+{
+	for (uint32_t cell = 0; cell < an->cell_count; cell++) {
+		an->cells[cell] = value_unknown(cell < an->regs.count ? reason : REASON_SPILL);
+		if (cell < an->regs.count)
+			an->cells[cell].origin = join_origin(an->block, cell);
+	}
+}
+
+static void enter_routine(struct analysis *an)
+{
+	start_unknown(an, REASON_NO_LOCATION);
+	an->cells[an->regs.sp] = value_at(VALUE_FRAME, -an->image->arch->code->entry_cfa_offset);
+	learn_result_pointer(an);
+}
+
+/* A loop head starts from its last entry state, so that the state only rises. */
+static bool join_paths(struct analysis *an, struct block *block)
+{
+	bool reached = block->orphan || block->in.count;
+
+	if (block->orphan)
+		start_unknown(an, REASON_NO_PATH);
+	else if (reached)
+		load_state(an, &block->in);
+	for (uint32_t i = 0; i < block->pred_count && !block->orphan; i++) {
+		const struct block *pred = &an->blocks.at[an->preds.at[block->first_pred + i]];
+
+		if (!pred->out.count)
+			continue;
+		if (reached)
+			join_state(an, &pred->out, block->loop_head);
+		else
+			load_state(an, &pred->out);
+		reached = true;
+	}
+	if (reached && block->loop_head && an->round == ROUND_SOLVE)
+		save_state(an, &block->in);
+	return reached;
+}
+
+/* Paths can disagree on SP only if we took one that does not exist. The CFI knows better. */
+static void check_stack_pointer(struct analysis *an, const struct block *block)
+{
+	struct value *sp = &an->cells[an->regs.sp];
+
+	if (value_is_exact(sp, VALUE_FRAME) || !block->step_count)
+		return;
+	*sp = value_unknown(REASON_SPILL);
+	frame_from_cfi(an, an->steps.at[block->first_step].pc);
+}
+
+static bool run_block(struct analysis *an, uint32_t number)
+{
+	struct block *block = &an->blocks.at[number];
+	uint64_t written = 0;
+
+	an->block = number;
+	an->step = block->first_step;
+	if (!number)
+		enter_routine(an);
+	else if (!join_paths(an, block))
+		return false;
+	check_stack_pointer(an, block);
+	for (uint32_t n = 0; n < block->step_count; n++) {
+		an->step = block->first_step + n;
+		apply_facts(an, written);
+		written = run_step(an);
+	}
+	return true;
+}
+
+void replay_block(struct analysis *an, uint32_t block)
+{
+	run_block(an, block);
+}
+
+bool solve(struct analysis *an)
+{
+	uint64_t budget = (uint64_t)WORK_PER_STEP * (an->steps.count + an->blocks.count);
+	bool again = true;
+
+	an->round = ROUND_SOLVE;
+	vec_for_each(block, &an->blocks) {
+		block->in.count = block->out.count = 0;
+		block->dirty = true;
+	}
+	while (again && !an->arena.failed) {
+		again = false;
+		vec_for_each(number, &an->order) {
+			struct block *block = &an->blocks.at[*number];
+
+			if (!block->dirty)
+				continue;
+			if (budget <= block->step_count)
+				return false;
+			budget -= block->step_count + 1;
+			block->dirty = false;
+			if (!run_block(an, *number) || !block->succ_count ||
+			    !save_state(an, &block->out))
+				continue;
+			for (uint32_t i = 0; i < block->succ_count; i++) {
+				struct block *succ =
+					&an->blocks.at[an->succs.at[block->first_succ + i]];
+
+				succ->dirty = true;
+				again |= succ->order <= block->order;
+			}
+		}
+	}
+	return true;
+}

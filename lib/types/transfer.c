@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Runs one instruction on the state. */
+#include "lib/object/globals.h"
+#include "lib/types/calls.h"
+#include "lib/types/frame.h"
+
+struct value read_cell(const struct analysis *an, uint8_t cell)
+{
+	if (cell < CELL_TEMP0)
+		return an->cells[cell];
+	if (cell <= CELL_TEMP1)
+		return an->temps[cell - CELL_TEMP0];
+	return cell == CELL_NONE ? value_at(VALUE_NUMBER, 0) : value_unknown(REASON_INSTRUCTION);
+}
+
+/* In the kernel's assembly, the register that C code keeps the task in holds the user's SP. */
+static struct value special_base(struct analysis *an, enum special_base base)
+{
+	const struct dws_type *task;
+
+	if (base == BASE_THREAD && !an->image->kernel)
+		return value_at(VALUE_THREAD, 0);
+	if (base == BASE_PERCPU && an->image->kernel)
+		return value_at(VALUE_PERCPU, 0);
+	if (base == BASE_TASK && an->image->kernel && an->self &&
+	    (task = current_task_type(an->debug, an->routine.die.unit)))
+		return value_of_view((struct view){ .type = task }, SOURCE_CURRENT);
+	return value_unknown(REASON_SEGMENT);
+}
+
+static struct value add_index(struct analysis *an, struct value base, const struct sum *sum)
+{
+	struct value index = read_cell(an, sum->index);
+
+	if (sum->index_bits && sum->index_bits < word_size(an) * 8)
+		index = value_extend(index, sum->index_bits, sum->index_signed);
+	if (sum->scale == -1)
+		return value_subtract(an->image, base, index);
+	index = value_scale(index, sum->scale);
+	return sum->base == CELL_NONE ? index : value_add(an->image, base, index);
+}
+
+/* A large displacement from a mere number is the address of an array. */
+static struct value add_displacement(const struct analysis *an, struct value value,
+				     const struct sum *sum)
+{
+	bool from_number = value.kind == VALUE_NUMBER || value.kind == VALUE_UNKNOWN;
+	struct value constant;
+
+	if (!sum->pc_relative && (!from_number || (sum->disp > -4096 && sum->disp < 4096)))
+		return value_plus(an->image, value, sum->disp);
+	constant = value_constant(an->image, sum->disp, sum->pc_relative);
+	return value_add(an->image, value, constant);
+}
+
+struct value evaluate_sum(struct analysis *an, const struct sum *sum)
+{
+	struct value value = read_cell(an, sum->base);
+
+	if (sum->index != CELL_NONE)
+		value = add_index(an, value, sum);
+	value = add_displacement(an, value, sum);
+	if (!sum->special)
+		return value;
+	if (sum->special == BASE_THREAD || sum->special == BASE_PERCPU ||
+	    value_is_exact(&value, VALUE_NUMBER)) {
+		struct value base = special_base(an, sum->special);
+
+		return base.kind == VALUE_UNKNOWN ? base : value_add(an->image, base, value);
+	}
+	return value_unknown(REASON_SEGMENT);
+}
+
+static struct value multiply(struct analysis *an, const struct op *op)
+{
+	struct sum operand = op->sum;
+	struct value product;
+
+	operand.base = CELL_NONE;
+	operand.scale = 1;
+	product = read_cell(an, op->src);
+	if (operand.index_bits)
+		product = value_extend(product, operand.index_bits, operand.index_signed);
+	product = value_scale(value_multiply(product, evaluate_sum(an, &operand)), op->sum.scale);
+	return value_add(an->image, read_cell(an, op->sum.base), product);
+}
+
+static struct value compute(struct analysis *an, const struct op *op)
+{
+	struct value operand, source;
+
+	if (op->kind == OP_MULTIPLY)
+		return multiply(an, op);
+	if (op->kind == OP_SUM && op->sum.index != CELL_NONE)
+		recall_use(an, op->sum.base);
+	operand = evaluate_sum(an, &op->sum);
+	if (op->kind == OP_SUM)
+		return operand;
+	source = read_cell(an, op->src);
+	if (op->kind == OP_SELECT)
+		return value_join(an, &source, &operand, false);
+	if (op->kind == OP_AND && op->dst == an->regs.sp && source.kind == VALUE_FRAME)
+		return value_at(VALUE_FRAME, REALIGNED_FRAME);
+	return value_bitwise(an->image, op, source, operand);
+}
+
+static struct value run_arithmetic(struct analysis *an, const struct op *op)
+{
+	struct value result = compute(an, op);
+
+	if (op->size < word_size(an))
+		return value_extend(result, op->size * 8, false);
+	if (result.kind != VALUE_FRAME)
+		return result;
+	/* What the program says of one address in the frame, it does not say of SP. */
+	if (op->dst == an->regs.sp)
+		return result.stride ? value_unknown(REASON_SPILL) :
+				       value_at(VALUE_FRAME, result.offset);
+	if (op->sum.base == an->regs.sp || op->sum.base == an->regs.frame_pointer)
+		result.origin = result.delta = 0;
+	if (op->dst != an->regs.frame_pointer || op->sum.base != an->regs.sp || an->block > 1)
+		note_escape(an, &result);
+	return result;
+}
+
+static struct value run_op(struct analysis *an, const struct op *op, unsigned int nth)
+{
+	struct value result = op_is_access(op) ? run_access(an, op, nth) : run_arithmetic(an, op);
+
+	if (op->conditional) {
+		struct value old = read_cell(an, op->dst);
+
+		result = value_join(an, &old, &result, false);
+	}
+	if (!result.origin) {
+		result.origin = step_origin(an->step, nth);
+		result.delta = 0;
+	}
+	return result;
+}
+
+/* All operations read the old registers, so their results wait. Returns the cells written. */
+static uint64_t run_ops(struct analysis *an, const struct step *step)
+{
+	struct value results[INSN_MAX_OPS];
+	const struct op *ops = ops_of(an, step);
+	uint64_t defined = 0;
+
+	for (unsigned int i = 0; i < step->op_count; i++) {
+		if (ops[i].dst > CELL_TEMP1 && !op_is_access(&ops[i]))
+			continue;
+		results[i] = run_op(an, &ops[i], i);
+		if (ops[i].dst == CELL_TEMP0 || ops[i].dst == CELL_TEMP1)
+			an->temps[ops[i].dst - CELL_TEMP0] = results[i];
+	}
+	if (step->target_cell != CELL_NONE)
+		an->jump_target = read_cell(an, step->target_cell);
+	for (unsigned int i = 0; i < step->op_count; i++) {
+		if (ops[i].dst >= an->regs.count)
+			continue;
+		an->cells[ops[i].dst] = results[i];
+		defined |= BIT_ULL(ops[i].dst);
+	}
+	for (uint64_t left = step->written & ~defined; left; left &= left - 1) {
+		unsigned int cell = (unsigned int)__builtin_ctzll(left);
+
+		an->cells[cell] = value_unknown(REASON_INSTRUCTION);
+		an->cells[cell].origin = step_origin(an->step, CLOBBER_TAG(cell));
+	}
+	return step->written | defined;
+}
+
+uint64_t run_step(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+	uint64_t written = run_ops(an, step);
+
+	if (step->flow == FLOW_CALL)
+		written |= run_call(an);
+	else if (step->flow != FLOW_NEXT)
+		run_exit(an);
+	return written;
+}

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the dataflow knows of a register or stack slot, and the arithmetic on that. */
+#ifndef LIB_TYPES_VALUE_H
+#define LIB_TYPES_VALUE_H
+
+#include "lib/object/layout.h"
+
+#define MAX_CHOICES 4
+
+enum value_kind {
+	VALUE_UNKNOWN,
+	VALUE_NONE,	/* loaded through a null pointer: no execution has it, so joins ignore it */
+	VALUE_NUMBER,	/* offset + k * stride */
+	VALUE_ADDRESS,	/* the same, as an address in the image */
+	VALUE_FRAME,	/* the same, from the CFA */
+	VALUE_THREAD,	/* the same, from the thread pointer */
+	VALUE_PERCPU,	/* the same, from a CPU's offset */
+	VALUE_POINTER,	/* the same, into @type */
+	VALUE_CHOICE,	/* the same, from one of @choices */
+	VALUE_ENTRY,	/* offset + stride * an entry of @table, which may be a jump table */
+	VALUE_RESOLVER, /* the function of a TLS descriptor, which returns @offset */
+};
+
+/* Why a value or an access is unknown. reason_name() has the words. */
+enum reason {
+	REASON_NO_LOCATION,
+	REASON_VOID_POINTER,
+	REASON_INTEGER,
+	REASON_CALL_RESULT,
+	REASON_ARITHMETIC,
+	REASON_DIFFERENCE,
+	REASON_PATHS_DISAGREE,
+	REASON_NO_PATH,
+	REASON_INSTRUCTION,
+	REASON_OUTSIDE_TYPE,
+	REASON_NO_MEMBER,
+	REASON_INDEX,
+	REASON_INCOMPLETE_TYPE,
+	REASON_SPILL,
+	REASON_NO_VARIABLE,
+	REASON_ABSOLUTE,
+	REASON_THREAD_BLOCK,
+	REASON_SEGMENT,
+	REASON_NO_DEBUG_INFO,
+	REASON_WORK_LIMIT,
+};
+
+/* Which rule gave a pointer its type, for --explain. */
+enum source {
+	SOURCE_VARIABLE,
+	SOURCE_LOAD,
+	SOURCE_RESULT,
+	SOURCE_ARGUMENT,
+	SOURCE_STORE,
+	SOURCE_RETURN,
+	SOURCE_LATER_USE,
+	SOURCE_JOIN,
+	SOURCE_CURRENT,
+};
+
+enum value_flag {
+	VALUE_FREE = 1 << 0,   /* a number of unknown value, plus what was added to it */
+	VALUE_SMALL = 1 << 1,  /* one of a few numbers that are no address, such as error codes */
+	VALUE_ON_CPU = 1 << 2, /* a per-CPU pointer plus a CPU's offset */
+	VALUE_SIGNED = 1 << 3, /* the table's entry is sign-extended */
+};
+
+struct choices {
+	size_t count;
+	struct view at[MAX_CHOICES];
+};
+
+struct table_load {
+	uint64_t key;
+	uint64_t address;
+	uint8_t entry_size;
+};
+
+/*
+ * Values with one origin differ by their deltas, so a fact about one is a fact about all. An
+ * origin names the instruction or the join that made the value; 0 is none.
+ */
+#define ORIGIN_JOIN (UINT32_C(1) << 31)
+#define ORIGIN_SHIFT 8
+
+struct value {
+	union {
+		struct {
+			uint32_t term; /* a number is @factor times the value of this origin */
+			int32_t factor;
+		};
+		const struct dws_type *type;
+		const struct choices *choices;
+		const struct table_load *table;
+	};
+	/* A second type that the program gave this address. It counts where the first does not. */
+	struct view cast;
+	int64_t offset;
+	uint32_t stride;
+	uint32_t origin;
+	int32_t delta;
+	uint8_t kind;	/* enum value_kind */
+	uint8_t reason; /* enum reason, should the value be used as an address in vain */
+	uint8_t source; /* enum source */
+	uint8_t flags;	/* enum value_flag */
+};
+
+static inline struct value value_unknown(enum reason reason)
+{
+	return (struct value){ .kind = VALUE_UNKNOWN, .reason = reason };
+}
+
+static inline struct value value_at(enum value_kind kind, int64_t offset)
+{
+	return (struct value){ .kind = kind, .offset = offset, .reason = REASON_ABSOLUTE };
+}
+
+static inline struct value value_any_number(uint32_t stride)
+{
+	return (struct value){ .kind = VALUE_NUMBER,
+			       .stride = stride,
+			       .reason = REASON_INTEGER,
+			       .flags = VALUE_FREE };
+}
+
+static inline struct value value_of_view(struct view view, enum source source)
+{
+	return (struct value){ .kind = VALUE_POINTER,
+			       .type = view.type,
+			       .offset = view.offset,
+			       .stride = view.stride,
+			       .source = source };
+}
+
+static inline bool value_is_exact(const struct value *value, enum value_kind kind)
+{
+	return value->kind == kind && !value->stride;
+}
+
+static inline bool value_is_constant(const struct value *value)
+{
+	return value_is_exact(value, VALUE_NUMBER) || value_is_exact(value, VALUE_ADDRESS);
+}
+
+/* Offsets past 2 GiB are outside every type that we can tell apart. */
+static inline int32_t view_offset(int64_t offset)
+{
+	return offset == (int32_t)offset ? (int32_t)offset : INT32_MIN;
+}
+
+static inline struct view view_of(const struct value *pointer)
+{
+	return (struct view){ pointer->type, view_offset(pointer->offset), pointer->stride };
+}
+
+static inline struct view view_moved(struct view view, int64_t by, uint32_t stride)
+{
+	view.offset = view_offset((int64_t)((uint64_t)view.offset + (uint64_t)by));
+	view.stride = (uint32_t)gcd(view.stride, stride);
+	return view;
+}
+
+/* Null, a poison value or an error code: nothing is ever read through it. */
+static inline bool value_is_null_like(const struct value *value)
+{
+	return value->kind == VALUE_NUMBER &&
+	       (value->stride ? value->flags & VALUE_SMALL :
+				value->offset > -4096 && value->offset < 4096);
+}
+
+bool value_equal(const struct value *a, const struct value *b);
+const char *reason_name(enum reason reason);
+
+/* A value of type @type, as a variable or member of it holds one. */
+struct value value_of_type(const struct dws_type *type, enum source source);
+
+/* arithmetic.c. A result keeps the origin only where a constant was added. */
+struct value value_constant(const struct image *image, int64_t number, bool is_address);
+struct value value_plus(const struct image *image, struct value value, int64_t constant);
+struct value value_add(const struct image *image, struct value a, struct value b);
+struct value value_subtract(const struct image *image, struct value a, struct value b);
+struct value value_scale(struct value value, int64_t factor);
+struct value value_extend(struct value value, unsigned int bits, bool is_signed);
+struct value value_multiply(struct value a, struct value b);
+struct value value_bitwise(const struct image *image, const struct op *op, struct value a,
+			   struct value b);
+/* An entry of a table as the number or address that it is if the table is no jump table. */
+struct value value_settle(struct value value);
+
+/* learn.c: the program treats @value as pointing to @fact. */
+void value_learn(struct value *value, struct view fact, enum source source, struct arena *arena);
+/* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
+bool view_contains(struct view outer, struct view inner);
+bool view_is_raw(struct view view);
+
+#endif
