@@ -12,6 +12,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "regs", cmd_regs, "registers by name, perf number and DWARF number" },
+	{ "types", cmd_types, "the type and member that each instruction accesses" },
 	{ NULL, NULL, NULL },
 };
 

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* dwarfscope types: tells which member of which type each instruction accesses. */
+#include "cli/types.h"
+
+#include <getopt.h>
+#include <stdio.h>
+
+#define MAX_JOBS 1024
+
+struct request {
+	struct dws_object_options object_options;
+	struct dws_types_options options;
+	struct printer printer;
+	struct stats stats;
+	bool help;
+	bool wants_stats;
+};
+
+static int print_help(void)
+{
+	puts("usage: dwarfscope types ELF [ADDRESS|SYMBOL|SYMBOL+OFFSET...] [OPTION...]\n"
+	     "\n"
+	     "Prints the type and member of each memory access, in address order: of the whole\n"
+	     "file, or of the given functions and instructions. Numbers are hexadecimal. In a\n"
+	     "relocatable file an ADDRESS is in .text; SECTION+OFFSET names any other.\n"
+	     "\n"
+	     "  --lines            add the source file and line\n"
+	     "  --explain          add how each answer was reached\n"
+	     "  --stats            count the accesses by status and reason instead\n"
+	     "  --format F         text (default) or json\n"
+	     "  --debug-path DIRS  where separate debug files are, colon-separated\n"
+	     "  -j, --jobs N       threads for a whole file (default: one for each core)");
+	return EXIT_SUCCESS;
+}
+
+static int take_jobs(struct request *request)
+{
+	char *end;
+	long jobs = strtol(optarg, &end, 10);
+
+	if (*end || jobs < 1 || jobs > MAX_JOBS)
+		return usage_error("types", "-j takes a number from 1 to %d, not '%s'", MAX_JOBS,
+				   optarg);
+	request->options.jobs = (unsigned int)jobs;
+	return 0;
+}
+
+static int take_option(int option, char **argv, struct request *request)
+{
+	switch (option) {
+	case 'l':
+		request->printer.lines = true;
+		return 0;
+	case 'e':
+		request->printer.explain = request->options.explain = true;
+		return 0;
+	case 's':
+		request->wants_stats = true;
+		return 0;
+	case 'f':
+		if (!parse_format(optarg, &request->printer.format))
+			return usage_error("types", "the format is text or json, not '%s'", optarg);
+		return 0;
+	case 'd':
+		request->object_options.debug_path = optarg;
+		return 0;
+	case 'j':
+		return take_jobs(request);
+	case 'h':
+		request->help = true;
+		return 0;
+	default:
+		return option_error(option, argv);
+	}
+}
+
+static void warn(const char *message, void *context)
+{
+	(void)context;
+	warning("%s", message);
+}
+
+/* A positive result is a visitor's, which has said why, or leaves that to main(). */
+static int status_of(int result, const struct dws_error *error)
+{
+	if (result < 0)
+		return failure("%s", error->message);
+	return result ? EXIT_FAILURE : 0;
+}
+
+static int walk(struct request *request, const span_vec *spans)
+{
+	dws_access_fn *visit = request->wants_stats ? count_access : print_access;
+	void *context = request->wants_stats ? (void *)&request->stats : &request->printer;
+	struct dws_object *object = request->printer.object;
+	struct dws_error error;
+	int result = 0;
+
+	if (!spans->count)
+		result = dws_types_all(object, &request->options, visit, context, &error);
+	for (size_t i = 0; i < spans->count && !result; i++) {
+		uint64_t before = request->printer.rows;
+
+		result = dws_types_range(object, spans->at[i].start, spans->at[i].end,
+					 &request->options, visit, context, &error);
+		if (!result && !request->wants_stats && request->printer.rows == before &&
+		    request->printer.format == FORMAT_TEXT)
+			warning("%s makes no memory access", spans->at[i].operand);
+	}
+	if (!result && request->wants_stats)
+		print_stats(&request->stats, request->printer.format);
+	return status_of(result, &error);
+}
+
+static int run(struct request *request, const char *path, char **operands)
+{
+	struct dws_error error;
+	span_vec spans = { 0 };
+	int status;
+
+	if (dws_object_open(path, &request->object_options, &request->printer.object, &error))
+		return failure("%s", error.message);
+	status = resolve_operands(request->printer.object, path, operands, &spans) ?:
+			 walk(request, &spans);
+	vec_free(&spans);
+	free_stats(&request->stats);
+	dws_object_close(request->printer.object);
+	return status;
+}
+
+int cmd_types(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "lines", no_argument, NULL, 'l' },
+		{ "explain", no_argument, NULL, 'e' },
+		{ "stats", no_argument, NULL, 's' },
+		{ "format", required_argument, NULL, 'f' },
+		{ "debug-path", required_argument, NULL, 'd' },
+		{ "jobs", required_argument, NULL, 'j' },
+		{ "help", no_argument, NULL, 'h' },
+		{ 0 },
+	};
+	struct request request = {
+		.object_options = { .size = sizeof(request.object_options), .warn = warn },
+		.options = { .size = sizeof(request.options) },
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, ":hj:", options, NULL)) != -1) {
+		int status = take_option(option, argv, &request);
+
+		if (status)
+			return status;
+	}
+	if (request.help)
+		return print_help();
+	if (optind == argc)
+		return usage_error("types", "no ELF file given");
+	return run(&request, argv[optind], argv + optind + 1);
+}

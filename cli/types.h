@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The parts of `dwarfscope types`. */
+#ifndef CLI_TYPES_H
+#define CLI_TYPES_H
+
+#include <dwarfscope/types.h>
+
+#include "cli/cli.h"
+#include "util/vec.h"
+
+struct printer {
+	struct dws_object *object;
+	enum format format;
+	bool lines;
+	bool explain;
+	uint64_t rows;
+};
+
+/* types_rows.c: a dws_access_fn for a struct printer. */
+int print_access(const struct dws_access *access, void *printer);
+
+struct tally {
+	uint64_t all, non_stack;
+};
+
+struct reason_tally {
+	const char *reason;
+	struct tally tally;
+};
+
+struct stats {
+	struct tally total;
+	struct tally statuses[DWS_STATUS_UNKNOWN + 1];
+	VEC(struct reason_tally) reasons;
+};
+
+/* types_stats.c: a dws_access_fn for a struct stats, which starts zeroed. */
+int count_access(const struct dws_access *access, void *stats);
+void print_stats(struct stats *stats, enum format format);
+void free_stats(struct stats *stats);
+
+struct span {
+	uint64_t start, end;
+	const char *operand;
+};
+
+typedef VEC(struct span) span_vec;
+
+/* types_operands.c: what the operands name, in address order. Returns the exit status. */
+int resolve_operands(struct dws_object *object, const char *path, char **operands, span_vec *spans);
+
+#endif
