@@ -81,8 +81,6 @@ $(RUNS:%=results-%): results-%:
 	$(Q)rm -rf $(call results_dir,$*) && mkdir -p $(call results_dir,$*)
 	$(Q)$(call record_sources,$(call results_dir,$*))
 
-# The scorecard reads the built cases too, so this make builds them, and the sub-make finds them done.
-$(ALL_ARCHES:%=build-%): build-%: cases-%
 $(RUNS:%=build-%): build-%: ready-%
 	+$(Q)$(if $($*.build),$(MAKE) $($*.build))
 

@@ -5,18 +5,19 @@
 SETUP_GOALS := $(or $(SETUP_FOR),check)
 
 # The goals whose needs a goal shares, besides those of `all`.
-INCLUDES.check := guest gate
-INCLUDES.test := check unit lint dashboard selftest
-INCLUDES.selftest := check unit dashboard
-INCLUDES.unit := guest
-INCLUDES.repro := guest
-INCLUDES.shell := guest
-INCLUDES.bisect := guest
-INCLUDES.score := guest
+INCLUDES.guest += gate
+INCLUDES.check += guest
+INCLUDES.test += check unit lint dashboard selftest
+INCLUDES.selftest += check unit dashboard
+INCLUDES.unit += gate
+INCLUDES.repro += $(if $(filter host,$(ARCH)),unit,$(if $(filter tools,$(ARCH)),selftest,guest))
+INCLUDES.shell += guest
+INCLUDES.bisect += repro
+INCLUDES.score += guest
 with_included = $(foreach goal,$(1),$(goal) $(call with_included,$(INCLUDES.$(goal))))
 SETUP_NEEDS := $(sort all $(call with_included,$(SETUP_GOALS)))
 
-SETUP_ARCHES := $(if $(filter test selftest unit,$(SETUP_NEEDS)),$(ALL_ARCHES),$(ARCHES))
+SETUP_ARCHES := $(if $(filter test selftest,$(SETUP_NEEDS)),$(ALL_ARCHES),$(ARCHES))
 SETUP_TOOLCHAINS := $(sort $(foreach a,$(SETUP_ARCHES),$(a) $($(a).compat)))
 
 PACKAGES.all += gcc libc6-dev libdw-dev libelf-dev libiberty-dev libzydis-dev

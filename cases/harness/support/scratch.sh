@@ -5,7 +5,7 @@
 # shellcheck source=cases/harness/support/expect.sh
 . cases/harness/support/expect.sh
 
-export CFLAGS=-O0 GNUMAKEFLAGS='CHECK_STEPS='
+export CFLAGS=-O0 MAKEFILES=$source_root/cases/harness/support/scratch.mk
 export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_COMMITTER_NAME=test EMAIL=test@invalid
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 
