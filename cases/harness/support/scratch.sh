@@ -21,20 +21,18 @@ enter_scratch_tree() {
 	flock 8
 	git init -q
 	rm -f .git/source-index
-	from_source add -- Makefile .gitignore arch cli harness lib reports scripts util vmconfigs \
-		':(glob)cases/*.*' ':(glob)cases/*/*.h' cases/unit/support cases/unit/util.c \
-		cases/regs/native.c cases/types/members.c
+	from_source add -- Makefile .gitignore arch cases cli harness lib reports scripts util vmconfigs \
+		':(glob,exclude)cases/'{bare,regs,types,unwind,unit}'/*.c'{,c}
+	from_source add -- cases/unit/util.c cases/regs/native.c cases/types/members.c
 	git checkout -qf -B main "$(git commit-tree -m 'The tree' "$(from_source write-tree)")"
 	git clean -qfd
 	rm -rf build/results build/repro build/dashboard
 }
 
+# If this fails, so does each test that needs the build, and shows why.
 build_scratch_tree() {
 	enter_scratch_tree
-	make build-arm64 >"$work/build.log" 2>&1 || {
-		cat "$work/build.log"
-		return 1
-	}
+	make build-arm64 >"$work/build.log" 2>&1 || true
 }
 
 # add_fault NAME [timeout=SECONDS] <SCRIPT adds the guest test fault/NAME@sh.
