@@ -160,7 +160,7 @@ ifeq ($(GDB),1)
 	$(call need,gdb-multiarch,gdb-multiarch)
 	$(Q)$(call harness,debug,$(ONE_RUN),$(REPRO_DIR)) --verbose
 else
-	$(Q)$(call harness,run,$(ONE_RUN),$(REPRO_DIR)) --verbose --objects '' \
+	$(Q)$(call harness,run,$(ONE_RUN),$(REPRO_DIR)) --verbose \
 		$(if $(RECORD),--compare $(call quote,$(RECORD)))
 	$(Q)$(HARNESS) summary $(REPRO_DIR)
 endif

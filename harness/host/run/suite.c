@@ -78,7 +78,8 @@ char **host_test_environment(const struct run *run)
 	char **env = g_get_environ();
 
 	env = g_environ_setenv(env, "DWS_TIMEOUT_SCALE", scale, TRUE);
-	env = g_environ_setenv(env, "GCOV_PREFIX", prefix, TRUE);
+	if (run->options->objects)
+		env = g_environ_setenv(env, "GCOV_PREFIX", prefix, TRUE);
 	if (run->options->verbose)
 		return g_environ_setenv(env, "DWS_VERBOSE", "1", TRUE);
 	return g_environ_unsetenv(env, "DWS_VERBOSE");
