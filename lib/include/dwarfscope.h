@@ -6,6 +6,7 @@
 #include <dwarfscope/error.h>
 #include <dwarfscope/maps.h>
 #include <dwarfscope/object.h>
+#include <dwarfscope/recording.h>
 #include <dwarfscope/regs.h>
 #include <dwarfscope/types.h>
 #include <dwarfscope/unwind.h>

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the subcommands that read a perf.data share: their options, and the closing summary. */
+#ifndef CLI_RECORDING_H
+#define CLI_RECORDING_H
+
+#include <dwarfscope/recording.h>
+
+enum {
+	OPTION_SYMFS = 0x1000,
+	OPTION_VMLINUX,
+	OPTION_BUILDID_DIR,
+	OPTION_DEBUG_PATH,
+};
+
+/* Rows for getopt_long(). */
+/* clang-format off */
+#define RECORDING_OPTIONS                                               \
+	{ "symfs", required_argument, NULL, OPTION_SYMFS },             \
+	{ "vmlinux", required_argument, NULL, OPTION_VMLINUX },         \
+	{ "buildid-dir", required_argument, NULL, OPTION_BUILDID_DIR }, \
+	{ "debug-path", required_argument, NULL, OPTION_DEBUG_PATH }
+/* clang-format on */
+
+#define RECORDING_HELP                                                              \
+	"  --symfs DIR        the recorded machine's files are under DIR\n"         \
+	"  --vmlinux FILE     the recorded kernel; its modules may lie beside it\n" \
+	"  --buildid-dir DIR  perf's cache of binaries (default ~/.debug)\n"        \
+	"  --debug-path DIRS  folders of separate debug files, colon-separated\n"
+
+/* False unless @option is one of these. */
+bool take_recording_option(int option, const char *value, struct dws_recording_options *options);
+/* Warns of what was missing or lost, after flushing the results. */
+void print_notes(struct dws_recording *recording);
+
+#endif
