@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #define REPLACEMENT "\xef\xbf\xbd"
 
@@ -78,4 +79,16 @@ void put_json(FILE *out, const char *text)
 void put_text(FILE *out, const char *text)
 {
 	put_escaped(out, (const uint8_t *)text, false);
+}
+
+void put_html(FILE *out, const char *text)
+{
+	for (const uint8_t *at = (const uint8_t *)text; *at;) {
+		if (strchr("<>&\"'", *at))
+			fprintf(out, "&#%d;", *at++);
+		else if (is_plain(*at, false))
+			putc_unlocked(*at++, out);
+		else
+			at += put_special(out, at, false);
+	}
 }

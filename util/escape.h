@@ -14,4 +14,7 @@ void put_json(FILE *out, const char *text);
 /* For a terminal: control characters, which could start an escape sequence, become \xNN. */
 void put_text(FILE *out, const char *text);
 
+/* As put_text(), for the content of an HTML element or a quoted attribute. */
+void put_html(FILE *out, const char *text);
+
 #endif

@@ -56,6 +56,7 @@ static const struct {
 	{ put_text, "vector<int>", "vector<int>" },
 	{ put_text, "\x1b[2J", "\\x1b[2J" },
 	{ put_text, "a\xffz", "a\xef\xbf\xbdz" },
+	{ put_html, "a<b c=\"&'\">\xff", "a&#60;b c=&#34;&#38;&#39;&#34;&#62;\xef\xbf\xbd" },
 };
 
 START_TEST(text_stays_text)

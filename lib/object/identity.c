@@ -45,6 +45,13 @@ bool type_same(const struct dws_type *a, const struct dws_type *b)
 	return same_within(a, b, 0);
 }
 
+uint64_t type_id(const struct dws_type *type)
+{
+	if (type_is_aggregate(type))
+		return hash_number(type_name_hash(type), layout_hash(type));
+	return hash_number(hash_text(HASH_START, type_name(type) ?: ""), type->size);
+}
+
 /* A name with several layouts in the file has no definition that we can trust. */
 static const struct dws_type *find_definition(const struct dws_type *declared)
 {

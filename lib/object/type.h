@@ -60,6 +60,8 @@ const struct member *type_members(const struct dws_type *type, size_t *count);
 /* The definition of a declared type, if the file has just one. Otherwise @type itself. */
 const struct dws_type *type_complete(const struct dws_type *type);
 bool type_same(const struct dws_type *a, const struct dws_type *b);
+/* A hash of the name and the layout, which holds across units and files. */
+uint64_t type_id(const struct dws_type *type);
 
 static inline bool type_is_aggregate(const struct dws_type *type)
 {

@@ -16,6 +16,7 @@ struct stored_answer {
 	uint64_t key;
 	const struct dws_answer *self; /* the list of answers of a typed access */
 	struct dws_answer answer;
+	const struct dws_type *type;
 	const char *members[];
 };
 
@@ -67,11 +68,12 @@ static const struct stored_answer *store_answer(struct rows *rows, const struct 
 						uint32_t size)
 {
 	const char *type = rows_text(rows, type_name(fit->type));
+	uint64_t id = type_id(fit->type);
 	struct stored_answer *stored;
 	struct member_list list;
 
 	list.rows = rows;
-	list.hash = hash_number(hash_number(0, (uintptr_t)type), fit->offset);
+	list.hash = hash_number(hash_number(id, (uintptr_t)type), fit->offset);
 	list.count = 0;
 	layout_members(fit, size, add_member, &list);
 	stored = table_find(&rows->answers, list.hash);
@@ -82,7 +84,8 @@ static const struct stored_answer *store_answer(struct rows *rows, const struct 
 		return NULL;
 	stored->key = list.hash;
 	stored->self = &stored->answer;
-	stored->answer = (struct dws_answer){ type, fit->offset, list.count, stored->members };
+	stored->answer = (struct dws_answer){ type, fit->offset, list.count, stored->members, id };
+	stored->type = fit->type;
 	memcpy(stored->members, list.at, list.count * sizeof(*list.at));
 	rows->arena.failed |= !table_add(&rows->answers, &stored->key);
 	return stored;
@@ -108,6 +111,13 @@ void rows_answer(struct rows *rows, struct row *row, const struct fits *fits)
 	if (count > 1)
 		row->answers = arena_copy(&rows->arena, distinct, count * sizeof(*distinct));
 	row->answer_count = (uint8_t)count;
+}
+
+const struct dws_type *answer_type(const struct dws_answer *answer)
+{
+	const char *stored = (const char *)answer - offsetof(struct stored_answer, answer);
+
+	return ((const struct stored_answer *)stored)->type;
 }
 
 void rows_free(struct rows *rows)

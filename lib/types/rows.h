@@ -33,6 +33,8 @@ struct rows {
 const char *rows_text(struct rows *rows, const char *text);
 /* Sets the row's answers to the distinct ones among @fits. */
 void rows_answer(struct rows *rows, struct row *row, const struct fits *fits);
+/* Only for an answer of dws_types_range(): the threads of a whole walk drop their types. */
+const struct dws_type *answer_type(const struct dws_answer *answer);
 void rows_free(struct rows *rows);
 
 #endif

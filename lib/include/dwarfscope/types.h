@@ -45,6 +45,7 @@ struct dws_answer {
 	uint64_t offset;     /* in that type, with every variable index as 0 */
 	size_t member_count; /* 0 for a scalar; several if the access spans members */
 	const char *const *members;
+	uint64_t type_id; /* tells namesakes apart; the same for one type in any unit or file */
 };
 
 /* One memory access. The library allocates it, and may add fields at the end. */
