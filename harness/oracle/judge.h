@@ -27,7 +27,7 @@ struct claim {
 	char *remark;	/* why it is unknown, or the candidates */
 };
 
-void claim_clear(void *claim);
+void claim_clear(void *memory);
 void claim_print(GString *out, const struct claim *claim);
 
 struct judgement {

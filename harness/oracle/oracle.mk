@@ -37,7 +37,7 @@ $(ORACLE_QEMU)/packages:
 
 # SEEDS is numbers and ranges. With it, only those programs are judged unless PROGRAMS says more.
 SEED_WORDS := $(subst $(comma), ,$(SEEDS))
-ifneq ($(filter score shrink,$(MAKECMDGOALS)),)
+ifneq ($(filter score score-%,$(MAKECMDGOALS)),)
 ifneq ($(shell printf '%s\n' $(foreach word,$(SEED_WORDS),$(call quote,$(word))) | \
 	grep -vE '^([0-9]+(-[0-9]+)?)?$$'),)
 $(error SEEDS=$(SEEDS): expected numbers and ranges, such as SEEDS=1-500,777)
@@ -130,8 +130,24 @@ score: $(ARCHES:%=tools-%) harness-libraries
 		{ echo $(call quote,PERF=$(PERF): no such program; 'make peer' builds one) >&2; exit 1; })
 	$(Q)$(MAKE) $(PARALLEL) -k $(ARCHES:%=score-%)
 
+shrink_tools = $(GENERATE) $(CASEBUILD_FILES) $(TRACER) $(SCORE) $(DWARFSCOPE) $($(1).ready)
+
+## shrink ARCH= SEED= [WRONG=text]: a small case from a seed that is answered wrongly
+shrink: export TRACE = $(subst $() ,$(newline),$(abspath $(ORACLE_QEMU)) $($(ARCHES).qemu_user) \
+	$(abspath $(PLUGIN)) $($(ARCHES).sysroot))
+shrink: $(ARCHES:%=tools-%) harness-libraries
+	$(if $(and $(SEED),$(filter 1,$(words $(ARCHES)))),,$(error shrink takes one ARCH and one SEED))
+	$(call need,cvise,cvise)
+	$(Q)$(MAKE) $(PARALLEL) $(call shrink_tools,$(ARCHES))
+	$(Q)ARCH=$(ARCHES) SEED=$(call quote,$(SEED)) VARIANT=$(call quote,$(VARIANT)) \
+		WRONG=$(call quote,$(WRONG)) BIN=$(abspath $(O)/bin) \
+		TOOLCHAINS=$(abspath $(CASE_TOOLCHAINS)) \
+		RESULT=$(abspath $(O))/score/$(ARCHES)/shrunk/seed-$(SEED).c harness/oracle/shrink
+
 score-floors: $(SCORE)
 	$(Q)$(SCORE) --raise --floors $(ACCURACY_FLOORS) \
 		$(wildcard $(O)/results/*/score.json $(O)/results/*/shard-1-of-*/score.json)
+
+include cases/oracle/tests.mk
 
 endif

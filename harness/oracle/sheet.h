@@ -41,7 +41,7 @@ struct sheet {
 
 /* Fills in a sheet of which only @trace is set. Several may be marked at once. */
 void sheet_mark(struct sheet *sheet, const struct sheet_options *options);
-void sheet_clear(void *sheet);
+void sheet_clear(void *memory);
 
 /* Copies a generated program's source to @path, with the truth on each wrongly answered line. */
 bool write_failing_case(const char *path, const struct truth *truth,

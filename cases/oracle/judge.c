@@ -1,0 +1,201 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * Tests the judge, with resolvers whose score is known beforehand.
+ *
+ * usage: judge-test known ARCH marks|dwarf TRACE     the verdicts that known.c spells out
+ *        judge-test resolvers TRACE                  the truth, shifted offsets, and silence
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/oracle/judge.h"
+
+#define KNOWN_SOURCE "cases/oracle/known.c"
+
+static GArray *new_claims(void)
+{
+	GArray *claims = g_array_new(false, false, sizeof(struct claim));
+
+	g_array_set_clear_func(claims, claim_clear);
+	return claims;
+}
+
+static void add_claim(GArray *claims, const char *type, uint64_t offset, const char *members)
+{
+	struct claim claim = { .about = { true, true },
+			       .type = g_strdup(type),
+			       .offset = offset,
+			       .members = g_strsplit(members ?: "", ",", -1) };
+
+	g_array_append_val(claims, claim);
+}
+
+static enum verdict verdict_on(const struct truth *truth, const struct instruction *instruction,
+			       const GArray *claims)
+{
+	return judge(truth->world.layouts, instruction, (const struct claim *)claims->data,
+		     claims->len)
+		.verdict;
+}
+
+static const struct instruction *instruction_at(const struct truth *truth, unsigned int line)
+{
+	g_autofree char *wanted = g_strdup_printf("known.c:%u", line);
+
+	for (unsigned int i = 0; i < truth->judged->len; i++) {
+		const struct instruction *instruction = truth->judged->pdata[i];
+		g_autofree char *place = binary_source_line(truth->binary, instruction->pc);
+
+		if (g_str_has_suffix(place, wanted))
+			return instruction;
+	}
+	return NULL;
+}
+
+static const char *verdict_on_text(const struct truth *truth, unsigned int line, const char *answer)
+{
+	const struct instruction *instruction = instruction_at(truth, line);
+	g_auto(GStrv) rows = g_strsplit(answer, " & ", -1);
+	g_autoptr(GArray) claims = new_claims();
+
+	if (!instruction)
+		return "left";
+	for (char **row = rows; *row && strchr(*row, '+'); row++) {
+		char *plus = strchr(*row, '+'), *members;
+		uint64_t offset = g_ascii_strtoull(plus + 1, &members, 10);
+
+		plus[-1] = '\0';
+		add_claim(claims, *row, offset, g_strchug(members));
+	}
+	return verdict_names[verdict_on(truth, instruction, claims)];
+}
+
+static int test_known(const struct truth *truth, const char *arch, const char *route)
+{
+	const char *const traits[] = { route, strcmp(arch, "arm64") ? "x86" : arch, NULL };
+	g_autofree char *source = NULL;
+	g_auto(GStrv) lines = NULL;
+	unsigned int code = 0, checked = 0, failed = 0;
+
+	g_assert_true(g_file_get_contents(KNOWN_SOURCE, &source, NULL, NULL));
+	lines = g_strsplit(source, "\n", -1);
+	for (unsigned int i = 0; lines[i]; i++) {
+		char *rest, *word;
+		const char *verdict;
+
+		if (!g_str_has_prefix(lines[i], "\t// ")) {
+			code = i + 1;
+			continue;
+		}
+		rest = lines[i] + strlen("\t// ");
+		word = strsep(&rest, " ");
+		if (g_str_has_suffix(word, ":")) {
+			if (!g_strv_contains(traits, strsep(&word, ":")))
+				continue;
+			word = strsep(&rest, " ");
+		}
+		verdict = verdict_on_text(truth, code, rest);
+		checked++;
+		if (strcmp(verdict, word) != 0) {
+			printf("%s:%u: %s: %s, not %s\n", KNOWN_SOURCE, i + 1, truth->program,
+			       verdict, word);
+			failed++;
+		}
+	}
+	g_assert_cmpuint(checked, >, 50);
+	return failed ? 1 : 0;
+}
+
+static void extend_to_leaf(const struct leaf *leaf, void *context)
+{
+	const struct step *scalar = &leaf->steps[leaf->count - 1];
+	uint64_t *end = context;
+
+	*end = MAX(*end, scalar->start + scalar->size);
+}
+
+static uint64_t distance_to_next_member(const struct site *site)
+{
+	uint64_t end = site->offset + site->size;
+
+	site_for_each_leaf(site, extend_to_leaf, &end);
+	return end - site->offset;
+}
+
+/* What all executions say, or one member on. NULL if they differ, or if that is no member. */
+static GArray *agreed_claim(const GArray *sites, bool shifted)
+{
+	g_autoptr(GArray) claims = new_claims();
+	const struct claim *first;
+
+	for (unsigned int i = 0; i < sites->len; i++) {
+		struct site site = g_array_index(sites, struct site, i);
+		struct description truth;
+		bool agrees;
+
+		if (site.offset < 0)
+			continue;
+		if (shifted)
+			site.offset += distance_to_next_member(&site);
+		truth = site_describe(&site);
+		if (!claims->len)
+			add_claim(claims, truth.type, truth.offset, truth.member);
+		first = (const struct claim *)claims->data;
+		agrees = truth.member && first->offset == truth.offset &&
+			 !strcmp(first->type, truth.type) &&
+			 !g_strcmp0(first->members[0], truth.member);
+		g_free(truth.type);
+		g_free(truth.member);
+		if (!agrees)
+			return NULL;
+	}
+	return g_steal_pointer(&claims);
+}
+
+/* The next bytes may also be an array's next element, which has the same name. */
+static bool is_later_member(const struct claim *next, const struct claim *right)
+{
+	return next->offset > right->offset && !strchr(next->members[0], '[');
+}
+
+static int test_resolvers(const struct truth *truth)
+{
+	g_autoptr(GArray) silence = new_claims();
+	unsigned int fed = 0, shifted = 0;
+
+	for (unsigned int i = 0; i < truth->judged->len; i++) {
+		const struct instruction *instruction = truth->judged->pdata[i];
+		const GArray *sites = instruction->sites[LOAD] ?: instruction->sites[STORE];
+		g_autoptr(GArray) right = agreed_claim(sites, false);
+		g_autoptr(GArray) next = agreed_claim(sites, true);
+
+		g_assert_cmpint(verdict_on(truth, instruction, silence), ==, UNKNOWN);
+		if (!right || (instruction->sites[LOAD] && instruction->sites[STORE]))
+			continue;
+		g_assert_cmpint(verdict_on(truth, instruction, right), ==, EXACT);
+		fed++;
+		if (!next ||
+		    !is_later_member((struct claim *)next->data, (struct claim *)right->data))
+			continue;
+		g_assert_cmpint(verdict_on(truth, instruction, next), ==, WRONG);
+		shifted++;
+	}
+	printf("%s: of %u, %u fed the truth are exact and %u shifted are wrong\n", truth->program,
+	       truth->judged->len, fed, shifted);
+	g_assert_cmpuint(fed, >, truth->judged->len / 4);
+	g_assert_cmpuint(shifted, >, fed / 4);
+	return 0;
+}
+
+int main(int argc, char **argv)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Truth) truth = argc > 2 ? truth_read(argv[argc - 1], &error) : NULL;
+
+	g_assert_no_error(error);
+	g_assert_nonnull(truth);
+	if (argc == 5 && !strcmp(argv[1], "known"))
+		return test_known(truth, argv[2], argv[3]);
+	g_assert_cmpstr(argv[1], ==, "resolvers");
+	return test_resolvers(truth);
+}
