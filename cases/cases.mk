@@ -21,7 +21,7 @@ $(call case_dir,$(1))/%.tests: cases/%.$(2) $(CASE_HEADERS) $(CASEBUILD_FILES) \
 		$(foreach a,$(1) $($(1).compat),$($(a).ready)) | $(if $(COLLECTION),,tools-$(1))
 	$(if $(filter cc,$(2)),$$(call need,$($(1).cross)g++,$(call cross_package,$(1),g++)))
 	$$(call say,CASE,$(1) $$*)
-	$(Q)$(CASEBUILD) --arch $(1) --out $(call case_dir,$(1)) $$<
+	$(Q)$(CASEBUILD) --arch $(1) --out $(call case_dir,$(1)) $$< && touch $$@
 endef
 $(foreach a,$(ALL_ARCHES),$(foreach suffix,c cc,$(eval $(call case_rule,$(a),$(suffix)))))
 
@@ -45,6 +45,5 @@ $(CASE_TOOLCHAINS): FORCE
 
 .PHONY: $(ALL_ARCHES:%=cases-%)
 $(foreach a,$(ALL_ARCHES),$(eval cases-$(a): $(call case_lists,$(a))))
-$(ALL_ARCHES:%=ready-%): ready-%: cases-%
 
 endif

@@ -80,8 +80,8 @@ void guarded(void (*inside)(void));
 
 /* This unit knows nothing of tasks. */
 opaque void guarded(void (*inside)(void))
-{ // => load struct task_struct.stack_canary offset=16
-	inside();
+{		  // => [gcc] load struct task_struct.stack_canary offset=16
+	inside(); // => [clang] load struct task_struct.stack_canary offset=16
 	barrier();
 }
 

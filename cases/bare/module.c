@@ -22,6 +22,11 @@ struct port {
 	struct port *peer;
 };
 
+struct driver {
+	int version;
+	int users;
+};
+
 struct module {
 	int state;
 	int references;
@@ -48,8 +53,8 @@ short opened;
 percpu struct port loopback;
 int tracing;
 
-/* Defined in the kernel. */
-extern char opaque_blob[];
+/* Defined in the kernel, so it has no address here and must not be taken for what lies at 0. */
+extern struct driver kernel_driver;
 
 opaque void globals(void)
 {
@@ -61,7 +66,7 @@ opaque void globals(void)
 
 opaque void undefined(void)
 {
-	__asm__ volatile("" ::"r"(*(int *)(opaque_blob + 4))); // => untyped
+	keep(kernel_driver.users); // => maybe struct driver.users
 }
 
 opaque void call_result(void)

@@ -95,10 +95,10 @@ opaque void across_known_call(struct inode *inode, int value)
 	keep(*(int *)(file + 8)); // => struct file.size
 }
 
-/* The clone gets inode->file in place of the inode. */
+/* The clone gets inode->file in place of the inode, and its DWARF says nothing of that. */
 static not_inlined int weigh(const struct inode *inode)
 {
-	return inode->file->position * 3; // => struct file.position; maybe struct inode.file
+	return inode->file->position * 3; // => [gcc] maybe struct file.position | struct inode.file
 }
 
 /* The clone lacks the first two parameters, so the file comes where an inode is declared. */

@@ -190,6 +190,15 @@ opaque void moved_and_named(struct header *header, long distance)
 	keep(payload->window); // => struct payload.window
 }
 
+/* Here the sum is in a register, and not only in the access. */
+opaque void moved_into_register(struct header *header, long distance)
+{
+	struct payload *payload = (struct payload *)((char *)header + distance);
+
+	hide(payload);
+	keep(payload->window); // => struct payload.window
+}
+
 #define payload_at(base, distance) ((struct payload *)((char *)(base) + (distance)))
 
 opaque void moved_and_unnamed(struct header *header, long distance)
@@ -229,6 +238,7 @@ int main(void)
 	common_base(&wheel, &tile, 1);
 	interior(&idle);
 	moved_and_named(&packet.header, sizeof(packet.header));
+	moved_into_register(&packet.header, sizeof(packet.header));
 	moved_and_unnamed(&packet.header, sizeof(packet.header));
 	return 0;
 }

@@ -70,7 +70,7 @@ typedef unsigned int count_t;
 
 opaque void load_member(const struct node *node)
 {
-	keep(node->rank); // => load struct node.rank offset=4 size=2 storage=pointer
+	keep((int)node->rank); // => load struct node.rank offset=4 size=2 storage=pointer
 }
 
 opaque void store_members(struct node *node, double weight)
@@ -160,11 +160,13 @@ opaque void inlined_scope(const void *data)
 /* One register holds each pointer in turn, and is used at the first address of its new range. */
 opaque void register_reused(const struct holder *holder, struct outer **list)
 {
-	const struct outer *outer = list[holder->tag]; // => struct holder.tag; struct outer *
-	const struct node *node = outer->links[0];     // => struct outer.links[]
-	const struct node *next = node->next;	       // => struct node.next
+	const struct outer *outer;
+	const struct node *node, *next;
 
-	keep(next->flags); // => struct node.flags
+	keep(outer = list[holder->tag]); // => struct holder.tag; struct outer *
+	keep(node = outer->links[0]);	 // => struct outer.links[]
+	keep(next = node->next);	 // => struct node.next
+	keep((int)next->flags);		 // => struct node.flags
 }
 
 static struct node last = { .key = 2, .rank = 7 };

@@ -61,7 +61,8 @@ struct boxed {
 
 opaque void own_unit(struct flags *flags)
 {
-	keep(flags->alone);   // => struct flags.alone offset=12
+	if (flags->alone == 3) // => struct flags.alone
+		barrier();
 	set(flags->alone, 7); // => struct flags.alone
 	keep(flags->id);      // => struct flags.id offset=0
 }
@@ -94,9 +95,9 @@ opaque void write_by_mask(struct flags *flags, unsigned int mode)
 
 opaque void by_size(struct value *value)
 {
-	keep(value->as.half);	// => struct value.as.half offset=8
-	set(value->as.word, 1); // => struct value.as.word
-	set(value->as.byte, 1); // => struct value.as.byte
+	keep((int)value->as.half); // => struct value.as.half offset=8
+	set(value->as.word, 1);	   // => struct value.as.word
+	set(value->as.byte, 1);	   // => struct value.as.byte
 }
 
 opaque void by_register_class(union number *number, float scale)
@@ -126,7 +127,7 @@ opaque void either(struct apple *apple, struct pear *pear, int which)
 
 opaque void either_of_one_type(const struct apple *one, const struct apple *other, int which)
 {
-	keep((which ? one : other)->weight); // => struct apple.weight
+	keep((which ? one : other)->weight); // => struct apple.weight; maybe struct apple *
 }
 
 /* A null pointer adds nothing where paths meet. */

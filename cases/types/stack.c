@@ -115,7 +115,8 @@ opaque void inlined_local(int value)
 }
 
 opaque void saves_registers(const struct point *point)
-{ // => [!i386] store frame; [i386 gcc] store frame
+{ // => store frame
+	__asm__ volatile("" ::: REGISTERS);
 	use(0);
 	keep(point->z); // => struct point.z storage=pointer
 }
