@@ -166,18 +166,26 @@ struct totals source_totals(const struct source *source)
 	return totals;
 }
 
+static void merge_branches(struct line *known, const struct line *line, enum merge how)
+{
+	if (how == MERGE_MATCHING_BRANCHES && known->executable &&
+	    branch_count(known) != branch_count(line)) {
+		if (known->hits || !line->hits)
+			return;
+		line_clear(known);
+	}
+	for (unsigned int i = 0; i < branch_count(line); i++)
+		count_branch(known, i, g_array_index(line->branches, uint64_t, i));
+}
+
 void source_merge(struct source *into, const struct source *from, enum merge how)
 {
 	for (unsigned int number = 1; number < from->lines->len; number++) {
 		const struct line *line = source_line(from, number);
-		struct line *known = writable_line(into, number);
 
 		if (!line->executable)
 			continue;
-		if (how == MERGE_ALL || !known->executable ||
-		    branch_count(known) == branch_count(line))
-			for (unsigned int i = 0; i < branch_count(line); i++)
-				count_branch(known, i, g_array_index(line->branches, uint64_t, i));
+		merge_branches(writable_line(into, number), line, how);
 		source_add_line(into, number, line->hits);
 	}
 	for (unsigned int i = 0; i < from->functions->len; i++)

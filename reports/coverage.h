@@ -89,8 +89,8 @@ void totals_add(struct totals *sum, struct totals more);
 enum merge {
 	MERGE_ALL,
 	/*
-	 * For a sanitizer build, whose checks are branches that no other build has: where a line is
-	 * known already, its branches count only if they are the same in number.
+	 * For a sanitizer build, whose checks are branches that no other build has. Where the two
+	 * differ in their number of branches, the new ones count only if they alone ran the line.
 	 */
 	MERGE_MATCHING_BRANCHES,
 };

@@ -73,8 +73,11 @@ static bool judge(const char *command, const struct options *options, GError **e
 		return false;
 	if (strcmp(command, "floors") == 0)
 		return raise_floors(&gate, error);
-	if (strcmp(command, "dashboard") == 0)
+	if (strcmp(command, "dashboard") == 0) {
+		if (!gate.passed)
+			print_verdict(&gate, false);
 		return write_site(&gate, options, error);
+	}
 	print_verdict(&gate, strcmp(command, "gate") == 0);
 	return (strcmp(command, "gate") == 0 || write_site(&gate, options, error)) && gate.passed;
 }

@@ -64,7 +64,7 @@ gate:
 ## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
 dashboard:
 	$(Q)rm -rf $(DASHBOARD)/coverage $(DASHBOARD)/logs
-	$(call report,dashboard)
+	$(call report,dashboard) $(if $(filter gate,$(MAKECMDGOALS)),>/dev/null)
 
 # Both at once, as check and test end.
 verdict: $(REPORT)

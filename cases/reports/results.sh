@@ -103,3 +103,8 @@ succeeds diff "$scratch/whole.info" build/dashboard/coverage.info
 sed -i '/^SF:lib.sign.c/a BRDA:4,0,0,0\nBRDA:4,0,1,1' build/results/host/coverage.info
 succeeds make dashboard
 succeeds diff "$scratch/whole.info" build/dashboard/coverage.info
+
+# But where only the host ran a line, its branches are all that is known of it.
+sed -i '/^SF:lib.sign.c/a DA:7,1\nBRDA:7,0,0,1' build/results/host/coverage.info
+succeeds make gate
+has '80.0% of branches'

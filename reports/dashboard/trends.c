@@ -211,7 +211,7 @@ static void put_commits(GString *out, const GPtrArray *points)
 			json_object_get_boolean(json_object_object_get(point->record, "passed"));
 
 		markup(out,
-		       "<tr><td><span class=\"pill %s\">%s</span></td><td><code>%s</code></td>",
+		       "<tr><td><span class=\"pill %s\">%s</span></td><td class=\"tight\"><code>%s</code></td>",
 		       passed ? "pass" : "fail", passed ? "passed" : "failed", point->label);
 		markup(out, "<td class=\"wide\">%s</td><td class=\"tight note\">%s</td></tr>\n",
 		       json_text(point->record, "subject") ?: "",

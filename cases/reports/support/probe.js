@@ -35,6 +35,8 @@ for (const link of all(".matrix a[title]")) {
 
 all("details").forEach((details) => (details.open = true));
 expect(document.documentElement.scrollWidth <= innerWidth, "the page is wider than the window");
+for (const code of all("td > code"))
+	expect(code.getClientRects().length <= 3, `squeezed ${code.textContent}`);
 for (const element of all("body *:not(svg *)"))
 	if ([...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()))
 		expect(contrast(element) >= 4.5, `faint ${element.tagName}.${element.className}`);
