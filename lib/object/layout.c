@@ -281,12 +281,10 @@ static bool fit_bit_fields(struct search *search, const struct cursor *at)
 		if (own && members[i].bit_size)
 			bits[count++] = own;
 	}
-	if (!fields)
-		return false;
-	search->fits->bit_fields = true;
-	if (probe->mask & (fields | others))
+	search->fits->bit_fields |= fields != 0;
+	if (probe->mask & (at->type->kind == TYPE_UNION ? fields : fields | others))
 		return add_fit(search, at, FIT_SPAN, probe->mask);
-	if (others)
+	if (others || !fields)
 		return false;
 	for (size_t i = 0; i < count; i++)
 		add_fit(search, at, FIT_SPAN, bits[i]);

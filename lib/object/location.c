@@ -7,10 +7,10 @@
 #define NO_REGISTER 0xfffe
 #define STACK_DEPTH 4
 
-/* What an expression has computed: reg + offset, or what is stored there. */
+/* What an expression has computed: reg + index + offset, or addend + what is stored there. */
 struct term {
-	uint64_t offset;
-	uint16_t reg;
+	uint64_t offset, addend;
+	uint16_t reg, index;
 	bool loaded;
 };
 
@@ -21,7 +21,8 @@ struct evaluation {
 	struct term stack[STACK_DEPTH];
 	unsigned int depth;
 	enum place_kind kind; /* as far as an operation has said */
-	bool opaque;	      /* this piece is of no kind that we follow */
+	bool has_address;
+	bool opaque; /* this piece is of no kind that we follow */
 };
 
 static uint64_t indexed_address(const struct unit_reader *unit, uint64_t index)
@@ -37,8 +38,9 @@ static void push(struct evaluation *eval, uint64_t reg, uint64_t offset)
 	if (eval->depth == STACK_DEPTH || reg > PLACE_CFA)
 		eval->opaque = true;
 	else
-		eval->stack[eval->depth++] =
-			(struct term){ .reg = (uint16_t)reg, .offset = offset };
+		eval->stack[eval->depth++] = (struct term){ .reg = (uint16_t)reg,
+							    .index = NO_REGISTER,
+							    .offset = offset };
 }
 
 static bool read_constant(struct evaluation *eval, uint8_t op, uint64_t *value)
@@ -55,9 +57,11 @@ static bool read_constant(struct evaluation *eval, uint8_t op, uint64_t *value)
 		*value = read_leb128(&eval->code, op == DW_OP_consts);
 	} else if (op == DW_OP_addr) {
 		*value = read_uint(&eval->code, eval->unit->address_size);
+		eval->has_address = true;
 	} else if (op == DW_OP_addrx || op == DW_OP_constx || op == DW_OP_GNU_addr_index ||
 		   op == DW_OP_GNU_const_index) {
 		*value = indexed_address(eval->unit, read_uleb128(&eval->code));
+		eval->has_address = true;
 	} else {
 		return false;
 	}
@@ -86,16 +90,20 @@ static bool read_register(struct evaluation *eval, uint8_t op)
 	return true;
 }
 
-/* Adds the constant on top of the stack to the term below it, or subtracts it. */
+/* Adds the term on top of the stack to the one below it, or subtracts it. */
 static void add(struct evaluation *eval, bool subtract)
 {
-	struct term *top = &eval->stack[eval->depth ? eval->depth - 1 : 0];
+	struct term *sum = &eval->stack[eval->depth > 1 ? eval->depth - 2 : 0], *top = sum + 1;
+	bool constant = top->reg == NO_REGISTER;
 
-	if (eval->depth < 2 || top->reg != NO_REGISTER || top->loaded || top[-1].loaded) {
+	if (eval->depth < 2 || top->loaded || top->index != NO_REGISTER ||
+	    (!constant && (subtract || sum->loaded || sum->index != NO_REGISTER))) {
 		eval->opaque = true;
 		return;
 	}
-	top[-1].offset += subtract ? -top->offset : top->offset;
+	*(sum->loaded ? &sum->addend : &sum->offset) += subtract ? -top->offset : top->offset;
+	if (!constant)
+		*(sum->reg == NO_REGISTER ? &sum->reg : &sum->index) = top->reg;
 	eval->depth--;
 }
 
@@ -155,10 +163,13 @@ static enum place_kind classify(const struct evaluation *eval)
 			return PLACE_NONE;
 		return eval->kind == PLACE_TLS ? PLACE_TLS : PLACE_GLOBAL;
 	}
-	if (eval->kind == PLACE_TLS)
+	/* What is added to an address is an index, and no pointer. */
+	if (eval->kind == PLACE_TLS || eval->has_address)
 		return PLACE_NONE;
+	if (term->index != NO_REGISTER)
+		return eval->kind == PLACE_VALUE && !term->loaded ? PLACE_SUM : PLACE_NONE;
 	if (term->loaded)
-		return eval->kind == PLACE_NONE ? PLACE_INDIRECT : PLACE_NONE;
+		return eval->kind == PLACE_VALUE ? PLACE_STORED_VALUE : PLACE_INDIRECT;
 	return eval->kind == PLACE_NONE ? PLACE_MEMORY : eval->kind;
 }
 
@@ -169,13 +180,15 @@ static size_t finish_piece(struct evaluation *eval, uint32_t offset, uint32_t si
 	*place = (struct place){
 		.kind = classify(eval),
 		.reg = eval->stack[0].reg,
+		.index = eval->stack[0].index,
 		.offset = (int64_t)eval->stack[0].offset,
+		.addend = (int32_t)eval->stack[0].addend,
 		.piece_offset = offset,
 		.piece_size = size,
 	};
 	eval->depth = 0;
 	eval->kind = PLACE_NONE;
-	eval->opaque = false;
+	eval->opaque = eval->has_address = false;
 	return place->kind != PLACE_NONE;
 }
 

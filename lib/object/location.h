@@ -13,19 +13,22 @@
 
 enum place_kind {
 	PLACE_NONE,
-	PLACE_REGISTER, /* the register holds it */
-	PLACE_VALUE,	/* its value is reg + offset */
-	PLACE_MEMORY,	/* it is stored at reg + offset */
-	PLACE_INDIRECT, /* its address is stored at reg + offset */
-	PLACE_GLOBAL,	/* it is stored at the address in @offset */
-	PLACE_TLS,	/* it is stored at @offset in the TLS block */
+	PLACE_REGISTER,	    /* the register holds it */
+	PLACE_VALUE,	    /* its value is reg + offset */
+	PLACE_SUM,	    /* its value is reg + index + offset */
+	PLACE_MEMORY,	    /* it is stored at reg + offset */
+	PLACE_STORED_VALUE, /* its value is addend + the word at reg + offset */
+	PLACE_INDIRECT,	    /* its address is that */
+	PLACE_GLOBAL,	    /* it is stored at the address in @offset */
+	PLACE_TLS,	    /* it is stored at @offset in the TLS block */
 };
 
 /* Where a variable, or one piece of it, is. */
 struct place {
 	int64_t offset;
+	int32_t addend;
 	uint32_t piece_offset, piece_size; /* both 0 for the whole variable */
-	uint16_t reg;
+	uint16_t reg, index;
 	uint8_t kind; /* enum place_kind */
 };
 

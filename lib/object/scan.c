@@ -59,40 +59,76 @@ static bool is_live_data(const struct image *image, Dwarf_Die *die, uint64_t add
 	       (address || symbol_matches(image_symbol_at(image, 0), die));
 }
 
-/* libdwfl does not apply TLS relocations to the debug info, so only the symbol has the offset. */
-static bool find_tls_offset(const struct image *image, Dwarf_Die *die, uint64_t *offset)
+/* gcc calls a static in a function "name.1", and clang "function.name". */
+static bool names_variable(const char *symbol, const char *name, bool in_function)
 {
-	const struct symbol *symbol;
+	const char *dot = strchr(symbol, '.');
+	size_t length = strlen(name);
 
-	if (!image->relocatable)
-		return true;
-	symbol = symbol_named(&image->tls_symbols, die_symbol_name(die) ?: "");
-	if (symbol)
-		*offset = symbol->address;
-	return symbol;
+	if (!dot)
+		return strcmp(symbol, name) == 0 && (!in_function || *name == '_');
+	return (symbol + length == dot && strncmp(symbol, name, length) == 0) ||
+	       (in_function && strcmp(dot + 1, name) == 0);
 }
 
-static void scan_variable(struct scan *scan, Dwarf_Die *die)
+/*
+ * The debug info often lacks a thread-local's offset: on arm64 there is no relocation for it, in
+ * a relocatable file libdwfl does not apply that, and gcc's split DWARF has an address there.
+ */
+static const struct symbol *tls_symbol_of(const struct scan *scan, Dwarf_Die *die, bool in_function)
 {
+	const char *name = scan->image->tls_symbols.count ? die_symbol_name(die) : NULL;
+	const struct symbol *found = NULL;
+	Dwarf_Word size;
+	Dwarf_Die type;
+
+	for (size_t i = 0; name && i < scan->image->tls_symbols.count; i++) {
+		const struct symbol *symbol = &scan->image->tls_symbols.at[i];
+
+		if (!names_variable(symbol->name, name, in_function) ||
+		    !die_reference(die, DW_AT_type, &type) || dwarf_aggregate_size(&type, &size) ||
+		    size != symbol->size)
+			continue;
+		if (found && found->address != symbol->address)
+			return NULL;
+		found = symbol;
+	}
+	return found;
+}
+
+static void add_thread_local(struct scan *scan, Dwarf_Die *die, const struct place *place,
+			     bool in_function)
+{
+	struct global_entry entry = { .die = ref_of(scan, die) };
+	const struct symbol *symbol = tls_symbol_of(scan, die, in_function);
+
+	if (!symbol && (!place || scan->image->relocatable))
+		return;
+	entry.address = symbol ? symbol->address : (uint64_t)place->offset;
+	scan->failed |= !vec_push(&scan->contents->thread_locals, entry);
+}
+
+static void scan_variable(struct scan *scan, Dwarf_Die *die, bool in_function)
+{
+	Dwarf_Attribute attr, *location = dwarf_attr(die, DW_AT_location, &attr);
 	struct place places[MAX_PIECES];
 	struct reader expression;
-	Dwarf_Attribute attr;
-	size_t count;
+	size_t count = 0;
 
-	if (!read_expression(&scan->unit, dwarf_attr(die, DW_AT_location, &attr), &expression)) {
-		if (dwarf_hasattr(die, DW_AT_declaration))
-			add_declaration(scan, &scan->contents->variable_declarations, die);
-		return;
-	}
-	count = read_places(&scan->unit, expression, NULL, places);
+	if (read_expression(&scan->unit, location, &expression))
+		count = read_places(&scan->unit, expression, NULL, places);
+	else if (!location && dwarf_hasattr(die, DW_AT_declaration))
+		add_declaration(scan, &scan->contents->variable_declarations, die);
+	else if (!location)
+		add_thread_local(scan, die, NULL, in_function);
 	for (const struct place *place = places; place < places + count; place++) {
 		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, die),
 					      place->piece_offset, place->piece_size };
 
 		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, die, entry.address))
 			scan->failed |= !vec_push(&scan->contents->globals, entry);
-		if (place->kind == PLACE_TLS && find_tls_offset(scan->image, die, &entry.address))
-			scan->failed |= !vec_push(&scan->contents->thread_locals, entry);
+		if (place->kind == PLACE_TLS && !place->piece_size)
+			add_thread_local(scan, die, place, in_function);
 	}
 }
 
@@ -127,7 +163,7 @@ static struct context enter_scope(struct context context, const char *name)
 static void scan_aggregate(struct scan *scan, Dwarf_Die *die, struct context context)
 {
 	uint64_t size = die_number(die, DW_AT_byte_size, UINT64_MAX);
-	const char *name = dwarf_diename(die);
+	const char *name = aggregate_name(die);
 
 	if (name && size != UINT64_MAX && !context.in_function)
 		add_named(scan, &scan->contents->definitions, die, hash_text(context.prefix, name),
@@ -146,7 +182,7 @@ static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context c
 	die_for_each_child(die, parent) {
 		switch (dwarf_tag(&die)) {
 		case DW_TAG_variable:
-			scan_variable(scan, &die);
+			scan_variable(scan, &die, context.in_function);
 			break;
 		case DW_TAG_subprogram:
 			scan_function(scan, &die, context);

@@ -33,6 +33,16 @@ const char *namespace_name(Dwarf_Die *die)
 	return dwarf_diename(die) ?: "(anonymous namespace)";
 }
 
+const char *aggregate_name(Dwarf_Die *die)
+{
+	const char *name = dwarf_diename(die);
+	Dwarf_Die definition;
+
+	return name || !die_reference(die, DW_AT_signature, &definition) ?
+		       name :
+		       dwarf_diename(&definition);
+}
+
 static const char *scope_name(Dwarf_Die *die)
 {
 	switch (dwarf_tag(die)) {
@@ -42,7 +52,7 @@ static const char *scope_name(Dwarf_Die *die)
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
-		return dwarf_haschildren(die) > 0 ? dwarf_diename(die) : NULL;
+		return dwarf_haschildren(die) > 0 ? aggregate_name(die) : NULL;
 	default:
 		return NULL;
 	}

@@ -97,5 +97,7 @@ uint64_t type_name_hash(const struct dws_type *type);
 const char *scope_prefix(struct debug *debug, Dwarf_Die *die);
 bool unit_has_scopes(Dwarf_Die *unit);
 const char *namespace_name(Dwarf_Die *die);
+/* NULL if it has no tag. A reference to a type unit has the tag only there. */
+const char *aggregate_name(Dwarf_Die *die);
 
 #endif

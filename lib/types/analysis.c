@@ -30,6 +30,7 @@ static void forget_routine(struct analysis *an)
 	an->escapes.count = an->saves.count = 0;
 	an->cell_count = an->regs.count;
 	an->recalls = an->has_later_use = false;
+	an->write_back = NULL;
 }
 
 static void forget_callees(struct analysis *an)
@@ -66,6 +67,7 @@ void analysis_close(struct analysis *an)
 	vec_free(&an->facts);
 	vec_free(&an->unsorted_facts);
 	vec_free(&an->stack_variables);
+	vec_free(&an->sums);
 	vec_free(&an->escapes);
 	vec_free(&an->saves);
 }

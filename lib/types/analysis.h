@@ -87,13 +87,15 @@ struct block {
 	struct state out;
 };
 
-/* Over some steps of one block, a register points at @view. */
+/* Over some steps of one block, a register points at @view; or a slot, if it is @stored. */
 struct fact {
 	struct view view;
 	uint32_t block;
 	uint32_t first_step, end_step; /* equal for a fact that holds only between two steps */
 	uint32_t variable;
+	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE */
 	uint8_t cell;
+	bool stored;
 };
 
 /* Over @range, [@start, @end) from a register or the CFA holds a variable or a piece of it. */
@@ -152,6 +154,7 @@ struct analysis {
 	/* What the debug info says of it */
 	VEC(struct fact) facts, unsorted_facts;
 	VEC(struct stack_variable) stack_variables;
+	VEC(const struct binding *) sums;
 
 	/* What the dataflow finds */
 	struct slot slots[MAX_CELLS];
@@ -168,6 +171,8 @@ struct analysis {
 	struct value cells[MAX_CELLS];
 	struct value temps[2];
 	struct value jump_target;
+	const struct op *write_back; /* the store that ends the last change of bit-fields */
+	uint64_t changed_bits;
 	struct rows *rows;
 };
 
@@ -235,6 +240,10 @@ bool find_jump_table(struct analysis *an);
 void place_facts(struct analysis *an);
 /* Applies those that come into force, or may have been overwritten, before the current step. */
 void apply_facts(struct analysis *an, uint64_t written);
+/* What the register or the stored word that a binding names points at, if the binding shows it. */
+bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view);
+/* Types @address, the value of @sum, if a variable is said to be that sum. */
+void learn_sum(struct analysis *an, const struct sum *sum, struct value *address);
 /* A pointer variable that holds @value now, or NULL. */
 const char *variable_holding(const struct analysis *an, const struct value *value);
 

@@ -24,6 +24,13 @@ static bool belongs_to_frame(struct analysis *an, const struct op *op, const str
 		is_write_only(an, address->offset));
 }
 
+/* A compiler may load a whole word for the sake of its first member. */
+static bool is_wide_load(const struct op *op, const struct fits *fits)
+{
+	return op->kind == OP_LOAD && op->size <= sizeof(uint64_t) && fits->count == 1 &&
+	       fits->at->quality == FIT_SPAN && fits->at->leaf->kind == TYPE_STRUCT;
+}
+
 static void narrow_by_mask(struct analysis *an, const struct op *op, const struct value *address,
 			   struct resolution *resolution)
 {
@@ -95,7 +102,7 @@ void add_row(struct analysis *an, const struct op *op, const struct value *addre
 	struct row row = row_of(an, current_step(an), op);
 
 	row.stack_based |= is_frame_pointer(an, op->sum.base);
-	if (resolution->fits.bit_fields)
+	if (resolution->fits.bit_fields || is_wide_load(op, &resolution->fits))
 		narrow_by_mask(an, op, address, resolution);
 	if (resolution->fits.count > 1)
 		narrow_by_value(an, op, &resolution->fits);

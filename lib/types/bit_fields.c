@@ -5,22 +5,33 @@
  */
 #include "lib/types/resolve.h"
 
-#define WINDOW 16
+#define WINDOW 24
+#define TEMPS 2
 
 /* Bit n of the loaded word is bit n + @shift of the register, for each n in @bits. */
 struct copy {
 	uint64_t bits;
 	int shift;
-	bool held;
+	bool constant; /* the register holds @number instead */
+	uint64_t number;
 };
 
 struct follower {
 	const struct op *load;
-	struct copy copies[256]; /* by cell */
+	uint64_t whole;
+	struct copy copies[MAX_REGISTER_CELLS + TEMPS + 1];
 	uint64_t used;
 	uint64_t changed;
 	const struct op *store;
 };
+
+/* Registers that we do not follow share the last copy, which stays empty. */
+static struct copy *copy_in(struct follower *follower, uint8_t cell)
+{
+	if (cell < MAX_REGISTER_CELLS)
+		return &follower->copies[cell];
+	return &follower->copies[MAX_REGISTER_CELLS + min(cell - CELL_TEMP0, TEMPS)];
+}
 
 /* The bits of the loaded word that stand where the register has @mask. */
 static uint64_t under(const struct copy *copy, uint64_t mask)
@@ -30,15 +41,18 @@ static uint64_t under(const struct copy *copy, uint64_t mask)
 	return copy->shift >= 0 ? mask >> copy->shift : mask << -copy->shift;
 }
 
-static void use(struct follower *follower, uint8_t cell)
+static struct copy use(struct follower *follower, struct copy copy)
 {
-	follower->used |= follower->copies[cell].bits;
-	follower->copies[cell].bits = 0;
+	follower->used |= copy.bits;
+	return (struct copy){ 0 };
 }
 
-static bool is_immediate(const struct sum *sum)
+/* The end of a register's value. One that was cut down to some bits was made for their sake. */
+static void retire(struct follower *follower, struct copy *copy)
 {
-	return sum->base == CELL_NONE && sum->index == CELL_NONE;
+	if (copy->bits != follower->whole)
+		use(follower, *copy);
+	*copy = (struct copy){ 0 };
 }
 
 static bool same_place(const struct op *a, const struct op *b)
@@ -48,148 +62,177 @@ static bool same_place(const struct op *a, const struct op *b)
 	       a->sum.disp == b->sum.disp;
 }
 
-/* A copy, an extension or a left shift. */
-static struct copy follow_sum(struct follower *follower, const struct sum *sum)
+/* A field is merged into the rest of its word. The register with more of the word carries on. */
+static struct copy merge(struct follower *follower, struct copy a, struct copy b)
 {
-	struct copy copy = follower->copies[sum->index];
+	bool first = __builtin_popcountll(a.bits) >= __builtin_popcountll(b.bits);
 
-	if (sum->index == CELL_NONE && !sum->disp)
-		return follower->copies[sum->base];
-	if (sum->base != CELL_NONE || sum->disp || sum->scale <= 0 ||
-	    (sum->scale & (sum->scale - 1))) {
-		use(follower, sum->base);
-		use(follower, sum->index);
-		return (struct copy){ 0 };
-	}
+	use(follower, first ? b : a);
+	a = first ? a : b;
+	a.constant = false;
+	return a;
+}
+
+static struct copy follow_index(struct follower *follower, const struct sum *sum)
+{
+	struct copy copy = *copy_in(follower, sum->index);
+
+	if (sum->scale <= 0 || (sum->scale & (sum->scale - 1)))
+		return use(follower, copy);
 	if (sum->index_bits)
 		copy.bits &= under(&copy, low_bits(sum->index_bits));
 	copy.shift += __builtin_ctz((unsigned int)sum->scale);
+	copy.constant = false;
 	return copy;
 }
 
-/* A merge of two registers carries on whichever has more of the word in its old place. */
-static struct copy follow_merge(struct follower *follower, const struct op *op)
+/* A constant, a copy, an extension or a left shift. An addition into cleared bits is a merge. */
+static struct copy follow_sum(struct follower *follower, const struct sum *sum)
 {
-	struct copy copy = follower->copies[op->src], other = follow_sum(follower, &op->sum);
+	struct copy base = *copy_in(follower, sum->base), index = follow_index(follower, sum);
 
-	if (is_immediate(&op->sum))
-		copy.bits &= ~under(&copy, (uint64_t)op->sum.disp);
-	if (!other.held || (copy.held && !copy.shift &&
-			    __builtin_popcountll(copy.bits) >= __builtin_popcountll(other.bits))) {
-		follower->used |= other.bits;
-		return copy;
+	if (sum->base == CELL_NONE && sum->index == CELL_NONE)
+		return (struct copy){ .constant = true, .number = (uint64_t)sum->disp };
+	if (!sum->disp && (sum->base == CELL_NONE || sum->index == CELL_NONE))
+		return sum->base == CELL_NONE ? index : base;
+	base = merge(follower, base, index);
+	return base.bits == follower->whole ? use(follower, base) : base;
+}
+
+static struct copy follow_logic(struct follower *follower, const struct op *op)
+{
+	struct copy a = *copy_in(follower, op->src), b = follow_sum(follower, &op->sum);
+	struct copy copy = a.constant ? b : a, constant = a.constant ? a : b;
+
+	if (!constant.constant && op->kind == OP_AND)
+		return use(follower, merge(follower, a, b));
+	if (!constant.constant)
+		return merge(follower, a, b);
+	copy.bits &= under(&copy, op->kind == OP_AND ? constant.number : ~constant.number);
+	copy.constant = false;
+	return copy;
+}
+
+static struct copy follow_insert(struct follower *follower, const struct op *op, uint64_t field)
+{
+	struct copy into = *copy_in(follower, op->src), part = follow_sum(follower, &op->sum);
+
+	if (into.constant && part.constant) {
+		into.number = (into.number & ~field) | (part.number << op->field_shift & field);
+		return into;
 	}
-	follower->used |= copy.bits;
-	return other;
+	into.bits &= ~under(&into, field);
+	part.shift += op->field_shift;
+	part.bits &= under(&part, field);
+	return merge(follower, into, part);
 }
 
 static struct copy follow_op(struct follower *follower, const struct op *op)
 {
 	uint64_t field = low_bits(op->field_bits) << op->field_shift;
-	struct copy copy = follower->copies[op->src];
+	struct copy copy = *copy_in(follower, op->src);
 
-	if (op->kind == OP_SUM)
+	switch (op->kind) {
+	case OP_SUM:
 		return follow_sum(follower, &op->sum);
-	if (op->kind == OP_OR || op->kind == OP_XOR)
-		return follow_merge(follower, op);
-	if (op->kind == OP_AND && is_immediate(&op->sum)) {
-		copy.bits &= under(&copy, (uint64_t)op->sum.disp);
-	} else if (op->kind == OP_EXTRACT) {
-		copy.bits &= under(&copy, field);
-		copy.shift -= op->field_shift;
-	} else if (op->kind == OP_INSERT) {
-		copy.bits &= ~under(&copy, field);
-	} else if (op->kind == OP_STORE && copy.held && !copy.shift &&
-		   same_place(op, follower->load)) {
+	case OP_AND:
+	case OP_OR:
+	case OP_XOR:
+		return follow_logic(follower, op);
+	case OP_INSERT:
+		return follow_insert(follower, op, field);
+	case OP_EXTRACT:
+		return (struct copy){ copy.bits & under(&copy, field), copy.shift - op->field_shift,
+				      false, 0 };
+	default:
+		break;
+	}
+	if (op->kind == OP_STORE && copy.bits && !copy.shift && same_place(op, follower->load)) {
 		follower->changed = ~copy.bits;
 		follower->store = op;
-	} else {
-		use(follower, op->src);
-		use(follower, op->sum.base);
-		use(follower, op->sum.index);
-		return (struct copy){ 0 };
 	}
-	return copy;
-}
-
-/* Returns the cell that @op defines. */
-static uint8_t run_op(struct follower *follower, const struct op *op)
-{
-	struct copy copy = follow_op(follower, op);
-
-	if (op->size < sizeof(uint64_t))
+	if (op->kind == OP_STORE || op->kind == OP_COMPARE)
 		copy.bits &= under(&copy, low_bits(op->size * 8));
-	if (op->dst == CELL_NONE)
-		follower->used |= op->kind == OP_AND ? copy.bits : 0;
-	else
-		follower->copies[op->dst] = copy;
-	return op->dst;
+	use(follower, *copy_in(follower, op->sum.base));
+	use(follower, *copy_in(follower, op->sum.index));
+	return use(follower, copy);
 }
 
-/* What is still in a register at the end counts as used, unless it is the whole word. */
-static void follow(const struct analysis *an, uint32_t first, struct follower *follower)
+static bool reads(const struct op *op, uint8_t cell)
+{
+	return op->src == cell || op->sum.base == cell || op->sum.index == cell;
+}
+
+static void follow_step(struct follower *follower, const struct op *op, const struct op *end,
+			uint64_t clobbered)
+{
+	for (; op < end && !follower->store; op++) {
+		struct copy copy = follow_op(follower, op);
+
+		copy.bits &= under(&copy, low_bits(op->size * 8));
+		copy.number &= low_bits(op->size * 8);
+		if (op->dst > CELL_TEMP1) {
+			use(follower, copy);
+			continue;
+		}
+		if (op->dst < MAX_REGISTER_CELLS && !reads(op, op->dst))
+			retire(follower, copy_in(follower, op->dst));
+		*copy_in(follower, op->dst) = copy;
+		if (op->dst < MAX_REGISTER_CELLS)
+			clobbered &= ~BIT_ULL(op->dst);
+	}
+	for (; clobbered; clobbered &= clobbered - 1)
+		retire(follower, &follower->copies[__builtin_ctzll(clobbered)]);
+}
+
+static void follow(const struct analysis *an, struct follower *follower)
 {
 	const struct block *block = &an->blocks.at[an->block];
-	uint32_t end = min(first + WINDOW, block->first_step + block->step_count);
-	uint64_t whole = low_bits(follower->load->size * 8);
+	uint32_t end = min(an->step + WINDOW, block->first_step + block->step_count);
 
-	follower->copies[follower->load->dst] = (struct copy){ whole, 0, true };
-	follower->copies[CELL_NONE] = (struct copy){ 0 };
-	for (uint32_t n = first; n < end && !follower->store; n++) {
+	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
+		follower->copies[cell].constant = value_is_constant(&an->cells[cell]);
+		follower->copies[cell].number = (uint64_t)an->cells[cell].offset;
+	}
+	*copy_in(follower, follower->load->dst) = (struct copy){ .bits = follower->whole };
+	for (uint32_t n = an->step; n < end && !follower->store; n++) {
 		const struct step *step = &an->steps.at[n];
-		const struct op *op = n == first ? follower->load + 1 : ops_of(an, step);
-		uint64_t clobbered = n == first ? 0 : step->written;
+		const struct op *ops = ops_of(an, step);
 
-		for (; op < ops_of(an, step) + step->op_count; op++) {
-			uint8_t cell = run_op(follower, op);
-
-			if (cell < an->regs.count)
-				clobbered &= ~BIT_ULL(cell);
-		}
-		for (; clobbered; clobbered &= clobbered - 1) {
-			use(follower, (uint8_t)__builtin_ctzll(clobbered));
-			follower->copies[__builtin_ctzll(clobbered)].held = false;
-		}
+		follow_step(follower, n == an->step ? follower->load + 1 : ops,
+			    ops + step->op_count, n == an->step ? 0 : step->written);
 		if (step->flow == FLOW_CALL)
 			break;
 	}
-	for (unsigned int cell = 0; cell < an->regs.count && !follower->store; cell++)
-		if (follower->copies[cell].bits != whole)
-			use(follower, (uint8_t)cell);
+	for (unsigned int cell = 0; cell < an->regs.count; cell++)
+		retire(follower, &follower->copies[cell]);
 }
 
-static uint64_t bits_stored(const struct analysis *an, const struct op *store)
+static uint64_t bits_loaded(struct analysis *an, const struct op *op)
 {
-	uint32_t first = an->blocks.at[an->block].first_step;
+	struct follower follower = { .load = op, .whole = low_bits(op->size * 8) };
 
-	for (uint32_t n = an->step; n > first && an->step - n < WINDOW;) {
-		const struct step *step = &an->steps.at[--n];
-		struct follower follower = { .load = ops_of(an, step) };
-
-		if (!step->op_count || follower.load->kind != OP_LOAD ||
-		    !same_place(follower.load, store))
-			continue;
-		follow(an, n, &follower);
-		return follower.store == store ? follower.changed : 0;
-	}
-	return 0;
+	if (op->dst > CELL_TEMP1)
+		return 0;
+	follow(an, &follower);
+	if (!follower.store)
+		return follower.used == follower.whole ? 0 : follower.used;
+	an->write_back = follower.store;
+	an->changed_bits = follower.changed & follower.whole;
+	return an->changed_bits;
 }
 
-uint64_t bits_in_use(const struct analysis *an, const struct op *op)
+uint64_t bits_in_use(struct analysis *an, const struct op *op)
 {
-	uint64_t whole = low_bits(op->size * 8), bits;
-	struct follower follower = { .load = op };
+	struct value stored = read_cell(an, op->src);
 
+	if (op->kind == OP_LOAD)
+		return bits_loaded(an, op);
 	if (op->kind == OP_UPDATE)
-		return op->has_imm ? op->imm & whole : 0;
-	if (op->kind == OP_STORE) {
-		struct value value = read_cell(an, op->src);
-
-		if (op->has_imm || (op->src != CELL_NONE && value_is_constant(&value)))
-			return whole;
-		return bits_stored(an, op) & whole;
-	}
-	follow(an, an->step, &follower);
-	bits = (follower.store ? follower.changed : follower.used) & whole;
-	return bits == whole ? 0 : bits;
+		return op->has_imm ? op->imm & low_bits(op->size * 8) : 0;
+	if (op == an->write_back)
+		return an->changed_bits;
+	return op->has_imm || (op->src != CELL_NONE && value_is_constant(&stored)) ?
+		       low_bits(op->size * 8) :
+		       0;
 }

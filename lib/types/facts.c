@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Turns the locations of pointer variables into facts on blocks, and applies them. */
-#include "lib/types/analysis.h"
+#include "lib/types/frame.h"
 
 /* The pointer that a register holds if a piece of @type is in it. */
 static const struct dws_type *piece_type(const struct analysis *an, const struct dws_type *type,
@@ -19,25 +19,32 @@ static const struct dws_type *piece_type(const struct analysis *an, const struct
 	return fits.count == 1 && fits.at->quality == FIT_EXACT ? fits.at->leaf : NULL;
 }
 
-/* What the register of a binding points at, if the binding shows that. */
-static bool view_of_binding(const struct analysis *an, const struct binding *binding,
-			    struct view *view)
+bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view)
 {
 	const struct dws_type *type = an->locals.variables.at[binding->variable].type;
 	const struct place *place = &binding->place;
+	int64_t added = is_stored(place) ? place->addend : place->offset;
 
-	*view = view_moved((struct view){ .type = type }, (int64_t)-(uint64_t)place->offset, 0);
-	/* An aggregate that is passed or returned by reference. */
-	if (place->kind == PLACE_MEMORY)
-		return type_is_aggregate(type) && !place->piece_size && !place->offset &&
-		       an->regs.cell_of[place->reg] != an->regs.frame_pointer;
-	if (place->kind != PLACE_REGISTER && place->kind != PLACE_VALUE)
-		return false;
+	*view = view_moved((struct view){ .type = type }, (int64_t)-(uint64_t)added, 0);
+	if (place->kind == PLACE_INDIRECT)
+		return !place->piece_size;
 	type = piece_type(an, type, place);
 	if (!type || type->kind != TYPE_POINTER)
 		return false;
 	view->type = type_target(type);
 	return true;
+}
+
+/* An aggregate that is passed or returned by reference. */
+static bool is_referenced(const struct analysis *an, const struct binding *binding,
+			  struct fact *fact)
+{
+	const struct place *place = &binding->place;
+
+	fact->view = (struct view){ .type = an->locals.variables.at[binding->variable].type };
+	return place->kind == PLACE_MEMORY && !place->piece_size && !place->offset &&
+	       type_is_aggregate(fact->view.type) && fact->cell < an->regs.count &&
+	       fact->cell != an->regs.sp && fact->cell != an->regs.frame_pointer;
 }
 
 /*
@@ -91,20 +98,60 @@ static void sort_by_block(struct analysis *an)
 	}
 }
 
+/* Loads look at the variables in a slot by themselves. This is for copies that were made before. */
+static void add_slot_fact(struct analysis *an, const struct binding *binding, struct fact fact)
+{
+	uint32_t step = step_at(an, binding->range.start);
+
+	if (step == NO_INDEX || binding->place.offset != (int32_t)binding->place.offset ||
+	    binding->range.start >= binding->range.end)
+		return;
+	fact.block = an->steps.at[step].block;
+	fact.first_step = fact.end_step = step;
+	fact.slot_offset = (int32_t)binding->place.offset;
+	fact.stored = true;
+	push_or_fail(an, &an->unsorted_facts, fact);
+}
+
+static void place_binding(struct analysis *an, const struct binding *binding)
+{
+	const struct place *place = &binding->place;
+	struct fact fact = { .variable = binding->variable, .cell = cell_of_place(an, place->reg) };
+
+	if (fact.cell == CELL_OTHER)
+		return;
+	if (is_referenced(an, binding, &fact)) {
+		add_facts(an, binding->range, fact);
+	} else if (!view_of_binding(an, binding, &fact.view)) {
+		return;
+	} else if (is_stored(place)) {
+		if (!binding->fixed)
+			add_slot_fact(an, binding, fact);
+	} else if (place->kind == PLACE_SUM) {
+		push_or_fail(an, &an->sums, binding);
+	} else if (fact.cell != CELL_NONE && fact.cell != an->regs.sp) {
+		add_facts(an, binding->range, fact);
+	}
+}
+
 void place_facts(struct analysis *an)
 {
-	an->unsorted_facts.count = 0;
-	vec_for_each(binding, &an->locals.bindings) {
-		struct fact fact = { .variable = binding->variable };
-
-		if (binding->place.reg >= REG_LIMIT)
-			continue;
-		fact.cell = an->regs.cell_of[binding->place.reg];
-		if (fact.cell < an->regs.count && fact.cell != an->regs.sp &&
-		    view_of_binding(an, binding, &fact.view))
-			add_facts(an, binding->range, fact);
-	}
+	an->unsorted_facts.count = an->sums.count = 0;
+	vec_for_each(binding, &an->locals.bindings)
+		place_binding(an, binding);
 	sort_by_block(an);
+}
+
+static struct value *holder_of(struct analysis *an, const struct fact *fact)
+{
+	struct value *base = fact->cell == CELL_NONE ? NULL : &an->cells[fact->cell];
+
+	/* A pointer to a local is often given as an offset from the frame pointer. */
+	if (!fact->stored)
+		return base && (base->kind != VALUE_FRAME || !fact->view.offset) ? base : NULL;
+	if (base && !value_is_exact(base, VALUE_FRAME))
+		return NULL;
+	return slot_at(an, (base ? base->offset : 0) + fact->slot_offset, false);
 }
 
 void apply_facts(struct analysis *an, uint64_t written)
@@ -113,15 +160,34 @@ void apply_facts(struct analysis *an, uint64_t written)
 
 	for (uint32_t i = 0; i < block->fact_count; i++) {
 		const struct fact *fact = &an->facts.at[block->first_fact + i];
-		struct value *holder = &an->cells[fact->cell];
+		struct value *holder;
 
 		if (fact->first_step != an->step &&
-		    (!(written >> fact->cell & 1) || an->step < fact->first_step ||
-		     an->step >= fact->end_step))
+		    (an->step < fact->first_step || an->step >= fact->end_step ||
+		     !(written >> fact->cell & 1)))
 			continue;
-		/* A pointer to a local is often given as an offset from the frame pointer. */
-		if (holder->kind != VALUE_FRAME || !fact->view.offset)
+		holder = holder_of(an, fact);
+		if (holder)
 			learn(an, holder, fact->view, SOURCE_VARIABLE);
+	}
+}
+
+void learn_sum(struct analysis *an, const struct sum *sum, struct value *address)
+{
+	uint64_t pc = current_step(an)->pc;
+
+	for (size_t i = 0; i < an->sums.count; i++) {
+		const struct binding *binding = an->sums.at[i];
+		uint8_t one = cell_of_place(an, binding->place.reg);
+		uint8_t other = cell_of_place(an, binding->place.index);
+		struct view view;
+
+		if (pc >= binding->range.start && pc < binding->range.end &&
+		    ((one == sum->base && other == sum->index) ||
+		     (one == sum->index && other == sum->base)) &&
+		    view_of_binding(an, binding, &view))
+			value_learn(address, view_moved(view, sum->disp, 0), SOURCE_VARIABLE,
+				    &an->arena);
 	}
 }
 

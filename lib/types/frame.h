@@ -15,14 +15,31 @@ struct occupant {
 	const struct variable *variable;
 	int64_t address; /* of its first byte, from the CFA */
 	struct frame_range extent;
-	bool indirect; /* the slot holds its address */
 };
+
+/* CELL_NONE for the CFA. */
+static inline uint8_t cell_of_place(const struct analysis *an, uint16_t reg)
+{
+	if (reg == PLACE_CFA)
+		return CELL_NONE;
+	return reg < REG_LIMIT ? an->regs.cell_of[reg] : CELL_OTHER;
+}
+
+static inline bool is_stored(const struct place *place)
+{
+	return place->kind == PLACE_MEMORY || place->kind == PLACE_STORED_VALUE ||
+	       place->kind == PLACE_INDIRECT;
+}
 
 /* stack_variables.c */
 void place_stack_variables(struct analysis *an);
 /* Those at @offset from the CFA at the current step, or just after it if it is a @store. */
 size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 		    struct occupant occupants[MAX_OCCUPANTS]);
+
+/* Types the word that @op loads from @address by the variables that are said to be there. */
+void learn_located(struct analysis *an, const struct op *op, const struct value *address,
+		   struct value *loaded);
 
 /* slots.c: the cell of the word at @offset. NULL if there is none and @create fails or is not set.
  */

@@ -148,16 +148,6 @@ static struct value load_word(struct analysis *an, struct access *access)
 	return value_unknown(resolution->reason);
 }
 
-/* A variable that is passed or kept by reference has a slot that holds its address. */
-static void learn_indirect(struct analysis *an, int64_t offset, struct value *slot)
-{
-	struct occupant occupants[MAX_OCCUPANTS];
-
-	if (occupants_of(an, offset, false, occupants) == 1 && occupants->indirect)
-		learn(an, slot, (struct view){ .type = occupants->variable->type },
-		      SOURCE_VARIABLE);
-}
-
 /* The slot keeps what it gives, so that all loads of one value share their origin. */
 static struct value load_slot(struct analysis *an, struct access *access)
 {
@@ -175,8 +165,7 @@ static struct value load_slot(struct analysis *an, struct access *access)
 	}
 	if (type)
 		learn_declared(an, slot, type, SOURCE_VARIABLE);
-	else if (slot->kind == VALUE_UNKNOWN)
-		learn_indirect(an, access->address.offset, slot);
+	learn_located(an, access->op, &access->address, slot);
 	return *slot;
 }
 
@@ -189,16 +178,19 @@ static struct value load(struct analysis *an, struct access *access)
 {
 	const struct value *address = &access->address;
 	const struct op *op = access->op;
-	struct value entry;
+	struct value loaded;
 
 	if (address->kind == VALUE_NONE || value_is_null_like(address))
 		return value_at(VALUE_NONE, 0);
-	if (load_table_entry(an, access, &entry))
-		return entry;
+	if (load_table_entry(an, access, &loaded))
+		return loaded;
 	if (!is_word(an, op))
 		return value_any_number(1);
-	if (!value_is_exact(address, VALUE_FRAME))
-		return load_word(an, access);
+	if (!value_is_exact(address, VALUE_FRAME)) {
+		loaded = load_word(an, access);
+		learn_located(an, op, address, &loaded);
+		return loaded;
+	}
 	if (is_register_save(an, op, address->offset))
 		return value_unknown(REASON_NO_LOCATION);
 	return load_slot(an, access);
@@ -263,6 +255,8 @@ static struct value address_of(struct analysis *an, const struct op *op)
 	if (op->sum.scale == 1)
 		recall_use(an, op->sum.index);
 	address = value_settle(evaluate_sum(an, &op->sum));
+	if (op->sum.scale == 1 && op->sum.index != CELL_NONE && !op->sum.index_bits)
+		learn_sum(an, &op->sum, &address);
 	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
 		address = value_constant(an->image, address.offset, false);
 	return address;

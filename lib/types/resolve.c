@@ -69,8 +69,6 @@ static size_t frame_targets(struct analysis *an, const struct value *value, bool
 		const struct variable *variable = occupants[i].variable;
 		Dwarf_Die die = variable->die;
 
-		if (occupants[i].indirect)
-			return 0;
 		targets[i] = (struct target){
 			.view = { variable->type, view_offset(value->offset - occupants[i].address),
 				  value->stride },
@@ -137,19 +135,24 @@ static enum reason why_not(const struct target *target)
  * A pointer to bytes says nothing of a wider access. Nor does an offset that may be any number of
  * bytes, which is how a program steps from a header to what follows it.
  */
+static bool is_bytewise(const struct target *target, const struct probe *probe)
+{
+	const struct dws_type *type = target->view.type;
+
+	if (!target->repeats)
+		return type->kind == TYPE_ARRAY && !type->size && type_is_raw(type->target);
+	return type_is_raw(type) || (target->view.stride == 1 && type_is_aggregate(type) &&
+				     probe->reg_class != CLASS_VECTOR);
+}
+
 static bool fit_target(struct request *request, struct target *target)
 {
 	struct fits *fits = &request->resolution->fits;
 	const struct probe *probe = request->probe;
 	size_t before = fits->count;
-	bool bytewise;
 
 	target->view.type = type_complete(target->view.type);
-	bytewise = target->repeats &&
-		   (type_is_raw(target->view.type) ||
-		    (target->view.stride == 1 && type_is_aggregate(target->view.type) &&
-		     probe->reg_class != CLASS_VECTOR));
-	if (probe->size <= target->room && !(bytewise && probe->size > 1))
+	if (probe->size <= target->room && (probe->size == 1 || !is_bytewise(target, probe)))
 		layout_fit(target->view, target->repeats, probe, fits);
 	if (!request->has_target)
 		request->resolution->reason = why_not(target);
@@ -176,6 +179,12 @@ static bool fit_at(struct request *request, struct value address, int64_t elemen
 	if (address.kind == VALUE_CHOICE && fitting < count)
 		fits->count = before;
 	return fits->count > before;
+}
+
+static void drop_fits(struct fits *fits, size_t first, size_t end)
+{
+	memmove(fits->at + first, fits->at + end, (fits->count - end) * sizeof(*fits->at));
+	fits->count -= end - first;
 }
 
 static bool same_path(const struct fit *a, const struct fit *b)
@@ -207,10 +216,16 @@ static void fit_indexed(struct request *request, const struct value *address)
 	count = fits->count;
 	if (fits->at[first].first_element || !fit_at(request, *address, 1, &next_variable))
 		return;
-	if (next_variable != resolution->variable)
-		resolution->variable = NULL;
-	else if (same_path(&fits->at[first], &fits->at[count]))
+	if (fits->at[count].quality > fits->at[first].quality) {
+		drop_fits(fits, first, count);
+		resolution->variable = next_variable;
+	} else if (fits->at[count].quality < fits->at[first].quality ||
+		   (next_variable == resolution->variable &&
+		    same_path(&fits->at[first], &fits->at[count]))) {
 		fits->count = count;
+	} else if (next_variable != resolution->variable) {
+		resolution->variable = NULL;
+	}
 }
 
 static bool fit_address(struct request *request, const struct value *address)
@@ -247,8 +262,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	if ((fitted && !cast_matters(request->an, address, &replaces)) ||
 	    !fit_address(request, &cast) || !replaces)
 		return;
-	fits->count -= before;
-	memmove(fits->at, fits->at + before, fits->count * sizeof(*fits->at));
+	drop_fits(fits, 0, before);
 	resolution->through_cast = true;
 }
 

@@ -25,7 +25,7 @@ void add_row(struct analysis *an, const struct op *op, const struct value *addre
 	     struct resolution *resolution);
 
 /* bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown. */
-uint64_t bits_in_use(const struct analysis *an, const struct op *op);
+uint64_t bits_in_use(struct analysis *an, const struct op *op);
 
 /* explain.c: NULL when memory runs out. */
 const char *explain(struct analysis *an, const struct op *op, const struct value *address,

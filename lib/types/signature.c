@@ -182,28 +182,34 @@ static const struct callee *find_definition(struct analysis *an, uint64_t addres
 	return callee_of_function(an, routine.die, address);
 }
 
+/* An external function of another unit, which must follow the ABI. */
+static bool is_foreign(const struct analysis *an, const struct stub *stub)
+{
+	const struct symbol *symbol = image_symbol_at(an->image, stub->destination);
+	struct range around;
+
+	return symbol && symbol->external && !strchr(symbol->name, '.') &&
+	       index_unit_at(an->debug->index, stub->destination, &around) != an->routine.die.unit;
+}
+
 /* A declaration in this unit saves the scan of the callee's. */
 const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64_t return_pc)
 {
 	const struct stub *stub = target ? stub_at(an, target) : NULL;
 	const struct callee *defined = NULL;
-	struct range around;
-	Dwarf_Die die;
+	Dwarf_Die die, origin;
 	bool declared;
 
 	if (stub && (stub->callee.kind != CALLEE_UNKNOWN || stub->callee.noreturn))
 		return &stub->callee;
 	declared = find_call_site(an, return_pc, &die) ||
 		   (stub && find_declaration(an, stub->name, &die));
-	if (stub &&
-	    (!declared || !dwarf_hasattr(&die, DW_AT_declaration) ||
-	     strchr(stub->name ?: "", '.') || an->routine.die.unit == NO_UNIT ||
-	     !image_symbol_at(an->image, stub->destination) ||
-	     !image_symbol_at(an->image, stub->destination)->external ||
-	     index_unit_at(an->debug->index, stub->destination, &around) == an->routine.die.unit))
+	if (stub && !(declared && dwarf_hasattr(&die, DW_AT_declaration) && is_foreign(an, stub)))
 		defined = find_definition(an, stub->destination);
 	if (defined && (defined->kind == CALLEE_COMPILED || !declared))
 		return defined;
-	return declared && dwarf_hasattr(&die, DW_AT_declaration) ? callee_of_prototype(an, &die) :
-								    &unknown_callee;
+	if (!declared || (stub && strchr(stub->name ?: "", '.')))
+		return &unknown_callee;
+	return callee_of_prototype(
+		an, die_reference(&die, DW_AT_abstract_origin, &origin) ? &origin : &die);
 }

@@ -8,12 +8,12 @@ static int by_place(const void *left, const void *right)
 
 	return compare(a->base, b->base)	   ?:
 		       compare(a->start, b->start) ?:
-						     compare(b->binding, a->binding);
+						     compare(a->binding, b->binding);
 }
 
 static uint64_t size_in_frame(const struct analysis *an, const struct binding *binding)
 {
-	if (binding->place.kind == PLACE_INDIRECT)
+	if (binding->place.kind != PLACE_MEMORY)
 		return word_size(an);
 	return binding->place.piece_size ?:
 		       type_complete(an->locals.variables.at[binding->variable].type)->size;
@@ -24,13 +24,12 @@ void place_stack_variables(struct analysis *an)
 	an->stack_variables.count = 0;
 	vec_for_each(binding, &an->locals.bindings) {
 		const struct place *place = &binding->place;
-		struct stack_variable entry = { .start = place->offset, .binding = binding };
+		struct stack_variable entry = { .start = place->offset,
+						.binding = binding,
+						.base = cell_of_place(an, place->reg) };
 
-		if ((place->kind != PLACE_MEMORY && place->kind != PLACE_INDIRECT) ||
-		    place->offset != (int32_t)place->offset)
-			continue;
-		entry.base = place->reg < REG_LIMIT ? an->regs.cell_of[place->reg] : CELL_NONE;
-		if (entry.base >= an->regs.count && place->reg != PLACE_CFA)
+		if (!is_stored(place) || place->offset != (int32_t)place->offset ||
+		    entry.base == CELL_OTHER)
 			continue;
 		entry.end = entry.start + (int64_t)size_in_frame(an, binding);
 		if (!push_or_fail(an, &an->stack_variables, entry))
@@ -60,6 +59,12 @@ static size_t count_up_to(const struct analysis *an, uint8_t base, int64_t start
 	return low;
 }
 
+static bool frame_offset_of(const struct analysis *an, uint8_t base, int64_t *offset)
+{
+	*offset = base == CELL_NONE ? 0 : an->cells[base].offset;
+	return base == CELL_NONE || value_is_exact(&an->cells[base], VALUE_FRAME);
+}
+
 struct census {
 	size_t count;
 	struct occupant at[MAX_OCCUPANTS];
@@ -68,8 +73,6 @@ struct census {
 
 static bool encloses(const struct occupant *outer, const struct occupant *inner)
 {
-	if (outer->indirect || inner->indirect)
-		return outer->variable == inner->variable;
 	if (outer->extent.start > inner->extent.start || outer->extent.end < inner->extent.end)
 		return false;
 	return view_contains((struct view){ outer->variable->type,
@@ -108,6 +111,13 @@ static void admit(struct census *census, const struct occupant *occupant, bool s
 		census->crowded = true;
 }
 
+/* gcc often loses track of a parameter that is still where the caller put it. */
+static bool is_incoming(const struct analysis *an, const struct binding *binding)
+{
+	return binding->range.start == an->entry && binding->place.reg == PLACE_CFA &&
+	       binding->place.offset >= 0 && an->locals.variables.at[binding->variable].parameter;
+}
+
 struct query {
 	int64_t offset;
 	uint64_t pc, next_pc; /* the second differs only for a store */
@@ -128,13 +138,14 @@ static void search_base(const struct analysis *an, struct query *query, uint8_t 
 
 		if (entry->base != base || entry->reach <= offset)
 			break;
-		if (entry->end <= offset || (!live && !binding->fixed))
+		if (entry->end <= offset || binding->place.kind != PLACE_MEMORY ||
+		    (!live && !binding->fixed &&
+		     (query->pc != query->next_pc || !is_incoming(an, binding))))
 			continue;
 		occupant = (struct occupant){
 			.variable = &an->locals.variables.at[binding->variable],
 			.address = base_offset + entry->start - binding->place.piece_offset,
 			.extent = { base_offset + entry->start, base_offset + entry->end },
-			.indirect = binding->place.kind == PLACE_INDIRECT,
 		};
 		admit(live ? &query->now : &query->ever, &occupant, live);
 	}
@@ -150,6 +161,7 @@ size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 	const struct step *step = current_step(an);
 	const struct census *found;
 	struct query query;
+	int64_t base_offset;
 
 	query.offset = offset;
 	query.pc = step->pc;
@@ -159,14 +171,48 @@ size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 	for (size_t i = 0; i < an->stack_variables.count;) {
 		uint8_t base = an->stack_variables.at[i].base;
 
-		if (base == CELL_NONE)
-			search_base(an, &query, base, 0);
-		else if (value_is_exact(&an->cells[base], VALUE_FRAME))
-			search_base(an, &query, base, an->cells[base].offset);
+		if (frame_offset_of(an, base, &base_offset))
+			search_base(an, &query, base, base_offset);
 		i = count_up_to(an, base, INT64_MAX);
 	}
 	found = query.now.count ? &query.now : &query.ever;
 	for (size_t i = 0; i < found->count; i++)
 		occupants[i] = found->at[i];
 	return found->crowded ? 0 : found->count;
+}
+
+static void learn_from_base(struct analysis *an, uint8_t base, int64_t offset, struct value *loaded)
+{
+	uint64_t pc = current_step(an)->pc;
+	size_t end = count_up_to(an, base, offset);
+
+	for (size_t i = count_up_to(an, base, offset - 1); i < end; i++) {
+		/* Outer scopes first, as for registers. */
+		const struct binding *binding = an->stack_variables.at[i].binding;
+		struct view view;
+
+		if (pc >= binding->range.start && pc < binding->range.end &&
+		    view_of_binding(an, binding, &view))
+			learn(an, loaded, view, SOURCE_VARIABLE);
+	}
+}
+
+/* gcc also says of a variable that it lives in the member that it was copied from. */
+void learn_located(struct analysis *an, const struct op *op, const struct value *address,
+		   struct value *loaded)
+{
+	int64_t base_offset;
+
+	if (address->kind != VALUE_FRAME) {
+		if (op->sum.base < an->regs.count && op->sum.index == CELL_NONE && !op->sum.special)
+			learn_from_base(an, op->sum.base, op->sum.disp, loaded);
+		return;
+	}
+	for (size_t i = 0; i < an->stack_variables.count && !address->stride;) {
+		uint8_t base = an->stack_variables.at[i].base;
+
+		if (frame_offset_of(an, base, &base_offset))
+			learn_from_base(an, base, address->offset - base_offset, loaded);
+		i = count_up_to(an, base, INT64_MAX);
+	}
 }

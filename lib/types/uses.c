@@ -129,9 +129,15 @@ void recall_use(struct analysis *an, uint8_t cell)
 	struct value *holder = cell < an->regs.count ? &an->cells[cell] : NULL;
 	struct view use;
 
-	if (!holder || !holder->origin || (!an->recalls && an->round != ROUND_ANSWER) ||
-	    (holder->kind != VALUE_UNKNOWN &&
-	     (holder->kind != VALUE_POINTER || !type_is_raw(holder->type))))
+	if (!holder || !holder->origin || (!an->recalls && an->round != ROUND_ANSWER))
+		return;
+	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type)) {
+		/* If it came out of a union, this shows that the member was a pointer. */
+		if (holder->source == SOURCE_LOAD && !an->recalls)
+			note_use(an, holder, view_of(holder));
+		return;
+	}
+	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
 		return;
 	use = later_use(an, holder->origin);
 	if (use.type)
