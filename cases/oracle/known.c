@@ -39,8 +39,21 @@ struct list {
 	uint32_t items[];
 };
 
+struct padded {
+	struct {
+		uint16_t wide;
+		uint8_t narrow;
+	} head;
+	uint8_t tail;
+};
+
 struct box boxes[2];
 struct list list = { 2, { 7, 8 } };
+struct padded padded;
+enum {
+	OFF,
+	ON
+} power;
 uint32_t lone;
 uint32_t arena[8];
 const uint16_t table[4] = { 1, 2, 3, 4 };
@@ -165,6 +178,17 @@ opaque void storage(struct box *box, const volatile uint32_t *untracked)
 	// dwarf: wrong struct list +4 items[]
 }
 
+opaque void edges(const volatile uint16_t *across)
+{
+	keep(*across);
+	// dwarf: exact struct padded +3 tail
+	// dwarf: coarse struct padded +3 head,tail
+	// dwarf: wrong struct padded +3 head.narrow,tail
+	set(power, ON);
+	// dwarf: exact enum <anonymous> +0
+	// dwarf: wrong struct <anonymous> +0
+}
+
 /* QEMU reports these in pieces. */
 #ifdef __aarch64__
 opaque void pieces(quota_t *quota)
@@ -241,6 +265,7 @@ int main(int argc, char **argv __attribute__((unused)))
 	active(&boxes[0].whole);
 	whole_union(&boxes[1].whole);
 	storage(&boxes[0], &local);
+	edges((const uint16_t *)((const char *)&padded + 3));
 	pieces(&boxes[1].quota);
 	return 0;
 }

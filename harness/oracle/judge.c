@@ -5,6 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define MAX_PADDING 16
+
 const char *const verdict_names[VERDICTS] = { "exact", "coarse", "ambiguous", "unknown", "wrong" };
 
 void claim_clear(void *memory)
@@ -144,6 +146,20 @@ static void try_leaf(const struct leaf *leaf, void *context)
 	}
 }
 
+/* An access that begins in the padding at an aggregate's end does touch that aggregate. */
+static bool ends_in_padding(struct trial trial)
+{
+	struct site before = *trial.site;
+
+	if (trial.survey.first == (uint64_t)before.offset)
+		return false;
+	before.size = MIN(before.offset, MAX_PADDING);
+	before.offset -= before.size;
+	trial.leads = false;
+	site_for_each_leaf(&before, try_leaf, &trial);
+	return *trial.member && trial.best == COARSE;
+}
+
 static enum verdict try_site(const struct site *site, const struct claim *claim,
 			     const struct type_name *type)
 {
@@ -160,6 +176,8 @@ static enum verdict try_site(const struct site *site, const struct claim *claim,
 		trial.member = *members;
 		trial.best = WRONG;
 		site_for_each_leaf(site, try_leaf, &trial);
+		if (trial.best == WRONG && trial.leads && ends_in_padding(trial))
+			trial.best = COARSE;
 		worst = MAX(worst, trial.best);
 	}
 	return worst;

@@ -122,6 +122,10 @@ struct type_name layouts_look_up(const struct layouts *layouts, const char *name
 	}
 	for (const char *at = tail; at < name + length; at++)
 		result.pointers += *at == '*' || *at == '&';
+	if (!strcmp(plain, "enum <anonymous>") || !strcmp(plain, "enum")) {
+		result.bases = g_hash_table_lookup(layouts->by_name, "int");
+		return result;
+	}
 	result.anonymous = g_str_has_suffix(plain, "<anonymous>") || !strcmp(plain, "struct") ||
 			   !strcmp(plain, "union");
 	result.bases = g_hash_table_lookup(layouts->by_name, plain);

@@ -121,6 +121,7 @@ score-$(1): $(call traces,$(1),$(SCORE_PROGRAMS),$(or $(SCORE_SEEDS),$(FIXED_SEE
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call score_rules,$(a))))
 
+CHECK_STEPS += score-check
 FLOOR_STEPS += score-floors
 .PHONY: score score-floors shrink $(ALL_ARCHES:%=score-%) $(ALL_ARCHES:%=score-check-%)
 
