@@ -88,6 +88,14 @@ struct signal_frame {
 	uint16_t regs_offset; /* from SP in the trampoline */
 };
 
+/* Where code that keeps a frame pointer has the caller's one, followed by the return address. */
+enum frame_record {
+	RECORD_NONE,	 /* the ABI fixes no place */
+	RECORD_AT_FP,	 /* at the frame pointer, and last in the frame */
+	RECORD_BELOW_FP, /* just below it: the frame pointer is the CFA */
+	RECORD_ANYWHERE, /* at the frame pointer, which says nothing of the CFA */
+};
+
 struct arch {
 	const char *name;
 	const char *const *aliases; /* ends with NULL; may be NULL */
@@ -117,6 +125,9 @@ struct arch {
 	 * this is the fewest bits that an address space has.
 	 */
 	uint8_t signed_above;
+	uint32_t mode_bits;  /* of a return address, which are no part of it */
+	uint8_t link_column; /* the link register's number in CFI, if that is not its usual one */
+	enum frame_record frame_record;
 	const struct signal_frame *signal_frame; /* NULL where CFI describes it */
 
 	const struct arch_code *code; /* NULL where no decoder is built */

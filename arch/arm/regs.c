@@ -31,6 +31,7 @@ const struct arch arm_abis[] = {
 		.word_size = 4,
 		REGS(arm_regs),
 		.frame_regs = 16,
+		.mode_bits = 1,
 	},
 	{},
 };

@@ -57,6 +57,7 @@ const struct arch arm64_abis[] = {
 		.frame_regs = 97,
 		.code = &arm64_code,
 		.signed_above = 36,
+		.frame_record = RECORD_ANYWHERE,
 		.signal_frame = &signal_frame,
 	},
 	{},

@@ -63,6 +63,7 @@ const struct arch loongarch_abis[] = {
 		REGS(la64_regs),
 		.compat = "loongarch32",
 		.frame_regs = 74,
+		.frame_record = RECORD_BELOW_FP,
 	},
 	{
 		.name = "loongarch32",
@@ -70,6 +71,7 @@ const struct arch loongarch_abis[] = {
 		.word_size = 4,
 		REGS(la32_regs),
 		.frame_regs = 74,
+		.frame_record = RECORD_BELOW_FP,
 	},
 	{},
 };

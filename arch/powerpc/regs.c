@@ -87,6 +87,7 @@ const struct arch powerpc_abis[] = {
 		.optional = MASK_BITS(45, 58),
 		.frame_regs = 145,
 		.frame_limit = 113,
+		.link_column = 65,
 	},
 	{
 		.name = "ppc32",
@@ -96,6 +97,7 @@ const struct arch powerpc_abis[] = {
 		REGS(ppc32_regs),
 		.frame_regs = 145,
 		.frame_limit = 113,
+		.link_column = 65,
 	},
 	{},
 };

@@ -66,6 +66,7 @@ const struct arch riscv_abis[] = {
 		REGS(rv64_regs),
 		.compat = "riscv32",
 		.frame_regs = 66,
+		.frame_record = RECORD_BELOW_FP,
 	},
 	{
 		.name = "riscv32",
@@ -74,6 +75,7 @@ const struct arch riscv_abis[] = {
 		.word_size = 4,
 		REGS(rv32_regs),
 		.frame_regs = 66,
+		.frame_record = RECORD_BELOW_FP,
 	},
 	{},
 };

@@ -67,6 +67,7 @@ const struct arch s390_abis[] = {
 		.machine = EM_S390,
 		.word_size = 4,
 		REGS(esa_regs),
+		.mode_bits = 1U << 31,
 		.frame_regs = 32,
 	},
 	{},

@@ -80,6 +80,7 @@ const struct arch x86_abis[] = {
 		.frame_regs = 17,
 		.code = X86_64_CODE,
 		.rules_outlive_pops = true,
+		.frame_record = RECORD_AT_FP,
 	},
 	{
 		.name = "i386",
@@ -92,6 +93,7 @@ const struct arch x86_abis[] = {
 		.frame_regs = 9,
 		.code = I386_CODE,
 		.rules_outlive_pops = true,
+		.frame_record = RECORD_AT_FP,
 	},
 	{
 		.name = "x32",
@@ -102,6 +104,7 @@ const struct arch x86_abis[] = {
 		.precise_only = XMM_BITS,
 		.frame_regs = 17,
 		.rules_outlive_pops = true,
+		.frame_record = RECORD_AT_FP,
 	},
 	{},
 };

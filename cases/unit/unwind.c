@@ -150,13 +150,24 @@ static int try_unwind(int *visit_result, enum dws_stop *stop, struct dws_error *
 			  error);
 }
 
-/* The frames, with = before an exact one, and then /stop. */
-static const char *unwound(void)
+static void describe(uint64_t flags)
 {
 	enum dws_stop stop;
 
+	scene.options.flags = flags;
 	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), 0);
 	append("/", dws_stop_name(stop));
+}
+
+/* The frames, with = before an exact one, and then /stop. Both routes must give them. */
+static const char *unwound(void)
+{
+	char reference[sizeof(scene.frames)];
+
+	describe(DWS_UNWIND_LIBDWFL);
+	strcpy(reference, scene.frames);
+	describe(0);
+	ck_assert_str_eq(scene.frames, reference);
 	return scene.frames;
 }
 

@@ -25,16 +25,6 @@ static int add_frame(const struct dws_frame *frame, void *context)
 	return vec_push(&chain->frames, *frame) ? 0 : -ENOMEM;
 }
 
-static bool unwind(const struct dws_sample *sample, struct dws_maps *maps, struct chain *chain,
-		   FILE *report)
-{
-	int result = dws_unwind(maps, sample, NULL, add_frame, chain, &chain->stop, NULL);
-
-	if (result)
-		fprintf(report, "  dws_unwind: %s\n", strerror(-result));
-	return !result;
-}
-
 static void print_chain(const struct chain *chain, size_t stack_size, FILE *report)
 {
 	fprintf(report, "  actual, from %zu bytes of stack:\n", stack_size);
@@ -42,7 +32,9 @@ static void print_chain(const struct chain *chain, size_t stack_size, FILE *repo
 		const struct dws_frame *frame = &chain->frames.at[i];
 
 		fprintf(report, "    %16" PRIx64 " %c", frame->address,
-			frame->kind == DWS_ADDRESS_EXACT ? '=' : ' ');
+			frame->kind == DWS_ADDRESS_EXACT ? '=' :
+			frame->guessed			 ? '~' :
+							   ' ');
 		put_text(report, frame->symbol ? frame->symbol : "?");
 		fprintf(report, "+%#" PRIx64 " (", frame->symbol_offset);
 		put_text(report, frame->object ? frame->object : "not mapped");
@@ -51,13 +43,54 @@ static void print_chain(const struct chain *chain, size_t stack_size, FILE *repo
 	fprintf(report, "    stop: %s\n", dws_stop_name(chain->stop));
 }
 
+static bool unwind_by(uint64_t flags, const struct dws_sample *sample, struct dws_maps *maps,
+		      struct chain *chain, FILE *report)
+{
+	const struct dws_unwind_options options = { .size = sizeof(options), .flags = flags };
+	int result = dws_unwind(maps, sample, &options, add_frame, chain, &chain->stop, NULL);
+
+	if (result)
+		fprintf(report, "  dws_unwind: %s\n", strerror(-result));
+	return !result;
+}
+
+static bool same_chains(const struct chain *a, const struct chain *b)
+{
+	if (a->stop != b->stop || a->frames.count != b->frames.count)
+		return false;
+	for (size_t i = 0; i < a->frames.count; i++)
+		if (a->frames.at[i].address != b->frames.at[i].address ||
+		    a->frames.at[i].kind != b->frames.at[i].kind ||
+		    a->frames.at[i].guessed != b->frames.at[i].guessed)
+			return false;
+	return true;
+}
+
+/* By the compiled rules, which must agree with libdwfl. */
+static bool unwind(const struct dws_sample *sample, struct dws_maps *maps, struct chain *chain,
+		   FILE *report)
+{
+	cleanup(chain_free) struct chain reference = {};
+
+	if (!unwind_by(0, sample, maps, chain, report) ||
+	    !unwind_by(DWS_UNWIND_LIBDWFL, sample, maps, &reference, report))
+		return false;
+	if (same_chains(chain, &reference))
+		return true;
+	fputs("  the two routes differ: first the compiled rules, then libdwfl\n", report);
+	print_chain(chain, sample->stack_size, report);
+	print_chain(&reference, sample->stack_size, report);
+	return false;
+}
+
 /* Compilers add suffixes such as .isra.0 and .cold. */
 static bool frame_matches(const struct dws_frame *frame, bool innermost, const char *word,
 			  size_t length)
 {
-	bool marked = *word == '=';
+	bool exact = *word == '=', guessed = *word == '~', marked = exact || guessed;
 
-	if ((frame->kind == DWS_ADDRESS_EXACT) != (innermost || marked))
+	if ((frame->kind == DWS_ADDRESS_EXACT) != (innermost || exact) ||
+	    (guessed && !frame->guessed))
 		return false;
 	word += marked;
 	length -= marked;

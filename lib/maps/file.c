@@ -2,10 +2,8 @@
 /* Opens a mapped file, reads its segments and hands it to libdwfl. */
 #include "lib/maps/file.h"
 
-#include <elfutils/libdwelf.h>
+#include <dwarfscope/object.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +14,7 @@
  * Opening a device can act on it, so look first. The path may change in between, and then
  * O_NONBLOCK keeps a FIFO from hanging us.
  */
-static int open_regular(const char *path, struct dws_error *error)
+int open_mapped_path(const char *path, struct dws_error *error)
 {
 	struct stat status;
 	int fd;
@@ -29,19 +27,25 @@ static int open_regular(const char *path, struct dws_error *error)
 	return fd >= 0 ? fd : fail(error, -ENOEXEC, "%s: %m", path);
 }
 
-/* Keeps no descriptor: a recording can map more files than a process may have open. */
+Elf *map_and_close(int fd)
+{
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+
+	elf_cntl(elf, ELF_C_FDREAD);
+	close(fd);
+	return elf;
+}
+
 static int open_elf(struct mapped_file *file, struct dws_error *error)
 {
 	if (file->image) {
 		file->elf = elf_memory(file->image, file->image_size);
 	} else {
-		int fd = open_regular(file->path, error);
+		int fd = open_mapped_path(file->path, error);
 
 		if (fd < 0)
 			return fd;
-		file->elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-		elf_cntl(file->elf, ELF_C_FDREAD);
-		close(fd);
+		file->elf = map_and_close(fd);
 	}
 	if (elf_kind(file->elf) != ELF_K_ELF)
 		return fail(error, -ENOEXEC, "%s: not an ELF file", file->path);
@@ -55,6 +59,7 @@ static int read_header(struct mapped_file *file, struct dws_error *error)
 	if (!gelf_getehdr(file->elf, &header) ||
 	    (header.e_type != ET_EXEC && header.e_type != ET_DYN))
 		return fail(error, -ENOEXEC, "%s: not a program or a shared library", file->path);
+	file->entry = header.e_entry;
 	file->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
 	file->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
 	if (!file->arch)
@@ -102,53 +107,10 @@ static int give_elf(Dwfl_Module *module, void **userdata, const char *name, Dwar
 	return -1;
 }
 
-static bool has_build_id_of(int fd, Elf *main)
-{
-	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	const void *wanted, *found;
-	ssize_t size = dwelf_elf_gnu_build_id(main, &wanted);
-	bool same = elf && size > 0 && dwelf_elf_gnu_build_id(elf, &found) == size &&
-		    memcmp(wanted, found, (size_t)size) == 0;
-
-	elf_end(elf);
-	return same;
-}
-
-/* Where gdb looks for the file that .gnu_debuglink names: beside the program, and in .debug. */
-static int open_debuglink(const struct mapped_file *file, const char *link)
-{
-	static const char *const folders[] = { "", ".debug/" };
-	const char *slash = strrchr(file->path, '/');
-	int length = slash ? (int)(slash - file->path) + 1 : 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		char path[PATH_MAX];
-		int fd;
-
-		snprintf(path, sizeof(path), "%.*s%s%s", length, file->path, folders[i], link);
-		fd = strcmp(path, file->path) == 0 ? -1 : open_regular(path, NULL);
-		if (fd < 0)
-			continue;
-		if (has_build_id_of(fd, file->elf))
-			return fd;
-		close(fd);
-	}
-	return -1;
-}
-
-/* Not dwfl_standard_find_debuginfo(), which may stall an unwind on a debuginfod download. */
-static int find_debug_file(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
-			   const char *path, const char *link, GElf_Word crc, char **found)
-{
-	int fd = dwfl_build_id_find_debuginfo(module, userdata, name, base, path, link, crc, found);
-
-	return fd < 0 && link ? open_debuglink(*userdata, link) : fd;
-}
-
 void file_set_callbacks(Dwfl_Callbacks *callbacks)
 {
 	callbacks->find_elf = give_elf;
-	callbacks->find_debuginfo = find_debug_file;
+	callbacks->find_debuginfo = file_find_debug;
 }
 
 static int report_module(struct mapped_file *file, const Dwfl_Callbacks *callbacks, uint64_t low,
@@ -183,12 +145,6 @@ static int load(struct mapped_file *file, const Dwfl_Callbacks *callbacks, struc
 	return result ? result : report_module(file, callbacks, low, high);
 }
 
-/* The kernel's names for anonymous memory, the stack, the heap and the like. */
-static bool names_no_file(const char *path)
-{
-	return !*path || *path == '[' || strcmp(path, "//anon") == 0;
-}
-
 int file_read(struct mapped_file *file, const struct dws_files *files)
 {
 	struct dws_error error;
@@ -196,8 +152,6 @@ int file_read(struct mapped_file *file, const struct dws_files *files)
 
 	if (file->state != FILE_UNREAD)
 		return file->state == FILE_USABLE ? 0 : -ENOEXEC;
-	if (!file->image && names_no_file(file->path))
-		return -ENOEXEC;
 	result = load(file, &files->callbacks, &error);
 	if (!result) {
 		file->state = FILE_USABLE;
@@ -214,9 +168,12 @@ int file_read(struct mapped_file *file, const struct dws_files *files)
 
 void file_release(struct mapped_file *file)
 {
-	vec_for_each(symbol, &file->symbols)
-		free(symbol->pretty);
+	dws_object_close(file->object);
+	dwarf_end(file->debug_frame);
+	elf_end(file->debug_elf);
+	arena_free(&file->arena);
 	vec_free(&file->symbols);
+	vec_free(&file->stubs);
 	vec_free(&file->segments);
 	if (!file->module)
 		elf_end(file->elf);
@@ -243,7 +200,8 @@ bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *add
 	return false;
 }
 
-const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size)
+/* @size is set to how many bytes follow in the segment. */
+static const uint8_t *bytes_from(const struct mapped_file *file, uint64_t address, size_t *size)
 {
 	const uint8_t *bytes = (const uint8_t *)elf_rawfile(file->elf, NULL);
 
@@ -251,8 +209,28 @@ const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size
 		const struct segment *segment = &file->segments.at[i];
 		uint64_t into = address - segment->address;
 
-		if (into < segment->size && size <= segment->size - into)
+		if (into < segment->size) {
+			*size = (size_t)(segment->size - into);
 			return bytes + segment->offset + into;
+		}
 	}
 	return NULL;
+}
+
+const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size)
+{
+	size_t left = 0;
+	const uint8_t *bytes = bytes_from(file, address, &left);
+
+	return size <= left ? bytes : NULL;
+}
+
+bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn)
+{
+	struct decoder_state state = {};
+	size_t left;
+	const uint8_t *bytes = bytes_from(file, address, &left);
+
+	return bytes && file->arch->code &&
+	       file->arch->code->decode(&state, bytes, left, address, insn);
 }

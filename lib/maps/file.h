@@ -7,7 +7,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "arch/arch.h"
-#include "util/vec.h"
+#include "lib/object/symbols.h"
 
 struct segment {
 	uint64_t offset;
@@ -15,20 +15,26 @@ struct segment {
 	uint64_t address;
 };
 
-struct file_symbol {
-	uint64_t start;
-	uint64_t end;
-	uint64_t reach; /* the highest end of this and all earlier symbols */
-	const char *name;
-	char *pretty; /* made at the first look-up */
-	bool sized;
-	uint8_t binding;
+/* An entry of a procedure linkage table. */
+struct stub {
+	uint64_t start, end;
+	uint64_t slot;	  /* the GOT word that it jumps through */
+	const char *name; /* "NAME@plt", or NULL */
+	bool bound;	  /* a relocation fills the slot: all but the table's header */
+};
+
+/* The function or stub that holds an address. */
+struct function {
+	uint64_t start, end; /* both 0 if there is none */
+	const char *name;    /* demangled; or NULL */
+	const struct stub *stub;
 };
 
 enum file_state {
 	FILE_UNREAD,
 	FILE_USABLE,
 	FILE_UNUSABLE,
+	FILE_ANONYMOUS, /* its name is that of no file */
 };
 
 struct mapped_file {
@@ -44,9 +50,22 @@ struct mapped_file {
 	Elf *elf;
 	Dwfl *dwfl; /* holds this one module, with no load bias */
 	Dwfl_Module *module;
-	bool indexed;
-	VEC(struct file_symbol) symbols;
-	struct dwfl_step *step; /* lib/unwind's: what libdwfl's callbacks are working on */
+	uint64_t entry;
+	struct arena arena;
+
+	/* Each of these is read when first needed. */
+	symbol_vec symbols;
+	const char **names; /* demangled, beside @symbols; NULL until they are read */
+	bool has_stubs;
+	VEC(struct stub) stubs;
+	bool tried_debug_frame;
+	Elf *debug_elf;
+	Dwarf *debug_frame; /* sees no other section */
+	bool tried_object;
+	struct dws_object *object;
+
+	struct file_rules *rules; /* lib/unwind's */
+	struct dwfl_step *step;	  /* lib/unwind's: what libdwfl's callbacks are working on */
 };
 
 struct dws_files {
@@ -55,6 +74,10 @@ struct dws_files {
 	Dwfl_Callbacks callbacks;
 	void (*warn)(const char *message, void *context);
 	void *context;
+
+	/* Kept by lib/unwind between its calls. */
+	struct unwind_cache *unwind;
+	void (*free_unwind)(struct unwind_cache *unwind);
 };
 
 /* The set's entry for what @mapping maps, still unread if it is new. NULL if memory runs out. */
@@ -64,7 +87,7 @@ struct mapped_file *files_get(struct dws_files *files, const struct dws_mapping 
 void file_set_callbacks(Dwfl_Callbacks *callbacks);
 /* Reads the file unless that was tried. Fails with -ENOEXEC if it is not usable, or -ENOMEM. */
 must_check int file_read(struct mapped_file *file, const struct dws_files *files);
-/* Frees all that file_read() and file_symbol() made. */
+/* Frees all that was read of the file. */
 void file_release(struct mapped_file *file);
 
 /* The address that a segment gives the byte at @offset. False if no segment has it. */
@@ -72,8 +95,25 @@ bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *add
 /* The @size bytes that are loaded at @address, or NULL. */
 const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size);
 
-/* Sets @symbol to the function that holds @address, or NULL. Fails with -ENOMEM. */
-must_check int file_symbol(struct mapped_file *file, uint64_t address,
-			   const struct file_symbol **symbol);
+/* A descriptor, or -ENOEXEC. */
+int open_mapped_path(const char *path, struct dws_error *error);
+/* Keeps no descriptor: a recording can map more files than a process may have open. */
+Elf *map_and_close(int fd);
+
+/* debug.c: libdwfl's find_debuginfo callback. */
+int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
+		    const char *path, const char *link, GElf_Word crc, char **found);
+/* The CFI in .debug_frame, or NULL. */
+Dwarf_CFI *file_debug_frame(struct mapped_file *file);
+/* The file with its debug info, or NULL. Fails with -ENOMEM. */
+must_check int file_object(struct mapped_file *file, const struct dws_files *files,
+			   struct dws_object **object);
+
+/* functions.c. Fails with -ENOMEM. */
+must_check int file_function(struct mapped_file *file, uint64_t address, struct function *function);
+/* stubs.c: fills @stubs, once the symbols are read. False if memory runs out. */
+must_check bool file_read_stubs(struct mapped_file *file);
+/* False unless the file has an instruction at @address that we can decode. */
+bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn);
 
 #endif

@@ -45,6 +45,8 @@ void dws_files_free(struct dws_files *files)
 {
 	if (!files)
 		return;
+	if (files->unwind)
+		files->free_unwind(files->unwind);
 	tdestroy(files->tree, free_file);
 	free(files->debug_path);
 	free(files);
@@ -63,12 +65,25 @@ static int compare_files(const void *left, const void *right)
 	return order;
 }
 
+/* The kernel's names for anonymous memory, the stack, the heap and the like. */
+static bool names_no_file(const char *path)
+{
+	static const char *const prefixes[] = { "[", "//anon", "/memfd:", "/anon_hugepage",
+						"/dev/zero (deleted)" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (strncmp(path, prefixes[i], strlen(prefixes[i])) == 0)
+			return true;
+	return !*path;
+}
+
 static struct mapped_file *add_file(struct dws_files *files, const struct mapped_file *key)
 {
 	struct mapped_file *file = calloc(1, sizeof(*file));
 
 	if (!file)
 		return NULL;
+	file->state = !key->image_size && names_no_file(key->path) ? FILE_ANONYMOUS : FILE_UNREAD;
 	file->path = strdup(key->path);
 	file->image = key->image_size ? malloc(key->image_size) : NULL;
 	if (file->image) {

@@ -5,14 +5,31 @@
 
 #include "lib/maps/file.h"
 
+/* A range of addresses that shows a part of a file. */
+struct window {
+	uint64_t first;
+	uint64_t last; /* included, as a mapping may end at the top of the address space */
+	uint64_t offset;
+	struct mapped_file *file;
+};
+
+struct dws_maps {
+	struct dws_files *files;
+	VEC(struct window) windows;
+};
+
 /* Where a run-time address lies. */
 struct place {
 	struct mapped_file *file;
 	uint64_t address; /* the file's own */
 };
 
-bool maps_has(const struct dws_maps *maps, uint64_t address);
-/* Fails with -ENOENT (@place->file is NULL), -ENOEXEC (only @place->file is set) or -ENOMEM. */
-must_check int maps_place(struct dws_maps *maps, uint64_t address, struct place *place);
+/* NULL if nothing is mapped at @address. It lasts until the next mapping is added. */
+const struct window *maps_window(const struct dws_maps *maps, uint64_t address);
+
+static inline uint64_t window_offset(const struct window *window, uint64_t address)
+{
+	return window->offset + (address - window->first);
+}
 
 #endif

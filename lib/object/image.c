@@ -162,7 +162,10 @@ int image_open(struct image *image, const char *path, const char *debug_path,
 	if (result)
 		return result;
 	place_tls_block(image);
-	if (!read_sections(image) || !image_read_symbols(image) || !image_link(image))
+	if (!read_sections(image) ||
+	    !symbols_read(image->module, image->relocatable, &image->arena, &image->symbols,
+			  &image->tls_symbols) ||
+	    !image_link(image))
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	return 0;
 }

@@ -10,8 +10,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "arch/arch.h"
-#include "util/arena.h"
-#include "util/vec.h"
+#include "lib/object/symbols.h"
 
 /* What the file only refers to gets an address too, beyond its end and this far from the next. */
 #define IMPORT_SPACING 0x4000
@@ -30,21 +29,10 @@ struct section {
 	bool percpu;
 };
 
-struct symbol {
-	uint64_t address, size;
-	const char *name;
-	uint32_t rank; /* of the names for one address, the highest is shown */
-	bool function;
-	bool external;
-	bool imported;
-};
-
 struct linked_word {
 	uint64_t address, value;
 	enum dynamic_reloc kind;
 };
-
-typedef VEC(struct symbol) symbol_vec;
 
 struct image {
 	char *path;
@@ -95,15 +83,15 @@ int image_open_debug_info(struct image *image, struct dws_error *error);
 /* The section called @name in any ELF file, or NULL. */
 Elf_Scn *elf_section_named(Elf *elf, const char *name);
 
-/* symbols.c */
-must_check bool image_read_symbols(struct image *image);
-/* The best symbol that starts at or last before @address, whatever its size; or NULL. */
-const struct symbol *image_symbol_before(const struct image *image, uint64_t address);
-/* The symbol whose extent holds @address, or NULL. */
-const struct symbol *image_symbol_at(const struct image *image, uint64_t address);
-const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
-/* A new string, or NULL if @name is not mangled. */
-char *demangle(const char *name);
+static inline const struct symbol *image_symbol_before(const struct image *image, uint64_t address)
+{
+	return symbol_before(&image->symbols, address);
+}
+
+static inline const struct symbol *image_symbol_at(const struct image *image, uint64_t address)
+{
+	return symbol_at(&image->symbols, address);
+}
 
 /* relocations.c */
 must_check bool image_link(struct image *image);

@@ -41,6 +41,7 @@ void dws_object_close(struct dws_object *object)
 		return;
 	if (object->types)
 		object->free_types(object->types);
+	inlined_cache_free(&object->inlined);
 	locals_free(&object->locals);
 	debug_close(&object->debug);
 	index_close(&object->index);

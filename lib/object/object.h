@@ -3,6 +3,7 @@
 #ifndef LIB_OBJECT_OBJECT_H
 #define LIB_OBJECT_OBJECT_H
 
+#include "lib/object/inlined.h"
 #include "lib/object/locals.h"
 
 struct types_cache;
@@ -14,6 +15,7 @@ struct dws_object {
 	struct debug debug; /* the caller's thread's: its types live as long as the object */
 	struct locals locals;
 	bool warned_of_missing;
+	struct inlined_cache inlined;
 
 	/* Kept by lib/types between its calls. */
 	struct types_cache *types;

@@ -1,21 +1,33 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* An image's symbols, by address and by name. */
+/* Reads a module's symbols, and finds them by address and by name. */
+#include "lib/object/symbols.h"
+
 #include <libiberty/demangle.h>
 #include <string.h>
 
-#include "lib/object/image.h"
-
 /* Labels and aliases can stand between an address and the symbol that holds it. */
 #define LOOK_BACK 16
+#define RANK_SIZED (1U << 6)
 
-static uint32_t rank_of(const GElf_Sym *sym, const char *name)
+/* One entry of the symbol table. */
+struct entry {
+	const char *name;
+	GElf_Sym sym;
+	GElf_Addr placed, bias;
+	GElf_Word section;
+	Elf *elf;
+	unsigned int type;
+};
+
+/* Of several names for one thing, people know the public one: write, not __write. */
+static uint32_t rank_of(const struct entry *entry)
 {
-	size_t underscores = strspn(name, "_");
+	unsigned int binding = GELF_ST_BIND(entry->sym.st_info);
+	size_t underscores = strspn(entry->name, "_");
 
-	return (uint32_t)(sym->st_size != 0) << 5 |
-	       (uint32_t)(GELF_ST_TYPE(sym->st_info) != STT_NOTYPE) << 4 |
-	       (uint32_t)(GELF_ST_BIND(sym->st_info) == STB_GLOBAL) << 3 |
-	       (uint32_t)(7 - min(underscores, 7));
+	return (entry->sym.st_size ? RANK_SIZED : 0) | (uint32_t)(entry->type != STT_NOTYPE) << 5 |
+	       (uint32_t)(binding != STB_LOCAL) << 4 | (uint32_t)(7 - min(underscores, 7)) << 1 |
+	       (binding == STB_GLOBAL);
 }
 
 static int by_address(const void *left, const void *right)
@@ -33,66 +45,114 @@ static bool is_name(const char *name)
 	return name && *name && *name != '$' && strncmp(name, ".L", 2) != 0;
 }
 
+/* False unless it names something in this file. */
+static bool read_entry(Dwfl_Module *module, int number, struct entry *entry)
+{
+	entry->name = dwfl_module_getsym_info(module, number, &entry->sym, &entry->placed,
+					      &entry->section, &entry->elf, &entry->bias);
+	if (!is_name(entry->name))
+		return false;
+	entry->type = GELF_ST_TYPE(entry->sym.st_info);
+	return entry->section != SHN_UNDEF && entry->section != SHN_ABS &&
+	       entry->section != SHN_COMMON && entry->section != (GElf_Word)-1 &&
+	       entry->type != STT_SECTION && entry->type != STT_FILE;
+}
+
+static bool is_function(const struct entry *entry)
+{
+	return entry->type == STT_FUNC || entry->type == STT_GNU_IFUNC;
+}
+
 /* A versioned symbol is "name@VERSION" in .symtab. */
-static const char *without_version(struct image *image, const char *name)
+static const char *without_version(struct arena *arena, const char *name)
 {
 	const char *at = strchr(name, '@');
 
-	return at ? arena_format(&image->arena, "%.*s", (int)(at - name), name) : name;
+	return at ? arena_format(arena, "%.*s", (int)(at - name), name) : name;
 }
 
-static bool add_symbol(struct image *image, int number)
+static bool add_symbol(symbol_vec *symbols, struct arena *arena, const struct entry *entry,
+		       uint64_t address, uint64_t size)
 {
-	GElf_Word section;
-	GElf_Addr placed;
-	struct symbol symbol;
-	GElf_Sym sym;
-	const char *name =
-		dwfl_module_getsym_info(image->module, number, &sym, &placed, &section, NULL, NULL);
-	unsigned int type;
-
-	if (!is_name(name) || section == SHN_UNDEF || section == SHN_ABS || section == SHN_COMMON ||
-	    section == (GElf_Word)-1)
-		return true;
-	type = GELF_ST_TYPE(sym.st_info);
-	if (type == STT_SECTION || type == STT_FILE)
-		return true;
-	symbol = (struct symbol){
-		.address = image->relocatable ? placed : sym.st_value,
-		.size = sym.st_size,
-		.name = without_version(image, name),
-		.rank = rank_of(&sym, name),
-		.function = type == STT_FUNC || type == STT_GNU_IFUNC,
-		.external = GELF_ST_BIND(sym.st_info) != STB_LOCAL,
+	struct symbol symbol = {
+		.address = address,
+		.size = size,
+		.name = without_version(arena, entry->name),
+		.rank = rank_of(entry),
+		.function = is_function(entry),
+		.external = GELF_ST_BIND(entry->sym.st_info) != STB_LOCAL,
 	};
-	return symbol.name &&
-	       vec_push(type == STT_TLS ? &image->tls_symbols : &image->symbols, symbol);
+
+	return symbol.name && vec_push(symbols, symbol);
 }
 
-bool image_read_symbols(struct image *image)
+bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena, symbol_vec *symbols,
+		  symbol_vec *tls_symbols)
 {
-	int count = dwfl_module_getsymtab(image->module);
+	int count = dwfl_module_getsymtab(module);
+	struct entry entry;
 
 	for (int i = 1; i < count; i++)
-		if (!add_symbol(image, i))
+		if (read_entry(module, i, &entry) &&
+		    !add_symbol(entry.type == STT_TLS ? tls_symbols : symbols, arena, &entry,
+				placed ? entry.placed : entry.sym.st_value, entry.sym.st_size))
 			return false;
-	vec_sort(&image->symbols, by_address);
+	vec_sort(symbols, by_address);
 	return true;
 }
 
-const struct symbol *image_symbol_before(const struct image *image, uint64_t address)
+/* Assembly gives labels no type; those that have a size, such as the vDSO's, are routines. */
+static bool is_code(const struct entry *entry)
 {
-	size_t after = vec_count_up_to(&image->symbols, address, address);
-
-	return after ? &image->symbols.at[after - 1] : NULL;
+	return is_function(entry) || (entry->type == STT_NOTYPE && entry->sym.st_size);
 }
 
-const struct symbol *image_symbol_at(const struct image *image, uint64_t address)
+static uint64_t rest_of_section(const struct entry *entry)
 {
-	size_t after = vec_count_up_to(&image->symbols, address, address);
+	GElf_Shdr section;
+	uint64_t into;
+
+	if (!gelf_getshdr(elf_getscn(entry->elf, entry->section), &section))
+		return 0;
+	into = entry->placed - entry->bias - section.sh_addr;
+	return into < section.sh_size ? section.sh_size - into : 0;
+}
+
+bool symbols_read_functions(Dwfl_Module *module, struct arena *arena, symbol_vec *functions)
+{
+	int count = dwfl_module_getsymtab(module);
+	struct entry entry;
+
+	functions->count = 0;
+	for (int i = 1; i < count; i++)
+		if (read_entry(module, i, &entry) && is_code(&entry) &&
+		    !add_symbol(functions, arena, &entry, entry.placed,
+				entry.sym.st_size ?: rest_of_section(&entry)))
+			return false;
+	vec_sort(functions, by_address);
+	for (size_t i = 1; i < functions->count; i++) {
+		struct symbol *before = &functions->at[i - 1];
+
+		if (!(before->rank & RANK_SIZED))
+			before->size =
+				min(before->size, functions->at[i].address - before->address);
+	}
+	return true;
+}
+
+const struct symbol *symbol_before(const symbol_vec *symbols, uint64_t address)
+{
+	size_t after = vec_count_up_to(symbols, address, address);
+
+	return after ? &symbols->at[after - 1] : NULL;
+}
+
+const struct symbol *symbol_at(const symbol_vec *symbols, uint64_t address)
+{
+	size_t after = vec_count_up_to(symbols, address, address);
 
 	for (size_t i = after; i > 0 && after - i < LOOK_BACK; i--) {
-		const struct symbol *symbol = &image->symbols.at[i - 1];
+		const struct symbol *symbol = &symbols->at[i - 1];
 
 		if (address - symbol->address < symbol->size)
 			return symbol;
@@ -112,4 +172,11 @@ const struct symbol *symbol_named(const symbol_vec *symbols, const char *name)
 char *demangle(const char *name)
 {
 	return name[0] == '_' ? cplus_demangle(name, DMGL_AUTO) : NULL;
+}
+
+const char *readable_name(struct arena *arena, const char *name)
+{
+	cleanup_free char *plain = demangle(name);
+
+	return plain ? arena_copy(arena, plain, strlen(plain) + 1) : name;
 }

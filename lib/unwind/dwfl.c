@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * One step by libdwfl. Left to walk a whole stack, it guesses where CFI is missing, loses some
+ * One step by libdwfl: the reference that the compiled rules are tested against.
+ *
+ * Left to walk a whole stack, it guesses where CFI is missing, loses some
  * callee-saved registers, and reports a stack that was cut short as complete. So each frame is a
  * walk of its own that we end at the caller. That also lets a file be one module with no load
  * bias, whatever maps it and where.
  */
-#include <dwarf.h>
-
+#include "lib/unwind/column.h"
 #include "lib/unwind/step.h"
 
 #define ANY_PID 1
@@ -16,13 +17,6 @@ struct dwfl_step {
 	uint64_t address;    /* in the file, of the row that applies */
 	unsigned int frames; /* that libdwfl has shown us */
 	bool past_stack;     /* it asked for live stack that the sample lacks */
-};
-
-/* A rule of a CFI row, as a DWARF expression. */
-struct rule {
-	Dwarf_Op *ops;
-	size_t count;
-	Dwarf_Op room[3];
 };
 
 static pid_t only_thread(Dwfl *dwfl, void *file, void **thread)
@@ -136,34 +130,9 @@ static Dwarf_Frame *find_row(struct dwfl_step *run)
 	return next;
 }
 
-static bool read_rule(Dwarf_Frame *row, int column, struct rule *rule)
+static bool reads_unknown_register(const struct frame_state *frame, const struct column *column)
 {
-	return dwarf_frame_register(row, column, rule->room, &rule->ops, &rule->count) == 0;
-}
-
-/* libdw does not tell a column that the CFI never mentions from one that it calls undefined. */
-static bool is_undefined(const struct rule *rule)
-{
-	return rule->count == 0 && rule->ops;
-}
-
-static bool is_same_value(const struct rule *rule)
-{
-	return rule->count == 0 && !rule->ops;
-}
-
-/* Whether the register is saved at *@offset from the CFA. */
-static bool is_saved(const struct rule *rule, int64_t *offset)
-{
-	if (rule->ops != rule->room || rule->count != 2 || rule->ops[1].atom != DW_OP_plus_uconst)
-		return false;
-	*offset = (int64_t)rule->ops[1].number;
-	return true;
-}
-
-static bool reads_unknown_register(const struct frame_state *frame, const struct rule *rule)
-{
-	for (const Dwarf_Op *op = rule->ops; op && op < rule->ops + rule->count; op++) {
+	for (const Dwarf_Op *op = column->ops; op && op < column->ops + column->count; op++) {
 		uint64_t reg;
 
 		if (op->atom >= DW_OP_breg0 && op->atom <= DW_OP_breg31)
@@ -179,13 +148,14 @@ static bool reads_unknown_register(const struct frame_state *frame, const struct
 }
 
 /* Why libdwfl, which says only that there is no caller, found none. */
-static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row, const struct rule *ra)
+static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row,
+			      const struct column *ra)
 {
 	const struct frame_state *frame = run->step->frame;
 	const struct arch_reg *link = arch_reg_by_role(frame->arch, ROLE_RETURN_ADDRESS);
-	struct rule cfa;
+	struct column cfa;
 
-	if (dwarf_frame_cfa(row, &cfa.ops, &cfa.count) || !cfa.count)
+	if (!read_cfa(row, &cfa))
 		return DWS_STOP_BAD_FRAME;
 	if (reads_unknown_register(frame, &cfa) || reads_unknown_register(frame, ra) ||
 	    (is_same_value(ra) && link && !state_knows(frame, link)))
@@ -194,18 +164,18 @@ static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row, con
 }
 
 /* Whether the return address is 0, which ends a stack just as an undefined one does. */
-static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const struct rule *ra)
+static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const struct column *ra)
 {
 	const struct frame_state *frame = step->frame;
 	const struct arch_reg *link = arch_reg_by_role(frame->arch, ROLE_RETURN_ADDRESS);
-	struct rule cfa;
+	struct column cfa;
 	uint64_t value;
 	int64_t offset;
 
 	if (is_same_value(ra))
 		return link && state_knows(frame, link) && !frame->values[link->dwarf];
-	if (!is_saved(ra, &offset) || dwarf_frame_cfa(row, &cfa.ops, &cfa.count) ||
-	    cfa.count != 1 || cfa.ops->atom != DW_OP_bregx || reads_unknown_register(frame, &cfa))
+	if (!is_saved(ra, &offset) || !read_cfa(row, &cfa) || cfa.count != 1 ||
+	    cfa.ops->atom != DW_OP_bregx || reads_unknown_register(frame, &cfa))
 		return false;
 	return stack_read(step->stack,
 			  frame->values[cfa.ops->number] + cfa.ops->number2 + (uint64_t)offset,
@@ -213,39 +183,15 @@ static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const str
 	       !value;
 }
 
-/* Whether a callee-saved register that libdwfl could not recover still has the caller's value. */
-static bool is_untouched(const struct step *step, Dwarf_Frame *row, const struct arch_reg *reg)
-{
-	struct rule rule;
-	int64_t offset;
-
-	if (!read_rule(row, reg->dwarf, &rule))
-		return false;
-	/* libdw's defaults leave some out, such as rbx. */
-	if (is_undefined(&rule))
-		return true;
-	/* A slot below SP has been popped. On such machines the caller's SP is the CFA. */
-	return step->frame->arch->rules_outlive_pops && is_saved(&rule, &offset) &&
-	       state_sp(step->caller) + (uint64_t)offset < state_sp(step->frame);
-}
-
-static void keep_callee_saved(struct step *step, Dwarf_Frame *row)
-{
-	arch_for_each_reg(reg, step->frame->arch)
-		if ((reg->roles & ROLE_CALLEE_SAVED) && state_knows(step->frame, reg) &&
-		    !state_knows(step->caller, reg) && is_untouched(step, row, reg))
-			state_set(step->caller, reg, step->frame->values[reg->dwarf]);
-}
-
 bool step_with_dwfl(struct step *step)
 {
 	struct dwfl_step run = { .step = step, .address = step->place.address };
 	cleanup_free Dwarf_Frame *row = find_row(&run);
-	struct rule ra;
+	struct column ra;
 
 	if (!row)
 		return step_stops(step, DWS_STOP_NO_CFI);
-	if (!read_rule(row, dwarf_frame_info(row, NULL, NULL, &step->is_signal), &ra))
+	if (!read_column(row, dwarf_frame_info(row, NULL, NULL, &step->is_signal), &ra))
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	if (is_undefined(&ra) || returns_to_null(step, row, &ra))
 		return step_stops(step, DWS_STOP_OUTERMOST);

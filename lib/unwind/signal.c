@@ -12,17 +12,16 @@ static bool starts_trampoline(const struct mapped_file *file, uint64_t address)
 	return code && memcmp(code, layout->code, layout->code_size) == 0;
 }
 
-bool at_sigreturn(const struct step *step)
+bool at_sigreturn(const struct mapped_file *file, uint64_t address, bool exact)
 {
-	const struct mapped_file *file = step->place.file;
 	const struct signal_frame *layout = file->arch->signal_frame;
 
 	if (!layout)
 		return false;
-	if (!step->frame->exact)
-		return starts_trampoline(file, step->place.address + 1);
+	if (!exact)
+		return starts_trampoline(file, address + 1);
 	for (unsigned int into = 0; into < layout->code_size; into += layout->insn_size)
-		if (starts_trampoline(file, step->place.address - into))
+		if (starts_trampoline(file, address - into))
 			return true;
 	return false;
 }

@@ -5,7 +5,61 @@
 #include <dwarfscope/unwind.h>
 #include <errno.h>
 
-#include "util/bytes.h"
+/* Wider registers hold no address, and a sample has none of them. */
+static reg_t frame_number(const struct arch *arch, const struct arch_reg *reg)
+{
+	return reg && reg_in_frame(arch, reg) && reg->bits <= 64 ? (reg_t)reg->dwarf : REG_NONE;
+}
+
+void frame_abi_init(struct frame_abi *abi, const struct arch *arch)
+{
+	*abi = (struct frame_abi){
+		.arch = arch,
+		.word_mask = low_bits(8U * arch->word_size),
+		.code_mask = low_bits(8U * arch->word_size) & ~(uint64_t)arch->mode_bits,
+		.sp = frame_number(arch, arch_reg_by_role(arch, ROLE_SP)),
+		.fp = frame_number(arch, arch_reg_by_role(arch, ROLE_FRAME_POINTER)),
+		.link = frame_number(arch, arch_reg_by_role(arch, ROLE_RETURN_ADDRESS)),
+		.pc = frame_number(arch, arch_reg_by_role(arch, ROLE_PC)),
+		.slot_size = (uint8_t)(arch_reg_by_role(arch, ROLE_SP)->bits / 8),
+	};
+	abi->link_column = abi->link == REG_NONE ? -1 : arch->link_column ?: abi->link;
+	arch_for_each_reg(reg, arch) {
+		reg_t number = frame_number(arch, reg);
+
+		if (number != REG_NONE)
+			abi->regs[abi->reg_count++] = number;
+		if (reg->roles & ROLE_CALLEE_SAVED)
+			regset_add(&abi->callee_saved, number);
+	}
+}
+
+void sample_plan_init(struct sample_plan *plan, const struct dws_regs *regs)
+{
+	const struct arch *arch = arch_of(regs->arch);
+
+	*plan = (struct sample_plan){ .mask = regs->mask, .pc.reg = REG_NONE };
+	frame_abi_init(&plan->abi, arch);
+	arch_for_each_reg(reg, arch) {
+		uint64_t bit = reg_mask(reg);
+		struct pick pick = {
+			.index = (uint8_t)__builtin_popcountll(regs->mask & (bit - 1)),
+			/* A 64-bit kernel leaves the upper half of a 32-bit task's as it finds it.
+			 */
+			.unused_bits = (uint8_t)(64 - reg->bits),
+			.reg = frame_number(arch, reg),
+		};
+
+		if (!(regs->mask & bit))
+			continue;
+		if (pick.reg != REG_NONE) {
+			plan->picks[plan->count++] = pick;
+			regset_add(&plan->known, pick.reg);
+		}
+		if (reg->roles & ROLE_PC)
+			plan->pc = (struct pick){ pick.index, pick.unused_bits, 0 };
+	}
+}
 
 void state_set(struct frame_state *state, const struct arch_reg *reg, uint64_t value)
 {
@@ -15,37 +69,29 @@ void state_set(struct frame_state *state, const struct arch_reg *reg, uint64_t v
 	state->values[reg->dwarf] = value;
 }
 
-void state_forget(struct frame_state *state, const struct arch_reg *reg)
+void state_forget(struct frame_state *state, reg_t reg)
 {
-	if (state_knows(state, reg))
-		state->known.bits[reg->dwarf / 64] &= ~BIT_ULL(reg->dwarf % 64);
+	if (reg < REG_LIMIT)
+		state->known.bits[reg / 64] &= ~BIT_ULL(reg % 64);
 }
 
-void state_set_pc(struct frame_state *state, uint64_t pc)
+static uint64_t picked(const struct dws_regs *regs, struct pick pick)
 {
-	state->pc = pc;
-	state_set(state, arch_reg_by_role(state->arch, ROLE_PC), pc);
+	return regs->values[pick.index] & UINT64_MAX >> pick.unused_bits;
 }
 
-bool state_from_sample(struct frame_state *state, const struct dws_regs *regs)
+bool state_from_sample(struct frame_state *state, const struct sample_plan *plan,
+		       const struct dws_regs *regs)
 {
-	bool has_pc = false;
-
-	state->arch = arch_of(regs->arch);
+	if (plan->pc.reg == REG_NONE)
+		return false;
+	state->arch = plan->abi.arch;
+	state->pc = picked(regs, plan->pc);
 	state->exact = true;
-	state->known = (struct regset){};
-	arch_for_each_reg(reg, state->arch) {
-		struct dws_reg_value value;
-
-		if (!regs_read(regs, reg, &value))
-			continue;
-		state_set(state, reg, value.low);
-		if (reg->roles & ROLE_PC) {
-			state->pc = value.low;
-			has_pc = true;
-		}
-	}
-	return has_pc;
+	state->known = plan->known;
+	for (const struct pick *pick = plan->picks; pick < plan->picks + plan->count; pick++)
+		state->values[pick->reg] = picked(regs, *pick);
+	return true;
 }
 
 bool state_to_dwfl(const struct frame_state *state, uint64_t pc, Dwfl_Thread *thread)
@@ -61,22 +107,14 @@ bool state_to_dwfl(const struct frame_state *state, uint64_t pc, Dwfl_Thread *th
 
 int dws_regs_to_dwfl(const struct dws_regs *regs, struct Dwfl_Thread *thread)
 {
+	struct sample_plan plan;
 	struct frame_state state;
 	struct dws_regs ours;
 
 	if (regs_in(&ours, regs))
 		return -EINVAL;
-	if (!state_from_sample(&state, &ours))
+	sample_plan_init(&plan, &ours);
+	if (!state_from_sample(&state, &plan, &ours))
 		return -ENODATA;
 	return state_to_dwfl(&state, state.pc, thread) ? 0 : -EINVAL;
-}
-
-bool stack_read(const struct stack *stack, uint64_t address, uint64_t *value)
-{
-	uint64_t offset = address - stack->address;
-
-	if (offset >= stack->size || stack->size - offset < stack->slot_size)
-		return false;
-	*value = bytes_load(stack->bytes + offset, stack->slot_size, stack->big_endian);
-	return true;
 }

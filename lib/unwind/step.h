@@ -9,6 +9,7 @@
 #include "lib/unwind/state.h"
 
 struct step {
+	const struct frame_abi *abi;	 /* the file's */
 	const struct frame_state *frame; /* its SP is known */
 	const struct stack *stack;
 	struct place place; /* of the frame's PC, or of the byte before a return address */
@@ -20,13 +21,17 @@ struct step {
 
 /* Each fills in either @caller and returns true, or @stop. */
 
+/* By a row of CFI, which we evaluate. */
+bool step_by_row(struct step *step, Dwarf_Frame *row);
 /* By the file's CFI, which libdwfl evaluates. */
 bool step_with_dwfl(struct step *step);
 /* By the architecture's struct signal_frame, where at_sigreturn() holds. */
 bool step_over_signal(struct step *step);
 
-/* Whether the frame is in the trampoline that the architecture's struct signal_frame describes. */
-bool at_sigreturn(const struct step *step);
+/* Whether a frame is in the trampoline that the architecture's struct signal_frame describes. */
+bool at_sigreturn(const struct mapped_file *file, uint64_t address, bool exact);
+/* Gives the caller those callee-saved registers that @row leaves it by saying nothing of them. */
+void keep_callee_saved(struct step *step, Dwarf_Frame *row);
 
 static inline bool step_stops(struct step *step, enum dws_stop stop)
 {

@@ -2,18 +2,10 @@
 /* Walks a sampled stack: places each frame, steps to its caller, and says why it stopped. */
 #include "lib/api.h"
 #include "lib/unwind/step.h"
+#include "lib/unwind/walk.h"
 
 /* More than the 64 KiB of stack that perf can sample will hold. */
 #define DEFAULT_MAX_FRAMES 16384
-
-struct walk {
-	struct dws_maps *maps;
-	struct stack stack;
-	size_t frames_left;
-	dws_frame_fn *visit;
-	void *context;
-	struct dws_error *error;
-};
 
 const char *dws_stop_name(enum dws_stop stop)
 {
@@ -27,144 +19,225 @@ const char *dws_stop_name(enum dws_stop stop)
 	return (size_t)stop < ARRAY_SIZE(names) ? names[stop] : NULL;
 }
 
-/*
- * A sample does not say how wide the address space is, and so where a signature starts. It is at
- * least as wide as the stack's address; within that, take the widest cut that is mapped.
- */
-static uint64_t strip_signature(const struct walk *walk, const struct arch *arch, uint64_t address)
+/* The PC's DWARF register too, which the CFI of a PLT reads. */
+static void set_pc(struct walk *walk, uint64_t pc, bool exact)
 {
-	uint64_t narrowest = low_bits(arch->signed_above), mask;
-
-	if (!arch->signed_above)
-		return address;
-	while (narrowest < walk->stack.address)
-		narrowest = narrowest << 1 | 1;
-	for (mask = UINT64_MAX; mask > narrowest && !maps_has(walk->maps, address & mask);)
-		mask >>= 1;
-	return address & mask;
+	walk->frame.pc = pc;
+	walk->frame.exact = exact;
+	if (walk->abi->pc != REG_NONE) {
+		regset_add(&walk->frame.known, walk->abi->pc);
+		walk->frame.values[walk->abi->pc] = pc;
+	}
 }
 
-/* Makes what a step found into the caller's frame. False if it cannot be one. */
-static bool enter_caller(const struct walk *walk, struct step *step)
+/* The frame already has the caller's other registers; @sp is what it had before. */
+static inline bool return_to(struct walk *walk, uint64_t pc, uint64_t sp)
 {
-	const struct arch_reg *link = arch_reg_by_role(step->frame->arch, ROLE_RETURN_ADDRESS);
-	uint64_t sp = state_sp(step->frame), caller_sp = state_sp(step->caller);
-	struct frame_state *caller = step->caller;
+	uint64_t caller_sp = walk->frame.values[walk->abi->sp];
 
-	/* The interrupted code may be on another stack, and all of its registers were saved. */
-	caller->exact = step->is_signal;
-	if (step->is_signal) {
-		state_set_pc(caller, caller->pc);
-		return true;
-	}
-	state_set_pc(caller, strip_signature(walk, caller->arch, caller->pc));
-	/* The call overwrote the link register: it says nothing of the caller's own caller. */
-	if (link)
-		state_forget(caller, link);
-	if (caller_sp < sp || (caller_sp == sp && caller->pc == step->frame->pc))
-		return step_stops(step, DWS_STOP_BAD_FRAME);
+	if (walk->abi->arch->signed_above)
+		pc = strip_signature(walk, pc);
+	if (caller_sp < sp || (caller_sp == sp && pc == walk->frame.pc) ||
+	    (walk->doubtful && !is_return_address(walk, pc)))
+		return walk_stops(walk, DWS_STOP_BAD_FRAME);
+	set_pc(walk, pc, false);
 	return true;
 }
 
-/* By the table, as a sample does not tell x32 from x86_64, or n32 from n64. */
-static bool is_in_code(const struct step *step, int placed)
+static bool step_by_rule(struct walk *walk, const struct site *site)
 {
-	return !placed && step->place.file &&
-	       step->place.file->arch->regs == step->frame->arch->regs;
+	const struct frame_abi *abi = &site->rules->abi;
+	uint64_t sp = walk->frame.values[abi->sp];
+	struct way_out out;
+
+	if (!rule_way_out(&site->rule, abi, &walk->frame, &walk->stack, &out, &walk->stop))
+		return false;
+	if (!out.address)
+		return walk_stops(walk, DWS_STOP_OUTERMOST);
+	rule_restore(&site->rule, abi, &walk->frame, &walk->stack, out.cfa);
+	return return_to(walk, out.address, sp);
 }
 
-/* @placed is what maps_place() returned. */
-static bool find_caller(struct walk *walk, struct step *step, int placed)
+static bool step_by_guess(struct walk *walk, const struct site *site, enum dws_stop otherwise)
 {
-	const struct frame_state *frame = step->frame;
+	uint64_t sp = walk->frame.values[walk->abi->sp], pc;
 
-	if (placed == -ENOENT)
-		return step_stops(step, DWS_STOP_NO_MAPPING);
-	if (!is_in_code(step, placed))
-		return step_stops(step, DWS_STOP_NO_OBJECT);
-	if (!state_knows(frame, arch_reg_by_role(frame->arch, ROLE_SP)))
-		return step_stops(step, DWS_STOP_NO_REGISTER);
-	walk->stack.big_endian = step->place.file->big_endian;
-	step->caller->arch = frame->arch;
-	step->caller->known = (struct regset){};
-	if (at_sigreturn(step) ? step_over_signal(step) : step_with_dwfl(step))
-		return enter_caller(walk, step);
-	return false;
+	walk->stop = otherwise;
+	walk->guessed = true;
+	if (!guess_caller(walk, site, &pc))
+		return false;
+	if (walk->frame.values[walk->abi->sp] == sp && pc == walk->frame.pc)
+		return walk_stops(walk, otherwise);
+	set_pc(walk, pc, false);
+	return true;
 }
 
-static int show_frame(const struct walk *walk, const struct step *step, int placed)
+static bool take_step(const struct walk *walk, const struct rule *rule, struct step *step)
 {
-	const struct frame_state *state = step->frame;
-	/* The kernel, not a call, made a trampoline's address the return address. */
-	bool exact = state->exact || step->is_signal;
-	struct dws_frame frame = {
-		.address = state->pc,
-		.kind = exact ? DWS_ADDRESS_EXACT : DWS_ADDRESS_RETURN,
-		.object = step->place.file ? step->place.file->path : NULL,
+	if (rule->kind == RULE_SIGRETURN)
+		return step_over_signal(step);
+	if (walk->flags & DWS_UNWIND_LIBDWFL)
+		return step_with_dwfl(step);
+	if (rule->kind == RULE_GENERAL)
+		return step_by_row(step, rule->row);
+	return step_stops(step,
+			  rule->kind == RULE_OUTERMOST ? DWS_STOP_OUTERMOST : DWS_STOP_NO_CFI);
+}
+
+/* All but the plain rules. It is not inlined, to keep a second frame off the fast path's stack. */
+__attribute__((noinline)) static bool step_slowly(struct walk *walk, const struct site *site)
+{
+	struct frame_state *frame = &walk->frame, caller;
+	uint64_t sp = frame->values[walk->abi->sp];
+	struct step step = {
+		.abi = &site->rules->abi,
+		.frame = frame,
+		.stack = &walk->stack,
+		.place = { site->rules->file, site->elf_address - !frame->exact },
+		.caller = &caller,
 	};
-	const struct file_symbol *symbol;
 
-	if (is_in_code(step, placed)) {
-		frame.elf_address = step->place.address + !state->exact;
-		if (file_symbol(step->place.file, frame.elf_address - !exact, &symbol))
-			return fail(walk->error, -ENOMEM, "out of memory");
-		frame.symbol = symbol ? symbol->pretty : NULL;
-		frame.symbol_offset = symbol ? frame.elf_address - symbol->start : 0;
+	caller.arch = frame->arch;
+	caller.known = (struct regset){};
+	if (!take_step(walk, &site->rule, &step))
+		return step.stop == DWS_STOP_NO_CFI ? step_by_guess(walk, site, step.stop) :
+						      walk_stops(walk, step.stop);
+	frame->known = caller.known;
+	for (const reg_t *reg = walk->abi->regs; reg < walk->abi->regs + walk->abi->reg_count;
+	     reg++)
+		if (regset_has(&caller.known, *reg))
+			frame->values[*reg] = caller.values[*reg];
+	/* The interrupted code may be on another stack, and all of its registers were saved. */
+	if (step.is_signal) {
+		set_pc(walk, caller.pc, true);
+		return true;
 	}
-	return walk->visit(&frame, walk->context);
+	/* The call overwrote the link register: it says nothing of the caller's own caller. */
+	state_forget(frame, walk->abi->link);
+	return return_to(walk, caller.pc, sp);
 }
 
-/* @states has room for a frame and its caller, and starts with the innermost frame. */
-static int walk_frames(struct walk *walk, struct frame_state states[2], enum dws_stop *stop)
+static bool find_caller(struct walk *walk, const struct site *site)
 {
-	for (size_t depth = 0;; depth++) {
-		struct step step = {
-			.frame = &states[depth % 2],
-			.caller = &states[(depth + 1) % 2],
-			.stack = &walk->stack,
-		};
-		/* A call may be the last instruction of its function, or of its mapping. */
-		int placed =
-			maps_place(walk->maps, step.frame->pc - !step.frame->exact, &step.place);
-		bool has_caller;
-		int result;
+	walk->guessed = false;
+	if (!walk->window)
+		return walk_stops(walk, DWS_STOP_NO_MAPPING);
+	if (!site && walk->window->file->state != FILE_ANONYMOUS)
+		return walk_stops(walk, DWS_STOP_NO_OBJECT);
+	if (!regset_has(&walk->frame.known, walk->abi->sp))
+		return walk_stops(walk, DWS_STOP_NO_REGISTER);
+	if (!site)
+		return step_by_guess(walk, NULL, DWS_STOP_NO_OBJECT);
+	walk->stack.big_endian = walk->window->file->big_endian;
+	if (walk->sp_is_floor && rule_is_described(&site->rule)) {
+		if (!recover_sp(walk, &site->rule))
+			return walk_stops(walk, DWS_STOP_NO_REGISTER);
+		walk->sp_is_floor = false;
+	}
+	if (site->rule.kind == RULE_PLAIN && !(walk->flags & DWS_UNWIND_LIBDWFL))
+		return step_by_rule(walk, site);
+	return step_slowly(walk, site);
+}
 
-		if (placed == -ENOMEM)
-			return fail(walk->error, -ENOMEM, "out of memory");
-		has_caller = find_caller(walk, &step, placed);
-		result = show_frame(walk, &step, placed);
-		*stop = has_caller ? DWS_STOP_MAX_FRAMES : step.stop;
-		if (result || !has_caller || --walk->frames_left == 0)
+/* Sets the window of the frame in hand, and describes it. */
+static const struct site *place_frame(struct walk *walk, struct dws_frame *shown)
+{
+	/* A call may be the last instruction of its function, or of its mapping. */
+	uint64_t address = walk->frame.pc - !walk->frame.exact;
+	const struct window *window = walk->window;
+	const struct site *site;
+
+	if (!window || address < window->first || address > window->last)
+		window = walk->window = maps_window(walk->maps, address);
+	site = window ? walk_site(walk, window, address, walk->frame.exact) : NULL;
+	*shown = (struct dws_frame){
+		.address = walk->frame.pc,
+		.kind = walk->frame.exact ? DWS_ADDRESS_EXACT : DWS_ADDRESS_RETURN,
+		.object = window ? window->file->path : NULL,
+		.guessed = walk->guessed,
+	};
+	if (site) {
+		shown->kind = site->rule.is_signal ? DWS_ADDRESS_EXACT : shown->kind;
+		shown->symbol = site->symbol;
+		shown->symbol_offset = site->symbol_offset;
+		shown->elf_address = site->elf_address;
+	}
+	return site;
+}
+
+/* Sets @walk->out_of_memory, or returns what @visit did. */
+static int walk_frames(struct walk *walk, size_t frames_left, dws_frame_fn *visit, void *context)
+{
+	for (;;) {
+		struct dws_frame shown;
+		bool has_caller = find_caller(walk, place_frame(walk, &shown));
+		int result = walk->out_of_memory ? -ENOMEM : visit(&shown, context);
+
+		if (!has_caller)
+			return result;
+		walk->stop = DWS_STOP_MAX_FRAMES;
+		if (result || --frames_left == 0)
 			return result;
 	}
+}
+
+/* Code that no file holds does not tell its byte order, but the files beside it do. */
+static bool is_big_endian(const struct unwind_cache *cache)
+{
+	return cache->files ? cache->files->file->big_endian :
+			      __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+}
+
+/* Leaves the frame's unknown registers unset, as they are many. False if the PC was not sampled. */
+static bool start_walk(struct walk *walk, struct unwind_cache *cache, const struct dws_regs *regs,
+		       const struct dws_sample *sample)
+{
+	const struct frame_abi *abi = walk->abi = &cache->plan.abi;
+
+	if (abi->arch != arch_of(regs->arch) || cache->plan.mask != regs->mask)
+		sample_plan_init(&cache->plan, regs);
+	if (!state_from_sample(&walk->frame, &cache->plan, regs))
+		return false;
+	walk->stack = (struct stack){
+		.bytes = sample->stack,
+		.size = sample->stack ? sample->stack_size : 0,
+		.address =
+			regset_has(&walk->frame.known, abi->sp) ? walk->frame.values[abi->sp] : 0,
+		.slot_size = abi->slot_size,
+		.big_endian = is_big_endian(cache),
+	};
+	walk->window = NULL;
+	walk->out_of_memory = walk->guessed = walk->doubtful = walk->sp_is_floor = false;
+	return true;
 }
 
 int dws_unwind(struct dws_maps *maps, const struct dws_sample *sample,
 	       const struct dws_unwind_options *options, dws_frame_fn *visit, void *context,
 	       enum dws_stop *stop, struct dws_error *error)
 {
-	struct walk walk = { .maps = maps, .visit = visit, .context = context, .error = error };
 	struct dws_unwind_options settings;
-	struct frame_state states[2];
-	const struct arch_reg *sp;
+	struct unwind_cache *cache;
 	struct dws_sample ours;
 	struct dws_regs regs;
+	struct walk walk;
+	int result;
 
 	if (sized_in(&settings, sizeof(settings), options) || sized_in(&ours, sizeof(ours), sample))
 		return fail(error, -EINVAL, "a struct has a wrong size or unknown fields");
+	if (settings.flags & ~(uint64_t)(DWS_UNWIND_LIBDWFL | DWS_UNWIND_CFI_ONLY))
+		return fail(error, -EINVAL, "unknown flags");
 	if (regs_in(&regs, ours.regs))
 		return fail(error, -EINVAL,
 			    "the registers lack an ABI, or a value for each mask bit");
+	cache = unwind_cache_of(maps->files);
+	if (!cache)
+		return fail(error, -ENOMEM, "out of memory");
 	*stop = DWS_STOP_NO_REGISTER;
-	if (!state_from_sample(&states[0], &regs))
+	walk.maps = maps;
+	walk.flags = (unsigned int)settings.flags;
+	if (!start_walk(&walk, cache, &regs, &ours))
 		return 0;
-	sp = arch_reg_by_role(states[0].arch, ROLE_SP);
-	walk.stack = (struct stack){
-		.bytes = ours.stack,
-		.size = ours.stack ? ours.stack_size : 0,
-		.address = state_knows(&states[0], sp) ? state_sp(&states[0]) : 0,
-		.slot_size = (uint8_t)(sp->bits / 8),
-	};
-	walk.frames_left = settings.max_frames ? settings.max_frames : DEFAULT_MAX_FRAMES;
-	return walk_frames(&walk, states, stop);
+	result = walk_frames(&walk, settings.max_frames ?: DEFAULT_MAX_FRAMES, visit, context);
+	*stop = walk.stop;
+	return walk.out_of_memory ? fail(error, -ENOMEM, "out of memory") : result;
 }

@@ -63,7 +63,7 @@ int dws_maps_add(struct dws_maps *maps, const struct dws_mapping *mapping, struc
 struct dws_location {
 	size_t size;
 	const char *object; /* the mapping's path */
-	const char *symbol; /* demangled; NULL outside any function */
+	const char *symbol; /* demangled, or "NAME@plt"; NULL outside any function */
 	uint64_t symbol_offset;
 	uint64_t elf_address; /* the address less the load bias: what dws_object_*() take */
 };
@@ -73,6 +73,18 @@ struct dws_location {
  * segment of a usable ELF file, it sets only the object and returns -ENOEXEC.
  */
 int dws_maps_locate(struct dws_maps *maps, uint64_t address, struct dws_location *location);
+
+struct dws_inlined {
+	const char *symbol; /* demangled; never NULL */
+};
+
+/*
+ * The functions that were inlined at @address, innermost first, from the file's debug info; none
+ * where it has none. For a return address, pass the byte before it. The list lives as long as the
+ * files. Fails with -ENOMEM.
+ */
+int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const struct dws_inlined **list,
+		     size_t *count);
 
 #ifdef __cplusplus
 }

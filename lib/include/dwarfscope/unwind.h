@@ -3,6 +3,8 @@
 #ifndef DWARFSCOPE_UNWIND_H
 #define DWARFSCOPE_UNWIND_H
 
+#include <stdbool.h>
+
 #include <dwarfscope/maps.h>
 #include <dwarfscope/regs.h>
 
@@ -25,6 +27,7 @@ struct dws_frame {
 	const char *symbol;	/* demangled; NULL outside any function */
 	uint64_t symbol_offset; /* of @address */
 	uint64_t elf_address;	/* @address less the load bias; 0 if the object is not usable */
+	bool guessed; /* found without CFI: from the callee's code, or its frame pointer */
 };
 
 /* Why the last frame has no caller. The set may grow. */
@@ -49,14 +52,24 @@ struct dws_sample {
 	size_t stack_size; /* of those that are valid: PERF_SAMPLE_STACK_USER's dyn_size */
 };
 
+enum dws_unwind_flag {
+	/* Have libdwfl evaluate the CFI for each frame: the slow reference, with the same results.
+	 */
+	DWS_UNWIND_LIBDWFL = 1 << 0,
+	/* End the stack at a frame without CFI, rather than guess its caller. */
+	DWS_UNWIND_CFI_ONLY = 1 << 1
+};
+
 struct dws_unwind_options {
 	size_t size;
 	size_t max_frames; /* 0 for 16384 */
+	uint64_t flags;	   /* enum dws_unwind_flag */
 };
 
 /*
  * Gets each frame, innermost first. The frame lives until the function returns, and its strings
- * as long as the files. A result other than 0 ends the walk, which then returns it.
+ * as long as the files. A result other than 0 ends the walk, which then returns it. It must
+ * not add mappings, or unwind with the same files.
  */
 typedef int dws_frame_fn(const struct dws_frame *frame, void *context);
 

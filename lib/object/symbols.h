@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* An ELF file's symbols in address order. libdwfl's own look-up scans the whole table. */
+#ifndef LIB_OBJECT_SYMBOLS_H
+#define LIB_OBJECT_SYMBOLS_H
+
+#include <elfutils/libdwfl.h>
+
+#include "util/arena.h"
+#include "util/vec.h"
+
+struct symbol {
+	uint64_t address, size;
+	const char *name;
+	uint32_t rank; /* of the names for one address, the highest is shown */
+	bool function;
+	bool external;
+	bool imported;
+};
+
+typedef VEC(struct symbol) symbol_vec;
+
+/*
+ * Both sort by address, then rank, and are false when memory runs out. Names lose their version,
+ * and live as long as the module and @arena. With @placed an address is the one that libdwfl
+ * chose, and otherwise the file's own.
+ */
+must_check bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena,
+			     symbol_vec *symbols, symbol_vec *tls_symbols);
+/* Only code, placed. A function without a size ends where the next starts, or with its section. */
+must_check bool symbols_read_functions(Dwfl_Module *module, struct arena *arena,
+				       symbol_vec *functions);
+
+/* The best symbol that starts at or last before @address, whatever its size; or NULL. */
+const struct symbol *symbol_before(const symbol_vec *symbols, uint64_t address);
+/* The symbol whose extent holds @address, or NULL. */
+const struct symbol *symbol_at(const symbol_vec *symbols, uint64_t address);
+const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
+
+/* A new string, or NULL if @name is not mangled. */
+char *demangle(const char *name);
+/* @name itself, or its demangled form in @arena. NULL when memory runs out. */
+const char *readable_name(struct arena *arena, const char *name);
+
+#endif

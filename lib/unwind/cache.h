@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * All that a frame needs, kept by file and offset. So it serves every process that maps the file,
+ * wherever it does, and no new mapping makes it stale.
+ */
+#ifndef LIB_UNWIND_CACHE_H
+#define LIB_UNWIND_CACHE_H
+
+#include <errno.h>
+
+#include "lib/unwind/rule.h"
+#include "util/table.h"
+
+#define RECENT_BITS 14
+
+struct site {
+	uint64_t key; /* the offset in the file, and whether it is exact */
+	struct file_rules *rules;
+	struct rule rule;
+	uint64_t elf_address; /* of the frame */
+	const char *symbol;
+	uint64_t symbol_offset;
+	bool in_function; /* or in a stub */
+};
+
+/* The compiled rows of .eh_frame or of .debug_frame. */
+struct cfi_rows {
+	Dwarf_CFI *cfi;
+	void *tree; /* of struct row, for tsearch() */
+};
+
+struct file_rules {
+	struct frame_abi abi;
+	struct mapped_file *file;
+	struct arena *arena;
+	struct table sites;
+	struct cfi_rows eh_frame, debug_frame;
+	struct file_rules *next;
+};
+
+struct unwind_cache {
+	struct arena arena;
+	struct file_rules *files;
+	struct sample_plan plan;	       /* of the last sample */
+	struct site *recent[1 << RECENT_BITS]; /* in front of the files' tables */
+};
+
+/* NULL when memory runs out. */
+struct unwind_cache *unwind_cache_of(struct dws_files *files);
+
+must_check int cache_find_site(struct dws_files *files, struct mapped_file *file, uint64_t key,
+			       struct site **site);
+
+/*
+ * For the frame at the byte at @offset, or else for one whose return address follows that byte.
+ * Fails with -ENOEXEC if that is in no segment of a usable file, or -ENOMEM.
+ */
+must_check static inline int cache_site(struct dws_files *files, struct mapped_file *file,
+					uint64_t offset, bool exact, const struct site **site)
+{
+	uint64_t key = offset << 1 | exact;
+	uint64_t hash = (key + (uintptr_t)file) * UINT64_C(0x9e3779b97f4a7c15);
+	struct site **recent = &files->unwind->recent[hash >> (64 - RECENT_BITS)];
+	int result = 0;
+
+	if (offset >> 63)
+		return -ENOEXEC;
+	if (!*recent || (*recent)->key != key || (*recent)->rules != file->rules)
+		result = cache_find_site(files, file, key, recent);
+	*site = *recent;
+	return result;
+}
+
+/* cfi.c: sets @rule to that of the CFI, or to RULE_NONE. False when memory runs out. */
+must_check bool rule_from_cfi(struct file_rules *rules, uint64_t address, bool exact,
+			      struct rule *rule);
+/* Copies @draft's slots into @arena. False when memory runs out. */
+must_check bool keep_rule(struct arena *arena, const struct draft *draft, struct rule *rule);
+void cfi_rows_free(struct cfi_rows *rows);
+
+#endif

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Finds the caller of a frame that has no CFI: by the rule inferred from its function's code, by
+ * the call that the return-address register points past, or by the frame pointer. A wrong caller is
+ * worse than none, so each must follow a call.
+ */
+#include "lib/unwind/walk.h"
+
+#define LONGEST_CALL 15
+/* How far past the start of a function without a symbol we look for the sampled instruction. */
+#define NAMELESS_REACH 4096
+/* A frame pointer further above SP than the usual limit of a stack points into none. */
+#define STACK_LIMIT (8U << 20)
+
+/*
+ * A sample does not say how wide the address space is, and so where a signature starts. It is at
+ * least as wide as the stack's address; within that, take the widest cut that is mapped.
+ */
+uint64_t strip_signature(const struct walk *walk, uint64_t address)
+{
+	uint64_t narrowest = low_bits(walk->abi->arch->signed_above), mask;
+
+	if (!narrowest)
+		return address;
+	narrowest |= UINT64_MAX >> __builtin_clzll(walk->stack.address | 1);
+	/* Each cut that changes the address drops its highest bit. */
+	while (address > narrowest && !maps_window(walk->maps, address)) {
+		mask = UINT64_MAX >> __builtin_clzll(address) >> 1;
+		address &= mask;
+	}
+	return address;
+}
+
+/* x86's instructions differ in length, so the call's own is not known. */
+static bool call_before(const struct site *site, struct insn *call)
+{
+	const struct mapped_file *file = site->rules->file;
+	unsigned int unit = file->arch->code->alignment;
+
+	for (unsigned int length = unit; length <= LONGEST_CALL; length += unit)
+		if (file_decode(file, site->elf_address - length, call) && call->length == length &&
+		    call->flow == FLOW_CALL)
+			return true;
+	return false;
+}
+
+static const struct site *return_site(struct walk *walk, uint64_t address, bool *mapped)
+{
+	const struct window *window = maps_window(walk->maps, address - 1);
+
+	*mapped = window;
+	return window ? walk_site(walk, window, address - 1, false) : NULL;
+}
+
+/* Code that we cannot read or decode gets the benefit of the doubt. */
+bool is_return_address(struct walk *walk, uint64_t address)
+{
+	bool mapped;
+	const struct site *site = return_site(walk, address, &mapped);
+	struct insn call;
+
+	if (!site)
+		return mapped && address - walk->stack.address >= walk->stack.size;
+	return site->rule.is_signal || !site->rules->abi.arch->code || call_before(site, &call);
+}
+
+bool recover_sp(struct walk *walk, const struct rule *rule)
+{
+	const struct frame_abi *abi = walk->abi;
+	struct frame_state *frame = &walk->frame;
+
+	if (rule->kind != RULE_PLAIN && rule->kind != RULE_INFERRED)
+		return rule->kind == RULE_OUTERMOST;
+	if (rule->cfa_reg != abi->sp)
+		return true;
+	for (const struct slot *slot = rule->slots; slot < rule->slots + rule->slot_count; slot++) {
+		uint64_t sp = frame->values[abi->fp] - (uint64_t)slot->offset -
+			      (uint64_t)rule->cfa_offset;
+
+		if (slot->reg == abi->fp && regset_has(&frame->known, abi->fp) &&
+		    sp >= frame->values[abi->sp]) {
+			frame->values[abi->sp] = sp;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool try_rule(struct walk *walk, const struct rule *rule, uint64_t *pc)
+{
+	struct way_out out;
+	enum dws_stop stop;
+
+	if (!rule_way_out(rule, walk->abi, &walk->frame, &walk->stack, &out, &stop))
+		return stop == DWS_STOP_STACK_END && walk_stops(walk, stop);
+	*pc = strip_signature(walk, out.address);
+	if (out.cfa < walk->frame.values[walk->abi->sp] || !is_return_address(walk, *pc))
+		return false;
+	rule_restore(rule, walk->abi, &walk->frame, &walk->stack, out.cfa);
+	walk->sp_is_floor = false;
+	return true;
+}
+
+/* Where a call leaves its return address: the link register, or the top of the stack. */
+static bool fresh_return_address(const struct walk *walk, uint64_t *address)
+{
+	const struct frame_abi *abi = walk->abi;
+
+	if (abi->link == REG_NONE)
+		return stack_read(&walk->stack, walk->frame.values[abi->sp], address);
+	if (!regset_has(&walk->frame.known, abi->link))
+		return false;
+	*address = strip_signature(walk, walk->frame.values[abi->link]);
+	return true;
+}
+
+/* That address may be stale. It is not if its call leads to the sampled instruction. */
+static bool try_as_leaf(struct walk *walk, const struct site *site, uint64_t *pc)
+{
+	struct file_rules *rules = site->rules;
+	struct route route = { .goal = site->elf_address };
+	const struct site *caller;
+	struct draft draft;
+	struct insn call;
+	bool mapped;
+
+	if (!walk->frame.exact || !rules->abi.arch->code || !fresh_return_address(walk, pc))
+		return false;
+	caller = return_site(walk, *pc, &mapped);
+	if (!caller || caller->rules != rules || !call_before(caller, &call) ||
+	    call.target_reg != REG_NONE || route.goal - call.target >= NAMELESS_REACH)
+		return false;
+	route.start = route.entry = call.target;
+	route.end = call.target + NAMELESS_REACH;
+	walk->out_of_memory |= !infer_rule(rules->file, &rules->abi, &route, &draft);
+	return draft.rule.kind == RULE_INFERRED && try_rule(walk, &draft.rule, pc);
+}
+
+/* A frame record is the caller's frame pointer, and then the return address. */
+static bool try_frame_record(struct walk *walk, uint64_t *pc)
+{
+	const struct frame_abi *abi = walk->abi;
+	const int32_t size = walk->stack.slot_size;
+	const enum frame_record layout = abi->arch->frame_record;
+	const struct slot saved_fp = { .offset = -2 * size, .reg = abi->fp };
+	const struct rule rule = {
+		.cfa_reg = abi->fp,
+		.cfa_offset = layout == RECORD_BELOW_FP ? 0 : 2 * size,
+		.return_reg = REG_NONE,
+		.return_offset = -size,
+		.slots = &saved_fp,
+		.slot_count = 1,
+	};
+	uint64_t record;
+
+	if (layout == RECORD_NONE || !regset_has(&walk->frame.known, abi->fp))
+		return false;
+	record = walk->frame.values[abi->fp] + (uint64_t)(rule.cfa_offset + saved_fp.offset);
+	if (record % (uint64_t)size || record - walk->frame.values[abi->sp] >= STACK_LIMIT ||
+	    !try_rule(walk, &rule, pc))
+		return false;
+	walk->doubtful = true;
+	walk->sp_is_floor = layout == RECORD_ANYWHERE;
+	return true;
+}
+
+static bool try_code(struct walk *walk, const struct site *site, uint64_t *pc)
+{
+	if (site->rule.kind != RULE_INFERRED)
+		return !site->in_function && try_as_leaf(walk, site, pc);
+	return (!walk->sp_is_floor || recover_sp(walk, &site->rule)) &&
+	       try_rule(walk, &site->rule, pc);
+}
+
+bool guess_caller(struct walk *walk, const struct site *site, uint64_t *pc)
+{
+	if (walk->flags & DWS_UNWIND_CFI_ONLY)
+		return false;
+	if (site && site->rule.kind == RULE_ENTRY)
+		return walk_stops(walk, DWS_STOP_OUTERMOST);
+	if (site && try_code(walk, site, pc))
+		return true;
+	return walk->stop != DWS_STOP_STACK_END && try_frame_record(walk, pc);
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The state of one walk up a stack, which the steps by CFI and the guesses share. */
+#ifndef LIB_UNWIND_WALK_H
+#define LIB_UNWIND_WALK_H
+
+#include "lib/maps/maps.h"
+#include "lib/unwind/cache.h"
+
+struct walk {
+	struct dws_maps *maps;
+	const struct frame_abi *abi; /* the sample's */
+	unsigned int flags;
+	struct stack stack;
+	enum dws_stop stop;
+	bool out_of_memory;
+
+	/* The frame in hand. */
+	const struct window *window; /* or NULL */
+	bool guessed;		     /* it was found without CFI */
+	bool doubtful;		     /* its SP rests on a frame record, so callers are checked */
+	bool sp_is_floor;	     /* its real SP may be higher */
+	struct frame_state frame;
+};
+
+static inline bool walk_stops(struct walk *walk, enum dws_stop stop)
+{
+	walk->stop = stop;
+	return false;
+}
+
+/* NULL unless @address is in a usable file of the sample's ABI. */
+static inline const struct site *walk_site(struct walk *walk, const struct window *window,
+					   uint64_t address, bool exact)
+{
+	const struct site *site;
+	int result = cache_site(walk->maps->files, window->file, window_offset(window, address),
+				exact, &site);
+
+	if (result) {
+		walk->out_of_memory |= result == -ENOMEM;
+		return NULL;
+	}
+	/* By the table, as a sample does not tell x32 from x86_64, or n32 from n64. */
+	return window->file->arch->regs == walk->abi->arch->regs ? site : NULL;
+}
+
+uint64_t strip_signature(const struct walk *walk, uint64_t address);
+
+/* guess.c: whether a call, or the kernel, can have left @address as a return address. */
+bool is_return_address(struct walk *walk, uint64_t address);
+/* Finds the real SP of a frame that has only a floor, from what @rule says of its frame record. */
+bool recover_sp(struct walk *walk, const struct rule *rule);
+/*
+ * Restores the caller's registers where there is no CFI, and gives its PC. @site is NULL in
+ * anonymous code. If it fails, it may replace the reason that is already in @walk->stop.
+ */
+bool guess_caller(struct walk *walk, const struct site *site, uint64_t *pc);
+
+#endif
