@@ -15,8 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 /* Reads one line of a resolver's output. False if it is not about .text. */
 typedef bool answer_fn(const char *line, uint64_t *address, bool *typed);
 
-/* A file with no name, on disk: a kernel's rows would not fit a small machine's memory. */
-static int scratch_file(GError **error)
+int scratch_file(GError **error)
 {
 	g_autofree char *path = NULL;
 	int fd = g_file_open_tmp("dwarfscope-bench-XXXXXX", &path, error);
@@ -31,8 +30,8 @@ static double seconds(struct timeval time)
 	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
 }
 
-static bool run_timed(const char *const *command, int input, int output, struct measurement *result,
-		      GError **error)
+bool run_timed(const char *const *command, int input, int output, struct measurement *result,
+	       GError **error)
 {
 	gint64 start = g_get_monotonic_time();
 	struct rusage usage = {};

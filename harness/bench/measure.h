@@ -15,6 +15,12 @@ struct measurement {
 	double peak_megabytes;
 };
 
+/* A file with no name, on disk: a kernel's rows would not fit a small machine's memory. */
+int scratch_file(GError **error);
+/* Sets the times and the memory of @result. @input may be -1. */
+bool run_timed(const char *const *command, int input, int output, struct measurement *result,
+	       GError **error);
+
 /* Types the whole file, and is judged on @operands. */
 bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operands,
 			struct measurement *result, GError **error);
