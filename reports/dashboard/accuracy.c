@@ -60,7 +60,8 @@ static void put_wrong_answers(GString *out, json_object *scorecard)
 
 	if (!answers->len)
 		return;
-	markup(out, "<p><b>Wrong answers</b> %s</p>\n<div class=\"scroll\"><table>\n<thead><tr>",
+	markup(out,
+	       "<p><b>Wrong answers</b> %s</p>\n<div class=\"scroll\"><table class=\"even\">\n<thead><tr>",
 	       answers->len > MAX_WRONG_ANSWERS ? text("(the first %d of %u; score.json has all)",
 						       MAX_WRONG_ANSWERS, answers->len) :
 						  "");
