@@ -17,6 +17,7 @@ enum format {
 
 /* Each takes its own name as argv[0] and returns the exit status. */
 int cmd_regs(int argc, char **argv);
+int cmd_stacks(int argc, char **argv);
 int cmd_types(int argc, char **argv);
 
 /* Each prints one line on stderr, with control characters escaped. */

@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
 	{ "regs", cmd_regs, "registers by name, perf number and DWARF number" },
 	{ "types", cmd_types, "the type and member that each instruction accesses" },
+	{ "stacks", cmd_stacks, "the call stack of each sample in a perf.data" },
 	{ NULL, NULL, NULL },
 };
 

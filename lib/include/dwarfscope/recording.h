@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include <dwarfscope/regs.h>
+#include <dwarfscope/unwind.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -163,6 +163,7 @@ struct dws_site {
 	bool kernel;
 	bool is_return; /* a frame that follows a call: its line is that of the byte before */
 	bool inlined;	/* a frame of a function that was inlined into the next frame's */
+	bool guessed;	/* a frame that was unwound to without CFI */
 };
 
 /*
@@ -175,7 +176,8 @@ int dws_recording_locate_data(struct dws_recording *recording, const struct dws_
 
 struct dws_stack_options {
 	size_t size;
-	bool inlined; /* add a frame for each inlined function, from the debug info */
+	bool inlined;	       /* add a frame for each inlined function, from the debug info */
+	uint64_t unwind_flags; /* enum dws_unwind_flag */
 };
 
 /* The frame lives until the function returns. A result other than 0 ends the walk with it. */
@@ -201,7 +203,7 @@ struct dws_note {
 
 /*
  * The @nth note, from 0, on the samples that were read and located so far; NULL when there are no
- * more, or memory runs out. It lives until the next call.
+ * more, or memory runs out. Asking for note 0 makes the list anew, and frees the one before.
  */
 const struct dws_note *dws_recording_note(struct dws_recording *recording, size_t nth);
 

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The options and the closing summary of the subcommands that read a perf.data. */
+#include "cli/recording.h"
+
+#include <stdio.h>
+
+#include "cli/cli.h"
+
+/* A recording of a whole machine may lack hundreds of files. The costliest come first. */
+#define MAX_NOTES 16
+
+bool take_recording_option(int option, const char *value, struct dws_recording_options *options)
+{
+	switch (option) {
+	case OPTION_SYMFS:
+		options->symfs = value;
+		return true;
+	case OPTION_VMLINUX:
+		options->vmlinux = value;
+		return true;
+	case OPTION_BUILDID_DIR:
+		options->buildid_dir = value;
+		return true;
+	case OPTION_DEBUG_PATH:
+		options->debug_path = value;
+		return true;
+	default:
+		return false;
+	}
+}
+
+void print_notes(struct dws_recording *recording)
+{
+	const struct dws_note *note;
+	unsigned long long rest = 0;
+	size_t count = 0;
+
+	fflush(stdout);
+	while ((note = dws_recording_note(recording, count))) {
+		if (count++ < MAX_NOTES)
+			warning("%s", note->message);
+		else
+			rest += note->samples;
+	}
+	if (count > MAX_NOTES)
+		warning("more files (%zu) are missing or lack symbols, for at most %llu samples",
+			count - MAX_NOTES, rest);
+}

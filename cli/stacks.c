@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* dwarfscope stacks: prints the call stack of each sample in a perf.data. */
+#include <errno.h>
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/cli.h"
+#include "cli/folded.h"
+#include "cli/recording.h"
+#include "util/escape.h"
+
+#define NANOSECONDS 1000000000
+
+struct run;
+
+/* Each fails with -ENOMEM, or as dws_recording_stack() does. */
+struct style {
+	const char *name;
+	int (*take)(struct run *run, const struct dws_recorded_sample *sample);
+};
+
+struct run {
+	const char *path;
+	struct dws_recording_options options;
+	struct dws_stack_options stack;
+	const struct style *style;
+	const char *event;
+	bool by_period;
+	bool help;
+
+	struct dws_recording *recording;
+	struct dws_error error;
+	struct folded folded;
+	const struct dws_event *first_event;
+	bool several_events;
+};
+
+static int print_help(void)
+{
+	fputs("usage: dwarfscope stacks PERF.DATA [--format F] [--inline] [OPTION...]\n"
+	      "\n"
+	      "Prints the call stack of each sample, in time order. PERF.DATA is a file, the folder\n"
+	      "of perf record --threads, or - for standard input. Record with --call-graph dwarf or -g.\n"
+	      "\n"
+	      "  --format F         text (default), folded (for flame graphs) or json\n"
+	      "  --inline           add a frame for each inlined function\n"
+	      "  -e, --event NAME   only this event's samples\n"
+	      "  --period           folded: add up periods, not samples\n"
+	      "  --cfi-only         end a stack at code without CFI, rather than guess its caller\n"
+	      "  --unwinder U       rules (default), or libdwfl: the slow reference\n" RECORDING_HELP,
+	      stdout);
+	return EXIT_SUCCESS;
+}
+
+static int print_text_frame(const struct dws_site *frame, void *context)
+{
+	(void)context;
+	printf("\t%16" PRIx64 " ", frame->address);
+	put_text(stdout, frame->symbol ?: "[unknown]");
+	if (frame->symbol && !frame->inlined)
+		printf("+0x%" PRIx64, frame->symbol_offset);
+	fputs_unlocked(" (", stdout);
+	put_text(stdout, frame->inlined ? "inlined" : frame->object ?: "[unknown]");
+	fputs_unlocked(")\n", stdout);
+	return 0;
+}
+
+static bool is_whole(const char *stop)
+{
+	return strcmp(stop, "outermost") == 0 || strcmp(stop, "callchain") == 0 ||
+	       strcmp(stop, "no_stack") == 0;
+}
+
+static int print_text(struct run *run, const struct dws_recorded_sample *sample)
+{
+	const char *stop;
+	int result;
+
+	put_text(stdout, sample->comm);
+	printf(" %" PRId32 "/%" PRId32, sample->pid, sample->tid);
+	if (sample->cpu >= 0)
+		printf(" [%03" PRId32 "]", sample->cpu);
+	if (sample->has_time)
+		printf(" %" PRIu64 ".%09" PRIu64 ":", sample->time / NANOSECONDS,
+		       sample->time % NANOSECONDS);
+	printf(" %" PRIu64 " ", sample->period);
+	put_text(stdout, sample->event->name);
+	fputs(":\n", stdout);
+	result = dws_recording_stack(run->recording, &run->stack, print_text_frame, NULL, &stop,
+				     &run->error);
+	if (!is_whole(stop))
+		printf("\t%16s %s\n", "stopped:", stop);
+	putchar('\n');
+	return result;
+}
+
+static int print_json_frame(const struct dws_site *frame, void *context)
+{
+	bool *first = context;
+
+	printf("%s{\"address\":\"0x%" PRIx64 "\",\"object\":", *first ? "" : ",", frame->address);
+	put_json(stdout, frame->object);
+	fputs_unlocked(",\"symbol\":", stdout);
+	put_json(stdout, frame->symbol);
+	fputs_unlocked(frame->inlined ? ",\"inlined\":true}" : ",\"inlined\":false}", stdout);
+	*first = false;
+	return 0;
+}
+
+static void print_json_id(const char *before, int32_t id)
+{
+	if (id == -1)
+		printf("%snull", before);
+	else
+		printf("%s%" PRId32, before, id);
+}
+
+static void print_json_memory(const struct dws_recorded_sample *sample)
+{
+	const struct dws_memory *memory = sample->memory;
+
+	if (sample->data_address)
+		printf(",\"data_address\":\"0x%" PRIx64 "\"", sample->data_address);
+	if (sample->event->has_weight)
+		printf(",\"weight\":%" PRIu64, sample->weight);
+	if (sample->event->has_memory)
+		printf(",\"memory\":{\"op\":\"%s\",\"level\":\"%s\",\"missed\":%s,\"remote\":%s,"
+		       "\"snoop\":\"%s\",\"tlb\":\"%s\"}",
+		       dws_memory_op_name(memory->op), dws_memory_level_name(memory->level),
+		       memory->missed ? "true" : "false", memory->remote ? "true" : "false",
+		       dws_snoop_name(memory->snoop), dws_tlb_name(memory->tlb));
+}
+
+static int print_json(struct run *run, const struct dws_recorded_sample *sample)
+{
+	bool first = true;
+	const char *stop;
+	int result;
+
+	print_json_id("{\"pid\":", sample->pid);
+	print_json_id(",\"tid\":", sample->tid);
+	print_json_id(",\"cpu\":", sample->cpu);
+	if (sample->has_time)
+		printf(",\"time\":\"%" PRIu64 "\"", sample->time);
+	else
+		fputs(",\"time\":null", stdout);
+	fputs(",\"comm\":", stdout);
+	put_json(stdout, sample->comm);
+	fputs(",\"event\":", stdout);
+	put_json(stdout, sample->event->name);
+	printf(",\"period\":%" PRIu64, sample->period);
+	print_json_memory(sample);
+	fputs(",\"frames\":[", stdout);
+	result = dws_recording_stack(run->recording, &run->stack, print_json_frame, &first, &stop,
+				     &run->error);
+	printf("],\"stop\":\"%s\"}\n", stop);
+	return result;
+}
+
+static int fold(struct run *run, const struct dws_recorded_sample *sample)
+{
+	const char *stop;
+
+	run->first_event = run->first_event ?: sample->event;
+	run->several_events |= sample->event != run->first_event;
+	return dws_recording_stack(run->recording, &run->stack, folded_add_frame, &run->folded, &stop, &run->error) ?:
+		       folded_count(&run->folded, sample, run->by_period ? sample->period : 1);
+}
+
+static const struct style styles[] = {
+	{ "text", print_text },
+	{ "json", print_json },
+	{ "folded", fold },
+};
+
+static int take_format(struct run *run, const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(styles); i++) {
+		run->style = &styles[i];
+		if (strcmp(name, run->style->name) == 0)
+			return 0;
+	}
+	return usage_error("stacks", "the format is text, folded or json, not '%s'", name);
+}
+
+static int take_unwinder(struct run *run, const char *name)
+{
+	run->stack.unwind_flags &= ~(uint64_t)DWS_UNWIND_LIBDWFL;
+	if (strcmp(name, "libdwfl") == 0)
+		run->stack.unwind_flags |= DWS_UNWIND_LIBDWFL;
+	else if (strcmp(name, "rules") != 0)
+		return usage_error("stacks", "the unwinder is rules or libdwfl, not '%s'", name);
+	return 0;
+}
+
+static int take_option(int option, char **argv, struct run *run)
+{
+	switch (option) {
+	case 'f':
+		return take_format(run, optarg);
+	case 'i':
+		run->stack.inlined = true;
+		return 0;
+	case 'e':
+		run->event = optarg;
+		return 0;
+	case 'p':
+		run->by_period = true;
+		return 0;
+	case 'c':
+		run->stack.unwind_flags |= DWS_UNWIND_CFI_ONLY;
+		return 0;
+	case 'u':
+		return take_unwinder(run, optarg);
+	case 'h':
+		run->help = true;
+		return 0;
+	default:
+		return take_recording_option(option, optarg, &run->options) ?
+			       0 :
+			       option_error(option, argv);
+	}
+}
+
+static int parse(int argc, char **argv, struct run *run)
+{
+	static const struct option options[] = {
+		{ "format", required_argument, NULL, 'f' },
+		{ "inline", no_argument, NULL, 'i' },
+		{ "event", required_argument, NULL, 'e' },
+		{ "period", no_argument, NULL, 'p' },
+		{ "cfi-only", no_argument, NULL, 'c' },
+		{ "unwinder", required_argument, NULL, 'u' },
+		{ "help", no_argument, NULL, 'h' },
+		RECORDING_OPTIONS,
+		{},
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, ":he:", options, NULL)) != -1) {
+		int status = take_option(option, argv, run);
+
+		if (status || run->help)
+			return status;
+	}
+	if (optind == argc)
+		return usage_error("stacks", "no perf.data given");
+	if (optind + 1 < argc)
+		return usage_error("stacks", "unexpected argument '%s'", argv[optind + 1]);
+	run->path = argv[optind];
+	return 0;
+}
+
+/* "cycles" also picks "cycles:u". */
+static bool is_chosen(const struct run *run, const struct dws_event *event)
+{
+	size_t length = run->event ? strlen(run->event) : 0;
+
+	return !run->event || (strncmp(event->name, run->event, length) == 0 &&
+			       (!event->name[length] || strchr(":/", event->name[length])));
+}
+
+static int check_event(const struct run *run)
+{
+	const struct dws_event *event;
+	char names[1024] = "";
+	size_t length = 0;
+
+	for (size_t i = 0; (event = dws_recording_event(run->recording, i)); i++) {
+		if (is_chosen(run, event))
+			return 0;
+		if (length < sizeof(names))
+			length += (size_t)snprintf(names + length, sizeof(names) - length, "%s%s",
+						   i ? ", " : "", event->name);
+	}
+	return failure("%s has no event '%s', only %s", run->path, run->event, names);
+}
+
+static int print_stacks(struct run *run)
+{
+	const struct dws_recorded_sample *sample;
+	int result = 0;
+
+	while (!result && !ferror_unlocked(stdout) &&
+	       !(result = dws_recording_next(run->recording, &sample, &run->error)) && sample)
+		if (is_chosen(run, sample->event))
+			result = run->style->take(run, sample);
+	result = result ?: folded_print(&run->folded, run->several_events);
+	if (result == -ENOMEM)
+		return failure("%s: out of memory", run->path);
+	if (result)
+		return failure("%s", run->error.message);
+	print_notes(run->recording);
+	return EXIT_SUCCESS;
+}
+
+int cmd_stacks(int argc, char **argv)
+{
+	struct run run = {
+		.options.size = sizeof(run.options),
+		.stack.size = sizeof(run.stack),
+		.style = &styles[0],
+	};
+	int status = parse(argc, argv, &run);
+
+	if (status)
+		return status;
+	if (run.help)
+		return print_help();
+	if (dws_recording_open(run.path, &run.options, &run.recording, &run.error))
+		return failure("%s", run.error.message);
+	status = check_event(&run) ?: print_stacks(&run);
+	folded_free(&run.folded);
+	dws_recording_close(run.recording);
+	return status;
+}

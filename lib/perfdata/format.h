@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The numbers of the perf.data format that <linux/perf_event.h> lacks, and one record of it. */
+#ifndef LIB_PERFDATA_FORMAT_H
+#define LIB_PERFDATA_FORMAT_H
+
+#include <linux/perf_event.h>
+#include <string.h>
+
+#include "util/bytes.h"
+#include "util/macros.h"
+
+#define PIPE_HEADER_SIZE 16
+#define RECORD_HEADER_SIZE 8
+
+/* The records that the perf tool writes. The kernel's have lower numbers. */
+enum {
+	RECORD_ATTR = 64,
+	RECORD_TRACING_DATA = 66,
+	RECORD_BUILD_ID = 67,
+	RECORD_FINISHED_ROUND = 68,
+	RECORD_AUXTRACE_INFO = 70,
+	RECORD_AUXTRACE = 71,
+	RECORD_EVENT_UPDATE = 78,
+	RECORD_TIME_CONV = 79,
+	RECORD_FEATURE = 80,
+	RECORD_COMPRESSED = 81,
+	RECORD_COMPRESSED2 = 83,
+	RECORD_SPE = INT32_MAX, /* ours: the packets of one operation */
+};
+
+enum feature {
+	FEATURE_BUILD_ID = 2,
+	FEATURE_HOSTNAME = 3,
+	FEATURE_RELEASE = 4,
+	FEATURE_ARCH = 6,
+	FEATURE_CPUID = 9,
+	FEATURE_EVENT_DESC = 12,
+	FEATURE_GROUP_DESC = 17,
+	FEATURE_CACHE = 20,
+	FEATURE_DIR_FORMAT = 24,
+	FEATURE_CACHE_LINE = 34,
+};
+
+enum trace_kind {
+	TRACE_INTEL_PT = 1,
+	TRACE_INTEL_BTS,
+	TRACE_CORESIGHT,
+	TRACE_ARM_SPE,
+	TRACE_S390_CPUMSF,
+};
+
+/* Newer than the oldest kernel headers that we build with. */
+#define BRANCH_COUNTERS BIT_ULL(19)
+#define FORMAT_LOST BIT_ULL(4)
+#define MISC_BUILD_ID_SIZE (1U << 15)
+#define MISC_LOST_BY_FILTER (1U << 15)
+#define CONTEXT_USER_DEFERRED ((uint64_t)-640)
+#define SOURCE_PEER ((uint64_t)2 << PERF_MEM_SNOOPX_SHIFT)
+#define SOURCE_REMOTE PERF_MEM_S(REMOTE, REMOTE)
+
+/* A data source's mem_lvl_num. */
+enum {
+	LEVEL_L1 = 1,
+	LEVEL_L2,
+	LEVEL_L3,
+	LEVEL_L4,
+	LEVEL_L2_MISS_BUFFER,
+	LEVEL_MEMORY_SIDE,
+	LEVEL_L0,
+	LEVEL_UNCACHED,
+	LEVEL_CXL,
+	LEVEL_IO,
+	LEVEL_ANY_CACHE,
+	LEVEL_LFB,
+	LEVEL_RAM,
+	LEVEL_PMEM,
+	LEVEL_UNKNOWN,
+};
+
+struct record {
+	uint32_t type;
+	uint16_t misc;
+	struct reader body; /* what follows the header */
+};
+
+static inline uint16_t read_u16(struct reader *reader)
+{
+	return (uint16_t)read_uint(reader, 2);
+}
+
+static inline uint32_t read_u32(struct reader *reader)
+{
+	return (uint32_t)read_uint(reader, 4);
+}
+
+static inline uint64_t read_u64(struct reader *reader)
+{
+	return read_uint(reader, 8);
+}
+
+/* A reader of the next @count items of @size bytes; an empty one if there are fewer. */
+static inline struct reader read_array(struct reader *reader, uint64_t count, size_t size)
+{
+	uint64_t total;
+	const uint8_t *start = read_bytes(
+		reader, __builtin_mul_overflow(count, (uint64_t)size, &total) ? UINT64_MAX : total);
+
+	return (struct reader){ start, start ? (size_t)total : 0, reader->big_endian, !start };
+}
+
+/* The text that the rest starts with. NULL, and an overrun, if it has no end. */
+static inline const char *read_text(struct reader *reader)
+{
+	const char *text = (const char *)reader->at;
+	size_t length = reader->left ? strnlen(text, reader->left) : 0;
+
+	return read_bytes(reader, (uint64_t)length + 1) ? text : NULL;
+}
+
+/* The record that starts at @bytes, whose header gives its size. */
+static inline struct record record_at(const uint8_t *bytes, bool big_endian)
+{
+	return (struct record){
+		.type = (uint32_t)bytes_load(bytes, 4, big_endian),
+		.misc = (uint16_t)bytes_load(bytes + 4, 2, big_endian),
+		.body = { bytes + RECORD_HEADER_SIZE,
+			  bytes_load(bytes + 6, 2, big_endian) - RECORD_HEADER_SIZE, big_endian,
+			  false },
+	};
+}
+
+#endif

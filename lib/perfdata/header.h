@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What a recording says of itself: its events and its machine. */
+#ifndef LIB_PERFDATA_HEADER_H
+#define LIB_PERFDATA_HEADER_H
+
+#include <dwarfscope/recording.h>
+
+#include "lib/perfdata/format.h"
+#include "util/arena.h"
+#include "util/table.h"
+#include "util/vec.h"
+
+/* What we use of a perf_event_attr. */
+struct event {
+	struct dws_event public;
+	uint32_t type;
+	uint64_t period; /* 0 if it varies */
+	uint64_t sample_type;
+	uint64_t read_format;
+	uint64_t branch_type;
+	uint64_t user_mask;
+	uint64_t intr_mask;
+	bool sample_id_all;
+};
+
+/* One event on one CPU or thread. */
+struct counter {
+	uint64_t id;
+	struct event *event;
+	uint64_t value; /* as last read by its group's leader */
+};
+
+/* Turns the hardware counter of a trace into the time of the samples. */
+struct clock {
+	uint64_t shift, mult, zero;
+	uint64_t cycles, mask; /* where the counter is narrower than 64 bits */
+};
+
+/* When memory runs out, functions here go on and set @arena.failed. */
+struct header {
+	struct arena arena;
+	VEC(struct event *) events;
+	struct table counters;
+	const char *machine, *release, *cpuid;
+	uint32_t cache_line;
+	bool part_of_folder;
+	struct clock clock;
+};
+
+/* events.c */
+/* False if @attr is too short to be one. */
+bool header_add_event(struct header *header, struct reader attr, struct reader ids);
+void header_name_event(struct header *header, struct event *event, const char *name);
+/* NULL for an unknown id. */
+struct event *header_event(const struct header *header, uint64_t id);
+
+/* header.c */
+void header_read_feature(struct header *header, uint64_t feature, struct reader body);
+/* Takes the records that stand for a header in a pipe, and ignores all others. */
+void header_read_record(struct header *header, struct record record);
+void header_free(struct header *header);
+
+/* Where the parts of a file lie. */
+struct file_layout {
+	uint64_t data_start, data_end;
+	bool unfinished; /* perf did not live to write the size of the data, nor what follows it */
+	bool cut_short;
+	struct reader build_ids;
+};
+
+/* Reads the header of a recording that is not in pipe mode. Gives what is wrong, or NULL. */
+const char *header_read_file(struct header *header, struct reader file, struct file_layout *layout);
+
+#endif

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Maps a file, or buffers a pipe. */
+#include "lib/perfdata/input.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A multiple of every page size. */
+#define RELEASE_STEP ((size_t)1 << 21)
+/* Time order reaches back, and faults in again what was released: so release it again. */
+#define RELEASE_REACH (64 * RELEASE_STEP)
+
+static int map_file(struct input *input, int fd, uint64_t size)
+{
+	void *data = NULL;
+
+	if (size != (size_t)size)
+		return -EFBIG;
+	if (size)
+		data = mmap(NULL, (size_t)size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (data == MAP_FAILED)
+		return -errno;
+	*input = (struct input){ .data = data, .size = (size_t)size };
+	return 0;
+}
+
+int input_open(struct input *input, int fd)
+{
+	struct stat status;
+	int result;
+
+	*input = (struct input){};
+	if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+		result = map_file(input, fd, (uint64_t)status.st_size);
+		close(fd);
+		return result;
+	}
+	*input = (struct input){ .data = malloc(INPUT_WINDOW), .piped = true, .fd = fd };
+	return input->data ? 0 : -ENOMEM;
+}
+
+void input_close(struct input *input)
+{
+	if (input->piped) {
+		free(input->data);
+		close(input->fd);
+	} else if (input->data) {
+		munmap(input->data, input->size);
+	}
+	*input = (struct input){};
+}
+
+/* False at the end of the pipe. */
+static bool read_more(struct input *input)
+{
+	ssize_t count;
+
+	if (!input->piped || input->error)
+		return false;
+	memmove(input->data, input->data + input->at, input->size - input->at);
+	input->base += input->at;
+	input->size -= input->at;
+	input->at = 0;
+	count = TEMP_FAILURE_RETRY(
+		read(input->fd, input->data + input->size, INPUT_WINDOW - input->size));
+	if (count < 0)
+		input->error = -errno;
+	else
+		input->size += (size_t)count;
+	return count > 0;
+}
+
+const uint8_t *input_peek(struct input *input, size_t size)
+{
+	while (input->size - input->at < size)
+		if (!read_more(input))
+			return NULL;
+	return input->data + input->at;
+}
+
+bool input_skip(struct input *input, uint64_t size)
+{
+	while (input->size - input->at < size) {
+		size -= input->size - input->at;
+		input->at = input->size;
+		if (!read_more(input))
+			return false;
+	}
+	input->at += (size_t)size;
+	return true;
+}
+
+static int copy_rest(struct input *input, FILE *file)
+{
+	do {
+		size_t size = input->size - input->at;
+
+		if (fwrite(input->data + input->at, 1, size, file) != size)
+			return -errno;
+		input->at = input->size;
+	} while (read_more(input));
+	return fflush(file) ? -errno : input->error;
+}
+
+int input_spool(struct input *input)
+{
+	uint64_t base = input->base + input->at;
+	struct input mapped = {};
+	FILE *file;
+	int result;
+
+	if (!input->piped)
+		return 0;
+	file = tmpfile();
+	if (!file)
+		return -errno;
+	result = copy_rest(input, file) ?:
+			 map_file(&mapped, fileno(file), input->base + input->at - base);
+	fclose(file);
+	input_close(input);
+	*input = mapped;
+	input->base = base;
+	return result;
+}
+
+void input_release(struct input *input, size_t at)
+{
+	size_t end = at & ~(RELEASE_STEP - 1), start;
+
+	if (input->piped || end <= input->released || end > input->size)
+		return;
+	start = input->released - min(input->released, RELEASE_REACH);
+	madvise(input->data + start, end - start, MADV_DONTNEED);
+	input->released = end;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The bytes of a recording: a file is mapped, and a pipe goes through a buffer. */
+#ifndef LIB_PERFDATA_INPUT_H
+#define LIB_PERFDATA_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "util/macros.h"
+
+/* The most that one may peek at in a pipe: more than any record. */
+#define INPUT_WINDOW ((size_t)1 << 18)
+
+struct input {
+	uint8_t *data;
+	size_t size;
+	size_t at;
+	uint64_t base; /* the offset of @data in the recording */
+	bool piped;    /* then what was peeked at lives only until the next peek or skip */
+	int fd;	       /* of a pipe */
+	int error;     /* of read(2), negative */
+	size_t released;
+};
+
+/* Takes over @fd. Each fails with a negative errno value. */
+must_check int input_open(struct input *input, int fd);
+/* Saves the rest of a pipe in a temporary file and maps that. A file stays as it is. */
+must_check int input_spool(struct input *input);
+void input_close(struct input *input);
+
+/* The next @size bytes, or NULL if there are fewer. */
+const uint8_t *input_peek(struct input *input, size_t size);
+/* False if there were fewer. */
+bool input_skip(struct input *input, uint64_t size);
+/* Says that a mapped file was used up to about @at, so that its pages need not stay resident. */
+void input_release(struct input *input, size_t at);
+
+#endif

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Opens a recording: a file, a pipe, or a folder with a file for each of perf's threads. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "lib/perfdata/perfdata.h"
+
+static int add_file(struct perfdata *data, const char *path, int fd, struct dws_error *error)
+{
+	struct source source = {
+		.path = path,
+		.stream = { .limit = UINT64_MAX, .big_endian = data->big_endian },
+	};
+	int result = fd < 0 ? -errno : input_open(&source.stream.input, fd);
+
+	if (!result && !vec_push(&data->sources, source))
+		result = -ENOMEM;
+	if (result) {
+		stream_close(&source.stream);
+		return fail(error, result, "%s: %s", path, strerror(-result));
+	}
+	data->files++;
+	return 0;
+}
+
+/* Only the path that the user named may be a FIFO, whose opening waits. */
+static int add_part(struct perfdata *data, const char *name, struct dws_error *error)
+{
+	const char *path = arena_format(&data->header.arena, "%s/%s", data->path, name);
+	struct stat status;
+
+	if (!path)
+		return fail(error, -ENOMEM, "%s: out of memory", data->path);
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return fail(error, -EINVAL,
+			    "%s: a folder, but not one of perf record: it has no file called %s",
+			    data->path, name);
+	return add_file(data, path, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), error);
+}
+
+static int is_part(const struct dirent *entry)
+{
+	const char *number = entry->d_name + strlen("data.");
+
+	return strncmp(entry->d_name, "data.", strlen("data.")) == 0 && *number &&
+	       !number[strspn(number, "0123456789")];
+}
+
+static int add_parts(struct perfdata *data, struct dws_error *error)
+{
+	struct dirent **entries;
+	int count = scandir(data->path, &entries, is_part, versionsort), result = 0;
+
+	if (count < 0)
+		return fail(error, -EIO, "%s: %m", data->path);
+	for (int i = 0; i < count; i++) {
+		result = result ?: add_part(data, entries[i]->d_name, error);
+		free(entries[i]);
+	}
+	free(entries);
+	return result;
+}
+
+/* They have the layout of records, but old ones lack the type. */
+static int queue_build_ids(struct perfdata *data, struct reader ids)
+{
+	while (ids.left >= RECORD_HEADER_SIZE) {
+		struct record record = record_at(ids.at, ids.big_endian);
+		uint64_t size = bytes_load(ids.at + 6, 2, ids.big_endian);
+
+		if (size < RECORD_HEADER_SIZE || !read_bytes(&ids, size))
+			break;
+		record.type = RECORD_BUILD_ID;
+		if (queue_add(&data->queue, &record, 0, 0, false))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* The names and build ids follow the data, so a file that comes through a pipe is saved first. */
+static int read_file_header(struct perfdata *data, struct dws_error *error)
+{
+	struct stream *stream = &data->sources.at[0].stream;
+	struct input *input = &stream->input;
+	int result = input_spool(input);
+	const char *fault;
+
+	if (result)
+		return fail(error, result, "%s: cannot save it in a temporary file: %s", data->path,
+			    strerror(-result));
+	fault = header_read_file(
+		&data->header, (struct reader){ input->data, input->size, data->big_endian, false },
+		&data->layout);
+	if (fault)
+		return fail(error, -EINVAL, "%s: %s", data->path, fault);
+	stream->payload = data->layout.data_start;
+	stream->limit = data->layout.data_end;
+	if (queue_build_ids(data, data->layout.build_ids))
+		return fail(error, -ENOMEM, "%s: out of memory", data->path);
+	return 0;
+}
+
+static int read_header(struct perfdata *data, struct dws_error *error)
+{
+	struct stream *stream = &data->sources.at[0].stream;
+	const uint8_t *start = input_peek(&stream->input, PIPE_HEADER_SIZE);
+
+	if (stream->input.error)
+		return fail(error, stream->input.error, "%s: %s", data->path,
+			    strerror(-stream->input.error));
+	if (!start)
+		return fail(error, -EINVAL, "%s: %s", data->path,
+			    stream->input.size ? "too short to be a perf.data" : "it is empty");
+	data->big_endian = stream->big_endian = memcmp(start, "2ELIFREP", 8) == 0;
+	if (memcmp(start, "PERFFILE", 8) == 0)
+		return fail(error, -EINVAL, "%s: the format of perf before 3.4 is not supported",
+			    data->path);
+	if (!data->big_endian && memcmp(start, "PERFILE2", 8) != 0)
+		return fail(error, -EINVAL, "%s: not a perf.data", data->path);
+	if (bytes_load(start + 8, 8, data->big_endian) != PIPE_HEADER_SIZE)
+		return read_file_header(data, error);
+	stream->payload = PIPE_HEADER_SIZE;
+	return 0;
+}
+
+static int open_folder(struct perfdata *data, struct dws_error *error)
+{
+	return add_part(data, "data", error) ?: read_header(data, error) ?: add_parts(data, error);
+}
+
+static int open_file(struct perfdata *data, int fd, struct dws_error *error)
+{
+	int result = add_file(data, data->path, fd, error) ?: read_header(data, error);
+
+	if (!result && data->header.part_of_folder)
+		return fail(
+			error, -EINVAL,
+			"%s: only the header of what perf record --threads wrote: name its folder",
+			data->path);
+	return result;
+}
+
+int perfdata_open(struct perfdata *data, const char *path, struct dws_error *error)
+{
+	bool is_stdin = strcmp(path, "-") == 0;
+	struct stat status;
+	int result;
+
+	*data = (struct perfdata){ .is_stdin = is_stdin };
+	data->path = arena_format(&data->header.arena, "%s", is_stdin ? "standard input" : path);
+	if (!data->path)
+		return fail(error, -ENOMEM, "%s: out of memory", path);
+	if (is_stdin)
+		result = open_file(data, fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), error);
+	else if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+		result = open_folder(data, error);
+	else
+		result = open_file(data, open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), error);
+	result = result ?: perfdata_read_ahead(data, error);
+	if (!result && !data->header.events.count)
+		return fail(error, -EINVAL, "%s: it describes no event: it is cut short or damaged",
+			    data->path);
+	return result;
+}
+
+void perfdata_close(struct perfdata *data)
+{
+	queued_free(&data->current);
+	queue_free(&data->queue);
+	spe_close(&data->spe);
+	vec_for_each(source, &data->sources)
+		stream_close(&source->stream);
+	vec_free(&data->sources);
+	header_free(&data->header);
+}

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Puts records in time order while holding few of them. perf empties one CPU's buffer after the
+ * other, and marks each round. All that follows a round is later than all of the round before it,
+ * which gives each source a floor: records up to the lowest floor can go out.
+ */
+#include "lib/api.h"
+#include "lib/perfdata/perfdata.h"
+
+/*
+ * Old files and those of --threads mark no rounds, so a round also ends at this size, which all
+ * files share. Real rounds grow with the machine, and get more room.
+ */
+#define ROUND_SIZE ((size_t)16 << 20)
+#define MIN_ROUND_SIZE ((size_t)2 << 20)
+#define MARKED_ROUND_SIZE ((size_t)512 << 20)
+/* Records to read from one source before all floors are compared again. */
+#define BATCH 64
+
+static void end_round(struct source *source)
+{
+	source->floor = source->latest_of_last_round;
+	source->latest_of_last_round = source->latest;
+	source->round_size = 0;
+}
+
+static int add_record(struct perfdata *data, uint32_t number, const struct record *record)
+{
+	struct source *source = &data->sources.at[number];
+	uint64_t time = record->type == RECORD_BUILD_ID ? 0 : record_time(&data->header, record);
+	size_t limit = max(ROUND_SIZE / data->files, MIN_ROUND_SIZE);
+
+	data->has_samples |= record->type == PERF_RECORD_SAMPLE;
+	source->latest = max(source->latest, time);
+	source->round_size += sizeof(struct queued) + record->body.left;
+	if (source->round_size > (source->has_rounds ? MARKED_ROUND_SIZE : limit))
+		end_round(source);
+	return queue_add(&data->queue, record, time, number, source->stream.transient);
+}
+
+static int start_spe(struct perfdata *data, struct reader info)
+{
+	struct stream *stream = &data->sources.at[0].stream;
+	int result;
+
+	info.at = arena_copy(&data->header.arena, info.at, info.left);
+	if (!info.at)
+		return -ENOMEM;
+	result = input_spool(&stream->input) ?: spe_open(&data->spe, &data->header, info, *stream);
+	vec_for_each(trace, &data->spe.traces)
+		if (!result && !vec_push(&data->sources, (struct source){ .trace = trace }))
+			result = -ENOMEM;
+	data->has_samples = true;
+	return result;
+}
+
+/* perf neither compresses a recording that has a trace, nor spreads it over files. */
+static int start_trace(struct perfdata *data, struct reader info)
+{
+	uint32_t kind = read_u32(&info);
+	int result = 0;
+
+	read_u32(&info);
+	if (kind == TRACE_ARM_SPE && !data->spe.event && !data->sources.at[0].stream.zstd)
+		result = start_spe(data, info);
+	if (kind != TRACE_ARM_SPE || !data->spe.event)
+		data->other_trace = kind;
+	return result;
+}
+
+static int read_from_file(struct perfdata *data, uint32_t number)
+{
+	struct source *source = &data->sources.at[number];
+	struct record record;
+	int result = stream_next(&source->stream, &record);
+
+	source->done = source->stream.end;
+	if (result || source->done)
+		return result;
+	if (source->stream.transient)
+		input_release(&source->stream.input, source->stream.input.at);
+	if ((record.type && record.type < RECORD_ATTR) || record.type == RECORD_BUILD_ID)
+		return add_record(data, number, &record);
+	if (record.type == RECORD_AUXTRACE_INFO)
+		return start_trace(data, record.body);
+	if (record.type == RECORD_FINISHED_ROUND) {
+		source->has_rounds = true;
+		end_round(source);
+	}
+	header_read_record(&data->header, record);
+	return 0;
+}
+
+/* One trace is in order by itself. */
+static int read_from_trace(struct perfdata *data, uint32_t number)
+{
+	struct source *source = &data->sources.at[number];
+	struct record record = { .type = RECORD_SPE };
+
+	source->done = !spe_next(&data->spe, source->trace, &data->header.clock, &record.body,
+				 &source->floor);
+	return source->done ? 0 : queue_add(&data->queue, &record, source->floor, number, false);
+}
+
+/* Sets the floor of all. NULL when all sources are done. */
+static struct source *lowest_source(struct perfdata *data)
+{
+	struct source *lowest = NULL;
+
+	vec_for_each(source, &data->sources)
+		if (!source->done && (!lowest || source->floor < lowest->floor))
+			lowest = source;
+	data->floor = lowest ? lowest->floor : UINT64_MAX;
+	return lowest;
+}
+
+static int read_some(struct perfdata *data, uint32_t number, struct dws_error *error)
+{
+	int result = 0;
+
+	for (size_t i = 0; i < BATCH && !result && !data->sources.at[number].done; i++)
+		result = number < data->files ? read_from_file(data, number) :
+						read_from_trace(data, number);
+	if (data->header.arena.failed)
+		result = -ENOMEM;
+	return result ? fail(error, result, "%s: %s", data->path, strerror(-result)) : 0;
+}
+
+int perfdata_read_ahead(struct perfdata *data, struct dws_error *error)
+{
+	int result;
+
+	do
+		result = read_some(data, 0, error);
+	while (!result && !data->has_samples && !data->sources.at[0].done &&
+	       !data->sources.at[0].latest);
+	return result;
+}
+
+static bool is_due(const struct perfdata *data)
+{
+	return data->queue.heap.count && data->queue.heap.at[0].time <= data->floor;
+}
+
+static void release_up_to(struct perfdata *data, const struct queued *entry)
+{
+	uint32_t file = entry->source < data->files ? entry->source : 0;
+	struct input *input = &data->sources.at[file].stream.input;
+	size_t at = (size_t)(entry->body - input->data);
+
+	/* Build ids lie behind the data. */
+	if (entry->type != RECORD_BUILD_ID)
+		input_release(input, at);
+}
+
+int perfdata_next(struct perfdata *data, struct record *record, struct dws_error *error)
+{
+	struct queued *entry = &data->current;
+	struct source *source;
+
+	queued_free(entry);
+	while (!is_due(data) && (source = lowest_source(data)) && !is_due(data)) {
+		int result = read_some(data, (uint32_t)(source - data->sources.at), error);
+
+		if (result)
+			return result;
+	}
+	*record = (struct record){};
+	if (!data->queue.heap.count)
+		return 0;
+	*entry = queue_take(&data->queue);
+	*record = (struct record){ entry->type,
+				   entry->misc,
+				   { entry->body, entry->size, data->big_endian, false } };
+	if (!entry->copied)
+		release_up_to(data, entry);
+	if (data->spe.event)
+		spe_follow(&data->spe, &data->header, record);
+	return 0;
+}
+
+bool perfdata_sample(struct perfdata *data, const struct record *record, struct sample *sample)
+{
+	uint64_t time = data->current.time;
+
+	if (record->type == RECORD_SPE) {
+		spe_sample(&data->spe, data->sources.at[data->current.source].trace, record->body,
+			   sample);
+		sample->public.time = time;
+		sample->public.has_time = time;
+	} else if (!sample_read(&data->header, record, sample)) {
+		return false;
+	}
+	data->late += time && time < data->now;
+	data->now = max(data->now, time);
+	return true;
+}

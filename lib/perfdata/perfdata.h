@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* A recording as records in time order, whatever form it has on the disk or in a pipe. */
+#ifndef LIB_PERFDATA_PERFDATA_H
+#define LIB_PERFDATA_PERFDATA_H
+
+#include "lib/perfdata/queue.h"
+#include "lib/perfdata/spe.h"
+
+/* One file of the recording, or one SPE trace. */
+struct source {
+	const char *path;
+	struct stream stream;
+	struct spe_trace *trace;
+	bool done;
+	uint64_t floor;	 /* no record still to come is earlier */
+	uint64_t latest; /* of those read */
+	uint64_t latest_of_last_round;
+	bool has_rounds;
+	size_t round_size; /* what the records of this round take in memory */
+};
+
+struct perfdata {
+	const char *path; /* as messages name it */
+	bool is_stdin;
+	bool big_endian;
+	struct header header;
+	struct file_layout layout;
+	VEC(struct source) sources; /* the one with the header, other files, traces */
+	size_t files;
+	struct spe spe;
+	uint32_t other_trace; /* enum trace_kind, if there is one that we do not decode */
+
+	struct queue queue;
+	uint64_t floor; /* the lowest of the sources' */
+	bool has_samples;
+	struct queued current;
+	uint64_t now;
+	uint64_t late; /* samples that came out after a later one */
+};
+
+/* open.c. Close it also after a failure. */
+must_check int perfdata_open(struct perfdata *data, const char *path, struct dws_error *error);
+void perfdata_close(struct perfdata *data);
+
+/* order.c */
+/* Reads up to the first sample, so that a pipe has said all that a file's header would. */
+must_check int perfdata_read_ahead(struct perfdata *data, struct dws_error *error);
+/*
+ * The next of the kernel's records, RECORD_BUILD_ID or RECORD_SPE; its type is 0 at the end. It
+ * lives until the next call.
+ */
+must_check int perfdata_next(struct perfdata *data, struct record *record, struct dws_error *error);
+/* Reads the latest record, a sample or RECORD_SPE. False if it is damaged. */
+bool perfdata_sample(struct perfdata *data, const struct record *record, struct sample *sample);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Records that wait for their turn: the earliest comes out first, and of equals the first in. */
+#ifndef LIB_PERFDATA_QUEUE_H
+#define LIB_PERFDATA_QUEUE_H
+
+#include "lib/perfdata/format.h"
+#include "util/vec.h"
+
+struct queued {
+	uint64_t time;
+	uint64_t serial;
+	const uint8_t *body;
+	size_t size;
+	uint32_t type;
+	uint32_t source;
+	uint16_t misc;
+	bool copied; /* then whoever holds it frees @body */
+};
+
+struct queue {
+	VEC(struct queued) heap;
+	uint64_t serial;
+};
+
+/* With @copy, the record need not outlive the call. Fails with -ENOMEM. */
+must_check int queue_add(struct queue *queue, const struct record *record, uint64_t time,
+			 uint32_t source, bool copy);
+/* The queue is not empty. */
+struct queued queue_take(struct queue *queue);
+void queued_free(struct queued *entry);
+void queue_free(struct queue *queue);
+
+#endif

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Cuts a file into records. The compressed ones of a file are one zstd stream, cut anywhere: a
+ * record in it may span several, with plain records in between.
+ */
+#include "lib/perfdata/stream.h"
+
+#include <errno.h>
+
+#define PLAIN_WINDOW ((size_t)1 << 17)
+
+static size_t record_size(const struct stream *stream, const uint8_t *header)
+{
+	return bytes_load(header + 6, 2, stream->big_endian);
+}
+
+static uint64_t payload_size(struct record record)
+{
+	if (record.type == RECORD_AUXTRACE)
+		return read_u64(&record.body);
+	return record.type == RECORD_TRACING_DATA ? read_u32(&record.body) : 0;
+}
+
+static enum stream_end take_record(struct stream *stream, struct record *record)
+{
+	struct input *input = &stream->input;
+	const uint8_t *bytes;
+	size_t size;
+
+	if (!input_skip(input, stream->payload))
+		return STREAM_CUT_SHORT;
+	stream->offset = input->base + input->at;
+	if (stream->offset >= stream->limit)
+		return STREAM_COMPLETE;
+	bytes = input_peek(input, RECORD_HEADER_SIZE);
+	if (!bytes)
+		return stream->limit == UINT64_MAX && input->at == input->size ? STREAM_COMPLETE :
+										 STREAM_CUT_SHORT;
+	size = record_size(stream, bytes);
+	if (size < RECORD_HEADER_SIZE || size > stream->limit - stream->offset)
+		return STREAM_BAD_RECORD;
+	bytes = input_peek(input, size);
+	if (!bytes)
+		return STREAM_CUT_SHORT;
+	input->at += size;
+	*record = record_at(bytes, stream->big_endian);
+	stream->payload = payload_size(*record);
+	stream->transient = input->piped;
+	return STREAM_OPEN;
+}
+
+void stream_next_packed(struct stream *stream, struct record *record)
+{
+	stream->end = take_record(stream, record);
+}
+
+/* False unless a whole record was decompressed. */
+static bool take_plain(struct stream *stream, struct record *record)
+{
+	size_t left = stream->plain.pos - stream->plain_at, size;
+	const uint8_t *bytes;
+
+	if (left < RECORD_HEADER_SIZE)
+		return false;
+	bytes = (const uint8_t *)stream->plain.dst + stream->plain_at;
+	size = record_size(stream, bytes);
+	if (size < RECORD_HEADER_SIZE)
+		stream->end = STREAM_BAD_RECORD;
+	if (size < RECORD_HEADER_SIZE || size > left)
+		return false;
+	*record = record_at(bytes, stream->big_endian);
+	stream->plain_at += size;
+	stream->transient = true;
+	return true;
+}
+
+/* zstd may hold output back as long as it fills the buffer. */
+static bool can_inflate(const struct stream *stream)
+{
+	return stream->packed.pos < stream->packed.size ||
+	       (stream->plain.dst && stream->plain.pos == stream->plain.size);
+}
+
+static void inflate(struct stream *stream)
+{
+	uint8_t *plain = stream->plain.dst;
+
+	stream->plain.pos -= stream->plain_at;
+	memmove(plain, plain + stream->plain_at, stream->plain.pos);
+	stream->plain_at = 0;
+	if (ZSTD_isError(ZSTD_decompressStream(stream->zstd, &stream->plain, &stream->packed)))
+		stream->end = STREAM_BAD_ZSTD;
+}
+
+/* The newer kind of record is padded, and so says how much of it is data. */
+static int start_inflating(struct stream *stream, struct record *record)
+{
+	struct reader packed = record->body;
+
+	if (record->type == RECORD_COMPRESSED2)
+		packed = read_array(&record->body, read_u64(&record->body), 1);
+	if (record->body.overrun)
+		stream->end = STREAM_BAD_RECORD;
+	if (!stream->zstd)
+		stream->zstd = ZSTD_createDStream();
+	if (!stream->plain.dst)
+		stream->plain = (ZSTD_outBuffer){ malloc(PLAIN_WINDOW), PLAIN_WINDOW, 0 };
+	if (!stream->zstd || !stream->plain.dst)
+		return -ENOMEM;
+	stream->packed = (ZSTD_inBuffer){ packed.at, packed.left, 0 };
+	return 0;
+}
+
+int stream_next(struct stream *stream, struct record *record)
+{
+	while (!stream->end && !take_plain(stream, record) && !stream->end) {
+		if (can_inflate(stream)) {
+			inflate(stream);
+			continue;
+		}
+		stream_next_packed(stream, record);
+		if (stream->end == STREAM_COMPLETE && stream->plain_at < stream->plain.pos)
+			stream->end = STREAM_CUT_SHORT;
+		if (stream->end ||
+		    (record->type != RECORD_COMPRESSED && record->type != RECORD_COMPRESSED2))
+			break;
+		if (start_inflating(stream, record))
+			return -ENOMEM;
+	}
+	return stream->input.error;
+}
+
+void stream_close(struct stream *stream)
+{
+	input_close(&stream->input);
+	ZSTD_freeDStream(stream->zstd);
+	free(stream->plain.dst);
+}

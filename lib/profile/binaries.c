@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The set of a recording's binaries. Two builds that were mapped by one path are two of them. */
+#include "lib/profile/binaries.h"
+
+#include <libelf.h>
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+struct known_name {
+	uint64_t key;
+	const char *text;
+	struct build_id id; /* for mappings that record none themselves */
+};
+
+struct known_object {
+	uint64_t key;
+	struct binary *binary;
+};
+
+static const char *keep(struct binaries *binaries, const char *text)
+{
+	return text && *text ? arena_format(&binaries->arena, "%s", text) : NULL;
+}
+
+static const char *default_cache(struct binaries *binaries)
+{
+	const char *home = getenv("HOME");
+
+	return keep(binaries, getenv("PERF_BUILDID_DIR")) ?:
+		       arena_format(&binaries->arena, "%s/.debug", home ?: "");
+}
+
+static const char *default_debug_path(struct binaries *binaries)
+{
+	cleanup_free char *root =
+		binaries->options.symfs ? realpath(binaries->options.symfs, NULL) : NULL;
+
+	return root ? arena_format(&binaries->arena, "%s" DEBUG_ROOT ":" DEBUG_ROOT, root) : NULL;
+}
+
+void binaries_open(struct binaries *binaries, const struct dws_recording_options *options,
+		   const struct header *header)
+{
+	struct dws_recording_options *ours = &binaries->options;
+
+	elf_version(EV_CURRENT);
+	*binaries = (struct binaries){
+		.header = header,
+		.arch = header->machine ? arch_by_name(header->machine) : NULL,
+	};
+	ours->symfs = keep(binaries, options->symfs);
+	ours->vmlinux = keep(binaries, options->vmlinux);
+	ours->buildid_dir = keep(binaries, options->buildid_dir) ?: default_cache(binaries);
+	ours->debug_path = keep(binaries, options->debug_path) ?: default_debug_path(binaries);
+}
+
+void binaries_close(struct binaries *binaries)
+{
+	table_free(&binaries->names);
+	table_free(&binaries->by_identity);
+	table_free(&binaries->by_object);
+	vec_free(&binaries->all);
+	arena_free(&binaries->arena);
+}
+
+/* A zeroed entry of @size bytes under @key, or NULL. */
+static void *add_entry(struct binaries *binaries, struct table *table, uint64_t key, size_t size)
+{
+	uint64_t *entry = arena_alloc(&binaries->arena, 1, size);
+
+	if (entry)
+		*entry = key;
+	if (entry && table_add(table, entry))
+		return entry;
+	binaries->arena.failed = true;
+	return NULL;
+}
+
+static struct known_name *get_name(struct binaries *binaries, const char *text)
+{
+	uint64_t key = hash_text(HASH_START, text);
+	struct known_name *name = table_find(&binaries->names, key);
+
+	if (name)
+		return name;
+	text = arena_format(&binaries->arena, "%s", text);
+	name = text ? add_entry(binaries, &binaries->names, key, sizeof(*name)) : NULL;
+	if (name)
+		name->text = text;
+	return name;
+}
+
+const char *binaries_intern(struct binaries *binaries, const char *text)
+{
+	const struct known_name *name = get_name(binaries, text);
+
+	return name ? name->text : NULL;
+}
+
+/* The kernel's names for memory that no file backs, in which a JIT may write code. */
+static bool is_anonymous(const char *name)
+{
+	static const char *const starts[] = { "//anon",	 "/dev/zero", "/anon_hugepage", "/SYSV",
+					      "/memfd:", "[heap]",    "[stack",		"[anon" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (strncmp(name, starts[i], strlen(starts[i])) == 0)
+			return true;
+	return !*name;
+}
+
+void binaries_add_object(struct binaries *binaries, const char *object, struct binary *binary)
+{
+	struct known_object *entry = add_entry(binaries, &binaries->by_object,
+					       hash_text(HASH_START, object), sizeof(*entry));
+
+	if (entry)
+		entry->binary = binary;
+	binaries->last_object = NULL;
+}
+
+struct binary *binaries_get(struct binaries *binaries, const char *name, struct build_id id)
+{
+	const struct known_name *known = get_name(binaries, name);
+	uint64_t key = known ? hash_text(known->key, id.hex) : 0;
+	struct binary *binary = table_find(&binaries->by_identity, key);
+
+	if (binary || !known)
+		return binary;
+	binary = add_entry(binaries, &binaries->by_identity, key, sizeof(*binary));
+	if (!binary)
+		return NULL;
+	binary->name = known->text;
+	binary->id = id.size ? id : known->id;
+	binary->anonymous = is_anonymous(name);
+	binary->placeholder = arena_format(&binaries->arena, "[%zu]", binaries->all.count);
+	if (binary->placeholder && vec_push(&binaries->all, binary))
+		binaries_add_object(binaries, binary->placeholder, binary);
+	else
+		binaries->arena.failed = true;
+	return binaries->arena.failed ? NULL : binary;
+}
+
+struct binary *binaries_learn_id(struct binaries *binaries, const char *name, struct build_id id)
+{
+	struct known_name *known = get_name(binaries, name);
+	struct binary *binary = known ? table_find(&binaries->by_identity, known->key) : NULL;
+
+	if (known)
+		known->id = id;
+	if (!binary || binary->id.size)
+		return NULL;
+	binary->id = id;
+	if (!binary->searched || build_id_equal(&id, &binary->facts.id))
+		return NULL;
+	binary->searched = false;
+	return binary;
+}
+
+struct binary *binaries_by_object(struct binaries *binaries, const char *object)
+{
+	const struct known_object *entry;
+
+	if (!object)
+		return NULL;
+	if (object != binaries->last_object) {
+		entry = table_find(&binaries->by_object, hash_text(HASH_START, object));
+		binaries->last_object = object;
+		binaries->last_binary = entry ? entry->binary : NULL;
+	}
+	return binaries->last_binary;
+}

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Build ids, and the few facts by which an ELF file is taken for a recorded binary or refused. */
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "lib/profile/binaries.h"
+
+/* perf keeps only the start of a longer id. */
+struct build_id build_id_of(const uint8_t *bytes, size_t size)
+{
+	struct build_id id = { .size = (uint8_t)min(size, BUILD_ID_MAX) };
+
+	for (size_t i = 0; i < id.size; i++) {
+		id.bytes[i] = bytes[i];
+		id.hex[2 * i] = "0123456789abcdef"[bytes[i] >> 4];
+		id.hex[2 * i + 1] = "0123456789abcdef"[bytes[i] & 15];
+	}
+	return id;
+}
+
+/* The usual ids are of 8, 16 and 20 bytes. */
+struct build_id build_id_unpadded(const uint8_t *bytes)
+{
+	size_t size = BUILD_ID_MAX;
+
+	while (size && !bytes_load(bytes + size - 4, 4, false))
+		size -= 4;
+	return build_id_of(bytes, size);
+}
+
+bool build_id_equal(const struct build_id *a, const struct build_id *b)
+{
+	return memcmp(a->bytes, b->bytes, BUILD_ID_MAX) == 0;
+}
+
+struct build_id build_id_in_notes(struct reader notes)
+{
+	while (notes.left) {
+		uint64_t name_size = read_u32(&notes), size = read_u32(&notes);
+		uint32_t type = read_u32(&notes);
+		const uint8_t *name = read_bytes(&notes, (name_size + 3) & ~UINT64_C(3));
+		const uint8_t *bytes = read_bytes(&notes, (size + 3) & ~UINT64_C(3));
+
+		if (name && bytes && type == NT_GNU_BUILD_ID && name_size == sizeof(ELF_NOTE_GNU) &&
+		    memcmp(name, ELF_NOTE_GNU, sizeof(ELF_NOTE_GNU)) == 0)
+			return build_id_of(bytes, (size_t)size);
+	}
+	return (struct build_id){};
+}
+
+/* x86's vmlinux has a segment of per-CPU offsets at 0, after its code: that is no address. */
+static void read_segments(Elf *elf, struct elf_facts *facts)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD)
+			continue;
+		if (!facts->high)
+			facts->low = segment.p_vaddr;
+		facts->high = max(facts->high, segment.p_vaddr + segment.p_memsz);
+		if ((segment.p_flags & PF_X) && facts->code_count < ARRAY_SIZE(facts->code))
+			facts->code[facts->code_count++] =
+				(struct code_segment){ segment.p_offset, segment.p_filesz,
+						       segment.p_vaddr };
+	}
+}
+
+static void read_sections(Elf *elf, struct elf_facts *facts)
+{
+	GElf_Shdr section;
+
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
+		facts->has_symbols |= gelf_getshdr(scn, &section) && section.sh_type == SHT_SYMTAB;
+}
+
+/* Ends @elf. */
+static int read_facts(Elf *elf, struct elf_facts *facts)
+{
+	bool is_elf = elf_kind(elf) == ELF_K_ELF;
+	GElf_Ehdr header;
+	const void *id;
+	ssize_t size;
+
+	*facts = (struct elf_facts){};
+	if (!is_elf || !gelf_getehdr(elf, &header)) {
+		elf_end(elf);
+		return -ENOEXEC;
+	}
+	size = dwelf_elf_gnu_build_id(elf, &id);
+	if (size > 0)
+		facts->id = build_id_of(id, (size_t)size);
+	facts->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
+	facts->relocatable = header.e_type == ET_REL;
+	read_segments(elf, facts);
+	read_sections(elf, facts);
+	elf_end(elf);
+	return 0;
+}
+
+int open_named_file(const char *path, struct dws_error *error)
+{
+	struct stat status;
+	int fd;
+
+	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return fail(error, -ENOEXEC, "%s: not a regular file", path);
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	return fd >= 0 ? fd : fail(error, -ENOEXEC, "%s: %m", path);
+}
+
+/* dwelf_elf_begin() also reads a compressed module. */
+int elf_facts_of_file(const char *path, struct elf_facts *facts, struct dws_error *error)
+{
+	int fd = open_named_file(path, error), result;
+
+	if (fd < 0)
+		return fd;
+	result = read_facts(dwelf_elf_begin(fd), facts);
+	close(fd);
+	return result ? fail(error, result, "%s: not an ELF file", path) : 0;
+}
+
+int elf_facts_of_image(char *image, size_t size, struct elf_facts *facts)
+{
+	return read_facts(elf_memory(image, size), facts);
+}

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Places kernel addresses. perf records where one symbol was, which gives the distance by which
+ * KASLR moved vmlinux, or a copy of kallsyms from another boot.
+ */
+#include "lib/profile/kernel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Puts @part in place of all that it overlaps; an empty one only removes what starts there. */
+static int set_part(struct kernel *kernel, struct kernel_part part)
+{
+	size_t from = vec_count_up_to(&kernel->parts, end, part.start);
+	size_t to = vec_count_up_to(&kernel->parts, start, part.end - (part.end > part.start));
+	size_t added = part.end > part.start;
+
+	if (!vec_reserve(&kernel->parts, kernel->parts.count + 1))
+		return -ENOMEM;
+	to = max(from, to);
+	memmove(kernel->parts.at + from + added, kernel->parts.at + to,
+		(kernel->parts.count - to) * sizeof(part));
+	if (added)
+		kernel->parts.at[from] = part;
+	kernel->parts.count += added - (to - from);
+	return 0;
+}
+
+int kernel_map(struct kernel *kernel, const char *name, struct build_id id, uint64_t start,
+	       uint64_t length, uint64_t offset)
+{
+	bool is_core = strncmp(name, KERNEL_NAME, strlen(KERNEL_NAME)) == 0;
+	struct binary *binary = binaries_get(kernel->binaries, is_core ? KERNEL_NAME : name, id);
+
+	if (!binary)
+		return -ENOMEM;
+	if (!is_core)
+		return set_part(kernel,
+				(struct kernel_part){ start, start + length, binary, NULL });
+	kernel->core = binary;
+	kernel->anchor = binaries_intern(kernel->binaries, name + strlen(KERNEL_NAME));
+	kernel->anchor_address = offset;
+	kernel->hidden = !offset && !start;
+	return kernel->anchor ? 0 : -ENOMEM;
+}
+
+int kernel_set_symbol(struct kernel *kernel, const char *symbol, uint64_t start, uint64_t length)
+{
+	struct kernel_part part = { .start = start, .end = start };
+
+	if (symbol) {
+		part.end = start + length;
+		part.binary = binaries_get(kernel->binaries, "[bpf]", (struct build_id){});
+		part.symbol = binaries_intern(kernel->binaries, symbol);
+		if (!part.binary || !part.symbol)
+			return -ENOMEM;
+	}
+	return set_part(kernel, part);
+}
+
+void kernel_free(struct kernel *kernel)
+{
+	kernel_files_free(kernel);
+	names_free(&kernel->kallsyms);
+	vec_free(&kernel->parts);
+}
+
+/* s390's kernel starts at 0, where a hidden address cannot be told from the real one. */
+static int read_core(struct kernel *kernel)
+{
+	const struct symbol *anchor;
+	struct kernel_file *file;
+
+	if (kernel->core_read)
+		return 0;
+	kernel->core =
+		kernel->core ?: binaries_get(kernel->binaries, KERNEL_NAME, (struct build_id){});
+	if (!kernel->core)
+		return -ENOMEM;
+	search_vmlinux(kernel->binaries, kernel->core);
+	if (kernel_file_of(kernel, kernel->core, &file))
+		return -ENOMEM;
+	kernel->core_read = true;
+	anchor = file && kernel->anchor ? symbol_named(&file->symbols, kernel->anchor) : NULL;
+	if (!anchor || (kernel->hidden && anchor->address != file->bias))
+		return 0;
+	kernel->vmlinux = file;
+	kernel->slide = kernel->anchor_address - (anchor->address - file->bias);
+	return 0;
+}
+
+static bool runs_recorded_kernel(const struct kernel *kernel)
+{
+	struct reader notes = { .big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+	uint8_t bytes[4096];
+	struct build_id running;
+	ssize_t size;
+	int fd;
+
+	if (!kernel->core->id.size)
+		return runs_recorded_release(kernel->binaries);
+	fd = open("/sys/kernel/notes", O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	size = read(fd, bytes, sizeof(bytes));
+	close(fd);
+	notes.at = bytes;
+	notes.left = (size_t)max(size, 0);
+	running = build_id_in_notes(notes);
+	return build_id_equal(&running, &kernel->core->id);
+}
+
+/* Does nothing once a list that has the anchor was read. */
+static int try_kallsyms(struct kernel *kernel, const char *path)
+{
+	const struct name *anchor;
+
+	if (!path || kernel->kallsyms.list.count)
+		return 0;
+	if (names_read_kallsyms(&kernel->kallsyms, path))
+		return -ENOMEM;
+	anchor = names_called(&kernel->kallsyms, kernel->anchor);
+	if (anchor)
+		kernel->kallsyms_slide = kernel->anchor_address - anchor->start;
+	else
+		names_free(&kernel->kallsyms);
+	return 0;
+}
+
+/* The kernel takes far longer to write its list than we take to read a copy. */
+static int read_kallsyms(struct kernel *kernel)
+{
+	struct binaries *binaries = kernel->binaries;
+	int result;
+
+	if (kernel->kallsyms_read || !kernel->anchor || kernel->hidden)
+		return 0;
+	kernel->kallsyms_read = true;
+	result =
+		try_kallsyms(kernel, arena_format(&binaries->arena, "%s/kcore_dir/kallsyms", kernel->folder)) ?:
+			try_kallsyms(kernel, cache_path(binaries, kernel->core, "kallsyms"));
+	if (!result && !kernel->kallsyms.list.count && runs_recorded_kernel(kernel))
+		result = try_kallsyms(kernel, "/proc/kallsyms");
+	return result;
+}
+
+/* kallsyms has "[snd_hda]" for ".../snd-hda.ko.xz". */
+static bool is_module_called(const char *recorded, const char *tag)
+{
+	const char *slash = strrchr(recorded, '/'), *name = slash ? slash + 1 : recorded + 1;
+
+	if (!*recorded || !*tag++)
+		return false;
+	while (*tag && *tag != ']' && (*name == *tag || (*name == '-' && *tag == '_')))
+		name++, tag++;
+	return *tag == ']' && (*name == '.' || *name == ']');
+}
+
+/* Each boot puts the modules elsewhere, so a list from another boot names only the core. */
+static int name_from_kallsyms(struct kernel *kernel, const struct kernel_part *part,
+			      struct dws_site *site)
+{
+	uint64_t address;
+	const struct name *name;
+
+	if (read_kallsyms(kernel))
+		return -ENOMEM;
+	address = site->address - kernel->kallsyms_slide;
+	name = names_at(&kernel->kallsyms, address - site->is_return);
+	if (!name || ((part || name->module) && kernel->kallsyms_slide))
+		return 0;
+	if (part && (!name->module || name->start < part->start ||
+		     !is_module_called(part->binary->name, name->module)))
+		return 0;
+	site->symbol = name->text;
+	site->symbol_offset = address - name->start;
+	return 0;
+}
+
+static int locate_in_module(struct kernel *kernel, const struct kernel_part *part,
+			    struct dws_site *site)
+{
+	uint64_t offset = site->address - part->start;
+	struct kernel_file *file;
+
+	search_module(kernel->binaries, part->binary);
+	if (kernel_file_of(kernel, part->binary, &file))
+		return -ENOMEM;
+	for (size_t i = 0; file && i < file->sections.count; i++) {
+		const struct module_section *section = &file->sections.at[i];
+
+		if (offset - site->is_return - section->offset >= section->size)
+			continue;
+		site->path = file->path;
+		site->section = section->name;
+		site->elf_address = offset - section->offset;
+		kernel_file_name(kernel, file, section->placed + site->elf_address, site);
+		return 0;
+	}
+	return read_core(kernel) ?: name_from_kallsyms(kernel, part, site);
+}
+
+/* False unless the address is inside vmlinux, and that was found. */
+static bool place_in_core(const struct kernel *kernel, struct dws_site *site)
+{
+	const struct elf_facts *facts = &kernel->core->facts;
+	uint64_t address = site->address - kernel->slide;
+
+	if (!kernel->vmlinux || address < facts->low || address >= facts->high)
+		return false;
+	site->object = kernel->core->name;
+	site->path = kernel->vmlinux->path;
+	site->elf_address = address;
+	site->kernel = true;
+	return true;
+}
+
+static const struct kernel_part *part_at(const struct kernel *kernel, uint64_t address)
+{
+	size_t after = vec_count_up_to(&kernel->parts, start, address);
+
+	return after && address < kernel->parts.at[after - 1].end ? &kernel->parts.at[after - 1] :
+								    NULL;
+}
+
+int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary)
+{
+	const struct kernel_part *part = part_at(kernel, site->address - site->is_return);
+
+	site->kernel = true;
+	if (part) {
+		*binary = part->binary;
+		site->object = part->binary->name;
+		site->symbol = part->symbol;
+		site->symbol_offset = part->symbol ? site->address - part->start : 0;
+		return part->symbol ? 0 : locate_in_module(kernel, part, site);
+	}
+	if (read_core(kernel))
+		return -ENOMEM;
+	*binary = kernel->core;
+	site->object = kernel->core->name;
+	if (place_in_core(kernel, site))
+		kernel_file_name(kernel, kernel->vmlinux, site->elf_address + kernel->vmlinux->bias,
+				 site);
+	return site->symbol ? 0 : name_from_kallsyms(kernel, NULL, site);
+}
+
+int kernel_locate_data(struct kernel *kernel, struct dws_site *site)
+{
+	if (read_core(kernel))
+		return -ENOMEM;
+	place_in_core(kernel, site);
+	return 0;
+}

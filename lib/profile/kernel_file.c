@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads the symbols of vmlinux and of modules, and lays a module out as the kernel does. */
+#include <errno.h>
+
+#include "lib/object/inlined.h"
+#include "lib/profile/kernel.h"
+
+/*
+ * The kernel's layout_sections() starts a module with its code, in the file's order. What it
+ * frees after loading goes elsewhere.
+ */
+static bool lay_out(struct kernel_file *file, Elf *elf)
+{
+	uint64_t offset = 0;
+	size_t names = 0;
+	GElf_Shdr header;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &header);) {
+		const char *name = elf_strptr(elf, names, header.sh_name);
+		uint64_t slack = max(header.sh_addralign, 1) - 1;
+
+		if (!name || (~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) ||
+		    strncmp(name, ".init", strlen(".init")) == 0)
+			continue;
+		/* The kernel sizes a PLT as it loads, so what follows one has no known place. */
+		if (strcmp(name, ".plt") == 0)
+			break;
+		offset = (offset + slack) & ~slack;
+		if (!vec_push(&file->sections, (struct module_section){ offset, header.sh_size,
+									header.sh_addr, name }))
+			return false;
+		offset += header.sh_size;
+	}
+	return true;
+}
+
+static int read_file(struct kernel_file *file, const struct binary *binary, struct arena *arena)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_debuginfo = dwfl_build_id_find_debuginfo,
+		.section_address = dwfl_offline_section_address,
+	};
+	symbol_vec thread_locals = {};
+	Dwfl_Module *module;
+	GElf_Addr bias = 0;
+	Elf *elf;
+	bool done;
+
+	file->dwfl = dwfl_begin(&callbacks);
+	if (!file->dwfl)
+		return -ENOMEM;
+	module = dwfl_report_offline(file->dwfl, "", binary->path, -1);
+	dwfl_report_end(file->dwfl, NULL, NULL);
+	elf = module ? dwfl_module_getelf(module, &bias) : NULL;
+	if (!elf)
+		return 0;
+	file->path = binary->path;
+	file->bias = bias;
+	done = symbols_read(module, true, arena, &file->symbols, &thread_locals) &&
+	       (!binary->facts.relocatable || lay_out(file, elf));
+	vec_free(&thread_locals);
+	return done ? 0 : -ENOMEM;
+}
+
+int kernel_file_of(struct kernel *kernel, const struct binary *binary, struct kernel_file **file)
+{
+	struct arena *arena = &kernel->binaries->arena;
+	struct kernel_file *found = table_find(&kernel->files, binary->key);
+
+	*file = NULL;
+	if (!binary->path)
+		return 0;
+	if (!found) {
+		found = arena_new(arena, struct kernel_file, 1);
+		if (!found)
+			return -ENOMEM;
+		*found = (struct kernel_file){ .key = binary->key, .next = kernel->last_file };
+		kernel->last_file = found;
+		if (!table_add(&kernel->files, &found->key) || read_file(found, binary, arena))
+			return -ENOMEM;
+	}
+	*file = found->path ? found : NULL;
+	return 0;
+}
+
+void kernel_files_free(struct kernel *kernel)
+{
+	for (struct kernel_file *file = kernel->last_file; file; file = file->next) {
+		dws_object_close(file->object);
+		vec_free(&file->symbols);
+		vec_free(&file->sections);
+		dwfl_end(file->dwfl);
+	}
+	table_free(&kernel->files);
+}
+
+/* Much of the entry code has labels without a size. */
+void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uint64_t placed,
+		      struct dws_site *site)
+{
+	const struct symbol *symbol = symbol_at(&file->symbols, placed - site->is_return);
+	cleanup_free char *demangled = NULL;
+
+	if (!symbol) {
+		symbol = symbol_before(&file->symbols, placed - site->is_return);
+		if (!symbol || symbol->size)
+			return;
+	}
+	demangled = demangle(symbol->name);
+	site->symbol = demangled ? binaries_intern(kernel->binaries, demangled) : symbol->name;
+	site->symbol_offset = placed - symbol->address;
+}
+
+int kernel_inlined(struct kernel *kernel, const struct binary *binary, const struct dws_site *site,
+		   const struct dws_inlined **list, size_t *count)
+{
+	struct dws_object_options options = {
+		.size = sizeof(options),
+		.debug_path = kernel->binaries->options.debug_path,
+	};
+	struct kernel_file *file = table_find(&kernel->files, binary->key);
+	uint64_t address;
+
+	*count = 0;
+	if (!file || !site->path)
+		return 0;
+	if (!file->object_tried &&
+	    dws_object_open(file->path, &options, &file->object, NULL) == -ENOMEM)
+		return -ENOMEM;
+	file->object_tried = true;
+	if (!file->object || dws_object_code_address(file->object, site->section,
+						     site->elf_address - site->is_return, &address))
+		return 0;
+	return object_inlined(file->object, address, list, count);
+}

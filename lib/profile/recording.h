@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What stands behind the public handle of a recording. */
+#ifndef LIB_PROFILE_RECORDING_H
+#define LIB_PROFILE_RECORDING_H
+
+#include <dwarfscope/unwind.h>
+
+#include "lib/perfdata/perfdata.h"
+#include "lib/profile/kernel.h"
+#include "lib/profile/tasks.h"
+
+/* The names that a JIT gave to the code of one process. */
+struct jit {
+	uint64_t pid;
+	struct jit *next;
+	const char *path;
+	struct names names;
+};
+
+struct losses {
+	uint64_t records; /* that did not fit into the kernel's buffer */
+	uint64_t samples; /* that the kernel or the hardware dropped; perf repeats @records here */
+	uint64_t trace_gaps;
+	uint64_t damaged; /* records */
+	struct cost unmapped, guest, cut_stacks, deferred;
+};
+
+struct dws_recording {
+	struct perfdata data;
+	struct dws_recording_info info;
+	struct binaries binaries;
+	struct tasks tasks;
+	struct kernel kernel;
+	struct table jits;
+	struct jit *last_jit;
+
+	/* The latest sample. */
+	uint64_t samples;
+	struct thread *thread; /* NULL if there is none */
+	struct sample sample;
+	struct dws_memory memory;
+	struct dws_site ip, data_site;
+
+	struct losses losses;
+	struct arena note_arena;
+	VEC(struct dws_note) notes;
+};
+
+/* sideband.c: applies a record that is no sample. Fails with -ENOMEM. */
+must_check int apply_record(struct dws_recording *recording, const struct record *record);
+
+/* locate.c. Each fails with -ENOMEM. */
+/* Fills @site for its address in the latest sample's @mode, and gives its binary or NULL. */
+must_check int locate_code(struct dws_recording *recording, unsigned int mode,
+			   struct dws_site *site, struct binary **binary);
+/* Finishes a user site that has what lib/maps knows, with that name for its object. */
+must_check int finish_user_site(struct dws_recording *recording, struct dws_site *site);
+void jits_free(struct dws_recording *recording);
+
+/* notes.c: what to do about a trace that we do not decode. NULL if memory runs out. */
+const char *trace_advice(struct dws_recording *recording);
+
+#endif

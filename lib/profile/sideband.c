@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Applies the records that are no samples: mappings, threads, build ids and losses. */
+#include <errno.h>
+
+#include "lib/profile/recording.h"
+
+#define BUILD_ID_FIELD 24
+
+static unsigned int mode_of(const struct record *record)
+{
+	return record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+}
+
+static bool is_of_guest(const struct record *record)
+{
+	return mode_of(record) == PERF_RECORD_MISC_GUEST_KERNEL ||
+	       mode_of(record) == PERF_RECORD_MISC_GUEST_USER;
+}
+
+/* The id takes the place of the device and the inode. */
+static struct build_id read_mmap2_fields(const struct record *record, struct reader *body)
+{
+	const uint8_t *field = read_bytes(body, BUILD_ID_FIELD);
+
+	read_u64(body); /* protection and flags */
+	if (!field || !(record->misc & PERF_RECORD_MISC_MMAP_BUILD_ID))
+		return (struct build_id){};
+	return build_id_of(field + 4, field[0]);
+}
+
+/* perf keeps the vDSO of 32-bit tasks under a name of its own. */
+static const char *user_name(const struct dws_recording *recording, const char *name,
+			     uint64_t start)
+{
+	const struct arch *kernel = recording->binaries.arch;
+
+	if (strcmp(name, "[vdso]") == 0 && kernel && kernel->word_size == 8 && start <= UINT32_MAX)
+		return "[vdso32]";
+	return name;
+}
+
+static int apply_mmap(struct dws_recording *recording, const struct record *record,
+		      struct reader *body)
+{
+	int32_t pid = (int32_t)read_u32(body), tid = (int32_t)read_u32(body);
+	struct build_id id = {};
+	struct thread *thread;
+	struct load load;
+	const char *name;
+
+	load.start = read_u64(body);
+	load.length = read_u64(body);
+	load.offset = read_u64(body);
+	if (record->type == PERF_RECORD_MMAP2)
+		id = read_mmap2_fields(record, body);
+	name = read_text(body);
+	if (!name || is_of_guest(record))
+		return 0;
+	if (mode_of(record) == PERF_RECORD_MISC_KERNEL)
+		return kernel_map(&recording->kernel, name, id, load.start, load.length,
+				  load.offset);
+	load.binary =
+		binaries_get(&recording->binaries, user_name(recording, name, load.start), id);
+	thread = tasks_thread(&recording->tasks, pid, tid);
+	if (!load.binary || !thread)
+		return -ENOMEM;
+	return tasks_map(&recording->tasks, thread->process, load,
+			 !(record->misc & PERF_RECORD_MISC_MMAP_DATA));
+}
+
+static int apply_comm(struct dws_recording *recording, const struct record *record,
+		      struct reader *body)
+{
+	int32_t pid = (int32_t)read_u32(body), tid = (int32_t)read_u32(body);
+	const char *comm = read_text(body);
+	struct thread *thread;
+
+	if (!comm)
+		return 0;
+	thread = tasks_thread(&recording->tasks, pid, tid);
+	if (!thread)
+		return -ENOMEM;
+	thread->comm = binaries_intern(&recording->binaries, comm);
+	if (!(record->misc & PERF_RECORD_MISC_COMM_EXEC))
+		return 0;
+	/* A thread that execs takes over the id of its leader, which has just exited. */
+	thread->exit = 0;
+	return tasks_exec(&recording->tasks, thread->process);
+}
+
+/* For a process that was running already, perf makes up a fork that has nothing to inherit. */
+static int apply_fork_or_exit(struct dws_recording *recording, const struct record *record,
+			      struct reader *body)
+{
+	int32_t pid = (int32_t)read_u32(body), parent_pid = (int32_t)read_u32(body);
+	int32_t tid = (int32_t)read_u32(body), parent_tid = (int32_t)read_u32(body);
+
+	if (body->overrun)
+		return 0;
+	if (record->type == PERF_RECORD_FORK)
+		return tasks_fork(&recording->tasks, pid, tid, parent_pid, parent_tid,
+				  !(record->misc & PERF_RECORD_MISC_FORK_EXEC));
+	tasks_exit(&recording->tasks, tid);
+	return 0;
+}
+
+/* In a pipe, `perf inject` writes an id after the mapping, before the first sample in it. */
+static int apply_build_id(struct dws_recording *recording, const struct record *record,
+			  struct reader *body)
+{
+	const uint8_t *field = (read_u32(body), read_bytes(body, BUILD_ID_FIELD));
+	const char *name = read_text(body);
+	struct binary *stale;
+	struct build_id id;
+
+	if (!name || !field || is_of_guest(record))
+		return 0;
+	id = record->misc & MISC_BUILD_ID_SIZE ? build_id_of(field, field[BUILD_ID_MAX]) :
+						 build_id_unpadded(field);
+	/* With --vmlinux, perf names the kernel by that file. */
+	if (mode_of(record) == PERF_RECORD_MISC_KERNEL && *name != '[' && !strstr(name, ".ko"))
+		name = KERNEL_NAME;
+	stale = binaries_learn_id(&recording->binaries, name, id);
+	if (!stale || mode_of(record) == PERF_RECORD_MISC_KERNEL)
+		return 0;
+	return tasks_remap(&recording->tasks, stale);
+}
+
+static int apply_ksymbol(struct dws_recording *recording, struct reader *body)
+{
+	uint64_t start = read_u64(body), length = read_u32(body);
+	bool gone = (read_u16(body), read_u16(body)) & PERF_RECORD_KSYMBOL_FLAGS_UNREGISTER;
+	const char *name = read_text(body);
+
+	return name ? kernel_set_symbol(&recording->kernel, gone ? NULL : name, start, length) : 0;
+}
+
+static void count_loss(struct losses *losses, const struct record *record, struct reader *body)
+{
+	if (record->type == PERF_RECORD_LOST) {
+		read_u64(body); /* the event's id */
+		losses->records += read_u64(body);
+	} else if (record->type == PERF_RECORD_AUX) {
+		read_bytes(body, 2 * sizeof(uint64_t)); /* the offset and the size */
+		losses->trace_gaps += !!(read_u64(body) & PERF_AUX_FLAG_TRUNCATED);
+	} else if (!(record->misc & MISC_LOST_BY_FILTER)) {
+		losses->samples += read_u64(body);
+	}
+}
+
+static int apply(struct dws_recording *recording, const struct record *record, struct reader *body)
+{
+	switch (record->type) {
+	case PERF_RECORD_MMAP:
+	case PERF_RECORD_MMAP2:
+		return apply_mmap(recording, record, body);
+	case PERF_RECORD_COMM:
+		return apply_comm(recording, record, body);
+	case PERF_RECORD_FORK:
+	case PERF_RECORD_EXIT:
+		return apply_fork_or_exit(recording, record, body);
+	case RECORD_BUILD_ID:
+		return apply_build_id(recording, record, body);
+	case PERF_RECORD_KSYMBOL:
+		return apply_ksymbol(recording, body);
+	case PERF_RECORD_LOST:
+	case PERF_RECORD_LOST_SAMPLES:
+	case PERF_RECORD_AUX:
+		count_loss(&recording->losses, record, body);
+		return 0;
+	default:
+		return 0;
+	}
+}
+
+int apply_record(struct dws_recording *recording, const struct record *record)
+{
+	struct reader body = record->body;
+	int result = apply(recording, record, &body);
+
+	recording->losses.damaged += body.overrun;
+	return result;
+}

@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Puts a sample's call stack together from what it has: the kernel's call chain, user registers
+ * and stack bytes to unwind, a chain of frame pointers, or the calls in the branch records.
+ */
+#include "lib/api.h"
+#include "lib/profile/recording.h"
+#include "lib/regs/regs.h"
+
+#define STOP_CALLCHAIN "callchain"
+#define STOP_NO_STACK "no_stack"
+
+struct walk {
+	struct dws_recording *recording;
+	const struct sample *sample;
+	bool inlined;
+	struct dws_unwind_options unwinding;
+	dws_site_fn *visit;
+	void *context;
+	bool out_of_memory;
+	size_t frames;
+
+	struct reader chain; /* what is left of it */
+	unsigned int mode;   /* of the next address there */
+	bool exact;	     /* it is the first of its mode, and no return address */
+	bool on_chain;	     /* the last frame that was unwound is the last one taken from it */
+};
+
+static int no_memory(struct walk *walk)
+{
+	walk->out_of_memory = true;
+	return -ENOMEM;
+}
+
+static int show_inlined(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+{
+	struct dws_recording *recording = walk->recording;
+	const struct dws_inlined *list = NULL;
+	struct dws_site frame = *site;
+	size_t count = 0;
+	int result;
+
+	if (binary)
+		result = kernel_inlined(&recording->kernel, binary, site, &list, &count);
+	else
+		result = dws_maps_inlined(recording->thread->process->maps,
+					  site->address - site->is_return, &list, &count);
+	if (result)
+		return no_memory(walk);
+	frame.inlined = true;
+	frame.symbol_offset = 0;
+	for (size_t i = 0; i < count && !result; i++) {
+		frame.symbol = list[i].symbol;
+		result = walk->visit(&frame, walk->context);
+	}
+	return result;
+}
+
+/* @binary is that of a kernel site. */
+static int show(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+{
+	int result = walk->inlined && site->path ? show_inlined(walk, site, binary) : 0;
+
+	if (!walk->frames++ && !site->object)
+		cost_add(&walk->recording->losses.unmapped, walk->recording->samples);
+	return result ?: walk->visit(site, walk->context);
+}
+
+static int show_address(struct walk *walk, unsigned int mode, uint64_t address, bool is_return)
+{
+	struct dws_site site = { .address = address, .is_return = is_return };
+	struct binary *binary;
+
+	if (locate_code(walk->recording, mode, &site, &binary))
+		return no_memory(walk);
+	return show(walk, &site, binary);
+}
+
+static unsigned int mode_after(uint64_t marker)
+{
+	switch (marker) {
+	case PERF_CONTEXT_KERNEL:
+		return PERF_RECORD_MISC_KERNEL;
+	case PERF_CONTEXT_USER:
+		return PERF_RECORD_MISC_USER;
+	case PERF_CONTEXT_HV:
+		return PERF_RECORD_MISC_HYPERVISOR;
+	default:
+		return PERF_RECORD_MISC_GUEST_KERNEL;
+	}
+}
+
+/* Takes the markers before the chain's next address, and peeks at that. False at its end. */
+static bool peek_chain(struct walk *walk, uint64_t *address)
+{
+	while (walk->chain.left) {
+		*address = bytes_load(walk->chain.at, sizeof(*address), walk->chain.big_endian);
+		if (*address < PERF_CONTEXT_MAX)
+			return *address;
+		if (*address == CONTEXT_USER_DEFERRED) {
+			cost_add(&walk->recording->losses.deferred, walk->recording->samples);
+			break;
+		}
+		walk->mode = mode_after(*address);
+		walk->exact = true;
+		read_u64(&walk->chain);
+	}
+	return false;
+}
+
+static void step_chain(struct walk *walk)
+{
+	read_u64(&walk->chain);
+	walk->exact = false;
+}
+
+static int show_chain(struct walk *walk, bool user_too)
+{
+	uint64_t address;
+	int result = 0;
+
+	while (!result && peek_chain(walk, &address) &&
+	       (user_too || walk->mode != PERF_RECORD_MISC_USER)) {
+		result = show_address(walk, walk->mode, address, !walk->exact);
+		step_chain(walk);
+	}
+	return result;
+}
+
+/* A chain of frame pointers skips some callers, and so is a part of the true stack, in order. */
+static int show_unwound(const struct dws_frame *frame, void *context)
+{
+	struct walk *walk = context;
+	uint64_t chained;
+	struct dws_site site = {
+		.address = frame->address,
+		.object = frame->object,
+		.elf_address = frame->elf_address,
+		.symbol = frame->symbol,
+		.symbol_offset = frame->symbol_offset,
+		.is_return = frame->kind == DWS_ADDRESS_RETURN,
+		.guessed = frame->guessed,
+	};
+
+	walk->on_chain = peek_chain(walk, &chained) && chained == frame->address;
+	if (walk->on_chain)
+		step_chain(walk);
+	if (finish_user_site(walk->recording, &site))
+		return no_memory(walk);
+	return show(walk, &site, NULL);
+}
+
+/* A recording that was cut short has lost its machine, and then the binaries tell. */
+static const struct dws_arch *task_arch(const struct walk *walk)
+{
+	const struct dws_arch *kernel = walk->recording->info.arch, *arch;
+
+	if (kernel && !dws_arch_by_sample(kernel, walk->sample->abi, &arch, NULL))
+		return arch;
+	return handle_of(walk->recording->thread->process->arch);
+}
+
+static int unwind(struct walk *walk, const struct dws_arch *arch, const char **stop)
+{
+	struct reader words = walk->sample->user_regs;
+	uint64_t values[64], address;
+	struct dws_regs regs = { sizeof(regs), arch, walk->sample->layout->user_mask, values, 0 };
+	struct dws_sample sample = { .size = sizeof(sample),
+				     .regs = &regs,
+				     .stack = walk->sample->stack.at,
+				     .stack_size = walk->sample->stack.left };
+	enum dws_stop why = DWS_STOP_NO_REGISTER;
+	struct dws_error error;
+	int result;
+
+	while (words.left)
+		values[regs.count++] = read_u64(&words);
+	error.code = 0;
+	result = dws_unwind(walk->recording->thread->process->maps, &sample, &walk->unwinding,
+			    show_unwound, walk, &why, &error);
+	walk->out_of_memory |= error.code == -ENOMEM;
+	*stop = dws_stop_name(why);
+	if (result || why == DWS_STOP_OUTERMOST)
+		return result;
+	if (walk->on_chain && peek_chain(walk, &address)) {
+		*stop = STOP_CALLCHAIN;
+		return show_chain(walk, true);
+	}
+	if (why == DWS_STOP_STACK_END && sample.stack_size)
+		cost_add(&walk->recording->losses.cut_stacks, walk->recording->samples);
+	return 0;
+}
+
+/* Each branch record of --call-graph lbr starts with the address of a call instruction. */
+static int show_calls(struct walk *walk)
+{
+	struct reader branches = walk->sample->branches;
+	uint64_t address = walk->sample->public.ip;
+	int result = 0;
+
+	if (peek_chain(walk, &address) || walk->sample->mode == PERF_RECORD_MISC_USER)
+		result = show_address(walk, PERF_RECORD_MISC_USER, address, false);
+	while (!result && branches.left) {
+		result = show_address(walk, PERF_RECORD_MISC_USER, read_u64(&branches), false);
+		read_bytes(&branches, 2 * sizeof(uint64_t));
+	}
+	return result;
+}
+
+static int show_user_stack(struct walk *walk, const char **stop)
+{
+	const struct sample *sample = walk->sample;
+	const struct event *event = sample->layout;
+	const struct dws_arch *arch;
+
+	*stop = event->sample_type & PERF_SAMPLE_CALLCHAIN ? STOP_CALLCHAIN : STOP_NO_STACK;
+	if ((event->sample_type & PERF_SAMPLE_STACK_USER) && sample->user_regs.left) {
+		arch = task_arch(walk);
+		if (arch)
+			return unwind(walk, arch, stop);
+		*stop = dws_stop_name(DWS_STOP_NO_OBJECT);
+	}
+	if (sample->branches.left && (event->branch_type & PERF_SAMPLE_BRANCH_CALL_STACK))
+		return show_calls(walk);
+	return show_chain(walk, true);
+}
+
+static int show_stack(struct walk *walk, const char **stop)
+{
+	const struct sample *sample = walk->sample;
+	int result = show_chain(walk, false);
+
+	if (!result && !walk->frames && sample->mode != PERF_RECORD_MISC_USER)
+		result = show_address(walk, sample->mode, sample->public.ip, false);
+	result = result ?: show_user_stack(walk, stop);
+	if (!result && !walk->frames)
+		result = show_address(walk, sample->mode, sample->public.ip, false);
+	return result;
+}
+
+int dws_recording_stack(struct dws_recording *recording, const struct dws_stack_options *options,
+			dws_site_fn *visit, void *context, const char **stop,
+			struct dws_error *error)
+{
+	struct walk walk = {
+		.recording = recording,
+		.sample = &recording->sample,
+		.visit = visit,
+		.context = context,
+		.chain = recording->sample.callchain,
+		.mode = recording->sample.mode,
+		.exact = true,
+	};
+	struct dws_stack_options ours;
+	int result;
+
+	*stop = STOP_NO_STACK;
+	if (sized_in(&ours, sizeof(ours), options))
+		return fail(error, -EINVAL, "%s: the options have a wrong size",
+			    recording->data.path);
+	if (!recording->thread)
+		return fail(error, -ENOENT, "%s: there is no sample to walk", recording->data.path);
+	if (ours.unwind_flags & ~(uint64_t)(DWS_UNWIND_LIBDWFL | DWS_UNWIND_CFI_ONLY))
+		return fail(error, -EINVAL, "%s: unknown flags for unwinding",
+			    recording->data.path);
+	walk.inlined = ours.inlined;
+	walk.unwinding = (struct dws_unwind_options){ .size = sizeof(walk.unwinding),
+						      .flags = ours.unwind_flags };
+	result = show_stack(&walk, stop);
+	if (walk.out_of_memory)
+		return fail(error, -ENOMEM, "%s: out of memory", recording->data.path);
+	return result;
+}
