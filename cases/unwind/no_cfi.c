@@ -20,9 +20,8 @@ opaque void leaf(void)
 
 static not_inlined long next_number(void)
 {
-	long number = 1;
+	static volatile long number;
 
-	hide(number);
 	return number;
 }
 
@@ -37,8 +36,8 @@ opaque void busy(int count)
 		leaf();
 	else
 		sample_here();
-	keep(a), keep(b), keep(c), keep(d), keep(e), keep(f);
-	keep(g), keep(h), keep(i), keep(j), keep(k), keep(l);
+	barrier();
+	keep(next_number() ? a ^ b ^ c ^ d ^ e ^ f : g * h * i * j * k * l);
 }
 
 /* Its first return comes before the call, and its frame has no fixed size. */
