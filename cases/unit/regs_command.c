@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* `dwarfscope regs` as its users run it. */
-#include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 
+#include "cases/unit/support/command.h"
 #include "cases/unit/unit.h"
 #include "util/macros.h"
 
@@ -42,22 +41,14 @@ static const struct {
 START_TEST(prints)
 {
 	const char *expected = runs[_i].output;
-	char command[256], output[8192];
-	FILE *pipe;
-	int status;
+	char *output cleanup_free =
+		run_dwarfscope(runs[_i].status, "regs %s 2>&1", runs[_i].arguments);
 
-	snprintf(command, sizeof(command), "exec " UNIT_DWARFSCOPE " regs %s 2>&1",
-		 runs[_i].arguments);
-	pipe = popen(command, "r"); // NOLINT(cert-env33-c): the command is a constant of this file
-	ck_assert_ptr_nonnull(pipe);
-	output[fread(output, 1, sizeof(output) - 1, pipe)] = '\0';
-	status = pclose(pipe);
 	if (expected[strlen(expected) - 1] == '\n')
 		ck_assert_str_eq(output, expected);
 	else
-		ck_assert_msg(strstr(output, expected), "%s printed: %.300s", command, output);
-	ck_assert(WIFEXITED(status));
-	ck_assert_int_eq(WEXITSTATUS(status), runs[_i].status);
+		ck_assert_msg(strstr(output, expected), "%s printed: %.300s", runs[_i].arguments,
+			      output);
 }
 END_TEST
 

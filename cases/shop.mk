@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The binaries that the tests of the look-ups, the walks and the command line read: one small program
+# with its debug info in each form that compilers and distributions give it.
+
+PACKAGES.guest += dwz
+UNIT_HOST_ONLY += object_faults types_command
+
+ifdef COLLECTION
+
+ifndef GUEST
+UNIT_LIBS += -ljson-c
+COLLECTION_FILES += $(FIXTURES)/many_units
+
+$(FIXTURES)/many_units: $(wildcard arch/arm64/*.[ch])
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(FIXTURE_CC) $(DWS_CPPFLAGS) -O1 -g -shared -fPIC -o $@ $(filter %.c,$^)
+endif
+
+SHOP := $(FIXTURES)/shop
+SHOP_SRCS := cases/unit/fixtures/shop.c cases/unit/fixtures/shop_audit.c
+SHOP_OBJCOPY := $(if $(GUEST),$($(GUEST).cross))objcopy
+
+shop.plain :=
+shop.dwarf4 := -gdwarf-4
+shop.split := -gsplit-dwarf
+shop.split-dwarf4 := -gsplit-dwarf -gdwarf-4
+shop.type-units := -fdebug-types-section
+shop.type-units-dwarf4 := -fdebug-types-section -gdwarf-4
+shop.lto := -flto
+shop.relocatable := -r
+SHOP_COMPILED := $(addprefix $(SHOP)/,plain dwarf4 split split-dwarf4 type-units type-units-dwarf4 \
+	lto relocatable)
+SHOP_COMPRESSED := $(addprefix $(SHOP)/,zlib zlib-gnu zstd)
+SHOP_BUILD_ID := 0123456789abcdef
+COLLECTION_FILES += $(SHOP_COMPILED) $(SHOP_COMPRESSED) $(FIXTURES)/registers \
+	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared)
+
+# In its own folder, so that a skeleton unit names its .dwo file without one.
+$(SHOP_COMPILED): $(SHOP)/%: $(SHOP_SRCS) cases/unit/fixtures/shop.h cases/case.h cases/shop.mk
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)cd $(@D) && $(FIXTURE_CC) -O2 -g -I$(CURDIR) -Wl,--build-id=0x$(SHOP_BUILD_ID) $(shop.$*) \
+		-o $* $(abspath $(SHOP_SRCS))
+
+$(SHOP_COMPRESSED): $(SHOP)/%: $(SHOP)/plain
+	$(Q)$(SHOP_OBJCOPY) --compress-debug-sections=$* $< $@
+
+# Its debug info is in a folder that only a debug path leads to.
+$(SHOP)/stripped: $(SHOP)/plain
+	@mkdir -p $(@D)/debug/.build-id/01
+	$(Q)$(SHOP_OBJCOPY) --only-keep-debug $< $(@D)/debug/.build-id/01/$(SHOP_BUILD_ID:01%=%).debug
+	$(Q)$(SHOP_OBJCOPY) --strip-all $< $@
+
+$(SHOP)/debuglink: $(SHOP)/plain
+	$(Q)$(SHOP_OBJCOPY) --only-keep-debug --compress-debug-sections $< $@.debug
+	$(Q)$(SHOP_OBJCOPY) --strip-all --add-gnu-debuglink=$@.debug $< $@
+
+$(SHOP)/dwz: $(SHOP)/plain
+	$(call need,dwz,dwz)
+	$(Q)dwz -o $@ $<
+
+# What the two copies have in common, which is every type, moves to a third file.
+$(SHOP)/dwz-shared: $(SHOP)/plain
+	$(call need,dwz,dwz)
+	$(Q)cp $< $@ && cp $< $@.twin && dwz --relative -m $@.common $@ $@.twin && rm $@.twin
+
+$(FIXTURES)/registers: cases/unit/fixtures/registers.S
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(FIXTURE_CC) -nostdlib -static -Wl,-e,scopes -o $@ $<
+
+endif

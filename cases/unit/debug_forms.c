@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Every form of debug info gives the answers of the plain build, or an error that says why not. */
+#include <elf.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cases/unit/support/objects.h"
+
+static const char *const functions[] = {
+	"next_count",  "set_key",	"read_price",  "read_window",
+	"read_scalar", "read_anywhere", "count_visit", "audit",
+};
+
+static const char *const forms[] = {
+	SHOP("dwarf4"),	    SHOP("zlib"),
+	SHOP("zlib-gnu"),   SHOP("debuglink"),
+	SHOP("dwz"),	    SHOP("dwz-shared"),
+	SHOP("split"),	    SHOP("split-dwarf4"),
+	SHOP("type-units"), SHOP("type-units-dwarf4"),
+	SHOP("lto"),	    SHOP("relocatable"),
+};
+
+static void assert_same_answers(const char *path, const struct dws_object_options *options)
+{
+	struct dws_object *plain cleanup_object = open_fixture(SHOP("plain"), NULL);
+	struct dws_object *other cleanup_object = open_fixture(path, options);
+	const char *file = "";
+	unsigned int line;
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
+		char *expected cleanup_free = function_rows(plain, functions[i]);
+		char *actual cleanup_free = function_rows(other, functions[i]);
+
+		ck_assert_str_ne(expected, "");
+		ck_assert_msg(!strcmp(actual, expected), "%s: %s gives\n%sand not\n%s", path,
+			      functions[i], actual, expected);
+	}
+	ck_assert_msg(!dws_object_line(other, function_named(other, "audit").address, &file, &line),
+		      "%s has no lines", path);
+	ck_assert_str_eq(basename(file), "shop_audit.c");
+}
+
+START_TEST(each_form_gives_the_same_answers)
+{
+	assert_same_answers(forms[_i], NULL);
+}
+END_TEST
+
+START_TEST(a_build_id_leads_to_the_debug_file)
+{
+	char *folder cleanup_free = realpath(SHOP("debug"), NULL);
+	struct dws_object_options options = { .size = sizeof(options), .debug_path = folder };
+
+	assert_same_answers(SHOP("stripped"), &options);
+}
+END_TEST
+
+static void assert_refused(const char *path, int code, const char *cause)
+{
+	struct dws_object *object = NULL;
+	struct dws_error error = {};
+	int result = dws_object_open(path, NULL, &object, &error);
+
+	ck_assert_msg(result == code && error.code == code && strstr(error.message, path) &&
+			      strstr(error.message, cause) && !strchr(error.message, '\n'),
+		      "%s: expected %d and \"%s\", got %d: %s", path, code, cause, result,
+		      error.message);
+	ck_assert_ptr_null(object);
+	ck_assert_int_eq(dws_object_open(path, NULL, &object, NULL), code);
+}
+
+/* Whether it can be read depends on the version of libdw. */
+START_TEST(zstd_is_read_or_named)
+{
+	struct dws_object *object cleanup_object = NULL;
+
+	if (dws_object_open(SHOP("zstd"), NULL, &object, NULL))
+		assert_refused(SHOP("zstd"), -ENOTSUP, "zstd");
+	else
+		assert_same_answers(SHOP("zstd"), NULL);
+}
+END_TEST
+
+START_TEST(what_is_no_elf_file_is_refused)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("plain"));
+
+	assert_refused(SHOP("absent"), -ENOENT, "No such file");
+	assert_refused(save_copy(&copy, 0), -ENOEXEC, "ELF");
+	copy.bytes[0] = '#';
+	assert_refused(save_copy(&copy, copy.size), -ENOEXEC, "not an ELF");
+}
+END_TEST
+
+START_TEST(only_regular_files_are_read)
+{
+	struct copy fifo cleanup_copy = copy_of(SHOP("plain"));
+
+	assert_refused(SHOP("debug"), -ENOEXEC, "not a regular file");
+	unlink(save_copy(&fifo, 0));
+	ck_assert_int_eq(mkfifo(fifo.path, 0600), 0);
+	assert_refused(fifo.path, -ENOEXEC, "not a regular file");
+}
+END_TEST
+
+START_TEST(a_truncated_file_is_refused)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("plain"));
+	const size_t sizes[] = { sizeof(Elf64_Ehdr), 4096, copy.size / 2, copy.size - 1 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
+		assert_refused(save_copy(&copy, sizes[i]), -ENOEXEC, "truncated");
+}
+END_TEST
+
+START_TEST(an_unknown_machine_is_refused)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("plain"));
+
+	set_machine(&copy, EM_VAX);
+	assert_refused(save_copy(&copy, copy.size), -ENOTSUP, "machine");
+}
+END_TEST
+
+/* A copy in another folder has lost the files that lie beside the original. */
+START_TEST(missing_debug_info_is_named)
+{
+	struct copy linked cleanup_copy = copy_of(SHOP("debuglink"));
+	struct copy shared cleanup_copy = copy_of(SHOP("dwz-shared"));
+
+	assert_refused(SHOP("stripped"), -ENODATA, "no debug info");
+	assert_refused(save_copy(&linked, linked.size), -ENODATA, "no debug info");
+	assert_refused(save_copy(&shared, shared.size), -ENODATA, "dwz-shared.common");
+}
+END_TEST
+
+static void keep_warning(const char *message, void *context)
+{
+	fprintf(context, "%s\n", message);
+}
+
+START_TEST(a_missing_dwo_file_is_a_warning)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("split"));
+	char *name = memmem(copy.bytes, copy.size, "shop.dwo", strlen("shop.dwo"));
+	char warnings[1024] = "";
+	FILE *log = fmemopen(warnings, sizeof(warnings) - 1, "w");
+	struct dws_object_options options = { sizeof(options), NULL, keep_warning, log };
+	struct dws_object *object;
+	char *lost, *kept;
+
+	ck_assert(name && log);
+	*name = 'c';
+	object = open_fixture(save_copy(&copy, copy.size), &options);
+	lost = function_rows(object, "next_count");
+	kept = function_rows(object, "audit");
+	dws_object_close(object);
+	fclose(log);
+	ck_assert_msg(strstr(warnings, "chop.dwo"), "warnings: %s", warnings);
+	ck_assert_msg(strstr(lost, "unknown") && !strstr(lost, "typed"), "%s", lost);
+	ck_assert_msg(strstr(kept, "struct shop+0 initial"), "%s", kept);
+	free(lost);
+	free(kept);
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_loop_test(tcase, each_form_gives_the_same_answers, 0, ARRAY_SIZE(forms));
+	tcase_add_test(tcase, a_build_id_leads_to_the_debug_file);
+	tcase_add_test(tcase, zstd_is_read_or_named);
+	tcase_add_test(tcase, what_is_no_elf_file_is_refused);
+	tcase_add_test(tcase, only_regular_files_are_read);
+	tcase_add_test(tcase, a_truncated_file_is_refused);
+	tcase_add_test(tcase, an_unknown_machine_is_refused);
+	tcase_add_test(tcase, missing_debug_info_is_named);
+	tcase_add_test(tcase, a_missing_dwo_file_is_a_warning);
+}
