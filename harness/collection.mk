@@ -21,8 +21,10 @@ collection: $(TEST_LIST) $(RUNNER) $(COLLECTION_FILES)
 
 ifdef COLLECTION
 
-# Only the product is measured. Counters are atomic, because the library uses threads.
-$(LIB_OBJS) $(call objects,$(CLI_SRCS)): private DWS_CFLAGS += --coverage \
+# The product is measured, and on the host the unit tests too, for the inline functions that only
+# they call. Counters are atomic, because the library uses threads.
+MEASURED_SRCS := $(LIB_SRCS) $(CLI_SRCS) $(if $(SANITIZED),$(wildcard cases/unit/*.c))
+$(call objects,$(MEASURED_SRCS)): private DWS_CFLAGS += --coverage \
 	-fprofile-update=prefer-atomic
 
 collection: $(COLLECTION)/bin/dwarfscope

@@ -15,8 +15,9 @@
  * QEMU keeps translated code by virtual address, so with randomised mappings it would translate the
  * loader and the libraries again for each process. The rest turns off work that no test needs.
  */
-#define KERNEL_ARGUMENTS \
-	"norandmaps panic=-1 oops=panic quiet cryptomgr.notests mitigations=off audit=0 nokaslr"
+#define KERNEL_ARGUMENTS                                                                          \
+	"norandmaps panic=-1 oops=panic quiet cryptomgr.notests mitigations=off audit=0 nokaslr " \
+	"init_on_alloc=0 hardened_usercopy=off randomize_kstack_offset=off lsm=capability"
 
 void job_add(GString *job, const char *words, const char *argument)
 {
