@@ -23,15 +23,31 @@ static const char *const forms[] = {
 	SHOP("lto"),	    SHOP("relocatable"),
 };
 
-static void assert_same_answers(const char *path, const struct dws_object_options *options)
+static char *plain_rows[ARRAY_SIZE(functions)];
+
+/* Once for all tests: an emulated machine is slow. */
+static void read_plain(void)
 {
 	struct dws_object *plain cleanup_object = open_fixture(SHOP("plain"), NULL);
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		plain_rows[i] = function_rows(plain, functions[i]);
+}
+
+static void forget_plain(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++)
+		free(plain_rows[i]);
+}
+
+static void assert_same_answers(const char *path, const struct dws_object_options *options)
+{
 	struct dws_object *other cleanup_object = open_fixture(path, options);
 	const char *file = "";
 	unsigned int line;
 
 	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
-		char *expected cleanup_free = function_rows(plain, functions[i]);
+		const char *expected = plain_rows[i];
 		char *actual cleanup_free = function_rows(other, functions[i]);
 
 		ck_assert_str_ne(expected, "");
@@ -169,6 +185,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
+	tcase_add_unchecked_fixture(tcase, read_plain, forget_plain);
 	tcase_add_loop_test(tcase, each_form_gives_the_same_answers, 0, ARRAY_SIZE(forms));
 	tcase_add_test(tcase, a_build_id_leads_to_the_debug_file);
 	tcase_add_test(tcase, zstd_is_read_or_named);
