@@ -26,7 +26,8 @@ for feature in 'packed' 'aligned(64)' ' : 3;' $'\tunion {' $'\t};' 'typedef stru
 	grep -q "$feature" "$work"/*.c
 done
 
-for seed in 13 14 15; do
+# In seed 18, chance offers a member the name of one that the idiom needs.
+for seed in 13 18 15; do
 	harness/gen/sanitize "$work/$seed.c" 2>"$work/checksum" || { cat "$work/checksum"; false; }
 done
 for unit in MAIN SECOND THIRD; do

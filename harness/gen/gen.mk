@@ -13,12 +13,13 @@ GENERATED_HEADERS := harness/gen/runtime.h harness/oracle/marks.h harness/oracle
 # $(call seed_lists,FOLDER,SEEDS): what casebuild writes into FOLDER for each.
 seed_lists = $(patsubst %,$(1)/generated/seed-%.tests,$(2))
 
-# $(call seed_sources,FOLDER,FLAGS OF THE GENERATOR)
+# $(call seed_sources,FOLDER,FLAGS OF THE GENERATOR). A program that comes out the same is kept.
 define seed_sources
 .PRECIOUS: $(1)/generated/seed-%.c
 $(1)/generated/seed-%.c: $(GENERATE) $(IDIOMS)
 	@mkdir -p $$(@D)
-	$(Q)$(GENERATE) $(2) $$* >$$@.new && mv $$@.new $$@
+	$(Q)$(GENERATE) $(2) $$* >$$@.new
+	@if cmp -s $$@.new $$@; then rm $$@.new; else mv $$@.new $$@; fi
 endef
 
 # $(call seed_builds,ARCH,FOLDER OF SOURCES,FOLDER OF BUILDS)

@@ -31,7 +31,6 @@ static const struct scalar {
 	{ "double", MEMBER_REAL },
 };
 
-/* Idioms keep clear of these words for their own members. */
 static const char *const words[] = {
 	"age",	  "bias",   "budget", "burst", "color",	 "cookie", "cost",  "credit", "delay",
 	"dirty",  "drops",  "epoch",  "extra", "faults", "gain",   "gid",   "group",  "hint",
@@ -246,7 +245,10 @@ static const char *split_declaration(struct program *program, const char *declar
 static char *needed_group(struct builder *b, const char *declaration)
 {
 	const char *type, *name = split_declaration(b->program, declaration, &type);
+	unsigned int taken;
 
+	if (g_ptr_array_find_with_equal_func(b->names, name, g_str_equal, &taken))
+		g_ptr_array_remove_index(b->names, taken);
 	emit(b->section->layouts, 1, "MEMBER(%s, %s, %s);", b->record->spelling, name, type);
 	return program_own(b->program, g_strdup_printf("\t%s;\n", declaration));
 }

@@ -13,7 +13,7 @@ oracle_python = $(CACHE)/oracle/python-1-$(1)
 PACKAGES.score += elfutils binutils $(foreach a,$(ARCHES),$(call cross_package,$(a),g++))
 PACKAGES.shrink += cvise
 INCLUDES.check += score
-INCLUDES.shrink += score
+INCLUDES.shrink += score format
 ARCH_GOALS += shrink
 DOWNLOADS.score += $(ORACLE_QEMU)/packages \
 	$(foreach a,$(SETUP_ARCHES),$(call oracle_python,$(a))/packages)
@@ -142,7 +142,7 @@ shrink: $(ARCHES:%=tools-%) harness-libraries
 	$(Q)$(MAKE) $(PARALLEL) $(call shrink_tools,$(ARCHES))
 	$(Q)ARCH=$(ARCHES) SEED=$(call quote,$(SEED)) VARIANT=$(call quote,$(VARIANT)) \
 		WRONG=$(call quote,$(WRONG)) BIN=$(abspath $(O)/bin) \
-		TOOLCHAINS=$(abspath $(CASE_TOOLCHAINS)) \
+		TOOLCHAINS=$(abspath $(CASE_TOOLCHAINS)) CLANG_FORMAT=$(CLANG_FORMAT) \
 		RESULT=$(abspath $(O))/score/$(ARCHES)/shrunk/seed-$(SEED).c harness/oracle/shrink
 
 score-floors: $(SCORE)
