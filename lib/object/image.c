@@ -220,3 +220,13 @@ uint64_t image_next_code(const struct image *image, uint64_t address)
 	}
 	return UINT64_MAX;
 }
+
+bool image_decode(const struct image *image, uint64_t pc, struct insn *insn)
+{
+	const struct section *section = image_section_at(image, pc);
+	struct decoder_state state = { 0 };
+
+	return section && section->code &&
+	       image->arch->code->decode(&state, section->bytes + (pc - section->address),
+					 section->size - (pc - section->address), pc, insn);
+}

@@ -78,6 +78,9 @@ uint64_t image_placed_address(const struct image *image, size_t number);
 /* The number that the file holds in the @size bytes at @address. */
 bool image_read(const struct image *image, uint64_t address, unsigned int size, uint64_t *value);
 
+/* One instruction by itself. The machine must have a decoder. */
+bool image_decode(const struct image *image, uint64_t pc, struct insn *insn);
+
 /* debug_file.c: finds and checks the debug info, and sets @dwfl, @module and @dwarf. */
 int image_open_debug_info(struct image *image, struct dws_error *error);
 /* The section called @name in any ELF file, or NULL. */

@@ -155,6 +155,7 @@ bool layout_objects(struct view view, bool unions, layout_object_fn *visit, void
 struct search {
 	const struct probe *probe;
 	struct fits *fits;
+	uint64_t stride;
 	size_t first; /* of the fits that this search adds */
 	unsigned int visits;
 	struct fit fit; /* as far as the path goes */
@@ -182,6 +183,7 @@ static bool add_fit(struct search *search, const struct cursor *at, enum fit_qua
 	*fit = search->fit;
 	fit->offset -= at->folded;
 	fit->first_element = !at->folded;
+	fit->whole_steps = at->reach == search->stride;
 	fit->leaf = at->type;
 	fit->leaf_offset = at->offset;
 	fit->leaf_repeats = at->offset + search->probe->size > at->type->size && !at->open;
@@ -291,10 +293,23 @@ static bool fit_bit_fields(struct search *search, const struct cursor *at)
 	return !at->stride;
 }
 
+static bool has_only_spans(const struct search *search, size_t first)
+{
+	const struct fits *fits = search->fits;
+	const struct path *path = &search->fit.path;
+
+	if (fits->count < first + 2 || !path->depth || !path->steps[path->depth - 1] ||
+	    !path->steps[path->depth - 1]->name)
+		return false;
+	return fits->at[first].quality == FIT_SPAN && !fits->bit_fields &&
+	       !search->probe->every_fit;
+}
+
 static bool fit_aggregate(struct search *search, const struct cursor *at)
 {
 	uint64_t size = search->probe->size;
 	bool found = false, held = false, touched = false;
+	size_t before = search->fits->count;
 	const struct member *members;
 	size_t count;
 
@@ -315,9 +330,14 @@ static bool fit_aggregate(struct search *search, const struct cursor *at)
 		return found;
 	if (size <= sizeof(uint64_t) && search->probe->reg_class == CLASS_INTEGER)
 		found |= fit_bit_fields(search, at);
-	if (found || (at->offset + size > at->type->size && !(at->open && extends(at->type, 0))))
-		return found;
-	return fit_span(search, at);
+	/* A copy that fits several members of a union, and none exactly, is one of the union. */
+	if (found && !at->stride && at->type->kind == TYPE_UNION && has_only_spans(search, before))
+		search->fits->count = before;
+	else if (found)
+		return true;
+	if ((at->offset + size > at->type->size && !(at->open && extends(at->type, 0))) && !found)
+		return false;
+	return found ? add_fit(search, at, FIT_SPAN, 0) : fit_span(search, at);
 }
 
 static bool descend(struct search *search, const struct cursor *at)
@@ -357,6 +377,7 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 		return;
 	search.probe = probe;
 	search.fits = fits;
+	search.stride = view.stride;
 	search.first = fits->count;
 	search.visits = search.fit.path.depth = 0;
 	search.fit.type = view.type;

@@ -44,6 +44,7 @@ struct fit {
 	enum fit_quality quality;
 	bool leaf_repeats;  /* the span runs on into the next elements */
 	bool first_element; /* the view's offset lies in the first element of the indexed array */
+	bool whole_steps;   /* and the stride is the size of its elements */
 	struct path path;   /* to @leaf */
 };
 

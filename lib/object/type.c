@@ -124,7 +124,8 @@ static const struct dws_type *name_untagged(struct debug *debug, Dwarf_Die *type
 {
 	struct dws_type *named;
 
-	if (!type_is_aggregate(type) || type->typedef_name || dwarf_diename(&type_cache(type)->die))
+	if ((!type_is_aggregate(type) && type->kind != TYPE_INTEGER) || type->typedef_name ||
+	    dwarf_diename(&type_cache(type)->die))
 		return type;
 	named = arena_copy(&debug->arena, type, sizeof(*type));
 	if (!named)

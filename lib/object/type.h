@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * Types, read from their DIEs on first use. Typedefs and qualifiers are gone, but for the typedef
- * that names an untagged struct. Each unit has its own copy of a type, so compare with type_same().
+ * that names an untagged type. Each unit has its own copy of a type, so compare with type_same().
  * Everything but @kind and @size is filled lazily: use the functions.
  */
 #ifndef LIB_OBJECT_TYPE_H

@@ -244,6 +244,10 @@ void apply_facts(struct analysis *an, uint64_t written);
 bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view);
 /* Types @address, the value of @sum, if a variable is said to be that sum. */
 void learn_sum(struct analysis *an, const struct sum *sum, struct value *address);
+/* The next fact after @last, or the first, on @value now; and what it says that @value points at.
+ */
+const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
+				const struct fact *last, struct view *view);
 /* A pointer variable that holds @value now, or NULL. */
 const char *variable_holding(const struct analysis *an, const struct value *value);
 
@@ -272,6 +276,9 @@ void learn_declared(struct analysis *an, struct value *holder, const struct dws_
 void recall_use(struct analysis *an, uint8_t cell);
 /* The type that later uses give the value of this origin, or a view of no type. */
 struct view later_use(struct analysis *an, uint32_t origin);
+
+/* A larger type than it has now, which every path from here on gives it; or no type. */
+struct view certain_use(struct analysis *an, uint32_t origin);
 
 /* answer.c: the row of an access whose type is unknown. */
 struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);

@@ -50,6 +50,7 @@ struct value value_settle(struct value value)
 	if (value.offset > 4096 || value.offset < -4096) {
 		settled = value_at(VALUE_ADDRESS, value.offset);
 		settled.stride = value.stride;
+		settled.flags = VALUE_FREE;
 	}
 	settled.reason = value.reason;
 	return settled;
@@ -71,7 +72,7 @@ static struct value as_number(struct value value)
 		number = value;
 	else if (value.kind == VALUE_UNKNOWN)
 		number.offset = value.offset;
-	if (number.stride == 1 && (number.flags & VALUE_FREE))
+	if (number.stride == 1 && number.factor >= 0 && (number.flags & VALUE_FREE))
 		number.offset = max(number.offset, 0);
 	if (number.stride && !number.term) {
 		number.term = value.origin;
@@ -164,6 +165,7 @@ static struct value add_index(const struct image *image, struct value base, stru
 {
 	base = without_origin(value_plus(image, base, index.offset));
 	base.stride = (uint32_t)gcd(base.stride, index.stride);
+	base.flags |= index.flags & VALUE_FREE;
 	if (base.cast.type)
 		base.cast = view_moved(base.cast, 0, index.stride);
 	return base;
@@ -336,6 +338,8 @@ struct value value_bitwise(const struct image *image, const struct op *op, struc
 		return mask(a, b.offset);
 	if (op->kind == OP_OR && value_is_exact(&b, VALUE_NUMBER) && or_adds(&a, b.offset))
 		return value_plus(image, a, b.offset);
+	if (op->kind == OP_OR && b.kind == VALUE_NUMBER && b.term && b.term == as_number(a).term)
+		return add_numbers(as_number(a), b);
 	if (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER)
 		return value_any_number(1);
 	return value_unknown(REASON_ARITHMETIC);

@@ -21,6 +21,7 @@ struct follower {
 	uint64_t whole;
 	struct copy copies[MAX_REGISTER_CELLS + TEMPS + 1];
 	uint64_t used;
+	bool used_whole;
 	uint64_t changed;
 	const struct op *store;
 };
@@ -44,6 +45,7 @@ static uint64_t under(const struct copy *copy, uint64_t mask)
 static struct copy use(struct follower *follower, struct copy copy)
 {
 	follower->used |= copy.bits;
+	follower->used_whole |= copy.bits == follower->whole;
 	return (struct copy){ 0 };
 }
 
@@ -216,7 +218,7 @@ static uint64_t bits_loaded(struct analysis *an, const struct op *op)
 		return 0;
 	follow(an, &follower);
 	if (!follower.store)
-		return follower.used == follower.whole ? 0 : follower.used;
+		return follower.used_whole ? 0 : follower.used;
 	an->write_back = follower.store;
 	an->changed_bits = follower.changed & follower.whole;
 	return an->changed_bits;

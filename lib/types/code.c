@@ -85,12 +85,53 @@ static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 	return true;
 }
 
+/* A float that is only stored again may be any bytes: compilers copy through those registers. */
+static void find_float_copies(struct analysis *an, const struct insn *insn,
+			      uint32_t loads[REG_LIMIT], struct regset *loaded)
+{
+	uint32_t first = (uint32_t)an->ops.count - insn->op_count;
+
+	for (unsigned int i = 0; i < insn->op_count; i++) {
+		const struct op *op = &insn->ops[i];
+
+		if (op->kind == OP_STORE && op->reg_class == CLASS_FLOAT &&
+		    regset_has(loaded, op->src))
+			an->ops.at[first + i].reg_class = an->ops.at[loads[op->src]].reg_class =
+				CLASS_VECTOR;
+	}
+	for (unsigned int i = 0; i < ARRAY_SIZE(loaded->bits); i++)
+		loaded->bits[i] &= ~insn->written.bits[i];
+	for (unsigned int i = 0; i < insn->op_count; i++) {
+		const struct op *op = &insn->ops[i];
+
+		if (op->kind == OP_LOAD && op->reg_class == CLASS_FLOAT && op->dst < REG_LIMIT) {
+			regset_add(loaded, op->dst);
+			loads[op->dst] = first + i;
+		}
+	}
+}
+
+/* A kernel pads its sections with megabytes of traps, which one step can stand for many of. */
+static bool extend_padding(struct analysis *an, uint64_t pc, const struct insn *insn)
+{
+	struct step *last = an->steps.count ? &an->steps.at[an->steps.count - 1] : NULL;
+
+	if (!insn->is_nop || insn->flow != FLOW_TRAP || !last || !last->is_nop ||
+	    last->flow != FLOW_TRAP || last->pc + last->length != pc ||
+	    last->length + insn->length > UINT8_MAX)
+		return false;
+	last->length += insn->length;
+	return true;
+}
+
 /* Bytes that do not decode are a step that nothing follows. */
 static bool decode_part(struct analysis *an, const struct range *part)
 {
 	const struct section *section = image_section_at(an->image, part->start);
 	const struct arch_code *code = an->image->arch->code;
 	struct decoder_state state = { 0 };
+	uint32_t float_loads[REG_LIMIT];
+	struct regset loaded = { 0 };
 	struct insn insn;
 
 	for (uint64_t pc = part->start; pc < part->end; pc += insn.length) {
@@ -99,8 +140,11 @@ static bool decode_part(struct analysis *an, const struct range *part)
 			insn = (struct insn){ .length = code->alignment,
 					      .flow = FLOW_STOP,
 					      .target_reg = REG_NONE };
+		if (extend_padding(an, pc, &insn))
+			continue;
 		if (!add_step(an, pc, &insn))
 			return false;
+		find_float_copies(an, &insn, float_loads, &loaded);
 	}
 	return true;
 }

@@ -47,16 +47,27 @@ static bool is_referenced(const struct analysis *an, const struct binding *bindi
 	       fact->cell != an->regs.sp && fact->cell != an->regs.frame_pointer;
 }
 
+/* Whether paths meet at @step, and one of them comes from the instruction before. */
+static bool is_fallen_into(const struct analysis *an, uint32_t step)
+{
+	const struct block *block = &an->blocks.at[an->steps.at[step].block];
+
+	return step && block->first_step == step && block->pred_count > 1 &&
+	       (an->steps.at[step - 1].flow == FLOW_NEXT ||
+		an->steps.at[step - 1].flow == FLOW_CALL ||
+		an->steps.at[step - 1].flow == FLOW_BRANCH);
+}
+
 /*
  * An empty range is a variable that lives between two instructions, as the parameter of a small
- * inlined function does. At the start of a block it may belong to just one of the paths to it.
+ * inlined function does. Before a label, it belongs to just one of the paths to it.
  */
 static void add_facts(struct analysis *an, struct range range, struct fact fact)
 {
 	uint32_t step = step_from(an, range.start);
 
 	if (range.start == range.end && step < an->steps.count &&
-	    an->steps.at[step].pc == range.start && !an->steps.at[step].leader) {
+	    an->steps.at[step].pc == range.start && !is_fallen_into(an, step)) {
 		fact.block = an->steps.at[step].block;
 		fact.first_step = fact.end_step = step;
 		push_or_fail(an, &an->unsorted_facts, fact);
@@ -191,17 +202,32 @@ void learn_sum(struct analysis *an, const struct sum *sum, struct value *address
 	}
 }
 
-const char *variable_holding(const struct analysis *an, const struct value *value)
+const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
+				const struct fact *last, struct view *view)
 {
 	const struct block *block = &an->blocks.at[an->block];
+	uint32_t i = last ? (uint32_t)(last - an->facts.at) + 1 : block->first_fact;
 
-	for (uint32_t i = 0; value->origin && i < block->fact_count; i++) {
-		const struct fact *fact = &an->facts.at[block->first_fact + i];
+	for (; value->origin && i < block->first_fact + block->fact_count; i++) {
+		const struct fact *fact = &an->facts.at[i];
 
-		if (an->step >= fact->first_step && an->step < fact->end_step &&
-		    an->cells[fact->cell].origin == value->origin &&
-		    (fact->view.type == value->type || fact->view.type == value->cast.type))
-			return dwarf_diename(&an->locals.variables.at[fact->variable].die);
+		if (an->step < fact->first_step || an->step > fact->end_step || fact->stored ||
+		    (an->step == fact->end_step && fact->first_step != fact->end_step) ||
+		    an->cells[fact->cell].origin != value->origin)
+			continue;
+		*view = view_moved(fact->view, (int64_t)value->delta - an->cells[fact->cell].delta,
+				   0);
+		return fact;
 	}
+	return NULL;
+}
+
+const char *variable_holding(const struct analysis *an, const struct value *value)
+{
+	struct view view;
+
+	for (const struct fact *fact = NULL; (fact = next_fact_on(an, value, fact, &view));)
+		if (view.type == value->type || view.type == value->cast.type)
+			return dwarf_diename(&an->locals.variables.at[fact->variable].die);
 	return NULL;
 }

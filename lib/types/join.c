@@ -144,6 +144,7 @@ static struct value join_pointers(struct analysis *an, const struct value *a, co
 		return value_unknown(REASON_PATHS_DISAGREE);
 	if (merged.count == 1)
 		return value_of_view(merged.at[0], SOURCE_JOIN);
+	joined.source = SOURCE_JOIN;
 	joined.choices = arena_copy(&an->arena, &merged, sizeof(merged));
 	return joined.choices ? joined : value_unknown(REASON_PATHS_DISAGREE);
 }
@@ -181,6 +182,17 @@ static bool stays_address(struct analysis *an, const struct value *a, const stru
 	       layout_objects(view, false, is_in_same_array, &distance);
 }
 
+/* The offset of an unknown value is what was added to it, which counts if it becomes an index. */
+static struct value join_unknown(const struct value *a, const struct value *b, bool inductive)
+{
+	struct value joined = value_unknown(a->kind == VALUE_UNKNOWN ? a->reason : b->reason);
+
+	if (a->kind <= VALUE_NUMBER && b->kind <= VALUE_NUMBER)
+		joined.offset = inductive ? a->offset : min(a->offset, b->offset);
+	joined.offset = max(joined.offset, 0);
+	return joined;
+}
+
 static struct value join_kinds(struct analysis *an, const struct value *a, const struct value *b,
 			       bool inductive)
 {
@@ -189,11 +201,10 @@ static struct value join_kinds(struct analysis *an, const struct value *a, const
 	if (a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER)
 		return join_numbers(a, b, inductive);
 	if (a->kind == VALUE_UNKNOWN || b->kind == VALUE_UNKNOWN)
-		return value_unknown(a->kind == VALUE_UNKNOWN ? a->reason : b->reason);
+		return join_unknown(a, b, inductive);
 	if (a->kind == VALUE_POINTER && b->kind == VALUE_POINTER && a->type == b->type &&
 	    a->offset == b->offset) {
 		joined.stride = (uint32_t)gcd(a->stride, b->stride);
-		joined.flags &= b->flags;
 		return joined;
 	}
 	if (stays_address(an, a, b, inductive)) {
@@ -240,6 +251,9 @@ struct value value_join(struct analysis *an, const struct value *a, const struct
 		left = value_settle(*a);
 		right = value_settle(*b);
 		joined = join_kinds(an, &left, &right, inductive);
+		if (joined.kind > VALUE_NUMBER)
+			joined.flags = ((left.flags | right.flags) & VALUE_FREE) |
+				       (left.flags & right.flags & VALUE_ON_CPU);
 		if (a->cast.type || b->cast.type)
 			joined.cast = join_casts(&left, &right, inductive);
 	}
@@ -286,11 +300,10 @@ static void rename_origin(struct renamer *renamer, unsigned int cell, const stru
 	joined->delta = (int32_t)((uint32_t)mine->delta - (uint32_t)renaming->delta);
 }
 
-/* On the way round a loop, a pointer moves on if it comes back with an index or a constant added.
- */
+/* On the way round a loop, a pointer moves on if it comes back with a constant added. */
 static bool is_induction(const struct value *mine, const struct value *theirs)
 {
-	return mine->origin == theirs->origin || theirs->stride || mine->kind == VALUE_NUMBER;
+	return mine->origin == theirs->origin || mine->kind == VALUE_NUMBER;
 }
 
 void join_state(struct analysis *an, const struct state *other, bool back_edge)

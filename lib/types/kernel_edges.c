@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Reads a kernel's jump label and exception tables. */
+/* Reads a kernel's tables of jump labels, exceptions and alternatives. */
 #include "lib/types/kernel_edges.h"
 
 /* A module keeps each table in a section. vmlinux may fold it into another, between two symbols. */
@@ -24,17 +24,59 @@ static bool read_relative(const struct image *image, uint64_t at, uint64_t *addr
 	return true;
 }
 
-/* An entry of either table starts with two 32-bit distances: to the instruction and the target. */
+/* An entry of each table starts with two 32-bit distances: to an instruction, and to other code. */
+static bool read_entry(const struct image *image, uint64_t at, struct kernel_edge *edge)
+{
+	return read_relative(image, at, &edge->from) &&
+	       read_relative(image, at + sizeof(int32_t), &edge->to);
+}
+
 static bool add_table(struct kernel_edges *edges, const struct image *image, struct range table,
 		      unsigned int entry_size)
 {
 	struct kernel_edge edge;
 
-	for (uint64_t at = table.start; at < table.end; at += entry_size) {
-		if (!read_relative(image, at, &edge.from) ||
-		    !read_relative(image, at + sizeof(int32_t), &edge.to))
-			break;
+	for (uint64_t at = table.start; at < table.end && read_entry(image, at, &edge);
+	     at += entry_size)
 		if (!vec_push(&edges->list, edge))
+			return false;
+	return true;
+}
+
+/* The entries have grown over the kernel's versions. The right size finds code in all of them. */
+static unsigned int alternative_size(const struct image *image, const struct section *table)
+{
+	for (unsigned int size = 12; size <= 14; size++) {
+		struct kernel_edge edge;
+		uint64_t at = 0;
+
+		while (at + size <= table->size && read_entry(image, table->address + at, &edge) &&
+		       image_next_code(image, edge.from) == edge.from)
+			at += size;
+		if (at == table->size)
+			return size;
+	}
+	return 0;
+}
+
+/* A jump that is patched away falls through, and a jump that is patched in leads to its target. */
+static bool add_alternatives(struct kernel_edges *edges, const struct image *image)
+{
+	const struct section *table = image_section_named(image, ".altinstructions");
+	unsigned int size = table ? alternative_size(image, table) : 0;
+	struct kernel_edge entry;
+	struct insn insn;
+
+	for (uint64_t at = 0;
+	     size && at < table->size && read_entry(image, table->address + at, &entry);
+	     at += size) {
+		if (image_decode(image, entry.from, &insn) && insn.flow == FLOW_JUMP &&
+		    !vec_push(&edges->list,
+			      (struct kernel_edge){ entry.from, entry.from + insn.length }))
+			return false;
+		if (image_decode(image, entry.to, &insn) && insn.flow == FLOW_JUMP &&
+		    insn.target_reg == REG_NONE &&
+		    !vec_push(&edges->list, (struct kernel_edge){ entry.from, insn.target }))
 			return false;
 	}
 	return true;
@@ -57,7 +99,8 @@ bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
 	labels = find_table(image, "__jump_table", "__start___jump_table", "__stop___jump_table");
 	fixups = find_table(image, "__ex_table", "__start___ex_table", "__stop___ex_table");
 	if (!add_table(edges, image, labels, 2 * sizeof(int32_t) + image->arch->word_size) ||
-	    !add_table(edges, image, fixups, 3 * sizeof(int32_t)))
+	    !add_table(edges, image, fixups, 3 * sizeof(int32_t)) ||
+	    !add_alternatives(edges, image))
 		return false;
 	vec_sort(&edges->list, by_source);
 	return true;

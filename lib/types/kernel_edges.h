@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The jumps that a kernel makes only at run time: static keys and exception fix-ups. */
+/* The jumps that a kernel makes only at run time: static keys, fix-ups and alternatives. */
 #ifndef LIB_TYPES_KERNEL_EDGES_H
 #define LIB_TYPES_KERNEL_EDGES_H
 

@@ -71,6 +71,16 @@ static void learn_scalar(struct value *value, struct view fact, enum source sour
 		set_cast(value, fact);
 }
 
+/* A variable of the same type, whole objects away, shows that the pointer is into an array. */
+static bool is_next_element(struct view known, struct view fact)
+{
+	int64_t size = (int64_t)known.type->size;
+
+	return !known.stride && size && size <= INT32_MAX &&
+	       ((int64_t)known.offset - fact.offset) % size == 0 &&
+	       type_same(known.type, fact.type) && !layout_extends(known.type);
+}
+
 /*
  * A variable of a larger type that starts where the known object does is a downcast. Compilers
  * often let its location begin before the check that guards it, so it only becomes the cast. One
@@ -80,8 +90,10 @@ static void learn_aggregate(struct value *value, struct view fact, enum source s
 {
 	struct view known = view_of(value);
 
-	if (known.stride || view_is_raw(at_start_of(known, fact)) ||
-	    (fact.offset > known.offset && view_contains(fact, known))) {
+	if (is_next_element(known, fact)) {
+		value->stride = (uint32_t)known.type->size;
+	} else if (known.stride || view_is_raw(at_start_of(known, fact)) ||
+		   (fact.offset > known.offset && view_contains(fact, known))) {
 		replace(value, fact, source);
 	} else if (!is_inside(known) && is_inside(fact) && fact.offset != known.offset) {
 		replace(value, fact, source);
@@ -150,7 +162,9 @@ void value_learn(struct value *value, struct view fact, enum source source, stru
 			learn_choice(value, fact, source, arena);
 		break;
 	default:
-		if (!raw || (!value->cast.type && fact.type->kind != TYPE_VOID))
+		/* Only a string literal needs to be told that it is characters. */
+		if (!raw || (value->kind == VALUE_ADDRESS && !value->cast.type &&
+			     fact.type->kind != TYPE_VOID))
 			set_cast(value, fact);
 	}
 }

@@ -13,14 +13,61 @@ struct access {
 	bool resolved;
 };
 
+static struct value address_of(struct analysis *an, const struct op *op)
+{
+	struct value address = value_settle(evaluate_sum(an, &op->sum));
+
+	if (op->sum.scale == 1 && op->sum.index != CELL_NONE && !op->sum.index_bits)
+		learn_sum(an, &op->sum, &address);
+	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
+		address = value_constant(an->image, address.offset, false);
+	return address;
+}
+
+static bool try_cast(struct analysis *an, struct access *access, const struct probe *probe,
+		     struct view cast)
+{
+	struct value *base = &an->cells[access->op->sum.base];
+	struct view old = base->cast;
+	struct value address;
+
+	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type)
+		return false;
+	base->cast = cast;
+	address = address_of(an, access->op);
+	base->cast = old;
+	resolve(an, &address, probe, access->op->kind == OP_STORE, &access->resolution);
+	if (access->resolution.fits.count)
+		access->address = address;
+	return access->resolution.fits.count;
+}
+
+/* A value remembers one cast. If that does not fit, another variable or a certain use may. */
+static void try_other_casts(struct analysis *an, struct access *access, const struct probe *probe)
+{
+	const struct value *base = &an->cells[access->op->sum.base];
+	struct view view;
+
+	for (const struct fact *fact = NULL; (fact = next_fact_on(an, base, fact, &view));)
+		if (try_cast(an, access, probe, view))
+			return;
+	if (base->origin)
+		try_cast(an, access, probe,
+			 view_moved(certain_use(an, base->origin), base->delta, 0));
+}
+
 static const struct resolution *resolution_of(struct analysis *an, struct access *access)
 {
 	const struct op *op = access->op;
 	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
 
-	if (!access->resolved)
-		resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
+	if (access->resolved)
+		return &access->resolution;
 	access->resolved = true;
+	resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
+	if (!access->resolution.fits.count && op->sum.base < an->regs.count &&
+	    an->cells[op->sum.base].kind == VALUE_POINTER)
+		try_other_casts(an, access, &probe);
 	return &access->resolution;
 }
 
@@ -128,6 +175,7 @@ static struct value load_members(struct analysis *an, const struct fits *fits)
 		member = value_of_type(fit->leaf, SOURCE_LOAD);
 		value = value_join(an, &value, &member, false);
 	}
+	value.source = SOURCE_LOAD;
 	return value.kind == VALUE_NONE ? value_unknown(REASON_INTEGER) : value;
 }
 
@@ -247,26 +295,14 @@ static void store(struct analysis *an, struct access *access)
 		note_escape(an, &value);
 }
 
-static struct value address_of(struct analysis *an, const struct op *op)
-{
-	struct value address;
-
-	recall_use(an, op->sum.base);
-	if (op->sum.scale == 1)
-		recall_use(an, op->sum.index);
-	address = value_settle(evaluate_sum(an, &op->sum));
-	if (op->sum.scale == 1 && op->sum.index != CELL_NONE && !op->sum.index_bits)
-		learn_sum(an, &op->sum, &address);
-	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
-		address = value_constant(an->image, address.offset, false);
-	return address;
-}
-
 struct value run_access(struct analysis *an, const struct op *op, unsigned int nth)
 {
 	struct value loaded = value_unknown(REASON_INSTRUCTION);
 	struct access access;
 
+	recall_use(an, op->sum.base);
+	if (op->sum.scale == 1)
+		recall_use(an, op->sum.index);
 	access.op = op;
 	access.origin = step_origin(an->step, nth);
 	access.address = address_of(an, op);

@@ -160,7 +160,10 @@ static bool fit_target(struct request *request, struct target *target)
 	return fits->count > before;
 }
 
-/* Every path must fit: one that does not has a type that we do not know. */
+/*
+ * Every path must fit: one that does not has a type that we do not know. But of the pointers in a
+ * union, one that does not fit is not the one in use.
+ */
 static bool fit_at(struct request *request, struct value address, int64_t elements,
 		   const char **variable)
 {
@@ -176,7 +179,20 @@ static bool fit_at(struct request *request, struct value address, int64_t elemen
 			continue;
 		*variable = fitting++ ? NULL : targets[i].variable;
 	}
-	if (address.kind == VALUE_CHOICE && fitting < count)
+	if (address.kind == VALUE_CHOICE && address.source != SOURCE_LOAD && fitting < count)
+		fits->count = before;
+	return fits->count > before;
+}
+
+/* A loop's first round shows exactly where it starts. Only another index can be off by some. */
+static bool fit_beside(struct request *request, const struct value *address, int64_t elements,
+		       const char **variable)
+{
+	struct fits *fits = &request->resolution->fits;
+	size_t before = fits->count;
+
+	if ((address->flags & VALUE_FREE) && fit_at(request, *address, elements, variable) &&
+	    !fits->at[before].whole_steps)
 		fits->count = before;
 	return fits->count > before;
 }
@@ -206,15 +222,13 @@ static void fit_indexed(struct request *request, const struct value *address)
 	size_t first = fits->count, count;
 
 	if (!fit_at(request, *address, 0, &resolution->variable)) {
-		for (size_t i = 0; i < ARRAY_SIZE(beside) && address->stride > 1; i++)
-			if (fit_at(request, *address, beside[i], &resolution->variable))
+		for (size_t i = 0; i < (address->stride > 1 ? ARRAY_SIZE(beside) : 1); i++)
+			if (fit_beside(request, address, beside[i], &resolution->variable))
 				return;
-		if (address->stride == 1 && request->probe->size == 1)
-			fit_at(request, *address, 1, &resolution->variable);
 		return;
 	}
 	count = fits->count;
-	if (fits->at[first].first_element || !fit_at(request, *address, 1, &next_variable))
+	if (fits->at[first].first_element || !fit_beside(request, address, 1, &next_variable))
 		return;
 	if (fits->at[count].quality > fits->at[first].quality) {
 		drop_fits(fits, first, count);
@@ -259,6 +273,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	size_t before = fits->count;
 	bool replaces = !fitted;
 
+	cast.flags = address->flags & VALUE_FREE;
 	if ((fitted && !cast_matters(request->an, address, &replaces)) ||
 	    !fit_address(request, &cast) || !replaces)
 		return;

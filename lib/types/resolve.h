@@ -24,6 +24,10 @@ bool variable_view(struct analysis *an, const struct value *address, struct view
 void add_row(struct analysis *an, const struct op *op, const struct value *address,
 	     struct resolution *resolution);
 
+/* narrow.c: drops the readings of an access that the code around it rules out. */
+void narrow(struct analysis *an, const struct op *op, const struct value *address,
+	    struct resolution *resolution);
+
 /* bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown. */
 uint64_t bits_in_use(struct analysis *an, const struct op *op);
 

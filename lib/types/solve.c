@@ -71,7 +71,7 @@ static bool join_paths(struct analysis *an, struct block *block)
 		if (!pred->out.count)
 			continue;
 		if (reached)
-			join_state(an, &pred->out, block->loop_head);
+			join_state(an, &pred->out, pred->order >= block->order);
 		else
 			load_state(an, &pred->out);
 		reached = true;

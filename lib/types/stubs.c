@@ -45,16 +45,6 @@ static bool touches_return_address(const struct analysis *an, const struct op *o
 	       op->sum.index == REG_NONE && !op->stack_op;
 }
 
-static bool decode_at(const struct image *image, uint64_t pc, struct insn *insn)
-{
-	const struct section *section = image_section_at(image, pc);
-	struct decoder_state state = { 0 };
-
-	return section && section->code &&
-	       image->arch->code->decode(&state, section->bytes + (pc - section->address),
-					 section->size - (pc - section->address), pc, insn);
-}
-
 /* A pc thunk loads its return address and returns. A retpoline calls on and overwrites it. */
 static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn *first,
 		       struct callee *callee)
@@ -62,7 +52,7 @@ static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn
 	const struct op *op = first->ops;
 	struct insn next;
 
-	if (first->flow == FLOW_CALL && decode_at(an->image, first->target, &next) &&
+	if (first->flow == FLOW_CALL && image_decode(an->image, first->target, &next) &&
 	    next.op_count == 1 && next.ops->kind == OP_STORE &&
 	    touches_return_address(an, next.ops)) {
 		callee->kind = CALLEE_RETPOLINE;
@@ -70,7 +60,7 @@ static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn
 		return true;
 	}
 	if (first->op_count == 1 && op->kind == OP_LOAD && touches_return_address(an, op) &&
-	    decode_at(an->image, pc + first->length, &next) && next.flow == FLOW_RETURN) {
+	    image_decode(an->image, pc + first->length, &next) && next.flow == FLOW_RETURN) {
 		callee->kind = CALLEE_PC_THUNK;
 		callee->cell = an->regs.cell_of[op->dst];
 		return callee->cell < an->regs.count;
@@ -89,7 +79,7 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 		tracer.values[got_base] = an->image->got;
 		tracer.known[got_base] = true;
 	}
-	for (int n = 0; n < MAX_STUB_LENGTH && decode_at(an->image, pc, &insn); n++) {
+	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(an->image, pc, &insn); n++) {
 		if (find_thunk(an, pc, &insn, &thunk)) {
 			stub->callee = thunk;
 			return;

@@ -15,7 +15,10 @@ struct uses {
 	uint32_t steps[MAX_USES];
 	uint32_t count;
 	uint32_t first_need;
+	struct view widest; /* the first use that enlarges a known struct */
+	uint32_t widest_step;
 	bool disagree;
+	bool outgrown; /* it had a type, but too small for an access */
 };
 
 static bool leaves_routine(const struct analysis *an, const struct block *block)
@@ -78,12 +81,33 @@ static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t st
 	return use_must_follow(an, uses, step);
 }
 
+static bool step_must_follow(struct analysis *an, uint32_t later, uint32_t step)
+{
+	return use_must_follow(an, &(struct uses){ .steps = { later }, .count = 1 }, step);
+}
+
+static void note_wider_use(struct analysis *an, struct uses *uses, const struct value *holder,
+			   struct view fact)
+{
+	if (uses->widest.type || !type_is_aggregate(fact.type) ||
+	    view_contains(view_of(holder), fact) ||
+	    !step_must_follow(an, an->step, uses->first_need))
+		return;
+	uses->widest = view_moved(fact, -(int64_t)holder->delta, 0);
+	uses->widest_step = an->step;
+	an->has_later_use = true;
+}
+
 static void note_use(struct analysis *an, const struct value *holder, struct view fact)
 {
 	struct uses *uses = table_find(&an->uses, holder->origin);
 
 	if (!uses || fact.type->kind == TYPE_VOID)
 		return;
+	if (holder->kind == VALUE_POINTER && uses->outgrown) {
+		note_wider_use(an, uses, holder, fact);
+		return;
+	}
 	fact = view_moved(fact, -(int64_t)holder->delta, 0);
 	if (!uses->count || type_is_raw(uses->view.type)) {
 		uses->view = fact;
@@ -91,11 +115,8 @@ static void note_use(struct analysis *an, const struct value *holder, struct vie
 	} else if (type_is_raw(fact.type)) {
 		return;
 	} else if (view_contains(fact, uses->view)) {
-		uses->view =
-			use_must_follow(an, &(struct uses){ .steps = { an->step }, .count = 1 },
-					uses->first_need) ?
-				fact :
-				uses->view;
+		if (step_must_follow(an, an->step, uses->first_need))
+			uses->view = fact;
 	} else if (!view_contains(uses->view, fact)) {
 		uses->disagree = true;
 	}
@@ -122,6 +143,18 @@ struct view later_use(struct analysis *an, uint32_t origin)
 
 	return uses && an->recalls && use_counts(an, uses, an->step) ? uses->view :
 								       (struct view){ 0 };
+}
+
+struct view certain_use(struct analysis *an, uint32_t origin)
+{
+	struct uses *uses = need_uses(an, origin);
+
+	if (uses)
+		uses->outgrown = true;
+	return uses && an->recalls && uses->widest.type &&
+			       step_must_follow(an, uses->widest_step, an->step) ?
+		       uses->widest :
+		       (struct view){ 0 };
 }
 
 void recall_use(struct analysis *an, uint8_t cell)

@@ -59,7 +59,7 @@ enum source {
 };
 
 enum value_flag {
-	VALUE_FREE = 1 << 0,   /* a number of unknown value, plus what was added to it */
+	VALUE_FREE = 1 << 0,   /* k is of unknown value, not a count that starts at 0 */
 	VALUE_SMALL = 1 << 1,  /* one of a few numbers that are no address, such as error codes */
 	VALUE_ON_CPU = 1 << 2, /* a per-CPU pointer plus a CPU's offset */
 	VALUE_SIGNED = 1 << 3, /* the table's entry is sign-extended */

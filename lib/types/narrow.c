@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Narrows the members of a union, or the bit-fields of a unit, to those that the code shows. */
+#include <string.h>
+
+#include "lib/types/resolve.h"
+
+typedef bool fit_test(const struct fit *fit, struct view view);
+
+/* Evidence that fits no reading is no evidence. */
+static void keep_if(struct fits *fits, fit_test *test, struct view view)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; fits->count > 1 && i < fits->count; i++)
+		if (test(&fits->at[i], view))
+			fits->at[kept++] = fits->at[i];
+	if (kept)
+		fits->count = kept;
+}
+
+static bool points_to(const struct fit *fit, struct view use)
+{
+	return fit->quality >= FIT_SIZE && fit->leaf->kind == TYPE_POINTER &&
+	       view_contains((struct view){ .type = type_target(fit->leaf) }, use);
+}
+
+static bool is_pointer(const struct fit *fit, struct view unused)
+{
+	(void)unused;
+	return fit->leaf->kind == TYPE_POINTER;
+}
+
+static bool is_no_pointer(const struct fit *fit, struct view unused)
+{
+	return !is_pointer(fit, unused);
+}
+
+/* Whether the path leads through an object in which the access is at @view. */
+static bool passes_through(const struct fit *fit, struct view view)
+{
+	uint64_t offset = fit->leaf_offset;
+
+	for (unsigned int i = fit->path.depth; i > 0 && fit->path.steps[i - 1]; i--) {
+		const struct member *member = fit->path.steps[i - 1];
+
+		if (offset == (uint64_t)view.offset && type_same(member->type, view.type))
+			return true;
+		offset += member->offset;
+	}
+	return false;
+}
+
+/* An inlined function that takes a pointer to one member of the union accesses that member. */
+static void narrow_by_variables(const struct analysis *an, const struct value *address,
+				struct fits *fits)
+{
+	struct view view;
+
+	for (const struct fact *fact = NULL; (fact = next_fact_on(an, address, fact, &view));)
+		keep_if(fits, passes_through, view);
+}
+
+static void narrow_store(const struct analysis *an, const struct op *op, struct fits *fits)
+{
+	struct value value = op->has_imm ? value_constant(an->image, (int64_t)op->imm, false) :
+					   read_cell(an, op->src);
+
+	if (value.kind == VALUE_POINTER)
+		keep_if(fits, points_to, view_of(&value));
+	else if (value.kind == VALUE_ADDRESS || value.kind == VALUE_FRAME)
+		keep_if(fits, is_pointer, value.cast);
+	else if (value.kind == VALUE_NUMBER && value.stride && !value_is_null_like(&value))
+		keep_if(fits, is_no_pointer, value.cast);
+}
+
+static void narrow_load(struct analysis *an, const struct op *op, struct fits *fits)
+{
+	struct view use = later_use(an, step_origin(an->step, op - ops_of(an, current_step(an))));
+
+	if (use.type)
+		keep_if(fits, points_to, use);
+	else if (op->size <= sizeof(uint64_t) && bits_in_use(an, op))
+		keep_if(fits, is_no_pointer, use);
+}
+
+/* The name of the next step up that has one; "[]" for an index. NULL at the top. */
+static const char *name_above(const struct path *path, unsigned int *depth)
+{
+	while (*depth) {
+		const struct member *step = path->steps[--*depth];
+
+		if (!step || step->name)
+			return step ? step->name : "[]";
+	}
+	return NULL;
+}
+
+/* Whether @b is @a's member under a longer name, such as the kernel's struct_group() gives it. */
+static bool is_alias(const struct fit *a, const struct fit *b)
+{
+	unsigned int a_depth = a->path.depth, b_depth = b->path.depth, same = 0;
+	const char *name;
+
+	if (a->type != b->type || a->mask != b->mask || a->leaf_offset != b->leaf_offset ||
+	    (a->quality == FIT_SPAN ? a->leaf->size != b->leaf->size :
+				      !type_same(a->leaf, b->leaf)))
+		return false;
+	for (; (name = name_above(&a->path, &a_depth)); same++)
+		if (strcmp(name, name_above(&b->path, &b_depth) ?: "") != 0)
+			return false;
+	return (same || a->quality == FIT_SPAN) && name_above(&b->path, &b_depth);
+}
+
+static void drop_aliases(struct fits *fits)
+{
+	bool alias[MAX_FITS] = { false };
+	size_t kept = 0;
+
+	for (size_t i = 0; i < fits->count; i++)
+		for (size_t other = 0; other < fits->count && !alias[i]; other++)
+			alias[i] = is_alias(&fits->at[other], &fits->at[i]);
+	for (size_t i = 0; i < fits->count; i++)
+		if (!alias[i])
+			fits->at[kept++] = fits->at[i];
+	fits->count = kept;
+}
+
+/* A compiler may load a whole word for the sake of one member. */
+static bool is_wide_load(const struct op *op, const struct fits *fits)
+{
+	return op->kind == OP_LOAD && op->size <= sizeof(uint64_t) && fits->count == 1 &&
+	       fits->at->quality == FIT_SPAN && fits->at->leaf->kind == TYPE_STRUCT;
+}
+
+void narrow(struct analysis *an, const struct op *op, const struct value *address,
+	    struct resolution *resolution)
+{
+	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
+	struct fits *fits = &resolution->fits;
+
+	if (fits->bit_fields || is_wide_load(op, fits))
+		probe.mask = bits_in_use(an, op);
+	if (probe.mask)
+		resolve(an, address, &probe, op->kind == OP_STORE, resolution);
+	if (fits->count < 2)
+		return;
+	narrow_by_variables(an, address, fits);
+	drop_aliases(fits);
+	if (fits->count > 1 && op->kind == OP_LOAD)
+		narrow_load(an, op, fits);
+	else if (fits->count > 1 && op->kind == OP_STORE)
+		narrow_store(an, op, fits);
+}
