@@ -17,7 +17,7 @@ struct printer {
 };
 
 /* types_rows.c: a dws_access_fn for a struct printer. */
-int print_access(const struct dws_access *access, void *printer);
+int print_access(const struct dws_access *access, void *context);
 
 struct tally {
 	uint64_t all, non_stack;
@@ -35,7 +35,7 @@ struct stats {
 };
 
 /* types_stats.c: a dws_access_fn for a struct stats, which starts zeroed. */
-int count_access(const struct dws_access *access, void *stats);
+int count_access(const struct dws_access *access, void *context);
 void print_stats(struct stats *stats, enum format format);
 void free_stats(struct stats *stats);
 

@@ -122,6 +122,12 @@ static bool read_sections(struct image *image)
 			return false;
 	}
 	vec_sort(&image->sections, by_address);
+	/* Overlays and damaged files have sections that overlap. Each address gets just one. */
+	for (size_t i = 1; i < image->sections.count; i++) {
+		struct section *before = &image->sections.at[i - 1];
+
+		before->size = min(before->size, before[1].address - before->address);
+	}
 	return true;
 }
 
@@ -146,6 +152,20 @@ static void place_tls_block(struct image *image)
 	}
 }
 
+/* libdwfl takes a relative folder to be beside the file, and looks for no build id in it. */
+static char *absolute_folders(struct arena *arena, const char *folders)
+{
+	char *rest = arena_format(arena, "%s", folders), *list = NULL;
+
+	for (const char *folder; (folder = strsep(&rest, ":"));) {
+		cleanup_free char *absolute = realpath(folder, NULL);
+
+		list = arena_format(arena, "%s%s%s", list ?: "", list ? ":" : "",
+				    absolute ?: folder);
+	}
+	return list;
+}
+
 int image_open(struct image *image, const char *path, const char *debug_path,
 	       struct dws_error *error)
 {
@@ -154,7 +174,7 @@ int image_open(struct image *image, const char *path, const char *debug_path,
 	*image = (struct image){ .fd = -1 };
 	image->path = arena_format(&image->arena, "%s", path);
 	if (debug_path)
-		image->debug_path = arena_format(&image->arena, "%s", debug_path);
+		image->debug_path = absolute_folders(&image->arena, debug_path);
 	if (image->arena.failed)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	result = open_elf(image, error) ?: read_header(image, error);

@@ -126,21 +126,21 @@ static const struct section *default_section(const struct image *image)
 	return count == 1 ? only : image_section_named(image, ".text");
 }
 
-int dws_object_code_address(struct dws_object *object, const char *name, uint64_t offset,
+int dws_object_code_address(struct dws_object *object, const char *section, uint64_t offset,
 			    uint64_t *address)
 {
 	const struct image *image = &object->image;
-	const struct section *section;
+	const struct section *found;
 
-	if (name || image->relocatable) {
-		section = name ? image_section_named(image, name) : default_section(image);
-		if (!section || offset >= section->size)
+	if (section || image->relocatable) {
+		found = section ? image_section_named(image, section) : default_section(image);
+		if (!found || offset >= found->size)
 			return -ENOENT;
-		offset += section->address;
+		offset += found->address;
 	}
-	section = image_section_at(image, offset);
+	found = image_section_at(image, offset);
 	*address = offset;
-	return section && section->code ? 0 : -ENOENT;
+	return found && found->code ? 0 : -ENOENT;
 }
 
 /* The line table of a split unit stays with its skeleton. */

@@ -27,7 +27,7 @@ static void forget_routine(struct analysis *an)
 	table_free(&an->uses);
 	arena_free(&an->arena);
 	an->hidden_edges.count = an->tables.count = an->table_targets.count = 0;
-	an->escapes.count = an->saves.count = 0;
+	an->escapes.count = an->saves.count = an->stack_stores.count = 0;
 	an->cell_count = an->regs.count;
 	an->recalls = an->has_later_use = false;
 	an->write_back = NULL;
@@ -70,6 +70,7 @@ void analysis_close(struct analysis *an)
 	vec_free(&an->sums);
 	vec_free(&an->escapes);
 	vec_free(&an->saves);
+	vec_free(&an->stack_stores);
 }
 
 static void add_kernel_edges(struct analysis *an)
@@ -101,6 +102,28 @@ static void read_routine(struct analysis *an)
 	place_stack_variables(an);
 }
 
+static bool is_unresolved_jump(const struct step *step)
+{
+	return step->flow == FLOW_JUMP && step->target_cell != CELL_NONE && step->table == NO_INDEX;
+}
+
+static bool has_unresolved_jump(const struct analysis *an)
+{
+	vec_for_each(step, &an->steps)
+		if (is_unresolved_jump(step))
+			return true;
+	return false;
+}
+
+static bool solve_all(struct analysis *an, enum round round)
+{
+	vec_for_each(block, &an->blocks) {
+		block->out.count = 0;
+		block->dirty = true;
+	}
+	return solve(an, round);
+}
+
 static bool find_jump_tables(struct analysis *an)
 {
 	bool found = false;
@@ -112,8 +135,7 @@ static bool find_jump_tables(struct analysis *an)
 		if (!block->step_count)
 			continue;
 		last = &an->steps.at[block->first_step + block->step_count - 1];
-		if (last->flow != FLOW_JUMP || last->target_cell == CELL_NONE ||
-		    last->table != NO_INDEX)
+		if (!is_unresolved_jump(last))
 			continue;
 		replay_block(an, *number);
 		found |= find_jump_table(an);
@@ -125,23 +147,20 @@ static bool find_jump_tables(struct analysis *an)
  * The cases of a switch are orphans until its table is known, and would make the table's address
  * unknown where they loop back. So orphans join in only at the end.
  */
-static bool solve_routine(struct analysis *an)
+static void complete_graph(struct analysis *an)
 {
 	for (int round = 1;; round++) {
 		build_graph(an);
 		order_blocks(an, false);
 		if (an->arena.failed)
-			return false;
+			return;
 		place_facts(an);
-		if (!solve(an))
-			return false;
-		if (!an->has_orphans || round == MAX_TABLE_ROUNDS || !find_jump_tables(an))
+		if (!an->has_orphans || round == MAX_TABLE_ROUNDS || !has_unresolved_jump(an) ||
+		    !solve_all(an, ROUND_SOLVE) || !find_jump_tables(an))
 			break;
 	}
-	if (!an->has_orphans)
-		return true;
-	order_blocks(an, true);
-	return solve(an);
+	if (an->has_orphans)
+		order_blocks(an, true);
 }
 
 static void add_unanswered_rows(struct analysis *an)
@@ -158,45 +177,43 @@ static void add_unanswered_rows(struct analysis *an)
 	}
 }
 
-/* The blocks run in the order of the dataflow, and each writes to its own stretch of the rows. */
-static void read_answers(struct analysis *an, size_t first_row)
+/* The blocks run in the order of the dataflow, so each gets its own stretch of the rows. */
+static size_t place_rows(struct analysis *an, size_t row)
 {
-	size_t *starts = arena_new(&an->arena, size_t, an->blocks.count), end = first_row;
-
-	for (uint32_t n = 0; starts && n < an->blocks.count; n++) {
-		const struct block *block = &an->blocks.at[n];
-
-		starts[n] = end;
+	vec_for_each(block, &an->blocks) {
+		block->first_row = row;
 		for (uint32_t i = 0; i < block->step_count; i++) {
 			const struct step *step = &an->steps.at[block->first_step + i];
 
 			for (unsigned int op = 0; op < step->op_count; op++)
-				end += op_is_access(&ops_of(an, step)[op]);
+				row += op_is_access(&ops_of(an, step)[op]);
 		}
 	}
-	if (!starts || !vec_reserve(&an->rows->list, end)) {
-		an->arena.failed = true;
-		return;
-	}
-	an->round = ROUND_ANSWER;
-	vec_for_each(number, &an->order) {
-		an->rows->list.count = starts[*number];
-		replay_block(an, *number);
-	}
-	an->rows->list.count = end;
+	an->arena.failed |= !vec_reserve(&an->rows->list, row);
+	return row;
 }
 
-static bool answer_routine(struct analysis *an, size_t first_row)
+static bool answer_routine(struct analysis *an)
 {
-	if (an->steps.count >= MAX_STEPS || !solve_routine(an))
+	size_t first_row = an->rows->list.count, end_row;
+	bool solved;
+
+	if (an->steps.count >= MAX_STEPS)
 		return false;
-	read_answers(an, first_row);
-	if (!an->has_later_use)
-		return true;
-	an->recalls = true;
-	if (solve(an))
-		read_answers(an, first_row);
-	return true;
+	complete_graph(an);
+	end_row = place_rows(an, first_row);
+	solved = !an->arena.failed && solve_all(an, ROUND_ANSWER);
+	if (solved && an->has_later_use) {
+		mark_arguments(an);
+		an->recalls = true;
+		vec_for_each(block, &an->blocks)
+			block->dirty = block->wants_use;
+		solved = solve(an, ROUND_ANSWER);
+	}
+	if (solved && !an->arena.failed)
+		mark_arguments(an);
+	an->rows->list.count = solved ? end_row : first_row;
+	return solved;
 }
 
 bool analyse(struct analysis *an, const struct routine *routine, struct rows *rows)
@@ -205,7 +222,7 @@ bool analyse(struct analysis *an, const struct routine *routine, struct rows *ro
 	an->routine = *routine;
 	an->rows = rows;
 	read_routine(an);
-	if (!an->arena.failed && !answer_routine(an, rows->list.count))
+	if (!an->arena.failed && !answer_routine(an) && !an->arena.failed)
 		add_unanswered_rows(an);
 	return !an->arena.failed && !an->debug->arena.failed && !rows->arena.failed;
 }

@@ -83,6 +83,8 @@ struct block {
 	bool padding;
 	bool loop_head;
 	bool dirty;
+	bool wants_use; /* a later use could type one of its accesses */
+	size_t first_row;
 	struct state in; /* only of a loop head */
 	struct state out;
 };
@@ -114,6 +116,12 @@ struct slot {
 
 struct frame_range {
 	int64_t start, end;
+};
+
+/* A store to a slot without a variable: a spill, or an argument if nothing here loads it. */
+struct stack_store {
+	size_t row;
+	int64_t offset;
 };
 
 enum round {
@@ -161,6 +169,7 @@ struct analysis {
 	uint32_t cell_count;
 	VEC(struct frame_range) escapes;
 	VEC(struct frame_range) saves; /* of preserved registers */
+	VEC(struct stack_store) stack_stores;
 	struct table table_loads, uses;
 	bool recalls; /* later uses are known and count */
 	bool has_later_use;
@@ -251,8 +260,8 @@ const struct fact *next_fact_on(const struct analysis *an, const struct value *v
 /* A pointer variable that holds @value now, or NULL. */
 const char *variable_holding(const struct analysis *an, const struct value *value);
 
-/* solve.c. False past the work limit. */
-bool solve(struct analysis *an);
+/* solve.c: runs the dirty blocks and those that they change. False past the work limit. */
+bool solve(struct analysis *an, enum round round);
 /* Runs a block again from its final entry state. */
 void replay_block(struct analysis *an, uint32_t block);
 
@@ -282,6 +291,9 @@ struct view certain_use(struct analysis *an, uint32_t origin);
 
 /* answer.c: the row of an access whose type is unknown. */
 struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);
+
+/* Marks the stores of outgoing arguments, which show once all blocks have run. */
+void mark_arguments(struct analysis *an);
 
 /* memory.c: does the @nth operation of the current step. Returns the value that it loads. */
 struct value run_access(struct analysis *an, const struct op *op, unsigned int nth);

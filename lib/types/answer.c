@@ -19,9 +19,18 @@ static bool belongs_to_frame(struct analysis *an, const struct op *op, const str
 		return true;
 	if (resolution->fits.count || resolution->reason != REASON_SPILL)
 		return false;
-	return address->offset >= -(int64_t)an->image->arch->code->entry_cfa_offset ||
-	       (op->kind == OP_STORE && op->sum.base == an->regs.sp &&
-		is_write_only(an, address->offset));
+	if (op->kind == OP_STORE && op->sum.base == an->regs.sp)
+		push_or_fail(an, &an->stack_stores,
+			     (struct stack_store){ an->rows->list.count, address->offset });
+	return address->offset >= -(int64_t)an->image->arch->code->entry_cfa_offset;
+}
+
+void mark_arguments(struct analysis *an)
+{
+	vec_for_each(store, &an->stack_stores)
+		if (is_write_only(an, store->offset))
+			an->rows->list.at[store->row].status = DWS_STATUS_FRAME;
+	an->stack_stores.count = 0;
 }
 
 static enum dws_access_kind kind_of(const struct op *op)

@@ -187,23 +187,22 @@ static void follow_step(struct follower *follower, const struct op *op, const st
 		retire(follower, &follower->copies[__builtin_ctzll(clobbered)]);
 }
 
-static void follow(const struct analysis *an, struct follower *follower)
+static void follow(const struct analysis *an, uint8_t cell_loaded, struct follower *follower)
 {
-	const struct block *block = &an->blocks.at[an->block];
-	uint32_t end = min(an->step + WINDOW, block->first_step + block->step_count);
+	uint32_t end = min(an->step + WINDOW, (uint32_t)an->steps.count);
 
 	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
 		follower->copies[cell].constant = value_is_constant(&an->cells[cell]);
 		follower->copies[cell].number = (uint64_t)an->cells[cell].offset;
 	}
-	*copy_in(follower, follower->load->dst) = (struct copy){ .bits = follower->whole };
+	*copy_in(follower, cell_loaded) = (struct copy){ .bits = follower->whole };
 	for (uint32_t n = an->step; n < end && !follower->store; n++) {
 		const struct step *step = &an->steps.at[n];
 		const struct op *ops = ops_of(an, step);
 
 		follow_step(follower, n == an->step ? follower->load + 1 : ops,
 			    ops + step->op_count, n == an->step ? 0 : step->written);
-		if (step->flow == FLOW_CALL)
+		if (step->flow != FLOW_NEXT)
 			break;
 	}
 	for (unsigned int cell = 0; cell < an->regs.count; cell++)
@@ -213,10 +212,15 @@ static void follow(const struct analysis *an, struct follower *follower)
 static uint64_t bits_loaded(struct analysis *an, const struct op *op)
 {
 	struct follower follower = { .load = op, .whole = low_bits(op->size * 8) };
+	const struct step *step = current_step(an);
+	uint8_t cell = op->dst;
 
-	if (op->dst > CELL_TEMP1)
+	/* A load into the low part of a register defines no value. */
+	if (cell == CELL_NONE && step->op_count == 1 && __builtin_popcountll(step->written) == 1)
+		cell = (uint8_t)__builtin_ctzll(step->written);
+	if (cell > CELL_TEMP1)
 		return 0;
-	follow(an, &follower);
+	follow(an, cell, &follower);
 	if (!follower.store)
 		return follower.used_whole ? 0 : follower.used;
 	an->write_back = follower.store;

@@ -154,7 +154,7 @@ void run_exit(struct analysis *an)
 			       SOURCE_RETURN);
 }
 
-void learn_result_pointer(struct analysis *an)
+static void learn_result_pointer(struct analysis *an)
 {
 	const struct dws_type *result = an->self && !an->self->cloned ? an->self->result : NULL;
 	reg_t reg = an->image->arch->code->result_pointer;
@@ -171,4 +171,18 @@ void learn_result_pointer(struct analysis *an)
 		return;
 	if (holder)
 		learn(an, holder, (struct view){ .type = result }, SOURCE_RETURN);
+}
+
+void learn_parameters(struct analysis *an)
+{
+	learn_result_pointer(an);
+	for (unsigned int i = 0; an->self && i < an->self->argument_count; i++) {
+		const struct argument *argument = &an->self->arguments[i];
+		struct value *holder = argument->cell == CELL_NONE ?
+					       slot_at(an, argument->stack_offset, true) :
+					       &an->cells[argument->cell];
+
+		if (holder)
+			learn_declared(an, holder, argument->type, SOURCE_VARIABLE);
+	}
 }

@@ -51,8 +51,8 @@ const struct stub *stub_at(struct analysis *an, uint64_t address);
  */
 uint64_t run_call(struct analysis *an);
 void run_exit(struct analysis *an);
-/* Types the hidden pointer through which the routine returns a large result. */
-void learn_result_pointer(struct analysis *an);
+/* Types what the routine's caller has passed, with the hidden pointer to a large result. */
+void learn_parameters(struct analysis *an);
 /* Sets the register that the CFA is based on at @pc, as the CFI has it. */
 void frame_from_cfi(struct analysis *an, uint64_t pc);
 

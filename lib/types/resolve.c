@@ -189,11 +189,13 @@ static bool fit_beside(struct request *request, const struct value *address, int
 		       const char **variable)
 {
 	struct fits *fits = &request->resolution->fits;
+	bool had_target = request->has_target;
 	size_t before = fits->count;
 
 	if ((address->flags & VALUE_FREE) && fit_at(request, *address, elements, variable) &&
 	    !fits->at[before].whole_steps)
 		fits->count = before;
+	request->has_target = had_target;
 	return fits->count > before;
 }
 

@@ -32,6 +32,16 @@ static bool hidden_words(const struct analysis *an, const struct dws_type *resul
 			  !unit_has_scopes(&unit));
 }
 
+/* Rust and Go have conventions of their own, and C can ask for another. */
+static bool follows_c_abi(Dwarf_Die *function)
+{
+	Dwarf_Die unit;
+	int language = dwarf_diecu(function, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+
+	return language != DW_LANG_Rust && language != DW_LANG_Go &&
+	       die_number(function, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
+}
+
 /* Stops at the first argument whose passing has more rules than a word's. */
 static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct callee *callee)
 {
@@ -39,7 +49,8 @@ static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct 
 	unsigned int position;
 
 	/* A kernel for such an ABI passes arguments in registers all the same. */
-	if ((on_stack && an->image->kernel) || !hidden_words(an, callee->result, &position))
+	if ((on_stack && an->image->kernel) || !follows_c_abi(function) ||
+	    !hidden_words(an, callee->result, &position))
 		return;
 	die_for_each_child(die, function) {
 		const struct dws_type *type;
@@ -141,13 +152,14 @@ const struct callee *callee_of_function(struct analysis *an, struct die_ref func
 	callee->cloned =
 		(symbol && strchr(symbol->name, '.') && !strstr(symbol->name, ".lto_priv")) ||
 		die_number(&die, DW_AT_calling_convention, DW_CC_normal) == DW_CC_nocall;
-	place_by_locations(an, function, entry, callee);
-	if (!callee->argument_count && symbol && symbol->external && !callee->cloned)
+	if (symbol && symbol->external && !strchr(symbol->name, '.') && !callee->cloned)
 		place_by_abi(an,
 			     die_reference(&die, DW_AT_abstract_origin, &declaration) ?
 				     &declaration :
 				     &die,
 			     callee);
+	else
+		place_by_locations(an, function, entry, callee);
 	return callee;
 }
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Runs the blocks in reverse postorder until their states stop changing. */
+/*
+ * Runs the blocks in reverse postorder. One that is in no loop runs once, and gives its answers as
+ * it does. A stretch that loops runs until its states stop changing, and once more for answers.
+ */
 #include <string.h>
 
 #include "lib/types/calls.h"
@@ -53,7 +56,7 @@ static void enter_routine(struct analysis *an)
 {
 	start_unknown(an, REASON_NO_LOCATION);
 	an->cells[an->regs.sp] = value_at(VALUE_FRAME, -an->image->arch->code->entry_cfa_offset);
-	learn_result_pointer(an);
+	learn_parameters(an);
 }
 
 /* A loop head starts from its last entry state, so that the state only rises. */
@@ -99,6 +102,8 @@ static bool run_block(struct analysis *an, uint32_t number)
 
 	an->block = number;
 	an->step = block->first_step;
+	if (an->round == ROUND_ANSWER)
+		an->rows->list.count = block->first_row;
 	if (!number)
 		enter_routine(an);
 	else if (!join_paths(an, block))
@@ -117,38 +122,87 @@ void replay_block(struct analysis *an, uint32_t block)
 	run_block(an, block);
 }
 
-bool solve(struct analysis *an)
+/* Returns whether a block at or before this one must run again. */
+static bool run_and_spread(struct analysis *an, uint32_t number)
 {
-	uint64_t budget = (uint64_t)WORK_PER_STEP * (an->steps.count + an->blocks.count);
+	struct block *block = &an->blocks.at[number];
+	bool again = false;
+
+	block->dirty = false;
+	if (!run_block(an, number) || !block->succ_count || !save_state(an, &block->out))
+		return false;
+	for (uint32_t i = 0; i < block->succ_count; i++) {
+		struct block *succ = &an->blocks.at[an->succs.at[block->first_succ + i]];
+
+		succ->dirty = true;
+		again |= succ->order <= block->order;
+	}
+	return again;
+}
+
+/* The end of the shortest stretch of the order from @first on that no back edge leads into. */
+static uint32_t stretch_end(const struct analysis *an, uint32_t first, bool *dirty)
+{
+	uint32_t end = first + 1;
+
+	for (uint32_t i = first; i < end; i++) {
+		const struct block *block = &an->blocks.at[an->order.at[i]];
+
+		*dirty |= block->dirty;
+		for (uint32_t n = 0; block->loop_head && n < block->pred_count; n++) {
+			uint32_t order = an->blocks.at[an->preds.at[block->first_pred + n]].order;
+
+			if (order != NO_INDEX)
+				end = max(end, order + 1);
+		}
+	}
+	return end;
+}
+
+static bool converge(struct analysis *an, uint32_t first, uint32_t end)
+{
+	uint64_t budget = 0;
 	bool again = true;
 
 	an->round = ROUND_SOLVE;
-	vec_for_each(block, &an->blocks) {
+	for (uint32_t i = first; i < end; i++) {
+		struct block *block = &an->blocks.at[an->order.at[i]];
+
 		block->in.count = block->out.count = 0;
 		block->dirty = true;
+		budget += WORK_PER_STEP * (block->step_count + UINT64_C(1));
 	}
 	while (again && !an->arena.failed) {
 		again = false;
-		vec_for_each(number, &an->order) {
-			struct block *block = &an->blocks.at[*number];
+		for (uint32_t i = first; i < end; i++) {
+			const struct block *block = &an->blocks.at[an->order.at[i]];
 
 			if (!block->dirty)
 				continue;
 			if (budget <= block->step_count)
 				return false;
 			budget -= block->step_count + 1;
-			block->dirty = false;
-			if (!run_block(an, *number) || !block->succ_count ||
-			    !save_state(an, &block->out))
-				continue;
-			for (uint32_t i = 0; i < block->succ_count; i++) {
-				struct block *succ =
-					&an->blocks.at[an->succs.at[block->first_succ + i]];
-
-				succ->dirty = true;
-				again |= succ->order <= block->order;
-			}
+			again |= run_and_spread(an, an->order.at[i]);
 		}
+	}
+	return true;
+}
+
+bool solve(struct analysis *an, enum round round)
+{
+	for (uint32_t first = 0, end; first < an->order.count && !an->arena.failed; first = end) {
+		bool dirty = false, loops = an->blocks.at[an->order.at[first]].loop_head;
+
+		end = stretch_end(an, first, &dirty);
+		if (!dirty)
+			continue;
+		if (loops && !converge(an, first, end))
+			return false;
+		an->round = round;
+		if (!loops)
+			run_and_spread(an, an->order.at[first]);
+		for (uint32_t i = first; loops && round == ROUND_ANSWER && i < end; i++)
+			run_block(an, an->order.at[i]);
 	}
 	return true;
 }

@@ -129,7 +129,10 @@ static struct uses *need_uses(struct analysis *an, uint32_t origin)
 {
 	struct uses *uses = table_find(&an->uses, origin);
 
-	if (uses || an->recalls || an->round != ROUND_ANSWER)
+	if (an->recalls || an->round != ROUND_ANSWER)
+		return uses;
+	an->blocks.at[an->block].wants_use = true;
+	if (uses)
 		return uses;
 	uses = arena_copy(&an->arena, &(struct uses){ .key = origin, .first_need = an->step },
 			  sizeof(*uses));

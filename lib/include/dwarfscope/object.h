@@ -33,7 +33,7 @@ struct dws_object_options {
  * -ENOMEM.
  */
 int dws_object_open(const char *path, const struct dws_object_options *options,
-		    struct dws_object **object, struct dws_error *error);
+		    struct dws_object **result, struct dws_error *error);
 void dws_object_close(struct dws_object *object);
 
 struct dws_symbol {
@@ -47,7 +47,7 @@ struct dws_symbol {
  * functions may share one. -ENOENT when there are no more.
  */
 int dws_object_function(struct dws_object *object, const char *name, size_t nth,
-			struct dws_symbol *symbol);
+			struct dws_symbol *result);
 
 /*
  * A relocatable file's sections all start at 0, so in all calls its addresses are those of the
@@ -73,10 +73,10 @@ struct dws_variable {
  * the one in the innermost scope. -ENOENT if there is none.
  */
 int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigned int reg,
-				 struct dws_variable *variable);
+				 struct dws_variable *result);
 
 /* The global or static variable that holds @address, or -ENOENT. */
-int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *variable);
+int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *result);
 
 /* As C spells it, without typedefs and qualifiers; NULL when memory runs out. */
 const char *dws_type_name(const struct dws_type *type);
