@@ -71,6 +71,8 @@ START_TEST(a_build_id_leads_to_the_debug_file)
 	struct dws_object_options options = { .size = sizeof(options), .debug_path = folder };
 
 	assert_same_answers(SHOP("stripped"), &options);
+	options.debug_path = "/nonexistent:" SHOP("debug");
+	assert_same_answers(SHOP("stripped"), &options);
 }
 END_TEST
 

@@ -49,7 +49,48 @@ START_TEST(each_allocation_may_fail)
 }
 END_TEST
 
+static size_t next_random(uint64_t *state)
+{
+	*state = *state * 6364136223846793005 + 1442695040888963407;
+	return (size_t)(*state >> 33);
+}
+
+/* Most of a small program is padding, so only bytes that are in use are changed. */
+static void damage(struct copy *copy, uint64_t seed)
+{
+	for (unsigned int left = 4; left;) {
+		uint8_t *byte = &copy->bytes[next_random(&seed) % copy->size];
+
+		if (*byte) {
+			*byte = (uint8_t)next_random(&seed);
+			left--;
+		}
+	}
+}
+
+START_TEST(damage_gives_answers_or_an_error)
+{
+	static const char *const paths[] = { SHOP("plain"), SHOP("relocatable"), SHOP("dwz"),
+					     SHOP("type-units") };
+	unsigned int answered = 0;
+
+	for (uint64_t seed = 1; seed <= 200; seed++) {
+		struct copy copy cleanup_copy = copy_of(paths[_i]);
+		struct dws_error error = {};
+		char rows[ROWS_SIZE];
+
+		damage(&copy, seed);
+		if (open_and_walk(save_copy(&copy, copy.size), rows, &error))
+			ck_assert_msg(strstr(error.message, copy.path), "%s", error.message);
+		else
+			answered++;
+	}
+	ck_assert_uint_gt(answered, 0);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_loop_test(tcase, each_allocation_may_fail, 0, 2);
+	tcase_add_loop_test(tcase, damage_gives_answers_or_an_error, 0, 4);
 }

@@ -263,8 +263,7 @@ START_TEST(the_form_and_place_of_a_file_do_not_show)
 			   run_dwarfscope(0, AS_JSON "'%s' --lines", save_copy(&copy, copy.size)));
 	assert_same_output(
 		run_dwarfscope(0, AS_JSON PLAIN),
-		run_dwarfscope(0,
-			       AS_JSON SHOP("stripped") " --debug-path \"$PWD\"/" SHOP("debug")));
+		run_dwarfscope(0, AS_JSON SHOP("stripped") " --debug-path " SHOP("debug")));
 }
 END_TEST
 
