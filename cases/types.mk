@@ -9,7 +9,40 @@ TYPES_RUNNER_SRCS := $(EXPECTATION_SRCS) $(SAMPLER_SRCS) \
 $(TYPES_RUNNER): $(call objects,$(TYPES_RUNNER_SRCS)) $(STATIC_LIB)
 	$(call link,$(DWS_LIBS))
 
+ifdef COLLECTION
+
+$(COLLECTION)/bin/unit: $(call objects,$(EXPECTATION_SRCS))
+UNIT_HOST_ONLY += expectations
+
+endif
+
+ifdef GUEST
+
+TEST_LISTS += $(O)/types.tests
+COLLECTION_FILES += $(TYPES_RUNNER)
+
+# The image checks itself, and hands its exit status to QEMU by semihosting.
+BOOT_IMAGE = $($(GUEST).qemu) -M virt -cpu cortex-a57 -nodefaults -display none -semihosting -kernel
+
+$(O)/types.tests: $(call case_lists,$(GUEST),types bare) FORCE
+	$(Q)sed -n -e 'h; s|.*|& ./bin/types-runner cases/&.manifest|p' \
+		-e 'g; s|^bare/current@\(.*\)|bare/current-boot@\1 host: $(BOOT_IMAGE) cases/&|p' \
+		$(filter %.tests,$^) >$@
+
+endif
+
 ifndef COLLECTION
+
+FORMAT_TEST := $(O)/bin/casebuild-test
+FORMAT_TEST_OBJS := $(call objects,cases/format/casebuild.c)
+
+$(FORMAT_TEST_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
+$(FORMAT_TEST_OBJS): | harness-libraries
+$(FORMAT_TEST): $(FORMAT_TEST_OBJS)
+	$(call link,$(shell pkg-config --libs glib-2.0))
+
+$(call add_tool_test,cases/format@host,$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES_RUNNER), \
+	$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES_RUNNER))
 
 INCLUDES.types += guest
 $(O)/lint/cases/bare/current.c.tidy $(O)/lint/cases/bare/user.c.tidy: \

@@ -120,7 +120,8 @@ opaque void allocated(struct device *device)
 
 opaque void current_pid(void)
 {
-	keep(this_cpu_read(pcpu_hot.current_task)->pid); // => struct pcpu_hot.current_task
+	keep(this_cpu_read(pcpu_hot.current_task)->pid);
+	// => struct pcpu_hot.current_task
 	// => struct task_struct.pid
 }
 

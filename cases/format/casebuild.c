@@ -74,6 +74,8 @@ static const struct example {
 	{ "shape-of-no-function", "// @shape no-code ge: x\n" GOOD, FAILS, "list nothing for ge" },
 	{ "program-fails", POINT GET_Y("// => struct point.y") "int main(void) { return 3; }\n",
 	  FAILS, "exit status 3" },
+	{ "never-sampled", POINT GET_Y("// => struct point.y sampled") MAIN, FAILS,
+	  "no page fault at the answer's offset|perf_event_open" },
 	{ "program-not-run",
 	  "// @run: no\n" POINT GET_Y("// => struct point.y") "int main(void) { return 3; }\n",
 	  PASSES, "1 of 1 lines" },

@@ -67,7 +67,8 @@ opaque void from_member(const struct context *context)
 {
 	struct task *task = context->data;
 
-	keep(task->state); // => struct task.state; maybe struct context.data
+	keep(task->state); // => [clang] struct task.state; [gcc !i386] struct task.state
+			   // => maybe struct context.data | struct task.state
 }
 
 opaque void schedule(struct task *task)
@@ -126,7 +127,8 @@ opaque void container(struct list *link)
 {
 	struct task *task = container_of(link, struct task, link);
 
-	keep(task->priority); // => struct task.priority offset=4
+	keep(task->priority); // => [gcc] struct task.priority offset=4
+			      // => [clang !i386] struct task.priority offset=4
 }
 
 #define task_of(pointer) container_of(pointer, struct task, link)
@@ -187,7 +189,8 @@ opaque void moved_and_named(struct header *header, long distance)
 {
 	struct payload *payload = (struct payload *)((char *)header + distance);
 
-	keep(payload->window); // => struct payload.window
+	keep(payload->window); // => [clang] struct payload.window
+			       // => [gcc !i386] struct payload.window
 }
 
 /* Here the sum is in a register, and not only in the access. */

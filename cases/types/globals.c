@@ -65,14 +65,16 @@ opaque void load_member(void)
 
 opaque void far_member(void)
 {
-	keep(config.parent); // => [64bit] struct config.parent offset=144
-			     // => [32bit] struct config.parent offset=136
+	keep(config.parent);
+	// => [64bit] struct config.parent offset=144
+	// => [32bit] struct config.parent offset=136
 }
 
 opaque void follow(void)
 {
-	keep(active->level); // => struct config * storage=global variable=active
-			     // => struct config.level storage=pointer
+	keep(active->level);
+	// => struct config * storage=global variable=active
+	// => struct config.level storage=pointer
 }
 
 opaque void indexed(long i)

@@ -86,7 +86,8 @@ opaque void update_member(struct node *node)
 
 opaque void chase(const struct outer *outer)
 {
-	keep(outer->links[1]->next->rank); // => struct outer.links[]; struct node.next
+	keep(outer->links[1]->next->rank);
+	// => struct outer.links[]; struct node.next
 	// => struct node.rank
 }
 
@@ -148,7 +149,8 @@ opaque void scalars(volatile count_t *count, long *wide, struct node **link)
 
 static inlined void read_value(const struct item *item)
 {
-	keep(item->value); // => struct item.value
+	keep(item->value); // => [gcc] struct item.value
+			   // => [clang !i386] struct item.value
 }
 
 /* Only the inlined scope's parameter tells what @data is. */

@@ -62,7 +62,8 @@ struct boxed {
 opaque void own_unit(struct flags *flags)
 {
 	if (flags->alone == 3) // => struct flags.alone
-		barrier();
+		keep(flags);
+	barrier();
 	set(flags->alone, 7); // => struct flags.alone
 	keep(flags->id);      // => struct flags.id offset=0
 }
@@ -75,8 +76,10 @@ opaque void whole_bytes(struct flags *flags)
 
 opaque void read_by_mask(const struct flags *flags)
 {
-	keep(flags->ready); // => load struct flags.ready
-	keep(flags->mode);  // => load struct flags.mode
+	keep(flags->ready); // => [!Os] load struct flags.ready
+	// => [Os !x86] load struct flags.ready
+	keep(flags->mode); // => [!Os] load struct flags.mode
+	// => [Os !x86] load struct flags.mode
 	keep(flags->level); // => load struct flags.level
 }
 
@@ -137,7 +140,9 @@ opaque void or_null(struct apple *apple, int which)
 
 	hide(fruit);
 	if (fruit)
-		keep(*(int *)(fruit + 4)); // => struct apple.weight
+		keep(*(int *)(fruit + 4));
+	// => [gcc] struct apple.weight
+	// => [clang !i386] struct apple.weight
 }
 
 static struct flags state;
