@@ -2,6 +2,7 @@
 /*
  * What a kernel's code has that a program's does not: per-CPU variables, x86's current task and
  * canary among them, blocks that only __jump_table or __ex_table leads to, and retpolines.
+ * GNU ld links it, since lld would pad the file with the 2 GiB before the per-CPU section.
  *
  * @arch: x86_64 arm64
  * @kind: image
@@ -13,7 +14,7 @@
  * @ldflags [x86_64]: -Wl,--defsym=text_start=0xffffffff81000000,--defsym=percpu_start=0
  * @ldflags [arm64]: -Wl,--defsym=text_start=0xffff800080000000
  * @ldflags [arm64]: -Wl,--defsym=percpu_start=0xffff800080100000
- * @ldflags: -Wl,--build-id=none,-T,cases/bare/vmlinux.lds
+ * @ldflags: -fuse-ld=bfd -Wl,--build-id=none,-T,cases/bare/vmlinux.lds
  * @unit thunks: -x assembler-with-cpp
  * @shape elf: \.init\.text
  * @shape elf: __start___jump_table
