@@ -6,6 +6,7 @@
 
 /* Bit-fields of the attribute, which have no offsetof(). */
 #define FLAGS_OFFSET 40
+#define FLAG_INHERIT 1
 #define FLAG_FREQ 10
 #define FLAG_PRECISE_IP 15
 #define FLAG_SAMPLE_ID_ALL 18
@@ -88,6 +89,7 @@ static void read_attr(struct header *header, struct event *event, struct reader 
 	event->user_mask = attr_field(attr, sample_regs_user);
 	event->intr_mask = attr_field(attr, sample_regs_intr);
 	event->sample_id_all = flag_at(attr, FLAG_SAMPLE_ID_ALL, 1);
+	event->inherit = flag_at(attr, FLAG_INHERIT, 1);
 	event->public = (struct dws_event){
 		.index = header->events.count,
 		.leader = header->events.count,

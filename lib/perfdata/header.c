@@ -242,5 +242,6 @@ void header_free(struct header *header)
 {
 	vec_free(&header->events);
 	table_free(&header->counters);
+	table_free(&header->counts);
 	arena_free(&header->arena);
 }

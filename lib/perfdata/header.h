@@ -21,13 +21,13 @@ struct event {
 	uint64_t user_mask;
 	uint64_t intr_mask;
 	bool sample_id_all;
+	bool inherit;
 };
 
 /* One event on one CPU or thread. */
 struct counter {
 	uint64_t id;
 	struct event *event;
-	uint64_t value; /* as last read by its group's leader */
 };
 
 /* Turns the hardware counter of a trace into the time of the samples. */
@@ -41,6 +41,7 @@ struct header {
 	struct arena arena;
 	VEC(struct event *) events;
 	struct table counters;
+	struct table counts; /* as a group's leader last read them */
 	const char *machine, *release, *cpuid;
 	uint32_t cache_line;
 	bool part_of_folder;

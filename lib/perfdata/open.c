@@ -168,6 +168,7 @@ int perfdata_open(struct perfdata *data, const char *path, struct dws_error *err
 
 void perfdata_close(struct perfdata *data)
 {
+	deferred_free(data);
 	queued_free(&data->current);
 	queue_free(&data->queue);
 	spe_close(&data->spe);

@@ -35,7 +35,11 @@ static int add_record(struct perfdata *data, uint32_t number, const struct recor
 	source->round_size += sizeof(struct queued) + record->body.left;
 	if (source->round_size > (source->has_rounds ? MARKED_ROUND_SIZE : limit))
 		end_round(source);
-	return queue_add(&data->queue, record, time, number, source->stream.transient);
+	if (queue_add(&data->queue, record, time, number, source->stream.transient))
+		return -ENOMEM;
+	if (record->type != RECORD_CALLCHAIN_DEFERRED)
+		return 0;
+	return deferred_add(data, data->queue.last_body, record->body.left);
 }
 
 static int start_spe(struct perfdata *data, struct reader info)
@@ -172,6 +176,8 @@ int perfdata_next(struct perfdata *data, struct record *record, struct dws_error
 	*record = (struct record){ entry->type,
 				   entry->misc,
 				   { entry->body, entry->size, data->big_endian, false } };
+	if (entry->type == RECORD_CALLCHAIN_DEFERRED)
+		deferred_remove(data, entry->body, entry->size);
 	if (!entry->copied)
 		release_up_to(data, entry);
 	if (data->spe.event)

@@ -31,6 +31,7 @@ struct perfdata {
 	uint32_t other_trace; /* enum trace_kind, if there is one that we do not decode */
 
 	struct queue queue;
+	void *deferred; /* the call chains in the queue, for tsearch() */
 	uint64_t floor; /* the lowest of the sources' */
 	bool has_samples;
 	struct queued current;
@@ -52,5 +53,15 @@ must_check int perfdata_read_ahead(struct perfdata *data, struct dws_error *erro
 must_check int perfdata_next(struct perfdata *data, struct record *record, struct dws_error *error);
 /* Reads the latest record, a sample or RECORD_SPE. False if it is damaged. */
 bool perfdata_sample(struct perfdata *data, const struct record *record, struct sample *sample);
+
+/*
+ * deferred.c. The kernel may write a sample's user call chain only on its return to user mode, as
+ * a record that starts with a cookie. Such records can be found for as long as they are queued.
+ */
+must_check int deferred_add(struct perfdata *data, const uint8_t *body, size_t size);
+void deferred_remove(struct perfdata *data, const uint8_t *body, size_t size);
+/* @cookie is its bytes in the sample. Empty if that record is not among those read so far. */
+struct reader deferred_chain(const struct perfdata *data, const uint8_t *cookie);
+void deferred_free(struct perfdata *data);
 
 #endif

@@ -20,6 +20,7 @@ struct queued {
 struct queue {
 	VEC(struct queued) heap;
 	uint64_t serial;
+	const uint8_t *last_body; /* of the record that was added last */
 };
 
 /* With @copy, the record need not outlive the call. Fails with -ENOMEM. */

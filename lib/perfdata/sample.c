@@ -202,19 +202,44 @@ bool sample_read(const struct header *header, const struct record *record, struc
 	return !body.overrun;
 }
 
+struct count {
+	uint64_t key;
+	uint64_t value;
+};
+
+/* The threads that inherit a counter share its id, but each counts from 0. */
+static struct count *last_count(struct header *header, const struct counter *counter, int32_t tid)
+{
+	uint64_t key = hash_number(hash_number(0, counter->id),
+				   counter->event->inherit ? (uint32_t)tid : 0);
+	struct count *count = table_find(&header->counts, key);
+
+	if (count)
+		return count;
+	count = arena_new(&header->arena, struct count, 1);
+	if (count)
+		count->key = key;
+	if (count && table_add(&header->counts, &count->key))
+		return count;
+	header->arena.failed = true;
+	return NULL;
+}
+
 bool sample_next_member(struct header *header, struct sample *sample)
 {
 	while (sample->counts.left) {
-		struct reader count = read_array(&sample->counts, 1, sample->count_size);
-		uint64_t value = read_u64(&count);
-		struct counter *counter = table_find(&header->counters, read_u64(&count));
+		struct reader fields = read_array(&sample->counts, 1, sample->count_size);
+		uint64_t value = read_u64(&fields);
+		const struct counter *counter = table_find(&header->counters, read_u64(&fields));
+		struct count *last =
+			counter ? last_count(header, counter, sample->public.tid) : NULL;
 
-		if (!counter || value == counter->value)
+		if (!last || value == last->value)
 			continue;
 		sample->event = counter->event;
-		/* With inheritance, threads share an id and each counts from 0. */
-		sample->public.period = value > counter->value ? value - counter->value : value;
-		counter->value = value;
+		/* A count that has fallen is that of a new thread with the id of an old one. */
+		sample->public.period = value > last->value ? value - last->value : value;
+		last->value = value;
 		return true;
 	}
 	return false;

@@ -10,7 +10,10 @@
 #define MAX_TRACES 8192
 #define WORD sizeof(uint64_t)
 
-/* The first version of the description is two words, and starts with the PMU. */
+/*
+ * The first version of the description is two words, and starts with the PMU. Later ones start
+ * with their number and their size in words.
+ */
 static uint64_t read_pmu_type(struct reader *info)
 {
 	uint64_t first = read_u64(info), words = read_u64(info);
@@ -18,7 +21,7 @@ static uint64_t read_pmu_type(struct reader *info)
 
 	if (!info->left)
 		return first;
-	rest = read_array(info, words, WORD);
+	rest = read_array(info, words - 2, WORD);
 	return read_u64(&rest);
 }
 

@@ -77,8 +77,7 @@ struct build_id build_id_unpadded(const uint8_t *bytes);
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 /* The GNU build id among ELF notes in the host's byte order. */
 struct build_id build_id_in_notes(struct reader notes);
-/* Each fails with -ENOEXEC. A path from a recording may name a device, which is never opened. */
-int open_named_file(const char *path, struct dws_error *error);
+/* Each fails with -ENOEXEC. */
 must_check int elf_facts_of_file(const char *path, struct elf_facts *facts,
 				 struct dws_error *error);
 must_check int elf_facts_of_image(char *image, size_t size, struct elf_facts *facts);

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Build ids, and the few facts by which an ELF file is taken for a recorded binary or refused. */
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/maps/file.h"
 #include "lib/profile/binaries.h"
 
 /* perf keeps only the start of a longer id. */
@@ -101,21 +100,10 @@ static int read_facts(Elf *elf, struct elf_facts *facts)
 	return 0;
 }
 
-int open_named_file(const char *path, struct dws_error *error)
-{
-	struct stat status;
-	int fd;
-
-	if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-		return fail(error, -ENOEXEC, "%s: not a regular file", path);
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	return fd >= 0 ? fd : fail(error, -ENOEXEC, "%s: %m", path);
-}
-
 /* dwelf_elf_begin() also reads a compressed module. */
 int elf_facts_of_file(const char *path, struct elf_facts *facts, struct dws_error *error)
 {
-	int fd = open_named_file(path, error), result;
+	int fd = open_mapped_path(path, error), result;
 
 	if (fd < 0)
 		return fd;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/profile/binaries.h"
+#include "lib/maps/file.h"
 
 /* How far the last name reaches, and how many that overlap are compared. */
 #define LAST_SIZE 4096
@@ -108,7 +108,7 @@ static void sort_names(struct names *names)
 /* Up to the first NUL. /proc gives its files no size. */
 static int read_whole(const char *path, char **text)
 {
-	int fd = open_named_file(path, NULL), result = 0;
+	int fd = open_mapped_path(path, NULL), result = 0;
 	size_t size = 0;
 	FILE *file;
 

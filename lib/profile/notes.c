@@ -157,9 +157,9 @@ static void note_stacks(struct dws_recording *recording)
 	note_cost(recording, "stack_end", &losses->cut_stacks,
 		  "had more stack than was copied, and lack their outer frames: record with "
 		  "--call-graph dwarf,65528");
-	note_cost(recording, "deferred", &losses->deferred,
-		  "lack their user frames, which were recorded apart: record with --call-graph fp, "
-		  "without defer");
+	note_cost(
+		recording, "deferred", &losses->deferred,
+		"lack their user frames, which the kernel wrote much later or never: record with --call-graph fp, without defer");
 }
 
 static const char *remedy_for(const struct dws_recording *recording, const struct binary *binary)
@@ -208,13 +208,20 @@ static int by_cost(const void *left, const void *right)
 	return compare(b->samples, a->samples) ?: strcmp(a->message, b->message);
 }
 
+/* Nearly every recording has a few samples in the stripped start-up code of some library. */
+static bool is_worth_a_note(const struct dws_recording *recording, const struct binary *binary)
+{
+	return binary->cost.samples >
+	       (binary->path || binary->image ? recording->samples / 100 : 0);
+}
+
 static void note_binaries(struct dws_recording *recording)
 {
 	const struct binary *core = recording->kernel.core;
 	size_t first = recording->notes.count;
 
 	vec_for_each(binary, &recording->binaries.all)
-		if ((*binary)->cost.samples)
+		if (is_worth_a_note(recording, *binary))
 			note_binary(recording, *binary);
 	if (recording->notes.count > first)
 		qsort(recording->notes.at + first, recording->notes.count - first,

@@ -151,6 +151,8 @@ static int reach_end(struct dws_recording *recording, struct dws_error *error)
 {
 	const char *advice;
 
+	if (recording->data.header.arena.failed)
+		return out_of_memory(recording, error);
 	if (recording->samples || !recording->data.other_trace)
 		return 0;
 	advice = trace_advice(recording);

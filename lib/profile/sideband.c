@@ -5,6 +5,7 @@
 #include "lib/profile/recording.h"
 
 #define BUILD_ID_FIELD 24
+#define VDSO_COPY "/tmp/perf-vdso.so-"
 
 static unsigned int mode_of(const struct record *record)
 {
@@ -120,6 +121,9 @@ static int apply_build_id(struct dws_recording *recording, const struct record *
 	/* With --vmlinux, perf names the kernel by that file. */
 	if (mode_of(record) == PERF_RECORD_MISC_KERNEL && *name != '[' && !strstr(name, ".ko"))
 		name = KERNEL_NAME;
+	/* And `perf inject` names the vDSO by its own copy. */
+	if (strncmp(name, VDSO_COPY, strlen(VDSO_COPY)) == 0)
+		name = "[vdso]";
 	stale = binaries_learn_id(&recording->binaries, name, id);
 	if (!stale || mode_of(record) == PERF_RECORD_MISC_KERNEL)
 		return 0;

@@ -23,6 +23,7 @@ struct walk {
 	struct reader chain; /* what is left of it */
 	unsigned int mode;   /* of the next address there */
 	bool exact;	     /* it is the first of its mode, and no return address */
+	bool deferred;	     /* it goes on in another record */
 	bool on_chain;	     /* the last frame that was unwound is the last one taken from it */
 };
 
@@ -82,12 +83,25 @@ static unsigned int mode_after(uint64_t marker)
 	case PERF_CONTEXT_KERNEL:
 		return PERF_RECORD_MISC_KERNEL;
 	case PERF_CONTEXT_USER:
+	case CONTEXT_USER_DEFERRED:
 		return PERF_RECORD_MISC_USER;
 	case PERF_CONTEXT_HV:
 		return PERF_RECORD_MISC_HYPERVISOR;
 	default:
 		return PERF_RECORD_MISC_GUEST_KERNEL;
 	}
+}
+
+/* A deferred chain that itself ends in a cookie is damaged, and could lead in a circle. */
+static void follow_cookie(struct walk *walk)
+{
+	const uint8_t *cookie = read_bytes(&walk->chain, sizeof(uint64_t));
+
+	walk->chain = cookie && !walk->deferred ? deferred_chain(&walk->recording->data, cookie) :
+						  (struct reader){};
+	walk->deferred = true;
+	if (!walk->chain.left)
+		cost_add(&walk->recording->losses.deferred, walk->recording->samples);
 }
 
 /* Takes the markers before the chain's next address, and peeks at that. False at its end. */
@@ -97,13 +111,11 @@ static bool peek_chain(struct walk *walk, uint64_t *address)
 		*address = bytes_load(walk->chain.at, sizeof(*address), walk->chain.big_endian);
 		if (*address < PERF_CONTEXT_MAX)
 			return *address;
-		if (*address == CONTEXT_USER_DEFERRED) {
-			cost_add(&walk->recording->losses.deferred, walk->recording->samples);
-			break;
-		}
+		read_u64(&walk->chain);
 		walk->mode = mode_after(*address);
 		walk->exact = true;
-		read_u64(&walk->chain);
+		if (*address == CONTEXT_USER_DEFERRED)
+			follow_cookie(walk);
 	}
 	return false;
 }
@@ -207,6 +219,64 @@ static int show_calls(struct walk *walk)
 	return result;
 }
 
+static int keep_last(const struct dws_frame *frame, void *context)
+{
+	*(uint64_t *)context = frame->address;
+	return 0;
+}
+
+static void set_value(uint64_t *values, uint64_t mask, const struct arch_reg *reg, uint64_t value)
+{
+	values[__builtin_popcountll(mask & low_bits((unsigned int)reg->perf))] = value;
+}
+
+/*
+ * A leaf sets up no frame, so a chain skips its caller. perf samples the link register for that,
+ * and the CFI tells whether it holds the return address at @pc. Gives @pc if it does not.
+ */
+static uint64_t caller_of_leaf(struct walk *walk, const struct arch *arch, uint64_t pc)
+{
+	const struct arch_reg *link = arch_reg_by_role(arch, ROLE_RETURN_ADDRESS);
+	const struct arch_reg *sp = arch_reg_by_role(arch, ROLE_SP),
+			      *ip = arch_reg_by_role(arch, ROLE_PC);
+	uint64_t sampled = walk->sample->layout->user_mask, values[3], caller = pc;
+	struct dws_regs regs = { sizeof(regs), handle_of(arch), 0, values, ARRAY_SIZE(values) };
+	struct dws_sample sample = { .size = sizeof(sample), .regs = &regs };
+	struct dws_unwind_options options = { .size = sizeof(options),
+					      .max_frames = 2,
+					      .flags = DWS_UNWIND_CFI_ONLY };
+	struct reader words = walk->sample->user_regs;
+	enum dws_stop why;
+
+	if (!link || !(sampled & reg_mask(link)) || !reg_mask(sp) || !reg_mask(ip))
+		return pc;
+	regs.mask = reg_mask(link) | reg_mask(sp) | reg_mask(ip);
+	read_array(&words, (size_t)__builtin_popcountll(sampled & (reg_mask(link) - 1)),
+		   sizeof(uint64_t));
+	set_value(values, regs.mask, link, read_u64(&words));
+	set_value(values, regs.mask, ip, pc);
+	set_value(values, regs.mask, sp, pc); /* no stack is read, so any address serves */
+	walk->out_of_memory |= dws_unwind(walk->recording->thread->process->maps, &sample, &options,
+					  keep_last, &caller, &why, NULL) == -ENOMEM;
+	return caller;
+}
+
+static int show_user_chain(struct walk *walk)
+{
+	const struct dws_arch *arch = walk->sample->user_regs.left ? task_arch(walk) : NULL;
+	uint64_t pc, caller, next;
+	int result;
+
+	if (!arch || !peek_chain(walk, &pc))
+		return show_chain(walk, true);
+	step_chain(walk);
+	caller = caller_of_leaf(walk, arch_of(arch), pc);
+	result = show_address(walk, PERF_RECORD_MISC_USER, pc, false);
+	if (!result && caller != pc && !(peek_chain(walk, &next) && next == caller))
+		result = show_address(walk, PERF_RECORD_MISC_USER, caller, true);
+	return result ?: show_chain(walk, true);
+}
+
 static int show_user_stack(struct walk *walk, const char **stop)
 {
 	const struct sample *sample = walk->sample;
@@ -222,7 +292,7 @@ static int show_user_stack(struct walk *walk, const char **stop)
 	}
 	if (sample->branches.left && (event->branch_type & PERF_SAMPLE_BRANCH_CALL_STACK))
 		return show_calls(walk);
-	return show_chain(walk, true);
+	return show_user_chain(walk);
 }
 
 static int show_stack(struct walk *walk, const char **stop)
