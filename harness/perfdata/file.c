@@ -59,7 +59,8 @@ static uint64_t flag(const struct writer *writer, unsigned int first, unsigned i
 static void put_attr(struct writer_bytes *bytes, const struct writer *writer, size_t nth)
 {
 	const struct writer_event *event = &writer->events[nth];
-	uint64_t flags = flag(writer, 10, 1, !event->period) | flag(writer, 15, 2, event->precise) |
+	uint64_t flags = flag(writer, 1, 1, event->inherit) | flag(writer, 10, 1, !event->period) |
+			 flag(writer, 15, 2, event->precise) |
 			 flag(writer, 18, 1, !event->no_trailer);
 	size_t end = bytes->size + attr_size(writer);
 

@@ -17,7 +17,7 @@ static void put_word(struct writer *writer, uint64_t word)
 void writer_spe_info(struct writer *writer, uint32_t cpus, uint64_t midr)
 {
 	uint64_t pmu = writer->events[0].type;
-	const uint64_t old[] = { pmu, 1 }, header[] = { 2, 2, pmu, cpus };
+	const uint64_t old[] = { pmu, 1 }, header[] = { 2, 4, pmu, cpus };
 
 	writer_begin(writer, RECORD_AUXTRACE_INFO, 0);
 	put_number(&writer->data, 4, TRACE_ARM_SPE);

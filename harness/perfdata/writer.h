@@ -24,6 +24,7 @@ struct writer_event {
 	uint64_t period;
 	uint64_t sample_type, read_format, branch_type, user_mask, intr_mask;
 	unsigned int precise;
+	bool inherit;
 	bool no_trailer; /* sample_id_all is off */
 };
 

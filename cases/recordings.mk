@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The tests of reading perf.data: fixtures for the made-up recordings, and real perf's own.
+
+ifdef COLLECTION
+
+UNIT_HOST_ONLY += stacks_command
+
+RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt vmlinux tick-tock.ko)
+recorded.program := -fPIC -shared -Wl,--build-id=0x1111111111111111
+recorded.rebuilt := -fPIC -shared -Wl,--build-id=0x2222222222222222
+recorded.vmlinux := -fno-pic -mcmodel=kernel -static -Wl,-e,_text,--image-base=0xffffffff81000000 \
+	-Wl,--build-id=0x33333333333333333333333333333333
+recorded.tick-tock.ko := -fno-pic -mcmodel=kernel -r -Wl,--build-id=0x4444444444444444
+
+$(RECORDED): $(FIXTURES)/recorded/%: cases/unit/fixtures/recorded.c cases/recordings.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=x86_64-linux-gnu -O1 -g -fuse-ld=lld -nostdlib $(recorded.$*) -o $@ $<
+
+COLLECTION_FILES += $(RECORDED)
+
+else
+
+PACKAGES.selftest += linux-perf jq time
+
+$(O)/bin/write-spe $(O)/bin/write-long: $(O)/bin/write-%: \
+		$(call objects,cases/recordings/write_%.c $(sort $(wildcard harness/perfdata/*.c)))
+	$(call link,-lelf -lzstd)
+
+$(call add_tool_test,recordings/published@host,cases/recordings/published.sh,$(DWARFSCOPE))
+$(call add_tool_test,recordings/spe@host,cases/recordings/spe.sh,$(DWARFSCOPE) $(O)/bin/write-spe)
+$(call add_tool_test,recordings/memory@host,cases/recordings/memory.sh, \
+	$(DWARFSCOPE) $(O)/bin/write-long)
+
+# Debian's perf records in each guest: in a run that has that guest anyway, or that names the test.
+define record_in_guest
+$(1).debian_perf := $(CACHE)/guest-perf-1-$(1)
+DOWNLOADS.test += $$($(1).debian_perf)/packages
+
+$$($(1).debian_perf)/packages:
+	$$(call say,FETCH,perf for $(1))
+	$(Q)scripts/cached $$(@D) cases/recordings/fetch-perf $($(1).suite) $($(1).debian)
+
+$(O)/recordings/$(1)/workload: cases/recordings/workload.c $($(1).ready) | guest-tools-$(1)
+	@mkdir -p $$(@D)
+	$(Q)$$($(1).gcc) -O1 -g -fno-omit-frame-pointer -pthread -o $$@ $$<
+
+$(O)/recordings/$(1)/initramfs.cpio: harness/host/make-initramfs harness/guest/init $($(1).ready)
+	$(Q)$$< $$@ harness/guest/init $($(1).guest)/modules $($(1).sysroot)
+
+# A script that runs its argument in the guest. Of an option given twice, the last counts.
+$(O)/recordings/$(1)/in-guest: FORCE $(O)/recordings/$(1)/initramfs.cpio
+	$$(call remember,$$(call harness,shell,$(1),$$(@D)/boot) --directory $$(@D) \
+		--initramfs $$(@D)/initramfs.cpio --sysroot $$($(1).debian_perf) --command "$$$$1")
+
+ifneq ($(filter run-$(1),$(MAKECMDGOALS))$(filter recordings/guest recordings/guest@$(1),$(CASE)),)
+$$(call add_tool_test,recordings/guest@$(1), \
+	cases/recordings/guest.sh $(O)/recordings/$(1) $$($(1).debian_perf)/root $($(1).sysroot), \
+	$(DWARFSCOPE) $$($(1).debian_perf)/packages $(addprefix $(O)/recordings/$(1)/,workload in-guest))
+endif
+endef
+$(foreach a,$(ALL_ARCHES),$(eval $(call record_in_guest,$(a))))
+
+endif

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* dwarfscope stacks: its formats, options, summary and exit status. */
+#include <inttypes.h>
+
+#include "cases/unit/support/command.h"
+#include "cases/unit/support/recorded.h"
+
+static const char *stacks(int status, const char *arguments)
+{
+	cleanup_free char *output = run_dwarfscope(status, "stacks '%s' --symfs '%s' %s",
+						   save_recording(), reading.symfs, arguments);
+
+	return text_of("%s", output);
+}
+
+static void write_two_events(void)
+{
+	uint64_t busy = in_program("in_tick"), rare = in_program("rare") + 1;
+
+	writer.events[0].sample_type |= PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_IDENTIFIER;
+	writer.events[1] = writer.events[0];
+	writer.events[1].name = "faults";
+	run_program();
+	writer_mmap(&writer, USER, 0x1000, 0x1000, 0, "/lib/gone.so", NULL);
+	add_sample(.period = 5, .callchain = WORDS(PERF_CONTEXT_USER, busy, rare));
+	add_sample(.period = 6, .callchain = WORDS(PERF_CONTEXT_USER, in_program("busy"), rare));
+	add_sample(.period = 7, .callchain = WORDS(PERF_CONTEXT_USER, 0x1004, 0x9000));
+	add_sample(.event = 1, .ip = rare);
+}
+
+START_TEST(folded_stacks_add_up)
+{
+	write_two_events();
+	ck_assert_str_eq(stacks(0, "--format folded -e cycles 2>/dev/null"),
+			 "name;[unknown];[gone.so] 1\nname;rare;busy 2\n");
+	ck_assert_str_eq(stacks(0, "--format folded --period --inline 2>/dev/null"),
+			 "cycles:u;name;[unknown];[gone.so] 7\ncycles:u;name;rare;busy 6\n"
+			 "cycles:u;name;rare;busy;tick 5\nfaults;name;rare 1\n");
+	assert_has(stacks(0, "--format folded 2>&1 >/dev/null"),
+		   "warning: /lib/gone.so was not found, which leaves 1 sample (25.0%)");
+}
+END_TEST
+
+START_TEST(namesakes_make_one_line)
+{
+	write_text("root/tmp/perf-10.map", "1000 10 a;b\n1010 10 a;b\n");
+	writer_comm(&writer, "bad\033[m\n", false);
+	add_sample(.ip = 0x1000);
+	add_sample(.ip = 0x1010);
+	ck_assert_str_eq(stacks(0, "--format folded"), "bad\\x1b[m\\x0a;a:b 2\n");
+}
+END_TEST
+
+START_TEST(json_has_a_row_for_each_sample)
+{
+	write_two_events();
+	assert_has(
+		stacks(0, "--format json --inline 2>/dev/null"),
+		text_of("{\"pid\":10,\"tid\":10,\"cpu\":null,\"time\":\"1003\",\"comm\":\"name\","
+			"\"event\":\"cycles:u\",\"period\":5,\"frames\":[{\"address\":\"%#" PRIx64
+			"\",\"object\":\"/bin/program\",\"symbol\":\"tick\",\"inlined\":true},",
+			in_program("in_tick")));
+	assert_has(stacks(0, "--format json 2>/dev/null"),
+		   "{\"address\":\"0x9000\",\"object\":null,\"symbol\":null,\"inlined\":false}],"
+		   "\"stop\":\"callchain\"}\n");
+}
+END_TEST
+
+START_TEST(json_tells_of_memory)
+{
+	writer.events[0].sample_type = PERF_SAMPLE_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC;
+	add_sample(.address = 0x20, .weight = 9,
+		   .data_source = PERF_MEM_S(LVL, MISS) | PERF_MEM_S(LVL, REM_RAM1));
+	assert_has(
+		stacks(0, "--format json 2>/dev/null"),
+		"\"time\":null,\"comm\":\":-1\",\"event\":\"cycles:u\",\"period\":1,"
+		"\"data_address\":\"0x20\",\"weight\":9,\"memory\":{\"op\":\"N/A\",\"level\":\"RAM\","
+		"\"missed\":true,\"remote\":true,");
+}
+END_TEST
+
+START_TEST(text_shows_frames_and_early_ends)
+{
+	writer.events[0].sample_type |=
+		PERF_SAMPLE_CPU | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	writer.events[0].user_mask = 0x180;
+	run_program();
+	add_sample(.abi = 2, .regs = WORDS(0x7000, in_program("in_tick")));
+	assert_has(stacks(0, "--inline --unwinder libdwfl --cfi-only"),
+		   "name 10/10 [000] 0.000001002: 1 cycles:u:\n");
+	assert_has(stacks(0, "--inline --unwinder rules"), " tick (inlined)\n");
+	assert_has(stacks(0, ""), "(/bin/program)\n\t        stopped: stack_end\n\n");
+}
+END_TEST
+
+START_TEST(standard_input_is_a_dash)
+{
+	cleanup_free char *output = NULL;
+
+	writer.pipe = true;
+	run_program();
+	add_sample(.ip = in_program("busy"));
+	output = run_dwarfscope(0, "stacks --format folded --symfs '%s' - <'%s'", reading.symfs,
+				save_recording());
+	ck_assert_str_eq(output, "name;busy 1\n");
+}
+END_TEST
+
+START_TEST(a_long_summary_is_cut)
+{
+	for (int i = 0; i < 20; i++) {
+		writer_mmap(&writer, USER, 0x1000, 0x1000, 0, text_of("/gone%d", i), NULL);
+		add_sample(.ip = 0x1000);
+	}
+	assert_has(stacks(0, "--buildid-dir /nowhere --debug-path /nowhere 2>&1 >/dev/null"),
+		   "more files (4) are missing or lack symbols, for at most 4 samples\n");
+}
+END_TEST
+
+START_TEST(mistakes_are_named)
+{
+	write_two_events();
+	assert_has(stacks(0, "--help"), "usage: dwarfscope stacks");
+	assert_has(stacks(2, "--format xml 2>&1"), "text, folded or json, not 'xml'");
+	assert_has(stacks(2, "--unwinder fast 2>&1"), "rules or libdwfl");
+	assert_has(stacks(2, "--bogus 2>&1"), "unknown option --bogus");
+	assert_has(stacks(2, "more 2>&1"), "unexpected argument 'more'");
+	assert_has(stacks(1, "-e cycle 2>&1"), "has no event 'cycle', only cycles:u, faults");
+	assert_has(stacks(1, "--vmlinux /nowhere 2>&1"), "/nowhere: No such file");
+	assert_has(stacks(1, "2>&1 >/dev/full"), "cannot write the output");
+	free(run_dwarfscope(2, "stacks 2>&1"));
+}
+END_TEST
+
+START_TEST(a_trace_alone_fails)
+{
+	writer_record(&writer, 70, 0, WORDS(3));
+	assert_has(stacks(1, "2>&1"), "perf inject --itrace=i100usg");
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	use_recordings(tcase);
+	tcase_add_test(tcase, folded_stacks_add_up);
+	tcase_add_test(tcase, namesakes_make_one_line);
+	tcase_add_test(tcase, json_has_a_row_for_each_sample);
+	tcase_add_test(tcase, json_tells_of_memory);
+	tcase_add_test(tcase, text_shows_frames_and_early_ends);
+	tcase_add_test(tcase, standard_input_is_a_dash);
+	tcase_add_test(tcase, a_long_summary_is_cut);
+	tcase_add_test(tcase, mistakes_are_named);
+	tcase_add_test(tcase, a_trace_alone_fails);
+}

@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The scratch folder and the transcripts of recorded.h. */
+#include "cases/unit/support/recorded.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "util/arena.h"
+
+struct writer writer;
+struct dws_recording_options reading;
+
+static struct arena strings;
+static char *folder;
+static struct dws_recording *opened;
+static const char *notes;
+
+const char *text_of(const char *format, ...)
+{
+	const char *kept;
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	ck_assert_int_ge(vasprintf(&text, format, args), 0);
+	va_end(args);
+	kept = arena_format(&strings, "%s", text);
+	free(text);
+	return kept;
+}
+
+const char *scratch(const char *name)
+{
+	char *path = arena_format(&strings, "%s/%s", folder, name);
+
+	for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(path, 0700);
+		*slash = '/';
+	}
+	return path;
+}
+
+static void set_up(void)
+{
+	folder = arena_format(&strings, "/tmp/recording XXXXXX");
+	ck_assert_ptr_nonnull(mkdtemp(folder));
+	writer = (struct writer){
+		.events = { { "cycles:u", .sample_type = WRITER_BASIC_FIELDS } },
+		.machine = "x86_64",
+		.pid = 10,
+		.tid = 10,
+		.time = 1000,
+	};
+	reading = (struct dws_recording_options){ .size = sizeof(reading),
+						  .symfs = scratch("root/."),
+						  .buildid_dir = scratch("cache") };
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+	(void)status, (void)kind, (void)walk;
+	return remove(path);
+}
+
+static void tear_down(void)
+{
+	dws_recording_close(opened);
+	opened = NULL;
+	writer_free(&writer);
+	ck_assert_int_eq(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+	arena_free(&strings);
+}
+
+void use_recordings(TCase *tcase)
+{
+	tcase_add_checked_fixture(tcase, set_up, tear_down);
+}
+
+const char *write_file(const char *name, const void *bytes, size_t size)
+{
+	const char *path = scratch(name);
+	FILE *file = fopen(path, "we");
+
+	ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+	return path;
+}
+
+const char *write_text(const char *name, const char *text)
+{
+	return write_file(name, text, strlen(text));
+}
+
+const char *install(const char *fixture, const char *name)
+{
+	size_t size;
+	cleanup_free char *bytes = file_contents(fixture, &size);
+
+	return write_file(name, bytes, size);
+}
+
+const char *save_recording(void)
+{
+	const char *path = scratch("perf.data");
+
+	ck_assert(writer_save(&writer, path));
+	return path;
+}
+
+void run_program(void)
+{
+	writer_comm(&writer, "name", true);
+	ck_assert(writer_map_elf(&writer, install(PROGRAM, "root/bin/program"), "/bin/program",
+				 BIAS, NULL));
+}
+
+uint64_t in_program(const char *symbol)
+{
+	return BIAS + symbol_value(PROGRAM, symbol);
+}
+
+struct dws_recording *open_recording(const char *path)
+{
+	struct dws_error error = { 0 };
+
+	dws_recording_close(opened);
+	ck_assert_msg(!dws_recording_open(path, &reading, &opened, &error), "%s", error.message);
+	return opened;
+}
+
+const struct dws_recorded_sample *next_sample(struct dws_recording *recording)
+{
+	const struct dws_recorded_sample *sample;
+	struct dws_error error;
+
+	if (dws_recording_next(recording, &sample, &error))
+		ck_abort_msg("%s", error.message);
+	return sample;
+}
+
+static const char *without_folder(const char *path)
+{
+	return strncmp(path, folder, strlen(folder)) == 0 ? strrchr(path, '/') + 1 : path;
+}
+
+struct transcript {
+	FILE *out;
+	const char *separator;
+};
+
+static int write_frame(const struct dws_site *frame, void *context)
+{
+	struct transcript *transcript = context;
+
+	fputs(transcript->separator, transcript->out);
+	transcript->separator = "<";
+	if (frame->symbol)
+		fprintf(transcript->out, "%s%s", frame->inlined ? "*" : "", frame->symbol);
+	else if (frame->object)
+		fprintf(transcript->out, *frame->object == '[' ? "%s" : "[%s]", frame->object);
+	else
+		fputc('?', transcript->out);
+	return 0;
+}
+
+static void write_notes(FILE *out, struct dws_recording *recording)
+{
+	const struct dws_note *note;
+
+	notes = "";
+	for (size_t i = 0; (note = dws_recording_note(recording, i)); i++) {
+		fprintf(out, "%s %" PRIu64 "%s%s\n", note->kind, note->samples,
+			note->subject ? " " : "", without_folder(note->subject ?: ""));
+		notes = text_of("%s%s\n", notes, note->message);
+	}
+}
+
+const char *stacks_in(const char *path, bool inlined)
+{
+	struct dws_stack_options options = { .size = sizeof(options), .inlined = inlined };
+	struct dws_recording *recording = open_recording(path);
+	const struct dws_recorded_sample *sample;
+	cleanup_free char *text = NULL;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	while ((sample = next_sample(recording))) {
+		struct transcript transcript = { out, ": " };
+		const char *stop;
+
+		fputs(sample->comm, out);
+		ck_assert_int_eq(dws_recording_stack(recording, &options, write_frame, &transcript,
+						     &stop, NULL),
+				 0);
+		fprintf(out, strcmp(stop, "no_stack") == 0 ? "\n" : " %s\n", stop);
+	}
+	write_notes(out, recording);
+	fclose(out);
+	return text_of("%s", text);
+}
+
+const char *last_notes(void)
+{
+	return notes;
+}
+
+const char *stacks_from_stdin(void)
+{
+	struct writer_bytes bytes = writer_contents(&writer);
+	int saved = dup(STDIN_FILENO), ends[2];
+	const char *stacks;
+
+	ck_assert_int_eq(pipe2(ends, O_NONBLOCK), 0);
+	ck_assert_int_eq(write(ends[1], bytes.at, bytes.size), bytes.size);
+	close(ends[1]);
+	free(bytes.at);
+	dup2(ends[0], STDIN_FILENO);
+	stacks = stacks_in("-", false);
+	dup2(saved, STDIN_FILENO);
+	close(saved);
+	close(ends[0]);
+	return stacks;
+}
+
+const char *memory_words(const struct dws_memory *memory)
+{
+	return text_of("%s %s %s %s%s%s%s", dws_memory_op_name(memory->op),
+		       dws_memory_level_name(memory->level), dws_snoop_name(memory->snoop),
+		       dws_tlb_name(memory->tlb), memory->missed ? " missed" : "",
+		       memory->remote ? " remote" : "", memory->locked ? " locked" : "");
+}
