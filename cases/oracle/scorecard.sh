@@ -44,6 +44,10 @@ tr -d ' \n' <"$work/out/score.json" | grep -qE '"exact":1,"coarse":0,"ambiguous"
 sed -n "${wrong_place##*:}p" "$work/out/failing/seed-1.c" | grep -F '// => ' | grep -qF "maybe ${wrong_truth% +*}"
 [ "$(grep -c '// => ' "$work/out/failing/seed-1.c")" = 1 ]
 
+sed -i 's/"member":"x"}$/"member":"x","storage":"stack"}/' "$work/rows"
+score --dwarfscope "$work/resolver" "$seed"
+grep -qF -e "=> ${wrong_truth% +*}" -e "; ${wrong_truth% +*}" "$work/out/failing/seed-1.c"
+
 # perf names a sample by its period, and a bit-field with its width.
 stand_in perf "echo ' 1 ;[.] f+0x1;struct nonesuch +0x8 (a.b:3)'; echo ' 2 ;[.] f+0x2;(stack operation)'"
 score --dwarfscope true --perf "$work/perf" "$seed"

@@ -63,6 +63,7 @@ static struct claim claim_of(json_object *row)
 	struct claim claim = {
 		.about = { g_strcmp0(access, "store") != 0, g_strcmp0(access, "load") != 0 },
 		.ambiguous = !strcmp(status, "ambiguous"),
+		.on_stack = !g_strcmp0(string_of(row, "storage"), "stack"),
 	};
 
 	if (!strcmp(status, "typed")) {

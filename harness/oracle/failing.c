@@ -18,16 +18,20 @@ static void line_free(void *memory)
 	g_free(line);
 }
 
-/* A true answer stands as it is, since it may name an inner type where the oracle sees the outer.
+/*
+ * A true answer stands as it is, since it may name an inner type where the oracle sees the outer.
+ * No answer on the stack contradicts a case's "maybe", so a wrong one there gets a firm
+ * expectation.
  */
 static char *expectation(const struct judgement *judgement)
 {
 	const struct claim *claim = judgement->claim;
 	struct description truth = site_describe(&judgement->site);
 	bool keep = judgement->verdict <= COARSE;
+	bool firm = judgement->verdict == WRONG && claim->on_stack;
 	const char *member = keep ? claim->members[0] : truth.member;
-	char *text = g_strconcat("maybe ", keep ? claim->type : truth.type, member ? "." : NULL,
-				 member, NULL);
+	char *text = g_strconcat(firm ? "" : "maybe ", keep ? claim->type : truth.type,
+				 member ? "." : NULL, member, NULL);
 
 	g_free(truth.type);
 	g_free(truth.member);

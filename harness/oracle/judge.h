@@ -21,6 +21,7 @@ extern const char *const verdict_names[VERDICTS];
 struct claim {
 	bool about[DIRECTIONS];
 	bool ambiguous;
+	bool on_stack;
 	char *type; /* NULL unless it is typed */
 	uint64_t offset;
 	char **members; /* NULL or empty for none */
