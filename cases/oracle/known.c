@@ -67,6 +67,8 @@ opaque void members(struct box *box)
 	set(box->quota.limit, 1);
 	// exact struct box +20 quota.limit
 	// exact quota_t +4 limit
+	// exact quota_t +7 limit
+	// wrong quota_t +8 limit
 	// coarse struct box +20 quota
 	// coarse struct box +20
 	// coarse unsigned int +0
@@ -95,6 +97,7 @@ opaque void elements(struct box *box, unsigned int index)
 	// exact struct box +10 pairs[].high
 	// exact struct pair +2 high
 	// exact pair_t +2 high
+	// exact pair +2 high
 	// coarse struct box +6 pairs
 	// wrong struct box +4 pairs[].low
 	// wrong struct box +18 pairs[].high

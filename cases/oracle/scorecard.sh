@@ -49,11 +49,12 @@ score --dwarfscope "$work/resolver" "$seed"
 grep -qF -e "=> ${wrong_truth% +*}" -e "; ${wrong_truth% +*}" "$work/out/failing/seed-1.c"
 
 # perf names a sample by its period, and a bit-field with its width.
-stand_in perf "echo ' 1 ;[.] f+0x1;struct nonesuch +0x8 (a.b:3)'; echo ' 2 ;[.] f+0x2;(stack operation)'"
+stand_in perf "echo ' 1 ;[.] f+0x1;struct nonesuch +0x8 (a.b:3)'; echo ' 2 ;[.] f+0x2;(stack operation)'
+echo ' 3 ;[.] f+0x3;(unknown type) +0x4 (no field)'"
 score --dwarfscope true --perf "$work/perf" "$seed"
 said 'answer struct nonesuch.a.b \+8$'
 said "^  $work/perf report -i .*seed-1@gcc-O2.data .* --time 1,1.5$"
-said '\(stack operation\) 1'
+said '\(stack operation\) 1, \(unknown type\) 1$'
 [ "$(head -c 8 "$work"/out/perf/*.data)" = PERFILE2 ]
 fails --dwarfscope true --perf true "$seed"
 said 'must know .-s typeoff'

@@ -96,7 +96,7 @@ static bool offset_fits(const struct trial *trial, const struct step *from,
 		else
 			rest %= (int64_t)step->size;
 	}
-	return rest == 0 || rest == start - (int64_t)scalar->start;
+	return (uint64_t)rest < scalar->size || rest == start - (int64_t)scalar->start;
 }
 
 static bool covers(const struct site *site, const struct step *step)

@@ -106,6 +106,20 @@ void layouts_name(struct layouts *layouts, const char *name, const struct layout
 	g_ptr_array_add(known, (void *)layout);
 }
 
+/* C++ needs no keyword before a tag. */
+static const GPtrArray *find_bases(const struct layouts *layouts, const char *plain)
+{
+	static const char *const keywords[] = { "", "struct ", "union ", "enum " };
+	const GPtrArray *bases = NULL;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(keywords) && !bases; i++) {
+		g_autofree char *name = g_strconcat(keywords[i], plain, NULL);
+
+		bases = g_hash_table_lookup(layouts->by_name, name);
+	}
+	return bases;
+}
+
 struct type_name layouts_look_up(const struct layouts *layouts, const char *name)
 {
 	const char *arguments_end = strstr(name, "<anonymous>") ? NULL : strrchr(name, '>');
@@ -128,7 +142,7 @@ struct type_name layouts_look_up(const struct layouts *layouts, const char *name
 	}
 	result.anonymous = g_str_has_suffix(plain, "<anonymous>") || !strcmp(plain, "struct") ||
 			   !strcmp(plain, "union");
-	result.bases = g_hash_table_lookup(layouts->by_name, plain);
+	result.bases = find_bases(layouts, plain);
 	return result;
 }
 

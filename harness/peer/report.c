@@ -67,7 +67,7 @@ static void answer_clear(void *memory)
 static struct perf_answer parse_answer(char *text)
 {
 	char *offset = g_strrstr(text, " +0"), *member;
-	struct perf_answer answer = { .typed = offset };
+	struct perf_answer answer = { .typed = offset && !g_str_has_prefix(text, "(unknown") };
 
 	if (offset) {
 		*offset = '\0';
