@@ -113,6 +113,7 @@ struct arch {
 	struct mask_rule refused;
 	uint64_t precise_only; /* mask bits that only interrupt registers of a precise event have */
 	uint64_t optional;     /* other bits that only some CPUs or PMUs have */
+	bool faults_by_page;   /* a page fault's address is only that of the page */
 
 	uint8_t frame_regs; /* the size of libdwfl's frame */
 	/* If not 0, libdwfl takes only DWARF numbers below this: the rest of its frame is

@@ -60,6 +60,7 @@ const struct arch s390_abis[] = {
 		.word_size = 8,
 		REGS(s390x_regs),
 		.compat = "s390-31",
+		.faults_by_page = true,
 		.frame_regs = 32,
 	},
 	{
@@ -67,6 +68,7 @@ const struct arch s390_abis[] = {
 		.machine = EM_S390,
 		.word_size = 4,
 		REGS(esa_regs),
+		.faults_by_page = true,
 		.mode_bits = 1U << 31,
 		.frame_regs = 32,
 	},

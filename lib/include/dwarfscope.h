@@ -8,6 +8,7 @@
 #include <dwarfscope/object.h>
 #include <dwarfscope/recording.h>
 #include <dwarfscope/regs.h>
+#include <dwarfscope/report.h>
 #include <dwarfscope/types.h>
 #include <dwarfscope/unwind.h>
 

@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The data-type profile of a recording: which types and members its samples fall in. */
+#ifndef DWARFSCOPE_REPORT_H
+#define DWARFSCOPE_REPORT_H
+
+#include <dwarfscope/recording.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/*
+ * One thread at a time may use a report. The library allocates all structs here but the options
+ * and the query, and may add fields at their ends. They live until the report is freed; those that
+ * were made with a baseline also need the baseline.
+ */
+struct dws_report;
+
+enum dws_weight {
+	DWS_WEIGHT_AUTO, /* latency for an event whose samples have it, else period */
+	DWS_WEIGHT_PERIOD,
+	DWS_WEIGHT_LATENCY,
+	DWS_WEIGHT_SAMPLES
+};
+
+struct dws_report_options {
+	size_t size;
+	/* Comma-separated lists of what to keep. NULL keeps all. */
+	const char *events;    /* names, with or without the PMU and modifiers */
+	const char *processes; /* process ids and command names */
+	const char *objects;   /* paths and file names, of the code */
+	enum dws_weight weight;
+	uint32_t cache_line; /* in bytes; 0 for the recording's, or else 64 */
+	bool no_shift;	     /* leave the samples of imprecise events where they landed */
+	bool threads; /* keep processes and threads apart, for DWS_KEY_PID and DWS_KEY_TGID */
+};
+
+/*
+ * Reads the rest of @recording, which must outlive the report. @options may be NULL. Fails with
+ * the errors of dws_recording_next(), -EINVAL, -ENOENT (@events names none) or -ENOMEM.
+ */
+int dws_report_new(struct dws_recording *recording, const struct dws_report_options *options,
+		   struct dws_report **result, struct dws_error *error);
+void dws_report_free(struct dws_report *report);
+
+/* The size that is in use. */
+uint32_t dws_report_cache_line(const struct dws_report *report);
+/* The @nth note, from 0, on debug info that was missing; NULL when there are no more. */
+const struct dws_note *dws_report_note(const struct dws_report *report, size_t nth);
+
+/*
+ * Sums over samples of one event. Its size never changes: each `counts` below is an array, with an
+ * element for each of dws_report_event().
+ */
+struct dws_counts {
+	uint64_t samples;
+	uint64_t weight;
+	uint64_t loads, stores; /* parts of the weight; a read-modify-write is a store */
+	uint64_t timed;		/* samples that have a latency */
+	uint64_t latency;	/* their sum */
+	uint64_t sourced;	/* samples that tell their memory level or their snoop */
+	uint64_t misses;	/* of those: not served by L1 */
+	uint64_t hitm;		/* of those: HitM, or on Arm from a peer's cache */
+};
+
+struct dws_report_event {
+	const char *name;
+	enum dws_weight weight; /* never DWS_WEIGHT_AUTO */
+	struct dws_counts total, typed;
+	/* Numbers of samples */
+	uint64_t shifted;    /* given to the preceding access */
+	uint64_t in_doubt;   /* left on an access, as several paths lead there */
+	uint64_t by_address; /* typed by their data address */
+};
+
+/* The @nth event, from 0, among those with samples that passed the filters; or NULL. */
+const struct dws_report_event *dws_report_event(const struct dws_report *report, size_t nth);
+/* The index of the event of @baseline that is compared with the @nth of @report, or -ENOENT. */
+int dws_report_baseline_event(const struct dws_report *report, size_t nth,
+			      const struct dws_report *baseline);
+
+/* What tells rows apart, and so which of their fields are set. Others are 0. */
+enum dws_key {
+	DWS_KEY_TYPE = 1 << 0,	  /* type, type_id, type_size */
+	DWS_KEY_TYPEOFF = 1 << 1, /* those, offset, member */
+	DWS_KEY_TYPECLN = 1 << 2, /* those of the type, cache_line */
+	DWS_KEY_SYM = 1 << 3,	  /* symbol */
+	DWS_KEY_SYMOFF = 1 << 4,  /* symbol, symbol_offset, address */
+	DWS_KEY_DSO = 1 << 5,	  /* object */
+	DWS_KEY_SRCLINE = 1 << 6, /* file, line */
+	DWS_KEY_COMM = 1 << 7,	  /* comm */
+	DWS_KEY_PID = 1 << 8,	  /* comm, tid: perf's "pid" is the thread's */
+	DWS_KEY_TGID = 1 << 9,	  /* pid */
+	DWS_KEY_OP = 1 << 10,	  /* op */
+	DWS_KEY_MEM = 1 << 11,	  /* mem */
+	DWS_KEY_SNOOP = 1 << 12,  /* snoop */
+	DWS_KEY_TLB = 1 << 13,	  /* tlb */
+	DWS_KEY_REASON = 1 << 14  /* reason */
+};
+
+#define DWS_KEYS_OF_TYPES (DWS_KEY_TYPE | DWS_KEY_TYPEOFF | DWS_KEY_TYPECLN)
+
+/* A text that is not known is NULL. */
+struct dws_row {
+	const struct dws_counts *counts;
+	const struct dws_counts *before; /* the baseline's, by this report's events; or NULL */
+	const char *type;
+	uint64_t type_id, type_size;
+	uint64_t offset;
+	const char *member; /* "a|b" if it is one of several at that offset */
+	uint64_t cache_line;
+	bool false_sharing; /* some of the row's members take part in it */
+	const char *symbol;
+	uint64_t symbol_offset;
+	uint64_t address; /* in the ELF file; in a module, in its section */
+	const char *object;
+	const char *file;
+	unsigned int line;
+	const char *comm;
+	int32_t pid, tid;
+	const char *op; /* "load", "store" or "update" */
+	const char *mem, *snoop, *tlb;
+	const char *reason; /* why there is no type */
+};
+
+struct dws_rows {
+	size_t count;
+	const struct dws_row *const *at;
+};
+
+#define DWS_ALL_EVENTS SIZE_MAX
+
+struct dws_report_query {
+	size_t size;
+	/*
+	 * enum dws_key. With one of DWS_KEYS_OF_TYPES the rows hold only typed samples; with
+	 * DWS_KEY_REASON and none of those, only the others; otherwise all.
+	 */
+	uint32_t keys;
+	size_t event;	  /* which has the rows' samples and gives their order; or DWS_ALL_EVENTS */
+	const char *type; /* only samples in types of this name, embedded ones too; or NULL */
+	/* May be NULL. Types, members and functions are then told apart by their names alone. */
+	struct dws_report *baseline;
+};
+
+/* The heaviest row comes first. Fails with -EINVAL or -ENOMEM. */
+int dws_report_table(struct dws_report *report, const struct dws_report_query *query,
+		     const struct dws_rows **rows);
+
+/* One CPU wrote a member while another used other bytes of the same cache line. */
+struct dws_sharing {
+	const char *type, *member; /* what was written; NULL if unknown */
+	const char *other_type, *other_member;
+	uint64_t cache_line; /* in @type, or else in @other_type; in a layout, in that */
+	uint64_t writes;     /* samples */
+};
+
+/* The @nth, from 0, with the most writes first; or NULL. */
+const struct dws_sharing *dws_report_sharing(const struct dws_report *report, size_t nth);
+
+/* A member, or a hole. */
+struct dws_field {
+	const char *path; /* NULL for a hole, an anonymous member and a base class */
+	const char *type; /* NULL for a hole */
+	uint64_t offset, size;
+	uint32_t bit_offset, bit_size; /* as in struct dws_member; a hole may have them too */
+	unsigned int depth;
+	bool expanded;			  /* has samples inside, so its own members follow */
+	const struct dws_counts *counts;  /* with those of its own members */
+	const struct dws_counts *spanned; /* accesses that count for a neighbour but cover it too */
+	const struct dws_rows *code;	  /* by DWS_KEY_SYM, DWS_KEY_SRCLINE and DWS_KEY_OP */
+	/* With a baseline. What only the baseline has comes last. */
+	const struct dws_counts *before;
+	uint64_t old_offset;
+	bool added, removed;
+};
+
+struct dws_layout {
+	const char *type;
+	uint64_t type_id, size;
+	const char *object; /* one that defines it */
+	const struct dws_counts *counts;
+	size_t field_count;
+	const struct dws_field *const *fields;
+	const struct dws_rows *lines;	  /* by DWS_KEY_TYPECLN, in order: those with samples */
+	const struct dws_rows *embedders; /* the outermost type, and the member that this one is */
+	const struct dws_rows *code;	  /* what counts for no one member */
+	size_t sharing_count;
+	const struct dws_sharing *const *sharing;
+	/* NULL and 0 unless the baseline has samples in a type of this name. */
+	const struct dws_counts *before;
+	uint64_t old_size;
+};
+
+/*
+ * The @nth type, from 0, that holds samples and is called @name: by its tag, with or without the
+ * keyword, or by a typedef. Fails with -ENOENT, and for the first suggests a name.
+ */
+int dws_report_find_type(struct dws_report *report, const char *name, size_t nth, uint64_t *type_id,
+			 struct dws_error *error);
+/* Counts the samples in the type wherever it is embedded. Fails with -ENOENT or -ENOMEM. */
+int dws_report_layout(struct dws_report *report, uint64_t type_id, struct dws_report *baseline,
+		      const struct dws_layout **result);
+
+struct dws_annotation {
+	const char *symbol, *object;
+	uint64_t address;
+	const struct dws_counts *counts;
+	const struct dws_counts *elsewhere; /* the part that is at no access */
+	/* In address order, with or without samples; by symoff, srcline, op, typeoff and reason. */
+	const struct dws_rows *accesses;
+};
+
+/*
+ * The @nth function, from 0, that is called @name, or is a sampled clone or cold part of one, in
+ * the objects that have samples. Fails with -ENOENT, -ENODATA (it has no debug info) or -ENOMEM.
+ */
+int dws_report_annotate(struct dws_report *report, const char *name, size_t nth,
+			const struct dws_annotation **annotation, struct dws_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

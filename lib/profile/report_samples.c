@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Filters the samples and sums them into tallies. Code is resolved as late as possible, so that
+ * each function is analysed once: at the end, or when a batch of data addresses is full.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/api.h"
+#include "lib/profile/report.h"
+
+#define BATCH_SIZE 32768
+#define MAX_INSTRUCTION_BYTES 16
+
+/* The @length bytes at @word may hold commas themselves, as an event's name does. */
+static bool list_has(const char *list, const char *word, size_t length)
+{
+	for (const char *at = list; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL)
+		if (strncmp(at, word, length) == 0 && (!at[length] || at[length] == ','))
+			return true;
+	return false;
+}
+
+static bool list_has_text(const char *list, const char *text)
+{
+	return text && list_has(list, text, strlen(text));
+}
+
+/* "cpu/mem-loads,ldlat=30/P" also goes by "cpu" and "mem-loads", and "cycles:u" by "cycles". */
+static bool wants_event(const char *list, const char *name)
+{
+	const char *term = strchr(name, '/');
+
+	return !list || list_has_text(list, name) || list_has(list, name, strcspn(name, ":/")) ||
+	       (term && list_has(list, term + 1, strcspn(term + 1, ",/")));
+}
+
+static bool wants_process(const char *list, const struct dws_recorded_sample *sample)
+{
+	char pid[16];
+
+	if (!list)
+		return true;
+	snprintf(pid, sizeof(pid), "%" PRId32, sample->pid);
+	return list_has_text(list, pid) || list_has_text(list, sample->comm);
+}
+
+static bool wants_object(const char *list, const char *object)
+{
+	return !list || list_has_text(list, object) ||
+	       (object && list_has_text(list, basename(object)));
+}
+
+/* A timer is never precise, though perf asks it to be. Only exact samples have a data address. */
+static bool lands_late(const struct dws_recorded_sample *sample)
+{
+	const struct dws_event *event = sample->event;
+
+	if (sample->exact_ip || sample->data_address)
+		return false;
+	return event->kind == DWS_EVENT_CLOCK ||
+	       (event->kind == DWS_EVENT_COUNTER && !event->precise);
+}
+
+static bool fetches_code(const struct dws_recorded_sample *sample)
+{
+	return sample->memory->op == DWS_MEMORY_EXEC ||
+	       (sample->event->kind == DWS_EVENT_PAGE_FAULT && sample->data_address &&
+		sample->data_address - sample->ip < MAX_INSTRUCTION_BYTES);
+}
+
+static struct target *target_from_code(const struct tally *tally)
+{
+	const struct sampled_code *code = tally->code;
+
+	return tally->memory.op == DWS_MEMORY_STORE && code->store ? code->store : code->target;
+}
+
+static void flush_batch(struct dws_report *report)
+{
+	report_resolve_codes(report);
+	vec_for_each(sample, &report->batch) {
+		struct tally *tally = &sample->tally;
+		struct target *found;
+
+		if (report->arena.failed)
+			return;
+		tally->target = target_from_code(tally);
+		found = sample->file ? target_at_address(report, sample, tally->target) : NULL;
+		tally->by_address = found;
+		tally->target = found ?: tally->target;
+		report_add_tally(report, tally);
+	}
+	report_find_sharing(report);
+	report->batch.count = 0;
+}
+
+static int add_addressed(struct dws_report *report, const struct dws_recorded_sample *sample,
+			 const struct tally *tally)
+{
+	struct addressed_sample waiting = {
+		.tally = *tally,
+		.address = sample->physical_address ?: sample->data_address,
+		.time = sample->time,
+		.tid = sample->tid,
+		.cpu = sample->cpu,
+		.kind = sample->event->kind,
+	};
+	const struct dws_site *data;
+	int status = dws_recording_locate_data(report->recording, &data);
+
+	if (status)
+		return status;
+	if (!sample->physical_address)
+		waiting.space = data->kernel ? 1 : 2 + (uint64_t)(uint32_t)sample->pid;
+	if (data->path && !data->section) {
+		waiting.file = report_file(report, data);
+		waiting.elf_address = data->elf_address;
+	}
+	report_push(report, &report->batch, waiting);
+	if (report->batch.count == BATCH_SIZE)
+		flush_batch(report);
+	return 0;
+}
+
+static int add_sample(struct dws_report *report, const struct dws_recorded_sample *sample)
+{
+	const struct dws_report_options *options = &report->options;
+	struct tally tally = {
+		.comm = sample->comm,
+		.pid = options->threads ? sample->pid : 0,
+		.tid = options->threads ? sample->tid : 0,
+		.event = (uint32_t)sample->event->index,
+		.memory = *sample->memory,
+		.samples = 1,
+		.period = sample->period,
+		.timed = sample->weight > 0,
+		.latency = sample->weight,
+	};
+	const struct dws_site *site;
+	int status;
+
+	if (!wants_event(options->events, sample->event->name) ||
+	    !wants_process(options->processes, sample))
+		return 0;
+	status = dws_recording_locate_ip(report->recording, &site);
+	if (status || !wants_object(options->objects, site->object))
+		return status;
+	tally.code = report_code(report, site, !options->no_shift && lands_late(sample));
+	if (!tally.code)
+		return -ENOMEM;
+	if (fetches_code(sample))
+		tally.target = target_untyped(report, "code-fetch");
+	else if (sample->data_address)
+		return add_addressed(report, sample, &tally);
+	report_add_tally(report, &tally);
+	return 0;
+}
+
+static int check_events(const struct dws_report *report, struct dws_error *error)
+{
+	const struct dws_event *event;
+	char names[512] = "";
+
+	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
+		size_t used = strlen(names);
+
+		if (wants_event(report->options.events, event->name))
+			return 0;
+		snprintf(names + used, sizeof(names) - used, " %s", event->name);
+	}
+	return fail(error, -ENOENT, "the recording has no event '%s'; it has:%s",
+		    report->options.events, names);
+}
+
+int report_read_samples(struct dws_report *report, struct dws_error *error)
+{
+	const struct dws_recorded_sample *sample;
+	int status;
+
+	while (!(status = dws_recording_next(report->recording, &sample, error)) && sample)
+		if (add_sample(report, sample) || report->arena.failed)
+			return fail(error, -ENOMEM, "out of memory");
+	if (status)
+		return status;
+	flush_batch(report);
+	vec_free(&report->batch);
+	vec_for_each(tally, &report->tallies)
+		(*tally)->target = (*tally)->target ?: target_from_code(*tally);
+	return report->options.events ? check_events(report, error) : 0;
+}

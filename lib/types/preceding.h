@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The access that a sample is about, when its event lands after the instruction that was slow. */
+#ifndef LIB_TYPES_PRECEDING_H
+#define LIB_TYPES_PRECEDING_H
+
+#include <dwarfscope/object.h>
+
+enum preceding {
+	PRECEDING_FOUND,
+	PRECEDING_NONE,	    /* what ran before touches no memory */
+	PRECEDING_IN_DOUBT, /* several paths lead here, or one from another function */
+};
+
+/* Reads the graph that dws_types_range() left, so call that on @pc first. */
+enum preceding preceding_access(const struct dws_object *object, uint64_t pc, uint64_t *access);
+
+#endif
