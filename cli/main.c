@@ -14,6 +14,8 @@ static const struct command {
 	{ "regs", cmd_regs, "registers by name, perf number and DWARF number" },
 	{ "types", cmd_types, "the type and member that each instruction accesses" },
 	{ "stacks", cmd_stacks, "the call stack of each sample in a perf.data" },
+	{ "report", cmd_report, "the types and members that the samples of a perf.data fall in" },
+	{ "annotate", cmd_annotate, "the accesses of one function, with their samples" },
 	{ NULL, NULL, NULL },
 };
 
@@ -21,7 +23,7 @@ static int print_help(void)
 {
 	puts("usage: dwarfscope COMMAND [ARGUMENT...]\n");
 	for (const struct command *command = commands; command->name; command++)
-		printf("  %-8s%s\n", command->name, command->summary);
+		printf("  %-10s%s\n", command->name, command->summary);
 	puts("\n'dwarfscope COMMAND --help' describes a command.");
 	return EXIT_SUCCESS;
 }

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* dwarfscope annotate: a function's accesses, each with its share, source line and member. */
+#include <errno.h>
+#include <getopt.h>
+
+#include "cli/report.h"
+
+static int print_help(void)
+{
+	fputs("usage: dwarfscope annotate PERF.DATA SYMBOL [OPTION...]\n"
+	      "\n"
+	      "Lists the memory accesses of a function, in address order, with their share of its\n"
+	      "samples, their source line and their member.\n"
+	      "\n"
+	      "  --format F         text (default) or json\n" PROFILE_HELP,
+	      stdout);
+	return EXIT_SUCCESS;
+}
+
+static int print_functions(const struct profile *profile, const char *name, enum format format)
+{
+	const struct dws_annotation *annotation;
+	struct dws_error error;
+	size_t count = 0;
+
+	while (!dws_report_annotate(profile->report, name, count, &annotation, &error)) {
+		if (count++ && format == FORMAT_TEXT)
+			putchar('\n');
+		(format == FORMAT_JSON ? json_annotation : text_annotation)(profile, annotation);
+	}
+	if (error.code != -ENOENT || !count)
+		return failure("%s: %s", profile->path, error.message);
+	for (size_t event = 0; format == FORMAT_JSON && event < profile->event_count; event++)
+		json_event(profile, event);
+	return 0;
+}
+
+int cmd_annotate(int argc, char **argv)
+{
+	static const struct option long_options[] = {
+		{ "format", required_argument, NULL, 'f' },
+		{ "help", no_argument, NULL, 'h' },
+		PROFILE_OPTIONS,
+		{ 0 },
+	};
+	struct profile_options options = { 0 };
+	enum format format = FORMAT_TEXT;
+	struct profile profile = { 0 };
+	int option, status = 0;
+
+	while ((option = getopt_long(argc, argv, ":h" PROFILE_LETTERS, long_options, NULL)) != -1) {
+		if (option == 'h')
+			return print_help();
+		if (option != 'f')
+			status = take_profile_option(option, argv, &options);
+		else if (!parse_format(optarg, &format))
+			status = usage_error("annotate", "the format is text or json, not '%s'",
+					     optarg);
+		if (status)
+			return status;
+	}
+	if (argc - optind < 2)
+		return usage_error("annotate", "give a recording and a function");
+	if (argc - optind > 2)
+		return usage_error("annotate", "unexpected argument '%s'", argv[optind + 2]);
+	status = profile_open(&profile, argv[optind], &options) ?:
+			 print_functions(&profile, argv[argc - 1], format);
+	profile_close(&profile);
+	return status;
+}

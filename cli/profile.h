@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What `report` and `annotate` share: their options, the loaded profile, and words for its parts.
+ */
+#ifndef CLI_PROFILE_H
+#define CLI_PROFILE_H
+
+#include <dwarfscope/report.h>
+#include <stdio.h>
+
+#include "cli/cli.h"
+#include "cli/recording.h"
+#include "util/vec.h"
+
+enum {
+	OPTION_OBJECT = 0x2000,
+	OPTION_WEIGHT,
+	OPTION_NO_SHIFT,
+	OPTION_PROFILE_END,
+};
+
+/* Rows for getopt_long(), and its short options. perf's spellings work too. */
+/* clang-format off */
+#define PROFILE_OPTIONS                                         \
+	{ "event", required_argument, NULL, 'e' },              \
+	{ "process", required_argument, NULL, 'p' },            \
+	{ "pid", required_argument, NULL, 'p' },                \
+	{ "comms", required_argument, NULL, 'p' },              \
+	{ "object", required_argument, NULL, OPTION_OBJECT },   \
+	{ "dsos", required_argument, NULL, OPTION_OBJECT },     \
+	{ "weight", required_argument, NULL, OPTION_WEIGHT },   \
+	{ "no-shift", no_argument, NULL, OPTION_NO_SHIFT },     \
+	RECORDING_OPTIONS
+/* clang-format on */
+#define PROFILE_LETTERS "e:p:"
+
+#define PROFILE_HELP                                                                      \
+	"  -e, --event LIST   only these events, comma-separated\n"                       \
+	"  -p, --process LIST only these process ids or command names\n"                  \
+	"  --object LIST      only code in these programs and libraries\n"                \
+	"  --weight W         period, latency or samples (default: latency if sampled)\n" \
+	"  --no-shift         leave the samples of imprecise events where they landed\n" RECORDING_HELP
+
+struct profile_options {
+	struct dws_recording_options recording;
+	struct dws_report_options report;
+};
+
+struct profile {
+	const char *path;
+	struct dws_recording *recording;
+	struct dws_report *report;
+	size_t event_count;
+	struct profile *baseline; /* or NULL */
+};
+
+/* These two return an exit status. */
+int take_profile_option(int option, char **argv, struct profile_options *options);
+int profile_open(struct profile *profile, const char *path, const struct profile_options *options);
+/* Warns of what was missing, and frees the profile. */
+void profile_close(struct profile *profile);
+
+static inline const struct dws_report_event *event_of(const struct profile *profile, size_t event)
+{
+	return dws_report_event(profile->report, event);
+}
+
+static inline struct dws_report *baseline_of(const struct profile *profile)
+{
+	return profile->baseline ? profile->baseline->report : NULL;
+}
+
+/* The baseline's event that @event is compared with, or NULL. */
+const struct dws_report_event *old_event_of(const struct profile *profile, size_t event);
+
+/* Sums and what they are shares of. The last two are NULL without a baseline. */
+struct measure {
+	const struct dws_counts *part, *whole;
+	const struct dws_counts *old_part, *old_whole;
+};
+
+/* As shares of all samples of @event. @old_part may be NULL. */
+struct measure measure_of_sum(const struct profile *profile, size_t event,
+			      const struct dws_counts *part, const struct dws_counts *old_part);
+/* The same, where @counts and @before have an element for each event. */
+struct measure measure_in_event(const struct profile *profile, size_t event,
+				const struct dws_counts *counts, const struct dws_counts *before);
+/* The same, as shares of the samples in a type. */
+struct measure measure_in_layout(const struct dws_layout *layout, size_t event,
+				 const struct dws_counts *counts, const struct dws_counts *before);
+
+static inline double percent(uint64_t part, uint64_t whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+void subtract_counts(struct dws_counts *from, const struct dws_counts *part);
+bool has_samples(const struct profile *profile, const struct dws_counts *counts);
+const char *weight_name(enum dws_weight weight);
+/* A few words on why such samples have no type; empty for a reason that we do not know. */
+const char *explain_reason(const char *reason);
+/* How the samples of @event were placed, as whole sentences on lines of their own. */
+void put_method(const struct dws_report_event *event);
+
+/* Bits of the layout's holes. */
+uint64_t hole_bits(const struct dws_layout *layout);
+/* The row of a cache line that has samples, or NULL. */
+const struct dws_row *line_of(const struct dws_layout *layout, uint64_t line);
+bool line_is_contended(const struct dws_layout *layout, uint64_t line);
+/* Such as "struct a.x is written while another CPU uses struct a.y", with names through @put. */
+void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text));
+
+#endif

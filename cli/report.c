@@ -1,0 +1,317 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* dwarfscope report: which types and members a recording's samples fall in. */
+#include "cli/report.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <string.h>
+
+#define DEFAULT_SORT "type,typeoff"
+#define DEFAULT_ROWS 40
+#define DEFAULT_CODE_ROWS 5
+#define MAX_CACHE_LINE 4096
+
+enum {
+	OPTION_BASELINE = OPTION_PROFILE_END,
+	OPTION_CACHELINE,
+	OPTION_FORMAT,
+	OPTION_NO_SOURCE,
+	OPTION_TOP,
+};
+
+struct request {
+	struct profile_options options;
+	struct sort sort;
+	const char *type, *baseline;
+	enum format format;
+	size_t top; /* 0 for the format's default */
+	bool html, no_source, sorted, help;
+};
+
+static int print_help(void)
+{
+	fputs("usage: dwarfscope report [PERF.DATA] [OPTION...]\n"
+	      "\n"
+	      "Shows which types and members the samples of a recording fall in. PERF.DATA is\n"
+	      "perf.data by default, and - is standard input.\n"
+	      "\n"
+	      "  -s, --sort KEYS    what makes a row (default " DEFAULT_SORT "): type, typeoff,\n"
+	      "                     typecln, sym, symoff, srcline, dso, comm, pid, tgid, op, mem,\n"
+	      "                     snoop, tlb\n"
+	      "  -t, --type NAME    the layout of this type; with -s, a table of just its samples\n"
+	      "  --baseline FILE    compare with an earlier recording, by names\n"
+	      "  --cacheline BYTES  the size of a cache line (default: the recording's, or 64)\n"
+	      "  --top N            show N rows, or with 0 all (default: 40, but all in JSON)\n"
+	      "  --format F         text (default), json or html\n"
+	      "  --no-source        do not quote source files on the page\n" PROFILE_HELP,
+	      stdout);
+	return EXIT_SUCCESS;
+}
+
+static bool parse_count(const char *text, unsigned long *count)
+{
+	char *end;
+
+	errno = 0;
+	*count = strtoul(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+	return *text >= '0' && *text <= '9' && !*end && !errno;
+}
+
+static int take_cache_line(struct request *request)
+{
+	unsigned long bytes;
+
+	if (!parse_count(optarg, &bytes) || bytes < 8 || bytes > MAX_CACHE_LINE ||
+	    bytes & (bytes - 1))
+		return usage_error("report",
+				   "--cacheline takes a power of two from 8 to %d, not '%s'",
+				   MAX_CACHE_LINE, optarg);
+	request->options.report.cache_line = (uint32_t)bytes;
+	return 0;
+}
+
+static int take_top(struct request *request)
+{
+	unsigned long rows;
+
+	if (!parse_count(optarg, &rows))
+		return usage_error("report", "--top takes a number of rows, not '%s'", optarg);
+	request->top = rows ?: SIZE_MAX;
+	return 0;
+}
+
+static int take_sort(struct request *request, const char *text)
+{
+	char bad[CELL_SIZE];
+
+	if (!parse_sort(text, &request->sort, bad))
+		return usage_error("report", "unknown sort key '%s'", bad);
+	request->options.report.threads = request->sort.keys & (DWS_KEY_PID | DWS_KEY_TGID);
+	return 0;
+}
+
+static int take_option(int option, char **argv, struct request *request)
+{
+	switch (option) {
+	case 's':
+		request->sorted = true;
+		return take_sort(request, optarg);
+	case 't':
+		request->type = optarg;
+		return 0;
+	case OPTION_BASELINE:
+		request->baseline = optarg;
+		return 0;
+	case OPTION_CACHELINE:
+		return take_cache_line(request);
+	case OPTION_TOP:
+		return take_top(request);
+	case OPTION_FORMAT:
+		request->html = strcmp(optarg, "html") == 0;
+		if (!request->html && !parse_format(optarg, &request->format))
+			return usage_error("report", "the format is text, json or html, not '%s'",
+					   optarg);
+		return 0;
+	case OPTION_NO_SOURCE:
+		request->no_source = true;
+		return 0;
+	case 'h':
+		request->help = true;
+		return 0;
+	default:
+		return take_profile_option(option, argv, &request->options);
+	}
+}
+
+static int query(const struct profile *profile, uint32_t keys, size_t event, const char *type,
+		 const struct dws_rows **rows)
+{
+	struct dws_report_query asked = { sizeof(asked), keys, event, type, baseline_of(profile) };
+	int result = dws_report_table(profile->report, &asked, rows);
+
+	return result ? failure("%s: %s", profile->path, strerror(-result)) : 0;
+}
+
+static int make_table(const struct profile *profile, const struct request *request, size_t index,
+		      struct event_table *table)
+{
+	const struct dws_report_event *event = event_of(profile, index);
+	const struct dws_report_event *old = old_event_of(profile, index);
+	bool typed = request->sort.keys & DWS_KEYS_OF_TYPES;
+	size_t top = request->top ?: request->format == FORMAT_JSON ? SIZE_MAX : DEFAULT_ROWS;
+	const struct dws_rows *rows;
+
+	*table = (struct event_table){ index, &request->sort,
+				       .rest = typed ? event->typed : event->total };
+	if (old)
+		table->old_rest = typed ? old->typed : old->total;
+	if (query(profile, request->sort.keys, index, request->type, &rows) ||
+	    query(profile, DWS_KEY_REASON, index, NULL, &table->untyped))
+		return EXIT_FAILURE;
+	table->rows = (struct dws_rows){ min(rows->count, top), rows->at };
+	table->left_out = rows->count - table->rows.count;
+	for (size_t i = 0; i < table->rows.count; i++) {
+		subtract_counts(&table->rest, &rows->at[i]->counts[index]);
+		if (old)
+			subtract_counts(&table->old_rest, &rows->at[i]->before[index]);
+	}
+	return 0;
+}
+
+static int print_tables(const struct profile *profile, const struct request *request)
+{
+	bool json = request->format == FORMAT_JSON;
+	struct event_table table;
+
+	for (size_t event = 0; event < profile->event_count; event++) {
+		if (make_table(profile, request, event, &table))
+			return EXIT_FAILURE;
+		(json ? json_table : text_table)(profile, &table);
+	}
+	if (!request->type)
+		(json ? json_sharing : text_sharing)(profile);
+	return 0;
+}
+
+static int add_layout(const struct profile *profile, uint64_t type_id, layout_vec *layouts)
+{
+	const struct dws_layout *layout;
+	int result = dws_report_layout(profile->report, type_id, baseline_of(profile), &layout);
+
+	/* Only the baseline has samples in a type that is not found. */
+	if (result == -ENOENT || (!result && vec_push(layouts, layout)))
+		return 0;
+	return failure("%s: out of memory", profile->path);
+}
+
+static int find_layouts(const struct profile *profile, const char *name, layout_vec *layouts)
+{
+	struct dws_error error;
+	uint64_t type_id;
+
+	for (size_t n = 0; !dws_report_find_type(profile->report, name, n, &type_id, &error); n++)
+		if (add_layout(profile, type_id, layouts))
+			return EXIT_FAILURE;
+	if (error.code == -ENOENT && layouts->count)
+		return 0;
+	return failure("%s: %s", profile->path, error.message);
+}
+
+static void print_layouts(const struct profile *profile, const struct request *request,
+			  const layout_vec *layouts)
+{
+	vec_for_each(layout, layouts) {
+		if (request->format == FORMAT_JSON) {
+			json_layout(profile, *layout);
+			continue;
+		}
+		fputs(layout > layouts->at ? "\n\n" : "", stdout);
+		text_layout(profile, *layout, request->top ?: DEFAULT_CODE_ROWS);
+	}
+	for (size_t i = 0; request->format == FORMAT_JSON && i < profile->event_count; i++)
+		json_event(profile, i);
+}
+
+static int print_page(const struct profile *profile, const struct request *request,
+		      layout_vec *layouts)
+{
+	cleanup_free struct event_table *tables = calloc(profile->event_count, sizeof(*tables));
+	struct page page = { profile,
+			     NULL,
+			     layouts,
+			     tables,
+			     request->sorted,
+			     request->type,
+			     .source = !request->no_source };
+	struct dws_rows shown;
+
+	if (!tables)
+		return failure("%s: out of memory", profile->path);
+	if (query(profile, DWS_KEY_TYPE, DWS_ALL_EVENTS, request->type, &page.types))
+		return EXIT_FAILURE;
+	shown = (struct dws_rows){ min(page.types->count, request->top ?: DEFAULT_ROWS),
+				   page.types->at };
+	page.more_types = page.types->count - shown.count;
+	page.types = &shown;
+	for (size_t i = 0; !request->type && i < shown.count; i++)
+		if (add_layout(profile, shown.at[i]->type_id, layouts))
+			return EXIT_FAILURE;
+	for (size_t event = 0; event < profile->event_count; event++)
+		if (make_table(profile, request, event, &tables[event]))
+			return EXIT_FAILURE;
+	html_page(&page);
+	return 0;
+}
+
+static int print_report(const struct profile *profile, const struct request *request)
+{
+	layout_vec layouts = { 0 };
+	int status = request->type ? find_layouts(profile, request->type, &layouts) : 0;
+
+	if (!status && request->html)
+		status = print_page(profile, request, &layouts);
+	else if (!status && request->type && !request->sorted)
+		print_layouts(profile, request, &layouts);
+	else if (!status)
+		status = print_tables(profile, request);
+	vec_free(&layouts);
+	return status;
+}
+
+static int check_baseline(const struct profile *profile)
+{
+	for (size_t event = 0; event < profile->event_count; event++)
+		if (old_event_of(profile, event))
+			return 0;
+	return failure("%s has %s and %s has %s: record both with the same event",
+		       profile->baseline->path, event_of(profile->baseline, 0)->name, profile->path,
+		       event_of(profile, 0)->name);
+}
+
+static int run(const struct request *request, const char *path)
+{
+	struct profile profile = { 0 }, baseline = { 0 };
+	int status = profile_open(&profile, path, &request->options);
+
+	if (!status && request->baseline) {
+		profile.baseline = &baseline;
+		status = profile_open(&baseline, request->baseline, &request->options) ?:
+				 check_baseline(&profile);
+	}
+	status = status ?: print_report(&profile, request);
+	profile_close(&profile);
+	profile_close(&baseline);
+	return status;
+}
+
+int cmd_report(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "sort", required_argument, NULL, 's' },
+		{ "type", required_argument, NULL, 't' },
+		{ "baseline", required_argument, NULL, OPTION_BASELINE },
+		{ "cacheline", required_argument, NULL, OPTION_CACHELINE },
+		{ "top", required_argument, NULL, OPTION_TOP },
+		{ "format", required_argument, NULL, OPTION_FORMAT },
+		{ "no-source", no_argument, NULL, OPTION_NO_SOURCE },
+		{ "help", no_argument, NULL, 'h' },
+		PROFILE_OPTIONS,
+		{ 0 },
+	};
+	struct request request = { 0 };
+	int option;
+
+	while ((option = getopt_long(argc, argv, ":hs:t:" PROFILE_LETTERS, options, NULL)) != -1) {
+		int status = take_option(option, argv, &request);
+
+		if (status)
+			return status;
+	}
+	if (request.help)
+		return print_help();
+	if (argc - optind > 1)
+		return usage_error("report", "unexpected argument '%s'", argv[optind + 1]);
+	if (!request.sorted)
+		take_sort(&request, DEFAULT_SORT);
+	return run(&request, argv[optind] ?: "perf.data");
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What `report` and `annotate` have looked up, and the printers of that in each format. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "cli/profile.h"
+
+#define MAX_SORT_KEYS 16
+
+struct sort {
+	size_t count;
+	enum dws_key at[MAX_SORT_KEYS]; /* in the order of their columns */
+	uint32_t keys;
+};
+
+/* One event's rows. They, @rest and, if the keys are of types, @untyped add up to its total. */
+struct event_table {
+	size_t event;
+	const struct sort *sort;
+	struct dws_rows rows;
+	size_t left_out;		  /* rows beyond --top */
+	struct dws_counts rest, old_rest; /* those, and what --type does not select */
+	const struct dws_rows *untyped;
+};
+
+typedef VEC(const struct dws_layout *) layout_vec;
+
+/* report_columns.c */
+#define CELL_SIZE 512
+
+/* False, with the word at fault in @bad, if @text is no list of keys. */
+bool parse_sort(const char *text, struct sort *sort, char bad[CELL_SIZE]);
+const char *key_heading(enum dws_key key);
+/* The text of a row in the column of @key, which may be in @cell. */
+const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL_SIZE]);
+const char *field_label(const struct dws_field *field, char cell[CELL_SIZE]);
+
+enum figure {
+	FIGURE_OLD_SHARE,
+	FIGURE_SHARE,
+	FIGURE_LOADS,
+	FIGURE_STORES,
+	FIGURE_OLD_SAMPLES,
+	FIGURE_SAMPLES,
+	FIGURE_OLD_LATENCY,
+	FIGURE_LATENCY,
+	FIGURE_MISSES,
+	FIGURE_HITM,
+	FIGURE_COUNT
+};
+
+/* Whether the samples of @event give the figure a meaning. */
+bool figure_applies(const struct profile *profile, size_t event, enum figure figure, bool compared);
+size_t figure_count(const struct profile *profile, size_t event, bool compared);
+const char *figure_heading(enum figure figure);
+/* Empty where there are no samples. */
+const char *figure_text(const struct measure *measure, enum figure figure, char cell[CELL_SIZE]);
+
+/* report_text.c */
+void text_table(const struct profile *profile, const struct event_table *table);
+void text_sharing(const struct profile *profile);
+void text_annotation(const struct profile *profile, const struct dws_annotation *annotation);
+/* The columns of figures. With no @measure, their headings. */
+void text_figures(const struct profile *profile, size_t event, const struct measure *measure,
+		  bool compared);
+/* Where there are several events: a line with each name above its columns. */
+void text_event_names(const struct profile *profile, bool compared);
+/* A paragraph on the share of a @whole, which is "type" or "function", in each event. */
+void text_event_shares(const struct profile *profile, const struct dws_counts *counts,
+		       const struct dws_counts *before, const char *whole);
+void text_padded(const char *text, size_t width);
+
+/* report_text_layout.c */
+void text_layout(const struct profile *profile, const struct dws_layout *layout, size_t top);
+
+/* report_json.c */
+void json_event(const struct profile *profile, size_t index);
+void json_table(const struct profile *profile, const struct event_table *table);
+void json_sharing(const struct profile *profile);
+void json_layout(const struct profile *profile, const struct dws_layout *layout);
+void json_annotation(const struct profile *profile, const struct dws_annotation *annotation);
+
+/* report_page*.c */
+struct page {
+	const struct profile *profile;
+	const struct dws_rows *types;
+	const layout_vec *layouts;
+	const struct event_table *tables; /* one for each event */
+	bool sorted;			  /* the user asked for those tables */
+	bool every_member;
+	bool source; /* quote the source files */
+	size_t more_types;
+};
+
+extern const char page_style[];
+
+void html_page(const struct page *page);
+void html_layout(const struct page *page, const struct dws_layout *layout, bool first);
+/* The cells of figures, as text_figures(). */
+void html_figures(const struct profile *profile, size_t event, const struct measure *measure,
+		  bool compared);
+/* The lines around @line, if @path is a regular file that has them. */
+void html_source(const char *path, unsigned int line);
+
+#endif
