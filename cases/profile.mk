@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Fixtures and tests of `dwarfscope report` and `dwarfscope annotate`.
+
+PACKAGES.selftest += linux-perf chromium fonts-dejavu-core
+
+ifdef COLLECTION
+
+UNIT_HOST_ONLY += report_command report_memory
+
+# One target for all hosts, so that a test can name an instruction by its offset.
+profiled.new := --target=aarch64-linux-gnu
+profiled.old := --target=aarch64-linux-gnu -DOLD
+profiled.bare := --target=aarch64-linux-gnu -g0
+profiled.x86 := --target=x86_64-linux-gnu
+profiled.s390x := --target=s390x-linux-gnu
+PROFILED := $(addprefix $(FIXTURES)/profiled/,new old bare x86 s390x)
+PROFILED_CC = $(CLANG) -O2 -g -fPIC -fno-exceptions $(profiled.$*)
+
+$(PROFILED): $(FIXTURES)/profiled/%: cases/unit/fixtures/profiled.cc cases/profile.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CXX,$@)
+	@mkdir -p $(@D) $(O)/obj/profiled
+	$(Q)$(PROFILED_CC) -DSECOND -c -o $(O)/obj/profiled/$*.o $<
+	$(Q)$(PROFILED_CC) -fuse-ld=lld -nostdlib -shared -o $@ $< $(O)/obj/profiled/$*.o
+
+COLLECTION_FILES += $(PROFILED)
+
+else
+
+$(call add_tool_test,profile/hot-member@host,cases/profile/hot-member.sh $(DWARFSCOPE),$(DWARFSCOPE))
+
+endif
