@@ -14,7 +14,6 @@ PACKAGES.score += elfutils binutils $(foreach a,$(ARCHES),$(call cross_package,$
 PACKAGES.shrink += cvise
 INCLUDES.check += score
 INCLUDES.shrink += score format
-ARCH_GOALS += shrink
 DOWNLOADS.score += $(ORACLE_QEMU)/packages \
 	$(foreach a,$(SETUP_ARCHES),$(call oracle_python,$(a))/packages)
 
