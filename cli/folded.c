@@ -123,7 +123,8 @@ static bool append(struct speller *speller, struct folded_frame frame)
 		if (!table_add(&speller->spellings, &spelling->key))
 			return false;
 	}
-	if (!vec_reserve(&speller->line, speller->line.count + spelling->length))
+	if (!vec_reserve(&speller->line, speller->line.count + spelling->length) ||
+	    !speller->line.at)
 		return false;
 	memcpy(speller->line.at + speller->line.count, spelling->text, spelling->length);
 	speller->line.count += spelling->length;

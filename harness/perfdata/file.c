@@ -17,17 +17,17 @@
 
 enum {
 	BUILD_ID = 2,
-	HOSTNAME,
-	RELEASE,
+	HOSTNAME = 3,
+	RELEASE = 4,
 	ARCH = 6,
-	CPUS,
+	CPUS = 7,
 	CPUID = 9,
 	EVENT_DESC = 12,
 	GROUP_DESC = 17,
 	CACHE = 20,
 	DIR_FORMAT = 24,
 	COMPRESSED = 27,
-	FEATURES
+	FEATURES = 28,
 };
 
 static size_t event_count(const struct writer *writer)

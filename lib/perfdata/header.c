@@ -123,7 +123,7 @@ static void read_update(struct header *header, struct reader body)
 
 static void read_clock(struct clock *clock, struct reader body)
 {
-	clock->shift = read_u64(&body) & 63;
+	clock->shift = read_u64(&body);
 	clock->mult = read_u64(&body);
 	clock->zero = read_u64(&body);
 	clock->cycles = read_u64(&body);

@@ -114,10 +114,10 @@ void spe_close(struct spe *spe)
 static uint64_t clock_time(const struct clock *clock, uint64_t counter)
 {
 	uint64_t cycles = clock->cycles + ((counter - clock->cycles) & clock->mask);
-	uint64_t rest = cycles & low_bits((unsigned int)clock->shift);
+	unsigned int shift = clock->shift % 64;
 
-	return clock->zero + (cycles >> clock->shift) * clock->mult +
-	       (rest * clock->mult >> clock->shift);
+	return clock->zero + (cycles >> shift) * clock->mult +
+	       ((cycles & low_bits(shift)) * clock->mult >> shift);
 }
 
 bool spe_next(struct spe *spe, struct spe_trace *trace, const struct clock *clock,
