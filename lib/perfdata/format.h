@@ -3,6 +3,7 @@
 #ifndef LIB_PERFDATA_FORMAT_H
 #define LIB_PERFDATA_FORMAT_H
 
+#include <endian.h>
 #include <linux/perf_event.h>
 #include <string.h>
 
@@ -94,9 +95,15 @@ static inline uint32_t read_u32(struct reader *reader)
 	return (uint32_t)read_uint(reader, 4);
 }
 
+/* Samples are mostly these, and compilers do not make one load of read_uint()'s loop. */
 static inline uint64_t read_u64(struct reader *reader)
 {
-	return read_uint(reader, 8);
+	const uint8_t *bytes = read_bytes(reader, sizeof(uint64_t));
+	uint64_t word = 0;
+
+	if (bytes)
+		memcpy(&word, bytes, sizeof(word));
+	return reader->big_endian ? be64toh(word) : le64toh(word);
 }
 
 /* A reader of the next @count items of @size bytes; an empty one if there are fewer. */

@@ -16,6 +16,8 @@
 #define MARKED_ROUND_SIZE ((size_t)512 << 20)
 /* Records to read from one source before all floors are compared again. */
 #define BATCH 64
+#define PREFETCH_SIZE 2048
+#define PREFETCH_STEP 64
 
 static void end_round(struct source *source)
 {
@@ -157,6 +159,21 @@ static void release_up_to(struct perfdata *data, const struct queued *entry)
 		input_release(input, at);
 }
 
+/*
+ * Nothing but its header has been touched of the next record. Its fields and the innermost frames
+ * are at its start, and the size of its stack is at its end.
+ */
+static void prefetch_next(const struct queue *queue)
+{
+	const struct queued *next = queue->heap.at;
+
+	if (!queue->heap.count)
+		return;
+	for (size_t at = 0; at < min(next->size, PREFETCH_SIZE); at += PREFETCH_STEP)
+		__builtin_prefetch(next->body + at);
+	__builtin_prefetch(next->body + next->size - min(next->size, PREFETCH_STEP / 2));
+}
+
 int perfdata_next(struct perfdata *data, struct record *record, struct dws_error *error)
 {
 	struct queued *entry = &data->current;
@@ -173,6 +190,7 @@ int perfdata_next(struct perfdata *data, struct record *record, struct dws_error
 	if (!data->queue.heap.count)
 		return 0;
 	*entry = queue_take(&data->queue);
+	prefetch_next(&data->queue);
 	*record = (struct record){ entry->type,
 				   entry->misc,
 				   { entry->body, entry->size, data->big_endian, false } };

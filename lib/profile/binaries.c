@@ -116,7 +116,7 @@ void binaries_add_object(struct binaries *binaries, const char *object, struct b
 
 	if (entry)
 		entry->binary = binary;
-	binaries->last_object = NULL;
+	memset(binaries->recent, 0, sizeof(binaries->recent));
 }
 
 struct binary *binaries_get(struct binaries *binaries, const char *name, struct build_id id)
@@ -159,14 +159,14 @@ struct binary *binaries_learn_id(struct binaries *binaries, const char *name, st
 
 struct binary *binaries_by_object(struct binaries *binaries, const char *object)
 {
+	struct recent_object *recent =
+		&binaries->recent[hash_number(0, (uintptr_t)object) % ARRAY_SIZE(binaries->recent)];
 	const struct known_object *entry;
 
-	if (!object)
-		return NULL;
-	if (object != binaries->last_object) {
-		entry = table_find(&binaries->by_object, hash_text(HASH_START, object));
-		binaries->last_object = object;
-		binaries->last_binary = entry ? entry->binary : NULL;
+	if (object != recent->object) {
+		entry = object ? table_find(&binaries->by_object, hash_text(HASH_START, object)) :
+				 NULL;
+		*recent = (struct recent_object){ object, entry ? entry->binary : NULL };
 	}
-	return binaries->last_binary;
+	return recent->binary;
 }

@@ -66,8 +66,10 @@ struct binaries {
 	const struct arch *arch; /* the kernel's; or NULL */
 	VEC(struct binary *) all;
 	struct table names, by_identity, by_object;
-	const char *last_object;
-	struct binary *last_binary;
+	struct recent_object {
+		const char *object;
+		struct binary *binary;
+	} recent[16]; /* of @by_object, by pointer: each frame asks */
 };
 
 /* elf_facts.c */

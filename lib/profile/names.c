@@ -3,6 +3,7 @@
 #include "lib/profile/names.h"
 
 #include <errno.h>
+#include <libiberty/safe-ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,16 +17,13 @@
 /* strtoull() would take most of the time that the kernel's 100,000 names need. */
 static bool take_hex(char **text, uint64_t *value)
 {
-	char *at = *text + (strncasecmp(*text, "0x", 2) == 0 ? 2 : 0), *first = at;
+	char *at = *text + ((*text)[0] == '0' && ((*text)[1] | 32) == 'x' ? 2 : 0), *first = at;
+	uint64_t number = 0;
 
-	for (*value = 0;; at++) {
-		unsigned int digit = (unsigned int)*at - '0',
-			     letter = ((unsigned int)*at | 32) - 'a';
-
-		if (digit > 9 && letter > 5)
-			break;
-		*value = *value << 4 | (digit <= 9 ? digit : letter + 10);
-	}
+	/* A letter's low bits are 9 short of its value. */
+	for (; ISXDIGIT(*at); at++)
+		number = number << 4 | (uint64_t)((*at & 15) + 9 * (*at >> 6));
+	*value = number;
 	if (at == first || (*at != ' ' && *at != '\t'))
 		return false;
 	while (*at == ' ' || *at == '\t')

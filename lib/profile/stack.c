@@ -108,7 +108,9 @@ static void follow_cookie(struct walk *walk)
 static bool peek_chain(struct walk *walk, uint64_t *address)
 {
 	while (walk->chain.left) {
-		*address = bytes_load(walk->chain.at, sizeof(*address), walk->chain.big_endian);
+		struct reader ahead = walk->chain;
+
+		*address = read_u64(&ahead);
 		if (*address < PERF_CONTEXT_MAX)
 			return *address;
 		read_u64(&walk->chain);
