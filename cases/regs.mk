@@ -34,12 +34,28 @@ frames.s390x := s390x-linux-gnu 15 11 7 14 8 -DLINK
 FRAMES := $(addprefix $(FIXTURES)/frames/, \
 	x86_64 x32 i386 arm arm64 aarch64_be ppc32 ppc64le riscv64 s390x)
 
-$(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/regs.mk
+$(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/unit/fixtures/operations.h \
+		cases/regs.mk
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) $(join --target= -DSP= -DFP= -DSAVED= -DRA= -DW=,$(frames.$*)) -fuse-ld=lld \
 		-nostdlib -shared -Wl,--build-id -o $@ $<
+
+# Real code, for the machines that have a decoder: with CFI in .eh_frame, in a compressed
+# .debug_frame, and with none.
+CODE := $(foreach kind,described debug_frame bare,$(addprefix $(FIXTURES)/$(kind)/,x86_64 i386 arm64))
+NO_TABLES := -fno-asynchronous-unwind-tables -fno-unwind-tables
+code.described := -g -fasynchronous-unwind-tables
+code.debug_frame := -g -Wl,--compress-debug-sections=zlib $(NO_TABLES)
+code.bare := $(NO_TABLES) -Wl,-e,entry
+
+$(CODE): cases/unit/fixtures/code.c cases/regs.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=$(firstword $(frames.$(@F))) -O2 -fPIC -fomit-frame-pointer -fuse-ld=lld \
+		$(code.$(notdir $(@D))) -nostdlib -shared -o $@ $<
 
 # A library of this machine, whose local symbols are only in the file that .gnu_debuglink names.
 $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
@@ -49,6 +65,6 @@ $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
 		$$objcopy --only-keep-debug $@.whole $@.debug && \
 		$$objcopy --strip-all --add-gnu-debuglink=$@.debug $@.whole $@
 
-COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(FIXTURES)/frames/stripped
+COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(CODE) $(FIXTURES)/frames/stripped
 
 endif

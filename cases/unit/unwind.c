@@ -11,164 +11,12 @@
 #include <string.h>
 
 #include "cases/unit/support/failing_alloc.h"
-#include "cases/unit/support/loader.h"
-#include "cases/unit/unit.h"
+#include "cases/unit/support/made_stack.h"
 #include "harness/guest/sample_check.h"
-#include "util/bytes.h"
-#include "util/macros.h"
 
-/* Both above 2 GiB, where a 32-bit address that was sign-extended would show. */
-#define BIAS UINT64_C(0x90000000)
-#define STACK UINT64_C(0xbf000000)
-
-static const struct machine {
-	const char *file, *arch;
-	unsigned int slot;
-	bool big_endian;
-	const char *pc, *sp, *fp, *saved, *link;
-} machines[] = {
-	{ "x86_64", "x86_64", 8, false, "rip", "rsp", "rbp", "rbx", NULL },
-	{ "x32", "x86_64", 8, false, "rip", "rsp", "rbp", "rbx", NULL },
-	{ "i386", "i386", 4, false, "eip", "esp", "ebp", "ebx", NULL },
-	{ "arm64", "arm64", 8, false, "pc", "sp", "x29", "x19", "x30" },
-	{ "aarch64_be", "arm64", 8, true, "pc", "sp", "x29", "x19", "x30" },
-	{ "arm", "arm", 4, false, "pc", "sp", "r11", "r4", "lr" },
-	{ "ppc32", "ppc32", 4, true, "nip", "r1", "r31", "r14", "lr" },
-	{ "ppc64le", "ppc64", 8, false, "nip", "r1", "r31", "r14", "lr" },
-	{ "riscv64", "riscv64", 8, false, "pc", "sp", "s0", "s1", "ra" },
-	{ "s390x", "s390x", 8, true, "pswa", "r15", "r11", "r7", "r14" },
-};
-
-/* Ranges of machines[]. */
-enum {
-	X86 = 0,
-	ARM64 = 3,
-	OTHERS = 5,
-	ALL = ARRAY_SIZE(machines)
-};
-
-static struct scene {
-	const struct machine *machine;
-	char path[64];
-	struct dws_files *files;
-	struct dws_maps *maps;
-	uint64_t by_perf[64], packed[64];
-	struct dws_regs regs;
-	uint8_t stack[1024];
-	struct dws_sample sample;
-	struct dws_unwind_options options;
-	struct dws_frame last;
-	char frames[512];
-} scene;
-
-static uint64_t at(const char *function, uint64_t offset)
-{
-	return BIAS + symbol_value(scene.path, function) + offset;
-}
-
-static uint64_t slot_address(unsigned int slot)
-{
-	return STACK + slot * scene.machine->slot;
-}
-
-/* The sample's stack ends with the highest slot that was set. */
-static void set_slot(unsigned int slot, uint64_t value)
-{
-	unsigned int size = scene.machine->slot;
-
-	bytes_store(scene.stack + slot * size, size, scene.machine->big_endian, value);
-	scene.sample.stack_size = max(scene.sample.stack_size, (slot + 1) * size);
-}
-
-static struct dws_reg reg_named(const char *name)
-{
-	struct dws_reg reg = { .size = sizeof(reg) };
-
-	ck_assert_int_eq(dws_reg_by_name(scene.regs.arch, name, 0, &reg), 0);
-	return reg;
-}
-
-static void set_mask(uint64_t mask)
-{
-	scene.regs.mask = mask;
-	scene.regs.count = 0;
-	for (unsigned int bit = 0; bit < 64; bit++)
-		if (mask & BIT_ULL(bit))
-			scene.packed[scene.regs.count++] = scene.by_perf[bit];
-}
-
-static void set_reg(const char *name, uint64_t value)
-{
-	scene.by_perf[reg_named(name).perf] = value;
-	set_mask(scene.regs.mask | reg_named(name).mask);
-}
-
-/* A sample at the first byte of @function, with only the PC and SP. */
 static const struct machine *start(int machine, const char *function)
 {
-	scene = (struct scene){
-		.machine = &machines[machine],
-		.regs = { .size = sizeof(scene.regs), .values = scene.packed },
-		.sample = { sizeof(scene.sample), &scene.regs, scene.stack, 0 },
-		.options = { .size = sizeof(scene.options) },
-	};
-	snprintf(scene.path, sizeof(scene.path), FIXTURE("frames/%s"), scene.machine->file);
-	ck_assert(!dws_arch_by_name(scene.machine->arch, &scene.regs.arch, NULL));
-	ck_assert(!dws_files_new(NULL, &scene.files) && !dws_maps_new(scene.files, &scene.maps));
-	load_file(scene.maps, scene.path, BIAS);
-	set_reg(scene.machine->pc, at(function, 0));
-	set_reg(scene.machine->sp, STACK);
-	return scene.machine;
-}
-
-static void tear_down(void)
-{
-	dws_maps_free(scene.maps);
-	dws_files_free(scene.files);
-	scene = (struct scene){};
-}
-
-static void append(const char *mark, const char *word)
-{
-	size_t length = strlen(scene.frames);
-
-	snprintf(scene.frames + length, sizeof(scene.frames) - length, "%s%s%s", length ? " " : "",
-		 mark, word);
-}
-
-static int note_frame(const struct dws_frame *frame, void *context)
-{
-	append(frame->kind == DWS_ADDRESS_EXACT ? "=" : "", frame->symbol ? frame->symbol : "?");
-	scene.last = *frame;
-	return context ? *(int *)context : 0;
-}
-
-static int try_unwind(int *visit_result, enum dws_stop *stop, struct dws_error *error)
-{
-	scene.frames[0] = '\0';
-	return dws_unwind(scene.maps, &scene.sample, &scene.options, note_frame, visit_result, stop,
-			  error);
-}
-
-static void describe(uint64_t flags)
-{
-	enum dws_stop stop;
-
-	scene.options.flags = flags;
-	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), 0);
-	append("/", dws_stop_name(stop));
-}
-
-/* The frames, with = before an exact one, and then /stop. Both routes must give them. */
-static const char *unwound(void)
-{
-	char reference[sizeof(scene.frames)];
-
-	describe(DWS_UNWIND_LIBDWFL);
-	strcpy(reference, scene.frames);
-	describe(0);
-	ck_assert_str_eq(scene.frames, reference);
-	return scene.frames;
+	return start_in("frames", machine, function);
 }
 
 START_TEST(walks_to_the_outermost_frame)
@@ -220,6 +68,80 @@ START_TEST(evaluates_expressions)
 	ck_assert_str_eq(unwound(), "=by_fp_expression /no_register");
 	set_reg(machine->fp, slot_address(5));
 	ck_assert_str_eq(unwound(), "=by_fp_expression bad_expression /bad_frame");
+}
+END_TEST
+
+/* Each computes SP + 16 in its own way. */
+static const char *const sixteens[] = { "by_arithmetic", "by_bits",	"by_comparisons",
+					"by_shuffling",	 "by_branches", "by_memory" };
+
+START_TEST(evaluates_each_operation)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(sixteens); i++) {
+		const struct machine *machine = i ? scene.machine : start(_i, "plain");
+		char expected[64];
+
+		set_reg(machine->pc, at(sixteens[i], 0));
+		set_slot(0, 16);
+		set_slot(16 / machine->slot - 1, at("outermost", 4));
+		snprintf(expected, sizeof(expected), "=%s outermost /outermost", sixteens[i]);
+		ck_assert_str_eq(unwound(), expected);
+	}
+}
+END_TEST
+
+/* The routes differ, and the true chain is that of the compiled rules. */
+START_TEST(reads_a_byte_where_libdwfl_cannot)
+{
+	start(X86, "by_one_byte");
+	set_slot(0, 0x7710);
+	set_slot(1, at("outermost", 4));
+	describe(0);
+	ck_assert_str_eq(scene.frames, "=by_one_byte outermost /outermost");
+	describe(DWS_UNWIND_LIBDWFL);
+	ck_assert_str_eq(scene.frames, "=by_one_byte /bad_frame");
+}
+END_TEST
+
+/* libdw says that the third row starts where the first does. */
+START_TEST(keeps_rows_apart_after_restore_state)
+{
+	static const unsigned int offsets[] = { 12, 9, 5, 0, 15, 8, 7, 4, 3 };
+	const struct machine *machine = start(X86, "restores");
+
+	set_slot(0, at("outermost", 4));
+	set_slot(3, at("outermost", 8));
+	for (size_t i = 0; i < ARRAY_SIZE(offsets); i++) {
+		set_reg(machine->pc, at("restores", offsets[i]));
+		ck_assert_str_eq(unwound(), "=restores outermost /outermost");
+		ck_assert_uint_eq(scene.last.symbol_offset, offsets[i] / 4 == 1 ? 4 : 8);
+	}
+}
+END_TEST
+
+START_TEST(drops_the_thumb_bit)
+{
+	const struct machine *machine = start(OTHERS, "leaf");
+
+	set_reg(machine->link, at("outermost", 5));
+	ck_assert_str_eq(unwound(), "=leaf outermost /outermost");
+	ck_assert_uint_eq(scene.last.address, at("outermost", 4));
+}
+END_TEST
+
+START_TEST(a_warm_walk_allocates_nothing)
+{
+	enum dws_stop stop;
+	int result;
+
+	start(X86, "plain");
+	set_slot(2, slot_address(8));
+	set_slot(3, at("by_fp_expression", 4));
+	set_slot(8, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=plain by_fp_expression outermost /outermost");
+	fail_allocation(1);
+	result = try_unwind(NULL, &stop, NULL);
+	ck_assert(!allocation_failed() && !result);
 }
 END_TEST
 
@@ -287,6 +209,14 @@ static const char *const broken[][2] = {
 	{ "unreadable_cfa", "=unreadable_cfa /bad_frame" },
 	{ "unreadable_rule", "=unreadable_rule /bad_frame" },
 	{ "loses_sp", "=loses_sp /bad_frame" },
+	{ "divides_by_zero", "=divides_by_zero /bad_frame" },
+	{ "pops_too_much", "=pops_too_much /bad_frame" },
+	{ "pushes_for_ever", "=pushes_for_ever /bad_frame" },
+	{ "loops", "=loops /bad_frame" },
+	{ "jumps_into_an_operand", "=jumps_into_an_operand /bad_frame" },
+	{ "reads_too_wide", "=reads_too_wide /bad_frame" },
+	{ "reads_below_sp", "=reads_below_sp /bad_frame" },
+	{ "reads_beyond", "=reads_beyond /stack_end" },
 	{ "by_unheard_of_register", "=by_unheard_of_register /no_register" },
 };
 
@@ -395,6 +325,9 @@ START_TEST(reports_failures)
 	ck_assert_str_eq(scene.frames, "=plain outermost");
 	ck_assert_int_eq(try_unwind(&(int){ 7 }, &stop, NULL), 7);
 	ck_assert_str_eq(scene.frames, "=plain");
+	scene.options.flags = BIT_ULL(40);
+	ck_assert_int_eq(try_unwind(NULL, &stop, NULL), -EINVAL);
+	scene.options.flags = 0;
 	scene.regs.count++;
 	ck_assert_int_eq(try_unwind(NULL, &stop, &error), -EINVAL);
 	ck_assert_ptr_nonnull(strstr(error.message, "mask"));
@@ -493,6 +426,7 @@ static const struct {
 	{ check_chain, "plain outermost", false, false },
 	{ check_chain, "plain by_f outermost", false, false },
 	{ check_chain, "plain =by_fp outermost", false, false },
+	{ check_chain, "plain ~by_fp outermost", false, false },
 	{ check_chain, "plain by_fp outermost *", false, false },
 	{ check_chain, "plain ... leaf", false, false },
 	{ check_chain, "plain by_fp", true, false },
@@ -535,6 +469,11 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, walks_to_the_outermost_frame, 0, ALL);
 	tcase_add_loop_test(tcase, recovers_callee_saved_registers, 0, ALL);
 	tcase_add_loop_test(tcase, evaluates_expressions, 0, ALL);
+	tcase_add_loop_test(tcase, evaluates_each_operation, 0, OTHERS);
+	tcase_add_test(tcase, keeps_rows_apart_after_restore_state);
+	tcase_add_test(tcase, reads_a_byte_where_libdwfl_cannot);
+	tcase_add_test(tcase, drops_the_thumb_bit);
+	tcase_add_test(tcase, a_warm_walk_allocates_nothing);
 	tcase_add_loop_test(tcase, takes_the_link_register_once, ARM64, ALL);
 	tcase_add_loop_test(tcase, keeps_a_popped_register, 0, ALL);
 	tcase_add_loop_test(tcase, does_not_decrement_above_a_signal_frame, 0, ALL);

@@ -46,12 +46,20 @@ static struct file_rules *rules_of(struct unwind_cache *cache, struct mapped_fil
 	return rules;
 }
 
-/* The dynamic loader's entry point has no CFI, and no symbol that is a function. */
+/* Whether the entry point runs straight into the call that ends at @address, as ld.so's does. */
 static bool is_entry_code(const struct mapped_file *file, const struct function *function,
 			  uint64_t address)
 {
-	return file->entry && address - file->entry < ENTRY_CODE &&
-	       (!function->end || function->start == file->entry);
+	struct insn insn;
+
+	if (!file->entry || address - file->entry >= ENTRY_CODE ||
+	    (function->end && function->start != file->entry))
+		return false;
+	for (uint64_t pc = file->entry; pc <= address; pc += insn.length)
+		if (!file_decode(file, pc, &insn) ||
+		    (insn.flow != FLOW_NEXT && insn.flow != FLOW_CALL))
+			return false;
+	return true;
 }
 
 static bool rule_from_code(struct file_rules *rules, const struct function *function,

@@ -183,6 +183,19 @@ static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const str
 	       !value;
 }
 
+/* libdwfl follows a null pointer when the CFA's expression has DW_OP_deref_size. */
+static bool would_crash(Dwarf_Frame *row)
+{
+	struct column cfa;
+
+	if (!read_cfa(row, &cfa))
+		return false;
+	for (size_t i = 0; i < cfa.count; i++)
+		if (cfa.ops[i].atom == DW_OP_deref_size)
+			return true;
+	return false;
+}
+
 bool step_with_dwfl(struct step *step)
 {
 	struct dwfl_step run = { .step = step, .address = step->place.address };
@@ -195,6 +208,8 @@ bool step_with_dwfl(struct step *step)
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	if (is_undefined(&ra) || returns_to_null(step, row, &ra))
 		return step_stops(step, DWS_STOP_OUTERMOST);
+	if (would_crash(row))
+		return step_stops(step, DWS_STOP_BAD_FRAME);
 	run_dwfl(&run);
 	if (run.frames < 2 ||
 	    !state_knows(step->caller, arch_reg_by_role(step->frame->arch, ROLE_SP)))

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Unwinding through compiled code (fixtures/code.c): without CFI, PLT stubs, inlined functions. */
+#include <errno.h>
+
+#include "cases/unit/support/failing_alloc.h"
+#include "cases/unit/support/made_stack.h"
+#include "lib/maps/maps.h"
+#include "lib/object/image.h"
+#include "lib/unwind/cache.h"
+
+#define JIT 0x1000
+
+/* Of machines[], those that have a decoder. */
+static const int decoded[] = { X86, X86 + 2, ARM64 };
+#define FIRST (X86_DECODER ? 0 : 2)
+
+static struct mapped_file *the_file(void)
+{
+	struct mapped_file *file = maps_window(scene.maps, at("leaf", 0))->file;
+
+	ck_assert_int_eq(file_read(file, scene.files), 0);
+	return file;
+}
+
+static struct function function_at(uint64_t address)
+{
+	struct function function;
+
+	ck_assert_int_eq(file_function(the_file(), address - BIAS, &function), 0);
+	return function;
+}
+
+static struct insn insn_at(uint64_t address)
+{
+	struct insn insn;
+
+	ck_assert(file_decode(the_file(), address - BIAS, &insn));
+	return insn;
+}
+
+/* The return address of @caller's first call of @callee, whose address goes to @target. */
+static uint64_t after_call(const char *caller, const char *callee, uint64_t *target)
+{
+	for (uint64_t pc = at(caller, 0);;) {
+		struct insn insn = insn_at(pc);
+
+		pc += insn.length;
+		if (insn.flow == FLOW_CALL &&
+		    strcmp(function_at(BIAS + insn.target).name ?: "", callee) == 0) {
+			if (target)
+				*target = BIAS + insn.target;
+			return pc;
+		}
+	}
+}
+
+/* As just after the call. The stack ends there. */
+static void return_to(uint64_t address)
+{
+	if (scene.machine->link)
+		set_reg(scene.machine->link, address);
+	else
+		set_slot(0, address);
+}
+
+static const struct slot *slot_of(const struct rule *rule, reg_t reg)
+{
+	for (unsigned int i = 0; i < rule->slot_count; i++)
+		if (rule->slots[i].reg == reg)
+			return &rule->slots[i];
+	return NULL;
+}
+
+/* Either may be early to use the frame pointer or a saved copy; they may not contradict. */
+static void check_against_cfi(const struct rule *inferred, const struct rule *cfi, uint64_t pc)
+{
+	bool agree = inferred->kind == RULE_INFERRED && cfi->kind == RULE_PLAIN;
+
+	if (inferred->cfa_reg == cfi->cfa_reg)
+		agree &= inferred->cfa_offset == cfi->cfa_offset;
+	if (inferred->return_reg == REG_NONE)
+		agree &= cfi->return_reg == REG_NONE &&
+			 inferred->return_offset == cfi->return_offset;
+	for (unsigned int i = 0; i < inferred->slot_count; i++) {
+		const struct slot *slot = slot_of(cfi, inferred->slots[i].reg);
+
+		agree &= slot && slot->offset == inferred->slots[i].offset;
+	}
+	for (unsigned int i = 0; i < cfi->slot_count; i++)
+		agree &= slot_of(inferred, cfi->slots[i].reg) ||
+			 regset_has(&inferred->kept, cfi->slots[i].reg);
+	if (!agree)
+		ck_abort_msg("%s: the inferred rule at %#jx is not the CFI's", scene.path,
+			     (uintmax_t)pc);
+}
+
+static void infer_each_instruction(const char *name)
+{
+	struct function function = function_at(at(name, 0));
+	struct route route = { function.start, function.end, function.start, 0, false, false, 0 };
+	struct mapped_file *file = the_file();
+	struct draft draft;
+	struct insn insn;
+	struct rule cfi;
+
+	for (route.goal = function.start; route.goal < function.end; route.goal += insn.length) {
+		insn = insn_at(BIAS + route.goal);
+		/* Padding is on no path, and arm64's CFI follows a prologue only at its end. */
+		if (insn.is_nop || (scene.machine->link && insn.flow == FLOW_NEXT))
+			continue;
+		ck_assert(infer_rule(file, &file->rules->abi, &route, &draft) &&
+			  rule_from_cfi(file->rules, route.goal, true, &cfi));
+		check_against_cfi(&draft.rule, &cfi, route.goal);
+	}
+}
+
+START_TEST(infers_what_the_cfi_says)
+{
+	static const char *const names[] = { "leaf", "calls_leaf", "busy", "variable", "aligned" };
+
+	start_in("described", decoded[_i], "leaf");
+	unwound();
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		infer_each_instruction(names[i]);
+}
+END_TEST
+
+START_TEST(takes_only_a_caller_that_called)
+{
+	start_in("bare", decoded[_i], "leaf");
+	return_to(after_call("calls_leaf", "leaf", NULL));
+	ck_assert_str_eq(unwound(), "=leaf ~calls_leaf /stack_end");
+	scene.options.flags = DWS_UNWIND_CFI_ONLY;
+	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
+	scene.options.flags = 0;
+	return_to(at("calls_leaf", scene.machine->link ? 4 : 1));
+	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
+	return_to(0x5000);
+	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
+	return_to(after_call("entry", "other@plt", NULL));
+	ck_assert_str_eq(unwound(), "=leaf ~entry /outermost");
+}
+END_TEST
+
+/* As if the file were stripped. */
+static void forget_symbols(void)
+{
+	the_file()->symbols.count = 0;
+}
+
+START_TEST(trusts_a_return_address_whose_call_leads_here)
+{
+	const struct machine *machine = start_in("bare", decoded[_i], "leaf");
+	uint64_t fresh = after_call("calls_leaf", "leaf", NULL);
+	uint64_t stale = after_call("busy", "imported@plt", NULL);
+
+	forget_symbols();
+	set_reg(machine->pc, at("leaf", insn_at(at("leaf", 0)).length));
+	ck_assert_str_eq(unwound(), "=? /no_cfi");
+	return_to(fresh);
+	ck_assert_str_eq(unwound(), "=? ~? /no_cfi");
+	ck_assert_uint_eq(scene.last.address, fresh);
+	return_to(stale);
+	ck_assert_str_eq(unwound(), "=? /no_cfi");
+	return_to(0x5000);
+	ck_assert_str_eq(unwound(), "=? /no_cfi");
+}
+END_TEST
+
+START_TEST(steps_out_of_plt_stubs)
+{
+	const struct machine *machine = start_in("described", decoded[_i], "leaf");
+	uint64_t stub, caller = after_call("busy", "imported@plt", &stub);
+
+	return_to(caller);
+	set_reg(machine->pc, stub);
+	ck_assert_str_eq(unwound(), "=imported@plt ~busy /stack_end");
+	/* x86's stub has pushed a number by its last instruction. */
+	if (!machine->link)
+		set_slot(1, caller), set_slot(0, 0);
+	set_reg(machine->pc, stub + (machine->link ? 12 : 11));
+	ck_assert_str_eq(unwound(), "=imported@plt ~busy /stack_end");
+	set_reg(machine->pc, BIAS + the_file()->stubs.at[0].start);
+	ck_assert_str_eq(unwound(), "=? ~busy /stack_end");
+	/* Its relocation has no symbol, only the address of the function that chooses. */
+	after_call("calls_chosen", "a_choice@plt", NULL);
+}
+END_TEST
+
+START_TEST(decompresses_only_debug_frame)
+{
+	GElf_Shdr header;
+
+	start_in("debug_frame", decoded[_i], "leaf");
+	return_to(after_call("calls_leaf", "leaf", NULL));
+	describe(0);
+	ck_assert_str_eq(scene.frames, "=leaf calls_leaf /stack_end");
+	ck_assert(gelf_getshdr(elf_section_named(the_file()->elf, ".debug_info"), &header));
+	ck_assert(header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_COMPRESSED));
+	ck_assert_str_eq(unwound(), "=leaf calls_leaf /stack_end");
+}
+END_TEST
+
+static void enter_jit(const char *path)
+{
+	struct dws_mapping jit = {
+		.size = sizeof(jit), .start = JIT, .length = 0x1000, .path = path
+	};
+
+	ck_assert_int_eq(dws_maps_add(scene.maps, &jit, NULL), 0);
+	set_reg(scene.machine->pc, JIT);
+	set_reg(scene.machine->fp, slot_address(2));
+	set_slot(2, slot_address(6));
+	set_slot(3, JIT + 0x20);
+	set_slot(6, slot_address(20));
+}
+
+START_TEST(follows_frame_records_through_anonymous_code)
+{
+	const struct machine *machine = start_in("described", decoded[_i], "leaf");
+
+	enter_jit("/memfd:code (deleted)");
+	ck_assert_str_eq(unwound(), "=? ~? /stack_end");
+	set_slot(7, after_call("variable", "other@plt", NULL));
+	ck_assert_str_eq(unwound(), "=? ~? ~variable /stack_end");
+	/* Its SP may be wrong from there on, so even CFI's callers must follow a call. */
+	set_slot(21, at("leaf", machine->link ? 4 : 1));
+	ck_assert_str_eq(unwound(), "=? ~? ~variable /bad_frame");
+	set_slot(7, at("leaf", machine->link ? 4 : 1));
+	ck_assert_str_eq(unwound(), "=? ~? /no_object");
+	set_slot(2, slot_address(2));
+	ck_assert_str_eq(unwound(), "=? ~? /no_object");
+	set_reg(machine->fp, slot_address(2) + 1);
+	ck_assert_str_eq(unwound(), "=? /no_object");
+	/* Whether a missing file kept frame pointers is not known. */
+	enter_jit("/missing");
+	ck_assert_str_eq(unwound(), "=? /no_object");
+}
+END_TEST
+
+START_TEST(finds_sp_from_the_callers_record)
+{
+	start_in("described", ARM64, "leaf");
+	enter_jit(NULL);
+	set_slot(7, after_call("aligned", "other@plt", NULL));
+	set_slot(20, 0);
+	set_slot(21, after_call("calls_leaf", "leaf", NULL));
+	ck_assert_str_eq(unwound(), "=? ~? ~aligned calls_leaf /stack_end");
+	set_slot(7, after_call("calls_leaf", "leaf", NULL));
+	ck_assert_str_eq(unwound(), "=? ~? ~calls_leaf /no_register");
+}
+END_TEST
+
+START_TEST(riscv_has_its_record_below_the_frame_pointer)
+{
+	const struct machine *machine = start_in("frames", ALL - 2, "no_cfi");
+
+	set_reg(machine->fp, slot_address(4));
+	set_slot(3, at("plain", 4));
+	set_slot(7, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=no_cfi ~plain outermost /outermost");
+}
+END_TEST
+
+static const char *inlined_at(uint64_t address)
+{
+	const struct dws_inlined *list, *again;
+	size_t count;
+
+	ck_assert_int_eq(dws_maps_inlined(scene.maps, address, &list, &count), 0);
+	ck_assert(dws_maps_inlined(scene.maps, address, &again, &count) == 0 && again == list);
+	scene.frames[0] = '\0';
+	for (size_t i = 0; i < count; i++)
+		append("", list[i].symbol);
+	return scene.frames;
+}
+
+START_TEST(lists_inlined_functions)
+{
+	start_in("debug_frame", decoded[_i], "leaf");
+	ck_assert_str_eq(inlined_at(after_call("with_inlines", "imported@plt", NULL) - 1),
+			 "innermost between");
+	ck_assert_str_eq(inlined_at(after_call("with_inlines", "other@plt", NULL) - 1), "");
+	ck_assert_str_eq(inlined_at(BIAS), "");
+	ck_assert_str_eq(inlined_at(0), "");
+	tear_down();
+	start_in("bare", decoded[_i], "leaf");
+	ck_assert_str_eq(inlined_at(after_call("with_inlines", "imported@plt", NULL) - 1), "");
+}
+END_TEST
+
+START_TEST(survives_each_failed_allocation)
+{
+	const struct machine *machine = start_in("described", ARM64, "leaf");
+	uint64_t stub, caller = after_call("with_inlines", "imported@plt", &stub);
+	bool failed = true;
+
+	for (unsigned long nth = 1; failed; nth++) {
+		enum dws_stop stop;
+		int result;
+
+		dws_maps_free(scene.maps);
+		dws_files_free(scene.files);
+		ck_assert(!dws_files_new(NULL, &scene.files) &&
+			  !dws_maps_new(scene.files, &scene.maps));
+		load_file(scene.maps, scene.path, BIAS);
+		set_reg(machine->pc, stub);
+		return_to(caller);
+		fail_allocation(nth);
+		result = try_unwind(NULL, &stop, NULL);
+		failed = allocation_failed();
+		ck_assert_int_eq(result, failed ? -ENOMEM : 0);
+		describe(0);
+		ck_assert_str_eq(scene.frames, "=imported@plt ~with_inlines /stack_end");
+	}
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_checked_fixture(tcase, NULL, tear_down);
+	tcase_add_loop_test(tcase, infers_what_the_cfi_says, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, takes_only_a_caller_that_called, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, trusts_a_return_address_whose_call_leads_here, FIRST,
+			    ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, steps_out_of_plt_stubs, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, decompresses_only_debug_frame, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, follows_frame_records_through_anonymous_code, FIRST,
+			    ARRAY_SIZE(decoded));
+	tcase_add_test(tcase, finds_sp_from_the_callers_record);
+	tcase_add_test(tcase, riscv_has_its_record_below_the_frame_pointer);
+	tcase_add_loop_test(tcase, lists_inlined_functions, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_test(tcase, survives_each_failed_allocation);
+}
