@@ -103,6 +103,15 @@ START_TEST(reads_a_byte_where_libdwfl_cannot)
 }
 END_TEST
 
+/* Not by libdwfl, which leaks its stack when it gives up. */
+START_TEST(ends_an_endless_expression)
+{
+	start(X86, "loops");
+	describe(0);
+	ck_assert_str_eq(scene.frames, "=loops /bad_frame");
+}
+END_TEST
+
 /* libdw says that the third row starts where the first does. */
 START_TEST(keeps_rows_apart_after_restore_state)
 {
@@ -212,7 +221,6 @@ static const char *const broken[][2] = {
 	{ "divides_by_zero", "=divides_by_zero /bad_frame" },
 	{ "pops_too_much", "=pops_too_much /bad_frame" },
 	{ "pushes_for_ever", "=pushes_for_ever /bad_frame" },
-	{ "loops", "=loops /bad_frame" },
 	{ "jumps_into_an_operand", "=jumps_into_an_operand /bad_frame" },
 	{ "reads_too_wide", "=reads_too_wide /bad_frame" },
 	{ "reads_below_sp", "=reads_below_sp /bad_frame" },
@@ -472,6 +480,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, evaluates_each_operation, 0, OTHERS);
 	tcase_add_test(tcase, keeps_rows_apart_after_restore_state);
 	tcase_add_test(tcase, reads_a_byte_where_libdwfl_cannot);
+	tcase_add_test(tcase, ends_an_endless_expression);
 	tcase_add_test(tcase, drops_the_thumb_bit);
 	tcase_add_test(tcase, a_warm_walk_allocates_nothing);
 	tcase_add_loop_test(tcase, takes_the_link_register_once, ARM64, ALL);

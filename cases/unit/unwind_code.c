@@ -182,8 +182,9 @@ START_TEST(steps_out_of_plt_stubs)
 	ck_assert_str_eq(unwound(), "=imported@plt ~busy /stack_end");
 	set_reg(machine->pc, BIAS + the_file()->stubs.at[0].start);
 	ck_assert_str_eq(unwound(), "=? ~busy /stack_end");
-	/* Its relocation has no symbol, only the address of the function that chooses. */
-	after_call("calls_chosen", "a_choice@plt", NULL);
+	/* Its relocation has no symbol, only the address of the function that chooses. On i386, lld
+	 * moves the symbol to the stub. */
+	after_call("calls_chosen", machine->slot == 4 ? "a_choice" : "a_choice@plt", NULL);
 }
 END_TEST
 

@@ -42,5 +42,6 @@ bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
 	$(Q)$(BENCH_TOOL) $(BENCH_OPTIONS) --cache $(CACHE)/bench/operands \
 		$(if $(BENCH_PERF),--askperf $(ASKPERF) --perf $(BENCH_PERF)) \
 		$(foreach name,$(BENCH),$(call bench_path,$(name)))
+	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-stacks)
 
 endif

@@ -34,7 +34,7 @@ static int open_debuglink(const struct mapped_file *file, const char *link)
 		int fd;
 
 		snprintf(path, sizeof(path), "%.*s%s%s", length, file->path, folders[i], link);
-		fd = strcmp(path, file->path) == 0 ? -1 : open_mapped_path(path, NULL);
+		fd = strcmp(path, file->path) == 0 ? -1 : open_regular(path, NULL);
 		if (fd < 0)
 			continue;
 		if (has_build_id_of(fd, file->elf))
