@@ -76,14 +76,16 @@ static const char *copy_to_scratch(const char *from, const char *name)
 
 static int add(uint64_t start, uint64_t length, uint64_t offset, const char *path)
 {
-	struct dws_mapping mapping = { sizeof(mapping), start, length, offset, path, NULL, 0 };
+	struct dws_mapping mapping = { sizeof(mapping), start, length, offset, path, NULL, 0, 0 };
 
 	return dws_maps_add(maps, &mapping, NULL);
 }
 
 static void add_image(uint64_t start, const void *image, size_t size)
 {
-	struct dws_mapping mapping = { sizeof(mapping), start, 0x1000, 0, "[vdso]", image, size };
+	struct dws_mapping mapping = {
+		sizeof(mapping), start, 0x1000, 0, "[vdso]", image, size, 0
+	};
 
 	ck_assert_int_eq(dws_maps_add(maps, &mapping, NULL), 0);
 }
@@ -147,6 +149,9 @@ START_TEST(checks_arguments)
 
 	ck_assert_int_eq(dws_maps_add(maps, &mapping, &error), -EINVAL);
 	ck_assert_str_eq(error.message, "lib: cannot be mapped at 0x1000 for 0 bytes");
+	mapping.flags = BIT_ULL(40);
+	ck_assert_int_eq(dws_maps_add(maps, &mapping, &error), -EINVAL);
+	ck_assert_ptr_nonnull(strstr(error.message, "flags"));
 	mapping.size = 0;
 	ck_assert_int_eq(dws_maps_add(maps, &mapping, NULL), -EINVAL);
 	ck_assert_int_eq(add(UINT64_MAX, 2, 0, NULL), -EINVAL);
@@ -337,7 +342,7 @@ static int locate_in_copy(const struct dws_mapping *mapping, uint64_t address)
 START_TEST(survives_each_failed_allocation)
 {
 	uint64_t leaf = symbol_value(FRAMES, "leaf");
-	struct dws_mapping mapping = { sizeof(mapping), 0x1000, 0x1000, 0, "[vdso]", NULL, 0 };
+	struct dws_mapping mapping = { sizeof(mapping), 0x1000, 0x1000, 0, "[vdso]", NULL, 0, 0 };
 	cleanup_free char *image = file_contents(FRAMES, &mapping.image_size);
 	unsigned long nth = 0;
 	int result;

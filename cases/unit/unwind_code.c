@@ -88,7 +88,7 @@ static void check_against_cfi(const struct rule *inferred, const struct rule *cf
 	}
 	for (unsigned int i = 0; i < cfi->slot_count; i++)
 		agree &= slot_of(inferred, cfi->slots[i].reg) ||
-			 regset_has(&inferred->kept, cfi->slots[i].reg);
+			 (inferred->kept & BIT_ULL(cfi->slots[i].reg));
 	if (!agree)
 		ck_abort_msg("%s: the inferred rule at %#jx is not the CFI's", scene.path,
 			     (uintmax_t)pc);
@@ -202,10 +202,10 @@ START_TEST(decompresses_only_debug_frame)
 }
 END_TEST
 
-static void enter_jit(const char *path)
+static void enter_jit(const char *path, uint64_t flags)
 {
 	struct dws_mapping jit = {
-		.size = sizeof(jit), .start = JIT, .length = 0x1000, .path = path
+		.size = sizeof(jit), .start = JIT, .length = 0x1000, .path = path, .flags = flags
 	};
 
 	ck_assert_int_eq(dws_maps_add(scene.maps, &jit, NULL), 0);
@@ -220,7 +220,7 @@ START_TEST(follows_frame_records_through_anonymous_code)
 {
 	const struct machine *machine = start_in("described", decoded[_i], "leaf");
 
-	enter_jit("/memfd:code (deleted)");
+	enter_jit("/memfd:code (deleted)", 0);
 	ck_assert_str_eq(unwound(), "=? ~? /stack_end");
 	set_slot(7, after_call("variable", "other@plt", NULL));
 	ck_assert_str_eq(unwound(), "=? ~? ~variable /stack_end");
@@ -234,15 +234,28 @@ START_TEST(follows_frame_records_through_anonymous_code)
 	set_reg(machine->fp, slot_address(2) + 1);
 	ck_assert_str_eq(unwound(), "=? /no_object");
 	/* Whether a missing file kept frame pointers is not known. */
-	enter_jit("/missing");
+	enter_jit("/missing", 0);
 	ck_assert_str_eq(unwound(), "=? /no_object");
+	enter_jit(NULL, DWS_MAPPING_MISSING);
+	ck_assert_str_eq(unwound(), "=? /no_object");
+	enter_jit(NULL, DWS_MAPPING_DATA);
+	ck_assert_str_eq(unwound(), "=? /no_object");
+	set_reg(machine->pc, at("leaf", 0));
+	return_to(JIT + 0x20);
+	ck_assert_str_eq(unwound(), "=leaf ? /no_object");
+	tear_down();
+	start_in("bare", decoded[_i], "leaf");
+	enter_jit(NULL, DWS_MAPPING_DATA);
+	set_reg(machine->pc, at("leaf", 0));
+	return_to(JIT + 0x20);
+	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
 }
 END_TEST
 
 START_TEST(finds_sp_from_the_callers_record)
 {
 	start_in("described", ARM64, "leaf");
-	enter_jit(NULL);
+	enter_jit(NULL, 0);
 	set_slot(7, after_call("aligned", "other@plt", NULL));
 	set_slot(20, 0);
 	set_slot(21, after_call("calls_leaf", "leaf", NULL));

@@ -73,7 +73,10 @@ int dws_maps_add(struct dws_maps *maps, const struct dws_mapping *mapping, struc
 	if (sized_in(&ours, sizeof(ours), mapping))
 		return fail(error, -EINVAL,
 			    "struct dws_mapping has a wrong size or unknown fields");
-	window = (struct window){ ours.start, ours.start + ours.length - 1, ours.offset, NULL };
+	if (ours.flags & ~(uint64_t)(DWS_MAPPING_DATA | DWS_MAPPING_MISSING))
+		return fail(error, -EINVAL, "struct dws_mapping has unknown flags");
+	window = (struct window){ ours.start, ours.start + ours.length - 1, ours.offset, NULL,
+				  (unsigned int)ours.flags };
 	if (!ours.length || window.last < window.first)
 		return fail(error, -EINVAL,
 			    "%s: cannot be mapped at %#" PRIx64 " for %#" PRIx64 " bytes",

@@ -11,6 +11,7 @@ struct window {
 	uint64_t last; /* included, as a mapping may end at the top of the address space */
 	uint64_t offset;
 	struct mapped_file *file;
+	unsigned int flags; /* enum dws_mapping_flag */
 };
 
 struct dws_maps {

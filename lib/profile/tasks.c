@@ -172,6 +172,10 @@ static int add_mapping(struct process *process, const struct load *load, bool is
 		.image_size = binary->image_size,
 	};
 
+	if (!is_code)
+		mapping.flags = DWS_MAPPING_DATA;
+	else if (!binary->path && !binary->anonymous && *binary->name != '[') /* not the vDSO */
+		mapping.flags = DWS_MAPPING_MISSING;
 	/* An impossible range maps nothing. */
 	return dws_maps_add(process->maps, &mapping, NULL) == -ENOMEM ? -ENOMEM : 0;
 }

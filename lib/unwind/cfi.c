@@ -30,7 +30,10 @@ static struct row *known_row(const struct cfi_rows *rows, uint64_t first, uint64
 
 static void free_row(void *row)
 {
-	free(((struct row *)row)->rule.row);
+	const struct rule *rule = &((struct row *)row)->rule;
+
+	if (rule->kind == RULE_GENERAL)
+		free(rule->row);
 }
 
 void cfi_rows_free(struct cfi_rows *rows)
@@ -41,6 +44,8 @@ void cfi_rows_free(struct cfi_rows *rows)
 bool keep_rule(struct arena *arena, const struct draft *draft, struct rule *rule)
 {
 	*rule = draft->rule;
+	if (!rule->slot_count)
+		return true;
 	rule->slots = arena_copy(arena, draft->slots, rule->slot_count * sizeof(*draft->slots));
 	return rule->slots;
 }
@@ -59,7 +64,7 @@ static struct row *add_row(struct file_rules *rules, struct cfi_rows *rows, Dwar
 		added = keep_rule(rules->arena, &draft, &row->rule) &&
 			tsearch(row, &rows->tree, compare_rows);
 	}
-	if (!added || !row->rule.row)
+	if (!added || row->rule.kind != RULE_GENERAL)
 		free(frame);
 	return added ? row : NULL;
 }

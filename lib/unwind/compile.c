@@ -39,7 +39,6 @@ static bool compile_return(const struct frame_abi *abi, int number, const struct
 static bool compile_register(const struct frame_abi *abi, Dwarf_Frame *row, reg_t reg,
 			     struct draft *draft)
 {
-	bool callee_saved = regset_has(&abi->callee_saved, reg);
 	struct column column;
 	int64_t offset;
 
@@ -49,14 +48,14 @@ static bool compile_register(const struct frame_abi *abi, Dwarf_Frame *row, reg_
 		return is_cfa(&column);
 	if (!column.count) {
 		/* libdw's defaults leave some callee-saved registers out, such as rbx. */
-		if (is_same_value(&column) || callee_saved)
-			regset_add(&draft->rule.kept, reg);
+		if (reg < PLAIN_REGS &&
+		    (is_same_value(&column) || regset_has(&abi->callee_saved, reg)))
+			draft->rule.kept |= BIT_ULL(reg);
 		return true;
 	}
-	if (!is_saved(&column, &offset) || !is_near(offset))
+	if (reg >= PLAIN_REGS || !is_saved(&column, &offset) || !is_near(offset))
 		return false;
-	draft_add_slot(draft, (struct slot){ (int32_t)offset, reg,
-					     callee_saved && abi->arch->rules_outlive_pops });
+	draft_add_slot(draft, reg, (int32_t)offset);
 	return true;
 }
 

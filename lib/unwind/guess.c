@@ -48,8 +48,8 @@ static const struct site *return_site(struct walk *walk, uint64_t address, bool 
 {
 	const struct window *window = maps_window(walk->maps, address - 1);
 
-	*mapped = window;
-	return window ? walk_site(walk, window, address - 1, false) : NULL;
+	*mapped = window && !(window->flags & DWS_MAPPING_DATA);
+	return *mapped ? walk_site(walk, window, address - 1, false) : NULL;
 }
 
 /* Code that we cannot read or decode gets the benefit of the doubt. */
@@ -73,7 +73,8 @@ bool recover_sp(struct walk *walk, const struct rule *rule)
 		return rule->kind == RULE_OUTERMOST;
 	if (rule->cfa_reg != abi->sp)
 		return true;
-	for (const struct slot *slot = rule->slots; slot < rule->slots + rule->slot_count; slot++) {
+	for (uint32_t i = 0; i < rule->slot_count; i++) {
+		const struct slot *slot = &rule->slots[i];
 		uint64_t sp = frame->values[abi->fp] - (uint64_t)slot->offset -
 			      (uint64_t)rule->cfa_offset;
 
@@ -142,22 +143,22 @@ static bool try_frame_record(struct walk *walk, uint64_t *pc)
 	const struct frame_abi *abi = walk->abi;
 	const int32_t size = walk->stack.slot_size;
 	const enum frame_record layout = abi->arch->frame_record;
-	const struct slot saved_fp = { .offset = -2 * size, .reg = abi->fp };
-	const struct rule rule = {
-		.cfa_reg = abi->fp,
-		.cfa_offset = layout == RECORD_BELOW_FP ? 0 : 2 * size,
-		.return_reg = REG_NONE,
-		.return_offset = -size,
-		.slots = &saved_fp,
-		.slot_count = 1,
-	};
+	struct draft draft;
+	struct rule *rule = &draft.rule;
 	uint64_t record;
 
 	if (layout == RECORD_NONE || !regset_has(&walk->frame.known, abi->fp))
 		return false;
-	record = walk->frame.values[abi->fp] + (uint64_t)(rule.cfa_offset + saved_fp.offset);
+	*rule = (struct rule){
+		.cfa_reg = abi->fp,
+		.cfa_offset = layout == RECORD_BELOW_FP ? 0 : 2 * size,
+		.return_reg = REG_NONE,
+		.return_offset = -size,
+	};
+	draft_add_slot(&draft, abi->fp, -2 * size);
+	record = walk->frame.values[abi->fp] + (uint64_t)(rule->cfa_offset - 2 * size);
 	if (record % (uint64_t)size || record - walk->frame.values[abi->sp] >= STACK_LIMIT ||
-	    !try_rule(walk, &rule, pc))
+	    !try_rule(walk, rule, pc))
 		return false;
 	walk->doubtful = true;
 	walk->sp_is_floor = layout == RECORD_ANYWHERE;

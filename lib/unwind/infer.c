@@ -157,11 +157,10 @@ static void draft_rule(const struct frame_abi *abi, const struct shape *shape, s
 	rule->kind = RULE_INFERRED;
 	rule->cfa_reg = shape->sp == LOST ? abi->fp : abi->sp;
 	rule->cfa_offset = shape->sp == LOST ? -shape->fp : -shape->sp;
-	rule->kept = abi->callee_saved;
-	rule->kept.bits[0] &= ~(uint64_t)shape->changed;
+	rule->kept = abi->callee_saved.bits[0] & ~(uint64_t)shape->changed;
 	for (reg_t reg = 0; reg < FOLLOWED; reg++)
 		if (reg != abi->link && shape->saved[reg] && (shape->changed & bit_of(reg)))
-			draft_add_slot(draft, (struct slot){ shape->saved[reg], reg, false });
+			draft_add_slot(draft, reg, shape->saved[reg]);
 }
 
 bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,

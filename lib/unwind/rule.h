@@ -20,10 +20,12 @@ enum rule_kind {
 	RULE_OUTERMOST,
 };
 
+/* A plain rule speaks only of the registers below this, which fit a mask of one word. */
+#define PLAIN_REGS 64
+
 struct slot {
 	int32_t offset; /* from the CFA */
 	reg_t reg;
-	bool outlives_pop; /* below SP, it means that the register has its value back */
 };
 
 struct rule {
@@ -31,12 +33,16 @@ struct rule {
 	bool is_signal;
 	reg_t cfa_reg;
 	reg_t return_reg; /* or REG_NONE: the address is at @return_offset from the CFA */
-	uint8_t slot_count;
 	int32_t cfa_offset;
 	int32_t return_offset;
-	struct regset kept; /* the caller has these as they are. Its SP is the CFA. */
-	const struct slot *slots;
-	Dwarf_Frame *row; /* of a general rule */
+	uint32_t slot_count;
+	int32_t lowest, highest; /* of the slots' offsets */
+	uint64_t kept;		 /* the caller has these registers as they are, and the CFA as SP */
+	uint64_t saved;		 /* those that have a slot */
+	union {
+		const struct slot *slots;
+		Dwarf_Frame *row; /* of a general rule */
+	};
 };
 
 static inline bool rule_is_described(const struct rule *rule)
@@ -47,13 +53,18 @@ static inline bool rule_is_described(const struct rule *rule)
 /* A rule in the making. */
 struct draft {
 	struct rule rule;
-	struct slot slots[REG_LIMIT];
+	struct slot slots[PLAIN_REGS];
 };
 
-static inline void draft_add_slot(struct draft *draft, struct slot slot)
+static inline void draft_add_slot(struct draft *draft, reg_t reg, int32_t offset)
 {
-	draft->slots[draft->rule.slot_count++] = slot;
-	draft->rule.slots = draft->slots;
+	struct rule *rule = &draft->rule;
+
+	rule->lowest = rule->slot_count ? min(rule->lowest, offset) : offset;
+	rule->highest = rule->slot_count ? max(rule->highest, offset) : offset;
+	rule->saved |= BIT_ULL(reg);
+	rule->slots = draft->slots;
+	draft->slots[rule->slot_count++] = (struct slot){ offset, reg };
 }
 
 /* compile.c. A general rule points to @row. */
@@ -104,28 +115,32 @@ static inline bool rule_way_out(const struct rule *rule, const struct frame_abi 
 	return true;
 }
 
+/* restore.c: reads those of @rule's slots that the sample has, and returns their registers. */
+uint64_t restore_each(const struct rule *rule, const struct frame_abi *abi,
+		      struct frame_state *frame, const struct stack *stack, uint64_t cfa);
+
 /* Turns @frame's registers, but for the PC, into its caller's. */
 static inline void rule_restore(const struct rule *rule, const struct frame_abi *abi,
 				struct frame_state *frame, const struct stack *stack, uint64_t cfa)
 {
-	const uint64_t sp = frame->values[abi->sp], word_mask = abi->word_mask;
-	const struct stack bytes = *stack;
-	struct regset known = rule->kept;
+	uint64_t first = cfa + (uint64_t)rule->lowest - stack->address;
+	uint64_t span = (uint64_t)rule->highest - (uint64_t)rule->lowest + sizeof(uint64_t);
+	uint64_t known = (frame->known.bits[0] & rule->kept) | BIT_ULL(abi->sp);
 
-	for (size_t i = 0; i < ARRAY_SIZE(known.bits); i++)
-		known.bits[i] &= frame->known.bits[i];
-	for (unsigned int i = 0, count = rule->slot_count; i < count; i++) {
-		const struct slot slot = rule->slots[i];
-		uint64_t place = (cfa + (uint64_t)slot.offset) & word_mask, value;
+	if (stack_is_native(stack) && abi->word_mask == UINT64_MAX && first < stack->size &&
+	    span <= stack->size - first) {
+		const uint8_t *bytes = stack->bytes + first;
+		const struct slot *slot = rule->slots;
+		const int64_t lowest = rule->lowest;
 
-		if (stack_read(&bytes, place, &value))
-			frame->values[slot.reg] = value & word_mask;
-		else if (!slot.outlives_pop || place >= sp || !regset_has(&frame->known, slot.reg))
-			continue;
-		regset_add(&known, slot.reg);
+		for (uint32_t left = rule->slot_count; left; left--, slot++)
+			memcpy(&frame->values[slot->reg], bytes + (slot->offset - lowest),
+			       sizeof(uint64_t));
+		known |= rule->saved;
+	} else {
+		known |= restore_each(rule, abi, frame, stack, cfa);
 	}
-	regset_add(&known, abi->sp);
-	frame->known = known;
+	frame->known = (struct regset){ { known } };
 	frame->values[abi->sp] = cfa;
 }
 

@@ -72,11 +72,16 @@ struct stack {
 	bool big_endian;
 };
 
+static inline bool stack_is_native(const struct stack *stack)
+{
+	return stack->big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
 /* Reads one saved register. False if any of it lies outside the sample. */
 must_check static inline bool stack_read(const struct stack *stack, uint64_t address,
 					 uint64_t *value)
 {
-	bool foreign = stack->big_endian != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+	bool foreign = !stack_is_native(stack);
 	uint64_t offset = address - stack->address;
 	uint32_t half;
 

@@ -6,6 +6,8 @@
 
 /* More than the 64 KiB of stack that perf can sample will hold. */
 #define DEFAULT_MAX_FRAMES 16384
+#define PREFETCH_AHEAD 1024
+#define CACHE_LINE 64
 
 const char *dws_stop_name(enum dws_stop stop)
 {
@@ -44,6 +46,18 @@ static inline bool return_to(struct walk *walk, uint64_t pc, uint64_t sp)
 	return true;
 }
 
+/*
+ * Where a caller's frame lies is known only once the last was read, so each would wait for memory
+ * in turn. A sample's stack is seldom in the cache.
+ */
+static inline void prefetch_stack(struct walk *walk, uint64_t sp)
+{
+	size_t end = (size_t)min(sp - walk->stack.address + PREFETCH_AHEAD, walk->stack.size);
+
+	for (; walk->prefetched < end; walk->prefetched += CACHE_LINE)
+		__builtin_prefetch(walk->stack.bytes + walk->prefetched);
+}
+
 static bool step_by_rule(struct walk *walk, const struct site *site)
 {
 	const struct frame_abi *abi = &site->rules->abi;
@@ -54,6 +68,7 @@ static bool step_by_rule(struct walk *walk, const struct site *site)
 		return false;
 	if (!out.address)
 		return walk_stops(walk, DWS_STOP_OUTERMOST);
+	prefetch_stack(walk, out.cfa);
 	rule_restore(&site->rule, abi, &walk->frame, &walk->stack, out.cfa);
 	return return_to(walk, out.address, sp);
 }
@@ -122,7 +137,7 @@ static bool find_caller(struct walk *walk, const struct site *site)
 	walk->guessed = false;
 	if (!walk->window)
 		return walk_stops(walk, DWS_STOP_NO_MAPPING);
-	if (!site && walk->window->file->state != FILE_ANONYMOUS)
+	if (!site && (walk->window->file->state != FILE_ANONYMOUS || walk->window->flags))
 		return walk_stops(walk, DWS_STOP_NO_OBJECT);
 	if (!regset_has(&walk->frame.known, walk->abi->sp))
 		return walk_stops(walk, DWS_STOP_NO_REGISTER);
@@ -206,6 +221,8 @@ static bool start_walk(struct walk *walk, struct unwind_cache *cache, const stru
 		.slot_size = abi->slot_size,
 		.big_endian = is_big_endian(cache),
 	};
+	walk->prefetched = 0;
+	prefetch_stack(walk, walk->stack.address);
 	walk->window = NULL;
 	walk->out_of_memory = walk->guessed = walk->doubtful = walk->sp_is_floor = false;
 	return true;

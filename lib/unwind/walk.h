@@ -11,6 +11,7 @@ struct walk {
 	const struct frame_abi *abi; /* the sample's */
 	unsigned int flags;
 	struct stack stack;
+	size_t prefetched; /* bytes of it */
 	enum dws_stop stop;
 	bool out_of_memory;
 

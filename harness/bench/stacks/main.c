@@ -35,6 +35,27 @@ static bool run_once(struct contender *contender, GError **error)
 	return ok;
 }
 
+/* What it says of lost samples and missing symbols is shown only if it fails. */
+static bool run_quietly(struct contender *contender, GError **error)
+{
+	int messages = scratch_file(error), terminal;
+	char text[4096];
+	ssize_t size;
+	bool ok;
+
+	if (messages < 0)
+		return false;
+	terminal = dup(STDERR_FILENO);
+	dup2(messages, STDERR_FILENO);
+	ok = run_once(contender, error);
+	dup2(terminal, STDERR_FILENO);
+	size = ok ? 0 : pread(messages, text, sizeof(text), 0);
+	fwrite(text, 1, (size_t)MAX(size, 0), stderr);
+	close(terminal);
+	close(messages);
+	return ok;
+}
+
 static void print_contender(const struct contender *contender, const struct contender *ours)
 {
 	const struct measurement *cost = &contender->best;
@@ -60,7 +81,7 @@ static bool race(const struct settings *settings, const char *path, GError **err
 
 	for (int round = 0; round < settings->rounds; round++)
 		for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++)
-			if (contenders[i].command[0] && !run_once(&contenders[i], error))
+			if (contenders[i].command[0] && !run_quietly(&contenders[i], error))
 				return false;
 	printf("%-36s %8s %8s %8s %8s\n", "whole process", "wall s", "CPU s", "peak MB", "CPU");
 	for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++)

@@ -2,6 +2,8 @@
 /* Reads a recording below the public API, which does not give out registers and stack bytes. */
 #include "harness/bench/stacks/process.h"
 
+#include <sys/mman.h>
+
 #include "lib/perfdata/perfdata.h"
 #include "lib/regs/regs.h"
 
@@ -49,15 +51,19 @@ static void add_mapping(struct process *process, struct reader body)
 	struct dws_mapping mapping = { .size = sizeof(mapping) };
 	struct dws_location middle = { .size = sizeof(middle) };
 	pid_t pid = (pid_t)read_u32(&body);
+	uint32_t protection;
 	uint64_t probe;
 
 	read_u32(&body); /* tid */
 	mapping.start = read_u64(&body);
 	mapping.length = read_u64(&body);
 	mapping.offset = read_u64(&body);
-	read_bytes(&body, 32); /* the file's identity, protection and flags */
+	read_bytes(&body, 24); /* the file's identity */
+	protection = read_u32(&body);
+	read_u32(&body); /* flags */
 	mapping.path = read_text(&body);
-	if (!mapping.path || !is_ours(process, pid) || dws_maps_add(process->maps, &mapping, NULL))
+	if (!mapping.path || !(protection & PROT_EXEC) || !is_ours(process, pid) ||
+	    dws_maps_add(process->maps, &mapping, NULL))
 		return;
 	/* lld starts a mapping of code with bytes of the segment before it. */
 	probe = mapping.start + mapping.length / 2;

@@ -41,6 +41,12 @@ int dws_maps_new(struct dws_files *files, struct dws_maps **maps);
 int dws_maps_copy(const struct dws_maps *maps, struct dws_maps **copy);
 void dws_maps_free(struct dws_maps *maps);
 
+/* Anonymous memory is otherwise taken for a JIT compiler's code, and unwound by frame pointers. */
+enum dws_mapping_flag {
+	DWS_MAPPING_DATA = 1 << 0,   /* it is not executable */
+	DWS_MAPPING_MISSING = 1 << 1 /* it stands for a file that was not found */
+};
+
 /* As in PERF_RECORD_MMAP or /proc/PID/maps. */
 struct dws_mapping {
 	size_t size;
@@ -52,6 +58,7 @@ struct dws_mapping {
 	/* An ELF image to use in place of the file, as for "[vdso]"; or NULL. It is copied. */
 	const void *image;
 	size_t image_size;
+	uint64_t flags; /* enum dws_mapping_flag */
 };
 
 /*
