@@ -14,7 +14,7 @@
 typedef void jit_fn(void (*callback)(void));
 
 /* Calls itself once, and then its argument. Each frame has room for locals beside its record. */
-extern const char template[], template_end[];
+__attribute__((visibility("hidden"))) extern const char template[], template_end[];
 __asm__(".pushsection .rodata\n.balign 4\ntemplate:\n"
 #if defined(__x86_64__)
 	"push %rbp; mov %rsp, %rbp; sub $32, %rsp; call 1f; leave; ret\n"

@@ -19,12 +19,20 @@ struct shape {
 	int32_t saved[FOLLOWED]; /* where that value is; or 0 */
 };
 
+enum mark {
+	MARK_VISITED = 1,
+	MARK_JUMPED_TO = 2,
+};
+
+typedef VEC(struct shape) shape_vec;
+
 struct search {
 	const struct mapped_file *file;
 	const struct frame_abi *abi;
 	const struct route *route;
-	uint8_t *visited; /* a flag for each byte of the route */
-	VEC(struct shape) forks;
+	uint8_t *marks; /* for each byte of the route */
+	shape_vec forks;
+	shape_vec doubtful; /* followed last */
 	bool failed;
 };
 
@@ -91,14 +99,33 @@ static void apply_insn(const struct frame_abi *abi, const struct insn *insn, str
 	shape->pc += insn->length;
 }
 
-static bool visit(struct search *search, uint64_t pc)
+/* Outside the route, all is visited. */
+static uint8_t marks_at(const struct search *search, uint64_t pc)
 {
 	const struct route *route = search->route;
 
-	if (pc < route->start || pc >= route->end || search->visited[pc - route->start])
+	return pc >= route->start && pc < route->end ? search->marks[pc - route->start] :
+						       MARK_VISITED;
+}
+
+/* False if the place was visited. */
+static bool set_mark(struct search *search, uint64_t pc, enum mark mark)
+{
+	if (marks_at(search, pc) & MARK_VISITED)
 		return false;
-	search->visited[pc - route->start] = true;
+	search->marks[pc - search->route->start] |= mark;
 	return true;
+}
+
+static void mark_jumps(struct search *search)
+{
+	struct insn insn;
+
+	for (uint64_t pc = search->route->start;
+	     pc < search->route->end && file_decode(search->file, pc, &insn); pc += insn.length)
+		if ((insn.flow == FLOW_JUMP || insn.flow == FLOW_BRANCH) &&
+		    insn.target_reg == REG_NONE)
+			set_mark(search, insn.target, MARK_JUMPED_TO);
 }
 
 /* False if the path ends at @insn. */
@@ -119,9 +146,10 @@ static bool follow_flow(struct search *search, const struct insn *insn, struct s
 static bool reaches_goal(struct search *search, struct shape *shape)
 {
 	const struct route *route = search->route;
+	bool after_call = false;
 	struct insn insn;
 
-	while (visit(search, shape->pc)) {
+	while (set_mark(search, shape->pc, MARK_VISITED)) {
 		if (!route->in_call && shape->pc == route->goal)
 			return true;
 		if (!file_decode(search->file, shape->pc, &insn))
@@ -131,8 +159,24 @@ static bool reaches_goal(struct search *search, struct shape *shape)
 			return true;
 		if (!follow_flow(search, &insn, shape))
 			return false;
+		/* A call that never returns is followed by code that is reached another way. */
+		after_call = insn.flow == FLOW_CALL || (after_call && insn.is_nop);
+		if (after_call && marks_at(search, shape->pc) == MARK_JUMPED_TO) {
+			search->failed |= !vec_push(&search->doubtful, *shape);
+			return false;
+		}
 	}
 	return false;
+}
+
+static bool next_path(struct search *search, struct shape *shape)
+{
+	shape_vec *paths = search->forks.count ? &search->forks : &search->doubtful;
+
+	if (!paths->count)
+		return false;
+	*shape = paths->at[--paths->count];
+	return true;
 }
 
 static bool find_return_address(const struct frame_abi *abi, const struct shape *shape,
@@ -173,15 +217,18 @@ bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 	draft->rule = (struct rule){ .kind = RULE_NONE };
 	if (!abi->arch->code || route->end - route->start - 1 >= MAX_CODE)
 		return true;
-	search.visited = calloc((size_t)(route->end - route->start), 1);
-	if (!search.visited)
+	search.marks = calloc((size_t)(route->end - route->start), 1);
+	if (!search.marks)
 		return false;
 	shape.sp = -(abi->arch->code->entry_cfa_offset + route->pushed);
-	while (!(found = reaches_goal(&search, &shape)) && search.forks.count)
-		shape = search.forks.at[--search.forks.count];
+	mark_jumps(&search);
+	do
+		found = reaches_goal(&search, &shape);
+	while (!found && next_path(&search, &shape));
 	if (found)
 		draft_rule(abi, &shape, draft);
 	vec_free(&search.forks);
-	free(search.visited);
+	vec_free(&search.doubtful);
+	free(search.marks);
 	return !search.failed;
 }
