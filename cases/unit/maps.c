@@ -319,7 +319,18 @@ START_TEST(finds_debug_file_by_build_id)
 	elf_end(elf);
 	sprintf(end, ".debug");
 	copy_to_scratch(STRIPPED ".debug", name);
-	ck_assert_str_eq(hidden_name(), "hidden_function");
+	/* Something else has looked for the debug file before the symbols do. */
+	if (_i) {
+		const struct dws_inlined *list;
+
+		load_file(maps, copy_to_scratch(STRIPPED, "stripped"), BIAS);
+		ck_assert(!dws_maps_inlined(maps, BIAS, &list, &size) && !size);
+		ck_assert_str_eq(
+			symbol_at(BIAS + symbol_value(STRIPPED ".whole", "hidden_function")),
+			"hidden_function");
+	} else {
+		ck_assert_str_eq(hidden_name(), "hidden_function");
+	}
 }
 END_TEST
 
@@ -371,6 +382,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, images_of_one_name_stay_apart);
 	tcase_add_test(tcase, follows_debuglink);
 	tcase_add_test(tcase, ignores_debug_file_of_another_build);
-	tcase_add_test(tcase, finds_debug_file_by_build_id);
+	tcase_add_loop_test(tcase, finds_debug_file_by_build_id, 0, 2);
 	tcase_add_test(tcase, survives_each_failed_allocation);
 }

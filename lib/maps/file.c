@@ -14,7 +14,7 @@
  * Opening a device can act on it, so look first. The path may change in between, and then
  * O_NONBLOCK keeps a FIFO from hanging us.
  */
-int open_regular(const char *path, struct dws_error *error)
+int open_mapped_path(const char *path, struct dws_error *error)
 {
 	struct stat status;
 	int fd;
@@ -41,7 +41,7 @@ static int open_elf(struct mapped_file *file, struct dws_error *error)
 	if (file->image) {
 		file->elf = elf_memory(file->image, file->image_size);
 	} else {
-		int fd = open_regular(file->path, error);
+		int fd = open_mapped_path(file->path, error);
 
 		if (fd < 0)
 			return fd;

@@ -39,7 +39,8 @@ enum file_state {
 
 struct mapped_file {
 	char *path;
-	char *image; /* stands for the file; or NULL */
+	const char *debug_path; /* the set's */
+	char *image;		/* stands for the file; or NULL */
 	size_t image_size;
 	enum file_state state;
 
@@ -96,7 +97,7 @@ bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *add
 const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size);
 
 /* A descriptor, or -ENOEXEC. */
-int open_regular(const char *path, struct dws_error *error);
+int open_mapped_path(const char *path, struct dws_error *error);
 /* Keeps no descriptor: a recording can map more files than a process may have open. */
 Elf *map_and_close(int fd);
 

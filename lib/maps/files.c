@@ -23,7 +23,6 @@ int dws_files_new(const struct dws_files_options *options, struct dws_files **fi
 		return -ENOMEM;
 	}
 	file_set_callbacks(&set->callbacks);
-	set->callbacks.debuginfo_path = &set->debug_path;
 	set->warn = ours.warn;
 	set->context = ours.context;
 	elf_version(EV_CURRENT);
@@ -84,6 +83,7 @@ static struct mapped_file *add_file(struct dws_files *files, const struct mapped
 	if (!file)
 		return NULL;
 	file->state = !key->image_size && names_no_file(key->path) ? FILE_ANONYMOUS : FILE_UNREAD;
+	file->debug_path = files->debug_path;
 	file->path = strdup(key->path);
 	file->image = key->image_size ? malloc(key->image_size) : NULL;
 	if (file->image) {
