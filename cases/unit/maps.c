@@ -184,13 +184,13 @@ START_TEST(bias_comes_from_the_matching_segment)
 	uint64_t leaf = symbol_value(FRAMES, "leaf");
 
 	ck_assert_uint_eq(leaf / 0x1000, 1);
-	ck_assert_int_eq(add(BIAS + 0x1000, 0x1000, 0, FRAMES), 0);
+	ck_assert_int_eq(add(BIAS + 0x1000, 0xf000, 0, FRAMES), 0);
 	load_file(maps, FRAMES, 0x10000);
 	ck_assert_str_eq(symbol_at(BIAS + leaf), "leaf");
 	ck_assert_uint_eq(location.elf_address, leaf);
 	ck_assert_str_eq(location.object, FRAMES);
 	ck_assert_str_eq(symbol_at(0x10000 + leaf), "leaf");
-	ck_assert_int_eq(dws_maps_locate(maps, BIAS + 0x1fff, &location), -ENOEXEC);
+	ck_assert_int_eq(dws_maps_locate(maps, BIAS + 0xffff, &location), -ENOEXEC);
 }
 END_TEST
 
