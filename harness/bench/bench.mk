@@ -43,5 +43,6 @@ bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
 		$(if $(BENCH_PERF),--askperf $(ASKPERF) --perf $(BENCH_PERF)) \
 		$(foreach name,$(BENCH),$(call bench_path,$(name)))
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-stacks)
+	$(if $(and $(BENCH_PERF),$(filter file,$(origin BENCH))),$(Q)echo && $(MAKE) -s bench-report)
 
 endif
