@@ -50,6 +50,8 @@ static void put_head(const struct profile *profile)
 		       percent(event->typed.weight, event->total.weight));
 		put_method(event);
 	}
+	if (profile->event_count > 1)
+		puts("<p>A heat map shows the largest share that a member has in any event.");
 	puts("</header>");
 }
 

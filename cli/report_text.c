@@ -109,7 +109,7 @@ static void put_totals(const struct profile *profile, const struct event_table *
 	const struct dws_report_event *old = old_event_of(profile, table->event);
 
 	put_sum(profile, table->event, &event->typed, old ? &old->typed : NULL);
-	puts("typed");
+	puts(event->typed.samples ? "typed" : "none is typed");
 	for (size_t i = 0; i < table->untyped->count; i++) {
 		const struct dws_row *row = table->untyped->at[i];
 		const char *text = explain_reason(row->reason);
