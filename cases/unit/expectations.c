@@ -13,11 +13,13 @@
 		__VA_ARGS__                                                         \
 	}
 
-static const struct dws_answer point_x = { "struct point", 0, 1, (const char *const[]){ "x" } };
-static const struct dws_answer point_y = { "struct point", 4, 1, (const char *const[]){ "y" } };
+static const struct dws_answer point_x = { "struct point", 0, 1,
+					   .members = (const char *const[]){ "x" } };
+static const struct dws_answer point_y = { "struct point", 4, 1,
+					   .members = (const char *const[]){ "y" } };
 static const struct dws_answer point_xy = { "struct point", 0, 2,
-					    (const char *const[]){ "x", "y" } };
-static const struct dws_answer gcc_pointer = { "long unsigned int *", 0, 0, NULL };
+					    .members = (const char *const[]){ "x", "y" } };
+static const struct dws_answer gcc_pointer = { "long unsigned int *", .members = NULL };
 
 static const struct dws_access load_x = { .size = 4, ANSWERS(&point_x) };
 static const struct dws_access load_xy = { .size = 8, ANSWERS(&point_xy) };
