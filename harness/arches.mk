@@ -85,10 +85,26 @@ tools-$(1): $(addprefix tools-,$($(1).compat))
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call describe_arch,$(a))))
 
-# The parts of Debian's kernel source that we use, at their own paths: kselftest and perf_regs.h.
-KERNEL_TREE := $(CACHE)/linux-1-bookworm
+# The parts of Debian's kernel source that we use, at their own paths.
+KERNEL_TREE := $(CACHE)/linux-2-bookworm
 KERNEL_TREE_READY := $(KERNEL_TREE)/packages
-KSELFTEST := $(KERNEL_TREE)/tools/testing/selftests
+
+# Not every shell expands the ~ in SETTING=~/path.
+absolute = $(abspath $(patsubst ~/%,$(HOME)/%,$(1)))
+
+ifneq ($(KSRC),)
+override KSRC := $(call absolute,$(KSRC))
+export KSRC
+ifneq ($(filter $(ARCH_GOALS) kselftest-%,$(MAKECMDGOALS)),)
+ifeq ($(and $(filter 1,$(words $(KSRC))),$(wildcard $(KSRC)/tools/.)),)
+$(error KSRC=$(KSRC): expected a kernel tree, with its tools/, at a path without spaces)
+endif
+endif
+endif
+
+# A tree may hold only what perf needs.
+KSRC_RUNNER := $(and $(KSRC),$(wildcard $(KSRC)/tools/testing/selftests/run_kselftest.sh))
+KSELFTEST := $(if $(KSRC_RUNNER),$(KSRC),$(KERNEL_TREE))/tools/testing/selftests
 
 $(KERNEL_TREE_READY):
 	$(call need,mmdebstrap,mmdebstrap)

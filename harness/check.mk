@@ -8,7 +8,7 @@ HARNESS := $(O)/bin/harness
 HARNESS_OBJS := $(call objects,$(sort $(wildcard harness/host/run/*.c)))
 HARNESS_PACKAGES := glib-2.0 json-c
 HOST_TOOLS += $(HARNESS) $(RUNNER)
-RUNS := $(ALL_ARCHES) host tools
+RUNS := $(ALL_ARCHES) $(KERNEL_RUNS) host tools
 
 .PHONY: harness-libraries unit-libraries
 harness-libraries:
@@ -66,12 +66,14 @@ unit-libraries:
 # $(call harness,COMMAND,RUN,RESULTS). Tests that run make must not inherit this one's settings.
 harness = exec env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES $(SETTINGS)) \
 	O=$(abspath $(O)) $(HARNESS) $(1) $(call harness_options,$(2),$(3)) \
-	--versions "$$(harness/host/versions '$($(2).guest)' $($(2).parts))"
+	--versions "$$(harness/host/versions '$($(2).guest)' $($(2).parts); \
+		cat /dev/null $($(2).kernel_dir:%=%/version))"
 harness_options = --name $(1) --results $(2) --runner $(RUNNER) $($(1).options) \
 	--case $(call quote,$(strip $(CASE))) --scale $(call quote,$(TIMEOUT_SCALE)) \
 	--commit "$$(git rev-parse -q --verify HEAD 2>/dev/null)" \
-	--repro-settings '$(if $(filter-out build,$(O)),O=$(O))' $(HARNESS_FLAGS)
-SETTINGS := ARCH CASE SHARD BASE HISTORY GDB V RECORD SETUP_FOR
+	--repro-settings '$(strip $(if $(filter-out build,$(O)),O=$(O)) $(KSRC:%=KSRC=%))' \
+	$(HARNESS_FLAGS)
+SETTINGS := KERNEL MODULES KERNEL_CONFIG KSRC ARCH CASE SHARD BASE HISTORY GDB V RECORD SETUP_FOR
 
 # A run replaces whatever would count twice beside it: the same shard, a whole run, other splits.
 $(RUNS:%=results-%): results-%:
@@ -115,9 +117,9 @@ endef
 preflight: harness-libraries
 	$(Q)$(MAKE) $(PARALLEL) $(HARNESS)
 
-## check ARCH= [CASE=] [SHARD=k/n]: cross-build, boot, run, collect coverage, gate
+## check ARCH= [CASE=] [SHARD=k/n] [KERNEL=] [KSRC=]: cross-build, boot, run, collect coverage, gate
 check: $(ARCHES:%=guest-tools-%) preflight
-	$(call run_all,$(ARCHES),,gated)
+	$(call run_all,$(GUEST_RUNS),,gated)
 
 ## unit [CASE=]: the unit tests on the host, under ASan and UBSan
 unit: preflight
@@ -133,8 +135,9 @@ test: $(ALL_ARCHES:%=guest-tools-%) preflight
 
 # These goals take one run.
 ONE_RUN := $(or $(filter host tools,$(ARCH)),$(ARCHES))
-ifneq ($(and $(filter repro shell bisect,$(MAKECMDGOALS)),$(word 2,$(ONE_RUN))),)
-$(error this goal takes one ARCH, not $(ONE_RUN))
+ONE_BOOT := $(strip $(or $(filter host tools,$(ARCH)),$(GUEST_RUNS)))
+ifneq ($(and $(filter repro shell bisect,$(MAKECMDGOALS)),$(word 2,$(ONE_BOOT))),)
+$(error this goal takes one ARCH and one KERNEL, not $(ONE_BOOT))
 endif
 ifneq ($(filter repro bisect,$(MAKECMDGOALS)),)
 ifeq ($(strip $(CASE)),)
@@ -150,7 +153,7 @@ define build_one_run
 endef
 
 REPRO_DIR = $(O)/repro/$(ONE_RUN)
-RECORD ?= $(firstword $(wildcard $(O)/results/$(ONE_RUN)/run.json $(O)/results/$(ONE_RUN)/*/run.json))
+RECORD ?= $(firstword $(wildcard $(O)/results/$(ONE_BOOT)/run.json $(O)/results/$(ONE_BOOT)/*/run.json))
 
 ## repro ARCH= CASE= [GDB=1] [RECORD=]: one test again, verbosely or under gdb
 repro:
@@ -158,9 +161,9 @@ repro:
 	+$(build_one_run)
 ifeq ($(GDB),1)
 	$(call need,gdb-multiarch,gdb-multiarch)
-	$(Q)$(call harness,debug,$(ONE_RUN),$(REPRO_DIR)) --verbose
+	$(Q)$(call harness,debug,$(ONE_BOOT),$(REPRO_DIR)) --verbose
 else
-	$(Q)$(call harness,run,$(ONE_RUN),$(REPRO_DIR)) --verbose \
+	$(Q)$(call harness,run,$(ONE_BOOT),$(REPRO_DIR)) --verbose \
 		$(if $(RECORD),--compare $(call quote,$(RECORD)))
 	$(Q)$(HARNESS) summary $(REPRO_DIR)
 endif
@@ -172,7 +175,7 @@ shell: export DWS_COMMAND := $(value CMD)
 ## shell ARCH= [CMD=]: a prompt, or one command, in the guest with the tree mounted
 shell:
 	+$(build_one_run)
-	$(Q)$(call harness,shell,$(ONE_RUN),$(O)/shell/$(ONE_RUN)) --command "$$DWS_COMMAND"
+	$(Q)$(call harness,shell,$(ONE_BOOT),$(O)/shell/$(ONE_RUN)) --command "$$DWS_COMMAND"
 
 ## bisect ARCH= CASE= GOOD= [BAD=HEAD]: the first commit that fails today's case
 bisect:

@@ -41,11 +41,14 @@ GUEST_SYSROOTS := $(foreach a,$(GUEST) $($(GUEST).compat),$($(a).sysroot))
 collection: $(O)/kselftest/kselftest-list.txt $(KSELFTEST_RUNNER) $(O)/initramfs.cpio
 
 $(O)/obj/guest-parts: FORCE
-	$(call remember,$(KSELFTEST) $(GUEST_SYSROOTS))
+	$(call remember,$(KSELFTEST) $(KSRC) $(GUEST_SYSROOTS))
 
-$(KSELFTEST_RUNNER): $(KERNEL_TREE_READY) $(O)/obj/guest-parts
-	@mkdir -p $(@D)
-	$(Q)cp -r $(KSELFTEST)/kselftest $(KSELFTEST)/run_kselftest.sh $(@D)
+$(KSELFTEST_RUNNER): $(KERNEL_TREE_READY) $(O)/obj/guest-parts $(KSRC_RUNNER) \
+		$(wildcard $(KSELFTEST)/kselftest/*)
+	$(call say,COPY,kselftest from $(if $(KSRC_RUNNER),$(KSRC),Debian$(if $(KSRC),: KSRC has none)))
+	@mkdir -p $(@D) && rm -rf $@ $(@D)/kselftest
+	$(Q)cp -rL --no-preserve=mode $(KSELFTEST)/kselftest $(KSELFTEST)/run_kselftest.sh $(@D)
+	$(Q)chmod -R +x $@ $(@D)/kselftest
 
 $(O)/kselftest/kselftest-list.txt: $(TEST_LIST)
 	$(Q)harness/host/make-programs $(COLLECTION) >$@

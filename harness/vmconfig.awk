@@ -4,7 +4,7 @@
 
 BEGIN {
 	required = "bits triplet debian suite kernel console qemu qemu_package qemu_user machine cpu"
-	optional = "aliases folder multiarch libraries compat unpack modules kvm_hosts"
+	optional = "aliases folder multiarch libraries compat image unpack modules kvm_hosts"
 	split(required " " optional, keys)
 	for (i in keys)
 		known[keys[i]] = 1

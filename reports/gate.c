@@ -34,6 +34,18 @@ static const char *arch_name(const char *entry)
 	return text("%.*s", (int)strcspn(entry, "="), entry);
 }
 
+/* ARCH+LABEL is that architecture on another kernel. */
+static void load_kernel_runs(GPtrArray *runs, const struct run *arch,
+			     const struct gate_options *options, GHashTable *sources)
+{
+	g_autoptr(GPtrArray) names = list_folder(options->results);
+
+	array_for_each(const char, name, names)
+		if (g_str_has_prefix(name, text("%s+", arch->name)))
+			g_ptr_array_add(runs, run_load(options->results, text("%s", name),
+						       arch->arch_folder, sources));
+}
+
 /* Every run that this tree knows of, whether it has results or not. */
 static GPtrArray *load_runs(const struct gate_options *options, GHashTable *sources)
 {
@@ -44,6 +56,7 @@ static GPtrArray *load_runs(const struct gate_options *options, GHashTable *sour
 
 		g_ptr_array_add(runs, run_load(options->results, arch_name(*entry),
 					       folder ? folder + 1 : *entry, sources));
+		load_kernel_runs(runs, runs->pdata[runs->len - 1], options, sources);
 	}
 	g_ptr_array_add(runs, run_load(options->results, "host", NULL, sources));
 	g_ptr_array_add(runs, run_load(options->results, "tools", NULL, sources));
@@ -90,7 +103,8 @@ static bool has_coverage_to_give(const struct run *run)
 static bool gates_everything(const struct gate *gate, const GPtrArray *known)
 {
 	array_for_each(struct run, run, known)
-		if (has_coverage_to_give(run) && !g_ptr_array_find(gate->runs, run, NULL))
+		if (has_coverage_to_give(run) && !run_has_other_kernel(run) &&
+		    !g_ptr_array_find(gate->runs, run, NULL))
 			return false;
 	return true;
 }
@@ -196,7 +210,7 @@ static void measure_run(struct gate *gate, struct run *run)
 				  .coverage = merge_runs(alone, scope),
 				  .scope = scope,
 				  .complete = run->coverage,
-				  .needs_floor = !is_host(run),
+				  .needs_floor = !is_host(run) && !run_has_other_kernel(run),
 			  });
 }
 
@@ -395,7 +409,8 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	gate->sound = none_failed(gate->checks);
 	gate->sound &= check_floors(gate, options->floors);
 	array_for_each(const struct run, run, gate->runs)
-		if (run->score || (run->arch_folder && options->needs_score))
+		if (run->score ||
+		    (run->arch_folder && !run_has_other_kernel(run) && options->needs_score))
 			check_accuracy(gate, run);
 	check_change(gate, known, options->base);
 	gate->passed = none_failed(gate->checks);

@@ -31,10 +31,11 @@ collect_coverage = $(REPORT) capture $(1) $(2)
 # The runs that must have results. Without ARCH=, the gate takes whatever there is.
 OTHER_RUNS := host tools
 ifneq ($(ARCH),)
-GATE_RUNS ?= $(ARCHES) $(filter $(OTHER_RUNS),$(ARCH_WORDS)) \
+NAMED_RUNS := $(OTHER_RUNS) $(addsuffix +%,$(ALL_ARCHES))
+GATE_RUNS ?= $(GUEST_RUNS) $(filter $(NAMED_RUNS),$(ARCH_WORDS)) \
 	$(if $(filter all,$(ARCH_WORDS)),$(notdir $(wildcard $(OTHER_RUNS:%=$(O)/results/%))))
-ifneq ($(and $(filter gate dashboard floors,$(MAKECMDGOALS)),$(filter-out $(OTHER_RUNS),$(UNKNOWN_ARCHES))),)
-$(error unknown ARCH '$(filter-out $(OTHER_RUNS),$(UNKNOWN_ARCHES))': choose from $(ARCH_CHOICES))
+ifneq ($(and $(filter gate dashboard floors,$(MAKECMDGOALS)),$(filter-out $(NAMED_RUNS),$(UNKNOWN_ARCHES))),)
+$(error unknown ARCH '$(filter-out $(NAMED_RUNS),$(UNKNOWN_ARCHES))': choose from $(ARCH_CHOICES))
 endif
 endif
 

@@ -59,10 +59,18 @@ static const char *describe_difference(GHashTable *then, GHashTable *now)
 	return first ? text("%s differs", first) : NULL;
 }
 
+bool run_has_other_kernel(const struct run *run)
+{
+	return strchr(run->name, '+');
+}
+
 static const char *rerun_command(const struct run *run, unsigned int index, unsigned int count)
 {
 	const char *shard = count > 1 ? text(" SHARD=%u/%u", index, count) : "";
 
+	if (run_has_other_kernel(run))
+		return text("make check ARCH=%.*s%s KERNEL=...", (int)strcspn(run->name, "+"),
+			    run->name, shard);
 	if (run->arch_folder)
 		return text("make check ARCH=%s%s", run->name, shard);
 	return text("make %s%s", strcmp(run->name, "host") == 0 ? "unit" : "selftest", shard);

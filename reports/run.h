@@ -64,6 +64,9 @@ GHashTable *sources_read(const char *path, GError **error);
 struct run *run_load(const char *results, const char *name, const char *arch_folder,
 		     GHashTable *sources);
 
+/* Such a run is called ARCH+LABEL. It has no floor and no scorecard of its own. */
+bool run_has_other_kernel(const struct run *run);
+
 /* "arm64-3", unique among all runs, for anchors and file names. */
 const char *test_id(const struct run *run, const struct test *test);
 /* The reason, or else the last line of the log. */

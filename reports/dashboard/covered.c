@@ -205,7 +205,7 @@ void put_unique_lines(GString *out, const struct gate *gate)
 	g_autoptr(GPtrArray) without = g_ptr_array_new();
 
 	array_for_each(struct run, run, gate->runs)
-		if (run->arch_folder && run->coverage)
+		if (run->arch_folder && run->coverage && !run_has_other_kernel(run))
 			g_ptr_array_add(guests, run);
 	put_heading(out, "unique", "Lines that only one architecture reaches",
 		    guests->len > 1 ? "No other guest executed these." :

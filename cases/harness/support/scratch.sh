@@ -41,3 +41,8 @@ add_fault() {
 	cat >"cases/fault/$1"
 	echo "\$(call add_test,fault/$1@sh,${2-} sh $PWD/cases/fault/$1)" >>cases/fault.mk
 }
+
+# from_make VARIABLE prints its value.
+from_make() {
+	make --eval "from-make: ; @echo \$($1)" from-make
+}

@@ -38,7 +38,7 @@ struct ktap_line ktap_parse(char *line, unsigned int depth)
 		return parse_result(line, KTAP_FAIL);
 	if (take(&line, "#seconds "))
 		return (struct ktap_line){ .kind = KTAP_SECONDS, .text = line };
-	if (take(&line, "KTAP version ") || take(&line, "1.."))
+	if (take(&line, "KTAP version ") || take(&line, "1..") || take(&line, "timeout set to "))
 		return (struct ktap_line){ .kind = KTAP_OTHER };
 	/* Without the prefix it is the runner's own complaint, which is worth as much. */
 	take(&line, "# ");

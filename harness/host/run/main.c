@@ -40,6 +40,8 @@ static const GOptionEntry entries[] = {
 	OPTION("commit", FILENAME, &options.commit, "for the record"),
 	OPTION("versions", FILENAME, &options.versions, "lines of PART=VERSION, for the record"),
 	OPTION("compare", FILENAME_ARRAY, &options.earlier_runs, "a run.json with other versions"),
+	OPTION("repro-run", FILENAME, &options.repro_run,
+	       "for ARCH= in repro lines; none: the name"),
 	OPTION("repro-settings", FILENAME, &options.repro_settings, "ends each repro line"),
 	OPTION("command", FILENAME, &options.command, "for shell"),
 	OPTION("qemu", FILENAME, &options.qemu, "QEMU and its machine; none: run on the host"),

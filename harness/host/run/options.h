@@ -20,6 +20,7 @@ struct options {
 	double patience;
 	gboolean verbose;
 	char *commit;
+	char *repro_run;
 	char *repro_settings;
 	char *versions;
 	char **earlier_runs;

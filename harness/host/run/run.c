@@ -16,8 +16,9 @@ char *result_path(const struct run *run, const char *name)
 
 char *repro_line(const struct options *options, const struct test *test)
 {
-	return g_strchomp(g_strdup_printf("make repro ARCH=%s CASE=%s %s", options->name,
-					  test->line.name, options->repro_settings ?: ""));
+	return g_strchomp(g_strdup_printf("make repro ARCH=%s CASE=%s %s",
+					  options->repro_run ?: options->name, test->line.name,
+					  options->repro_settings ?: ""));
 }
 
 void run_say(const struct run *run, const char *format, ...)

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Parses Kconfig's output, from a file or from inside a kernel. */
+#include <string.h>
+
+#include "harness/host/kernel/config.h"
+#include "harness/host/kernel/support.h"
+
+/* kernel/configs.c puts the gzipped configuration between these. */
+#define EMBEDDED_START "IKCFG_ST"
+#define EMBEDDED_END "IKCFG_ED"
+#define GZIP_MAGIC "\x1f\x8b"
+
+static void parse_line(struct config *config, char *line)
+{
+	g_auto(GStrv) words = g_strsplit_set(g_strstrip(line), " =", 0);
+	char *option;
+
+	if (g_pattern_match_simple("# Linux/* * Kernel Configuration", line) && !config->release)
+		config->release = g_strdup(words[2]);
+	if (!g_pattern_match_simple("CONFIG_*=y", line) &&
+	    !g_pattern_match_simple("CONFIG_*=m", line))
+		return;
+	option = g_strdup(words[0]);
+	g_ptr_array_add(config->options, option);
+	g_hash_table_insert(config->values, option, g_strdup(words[1]));
+}
+
+static struct config *parse(GBytes *bytes, const char *origin, const char *end)
+{
+	g_autofree char *text = bytes_to_text(bytes);
+	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+	struct config *config = g_new(struct config, 1);
+
+	*config = (struct config){
+		.origin = g_strdup(origin),
+		.options = g_ptr_array_new_with_free_func(g_free),
+		.values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+	};
+	for (char **line = lines; *line && !(end && g_str_has_prefix(*line, end)); line++)
+		parse_line(config, *line);
+	return config;
+}
+
+struct config *config_read(const char *path)
+{
+	g_autoptr(GBytes) bytes = read_unpacked(path);
+
+	return parse(bytes, path, NULL);
+}
+
+struct config *config_read_required(const char *path)
+{
+	g_autoptr(GBytes) bytes = read_unpacked(path);
+
+	return parse(bytes, path, "# Optional");
+}
+
+static const char *find(const char *from, const char *end, const char *marker)
+{
+	return from ? memmem(from, (size_t)(end - from), marker, strlen(marker)) : NULL;
+}
+
+struct config *config_embedded(GBytes *image, const char *path)
+{
+	const char *data = g_bytes_get_data(image, NULL), *limit = data + g_bytes_get_size(image);
+	const char *start = find(data, limit, EMBEDDED_START GZIP_MAGIC);
+	const char *end = find(start, limit, EMBEDDED_END);
+	g_autoptr(GBytes) packed = NULL, text = NULL;
+
+	if (!end)
+		return NULL;
+	start += strlen(EMBEDDED_START);
+	packed = g_bytes_new_static(start, (size_t)(end - start));
+	text = output_of((const char *[]){ "gzip", "-dc", NULL }, packed);
+	return text ? parse(text, path, NULL) : NULL;
+}
+
+void config_free(struct config *config)
+{
+	if (!config)
+		return;
+	g_hash_table_unref(config->values);
+	g_ptr_array_unref(config->options);
+	g_free(config->release);
+	g_free(config->origin);
+	g_free(config);
+}
+
+char config_value(const struct config *config, const char *option)
+{
+	const char *value = g_hash_table_lookup(config->values, option) ?: "n";
+
+	return *value;
+}
