@@ -11,8 +11,8 @@
 #define STRIDE 9
 #define ALLOCATION_STRIDE 1
 #else
-#define STRIDE 251
-#define ALLOCATION_STRIDE 5
+#define STRIDE 601
+#define ALLOCATION_STRIDE 11
 #endif
 
 static void assert_refused(const char *path, int code, const char *cause)

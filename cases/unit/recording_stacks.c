@@ -101,11 +101,12 @@ START_TEST(chains_are_joined_on)
 		task,
 		(struct writer_sample){ .callchain = WORDS(PERF_CONTEXT_USER, leaf, plain, by_fp) },
 		true);
-	add_sample(.misc = KERNEL, .callchain = WORDS(PERF_CONTEXT_KERNEL, busy));
+	/* An interrupt came at the first instruction of busy. */
+	add_sample(.misc = KERNEL, .callchain = WORDS(PERF_CONTEXT_KERNEL, text + 3, busy));
 	assert_stacks(":10: busy<entry<leaf<plain<outermost outermost\n"
 		      ":10: busy<leaf<plain<outermost outermost\n"
 		      ":10: leaf<plain<by_fp callchain\n"
-		      ":10: busy callchain\n");
+		      ":10: entry<busy callchain\n");
 }
 END_TEST
 

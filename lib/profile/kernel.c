@@ -224,7 +224,7 @@ static const struct kernel_part *part_at(const struct kernel *kernel, uint64_t a
 								    NULL;
 }
 
-int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary)
+static int locate(struct kernel *kernel, struct dws_site *site, struct binary **binary)
 {
 	const struct kernel_part *part = part_at(kernel, site->address - site->is_return);
 
@@ -244,6 +244,29 @@ int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **
 		kernel_file_name(kernel, kernel->vmlinux, site->elf_address + kernel->vmlinux->bias,
 				 site);
 	return site->symbol ? 0 : name_from_kallsyms(kernel, NULL, site);
+}
+
+/*
+ * A chain does not mark the address at which an interrupt came. One that starts a function, after
+ * padding or the stub that x86 puts there, is such, and no return address.
+ */
+int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary)
+{
+	struct dws_site exact = { .address = site->address };
+	struct binary *holder;
+
+	if (locate(kernel, site, binary))
+		return -ENOMEM;
+	if (!site->is_return ||
+	    (site->symbol && strncmp(site->symbol, "__pfx_", strlen("__pfx_")) != 0))
+		return 0;
+	if (locate(kernel, &exact, &holder))
+		return -ENOMEM;
+	if (exact.symbol && !exact.symbol_offset) {
+		*site = exact;
+		*binary = holder;
+	}
+	return 0;
 }
 
 int kernel_locate_data(struct kernel *kernel, struct dws_site *site)

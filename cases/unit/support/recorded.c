@@ -18,7 +18,7 @@ struct dws_recording_options reading;
 static struct arena strings;
 static char *folder;
 static struct dws_recording *opened;
-static const char *notes;
+static const char *notes, *program_copy;
 
 const char *text_of(const char *format, ...)
 {
@@ -72,6 +72,7 @@ static void tear_down(void)
 {
 	dws_recording_close(opened);
 	opened = NULL;
+	program_copy = NULL;
 	writer_free(&writer);
 	ck_assert_int_eq(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
 	arena_free(&strings);
@@ -115,13 +116,14 @@ const char *save_recording(void)
 void run_program(void)
 {
 	writer_comm(&writer, "name", true);
-	ck_assert(writer_map_elf(&writer, install(PROGRAM, "root/bin/program"), "/bin/program",
-				 BIAS, NULL));
+	program_copy = install(PROGRAM, "root/bin/program");
+	ck_assert(writer_map_elf(&writer, program_copy, "/bin/program", BIAS, NULL));
 }
 
+/* A guest is slow to open a fixture, and quick with a copy. */
 uint64_t in_program(const char *symbol)
 {
-	return BIAS + symbol_value(PROGRAM, symbol);
+	return BIAS + symbol_value(program_copy ?: PROGRAM, symbol);
 }
 
 struct dws_recording *open_recording(const char *path)
