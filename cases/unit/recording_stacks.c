@@ -101,12 +101,13 @@ START_TEST(chains_are_joined_on)
 		task,
 		(struct writer_sample){ .callchain = WORDS(PERF_CONTEXT_USER, leaf, plain, by_fp) },
 		true);
-	/* An interrupt came at the first instruction of busy. */
-	add_sample(.misc = KERNEL, .callchain = WORDS(PERF_CONTEXT_KERNEL, text + 3, busy));
+	/* An interrupt came at the first instruction of rare. */
+	add_sample(.misc = KERNEL, .callchain = WORDS(PERF_CONTEXT_KERNEL, text + 3,
+						      symbol_value(VMLINUX, "rare")));
 	assert_stacks(":10: busy<entry<leaf<plain<outermost outermost\n"
 		      ":10: busy<leaf<plain<outermost outermost\n"
 		      ":10: leaf<plain<by_fp callchain\n"
-		      ":10: entry<busy callchain\n");
+		      ":10: entry<rare callchain\n");
 }
 END_TEST
 

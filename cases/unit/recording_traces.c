@@ -130,14 +130,16 @@ START_TEST(a_thread_needs_no_timestamps)
 {
 	start_spe(1, NEOVERSE_N1);
 	run_program();
-	writer_record(&writer, PERF_RECORD_AUX, 0, WORDS(0, 64, PERF_AUX_FLAG_TRUNCATED));
+	if (_i)
+		writer_record(&writer, PERF_RECORD_AUX, 0, WORDS(0, 64, PERF_AUX_FLAG_TRUNCATED));
 	add_operation(.pc = in_program("busy"));
 	add_operation(.latency = 1);
 	add_operation(.pc = in_program("rare"));
 	put_bytes(&trace, "\xb0\1", 2);
 	end_trace(-1);
 	writer_exit(&writer);
-	assert_stacks("name: busy\nname: rare\nlost 0\ndamaged 2 perf.data\n");
+	assert_stacks(
+		text_of("name: busy\nname: rare\n%sdamaged 2 perf.data\n", _i ? "lost 0\n" : ""));
 }
 END_TEST
 
@@ -167,6 +169,6 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, packets_become_a_sample, 0, 2);
 	tcase_add_loop_test(tcase, the_source_depends_on_the_core, 0, 9);
 	tcase_add_loop_test(tcase, operations_take_their_place_in_time, 0, 2);
-	tcase_add_test(tcase, a_thread_needs_no_timestamps);
+	tcase_add_loop_test(tcase, a_thread_needs_no_timestamps, 0, 2);
 	tcase_add_loop_test(tcase, another_trace_names_the_command, 0, 2);
 }

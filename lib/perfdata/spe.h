@@ -34,7 +34,7 @@ uint64_t spe_data_source(const struct spe_operation *operation, uint64_t midr);
 /* spe_trace.c */
 struct spe_chunk {
 	struct reader packets;
-	uint64_t time; /* the latest in the records before it, for packets that have none */
+	uint64_t time; /* for packets that have none */
 };
 
 /* What one buffer, of a CPU or of a thread, has held. */

@@ -82,20 +82,26 @@ static int add_chunk(struct spe *spe, struct reader fields, const struct input *
 	return vec_push(&trace->chunks, chunk) ? 0 : -ENOMEM;
 }
 
+/*
+ * Packets without a timestamp get the time at which the kernel handed their buffer over, or else
+ * follow the records that were written before them.
+ */
 int spe_open(struct spe *spe, struct header *header, struct reader info, struct stream stream)
 {
 	struct record record;
-	uint64_t time = 0;
+	uint64_t latest = 0, handed_over = 0;
 
 	spe->event = claim_event(header, read_pmu_type(&info));
 	while (spe->event && (stream_next_packed(&stream, &record), !stream.end)) {
 		if (record.type == RECORD_AUXTRACE &&
-		    add_chunk(spe, record.body, &stream.input, time))
+		    add_chunk(spe, record.body, &stream.input, handed_over ?: latest + !!latest))
 			return -ENOMEM;
 		if (record.type == RECORD_TIME_CONV)
 			header_read_record(header, record);
-		if (record.type == PERF_RECORD_AUX || record.type == PERF_RECORD_ITRACE_START)
-			time = max(time, record_time(header, &record));
+		if (record.type < RECORD_ATTR)
+			latest = max(latest, record_time(header, &record));
+		if (record.type == PERF_RECORD_AUX)
+			handed_over = max(handed_over, record_time(header, &record));
 		input_release(&stream.input, stream.input.at);
 	}
 	vec_for_each(trace, &spe->traces)
