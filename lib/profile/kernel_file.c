@@ -95,7 +95,7 @@ void kernel_files_free(struct kernel *kernel)
 	table_free(&kernel->files);
 }
 
-/* Much of the entry code has labels without a size. */
+/* Much of the entry code has labels without a size. One inside a function ends with that. */
 void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uint64_t placed,
 		      struct dws_site *site)
 {
@@ -104,7 +104,7 @@ void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uin
 
 	if (!symbol) {
 		symbol = symbol_before(&file->symbols, placed - site->is_return);
-		if (!symbol || symbol->size)
+		if (!symbol || symbol_at(&file->symbols, symbol->address))
 			return;
 	}
 	demangled = demangle(symbol->name);
