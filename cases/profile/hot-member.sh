@@ -39,5 +39,5 @@ for width in 1280 500; do
 		grep -o 'PROBE.*')
 	says 'title=\[Data types in vector&lt;int&gt;.data\] first=\[struct order\]'
 	says 'hottest=\[quantity\] lines=true open=\[long quantity = '
-	says 'clicked=\[orders\[i\]-&gt;id = \(long\)i;\] markup=0 fits=true'
+	says 'clicked=true markup=0 fits=true'
 done

@@ -8,7 +8,9 @@ const cell = (name) => all(".line a").find((member) => member.title.startsWith(`
 const box = (name) => cell(name).getBoundingClientRect();
 
 const atFirst = shownSource()[0];
-cell("id").click();
+// Which of the other members have samples depends on the CPU.
+const other = ["price", "id"].find((name) => cell(name).href);
+cell(other).click();
 
 document.body.textContent = [
 	"PROBE",
@@ -17,7 +19,7 @@ document.body.textContent = [
 	`hottest=[${document.querySelector(".line .h5").firstChild.data}]`,
 	`lines=${box("id").top < box("quantity").top && box("quantity").top === box("price").top}`,
 	`open=[${atFirst}]`,
-	`clicked=[${shownSource()}]`,
+	`clicked=${shownSource()[0].includes(`->${other}`)}`,
 	`markup=${all("int").length}`,
 	`fits=${document.documentElement.scrollWidth <= innerWidth}`,
 ].join(" ");

@@ -50,6 +50,7 @@ static const struct {
 	{ { 1, "two_loads", 4, COUNTER, .address = SCENE_HEAP }, QUANTITY },
 
 	/* Data addresses */
+	{ { 1, "untyped", .variable = "mode" }, "struct switches.on|speed+0 load=1" },
 	{ { 1, "untyped", .variable = "table", .address = 44 }, "struct item.value+4 load=1" },
 	{ { 1, "scalar", .variable = "totals", .address = 416 },
 	  "struct stats.buckets[]+416 load=1" },

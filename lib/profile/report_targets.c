@@ -251,23 +251,37 @@ static bool find_global(const struct addressed_sample *sample, struct global *gl
 	return global_at(&object->debug, unit, sample->elf_address, global);
 }
 
+/* A vector's class favours none of a union's members, but only an integer tells bit-fields apart.
+ */
+static void fit_bytes(struct view view, uint32_t size, struct fits *fits)
+{
+	struct probe probe = { .size = size, .reg_class = CLASS_VECTOR };
+
+	fits->count = 0;
+	layout_fit(view, false, &probe, fits);
+	if (!fits->count || fits->at[0].quality != FIT_SPAN)
+		return;
+	fits->count = 0;
+	probe.reg_class = CLASS_INTEGER;
+	layout_fit(view, false, &probe, fits);
+}
+
 /* The address may be that of any part of a wide access, so its first byte is the last resort. */
 static void fit_global(const struct global *global, uint64_t address, uint32_t size,
 		       struct fits *fits)
 {
 	const struct dws_type *type = type_element(global->type);
-	struct probe probe = { .size = size, .reg_class = CLASS_VECTOR };
 	uint64_t offset = address - global->address;
 
 	if (type != global->type)
 		offset %= type->size ?: 1;
 	fits->count = 0;
+	fits->bit_fields = false;
 	if (offset > INT32_MAX)
 		return;
-	layout_fit((struct view){ type, (int32_t)offset, 0 }, false, &probe, fits);
-	probe.size = 1;
+	fit_bytes((struct view){ type, (int32_t)offset, 0 }, size, fits);
 	if (!fits->count)
-		layout_fit((struct view){ type, (int32_t)offset, 0 }, false, &probe, fits);
+		fit_bytes((struct view){ type, (int32_t)offset, 0 }, 1, fits);
 }
 
 /* Bit-fields show as a span: the code may tell which of them it uses. */
