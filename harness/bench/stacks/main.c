@@ -46,6 +46,8 @@ static bool run_quietly(struct contender *contender, GError **error)
 	if (messages < 0)
 		return false;
 	terminal = dup(STDERR_FILENO);
+	if (terminal < 0)
+		g_error("dup: %m");
 	dup2(messages, STDERR_FILENO);
 	ok = run_once(contender, error);
 	dup2(terminal, STDERR_FILENO);
