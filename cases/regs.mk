@@ -55,6 +55,7 @@ $(CODE): cases/unit/fixtures/code.c cases/regs.mk
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$(firstword $(frames.$(@F))) -O2 -fPIC -fomit-frame-pointer -fuse-ld=lld \
+		$(if $(filter arm64,$(@F)),-mbranch-protection=pac-ret+leaf) \
 		$(code.$(notdir $(@D))) -nostdlib -shared -o $@ $<
 
 # A library of this machine, whose local symbols are only in the file that .gnu_debuglink names.

@@ -21,6 +21,8 @@ struct site {
 	const char *symbol;
 	uint64_t symbol_offset;
 	bool in_function; /* or in a stub */
+	/* Of a return address, once a guess has asked. */
+	bool checked, follows_call;
 };
 
 /* The compiled rows of .eh_frame or of .debug_frame. */
@@ -56,7 +58,7 @@ must_check int cache_find_site(struct dws_files *files, struct mapped_file *file
  * Fails with -ENOEXEC if that is in no segment of a usable file, or -ENOMEM.
  */
 must_check static inline int cache_site(struct dws_files *files, struct mapped_file *file,
-					uint64_t offset, bool exact, const struct site **site)
+					uint64_t offset, bool exact, struct site **site)
 {
 	uint64_t key = offset << 1 | exact;
 	uint64_t hash = (key + (uintptr_t)file) * UINT64_C(0x9e3779b97f4a7c15);

@@ -44,7 +44,7 @@ static bool call_before(const struct site *site, struct insn *call)
 	return false;
 }
 
-static const struct site *return_site(struct walk *walk, uint64_t address, bool *mapped)
+static struct site *return_site(struct walk *walk, uint64_t address, bool *mapped)
 {
 	const struct window *window = maps_window(walk->maps, address - 1);
 
@@ -56,12 +56,16 @@ static const struct site *return_site(struct walk *walk, uint64_t address, bool 
 bool is_return_address(struct walk *walk, uint64_t address)
 {
 	bool mapped;
-	const struct site *site = return_site(walk, address, &mapped);
+	struct site *site = return_site(walk, address, &mapped);
 	struct insn call;
 
 	if (!site)
 		return mapped && address - walk->stack.address >= walk->stack.size;
-	return site->rule.is_signal || !site->rules->abi.arch->code || call_before(site, &call);
+	if (!site->checked)
+		site->follows_call = site->rule.is_signal || !site->rules->abi.arch->code ||
+				     call_before(site, &call);
+	site->checked = true;
+	return site->follows_call;
 }
 
 bool recover_sp(struct walk *walk, const struct rule *rule)

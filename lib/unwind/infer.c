@@ -58,12 +58,19 @@ static bool is_preserved(const struct frame_abi *abi, reg_t reg)
 	       (reg == abi->link || regset_has(&abi->callee_saved, reg));
 }
 
+/* As signing the link register is: it is still the return address. */
+static bool is_self_copy(const struct op *op)
+{
+	return op->kind == OP_SUM && op->sum.base == op->dst && op->sum.index == REG_NONE &&
+	       !op->sum.disp;
+}
+
 static void apply_op(const struct frame_abi *abi, const struct shape *before, const struct op *op,
 		     struct shape *shape)
 {
 	int32_t offset = frame_offset(abi, before, &op->sum);
 
-	if (op->kind != OP_STORE && op->dst == abi->link)
+	if (op->kind != OP_STORE && op->dst == abi->link && !is_self_copy(op))
 		shape->changed |= bit_of(op->dst);
 	if (offset == LOST || op->conditional || op->size != abi->arch->word_size)
 		return;
@@ -82,7 +89,6 @@ static void apply_op(const struct frame_abi *abi, const struct shape *before, co
 	}
 }
 
-/* Signing the link register writes it with no operation, and leaves it the return address. */
 static void apply_insn(const struct frame_abi *abi, const struct insn *insn, struct shape *shape)
 {
 	const struct shape before = *shape;

@@ -30,10 +30,10 @@ static inline bool walk_stops(struct walk *walk, enum dws_stop stop)
 }
 
 /* NULL unless @address is in a usable file of the sample's ABI. */
-static inline const struct site *walk_site(struct walk *walk, const struct window *window,
-					   uint64_t address, bool exact)
+static inline struct site *walk_site(struct walk *walk, const struct window *window,
+				     uint64_t address, bool exact)
 {
-	const struct site *site;
+	struct site *site;
 	int result = cache_site(walk->maps->files, window->file, window_offset(window, address),
 				exact, &site);
 

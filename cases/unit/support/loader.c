@@ -68,14 +68,20 @@ static uint64_t find_symbol(Elf *elf, const char *name)
 	return 0;
 }
 
-uint64_t symbol_value(const char *path, const char *name)
+uint64_t symbol_in_image(char *bytes, size_t size, const char *name)
 {
-	size_t size;
-	cleanup_free char *bytes = file_contents(path, &size);
 	Elf *elf = parse(bytes, size);
 	uint64_t value = find_symbol(elf, name);
 
 	elf_end(elf);
-	ck_assert_msg(value, "%s has no symbol %s", path, name);
+	ck_assert_msg(value, "there is no symbol %s", name);
 	return value;
+}
+
+uint64_t symbol_value(const char *path, const char *name)
+{
+	size_t size;
+	cleanup_free char *bytes = file_contents(path, &size);
+
+	return symbol_in_image(bytes, size, name);
 }

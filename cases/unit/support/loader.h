@@ -9,6 +9,7 @@
 void load_file(struct dws_maps *maps, const char *path, uint64_t bias);
 /* The value in .symtab. */
 uint64_t symbol_value(const char *path, const char *name);
+uint64_t symbol_in_image(char *bytes, size_t size, const char *name);
 /* The caller frees it. */
 char *file_contents(const char *path, size_t *size);
 

@@ -45,6 +45,8 @@ enum {
 static struct scene {
 	const struct machine *machine;
 	char path[64];
+	char *image;
+	size_t image_size;
 	struct dws_files *files;
 	struct dws_maps *maps;
 	uint64_t by_perf[64], packed[64];
@@ -56,9 +58,10 @@ static struct scene {
 	char frames[512];
 } scene;
 
+/* Reading the fixture for each look-up is slow in a guest. */
 static inline uint64_t at(const char *function, uint64_t offset)
 {
-	return BIAS + symbol_value(scene.path, function) + offset;
+	return BIAS + symbol_in_image(scene.image, scene.image_size, function) + offset;
 }
 
 static inline uint64_t slot_address(unsigned int slot)
@@ -110,6 +113,7 @@ static inline const struct machine *start_in(const char *folder, int machine, co
 	snprintf(scene.path, sizeof(scene.path), FIXTURE("%s/%s"), folder, scene.machine->file);
 	ck_assert(!dws_arch_by_name(scene.machine->arch, &scene.regs.arch, NULL));
 	ck_assert(!dws_files_new(NULL, &scene.files) && !dws_maps_new(scene.files, &scene.maps));
+	scene.image = file_contents(scene.path, &scene.image_size);
 	load_file(scene.maps, scene.path, BIAS);
 	set_reg(scene.machine->pc, at(function, 0));
 	set_reg(scene.machine->sp, STACK);
@@ -120,6 +124,7 @@ static inline void tear_down(void)
 {
 	dws_maps_free(scene.maps);
 	dws_files_free(scene.files);
+	free(scene.image);
 	scene = (struct scene){};
 }
 
