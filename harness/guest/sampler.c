@@ -18,6 +18,7 @@
 
 #define STACK_BYTES (32 << 10)
 #define RING_BYTES (2 << 20)
+#define MAX_ATTEMPTS 8
 
 struct ring {
 	int fd;
@@ -201,7 +202,7 @@ static bool run(const char *path, int vdso, struct recording *recording)
 	       fseek(recording->output, 0, SEEK_SET) == 0;
 }
 
-bool record_program(const char *path, struct recording *recording)
+static bool record_once(const char *path, struct recording *recording)
 {
 	bool done;
 	int vdso;
@@ -218,6 +219,29 @@ bool record_program(const char *path, struct recording *recording)
 	done = run(path, vdso, recording);
 	close(vdso);
 	return done;
+}
+
+static bool lost_records(const struct recording *recording)
+{
+	struct perf_event_header header;
+
+	for (size_t at = 0; at + sizeof(header) <= recording->records.count; at += header.size) {
+		memcpy(&header, recording->records.at + at, sizeof(header));
+		if (header.type == PERF_RECORD_LOST || !header.size)
+			return true;
+	}
+	return false;
+}
+
+/* On a busy machine even an idle task may run on for long enough to fill the ring. */
+bool record_program(const char *path, struct recording *recording)
+{
+	for (unsigned int attempt = 1; record_once(path, recording); attempt++) {
+		if (attempt == MAX_ATTEMPTS || !lost_records(recording))
+			return true;
+		recording_free(recording);
+	}
+	return false;
 }
 
 void recording_free(struct recording *recording)
