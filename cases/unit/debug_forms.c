@@ -2,7 +2,10 @@
 /* Every form of debug info gives the answers of the plain build, or an error that says why not. */
 #include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -160,6 +163,29 @@ static void keep_warning(const char *message, void *context)
 	fprintf(context, "%s\n", message);
 }
 
+/* The skeleton units name the build's folder, which an installed collection has left behind. */
+static struct dws_object *open_beside_audit_dwo(struct copy *copy, const char *folder,
+						const struct dws_object_options *options)
+{
+	char program[PATH_MAX], dwo[PATH_MAX], target[PATH_MAX];
+
+	snprintf(program, sizeof(program), "%s/split", folder);
+	snprintf(dwo, sizeof(dwo), "%s/split-shop_audit.dwo", folder);
+	ck_assert(realpath(SHOP("split-shop_audit.dwo"), target) && symlink(target, dwo) == 0);
+	ck_assert_int_eq(rename(save_copy(copy, copy->size), program), 0);
+	return open_fixture(program, options);
+}
+
+static void remove_split_folder(const char *folder)
+{
+	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	unlinkat(fd, "split", 0);
+	unlinkat(fd, "split-shop_audit.dwo", 0);
+	close(fd);
+	rmdir(folder);
+}
+
 START_TEST(a_missing_dwo_file_is_a_warning)
 {
 	struct copy copy cleanup_copy = copy_of(SHOP("split"));
@@ -168,14 +194,16 @@ START_TEST(a_missing_dwo_file_is_a_warning)
 	FILE *log = fmemopen(warnings, sizeof(warnings) - 1, "w");
 	struct dws_object_options options = { sizeof(options), NULL, keep_warning, log };
 	struct dws_object *object;
+	char folder[] = "/tmp/dwarfscope split XXXXXX";
 	char *lost, *kept;
 
-	ck_assert(name && log);
+	ck_assert(name && log && mkdtemp(folder));
 	*name = 'c';
-	object = open_fixture(save_copy(&copy, copy.size), &options);
+	object = open_beside_audit_dwo(&copy, folder, &options);
 	lost = function_rows(object, "next_count");
 	kept = function_rows(object, "audit");
 	dws_object_close(object);
+	remove_split_folder(folder);
 	fclose(log);
 	ck_assert_msg(strstr(warnings, "chop.dwo"), "warnings: %s", warnings);
 	ck_assert_msg(strstr(lost, "unknown") && !strstr(lost, "typed"), "%s", lost);
