@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define MAX_JOBS 1024
 
@@ -140,6 +141,7 @@ int cmd_types(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
+	static char output_buffer[1 << 16];
 	struct request request = {
 		.object_options = { .size = sizeof(request.object_options), .warn = warn },
 		.options = { .size = sizeof(request.options) },
@@ -152,6 +154,9 @@ int cmd_types(int argc, char **argv)
 		if (status)
 			return status;
 	}
+	/* A write for each 4 KiB is much of the cost of a whole file. */
+	if (!isatty(STDOUT_FILENO))
+		setvbuf(stdout, output_buffer, _IOFBF, sizeof(output_buffer));
 	if (request.help)
 		return print_help();
 	if (optind == argc)

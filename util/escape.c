@@ -65,6 +65,15 @@ static void put_escaped(FILE *out, const uint8_t *text, bool json)
 	}
 }
 
+size_t plain_length(const char *text)
+{
+	size_t length = 0;
+
+	while (is_plain((uint8_t)text[length], true))
+		length++;
+	return length;
+}
+
 void put_json(FILE *out, const char *text)
 {
 	if (!text) {

@@ -8,6 +8,9 @@
 
 #include <stdio.h>
 
+/* How many bytes at the start of @text are themselves both in JSON and on a terminal. */
+size_t plain_length(const char *text);
+
 /* A quoted JSON string, or null for NULL. */
 void put_json(FILE *out, const char *text);
 

@@ -31,6 +31,7 @@ void debug_forget(struct debug *debug)
 	table_free(&debug->types);
 	table_free(&debug->scopes);
 	table_free(&debug->globals);
+	table_free(&debug->origins);
 	arena_free(&debug->arena);
 }
 

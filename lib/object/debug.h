@@ -35,6 +35,7 @@ struct debug {
 	struct table types;
 	struct table scopes;
 	struct table globals;
+	struct table origins;
 };
 
 /* With @share, it uses the image's own handle: one view at most may. */

@@ -42,6 +42,9 @@ static bool same_within(const struct dws_type *a, const struct dws_type *b, unsi
 
 bool type_same(const struct dws_type *a, const struct dws_type *b)
 {
+	if (a->layout_hash && b->layout_hash)
+		return a->layout_hash == b->layout_hash && a->name_hash == b->name_hash &&
+		       a->kind == b->kind;
 	return same_within(a, b, 0);
 }
 

@@ -21,25 +21,35 @@ struct cursor {
 };
 
 /* Before C99, a flexible array was declared with one element. */
-static bool extends(const struct dws_type *type, unsigned int depth)
+bool layout_extends(const struct dws_type *type)
 {
 	const struct member *members;
 	size_t count;
 
 	if (type->kind == TYPE_ARRAY)
 		return type->target->size && type->size <= type->target->size;
-	if (!type_is_aggregate(type) || depth > MAX_PATH_DEPTH / 4)
-		return false;
+	if (!type_is_aggregate(type) || type->extends_known)
+		return type->extends;
+	type_cache(type)->extends_known = true; /* which ends a cycle */
 	members = type_members(type, &count);
 	for (size_t i = count; i > 0 && members[i - 1].offset == members[count - 1].offset; i--)
-		if (extends(members[i - 1].type, depth + 1))
-			return true;
-	return false;
+		type_cache(type)->extends |= layout_extends(members[i - 1].type);
+	return type->extends;
 }
 
-bool layout_extends(const struct dws_type *type)
+/* The first member that can hold the byte at @offset. The last may be flexible. */
+static size_t first_candidate(const struct dws_type *type, uint64_t offset)
 {
-	return extends(type, 0);
+	const struct {
+		const struct member *at;
+		size_t count;
+	} members = { type->members, type->member_count };
+	size_t first = vec_count_up_to(&members, offset, offset);
+
+	while (first && (members.at[first - 1].reach > offset ||
+			 members.at[first - 1].offset == members.at[members.count - 1].offset))
+		first--;
+	return first;
 }
 
 /* How many bytes the @nth member of the object at @at can take. */
@@ -47,7 +57,7 @@ static uint64_t member_extent(const struct cursor *at, const struct member *memb
 {
 	const struct member *last = &at->type->members[at->type->member_count - 1];
 
-	return at->open && member->offset == last->offset && extends(member->type, 0) ?
+	return at->open && member->offset == last->offset && layout_extends(member->type) ?
 		       UNBOUNDED :
 		       member->size;
 }
@@ -97,7 +107,7 @@ static bool start(struct view view, bool repeats, struct cursor *at)
 	int64_t size = (int64_t)type->size, offset = view.offset;
 
 	*at = (struct cursor){ .type = type, .stride = view.stride, .open = true };
-	if (repeats && size && type->kind != TYPE_ARRAY && !extends(type, 0)) {
+	if (repeats && size && type->kind != TYPE_ARRAY && !layout_extends(type)) {
 		at->reach = type->size;
 		if (!type_is_aggregate(type) || (view.stride && view.stride % size == 0)) {
 			offset = (offset % size + size) % size;
@@ -106,7 +116,7 @@ static bool start(struct view view, bool repeats, struct cursor *at)
 		}
 	}
 	at->offset = (uint64_t)offset;
-	return offset >= 0 && (offset < size || extends(type, 0));
+	return offset >= 0 && (offset < size || layout_extends(type));
 }
 
 struct walk {
@@ -134,7 +144,8 @@ static bool walk_objects(struct walk *walk, const struct cursor *at)
 	if (at->type->kind != TYPE_STRUCT && (at->type->kind != TYPE_UNION || !walk->unions))
 		return false;
 	members = type_members(at->type, &count);
-	for (size_t i = 0; i < count && members[i].offset <= at->offset; i++) {
+	for (size_t i = first_candidate(at->type, at->offset);
+	     i < count && members[i].offset <= at->offset; i++) {
 		if (members[i].bit_size || !holds(at, &members[i], 1))
 			continue;
 		inner = enter_member(at, &members[i]);
@@ -314,7 +325,8 @@ static bool fit_aggregate(struct search *search, const struct cursor *at)
 	size_t count;
 
 	members = type_members(at->type, &count);
-	for (size_t i = 0; i < count && members[i].offset < at->offset + size; i++) {
+	for (size_t i = first_candidate(at->type, at->offset);
+	     i < count && members[i].offset < at->offset + size; i++) {
 		const struct member *member = &members[i];
 		struct cursor inner;
 
@@ -335,7 +347,8 @@ static bool fit_aggregate(struct search *search, const struct cursor *at)
 		search->fits->count = before;
 	else if (found)
 		return true;
-	if ((at->offset + size > at->type->size && !(at->open && extends(at->type, 0))) && !found)
+	if ((at->offset + size > at->type->size && !(at->open && layout_extends(at->type))) &&
+	    !found)
 		return false;
 	return found ? add_fit(search, at, FIT_SPAN, 0) : fit_span(search, at);
 }
@@ -448,7 +461,7 @@ static void list_object(struct listing *listing, const struct dws_type *type, ui
 	}
 	members = type_members(type, &count);
 	for (const struct member *member = members; member < members + count; member++) {
-		bool flexible = member == members + count - 1 && extends(member->type, 0);
+		bool flexible = member == members + count - 1 && layout_extends(member->type);
 		uint64_t end = flexible ? to : min(to, member->offset + member->size);
 		uint64_t first = max(from, member->offset);
 

@@ -80,19 +80,53 @@ static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct s
 	}
 }
 
+struct inlined_variable {
+	uint64_t key;
+	const struct dws_type *type;
+};
+
+/*
+ * Most variables are inlined copies, whose type is two references away. The bytes of the first
+ * say which it is, without libdw's search for the unit that it leads into.
+ */
+static const struct dws_type *variable_type(struct debug *debug, const struct unit_reader *unit,
+					    Dwarf_Die *die)
+{
+	struct inlined_variable *known;
+	Dwarf_Attribute origin;
+	uint64_t key;
+
+	if (unit->offset_size != sizeof(uint32_t) ||
+	    !dwarf_attr(die, DW_AT_abstract_origin, &origin) ||
+	    (origin.form != DW_FORM_ref4 && origin.form != DW_FORM_ref_addr) ||
+	    dwarf_hasattr(die, DW_AT_type))
+		return type_of(debug, die);
+	key = hash_number(
+		origin.form == DW_FORM_ref4 || unit->split ? (uintptr_t)die->cu + origin.form : 0,
+		bytes_load(origin.valp, sizeof(uint32_t), false) << 32);
+	known = table_find(&debug->origins, key);
+	if (known)
+		return known->type;
+	known = debug_add(debug, &debug->origins, key, sizeof(*known));
+	if (!known)
+		return type_of(debug, die);
+	known->type = type_of(debug, die);
+	return known->type;
+}
+
 static void read_variable(struct walk *walk, Dwarf_Die *die, struct scope *scope, bool parameter)
 {
 	struct locals *locals = walk->locals;
 	size_t before = locals->bindings.count;
-	struct variable variable = { *die, NULL, scope->depth, parameter && !scope->depth };
+	struct variable variable = { *die, NULL, NULL, scope->depth, parameter && !scope->depth };
 	Dwarf_Attribute location;
 
-	if (!dwarf_attr(die, DW_AT_location, &location))
+	if (!dwarf_hasattr(die, DW_AT_location) || !dwarf_attr(die, DW_AT_location, &location))
 		return;
 	read_bindings(walk, &location, scope);
 	if (locals->bindings.count == before)
 		return;
-	variable.type = type_of(walk->debug, die);
+	variable.type = variable_type(walk->debug, &locals->unit, die);
 	walk->failed |= !vec_push(&locals->variables, variable);
 }
 

@@ -113,13 +113,13 @@ const struct member *type_members(const struct dws_type *type, size_t *count)
 		struct dws_type *cache = type_cache(type);
 		struct arena *arena = &type->debug->arena;
 		member_vec members = { 0 };
+		uint64_t reach = 0;
 
 		cache->members_read = true;
-		if (collect(type, &cache->die, &members))
-			cache->members =
-				arena_copy(arena, members.at, members.count * sizeof(*members.at));
-		else
-			arena->failed = true;
+		arena->failed |= !collect(type, &cache->die, &members);
+		vec_for_each(member, &members)
+			member->reach = reach = max(reach, member->offset + member->size);
+		cache->members = arena_copy(arena, members.at, members.count * sizeof(*members.at));
 		cache->member_count = type->members ? members.count : 0;
 		vec_free(&members);
 	}

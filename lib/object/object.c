@@ -189,8 +189,7 @@ int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigne
 			best = variable;
 	}
 	if (best)
-		found = (struct dws_variable){ .name = dwarf_diename(&best->die),
-					       .type = best->type };
+		found = (struct dws_variable){ .name = variable_name(best), .type = best->type };
 	return give_variable(object, &found, result);
 }
 

@@ -28,6 +28,7 @@ struct member {
 	const struct dws_type *type;
 	uint64_t offset;    /* of its first byte */
 	uint64_t size;	    /* the bytes that it touches */
+	uint64_t reach;	    /* the highest end of the members up to this one */
 	uint8_t bit_offset; /* in the first byte, in the order of DW_AT_data_bit_offset */
 	uint8_t bit_size;   /* 0 unless it is a bit-field */
 };
@@ -47,6 +48,7 @@ struct dws_type {
 	const char *name;
 	uint64_t name_hash, layout_hash;
 	bool members_read;
+	bool extends, extends_known;
 };
 
 /* Neither gives NULL: void stands for a missing type. */

@@ -121,6 +121,7 @@ static bool solve_all(struct analysis *an, enum round round)
 		block->out.count = 0;
 		block->dirty = true;
 	}
+	find_live_registers(an);
 	return solve(an, round);
 }
 

@@ -77,7 +77,10 @@ struct block {
 	uint32_t first_pred, pred_count;
 	uint32_t first_succ, succ_count;
 	uint32_t first_fact, fact_count;
-	uint32_t order; /* in reverse postorder; NO_INDEX if left out */
+	uint64_t fact_starts; /* a bit for each step at which one starts */
+	uint64_t fact_cells;  /* of those that last longer than a step */
+	uint64_t live;	      /* the registers whose values on entry can matter */
+	uint32_t order;	      /* in reverse postorder; NO_INDEX if left out */
 	uint32_t mark;
 	bool orphan; /* reached in a way that we do not know */
 	bool padding;
@@ -241,6 +244,9 @@ uint32_t step_from(const struct analysis *an, uint64_t pc);
 /* graph.c */
 void build_graph(struct analysis *an);
 void order_blocks(struct analysis *an, bool with_orphans);
+
+/* liveness.c: sets @live of the blocks in the order. */
+void find_live_registers(struct analysis *an);
 
 /* jump_tables.c: notes the table that the current step jumps through. True if that is news. */
 bool find_jump_table(struct analysis *an);

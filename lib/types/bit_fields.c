@@ -123,6 +123,8 @@ static struct copy follow_insert(struct follower *follower, const struct op *op,
 		into.number = (into.number & ~field) | (part.number << op->field_shift & field);
 		return into;
 	}
+	if (!part.bits && !(into.bits & ~under(&into, field)))
+		retire(follower, &into);
 	into.bits &= ~under(&into, field);
 	part.shift += op->field_shift;
 	part.bits &= under(&part, field);

@@ -107,6 +107,9 @@ static void sort_by_block(struct analysis *an)
 		struct block *block = &an->blocks.at[fact->block];
 
 		an->facts.at[block->first_fact + block->fact_count++] = *fact;
+		block->fact_starts |= BIT_ULL(fact->first_step - block->first_step);
+		if (fact->end_step > fact->first_step + 1)
+			block->fact_cells |= BIT_ULL(fact->cell);
 	}
 }
 
@@ -170,6 +173,9 @@ void apply_facts(struct analysis *an, uint64_t written)
 {
 	const struct block *block = &an->blocks.at[an->block];
 
+	if (!(block->fact_starts >> (an->step - block->first_step) & 1) &&
+	    !(block->fact_cells & written))
+		return;
 	for (uint32_t i = 0; i < block->fact_count; i++) {
 		const struct fact *fact = &an->facts.at[block->first_fact + i];
 		struct value *holder;
@@ -229,6 +235,6 @@ const char *variable_holding(const struct analysis *an, const struct value *valu
 
 	for (const struct fact *fact = NULL; (fact = next_fact_on(an, value, fact, &view));)
 		if (view.type == value->type || view.type == value->cast.type)
-			return dwarf_diename(&an->locals.variables.at[fact->variable].die);
+			return variable_name(&an->locals.variables.at[fact->variable]);
 	return NULL;
 }

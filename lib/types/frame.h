@@ -12,7 +12,7 @@
 
 /* A variable that holds a byte of the frame. */
 struct occupant {
-	const struct variable *variable;
+	struct variable *variable;
 	int64_t address; /* of its first byte, from the CFA */
 	struct frame_range extent;
 };

@@ -2,7 +2,8 @@
 /* Builds the control-flow graph of a routine, and orders its blocks. */
 #include "lib/types/calls.h"
 
-/* Each step looks through its block's facts, so long runs of code are cut. */
+/* Each step looks through its block's facts, so long runs of code are cut. A word has a bit for
+ * each. */
 #define MAX_BLOCK_STEPS 64
 
 static bool jumps(const struct step *step)

@@ -240,6 +240,8 @@ struct value value_join(struct analysis *an, const struct value *a, const struct
 {
 	struct value joined, left, right;
 
+	if (a->kind == VALUE_UNKNOWN && b->kind == VALUE_UNKNOWN)
+		return join_unknown(a, b, inductive);
 	if (adds_nothing(b, a)) {
 		joined = *a;
 	} else if (adds_nothing(a, b)) {
@@ -310,6 +312,7 @@ void join_state(struct analysis *an, const struct state *other, bool back_edge)
 {
 	const struct value absent = value_unknown(REASON_SPILL);
 	uint32_t own = join_origin(an->block, 0) >> ORIGIN_SHIFT;
+	uint64_t live = an->blocks.at[an->block].live;
 	struct renamer renamer;
 
 	renamer.block = an->block;
@@ -322,6 +325,10 @@ void join_state(struct analysis *an, const struct state *other, bool back_edge)
 
 		if (same_origin && value_equal(mine, theirs))
 			continue;
+		if (cell < an->regs.count && !(live >> cell & 1)) {
+			*mine = value_unknown(REASON_NO_LOCATION);
+			continue;
+		}
 		joined = value_join(an, mine, theirs, back_edge && is_induction(mine, theirs));
 		if (same_origin) {
 			joined.origin = mine->origin;

@@ -205,7 +205,8 @@ static struct value load_slot(struct analysis *an, struct access *access)
 	if (!slot)
 		return load_word(an, access);
 	an->slots[slot - an->cells].loaded = true;
-	type = declared_type(an, access);
+	type = slot->kind == VALUE_POINTER && !type_is_raw(slot->type) ? NULL :
+									 declared_type(an, access);
 	if (!slot->origin) {
 		if (slot->kind == VALUE_UNKNOWN)
 			*slot = load_word(an, access);
@@ -280,8 +281,10 @@ static void store(struct analysis *an, struct access *access)
 
 	if (op->kind == OP_STORE && op->src < an->regs.count && is_word(an, op) && !op->stack_op) {
 		struct value *holder = &an->cells[op->src];
+		bool spills = holder->kind == VALUE_POINTER && !type_is_raw(holder->type) &&
+			      access->address.kind == VALUE_FRAME;
 		const struct dws_type *type =
-			value_is_null_like(holder) ? NULL : declared_type(an, access);
+			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
 
 		if (type)
 			learn_declared(an, holder, type, SOURCE_STORE);
@@ -310,7 +313,10 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 	if (op->kind != OP_STORE && op->dst != CELL_NONE && op->dst != CELL_OTHER)
 		loaded = load(an, &access);
 	if (an->round == ROUND_ANSWER) {
-		resolution_of(an, &access);
+		if (op->stack_op && !access.resolved)
+			resolve_nothing(&access.resolution);
+		else
+			resolution_of(an, &access);
 		add_row(an, op, &access.address, &access.resolution);
 	}
 	if (op->kind != OP_LOAD)

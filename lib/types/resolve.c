@@ -66,13 +66,12 @@ static size_t frame_targets(struct analysis *an, const struct value *value, bool
 	size_t count = occupants_of(an, value->offset, store, occupants);
 
 	for (size_t i = 0; i < count; i++) {
-		const struct variable *variable = occupants[i].variable;
-		Dwarf_Die die = variable->die;
+		struct variable *variable = occupants[i].variable;
 
 		targets[i] = (struct target){
 			.view = { variable->type, view_offset(value->offset - occupants[i].address),
 				  value->stride },
-			.variable = an->round == ROUND_ANSWER ? dwarf_diename(&die) : NULL,
+			.variable = an->round == ROUND_ANSWER ? variable_name(variable) : NULL,
 			.room = (uint64_t)(occupants[i].extent.end - value->offset),
 		};
 	}
@@ -329,18 +328,26 @@ static void describe_failure(const struct request *request, const struct value *
 	}
 }
 
+void resolve_nothing(struct resolution *resolution)
+{
+	resolution->status = DWS_STATUS_FRAME;
+	resolution->storage = DWS_STORAGE_NONE;
+	resolution->reason = REASON_SPILL;
+	resolution->variable = NULL;
+	resolution->through_cast = false;
+	resolution->fits.count = 0;
+	resolution->fits.bit_fields = false;
+}
+
 void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
 	     bool store, struct resolution *resolution)
 {
 	struct request request = { an, probe, resolution, store, false };
 	bool fitted;
 
+	resolve_nothing(resolution);
 	resolution->status = DWS_STATUS_TYPED;
 	resolution->storage = storage_of(address);
-	resolution->variable = NULL;
-	resolution->through_cast = false;
-	resolution->fits.count = 0;
-	resolution->fits.bit_fields = false;
 	fitted = fit_address(&request, address);
 	if (address->cast.type)
 		fit_cast(&request, address, fitted);

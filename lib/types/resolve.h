@@ -17,6 +17,9 @@ struct resolution {
 void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
 	     bool store, struct resolution *resolution);
 
+/* For a push or a pop, which is of the frame whatever variable may be there. */
+void resolve_nothing(struct resolution *resolution);
+
 /* The address of a variable as a pointer into its type. False if there is no one variable. */
 bool variable_view(struct analysis *an, const struct value *address, struct view *view);
 

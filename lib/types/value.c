@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Equality of values, the value that a type stands for, and the words for reasons. */
+/* Equality of choices, the value that a type stands for, and the words for reasons. */
 #include "lib/types/value.h"
 
-static bool view_equal(struct view a, struct view b)
-{
-	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
-}
-
-static bool choices_equal(const struct choices *a, const struct choices *b)
+bool choices_equal(const struct choices *a, const struct choices *b)
 {
 	if (a->count != b->count)
 		return false;
@@ -15,27 +10,6 @@ static bool choices_equal(const struct choices *a, const struct choices *b)
 		if (!view_equal(a->at[i], b->at[i]))
 			return false;
 	return true;
-}
-
-/* Reason and source only explain, so a change in them alone is none. */
-bool value_equal(const struct value *a, const struct value *b)
-{
-	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
-	    a->stride != b->stride || a->delta != b->delta || a->flags != b->flags ||
-	    !view_equal(a->cast, b->cast))
-		return false;
-	switch (a->kind) {
-	case VALUE_NUMBER:
-		return a->term == b->term && a->factor == b->factor;
-	case VALUE_POINTER:
-		return a->type == b->type;
-	case VALUE_CHOICE:
-		return choices_equal(a->choices, b->choices);
-	case VALUE_ENTRY:
-		return a->table == b->table;
-	default:
-		return true;
-	}
 }
 
 struct value value_of_type(const struct dws_type *type, enum source source)

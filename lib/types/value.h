@@ -168,7 +168,34 @@ static inline bool value_is_null_like(const struct value *value)
 				value->offset > -4096 && value->offset < 4096);
 }
 
-bool value_equal(const struct value *a, const struct value *b);
+static inline bool view_equal(struct view a, struct view b)
+{
+	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
+}
+
+bool choices_equal(const struct choices *a, const struct choices *b);
+
+/* Reason and source only explain, so a change in them alone is none. */
+static inline bool value_equal(const struct value *a, const struct value *b)
+{
+	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
+	    a->stride != b->stride || a->delta != b->delta || a->flags != b->flags ||
+	    !view_equal(a->cast, b->cast))
+		return false;
+	switch (a->kind) {
+	case VALUE_NUMBER:
+		return a->term == b->term && a->factor == b->factor;
+	case VALUE_POINTER:
+		return a->type == b->type;
+	case VALUE_CHOICE:
+		return choices_equal(a->choices, b->choices);
+	case VALUE_ENTRY:
+		return a->table == b->table;
+	default:
+		return true;
+	}
+}
+
 const char *reason_name(enum reason reason);
 
 /* A value of type @type, as a variable or member of it holds one. */
