@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * Hash tables by 64-bit key, on libiberty's hashtab. An entry is any struct whose first member is
+ * Hash tables by 64-bit key. An entry is any struct whose first member is
  * its `uint64_t key`; the table holds pointers and owns no entry. A zeroed table is empty.
  */
 #ifndef UTIL_TABLE_H
@@ -11,8 +11,14 @@
 
 #include "util/macros.h"
 
+struct table_slot {
+	uint64_t key;
+	uint64_t *entry;
+};
+
 struct table {
-	struct htab *slots;
+	struct table_slot *slots;
+	size_t mask, count;
 };
 
 void *table_find(const struct table *table, uint64_t key);

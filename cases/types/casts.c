@@ -127,8 +127,7 @@ opaque void container(struct list *link)
 {
 	struct task *task = container_of(link, struct task, link);
 
-	keep(task->priority); // => [gcc] struct task.priority offset=4
-			      // => [clang !i386] struct task.priority offset=4
+	keep(task->priority); // => struct task.priority offset=4
 }
 
 #define task_of(pointer) container_of(pointer, struct task, link)

@@ -141,8 +141,7 @@ opaque void to_derived(counted *base)
 {
 	document &text = static_cast<document &>(*base);
 
-	keep(text.length); // => [gcc] struct document.length
-			   // => [clang !i386] struct document.length
+	keep(text.length); // => struct document.length
 }
 
 opaque void templates(const box<int> *number, const box<store::item> *entry)

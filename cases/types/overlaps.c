@@ -76,10 +76,8 @@ opaque void whole_bytes(struct flags *flags)
 
 opaque void read_by_mask(const struct flags *flags)
 {
-	keep(flags->ready); // => [!Os] load struct flags.ready
-	// => [Os !x86] load struct flags.ready
-	keep(flags->mode); // => [!Os] load struct flags.mode
-	// => [Os !x86] load struct flags.mode
+	keep(flags->ready); // => load struct flags.ready
+	keep(flags->mode);  // => load struct flags.mode
 	keep(flags->level); // => load struct flags.level
 }
 

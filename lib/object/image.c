@@ -55,6 +55,9 @@ static int read_header(struct image *image, struct dws_error *error)
 {
 	GElf_Ehdr header;
 
+	if (!elf_rawfile(image->elf, NULL))
+		return fail(error, -ENOMEM, "%s: cannot be mapped or read: %s", image->path,
+			    elf_errmsg(-1));
 	if (!gelf_getehdr(image->elf, &header) || is_truncated(image->elf, &header))
 		return fail(error, -ENOEXEC,
 			    "%s: truncated or damaged: its sections lie past its end", image->path);

@@ -324,6 +324,7 @@ static bool fit_aggregate(struct search *search, const struct cursor *at)
 	const struct member *members;
 	size_t count;
 
+	search->fits->in_union |= at->type->kind == TYPE_UNION;
 	members = type_members(at->type, &count);
 	for (size_t i = first_candidate(at->type, at->offset);
 	     i < count && members[i].offset < at->offset + size; i++) {

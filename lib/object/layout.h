@@ -50,9 +50,17 @@ struct fit {
 
 struct fits {
 	size_t count;
+	bool in_union;	 /* so size and class may have narrowed them */
 	bool bit_fields; /* a mask would narrow them */
 	struct fit at[MAX_FITS];
 };
+
+/* Cheaper than an initializer, which would clear all of @at. */
+static inline void fits_clear(struct fits *fits)
+{
+	fits->count = 0;
+	fits->in_union = fits->bit_fields = false;
+}
 
 /*
  * Adds each reading of an access at @view. With @repeats, the type is one of an array of them, as

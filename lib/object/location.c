@@ -130,6 +130,9 @@ static bool execute(struct evaluation *eval, uint8_t op)
 	case DW_OP_minus:
 		add(eval, op == DW_OP_minus);
 		return true;
+	case DW_OP_deref_size:
+		eval->opaque |= read_uint(&eval->code, 1) != eval->unit->address_size;
+		/* fall through */
 	case DW_OP_deref:
 		eval->opaque |= eval->depth != 1 || eval->stack[0].loaded;
 		eval->stack[0].loaded = true;

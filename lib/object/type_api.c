@@ -53,8 +53,7 @@ int dws_type_member(const struct dws_type *type, uint64_t offset, size_t nth,
 	struct selection selection = { .offset = offset, .skip = nth };
 	struct fits fits;
 
-	fits.count = 0;
-	fits.bit_fields = false;
+	fits_clear(&fits);
 	if (offset <= INT32_MAX)
 		layout_fit((struct view){ type_complete(type), (int32_t)offset, 0 }, false, &probe,
 			   &fits);

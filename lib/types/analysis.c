@@ -56,6 +56,7 @@ void analysis_close(struct analysis *an)
 	vec_free(&an->parts);
 	vec_free(&an->steps);
 	vec_free(&an->ops);
+	vec_free(&an->guide);
 	vec_free(&an->hidden_edges);
 	vec_free(&an->tables);
 	vec_free(&an->table_targets);

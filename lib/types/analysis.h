@@ -149,6 +149,8 @@ struct analysis {
 	struct arena arena;
 	VEC(struct step) steps;
 	VEC(struct op) ops;
+	VEC(uint32_t) guide; /* the first step of each few bytes from @guide_start on */
+	uint64_t guide_start;
 
 	/* Its graph */
 	VEC(struct edge) hidden_edges; /* between steps */

@@ -149,9 +149,37 @@ static bool decode_part(struct analysis *an, const struct range *part)
 	return true;
 }
 
+#define GUIDE_SHIFT 3
+
+/* Each range of each variable is looked up, so most of the code has a guide to save the search. */
 uint32_t step_from(const struct analysis *an, uint64_t pc)
 {
-	return pc ? (uint32_t)vec_count_up_to(&an->steps, pc, pc - 1) : 0;
+	const struct step *steps = an->steps.at;
+	uint32_t step;
+
+	if (pc - an->guide_start >= an->guide.count << GUIDE_SHIFT)
+		return pc ? (uint32_t)vec_count_up_to(&an->steps, pc, pc - 1) : 0;
+	step = an->guide.at[(pc - an->guide_start) >> GUIDE_SHIFT];
+	while (step < an->steps.count && steps[step].pc < pc)
+		step++;
+	return step;
+}
+
+/* Over the part that has the entry. */
+static void make_guide(struct analysis *an)
+{
+	const struct range *part = an->parts.at;
+	uint32_t step = step_from(an, an->entry);
+
+	while (part + 1 < an->parts.at + an->parts.count && part->end <= an->entry)
+		part++;
+	an->guide_start = an->entry;
+	for (uint64_t pc = an->entry; pc < part->end; pc += 1 << GUIDE_SHIFT) {
+		while (step < an->steps.count && an->steps.at[step].pc < pc)
+			step++;
+		if (!push_or_fail(an, &an->guide, step))
+			return;
+	}
 }
 
 uint32_t step_at(const struct analysis *an, uint64_t pc)
@@ -163,9 +191,12 @@ uint32_t step_at(const struct analysis *an, uint64_t pc)
 
 void decode_routine(struct analysis *an)
 {
-	an->steps.count = an->ops.count = 0;
+	an->steps.count = an->ops.count = an->guide.count = 0;
 	vec_for_each(part, &an->parts)
 		an->arena.failed |= !decode_part(an, part);
+	if (an->arena.failed)
+		return;
+	make_guide(an);
 	vec_for_each(step, &an->steps)
 		if (step->flow == FLOW_CALL ||
 		    (step->flow == FLOW_JUMP && step_at(an, step->target) == NO_INDEX))

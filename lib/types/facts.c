@@ -13,8 +13,7 @@ static const struct dws_type *piece_type(const struct analysis *an, const struct
 		return place->piece_offset ? NULL : type;
 	if ((place->piece_size ?: type->size) != probe.size)
 		return NULL;
-	fits.count = 0;
-	fits.bit_fields = false;
+	fits_clear(&fits);
 	layout_fit((struct view){ type, view_offset(place->piece_offset), 0 }, false, &probe,
 		   &fits);
 	return fits.count == 1 && fits.at->quality == FIT_EXACT ? fits.at->leaf : NULL;

@@ -36,7 +36,8 @@ static bool differ_by_index(struct view a, struct view b)
 	if (!distance)
 		return true;
 	a.type = type_complete(a.type);
-	if (a.type->size && distance % (int64_t)a.type->size == 0 && !layout_extends(a.type))
+	if (a.type->size && distance % (int64_t)a.type->size == 0 && !layout_extends(a.type) &&
+	    (a.stride || b.stride || !type_is_aggregate(a.type)))
 		return true;
 	return layout_objects(a, false, is_in_same_array, &distance);
 }

@@ -310,12 +310,11 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 	access.origin = step_origin(an->step, nth);
 	access.address = address_of(an, op);
 	access.resolved = false;
+	resolve_nothing(&access.resolution);
 	if (op->kind != OP_STORE && op->dst != CELL_NONE && op->dst != CELL_OTHER)
 		loaded = load(an, &access);
 	if (an->round == ROUND_ANSWER) {
-		if (op->stack_op && !access.resolved)
-			resolve_nothing(&access.resolution);
-		else
+		if (!op->stack_op)
 			resolution_of(an, &access);
 		add_row(an, op, &access.address, &access.resolution);
 	}

@@ -4,6 +4,8 @@
 
 #include "lib/types/resolve.h"
 
+#define NEARBY_OPS 4
+
 typedef bool fit_test(const struct fit *fit, struct view view);
 
 /* Evidence that fits no reading is no evidence. */
@@ -132,6 +134,36 @@ static bool is_wide_load(const struct op *op, const struct fits *fits)
 	       fits->at->quality == FIT_SPAN && fits->at->leaf->kind == TYPE_STRUCT;
 }
 
+static bool stores_zero(const struct analysis *an, const struct op *op)
+{
+	struct value value = read_cell(an, op->src);
+
+	if (op->kind != OP_STORE)
+		return false;
+	return op->has_imm ? !op->imm :
+			     op->src != CELL_NONE && value_is_constant(&value) && !value.offset;
+}
+
+static bool is_adjacent(const struct op *a, const struct op *b)
+{
+	return a->sum.base == b->sum.base && a->sum.index == b->sum.index &&
+	       (a->sum.disp + a->size == b->sum.disp || b->sum.disp + b->size == a->sum.disp);
+}
+
+/* Zeros that are stored side by side clear a stretch of bytes, whatever members those hold. */
+static bool clears_union(const struct analysis *an, const struct op *op, const struct fits *fits)
+{
+	const struct op *first = op - min(op - an->ops.at, NEARBY_OPS);
+	const struct op *end = op + min(an->ops.at + an->ops.count - op, NEARBY_OPS + 1);
+
+	if (!fits->in_union || !stores_zero(an, op))
+		return false;
+	for (const struct op *other = first; other < end && !op->repeated; other++)
+		if (stores_zero(an, other) && is_adjacent(op, other))
+			return true;
+	return op->repeated;
+}
+
 void narrow(struct analysis *an, const struct op *op, const struct value *address,
 	    struct resolution *resolution)
 {
@@ -140,7 +172,8 @@ void narrow(struct analysis *an, const struct op *op, const struct value *addres
 
 	if (fits->bit_fields || is_wide_load(op, fits))
 		probe.mask = bits_in_use(an, op);
-	if (probe.mask)
+	probe.every_fit = clears_union(an, op, fits);
+	if (probe.mask || probe.every_fit)
 		resolve(an, address, &probe, op->kind == OP_STORE, resolution);
 	if (fits->count < 2)
 		return;

@@ -335,8 +335,7 @@ void resolve_nothing(struct resolution *resolution)
 	resolution->reason = REASON_SPILL;
 	resolution->variable = NULL;
 	resolution->through_cast = false;
-	resolution->fits.count = 0;
-	resolution->fits.bit_fields = false;
+	fits_clear(&resolution->fits);
 }
 
 void resolve(struct analysis *an, const struct value *address, const struct probe *probe,

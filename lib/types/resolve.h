@@ -17,7 +17,7 @@ struct resolution {
 void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
 	     bool store, struct resolution *resolution);
 
-/* For a push or a pop, which is of the frame whatever variable may be there. */
+/* No fits. That is final for a push or a pop, whatever variable may be there. */
 void resolve_nothing(struct resolution *resolution);
 
 /* The address of a variable as a pointer into its type. False if there is no one variable. */

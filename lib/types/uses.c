@@ -191,7 +191,7 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum sou
 {
 	struct value before;
 
-	if (an->round == ROUND_ANSWER && !an->recalls && an->uses.slots)
+	if (an->round == ROUND_ANSWER && !an->recalls && an->uses.count)
 		note_use(an, holder, fact);
 	if (knows(holder, fact) || holder == &an->cells[an->regs.sp])
 		return;
@@ -199,9 +199,11 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum sou
 	value_learn(holder, fact, source, &an->arena);
 	if (!before.origin || value_equal(&before, holder))
 		return;
+	/* A PIC base or a section anchor leads to many objects, and points to none. */
 	for (struct value *copy = an->cells; copy < an->cells + an->cell_count; copy++)
 		if (copy->origin == before.origin && copy != holder &&
-		    copy != &an->cells[an->regs.sp])
+		    copy != &an->cells[an->regs.sp] &&
+		    (before.kind != VALUE_ADDRESS || copy->delta == before.delta))
 			value_learn(copy, view_moved(fact, (int64_t)copy->delta - before.delta, 0),
 				    source, &an->arena);
 }
