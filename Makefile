@@ -30,7 +30,8 @@ else
 
 # The first files define what the others use, and the last ones use what the others define.
 FIRST_RULES := lib/build.mk harness/arches.mk harness/suite.mk
-LAST_RULES := cases/unit.mk harness/collection.mk harness/check.mk scripts/setup.mk
+LAST_RULES := cases/unit.mk $(wildcard harness/subject/tests.mk) harness/collection.mk harness/check.mk \
+	$(wildcard harness/subject/goals.mk) scripts/setup.mk
 RULES := $(sort $(wildcard cases/*.mk harness/*.mk harness/*/*.mk reports/*.mk scripts/*.mk))
 include $(FIRST_RULES) $(filter-out $(FIRST_RULES) $(LAST_RULES),$(RULES)) $(LAST_RULES)
 

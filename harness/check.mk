@@ -33,9 +33,10 @@ host.build = $(call suite_build,host) SANITIZED=1 CC=gcc CFLAGS='$(SUITE_CFLAGS)
 ACCEL ?= auto
 suite_options = --directory $(O)/$(1)/kselftest/dwarfscope --objects $(O)/$(1)/obj \
 	--tests $(O)/$(1)/kselftest/dwarfscope/tests
+guest_o = $(O)/$(1)
 guest_options = $(call suite_options,$(1)) --qemu '$($(1).qemu) $($(1).machine)' --cpu $($(1).cpu) \
 	--accel $(if $(filter $(HOST_MACHINE),$($(1).kvm_hosts)),$(ACCEL),tcg) \
-	--kernel $($(1).guest)/kernel --initramfs $(O)/$(1)/initramfs.cpio --console $($(1).console) \
+	--kernel $($(1).guest)/kernel --initramfs $(call guest_o,$(1))/initramfs.cpio --console $($(1).console) \
 	$(foreach a,$(1) $($(1).compat),--sysroot $($(a).sysroot)) --share $(CURDIR) \
 	$(addprefix --share ,$(filter-out $(CURDIR)/%,$(realpath $(O))))
 host.options = $(call suite_options,host)
@@ -71,14 +72,14 @@ harness = exec env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL MAKEOVERRIDES $(SE
 harness_options = --name $(1) --results $(2) --runner $(RUNNER) $($(1).options) \
 	--case $(call quote,$(strip $(CASE))) --scale $(call quote,$(TIMEOUT_SCALE)) \
 	--commit "$$(git rev-parse -q --verify HEAD 2>/dev/null)" \
-	--repro-settings '$(strip $(if $(filter-out build,$(O)),O=$(O)) $(KSRC:%=KSRC=%))' \
-	$(HARNESS_FLAGS)
+	--repro-settings $(call quote,$(strip $(REPRO_SETTINGS))) $(HARNESS_FLAGS)
+REPRO_SETTINGS += $(if $(filter-out build,$(O)),O=$(O)) $(KSRC:%=KSRC=%)
 SETTINGS := KERNEL MODULES KERNEL_CONFIG KSRC ARCH CASE SHARD BASE HISTORY GDB V RECORD SETUP_FOR
 
 # A run replaces whatever would count twice beside it: the same shard, a whole run, other splits.
 $(RUNS:%=results-%): results-%:
-	@mkdir -p $(O)/results/$*
-	$(Q)find $(O)/results/$* -mindepth 1 -maxdepth 1 $(if $(SHARD), \
+	@mkdir -p $(RESULTS)/$*
+	$(Q)find $(RESULTS)/$* -mindepth 1 -maxdepth 1 $(if $(SHARD), \
 		! -name 'shard-*-of-$(notdir $(SHARD))') -exec rm -rf {} +
 	$(Q)rm -rf $(call results_dir,$*) && mkdir -p $(call results_dir,$*)
 	$(Q)$(call record_sources,$(call results_dir,$*))
@@ -107,7 +108,7 @@ define run_all
 	+$(Q)rm -f $(foreach run,$(1),$(call results_dir,$(run))/run.json); status=0; \
 	$(MAKE) $(PARALLEL) -k $(1:%=run-%) $(call check_steps,$(1)) $(2) || status=1; \
 	$(foreach run,$(1),$(call record_failed_build,$(run))) \
-	$(if $(3),$(call verdict,$(1)) || status=1;) \
+	$(if $(3),$(call verdict,$(1)) || status=1; $(AFTER_VERDICT)) \
 	[ $$status = 0 ] || echo 'ERROR a build step or the gate failed: see above'; \
 	$(HARNESS) summary $(foreach run,$(1),$(call results_dir,$(run))) && exit $$status
 endef
@@ -152,8 +153,8 @@ define build_one_run
 	$(Q)$(if $($(ONE_RUN).build),$(MAKE) $(PARALLEL) $($(ONE_RUN).build) >&2)
 endef
 
-REPRO_DIR = $(O)/repro/$(ONE_RUN)
-RECORD ?= $(firstword $(wildcard $(O)/results/$(ONE_BOOT)/run.json $(O)/results/$(ONE_BOOT)/*/run.json))
+REPRO_DIR = $(SUBJECT_O)/repro/$(ONE_RUN)
+RECORD ?= $(firstword $(wildcard $(RESULTS)/$(ONE_BOOT)/run.json $(RESULTS)/$(ONE_BOOT)/*/run.json))
 
 ## repro ARCH= CASE= [GDB=1] [RECORD=]: one test again, verbosely or under gdb
 repro:
@@ -179,7 +180,7 @@ shell:
 
 ## bisect ARCH= CASE= GOOD= [BAD=HEAD]: the first commit that fails today's case
 bisect:
-	$(Q)harness/host/bisect $(O)/bisect $(ONE_RUN) $(call quote,$(CASE)) $(call quote,$(GOOD)) \
+	$(Q)$(or $(BISECT),harness/host/bisect) $(O)/bisect $(ONE_RUN) $(call quote,$(CASE)) $(call quote,$(GOOD)) \
 		$(call quote,$(or $(BAD),HEAD))
 
 endif

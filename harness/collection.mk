@@ -24,10 +24,10 @@ ifdef COLLECTION
 # The product is measured, and on the host the unit tests too, for the inline functions that only
 # they call. Counters are atomic, because the library uses threads.
 MEASURED_SRCS := $(LIB_SRCS) $(CLI_SRCS) $(if $(SANITIZED),$(wildcard cases/unit/*.c))
-$(call objects,$(MEASURED_SRCS)): private DWS_CFLAGS += --coverage \
+$(call objects,$(if $(FOREIGN),,$(MEASURED_SRCS))): private DWS_CFLAGS += --coverage \
 	-fprofile-update=prefer-atomic
 
-collection: $(COLLECTION)/bin/dwarfscope
+collection: $(if $(FOREIGN),,$(COLLECTION)/bin/dwarfscope)
 $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
 	$(Q)install -D $< $@
 

@@ -26,8 +26,13 @@ $(error SHARD=$(SHARD): expected k/n with k from 1 to n, such as SHARD=1/2)
 endif
 endif
 
+# SUBJECT=perf tests another project's program, whose results are kept apart from ours.
+FOREIGN := $(filter perf,$(SUBJECT))
+SUBJECT_O := $(O)$(FOREIGN:%=/%)
+RESULTS := $(SUBJECT_O)/results
+
 # $(call results_dir,RUN), where RUN is an architecture, host or tools.
-results_dir = $(O)/results/$(1)$(if $(SHARD),/shard-$(subst /,-of-,$(SHARD)))
+results_dir = $(RESULTS)/$(1)$(if $(SHARD),/shard-$(subst /,-of-,$(SHARD)))
 
 define record_test
 TESTS += $(1)

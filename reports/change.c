@@ -8,10 +8,7 @@
  */
 #include "reports/change.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-
-#define SOURCE_PATTERNS "arch/*.[ch]", "cli/*.[ch]", "lib/*.[ch]", "util/*.[ch]"
 
 static char **private_environment(const char *scratch)
 {
@@ -23,7 +20,15 @@ static char **private_environment(const char *scratch)
 	char **environment = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE",
 					      text("%s/index", scratch), true);
 	unsigned int count = g_ascii_strtoull(g_getenv("GIT_CONFIG_COUNT") ?: "0", NULL, 10);
+	const char *objects = git("rev-parse", "--path-format=absolute", "--git-path", "objects");
 
+	/* Adding a name writes the empty blob, and another project's repository must get nothing.
+	 */
+	if (subject->foreign && objects) {
+		environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", scratch, true);
+		environment = g_environ_setenv(environment, "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+					       objects, true);
+	}
 	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++, count++) {
 		environment = g_environ_setenv(environment, text("GIT_CONFIG_KEY_%u", count),
 					       settings[i][0], true);
@@ -33,19 +38,38 @@ static char **private_environment(const char *scratch)
 	return g_environ_setenv(environment, "GIT_CONFIG_COUNT", text("%u", count), true);
 }
 
-/* New sources enter the index by name only. The build takes them even if git ignores them. */
+/* Runs git with @words, and then patterns for all of the subject's sources. */
+static const char *git_on_sources(const char *const *words, char **environment, GError **error)
+{
+	g_autoptr(GPtrArray) argv = scope_new(words);
+
+	for (const char *const *folder = subject->folders; *folder; folder++)
+		if (g_file_test(*folder, G_FILE_TEST_IS_DIR))
+			g_ptr_array_add(argv, (char *)text("%s*.[ch]", *folder));
+	g_ptr_array_add(argv, NULL);
+	return command_run((const char *const *)argv->pdata, environment, error);
+}
+
+/*
+ * New sources enter the index by name only. Our build takes them even if git ignores them; in
+ * another project's tree, those are what its own build generated.
+ */
 static bool fill_index(const char *base, char **environment, GError **error)
 {
 	g_autoptr(GPtrArray) argv = scope_new(
 		ARGV("git", "--literal-pathspecs", "add", "--intent-to-add", "--force", "--"));
 
-	for (const char *const *folder = ARGV(PRODUCT_FOLDERS); *folder; folder++) {
+	if (!command_run(ARGV("git", "read-tree", base), environment, error))
+		return false;
+	if (subject->foreign)
+		return git_on_sources(ARGV("git", "add", "--intent-to-add", "--"), environment,
+				      error);
+	for (const char *const *folder = subject->folders; *folder; folder++) {
 		find_files(*folder, ".c", argv);
 		find_files(*folder, ".h", argv);
 	}
 	g_ptr_array_add(argv, NULL);
-	return command_run(ARGV("git", "read-tree", base), environment, error) &&
-	       command_run((const char *const *)argv->pdata, environment, error);
+	return command_run((const char *const *)argv->pdata, environment, error);
 }
 
 static void add_missed(struct change *change, const struct source *source, json_object *stats)
@@ -110,9 +134,9 @@ static bool measure(struct change *change, const char *base, const struct covera
 
 	if (!fill_index(base, environment, error))
 		return false;
-	names = command_run(ARGV("git", "diff", "--relative", "--name-only", "--diff-filter=d",
-				 "--", SOURCE_PATTERNS),
-			    environment, error);
+	names = git_on_sources(
+		ARGV("git", "diff", "--relative", "--name-only", "--diff-filter=d", "--"),
+		environment, error);
 	if (!names)
 		return false;
 	paths = g_strsplit(names, "\n", 0);
@@ -133,16 +157,12 @@ bool change_measure(struct change *change, const char *base, const struct covera
 		    const GPtrArray *scope, GError **error)
 {
 	g_autofree char *scratch = g_dir_make_tmp("dwsreport-XXXXXX", error);
-	g_autoptr(GPtrArray) files = g_ptr_array_new();
 	bool done;
 
 	*change = (struct change){ .missed = g_ptr_array_new(), .outside = g_ptr_array_new() };
 	if (!scratch)
 		return false;
 	done = measure(change, base, coverage, scope, scratch, error);
-	find_files(scratch, "", files);
-	array_for_each(const char, file, files)
-		g_unlink(file);
-	g_rmdir(scratch);
+	command_run(ARGV("rm", "-rf", "--", scratch), NULL, NULL);
 	return done;
 }

@@ -3,10 +3,8 @@
 #ifndef REPORTS_COVERAGE_H
 #define REPORTS_COVERAGE_H
 
+#include "reports/subject.h"
 #include "reports/support.h"
-
-/* The folders that are instrumented. */
-#define PRODUCT_FOLDERS "arch/", "cli/", "lib/", "util/"
 
 struct line {
 	bool executable;

@@ -121,8 +121,14 @@ static void choose_scope(struct gate *gate, bool everything)
 {
 	g_autoptr(GPtrArray) names = run_names(gate->runs);
 
+	if (subject->foreign) {
+		gate->scope = scope_new(subject->folders);
+		gate->scope_text = text("Gating %s in %s, by the results of %s.", subject->name,
+					subject_tree, names->len ? text_list(names) : "nothing");
+		return;
+	}
 	if (everything) {
-		gate->scope = scope_new(ARGV(PRODUCT_FOLDERS));
+		gate->scope = scope_new(subject->folders);
 		gate->scope_text = text("Gating everything: %s.", text_list(gate->scope));
 		return;
 	}
@@ -186,7 +192,8 @@ static struct coverage *merge_runs(const GPtrArray *runs, const GPtrArray *scope
 		coverage_merge(merged, run->coverage, scope,
 			       is_host(run) ? MERGE_MATCHING_BRANCHES : MERGE_ALL);
 	}
-	if (merged)
+	/* Much of another project is for other machines or libraries, and no part of its totals. */
+	if (merged && !subject->foreign)
 		coverage_add_unbuilt(merged, scope);
 	return merged;
 }
@@ -200,17 +207,19 @@ static void add_measure(struct gate *gate, struct measure measure)
 
 static void measure_run(struct gate *gate, struct run *run)
 {
-	GPtrArray *scope = is_host(run) ? gate->scope : scope_new(ARGV("lib/"));
+	GPtrArray *scope = is_host(run) || subject->foreign ? gate->scope : scope_new(ARGV("lib/"));
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
 	g_ptr_array_add(alone, run);
-	add_arch_folder(scope, run);
+	if (!subject->foreign)
+		add_arch_folder(scope, run);
 	add_measure(gate, (struct measure){
 				  .name = run->name,
 				  .coverage = merge_runs(alone, scope),
 				  .scope = scope,
 				  .complete = run->coverage,
-				  .needs_floor = !is_host(run) && !run_has_other_kernel(run),
+				  .needs_floor = !is_host(run) && !run_has_other_kernel(run) &&
+						 !subject->foreign,
 			  });
 }
 
@@ -349,6 +358,8 @@ static void check_change(struct gate *gate, const GPtrArray *known, const char *
 		return;
 	}
 	reached = merge_runs(known, gate->scope);
+	if (subject->foreign)
+		coverage_add_unbuilt(reached, gate->scope);
 	if (!change_measure(&gate->change, gate->base.commit, reached, gate->scope, &error)) {
 		gate->change.missed = NULL;
 		conclude(check, OUTCOME_FAIL, "%s", error->message);
@@ -373,9 +384,14 @@ static bool none_failed(const GPtrArray *checks)
 
 static void describe_commit(struct gate *gate)
 {
-	const char *status = git("--no-optional-locks", "status", "--porcelain", "--",
-				 PRODUCT_FOLDERS, "cases/", "harness/", "vmconfigs/");
+	g_autoptr(GPtrArray) argv =
+		scope_new(ARGV("git", "--no-optional-locks", "status", "--porcelain", "--",
+			       "cases/", "harness/", "vmconfigs/"));
+	const char *status;
 
+	g_ptr_array_extend_and_steal(argv, scope_new(subject->folders));
+	g_ptr_array_add(argv, NULL);
+	status = command_run((const char *const *)argv->pdata, NULL, NULL);
 	gate->commit = git("rev-parse", "--quiet", "--verify", "HEAD");
 	gate->subject = git("log", "--no-show-signature", "-1", "--format=%s") ?: "";
 	gate->uncommitted = status && *status;
@@ -407,7 +423,8 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	check_results(gate, options);
 	check_tests(gate);
 	gate->sound = none_failed(gate->checks);
-	gate->sound &= check_floors(gate, options->floors);
+	if (!subject->foreign)
+		gate->sound &= check_floors(gate, options->floors);
 	array_for_each(const struct run, run, gate->runs)
 		if (run->score ||
 		    (run->arch_folder && !run_has_other_kernel(run) && options->needs_score))

@@ -54,8 +54,11 @@ static bool start_capture(struct capture *capture, const char *gcov, GError **er
 {
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
 
-	add_words(argv, ARGV("geninfo", "--quiet", "--gcov-tool", gcov, "--base-directory", ".",
-			     "--output-filename", capture->output));
+	add_words(argv, ARGV("geninfo", "--quiet", "--gcov-tool", gcov, "--output-filename",
+			     capture->output));
+	/* Another project compiles in many folders, and gcov knows which. */
+	if (!subject->foreign)
+		add_words(argv, ARGV("--base-directory", "."));
 	/* 2.x stops at an object that holds only tables. */
 	if (is_version_2())
 		add_words(argv, ARGV("--branch-coverage", "--ignore-errors", "empty,inconsistent"));
@@ -139,7 +142,7 @@ bool lcov_capture(const char *results, const char *gcov, GError **error)
 {
 	const char *folder = text("%s/gcda", results), *output = text("%s/coverage.info", results);
 	g_autoptr(GArray) captures = g_array_new(false, true, sizeof(struct capture));
-	g_autoptr(GPtrArray) product = scope_new(ARGV(PRODUCT_FOLDERS));
+	g_autoptr(GPtrArray) product = scope_new(subject->folders);
 	g_autoptr(GPtrArray) idle = find_idle_objects(folder);
 	g_autoptr(GPtrArray) counters = g_ptr_array_new();
 	g_autoptr(coverage_t) coverage = coverage_new();

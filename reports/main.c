@@ -22,6 +22,7 @@
 
 struct options {
 	struct gate_options gate;
+	const char *subject, *tree;
 	const char *site;
 	const char *history;
 	gboolean no_append;
@@ -86,6 +87,10 @@ static bool parse_options(struct options *options, int *argc, char ***argv, GErr
 {
 	struct gate_options *gate = &options->gate;
 	const GOptionEntry entries[] = {
+		{ "subject", 0, 0, G_OPTION_ARG_FILENAME, &options->subject,
+		  "Whose sources are judged, if not ours", "perf" },
+		{ "tree", 0, 0, G_OPTION_ARG_FILENAME, &options->tree,
+		  "The root of those sources; other paths must then be absolute", "FOLDER" },
 		{ "results", 0, 0, G_OPTION_ARG_FILENAME, &gate->results, "The results of the runs",
 		  "FOLDER" },
 		{ "sources", 0, 0, G_OPTION_ARG_FILENAME, &gate->sources,
@@ -110,7 +115,8 @@ static bool parse_options(struct options *options, int *argc, char ***argv, GErr
 
 	g_option_context_set_summary(context, COMMANDS);
 	g_option_context_add_main_entries(context, entries, NULL);
-	return g_option_context_parse(context, argc, argv, error);
+	return g_option_context_parse(context, argc, argv, error) &&
+	       (!options->subject || subject_choose(options->subject, options->tree ?: ".", error));
 }
 
 static int run(struct options *options, int argc, char **argv, GError **error)

@@ -25,7 +25,8 @@ $(O)/bin/dwsreport: $(REPORT_OBJS)
 	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)) -lm)
 
 # $(call record_sources,RESULTS) before a run, and $(call collect_coverage,RESULTS,GCOV) after it.
-record_sources = reports/hash-sources $(1)/sources.sha256
+hash_sources = reports/hash-sources $(1)
+record_sources = $(call hash_sources,$(1)/sources.sha256)
 collect_coverage = $(REPORT) capture $(1) $(2)
 
 # The runs that must have results. Without ARCH=, the gate takes whatever there is.
@@ -33,21 +34,26 @@ OTHER_RUNS := host tools
 ifneq ($(ARCH),)
 NAMED_RUNS := $(OTHER_RUNS) $(addsuffix +%,$(ALL_ARCHES))
 GATE_RUNS ?= $(GUEST_RUNS) $(filter $(NAMED_RUNS),$(ARCH_WORDS)) \
-	$(if $(filter all,$(ARCH_WORDS)),$(notdir $(wildcard $(OTHER_RUNS:%=$(O)/results/%))))
+	$(if $(filter all,$(ARCH_WORDS)),$(notdir $(wildcard $(OTHER_RUNS:%=$(RESULTS)/%))))
 ifneq ($(and $(filter gate dashboard floors,$(MAKECMDGOALS)),$(filter-out $(NAMED_RUNS),$(UNKNOWN_ARCHES))),)
 $(error unknown ARCH '$(filter-out $(NAMED_RUNS),$(UNKNOWN_ARCHES))': choose from $(ARCH_CHOICES))
 endif
 endif
 
-DASHBOARD := $(O)/dashboard
-HISTORY ?= $(O)/history.jsonl
+DASHBOARD := $(SUBJECT_O)/dashboard
+HISTORY ?= $(SUBJECT_O)/history.jsonl
+
+# dwsreport works in the subject's tree.
+report_path = $(if $(FOREIGN),$(if $(filter /%,$(firstword $(1))),,$(CURDIR)/))$(1)
 
 # $(call report,COMMAND)
 define report
-	$(Q)reports/hash-sources $(O)/sources.sha256
-	$(Q)$(REPORT) $(1) $(GATE_RUNS) --results $(O)/results --sources $(O)/sources.sha256 \
+	$(Q)$(call hash_sources,$(SUBJECT_O)/sources.sha256)
+	$(Q)$(REPORT) $(1) $(GATE_RUNS) $(REPORT_OPTIONS) --results $(call report_path,$(RESULTS)) \
+		--sources $(call report_path,$(SUBJECT_O)/sources.sha256) \
 		--floors reports/coverage.floors --base=$(call quote,$(BASE)) \
-		--site $(DASHBOARD) --history $(call quote,$(HISTORY)) \
+		--site $(call report_path,$(DASHBOARD)) \
+		--history $(call quote,$(call report_path,$(HISTORY))) \
 		$(foreach a,$(ALL_ARCHES),--arch $(a)=$(or $($(a).folder),$(a))) \
 		$(if $(filter 0,$(HISTORY_APPEND)),--no-append) \
 		$(if $(filter score-check,$(CHECK_STEPS)),--needs-score)
@@ -81,6 +87,6 @@ floors:
 check test: $(if $(filter-out none,$(BASE)),usable-base)
 usable-base: | preflight
 	$(Q)$(MAKE) $(PARALLEL) $(REPORT)
-	$(Q)$(REPORT) base --base=$(call quote,$(BASE))
+	$(Q)$(REPORT) base $(REPORT_OPTIONS) --base=$(call quote,$(BASE))
 
 endif

@@ -72,7 +72,7 @@ static const char *rerun_command(const struct run *run, unsigned int index, unsi
 		return text("make check ARCH=%.*s%s KERNEL=...", (int)strcspn(run->name, "+"),
 			    run->name, shard);
 	if (run->arch_folder)
-		return text("make check ARCH=%s%s", run->name, shard);
+		return text("make check ARCH=%s%s%s", run->name, shard, subject_settings());
 	return text("make %s%s", strcmp(run->name, "host") == 0 ? "unit" : "selftest", shard);
 }
 
@@ -192,7 +192,7 @@ static void load_tests(struct run *run, const struct part *part)
 
 static bool load_coverage(struct run *run, const struct part *part, struct coverage *sum)
 {
-	g_autoptr(GPtrArray) product = scope_new(ARGV(PRODUCT_FOLDERS));
+	g_autoptr(GPtrArray) product = scope_new(subject->folders);
 	const char *path = text("%s/coverage.info", part->folder);
 	g_autoptr(coverage_t) coverage = coverage_new();
 	g_autoptr(GError) error = NULL;

@@ -117,7 +117,7 @@ static bool parse_line(struct parser *parser, char *line)
 
 bool tracefile_read(struct coverage *coverage, const char *path, GError **error)
 {
-	g_autoptr(GPtrArray) product = scope_new(ARGV(PRODUCT_FOLDERS));
+	g_autoptr(GPtrArray) product = scope_new(subject->folders);
 	struct parser parser = { .coverage = coverage, .product = product };
 	g_auto(GStrv) lines = read_lines(path, error);
 	bool valid = lines != NULL;

@@ -161,3 +161,23 @@ const char *expectation_parse(const char *text, struct expectation *expectation)
 	problem = take_properties(expectation, rest);
 	return problem ? problem : take_readings(expectation, rest);
 }
+
+/* gcc's names for the types that clang calls as C programmers do. */
+static const char *const gcc_spellings[][2] = {
+	{ "short int", "short" },	  { "short unsigned int", "unsigned short" },
+	{ "long int", "long" },		  { "long unsigned int", "unsigned long" },
+	{ "long long int", "long long" }, { "long long unsigned int", "unsigned long long" },
+};
+
+bool same_type(const char *expected, const char *actual)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(gcc_spellings); i++) {
+		const char *gcc = gcc_spellings[i][0], *usual = gcc_spellings[i][1];
+
+		if (!strncmp(actual, gcc, strlen(gcc)) &&
+		    !strncmp(expected, usual, strlen(usual)) &&
+		    !strcmp(actual + strlen(gcc), expected + strlen(usual)))
+			return true;
+	}
+	return !strcmp(expected, actual);
+}

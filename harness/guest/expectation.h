@@ -42,4 +42,7 @@ struct expectation {
 /* Returns NULL, or what is wrong with @text. */
 const char *expectation_parse(const char *text, struct expectation *expectation);
 
+/* Whether @actual is the type @expected, also in gcc's spelling. */
+bool same_type(const char *expected, const char *actual);
+
 #endif

@@ -2,29 +2,8 @@
 /* Compares the library's answer for one access with one expectation. */
 #include "harness/guest/match.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-#include "util/macros.h"
-
-/* gcc's names for the types that clang calls as C programmers do. */
-static const char *const gcc_spellings[][2] = {
-	{ "short int", "short" },	  { "short unsigned int", "unsigned short" },
-	{ "long int", "long" },		  { "long unsigned int", "unsigned long" },
-	{ "long long int", "long long" }, { "long long unsigned int", "unsigned long long" },
-};
-
-static bool same_type(const char *expected, const char *actual)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(gcc_spellings); i++) {
-		const char *gcc = gcc_spellings[i][0], *usual = gcc_spellings[i][1];
-
-		if (!strncmp(actual, gcc, strlen(gcc)) &&
-		    !strncmp(expected, usual, strlen(usual)) &&
-		    !strcmp(actual + strlen(gcc), expected + strlen(usual)))
-			return true;
-	}
-	return !strcmp(expected, actual);
-}
 
 static bool has_member(const struct dws_answer *answer, const char *path, size_t length)
 {

@@ -215,6 +215,8 @@ static bool report(size_t number, const char *name, int status, const char *last
 		printf(" # a skip without a reason");
 	else if (!ok)
 		printf(" # exit status %d", WEXITSTATUS(status));
+	else if (!strncmp(last_line, "XFAIL ", 6) || !strncmp(last_line, "XPASS ", 6))
+		printf(" # %s", last_line);
 	putchar('\n');
 	return ok;
 }

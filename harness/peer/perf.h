@@ -7,12 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct perf_answer {
-	bool typed;
-	char *type; /* or perf's "(unknown)", "(stack operation)"...; NULL if it printed no row */
-	uint64_t offset;
-	char *member; /* or NULL */
-};
+#include "harness/peer/answer.h"
 
 /* Writes @data with one sample at each of @addresses, which are uint64_t addresses of @elf. */
 bool perf_write_samples(const char *data, const char *elf, const GArray *addresses, GError **error);

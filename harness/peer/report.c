@@ -62,20 +62,12 @@ static void answer_clear(void *memory)
 	g_free(answer->member);
 }
 
-/* "struct node +0x8 (link.next)", "struct node +0x4 (bits:3)", "int +0 (no field)" or "(unknown)".
- */
 static struct perf_answer parse_answer(char *text)
 {
-	char *offset = g_strrstr(text, " +0"), *member;
-	struct perf_answer answer = { .typed = offset && !g_str_has_prefix(text, "(unknown") };
+	struct perf_answer answer = perf_parse_answer(text);
 
-	if (offset) {
-		*offset = '\0';
-		answer.offset = g_ascii_strtoull(offset + 2, &member, 16);
-		if (g_str_has_prefix(member, " (") && strcmp(member, " (no field)") != 0)
-			answer.member = g_strndup(member + 2, strcspn(member + 2, ":)"));
-	}
-	answer.type = g_strdup(g_strstrip(text));
+	answer.type = g_strdup(answer.type);
+	answer.member = g_strdup(answer.member);
 	return answer;
 }
 

@@ -97,7 +97,7 @@ static void write_source_views(struct site *site, const struct gate *gate)
 			!measure->coverage || !measure->coverage->sources->len ?
 				NULL :
 				lcov_start_html(measure->coverage,
-						text("dwarfscope, %s", measure->name),
+						text("%s, %s", subject->name, measure->name),
 						in_site(site, text("coverage/%s", measure->name)),
 						next_error(site)));
 	for (unsigned int i = 0; i < processes->len; i++) {

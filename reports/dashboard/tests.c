@@ -78,13 +78,19 @@ static GPtrArray *collect_rows(const GPtrArray *runs)
 	return rows;
 }
 
+static bool is_expected_failure(const struct test *test)
+{
+	return test->outcome == OUTCOME_PASS && g_str_has_prefix(test->reason, "XFAIL");
+}
+
 static void put_cell(GString *out, const struct run *run, const GPtrArray *tests,
 		     unsigned int counts[OUTCOME_COUNT])
 {
 	g_autoptr(GString) passed = g_string_new(NULL);
 	g_autoptr(GString) skipped = g_string_new(NULL);
 	g_autoptr(GString) failed = g_string_new(NULL);
-	unsigned int own[OUTCOME_COUNT] = { 0 };
+	g_autoptr(GString) expected = g_string_new(NULL);
+	unsigned int own[OUTCOME_COUNT] = { 0 }, xfailed = 0;
 
 	array_for_each(const struct test, test, tests) {
 		own[test->outcome]++;
@@ -94,18 +100,26 @@ static void put_cell(GString *out, const struct run *run, const GPtrArray *tests
 			       test_summary(test), variant_of(test));
 		else if (test->outcome == OUTCOME_SKIP)
 			g_string_append_printf(skipped, "%s: %s\n", test->name, test->reason);
+		else if (is_expected_failure(test))
+			g_string_append_printf(expected, "%s: %s\n", test->name, test->reason);
 		else
-			g_string_append_printf(passed, "%s\n", test->name);
+			g_string_append_printf(passed, "%s%s\n", test->name,
+					       *test->reason ? ": fixed" : "");
+		xfailed += is_expected_failure(test);
 	}
+	own[OUTCOME_PASS] -= xfailed;
 	markup(out, "<td class=\"%s\">",
-	       own[OUTCOME_FAIL] ? "fail" :
-	       own[OUTCOME_PASS] ? "pass" :
-	       own[OUTCOME_SKIP] ? "skip" :
-				   "none");
+	       own[OUTCOME_FAIL]	    ? "fail" :
+	       own[OUTCOME_PASS]	    ? "pass" :
+	       own[OUTCOME_SKIP] || xfailed ? "skip" :
+					      "none");
 	g_string_append(out, failed->str);
 	if (own[OUTCOME_PASS])
 		markup(out, "<span title=\"%s\">✓ %u</span> ", g_strchomp(passed->str),
 		       own[OUTCOME_PASS]);
+	if (xfailed)
+		markup(out, "<span class=\"skipped\" title=\"%s\">%u failed as expected</span> ",
+		       g_strchomp(expected->str), xfailed);
 	if (own[OUTCOME_SKIP])
 		markup(out, "<span class=\"skipped\" title=\"%s\">%u skipped</span>",
 		       g_strchomp(skipped->str), own[OUTCOME_SKIP]);

@@ -27,10 +27,14 @@ static void find_files(const char *folder, const char *suffix, GPtrArray *found)
 	}
 }
 
-/* Copies X/obj/lib/a.gcda to gcda/lib/a.gcda, unless the tree no longer has lib/a.c. */
+/*
+ * Copies X/obj/lib/a.gcda to gcda/lib/a.gcda, unless the tree no longer has lib/a.c. A subject's
+ * objects are in X/objects, where nothing tells which source each came from.
+ */
 static bool keep(const struct run *run, const char *path)
 {
-	const char *objects = g_strrstr(path, "/obj/");
+	const char *folder = run->options->subject ? "/objects/" : "/obj/";
+	const char *objects = g_strrstr(path, folder);
 	g_autofree char *source = NULL, *target = NULL, *data = NULL;
 	g_autoptr(GError) error = NULL;
 	const char *name;
@@ -38,9 +42,9 @@ static bool keep(const struct run *run, const char *path)
 
 	if (!objects)
 		return false;
-	name = objects + strlen("/obj/");
+	name = objects + strlen(folder);
 	source = g_strdup_printf("%.*s.c", (int)(strlen(name) - strlen(".gcda")), name);
-	if (!g_file_test(source, G_FILE_TEST_EXISTS))
+	if (!run->options->subject && !g_file_test(source, G_FILE_TEST_EXISTS))
 		return false;
 	if (!g_file_get_contents(path, &data, &size, &error))
 		errx(EXIT_FAILURE, "%s", error->message);

@@ -11,6 +11,9 @@
 #include "harness/host/run/commands.h"
 #include "harness/host/run/vm.h"
 
+#define GDB_PORT "$(echo /dev/vport*p1)"
+#define RUN_TESTS "./bin/run-tests $DWS_TESTS"
+
 /* Starts the command line of a gdb that asks no questions. */
 static GStrvBuilder *gdb_command(void)
 {
@@ -73,9 +76,15 @@ static int attach(const struct run *run, const struct test *test, const char *so
 	g_autoptr(GStrvBuilder) command = gdb_command();
 
 	g_strv_builder_add_many(command, "-iex", sysroot, "-iex", libraries, NULL);
-	g_strv_builder_add_many(command, "-ex", "set remotetimeout 60", "-ex", target, NULL);
+	g_strv_builder_add_many(command, "-ex", "set remotetimeout 120", "-ex", target, NULL);
 	g_strv_builder_add_many(command, "-ex", "tbreak main", "-ex", "continue", NULL);
-	g_strv_builder_add(command, test->line.argv[0]);
+	if (run->options->subject_sources) {
+		g_autofree char *sources =
+			g_strconcat("set substitute-path ", run->options->subject_sources, NULL);
+
+		g_strv_builder_add_many(command, "-iex", sources, NULL);
+	}
+	g_strv_builder_add(command, run->options->subject ?: test->line.argv[0]);
 	return run_gdb(run, command, NULL);
 }
 
@@ -95,8 +104,11 @@ static int debug_in_guest(const struct run *run, const GPtrArray *tests)
 
 	if (!private)
 		errx(EXIT_FAILURE, "cannot make a folder in %s", g_get_tmp_dir());
+	/* A subject's runner starts gdbserver itself, for the subject. */
 	job_add(job, "run_command ",
-		"DWS_GDB_PORT=$(echo /dev/vport*p1) ./bin/run-tests $DWS_TESTS");
+		run->options->subject ? "DWS_SUBJECT_GDB_PORT=" GDB_PORT
+					" DWS_TIMEOUT_SCALE=1e6 " RUN_TESTS :
+					"DWS_GDB_PORT=" GDB_PORT " " RUN_TESTS);
 	run_say(run, "booting");
 	if (vm_boot(&vm, job->str)) {
 		status = attach(run, tests->pdata[0], socket);

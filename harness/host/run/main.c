@@ -30,6 +30,8 @@ static const GOptionEntry entries[] = {
 	OPTION("directory", FILENAME, &options.directory, "the folder that they run in"),
 	OPTION("runner", FILENAME, &options.runner, "the host's run-tests"),
 	OPTION("objects", FILENAME, &options.objects, "the .gcno files' folder; none: no coverage"),
+	OPTION("subject", FILENAME, &options.subject, "another project's program under test"),
+	OPTION("subject-sources", FILENAME, &options.subject_sources, "for gdb: 'BUILT-IN REAL'"),
 	OPTION("case", FILENAME, &options.cases, "patterns that select tests"),
 	OPTION("shard", FILENAME, &shard, "k/n"),
 	OPTION("scale", FILENAME, &scale, "multiplies every time limit"),

@@ -13,6 +13,8 @@ struct options {
 	char *directory;
 	char *runner;
 	char *objects;
+	char *subject;
+	char *subject_sources;
 	char *cases;
 	unsigned int shard, shards;
 	double scale;

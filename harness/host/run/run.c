@@ -69,9 +69,10 @@ void run_set_result(struct run *run, struct test *test, enum outcome outcome, co
 	g_autofree char *repro = repro_line(run->options, test);
 
 	test->outcome = outcome;
-	test->reason = outcome == PASSED ? NULL : g_strdup(reason);
+	/* A pass has a reason only if it is an expected failure, or was to be one. */
+	test->reason = outcome == PASSED && !*reason ? NULL : g_strdup(reason);
 	if (outcome == PASSED) {
-		run_say(run, "ok    %s", test->line.name);
+		run_say(run, "ok    %s%s%s", test->line.name, *reason ? ": " : "", reason);
 		return;
 	}
 	run_say(run, "%s  %s: %s", outcome == SKIPPED ? "skip" : "FAIL", test->line.name, reason);

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * For each general register, a frame that can be found only through that register. An unwinder that
+ * gives one of them the wrong DWARF number loses that chain.
+ *
+ * @arch: x86_64 i386 arm64
+ * @variants: gcc-O2
+ */
+#include "cases/sample.h"
+
+/* BODY keeps the stack pointer in \r, moves the real one away, and touches the page in \page. */
+#if defined(__x86_64__)
+
+#define MOST "rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15"
+#define FIRST "rax"
+#define SECOND "rcx"
+#define BODY                                                                                  \
+	"push %\\r\n .cfi_adjust_cfa_offset 8\n .cfi_rel_offset \\r, 0\n mov %rdi, %\\page\n" \
+	"mov %rsp, %\\r\n .cfi_def_cfa_register \\r\n sub $64, %rsp\n movb $1, (%\\page)\n"   \
+	"mov %\\r, %rsp\n pop %\\r\n ret\n"
+
+#elif defined(__i386__)
+
+#define MOST "ebx, ecx, edx, esi, edi, ebp"
+#define FIRST "eax"
+#define SECOND "ecx"
+#define BODY                                                                                     \
+	"push %\\r\n .cfi_adjust_cfa_offset 4\n .cfi_rel_offset \\r, 0\n mov 8(%esp), %\\page\n" \
+	"mov %esp, %\\r\n .cfi_def_cfa_register \\r\n sub $64, %esp\n movb $1, (%\\page)\n"      \
+	"mov %\\r, %esp\n pop %\\r\n ret\n"
+
+#else
+
+#define MOST                                                                                     \
+	"x1, x2, x3, x4, x5, x6, x7, x8, x9, x10, x11, x12, x13, x14, x15, x16, x17, x18, x19, " \
+	"x20, x21, x22, x23, x24, x25, x26, x27, x28, x29"
+#define FIRST "x0"
+#define SECOND "x1"
+#define BODY                                                                               \
+	"stp \\r, x30, [sp, -16]!\n .cfi_def_cfa_offset 16\n .cfi_offset \\r, -16\n"       \
+	".cfi_offset x30, -8\n mov \\page, x0\n mov \\r, sp\n .cfi_def_cfa_register \\r\n" \
+	"sub sp, sp, 64\n strb wzr, [\\page]\n mov sp, \\r\n ldp \\r, x30, [sp], 16\n ret\n"
+
+#endif
+
+struct through {
+	void (*touch)(volatile char *page);
+	const char *chain;
+};
+
+extern const struct through functions[];
+__asm__(".macro through r, page\n"
+	".pushsection .text\n .balign 4\n .type through_\\r, %function\n"
+	"through_\\r: .cfi_startproc\n" BODY ".cfi_endproc\n"
+	".size through_\\r, . - through_\\r\n .popsection\n"
+	".pushsection .rodata\n 1: .asciz \"through_\\r main ... _start\"\n .popsection\n"
+	".dc.a through_\\r, 1b\n"
+	".endm\n"
+	".pushsection .data\n .balign 8\n functions:\n"
+	"through " FIRST ", " SECOND "\n"
+	".irp r, " MOST "\n through \\r, " FIRST "\n .endr\n"
+	".dc.a 0, 0\n .popsection\n");
+
+int main(void)
+{
+	for (const struct through *function = functions; function->touch; function++) {
+		expect_chain(function->chain);
+		function->touch(sample_page);
+	}
+	return 0;
+}

@@ -1,0 +1,45 @@
+#!/bin/bash
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# perf-outcomes on made-up runs: the expected failures that it writes, and what it says changed.
+outcomes=$O/bin/perf-outcomes
+# shellcheck source=cases/harness/support/expect.sh
+. cases/harness/support/expect.sh
+
+# record NAME FIELDS 'TEST|STATUS|REASON|LOG'...
+record() {
+	local folder=$temporary/$1 fields=$2 tests=() name status reason log
+
+	for test in "${@:3}"; do
+		IFS='|' read -r name status reason log <<<"$test"
+		tests+=("{\"name\": \"$name\", \"status\": \"$status\", \"reason\": \"$reason\", \"log\": \"$log\"}")
+	done
+	mkdir "$folder"
+	(IFS=, && echo "{\"version\": 1, \"arch\": \"arm64\", $fields \"tests\": [${tests[*]}]}") >"$folder/run.json"
+}
+
+record base '' 'regs/a@gcc|pass||' 'types/b@clang|pass|XFAIL 2|failed: x\nfailed: y\n' \
+	'types/b@gcc|pass|XFAIL 1|failed: x\n' 'unwind/c@gcc|pass||' 'unwind/d@gcc|pass||'
+record patched '' 'regs/a@gcc|fail|exit status 1|failed: lr\nBROKEN: lr\n' \
+	'types/b@clang|pass|XPASS 1 point|failed: x\n' 'types/b@gcc|pass|XFAIL 1|failed: x\n' \
+	'unwind/c@gcc|skip|no unwinder|' 'unwind/d@gcc|pass||'
+record partial '"case": "regs",' 'regs/a@gcc|pass||'
+record late '' 'regs/a@gcc|fail|TIMEOUT|'
+record panicked '"errors": ["a panic"],'
+
+succeeds "$outcomes" expect "$temporary/base" "$temporary/expected"
+succeeds grep -v '^#' "$temporary/expected"
+[ "$output" = $'version 1\ntypes/b@* x\ntypes/b@clang y' ] || fail 'the wrong expected failures'
+for refused in 'partial:only part' 'late:did not finish' 'panicked:broke: a panic' 'none:run.json'; do
+	fails "$outcomes" expect "$temporary/${refused%%:*}" "$temporary/refused"
+	says "${refused#*:}"
+	[ ! -e "$temporary/refused" ] || fail 'a refused run was written'
+done
+
+succeeds "$outcomes" report "$temporary/base" update "$temporary/base"
+says '2 tests failed as expected' 'fixed 0, broke 0 and left 5 unchanged'
+never_says FIXED
+
+fails "$outcomes" report "$temporary/patched" 'the command' "$temporary/base"
+says '^FIXED arm64: types/b@clang' ': the command$' '^  fixed +types/b@clang$' '^ +y$' \
+	'^  broke +regs/a@gcc$' '^ +lr$' '^  broke +unwind/c@gcc$' '^ +no unwinder$' \
+	'^  unchanged types/b \(1\) unwind/d \(1\)$' 'fixed 1, broke 2 and left 2 unchanged'

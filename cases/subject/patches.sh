@@ -1,0 +1,84 @@
+#!/bin/bash
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# `patches.sh TREE [TEST...]`: patches a scratch copy of TREE's perf, and checks the verdicts on
+# arm64. It takes minutes, so it is `make perf-selftest` and no part of `make test`.
+build=$O
+# shellcheck source=cases/harness/support/expect.sh
+. cases/harness/support/expect.sh
+
+export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test GIT_COMMITTER_NAME=test EMAIL=test@invalid
+tree=$(realpath "$temporary")/linux
+perf=$tree/tools/perf
+settings=(O="$build" ARCH=arm64 KSRC="$tree" SUBJECT=perf)
+
+listing() {
+	find "$tree" -printf '%p %s %T@\n' | sort
+}
+
+# Runs make, which must fail and leave the tree alone, its repository too.
+fails_on_tree() {
+	local before
+
+	before=$(listing)
+	fails make "$@" "${settings[@]}"
+	[ "$before" = "$(listing)" ] || fail "make wrote to $tree"
+}
+
+swap_in_table() {
+	sed -i 's/"%x19"/"%x91"/' "$perf/arch/arm64/include/dwarf-regs-table.h"
+}
+
+wrong_register() {
+	swap_in_table
+	fails_on_tree check BASE=HEAD CASE=regs
+	says '^  broke +regs/dwarf-names@gcc$' '^ +DWARF register x19$' 'fixed 0, broke 1 and left' \
+		"make repro ARCH=arm64 CASE=regs/dwarf-names@gcc .*KSRC=$tree"
+	(($(grep -c ' CC ' "$build/perf/arm64/build.log") < 10)) || fail 'the rebuild was not incremental'
+}
+
+function_never_run() {
+	cat >>"$perf/util/dwarf-regs.c" <<-END
+
+		int never_run(int n);
+		int never_run(int n)
+		{
+		return n + 1;
+		}
+	END
+	fails_on_tree check BASE=HEAD
+	says '^tools/perf/util/dwarf-regs.c:[0-9]+: not covered in never_run\(\)' \
+		'^The gate FAILED on changed lines\.$' 'fixed 0, broke 0 and left'
+	for file in dwarf-regs unwind-libdw annotate-data; do
+		sed -n "\|^SF:tools/perf/util/$file.c|,/^end_of_record/p" \
+			"$build/perf/dashboard/coverage.info" | grep '^LH:[1-9]' || fail "$file.c did not run"
+	done
+}
+
+bisection() {
+	for subject in Before 'Break x19' After; do
+		[ "$subject" != 'Break x19' ] || swap_in_table
+		echo "$subject" >"$perf/CREDITS"
+		git -C "$tree" commit -qam "$subject"
+	done
+	succeeds make bisect CASE=regs/dwarf-names@gcc GOOD=HEAD~3 "${settings[@]}"
+	says "^$(git -C "$tree" rev-parse HEAD~) is the first"
+}
+
+harness/subject/copy-sources "$1" "$tree"
+git -C "$tree" init -q
+git -C "$tree" add -f .
+git -C "$tree" -c gc.auto=0 commit -qm perf
+git -C "$tree" config gc.auto 0
+git -C "$tree" tag pristine
+shift
+[ $# -gt 0 ] || set -- wrong_register function_never_run bisection
+for test; do
+	git -C "$tree" reset -q --hard pristine
+	case $test in
+	wrong_register) wrong_register ;;
+	function_never_run) function_never_run ;;
+	bisection) bisection ;;
+	*) fail "no test $test" ;;
+	esac
+	echo "ok $test"
+done

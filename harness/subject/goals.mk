@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# SUBJECT=perf: points the goals of check.mk and reports.mk at the perf in KSRC. docs/perf.md.
+
+ifndef COLLECTION
+
+OUTCOMES := $(O)/bin/perf-outcomes
+OUTCOMES_OBJS := $(call objects,$(wildcard harness/subject/outcomes/*.c))
+$(OUTCOMES_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
+$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/support.c)
+	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)))
+$(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES))
+ready-tools: $(OUTCOMES)
+
+PERF_PACKAGES := flex bison rsync
+PACKAGES.perf-selftest += $(PERF_PACKAGES)
+INCLUDES.perf-selftest += selftest
+INCLUDES.expected-failures += guest
+SETTINGS += SUBJECT PERF_TESTS PERF_FLAGS PERF_COMMIT
+
+# Debian's newest kernel source, or what perf needs of it.
+PERF_TREE := $(CACHE)/perf-source-1
+$(PERF_TREE)/packages:
+	$(call say,FETCH,the sources of perf from Debian sid)
+	$(Q)scripts/cached $(@D) harness/peer/fetch-source
+
+.PHONY: perf-selftest expected-failures
+## perf-selftest [KSRC=]: the long tests of SUBJECT=perf, on a scratch copy of that tree
+perf-selftest: $(if $(KSRC),,$(PERF_TREE)/packages)
+	$(Q)env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL KSRC $(SETTINGS)) O=$(O) \
+		cases/subject/patches.sh $(call quote,$(or $(KSRC),$(PERF_TREE)))
+
+## expected-failures ARCH=: write what the last `make check SUBJECT=perf` failed as expected
+expected-failures: $(OUTCOMES)
+	$(Q)$(foreach a,$(ARCHES),$(OUTCOMES) expect $(O)/perf/results/$(a) \
+		$(call expected_failures,$(a)) &&) :
+expected_failures = harness/subject/expected/$(1).txt
+ARCH_GOALS += expected-failures
+
+endif
+
+ifneq ($(if $(COLLECTION),,$(FOREIGN)),)
+
+ifneq ($(filter test unit selftest floors score,$(MAKECMDGOALS)),)
+$(error SUBJECT=perf goes with check, repro, shell, bisect, gate and dashboard)
+endif
+ifneq ($(filter check repro shell bisect gate dashboard,$(MAKECMDGOALS)),)
+ifeq ($(and $(KSRC),$(wildcard $(KSRC)/tools/perf/Makefile.perf)),)
+$(error SUBJECT=perf needs KSRC=, the root of a kernel tree$(if $(KSRC),: $(KSRC) has no tools/perf))
+endif
+endif
+
+PACKAGES.guest += $(PERF_PACKAGES)
+PERF_O := $(SUBJECT_O)
+perf_options = --subject perf --tree $(call quote,$(1))
+perf_collection = $(PERF_O)/$(1)/kselftest/dwarfscope
+arch_of = $(firstword $(subst +, ,$(1)))
+capstone = $(CACHE)/capstone-1-$($(1).suite)-$($(1).debian)
+
+# As the gate does, from where HEAD left BASE.
+PERF_BASE := $(if $(filter-out none,$(BASE)),$(shell git -C $(KSRC) \
+	merge-base --end-of-options $(call quote,$(BASE)) HEAD 2>/dev/null))
+
+base_results = $(PERF_O)/$(1)/base
+REPORT_OPTIONS := $(call perf_options,$(KSRC))
+CHECK_STEPS :=
+REPRO_SETTINGS += SUBJECT=perf \
+	$(if $(PERF_TESTS),PERF_TESTS=$(call quote,$(PERF_TESTS))) \
+	$(if $(PERF_FLAGS),PERF_FLAGS=$(call quote,$(PERF_FLAGS)))
+hash_sources = harness/subject/hash-sources $(1) $(KSRC)
+collect_coverage = $(REPORT) capture $(abspath $(1)) $(2) \
+	$(call perf_options,$(PERF_O)/$(call arch_of,$*)/source)
+HOST_TOOLS += $(OUTCOMES)
+$(ALL_ARCHES:%=ready-%): $(OUTCOMES)
+
+# $(call build_perf,ARCH[,COMMIT]) puts that perf into the architecture's collection.
+define build_perf
+	$(call say,BUILD,perf for $(1)$(if $(2), at $(2)))
+	$(Q)harness/subject/copy-sources $(KSRC) $(PERF_O)/$(1)/source $(2)
+	$(Q)harness/subject/build-perf $(PERF_O)/$(1) $($(1).folder) $($(1).cross) '$($(1).gcc)' \
+		$($(1).sysroot) $(call capstone,$(1)) $(PERF_FLAGS)
+	@mkdir -p $(call perf_collection,$(1))/bin && rm -f $(call perf_collection,$(1))/base-failures
+	$(Q)ln -srf $(PERF_O)/$(1)/objects/perf $(call perf_collection,$(1))/bin
+	$(Q)cp $(call expected_failures,$(1)) $(call perf_collection,$(1))/expected-failures
+endef
+
+# The sub-make finds every path of the collection under its own O.
+suite_build = O=$(PERF_O)/$(1) HOST_O=$(O) CPPFLAGS= LDFLAGS= collection
+suite_options = --directory $(call perf_collection,$(1)) --tests $(call perf_collection,$(1))/tests \
+	--objects $(PERF_O)/$(1)/objects --subject $(abspath $(PERF_O)/$(1)/objects/perf) \
+	--subject-sources '$(realpath $(PERF_O)/$(1)/source) $(KSRC)'
+guest_o = $(PERF_O)/$(1)
+
+define describe_perf
+DOWNLOADS.guest += $(if $(filter $(1),$(ARCHES)),$(call capstone,$(1))/packages)
+$(call capstone,$(1))/packages:
+	$$(call say,FETCH,capstone for $(1))
+	$(Q)scripts/cached $$(@D) harness/subject/fetch-capstone $($(1).suite) $($(1).debian)
+perf-tools-$(1): guest-tools-$(1) $($(1).ready) $(call capstone,$(1))/packages
+endef
+$(foreach a,$(ALL_ARCHES),$(eval $(call describe_perf,$(a))))
+
+.PHONY: $(foreach step,perf-tools perf perf-base,$(ALL_ARCHES:%=$(step)-%)) perf-summary
+$(ALL_ARCHES:%=perf-tools-%):
+	$(call need,flex,flex)
+	$(call need,bison,bison)
+	$(call need,rsync,rsync)
+
+# The base goes first, in the same build folder, so that each perf costs only its difference.
+COMPARING := $(if $(filter check run-% perf-summary,$(MAKECMDGOALS)),$(PERF_BASE))
+$(ALL_ARCHES:%=perf-%): perf-%: perf-tools-% $(if $(COMPARING),perf-base-%)
+	$(call build_perf,$*,$(PERF_COMMIT))
+	$(Q)$(if $(COMPARING),$(OUTCOMES) tolerate $(call base_results,$*) \
+		$(call perf_collection,$*)/base-failures)
+
+$(foreach run,$(GUEST_RUNS),$(eval run-$(run): perf-$(call arch_of,$(run))))
+ifneq ($(filter repro shell,$(MAKECMDGOALS)),)
+repro shell: perf-$(ONE_RUN)
+endif
+
+# The base's results are kept until anything that they depend on changes.
+$(ALL_ARCHES:%=$(PERF_O)/%/base.inputs): $(PERF_O)/%/base.inputs: perf-tools-% build-% FORCE
+	$(Q)reports/hash-sources $@.sources
+	$(call remember,$(PERF_BASE) $(CASE) $(SHARD) $(PERF_TESTS) $(PERF_FLAGS) $(TIMEOUT_SCALE) \
+		$($*.guest))
+	$(Q)cmp -s $@.sources $@.tested || { mv $@.sources $@.tested && touch $@; }
+
+$(ALL_ARCHES:%=perf-base-%): perf-base-%: $(PERF_O)/%/base/failures
+$(ALL_ARCHES:%=$(PERF_O)/%/base/failures): $(PERF_O)/%/base/failures: $(PERF_O)/%/base.inputs
+	$(call build_perf,$*,$(PERF_BASE))
+	$(call say,RUN,$*: the tests at BASE; see $(@D).log)
+	$(Q)rm -rf $(@D)
+	$(Q)$(call harness,run,$*,$(@D)) --shard '$(SHARD)' --objects '' >$(@D).log
+	$(Q)$(OUTCOMES) tolerate $(@D) $@
+
+# The lists come after the gate's verdict, whatever that is.
+AFTER_VERDICT = $(MAKE) perf-summary || status=1;
+perf-summary: $(OUTCOMES)
+	$(Q)status=0; $(foreach run,$(GUEST_RUNS),$(OUTCOMES) report $(call results_dir,$(run)) \
+		'$(strip make expected-failures ARCH=$(call arch_of,$(run)) $(filter O=%,$(REPRO_SETTINGS)))' \
+		$(if $(COMPARING),$(call base_results,$(call arch_of,$(run)))) || status=1;) exit $$status
+
+BISECT = harness/subject/bisect $(KSRC)
+
+endif

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Reads the points that perf-runner logged out of a run.json. */
+#include "harness/subject/outcomes/record.h"
+
+#define RUN_VERSION 1
+#define FAILED "failed: "
+
+static struct result *result_new(json_object *test)
+{
+	g_auto(GStrv) lines = g_strsplit(json_text(test, "log") ?: "", "\n", 0);
+	struct result *result = g_new(struct result, 1);
+	const char *status = json_text(test, "status") ?: "";
+
+	*result = (struct result){
+		.name = text("%s", json_text(test, "name") ?: ""),
+		.reason = text("%s", json_text(test, "reason") ?: ""),
+		.skipped = g_str_equal(status, "skip"),
+		.aborted = g_str_equal(status, "fail"),
+		.failed = g_ptr_array_new(),
+	};
+	for (char **line = lines; *line; line++) {
+		if (g_str_has_prefix(*line, FAILED) && !result->skipped)
+			g_ptr_array_add(result->failed, (char *)text("%s", *line + strlen(FAILED)));
+		if (g_str_has_prefix(*line, "BROKEN: "))
+			result->aborted = false;
+	}
+	return result;
+}
+
+bool record_read(struct record *record, const char *folder, GError **error)
+{
+	g_autoptr(json_object) run = json_read(text("%s/run.json", folder), RUN_VERSION, error);
+	g_autoptr(GPtrArray) tests = json_items(run, "tests");
+	g_autoptr(GPtrArray) errors = json_items(run, "errors");
+
+	*record = (struct record){
+		.arch = text("%s", json_text(run, "arch") ?: ""),
+		.partial = json_text(run, "case") || json_member(run, "shard", json_type_object),
+		.results = g_ptr_array_new(),
+	};
+	if (errors->len)
+		return fail(error, "the run in %s broke: %s", folder,
+			    json_object_get_string(errors->pdata[0]));
+	array_for_each(json_object, test, tests)
+		g_ptr_array_add(record->results, result_new(test));
+	return run;
+}
+
+const struct result *record_find(const struct record *record, const char *name)
+{
+	array_for_each(const struct result, result, record->results)
+		if (g_str_equal(result->name, name))
+			return result;
+	return NULL;
+}
+
+bool result_fails(const struct result *result, const char *point)
+{
+	return g_ptr_array_find_with_equal_func(result->failed, point, g_str_equal, NULL);
+}

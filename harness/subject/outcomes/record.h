@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What a run of perf's tests came to, point by point. */
+#ifndef HARNESS_SUBJECT_OUTCOMES_RECORD_H
+#define HARNESS_SUBJECT_OUTCOMES_RECORD_H
+
+#include "reports/support.h"
+
+struct result {
+	const char *name;
+	const char *reason;
+	bool skipped;
+	/* It failed without a point to blame, as by a timeout. */
+	bool aborted;
+	/* The points that failed, as expected or not. */
+	GPtrArray *failed;
+};
+
+struct record {
+	const char *arch;
+	/* CASE= or SHARD= left tests out. */
+	bool partial;
+	/* struct result *, in the order of their names. */
+	GPtrArray *results;
+};
+
+/* Fails also for a run that broke, whose results mean nothing. */
+bool record_read(struct record *record, const char *folder, GError **error);
+const struct result *record_find(const struct record *record, const char *name);
+bool result_fails(const struct result *result, const char *point);
+
+#endif
