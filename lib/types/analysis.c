@@ -29,7 +29,8 @@ static void forget_routine(struct analysis *an)
 	an->hidden_edges.count = an->tables.count = an->table_targets.count = 0;
 	an->escapes.count = an->saves.count = an->stack_stores.count = 0;
 	an->cell_count = an->regs.count;
-	an->recalls = an->has_later_use = false;
+	an->needs.count = 0;
+	an->recalls = false;
 	an->write_back = NULL;
 }
 
@@ -71,6 +72,7 @@ void analysis_close(struct analysis *an)
 	vec_free(&an->sums);
 	vec_free(&an->escapes);
 	vec_free(&an->saves);
+	vec_free(&an->needs);
 	vec_free(&an->stack_stores);
 }
 
@@ -103,11 +105,6 @@ static void read_routine(struct analysis *an)
 	place_stack_variables(an);
 }
 
-static bool is_unresolved_jump(const struct step *step)
-{
-	return step->flow == FLOW_JUMP && step->target_cell != CELL_NONE && step->table == NO_INDEX;
-}
-
 static bool has_unresolved_jump(const struct analysis *an)
 {
 	vec_for_each(step, &an->steps)
@@ -116,33 +113,13 @@ static bool has_unresolved_jump(const struct analysis *an)
 	return false;
 }
 
-static bool solve_all(struct analysis *an, enum round round)
+static void start_afresh(struct analysis *an)
 {
 	vec_for_each(block, &an->blocks) {
-		block->out.count = 0;
+		block->in.count = block->out.count = 0;
 		block->dirty = true;
 	}
 	find_live_registers(an);
-	return solve(an, round);
-}
-
-static bool find_jump_tables(struct analysis *an)
-{
-	bool found = false;
-
-	vec_for_each(number, &an->order) {
-		const struct block *block = &an->blocks.at[*number];
-		const struct step *last;
-
-		if (!block->step_count)
-			continue;
-		last = &an->steps.at[block->first_step + block->step_count - 1];
-		if (!is_unresolved_jump(last))
-			continue;
-		replay_block(an, *number);
-		found |= find_jump_table(an);
-	}
-	return found;
 }
 
 /*
@@ -157,8 +134,10 @@ static void complete_graph(struct analysis *an)
 		if (an->arena.failed)
 			return;
 		place_facts(an);
-		if (!an->has_orphans || round == MAX_TABLE_ROUNDS || !has_unresolved_jump(an) ||
-		    !solve_all(an, ROUND_SOLVE) || !find_jump_tables(an))
+		if (!an->has_orphans || round == MAX_TABLE_ROUNDS || !has_unresolved_jump(an))
+			break;
+		start_afresh(an);
+		if (!sweep_for_tables(an))
 			break;
 	}
 	if (an->has_orphans)
@@ -204,13 +183,11 @@ static bool answer_routine(struct analysis *an)
 		return false;
 	complete_graph(an);
 	end_row = place_rows(an, first_row);
-	solved = !an->arena.failed && solve_all(an, ROUND_ANSWER);
-	if (solved && an->has_later_use) {
+	start_afresh(an);
+	solved = !an->arena.failed && solve(an);
+	if (solved && recall_uses(an)) {
 		mark_arguments(an);
-		an->recalls = true;
-		vec_for_each(block, &an->blocks)
-			block->dirty = block->wants_use;
-		solved = solve(an, ROUND_ANSWER);
+		solved = solve(an);
 	}
 	if (solved && !an->arena.failed)
 		mark_arguments(an);

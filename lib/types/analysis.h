@@ -86,7 +86,7 @@ struct block {
 	bool padding;
 	bool loop_head;
 	bool dirty;
-	bool wants_use; /* a later use could type one of its accesses */
+	bool unanswered; /* in a loop: it has run since its rows were written */
 	size_t first_row;
 	struct state in; /* only of a loop head */
 	struct state out;
@@ -125,6 +125,12 @@ struct frame_range {
 struct stack_store {
 	size_t row;
 	int64_t offset;
+};
+
+/* A step at which a later use could type a value. */
+struct need {
+	const struct uses *uses;
+	uint32_t step;
 };
 
 enum round {
@@ -177,7 +183,7 @@ struct analysis {
 	VEC(struct stack_store) stack_stores;
 	struct table table_loads, uses;
 	bool recalls; /* later uses are known and count */
-	bool has_later_use;
+	VEC(struct need) needs;
 
 	/* Where it stands */
 	enum round round;
@@ -198,6 +204,11 @@ static inline const struct step *current_step(const struct analysis *an)
 static inline const struct op *ops_of(const struct analysis *an, const struct step *step)
 {
 	return &an->ops.at[step->first_op];
+}
+
+static inline bool is_unresolved_jump(const struct step *step)
+{
+	return step->flow == FLOW_JUMP && step->target_cell != CELL_NONE && step->table == NO_INDEX;
 }
 
 static inline bool op_is_access(const struct op *op)
@@ -268,10 +279,10 @@ const struct fact *next_fact_on(const struct analysis *an, const struct value *v
 /* A pointer variable that holds @value now, or NULL. */
 const char *variable_holding(const struct analysis *an, const struct value *value);
 
-/* solve.c: runs the dirty blocks and those that they change. False past the work limit. */
-bool solve(struct analysis *an, enum round round);
-/* Runs a block again from its final entry state. */
-void replay_block(struct analysis *an, uint32_t block);
+/* solve.c: answers the dirty blocks and those that they change. False past the work limit. */
+bool solve(struct analysis *an);
+/* Runs each block once, and returns whether that shows a new jump table. */
+bool sweep_for_tables(struct analysis *an);
 
 /* join.c. @inductive: on a loop's back edge, @b is @a moved on. */
 struct value value_join(struct analysis *an, const struct value *a, const struct value *b,
@@ -296,6 +307,9 @@ struct view later_use(struct analysis *an, uint32_t origin);
 
 /* A larger type than it has now, which every path from here on gives it; or no type. */
 struct view certain_use(struct analysis *an, uint32_t origin);
+
+/* Makes dirty the blocks in which a later use counts, and returns whether there are any. */
+bool recall_uses(struct analysis *an);
 
 /* answer.c: the row of an access whose type is unknown. */
 struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);

@@ -117,11 +117,6 @@ static bool run_block(struct analysis *an, uint32_t number)
 	return true;
 }
 
-void replay_block(struct analysis *an, uint32_t block)
-{
-	run_block(an, block);
-}
-
 /* Returns whether a block at or before this one must run again. */
 static bool run_and_spread(struct analysis *an, uint32_t number)
 {
@@ -129,6 +124,7 @@ static bool run_and_spread(struct analysis *an, uint32_t number)
 	bool again = false;
 
 	block->dirty = false;
+	block->unanswered = true;
 	if (!run_block(an, number) || !block->succ_count || !save_state(an, &block->out))
 		return false;
 	for (uint32_t i = 0; i < block->succ_count; i++) {
@@ -166,10 +162,8 @@ static bool converge(struct analysis *an, uint32_t first, uint32_t end)
 
 	an->round = ROUND_SOLVE;
 	for (uint32_t i = first; i < end; i++) {
-		struct block *block = &an->blocks.at[an->order.at[i]];
+		const struct block *block = &an->blocks.at[an->order.at[i]];
 
-		block->in.count = block->out.count = 0;
-		block->dirty = true;
 		budget += WORK_PER_STEP * (block->step_count + UINT64_C(1));
 	}
 	while (again && !an->arena.failed) {
@@ -188,7 +182,18 @@ static bool converge(struct analysis *an, uint32_t first, uint32_t end)
 	return true;
 }
 
-bool solve(struct analysis *an, enum round round)
+static void answer_stretch(struct analysis *an, uint32_t first, uint32_t end)
+{
+	for (uint32_t i = first; i < end; i++) {
+		struct block *block = &an->blocks.at[an->order.at[i]];
+
+		if (block->unanswered)
+			run_block(an, an->order.at[i]);
+		block->unanswered = false;
+	}
+}
+
+bool solve(struct analysis *an)
 {
 	for (uint32_t first = 0, end; first < an->order.count && !an->arena.failed; first = end) {
 		bool dirty = false, loops = an->blocks.at[an->order.at[first]].loop_head;
@@ -198,11 +203,31 @@ bool solve(struct analysis *an, enum round round)
 			continue;
 		if (loops && !converge(an, first, end))
 			return false;
-		an->round = round;
-		if (!loops)
+		an->round = ROUND_ANSWER;
+		if (loops)
+			answer_stretch(an, first, end);
+		else
 			run_and_spread(an, an->order.at[first]);
-		for (uint32_t i = first; loops && round == ROUND_ANSWER && i < end; i++)
-			run_block(an, an->order.at[i]);
 	}
 	return true;
+}
+
+static bool ends_in_unresolved_jump(const struct analysis *an, const struct block *block)
+{
+	return block->step_count &&
+	       is_unresolved_jump(&an->steps.at[block->first_step + block->step_count - 1]);
+}
+
+/* A table's address is the same in every round of a loop, so one sweep finds it. */
+bool sweep_for_tables(struct analysis *an)
+{
+	bool found = false;
+
+	an->round = ROUND_SOLVE;
+	vec_for_each(number, &an->order) {
+		run_and_spread(an, *number);
+		if (!an->arena.failed && ends_in_unresolved_jump(an, &an->blocks.at[*number]))
+			found |= find_jump_table(an);
+	}
+	return found;
 }

@@ -95,7 +95,6 @@ static void note_wider_use(struct analysis *an, struct uses *uses, const struct 
 		return;
 	uses->widest = view_moved(fact, -(int64_t)holder->delta, 0);
 	uses->widest_step = an->step;
-	an->has_later_use = true;
 }
 
 static void note_use(struct analysis *an, const struct value *holder, struct view fact)
@@ -122,7 +121,6 @@ static void note_use(struct analysis *an, const struct value *holder, struct vie
 	}
 	if (uses->count < MAX_USES)
 		uses->steps[uses->count++] = an->step;
-	an->has_later_use |= use_counts(an, uses, uses->first_need);
 }
 
 static struct uses *need_uses(struct analysis *an, uint32_t origin)
@@ -131,13 +129,25 @@ static struct uses *need_uses(struct analysis *an, uint32_t origin)
 
 	if (an->recalls || an->round != ROUND_ANSWER)
 		return uses;
-	an->blocks.at[an->block].wants_use = true;
+	if (!uses) {
+		uses = arena_copy(&an->arena, &(struct uses){ .key = origin, .first_need = an->step },
+				  sizeof(*uses));
+		an->arena.failed |= uses && !table_add(&an->uses, &uses->key);
+	}
 	if (uses)
-		return uses;
-	uses = arena_copy(&an->arena, &(struct uses){ .key = origin, .first_need = an->step },
-			  sizeof(*uses));
-	an->arena.failed |= uses && !table_add(&an->uses, &uses->key);
+		push_or_fail(an, &an->needs, (struct need){ uses, an->step });
 	return uses;
+}
+
+bool recall_uses(struct analysis *an)
+{
+	vec_for_each(need, &an->needs) {
+		if (!need->uses->widest.type && !use_counts(an, need->uses, need->step))
+			continue;
+		an->blocks.at[an->steps.at[need->step].block].dirty = true;
+		an->recalls = true;
+	}
+	return an->recalls;
 }
 
 struct view later_use(struct analysis *an, uint32_t origin)
