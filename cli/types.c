@@ -105,7 +105,7 @@ static int walk(struct request *request, const span_vec *spans)
 		result = dws_types_range(object, spans->at[i].start, spans->at[i].end,
 					 &request->options, visit, context, &error);
 		if (!result && !request->wants_stats && request->printer.rows == before &&
-		    request->printer.format == FORMAT_TEXT)
+		    spans->at[i].operand && request->printer.format == FORMAT_TEXT)
 			warning("%s makes no memory access", spans->at[i].operand);
 	}
 	if (!result && request->wants_stats)

@@ -41,7 +41,7 @@ void free_stats(struct stats *stats);
 
 struct span {
 	uint64_t start, end;
-	const char *operand;
+	const char *operand; /* NULL for a cold part */
 };
 
 typedef VEC(struct span) span_vec;

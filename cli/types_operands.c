@@ -72,6 +72,7 @@ static void add_cold_part(struct resolver *resolver)
 		resolver->failed = true;
 		return;
 	}
+	resolver->operand = NULL;
 	add_functions(resolver, name, NULL, &exists);
 	free(name);
 }

@@ -53,11 +53,34 @@ static int explain_absence(const struct image *image, struct dws_error *error)
 		    image->path);
 }
 
-static int check_shared_part(const struct image *image, struct dws_error *error)
+/* Until the link, each type unit is in a section group, and libdw reads none of those. */
+static bool has_grouped_units(Elf *elf)
+{
+	size_t names = 0;
+	GElf_Shdr shdr;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+		const char *name = gelf_getshdr(scn, &shdr) && (shdr.sh_flags & SHF_GROUP) ?
+					   elf_strptr(elf, names, shdr.sh_name) :
+					   NULL;
+
+		if (name && (strcmp(name, ".debug_info") == 0 || strcmp(name, ".debug_types") == 0))
+			return true;
+	}
+	return false;
+}
+
+static int check_other_parts(const struct image *image, struct dws_error *error)
 {
 	const void *build_id;
 	const char *name;
 
+	if (image->relocatable && has_grouped_units(dwarf_getelf(image->dwarf)))
+		return fail(
+			error, -ENOTSUP,
+			"%s: libdw cannot read type units before the link; give the linked file",
+			image->path);
 	if (elf_section_named(dwarf_getelf(image->dwarf), ".debug_sup"))
 		return fail(error, -ENOTSUP,
 			    "%s: libdw cannot read the supplementary file that dwz -5 writes",
@@ -89,5 +112,5 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
 	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
 		return explain_absence(image, error);
-	return check_shared_part(image, error);
+	return check_other_parts(image, error);
 }

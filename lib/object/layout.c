@@ -16,6 +16,7 @@ struct cursor {
 	uint64_t stride; /* 0 once arrays have accounted for it */
 	uint64_t reach;	 /* gcd of the element sizes of the arrays so far */
 	uint64_t folded; /* bytes of the offset that belong to a variable index */
+	uint64_t array_left;
 	unsigned int depth;
 	bool open; /* nothing that we know of follows the object */
 };
@@ -85,6 +86,7 @@ static struct cursor enter_element(const struct cursor *at, const struct dws_typ
 		inner.reach = gcd(at->reach, element->size);
 		if (at->stride % inner.reach == 0) {
 			inner.stride = 0;
+			inner.array_left = at->type->size - min(at->offset, at->type->size);
 			inner.folded += at->offset - inner.offset;
 		}
 	}
@@ -169,6 +171,7 @@ struct search {
 	uint64_t stride;
 	size_t first; /* of the fits that this search adds */
 	unsigned int visits;
+	bool in_variants;
 	struct fit fit; /* as far as the path goes */
 };
 
@@ -182,18 +185,13 @@ static bool add_fit(struct search *search, const struct cursor *at, enum fit_qua
 
 	if (at->stride)
 		return false;
-	if (fits->count > search->first && !search->probe->every_fit) {
-		if (quality < fits->at[search->first].quality)
-			return true;
-		if (quality > fits->at[search->first].quality)
-			fits->count = search->first;
-	}
 	if (fits->count == MAX_FITS)
 		return true;
 	fit = &fits->at[fits->count++];
 	*fit = search->fit;
 	fit->offset -= at->folded;
 	fit->first_element = !at->folded;
+	fit->array_left = at->array_left;
 	fit->whole_steps = at->reach == search->stride;
 	fit->leaf = at->type;
 	fit->leaf_offset = at->offset;
@@ -312,8 +310,10 @@ static bool has_only_spans(const struct search *search, size_t first)
 	if (fits->count < first + 2 || !path->depth || !path->steps[path->depth - 1] ||
 	    !path->steps[path->depth - 1]->name)
 		return false;
-	return fits->at[first].quality == FIT_SPAN && !fits->bit_fields &&
-	       !search->probe->every_fit;
+	for (size_t i = first; i < fits->count; i++)
+		if (fits->at[i].quality != FIT_SPAN)
+			return false;
+	return !fits->bit_fields && !search->probe->every_fit;
 }
 
 static bool fit_aggregate(struct search *search, const struct cursor *at)
@@ -325,6 +325,7 @@ static bool fit_aggregate(struct search *search, const struct cursor *at)
 	size_t count;
 
 	search->fits->in_union |= at->type->kind == TYPE_UNION;
+	search->in_variants |= at->type->is_variants;
 	members = type_members(at->type, &count);
 	for (size_t i = first_candidate(at->type, at->offset);
 	     i < count && members[i].offset < at->offset + size; i++) {
@@ -382,6 +383,22 @@ static void leave_bare_array(struct fit *fit)
 	fit->offset %= fit->type->size ?: 1;
 }
 
+/* A buffer of bytes in a union fits any access as well as the best of its other members. */
+static void keep_best(struct fits *fits, size_t first)
+{
+	enum fit_quality best = FIT_SPAN;
+	size_t kept = first;
+
+	if (fits->count < first + 2)
+		return;
+	for (size_t i = first; i < fits->count; i++)
+		best = max(best, fits->at[i].quality);
+	for (const struct fit *fit = &fits->at[first]; fit < &fits->at[fits->count]; fit++)
+		if (fit->quality == best || (fit->leaf_repeats && type_is_raw(fit->leaf)))
+			fits->at[kept++] = *fit;
+	fits->count = kept;
+}
+
 void layout_fit(struct view view, bool repeats, const struct probe *probe, struct fits *fits)
 {
 	struct search search;
@@ -391,6 +408,7 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 		return;
 	search.probe = probe;
 	search.fits = fits;
+	search.in_variants = false;
 	search.stride = view.stride;
 	search.first = fits->count;
 	search.visits = search.fit.path.depth = 0;
@@ -400,6 +418,9 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 		descend(&search, &at);
 	else
 		fit_element(&search, &at);
+	/* rustc moves a variant's fields in whatever pieces it likes. */
+	if (!probe->every_fit && !search.in_variants)
+		keep_best(fits, search.first);
 	for (size_t i = search.first; view.type->kind == TYPE_ARRAY && i < fits->count; i++)
 		leave_bare_array(&fits->at[i]);
 }

@@ -41,6 +41,7 @@ struct fit {
 	const struct dws_type *leaf; /* the scalar, or the smallest object that holds a span */
 	uint64_t leaf_offset;
 	uint64_t mask;
+	uint64_t array_left; /* bytes from the view to the end of the indexed array */
 	enum fit_quality quality;
 	bool leaf_repeats;  /* the span runs on into the next elements */
 	bool first_element; /* the view's offset lies in the first element of the indexed array */

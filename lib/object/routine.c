@@ -2,6 +2,10 @@
 /* Finds the routine around an address, and all of its parts. */
 #include "lib/object/routine.h"
 
+#include <string.h>
+
+#define MAX_FOLDED_UNITS 4
+
 /* Narrows @range so that @boundary is not inside it, keeping the side that has @pc. */
 static void cut_at(struct range *range, uint64_t boundary, uint64_t pc)
 {
@@ -34,6 +38,46 @@ static void cut_at_symbols(const struct image *image, struct range *range, uint6
 	}
 }
 
+static const char *name_of(struct debug *debug, struct die_ref function)
+{
+	Dwarf_Die die;
+
+	return (debug_die(debug, function, &die) ? die_symbol_name(&die) : NULL) ?: "";
+}
+
+static bool has_other_function(struct debug *debug, uint32_t unit, const struct function_part *part)
+{
+	const struct contents *contents = unit_contents(debug, unit);
+
+	for (size_t i = vec_count_up_to(&contents->functions, start, part->start);
+	     i > 0 && contents->functions.at[i - 1].start == part->start; i--) {
+		const struct function_part *other = &contents->functions.at[i - 1];
+
+		if (other != part &&
+		    strcmp(name_of(debug, other->die), name_of(debug, part->die)) != 0)
+			return true;
+	}
+	return false;
+}
+
+/* A linker that folds identical code leaves several functions' variables for it, and none holds. */
+static bool is_folded(struct debug *debug, const struct function_part *part)
+{
+	const struct index *index = debug->index;
+	size_t after = vec_count_up_to(&index->ranges, start, part->start);
+
+	/* An inline function is in many units, so a few must stand for all. */
+	for (size_t i = after; i > 0 && after - i < MAX_FOLDED_UNITS; i--) {
+		const struct unit_range *range = &index->ranges.at[i - 1];
+
+		if (i < after && range->start != part->start)
+			break;
+		if (has_other_function(debug, range->unit, part))
+			return true;
+	}
+	return false;
+}
+
 bool routine_at(struct debug *debug, uint64_t pc, struct routine *routine)
 {
 	const struct section *section = image_section_at(debug->image, pc);
@@ -51,6 +95,8 @@ bool routine_at(struct debug *debug, uint64_t pc, struct routine *routine)
 
 		if (pc < before->end) {
 			*routine = (struct routine){ { before->start, before->end }, before->die };
+			if (is_folded(debug, before))
+				routine->die.distance = 0;
 			return true;
 		}
 		cut_at(range, before->end, pc);

@@ -114,6 +114,7 @@ static void describe(struct dws_type *type, int tag, unsigned int depth)
 	case DW_TAG_class_type:
 		type->kind = tag == DW_TAG_union_type || tag == DW_TAG_variant_part ? TYPE_UNION :
 										      TYPE_STRUCT;
+		type->is_variants = tag == DW_TAG_variant_part;
 		type->declared = dwarf_hasattr(&type->die, DW_AT_declaration);
 		break;
 	}

@@ -35,8 +35,9 @@ struct member {
 
 struct dws_type {
 	enum type_kind kind;
-	uint64_t size; /* 0 for an array without a bound */
-	bool declared; /* only: type_complete() looks for the definition */
+	uint64_t size;	  /* 0 for an array without a bound */
+	bool is_variants; /* of a Rust enum */
+	bool declared;	  /* only: type_complete() looks for the definition */
 
 	struct debug *debug;
 	Dwarf_Die die;

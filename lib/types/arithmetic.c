@@ -165,7 +165,8 @@ static struct value add_index(const struct image *image, struct value base, stru
 {
 	base = without_origin(value_plus(image, base, index.offset));
 	base.stride = (uint32_t)gcd(base.stride, index.stride);
-	base.flags |= index.flags & VALUE_FREE;
+	base.flags |= (index.flags & VALUE_FREE) |
+		      (index.kind == VALUE_NUMBER && index.factor < 0 ? VALUE_DOWN : 0);
 	if (base.cast.type)
 		base.cast = view_moved(base.cast, 0, index.stride);
 	return base;

@@ -47,6 +47,9 @@ struct stub {
 
 const struct stub *stub_at(struct analysis *an, uint64_t address);
 
+/* Whether a step calls for fresh memory. The debug info does not say, so the name must. */
+bool allocates(struct analysis *an, const struct step *step);
+
 /* calls.c: the control flow of the current step, after its operations. Returns the cells changed.
  */
 uint64_t run_call(struct analysis *an);

@@ -32,6 +32,13 @@ bool view_is_raw(struct view view)
 	       layout_objects(view, false, is_byte_array, NULL);
 }
 
+bool view_is_past_header(struct view view)
+{
+	return view.stride && type_is_aggregate(view.type) && view.offset > 0 &&
+	       (uint64_t)view.offset >= view.type->size && view.type->size &&
+	       !layout_extends(view.type);
+}
+
 static bool is_inside(struct view view)
 {
 	const struct dws_type *type = type_complete(view.type);
@@ -92,6 +99,7 @@ static void learn_aggregate(struct value *value, struct view fact, enum source s
 
 	if (is_next_element(known, fact)) {
 		value->stride = (uint32_t)known.type->size;
+		value->flags |= VALUE_IN_ARRAY;
 	} else if (known.stride || view_is_raw(at_start_of(known, fact)) ||
 		   (fact.offset > known.offset && view_contains(fact, known))) {
 		replace(value, fact, source);
@@ -101,6 +109,20 @@ static void learn_aggregate(struct value *value, struct view fact, enum source s
 	} else {
 		set_cast(value, fact);
 	}
+}
+
+static void learn_pointer(struct value *value, struct view fact, enum source source)
+{
+	struct view known = view_of(value), start = at_start_of(known, fact);
+
+	if (view_is_past_header(start) && !(value->flags & VALUE_IN_ARRAY))
+		replace(value, fact, source);
+	else if (view_contains(known, fact))
+		return;
+	else if (type_is_aggregate(fact.type))
+		learn_aggregate(value, fact, source);
+	else
+		learn_scalar(value, fact, source);
 }
 
 /* Of several possible types, those that agree with the fact remain. */
@@ -150,12 +172,8 @@ void value_learn(struct value *value, struct view fact, enum source source, stru
 			value->reason = REASON_VOID_POINTER;
 		break;
 	case VALUE_POINTER:
-		if (raw || view_contains(view_of(value), fact))
-			break;
-		if (type_is_aggregate(fact.type))
-			learn_aggregate(value, fact, source);
-		else
-			learn_scalar(value, fact, source);
+		if (!raw)
+			learn_pointer(value, fact, source);
 		break;
 	case VALUE_CHOICE:
 		if (!raw)

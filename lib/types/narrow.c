@@ -134,14 +134,29 @@ static bool is_wide_load(const struct op *op, const struct fits *fits)
 	       fits->at->quality == FIT_SPAN && fits->at->leaf->kind == TYPE_STRUCT;
 }
 
-static bool stores_zero(const struct analysis *an, const struct op *op)
+static bool stores_constant(const struct analysis *an, const struct op *op, uint64_t *constant)
 {
 	struct value value = read_cell(an, op->src);
 
-	if (op->kind != OP_STORE)
-		return false;
-	return op->has_imm ? !op->imm :
-			     op->src != CELL_NONE && value_is_constant(&value) && !value.offset;
+	*constant = op->has_imm ? op->imm : (uint64_t)value.offset;
+	return op->kind == OP_STORE &&
+	       (op->has_imm || (op->src != CELL_NONE && value_is_exact(&value, VALUE_NUMBER)));
+}
+
+static bool stores_zero(const struct analysis *an, const struct op *op)
+{
+	uint64_t constant;
+
+	return stores_constant(an, op, &constant) && !constant;
+}
+
+/* A float constant goes through an integer register. None but 0.0 is a small number. */
+static bool may_store_float(const struct analysis *an, const struct op *op, const struct fits *fits)
+{
+	uint64_t constant;
+
+	return fits->in_union && !fits->bit_fields && stores_constant(an, op, &constant) &&
+	       (!constant || (int64_t)constant > UINT16_MAX || (int64_t)constant < -UINT16_MAX);
 }
 
 static bool is_adjacent(const struct op *a, const struct op *b)
@@ -173,7 +188,9 @@ void narrow(struct analysis *an, const struct op *op, const struct value *addres
 	if (fits->bit_fields || is_wide_load(op, fits))
 		probe.mask = bits_in_use(an, op);
 	probe.every_fit = clears_union(an, op, fits);
-	if (probe.mask || probe.every_fit)
+	if (may_store_float(an, op, fits))
+		probe.reg_class = CLASS_VECTOR;
+	if (probe.mask || probe.every_fit || probe.reg_class != op->reg_class)
 		resolve(an, address, &probe, op->kind == OP_STORE, resolution);
 	if (fits->count < 2)
 		return;

@@ -7,6 +7,9 @@
 #include "lib/object/globals.h"
 #include "lib/types/frame.h"
 
+/* Between two arrays, as gcc aligns them. */
+#define MAX_PADDING 32
+
 /* An object that holds the first byte of an access. */
 struct target {
 	struct view view;
@@ -144,14 +147,31 @@ static bool is_bytewise(const struct target *target, const struct probe *probe)
 				     probe->reg_class != CLASS_VECTOR);
 }
 
-static bool fit_target(struct request *request, struct target *target)
+/*
+ * What follows a header need not be more headers, unless the offset is within one round of an
+ * unrolled loop. Before a table of virtual functions stand offsets.
+ */
+static bool leaves_object(const struct target *target, unsigned int flags)
+{
+	struct view view = target->view;
+
+	if (!target->repeats)
+		return false;
+	if (view.type->kind == TYPE_POINTER)
+		return view.offset < 0 && type_target(view.type)->kind == TYPE_FUNCTION;
+	return view_is_past_header(view) && !(flags & VALUE_IN_ARRAY) &&
+	       ((flags & VALUE_FREE) || (uint32_t)view.offset >= view.stride);
+}
+
+static bool fit_target(struct request *request, struct target *target, unsigned int flags)
 {
 	struct fits *fits = &request->resolution->fits;
 	const struct probe *probe = request->probe;
 	size_t before = fits->count;
 
 	target->view.type = type_complete(target->view.type);
-	if (probe->size <= target->room && (probe->size == 1 || !is_bytewise(target, probe)))
+	if (probe->size <= target->room && !leaves_object(target, flags) &&
+	    (probe->size == 1 || !is_bytewise(target, probe)))
 		layout_fit(target->view, target->repeats, probe, fits);
 	if (!request->has_target)
 		request->resolution->reason = why_not(target);
@@ -174,7 +194,7 @@ static bool fit_at(struct request *request, struct value address, int64_t elemen
 		(int64_t)((uint64_t)address.offset + (uint64_t)(elements * address.stride));
 	count = find_targets(request->an, &address, request->store, targets);
 	for (size_t i = 0; i < count; i++) {
-		if (!fit_target(request, &targets[i]))
+		if (!fit_target(request, &targets[i], address.flags))
 			continue;
 		*variable = fitting++ ? NULL : targets[i].variable;
 	}
@@ -211,9 +231,24 @@ static bool same_path(const struct fit *a, const struct fit *b)
 }
 
 /*
- * With a[i - 1], the displacement lands one element before the array. If that is the last element
- * of another array, the code cannot tell us which is meant.
+ * With b[i - n], the displacement lands inside the array before b, as it does with a[i + n]. With
+ * a[n - i] it can land at the start of the array after a. The code cannot tell us which is meant.
  */
+static bool fit_rival(struct request *request, const struct value *address, const struct fit *fit,
+		      const char **variable)
+{
+	int64_t to_end = (int64_t)((fit->array_left + address->stride - 1) / address->stride);
+
+	if (address->flags & VALUE_DOWN)
+		return fit->first_element && fit_beside(request, address, -1, variable);
+	if (fit->first_element)
+		return false;
+	for (int64_t gap = 0; gap * address->stride <= MAX_PADDING; gap++)
+		if (fit_beside(request, address, to_end + gap, variable))
+			return true;
+	return false;
+}
+
 static void fit_indexed(struct request *request, const struct value *address)
 {
 	static const int beside[] = { 1, -1, 2 };
@@ -229,7 +264,7 @@ static void fit_indexed(struct request *request, const struct value *address)
 		return;
 	}
 	count = fits->count;
-	if (fits->at[first].first_element || !fit_beside(request, address, 1, &next_variable))
+	if (!fit_rival(request, address, &fits->at[first], &next_variable))
 		return;
 	if (fits->at[count].quality > fits->at[first].quality) {
 		drop_fits(fits, first, count);
@@ -274,7 +309,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	size_t before = fits->count;
 	bool replaces = !fitted;
 
-	cast.flags = address->flags & VALUE_FREE;
+	cast.flags = address->flags & (VALUE_FREE | VALUE_DOWN);
 	if ((fitted && !cast_matters(request->an, address, &replaces)) ||
 	    !fit_address(request, &cast) || !replaces)
 		return;

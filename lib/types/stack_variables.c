@@ -2,6 +2,8 @@
 /* Which variable a byte of the stack frame belongs to at a given instruction. */
 #include "lib/types/frame.h"
 
+#define MAX_DISTANCE 48 /* in instructions */
+
 static int by_place(const void *left, const void *right)
 {
 	const struct stack_variable *a = left, *b = right;
@@ -124,6 +126,38 @@ struct query {
 	struct census now, ever;
 };
 
+/* Whether the straight code between the calls around the current step reaches into @range. */
+static bool is_close(const struct analysis *an, struct range range)
+{
+	bool before = range.end <= current_step(an)->pc;
+	const struct step *step = current_step(an);
+
+	for (int n = 0; n < MAX_DISTANCE; n++) {
+		if (before ? step == an->steps.at : step + 1 == an->steps.at + an->steps.count)
+			return false;
+		step += before ? -1 : 1;
+		if (before && step->flow == FLOW_CALL)
+			return false;
+		if (step->pc >= range.start && step->pc < range.end)
+			return true;
+		if (step->flow == FLOW_CALL)
+			return false;
+	}
+	return false;
+}
+
+/*
+ * Compilers move accesses a little way out of their variable's scope. Further off, the place may
+ * be that of a temporary without a name.
+ */
+static bool lingers(const struct analysis *an, const struct query *query,
+		    const struct binding *binding)
+{
+	if (binding->fixed)
+		return !query->now.count && is_close(an, binding->range);
+	return query->pc == query->next_pc && is_incoming(an, binding);
+}
+
 static void search_base(const struct analysis *an, struct query *query, uint8_t base,
 			int64_t base_offset)
 {
@@ -139,8 +173,7 @@ static void search_base(const struct analysis *an, struct query *query, uint8_t 
 		if (entry->base != base || entry->reach <= offset)
 			break;
 		if (entry->end <= offset || binding->place.kind != PLACE_MEMORY ||
-		    (!live && !binding->fixed &&
-		     (query->pc != query->next_pc || !is_incoming(an, binding))))
+		    (!live && !lingers(an, query, binding)))
 			continue;
 		occupant = (struct occupant){
 			.variable = &an->locals.variables.at[binding->variable],
@@ -151,10 +184,6 @@ static void search_base(const struct analysis *an, struct query *query, uint8_t 
 	}
 }
 
-/*
- * Compilers move accesses out of their variable's scope. With none in scope, every variable that
- * has this place for good is a candidate.
- */
 size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 		    struct occupant occupants[MAX_OCCUPANTS])
 {

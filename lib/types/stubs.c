@@ -159,3 +159,13 @@ const struct stub *stub_at(struct analysis *an, uint64_t address)
 	}
 	return stub;
 }
+
+bool allocates(struct analysis *an, const struct step *step)
+{
+	const char *name =
+		step->flow == FLOW_CALL && step->target ? stub_at(an, step->target)->name : NULL;
+
+	/* The mangled names of operator new and new[]. */
+	return name && (strcasestr(name, "alloc") || strncmp(name, "_Znw", 4) == 0 ||
+			strncmp(name, "_Zna", 4) == 0);
+}

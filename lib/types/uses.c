@@ -3,7 +3,7 @@
  * Spreads a fact to every copy of a value, and remembers the uses that could type an earlier
  * access. Those are collected while the answers are read, and count in a second round.
  */
-#include "lib/types/analysis.h"
+#include "lib/types/calls.h"
 
 #define MAX_USES 4
 #define MAX_SEARCH 48
@@ -76,7 +76,7 @@ static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t st
 
 	if (!uses->count || uses->disagree)
 		return false;
-	if (!(origin & ORIGIN_JOIN) && an->steps.at[(origin >> ORIGIN_SHIFT) - 1].flow == FLOW_CALL)
+	if (!(origin & ORIGIN_JOIN) && allocates(an, &an->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
 		return true;
 	return use_must_follow(an, uses, step);
 }
@@ -130,7 +130,8 @@ static struct uses *need_uses(struct analysis *an, uint32_t origin)
 	if (an->recalls || an->round != ROUND_ANSWER)
 		return uses;
 	if (!uses) {
-		uses = arena_copy(&an->arena, &(struct uses){ .key = origin, .first_need = an->step },
+		uses = arena_copy(&an->arena,
+				  &(struct uses){ .key = origin, .first_need = an->step },
 				  sizeof(*uses));
 		an->arena.failed |= uses && !table_add(&an->uses, &uses->key);
 	}

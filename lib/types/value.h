@@ -59,10 +59,12 @@ enum source {
 };
 
 enum value_flag {
-	VALUE_FREE = 1 << 0,   /* k is of unknown value, not a count that starts at 0 */
-	VALUE_SMALL = 1 << 1,  /* one of a few numbers that are no address, such as error codes */
-	VALUE_ON_CPU = 1 << 2, /* a per-CPU pointer plus a CPU's offset */
-	VALUE_SIGNED = 1 << 3, /* the table's entry is sign-extended */
+	VALUE_FREE = 1 << 0,	 /* k is of unknown value, not a count that starts at 0 */
+	VALUE_SMALL = 1 << 1,	 /* one of a few numbers that are no address, such as error codes */
+	VALUE_ON_CPU = 1 << 2,	 /* a per-CPU pointer plus a CPU's offset */
+	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
+	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
+	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
 };
 
 struct choices {
@@ -219,5 +221,7 @@ void value_learn(struct value *value, struct view fact, enum source source, stru
 /* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
 bool view_contains(struct view outer, struct view inner);
 bool view_is_raw(struct view view);
+/* Whether an index starts past the end of a struct, where its own kind or any other may follow. */
+bool view_is_past_header(struct view view);
 
 #endif
