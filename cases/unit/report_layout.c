@@ -24,7 +24,7 @@ static const struct dws_layout *layout_named(const struct scene *scene, const ch
 static const char *fields_as_text(const struct dws_layout *layout)
 {
 	static char text[1024];
-	FILE *out = fmemopen(text, sizeof(text), "w");
+	FILE *out = fmemopen(text, sizeof(text), "w+");
 
 	for (size_t i = 0; i < layout->field_count; i++) {
 		const struct dws_field *field = layout->fields[i];

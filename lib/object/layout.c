@@ -383,6 +383,16 @@ static void leave_bare_array(struct fit *fit)
 	fit->offset %= fit->type->size ?: 1;
 }
 
+/* Bytes that are called padding only give a union its size. */
+static bool is_buffer(const struct fit *fit)
+{
+	const struct member *array =
+		fit->path.depth > 1 ? fit->path.steps[fit->path.depth - 2] : NULL;
+
+	return fit->leaf_repeats && type_is_raw(fit->leaf) &&
+	       !(array && array->name && strstr(array->name, "pad"));
+}
+
 /* A buffer of bytes in a union fits any access as well as the best of its other members. */
 static void keep_best(struct fits *fits, size_t first)
 {
@@ -394,7 +404,7 @@ static void keep_best(struct fits *fits, size_t first)
 	for (size_t i = first; i < fits->count; i++)
 		best = max(best, fits->at[i].quality);
 	for (const struct fit *fit = &fits->at[first]; fit < &fits->at[fits->count]; fit++)
-		if (fit->quality == best || (fit->leaf_repeats && type_is_raw(fit->leaf)))
+		if (fit->quality == best || is_buffer(fit))
 			fits->at[kept++] = *fit;
 	fits->count = kept;
 }

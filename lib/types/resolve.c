@@ -211,6 +211,8 @@ static bool fit_beside(struct request *request, const struct value *address, int
 	bool had_target = request->has_target;
 	size_t before = fits->count;
 
+	if (address->kind == VALUE_POINTER && view_is_past_header(view_of(address)))
+		return false;
 	if ((address->flags & VALUE_FREE) && fit_at(request, *address, elements, variable) &&
 	    !fits->at[before].whole_steps)
 		fits->count = before;
