@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#define ALTERNATES "GIT_ALTERNATE_OBJECT_DIRECTORIES"
+
 static char **private_environment(const char *scratch)
 {
 	static const char *const settings[][2] = {
@@ -22,12 +24,10 @@ static char **private_environment(const char *scratch)
 	unsigned int count = g_ascii_strtoull(g_getenv("GIT_CONFIG_COUNT") ?: "0", NULL, 10);
 	const char *objects = git("rev-parse", "--path-format=absolute", "--git-path", "objects");
 
-	/* Adding a name writes the empty blob, and another project's repository must get nothing.
-	 */
+	/* Adding a name writes the empty blob, which must stay out of a foreign repository. */
 	if (subject->foreign && objects) {
 		environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", scratch, true);
-		environment = g_environ_setenv(environment, "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-					       objects, true);
+		environment = g_environ_setenv(environment, ALTERNATES, objects, true);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++, count++) {
 		environment = g_environ_setenv(environment, text("GIT_CONFIG_KEY_%u", count),
@@ -61,9 +61,12 @@ static bool fill_index(const char *base, char **environment, GError **error)
 
 	if (!command_run(ARGV("git", "read-tree", base), environment, error))
 		return false;
-	if (subject->foreign)
-		return git_on_sources(ARGV("git", "add", "--intent-to-add", "--"), environment,
-				      error);
+	if (subject->foreign) {
+		/* git would touch the repository's copy of the empty blob, if it could see one. */
+		g_auto(GStrv) apart = g_environ_unsetenv(g_strdupv(environment), ALTERNATES);
+
+		return git_on_sources(ARGV("git", "add", "--intent-to-add", "--"), apart, error);
+	}
 	for (const char *const *folder = subject->folders; *folder; folder++) {
 		find_files(*folder, ".c", argv);
 		find_files(*folder, ".h", argv);
