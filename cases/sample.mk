@@ -14,7 +14,7 @@ $(SAMPLE_RUNNER): $(call objects,$(SAMPLE_RUNNER_SRCS)) $(STATIC_LIB)
 	$(call link,$(DWS_LIBS))
 
 $(O)/sample.tests: $(call case_lists,$(GUEST),regs unwind) FORCE
-	$(Q)sed 's|.*|& ./bin/sample-runner cases/&.manifest|' $(filter %.tests,$^) >$@
+	$(Q)sed 's|.*|& ./bin/sample-runner cases/&.manifest|' $(filter %.tests,$^) </dev/null >$@
 
 $(call add_test,regs/masks@gcc,./bin/sample-runner --masks,$(SAMPLE_RUNNER))
 

@@ -27,7 +27,7 @@ BOOT_IMAGE = $($(GUEST).qemu) -M virt -cpu cortex-a57 -nodefaults -display none 
 $(O)/types.tests: $(call case_lists,$(GUEST),types bare) FORCE
 	$(Q)sed -n -e 'h; s|.*|& ./bin/types-runner cases/&.manifest|p' \
 		-e 'g; s|^bare/current@\(.*\)|bare/current-boot@\1 host: $(BOOT_IMAGE) cases/&|p' \
-		$(filter %.tests,$^) >$@
+		$(filter %.tests,$^) </dev/null >$@
 
 endif
 

@@ -37,7 +37,7 @@ TEST_LISTS += $(O)/generated.tests
 COLLECTION_FILES += $(SAMPLE_RUNNER)
 
 $(O)/generated.tests: $(call seed_lists,$(call case_dir,$(GUEST)),$(GUEST_SEEDS)) FORCE
-	$(Q)sed 's|.*|& ./bin/sample-runner cases/&.manifest|' $(filter %.tests,$^) >$@
+	$(Q)sed 's|.*|& ./bin/sample-runner cases/&.manifest|' $(filter %.tests,$^) </dev/null >$@
 
 else ifndef COLLECTION
 
