@@ -18,8 +18,8 @@ DOWNLOADS.score += $(ORACLE_QEMU)/packages \
 	$(foreach a,$(SETUP_ARCHES),$(call oracle_python,$(a))/packages)
 
 JUDGE_OBJS := $(call objects,$(filter-out %/plugin.c %/score.c %/askperf.c, \
-	$(sort $(wildcard harness/oracle/*.c harness/peer/*.c))))
-JUDGE_LIBS = -ldw -lelf $(shell pkg-config --libs glib-2.0 json-c)
+	$(sort $(wildcard harness/oracle/*.c harness/peer/*.c harness/perfdata/*.c))))
+JUDGE_LIBS = -ldw -lelf -lzstd $(shell pkg-config --libs glib-2.0 json-c)
 
 $(O)/obj/harness/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
 $(SCORE): $(JUDGE_OBJS) $(call objects,harness/oracle/score.c)

@@ -18,8 +18,8 @@ $(PEER_PERF):
 	$(Q)scripts/cached $(@D) harness/peer/build-perf
 
 $(O)/obj/harness/peer/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
-$(ASKPERF): $(call objects,$(sort $(wildcard harness/peer/*.c)))
-	$(call link,-lelf $(shell pkg-config --libs glib-2.0))
+$(ASKPERF): $(call objects,$(sort $(wildcard harness/peer/*.c harness/perfdata/*.c)))
+	$(call link,-lelf -lzstd $(shell pkg-config --libs glib-2.0))
 
 .PHONY: peer
 ## peer: build the newest perf into the cache, and print its path

@@ -1,186 +1,86 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * Writes a perf.data of one process that maps an ELF file and is sampled once at each address.
+ * Makes up a recording of one process that maps an ELF file and is sampled once at each address.
  * Sample N, counted from 1, is taken at second N and has period N, by which a report names it.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <linux/perf_event.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "harness/peer/perf.h"
+#include "harness/perfdata/writer.h"
 
 #define PID 1000
-#define PAGE_MASK (~(uint64_t)0xfff)
 #define PIE_BASE 0x10000000
-#define FEATURE_ARCH 6
 #define NANOSECONDS 1000000000
 
-struct file_section {
-	uint64_t offset, size;
+/* As uname has them. */
+static const char *const machine_names[] = {
+	[EM_386] = "i686",	[EM_AARCH64] = "aarch64", [EM_ARM] = "armv7l",
+	[EM_PPC64] = "ppc64le", [EM_RISCV] = "riscv64",	  [EM_S390] = "s390x",
+	[EM_X86_64] = "x86_64",
 };
 
-struct file_header {
-	char magic[8];
-	uint64_t size, attribute_size;
-	struct file_section attributes, data, event_types;
-	uint64_t features[4];
-};
-
-/* The first version of the attribute has all that we set, and every perf reads it. */
-struct file_attribute {
-	char attribute[PERF_ATTR_SIZE_VER0];
-	struct file_section ids;
-};
-
-struct mmap_record {
-	struct perf_event_header header;
-	uint32_t pid, tid;
-	uint64_t start, length, file_offset;
-	char path[PATH_MAX];
-};
-
-struct sample_record {
-	struct perf_event_header header;
-	uint64_t ip;
-	uint32_t pid, tid;
-	uint64_t time, period;
-};
-
-struct target {
-	char *path;
-	uint64_t bias;
-	const char *machine; /* as uname has it */
-};
-
-static const char *machine_name(unsigned int machine)
+/* Returns what is wrong with the file, or NULL. */
+static const char *read_header(const char *path, GElf_Ehdr *header)
 {
-	switch (machine) {
-	case EM_X86_64:
-		return "x86_64";
-	case EM_386:
-		return "i686";
-	case EM_AARCH64:
-		return "aarch64";
-	default:
-		return NULL;
-	}
+	int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+	bool is_elf;
+	Elf *elf;
+
+	if (descriptor < 0)
+		return g_strerror(errno);
+	elf_version(EV_CURRENT);
+	elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
+	is_elf = gelf_getehdr(elf, header);
+	elf_end(elf);
+	close(descriptor);
+	return is_elf ? NULL : "not an ELF file";
 }
 
-static void add_mapping(GString *out, const struct target *target, const GElf_Phdr *segment)
+/* Returns what is wrong with the file, or NULL. */
+static const char *add_process(struct writer *writer, const char *path, const GArray *addresses)
 {
-	struct mmap_record record = {
-		.header = { PERF_RECORD_MMAP, PERF_RECORD_MISC_USER, sizeof(record) },
-		.pid = PID,
-		.tid = PID,
-		.start = (segment->p_vaddr & PAGE_MASK) + target->bias,
-		.length = segment->p_memsz + (segment->p_vaddr & ~PAGE_MASK),
-		.file_offset = segment->p_offset & PAGE_MASK,
-	};
+	GElf_Ehdr header = { 0 };
+	const char *problem = read_header(path, &header);
+	uint64_t bias = header.e_type == ET_DYN ? PIE_BASE : 0;
 
-	g_strlcpy(record.path, target->path, sizeof(record.path));
-	g_string_append_len(out, (const char *)&record, sizeof(record));
-}
-
-static const char *add_mappings(GString *out, Elf *elf, struct target *target)
-{
-	GElf_Ehdr header;
-	GElf_Phdr segment;
-
-	if (!gelf_getehdr(elf, &header))
-		return "not an ELF file";
-	target->bias = header.e_type == ET_DYN ? PIE_BASE : 0;
-	target->machine = machine_name(header.e_machine);
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
-			add_mapping(out, target, &segment);
-	}
-	return target->machine ? NULL : "not for x86_64, i386 or arm64";
-}
-
-static bool describe_target(GString *out, struct target *target, GError **error)
-{
-	int descriptor = open(target->path, O_RDONLY | O_CLOEXEC);
-	const char *problem = g_strerror(errno);
-
-	if (descriptor >= 0) {
-		Elf *elf;
-
-		elf_version(EV_CURRENT);
-		elf = elf_begin(descriptor, ELF_C_READ_MMAP, NULL);
-		problem = add_mappings(out, elf, target);
-		elf_end(elf);
-		close(descriptor);
-	}
 	if (problem)
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: %s", target->path,
-			    problem);
-	return !problem;
-}
-
-static void add_samples(GString *out, const GArray *addresses, uint64_t bias)
-{
+		return problem;
+	if (header.e_machine >= G_N_ELEMENTS(machine_names) || !machine_names[header.e_machine])
+		return "not for an architecture that has a guest";
+	writer->machine = machine_names[header.e_machine];
+	if (!writer_map_elf(writer, path, path, bias, NULL))
+		return "no code to map";
 	for (uint64_t i = 0; i < addresses->len; i++) {
-		struct sample_record record = {
-			.header = { PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, sizeof(record) },
-			.ip = g_array_index(addresses, uint64_t, i) + bias,
-			.pid = PID,
-			.tid = PID,
-			.time = (i + 1) * NANOSECONDS,
-			.period = i + 1,
-		};
-
-		g_string_append_len(out, (const char *)&record, sizeof(record));
+		writer->time = (i + 1) * NANOSECONDS;
+		writer_sample(writer, &(struct writer_sample){
+					      .ip = g_array_index(addresses, uint64_t, i) + bias,
+					      .period = i + 1,
+				      });
 	}
-}
-
-static void add_machine(GString *out, const char *machine)
-{
-	struct {
-		uint32_t length;
-		char name[64];
-	} string = { sizeof(string.name), "" };
-	struct file_section section = { out->len + sizeof(section), sizeof(string) };
-
-	g_strlcpy(string.name, machine, sizeof(string.name));
-	g_string_append_len(out, (const char *)&section, sizeof(section));
-	g_string_append_len(out, (const char *)&string, sizeof(string));
+	return NULL;
 }
 
 bool perf_write_samples(const char *data, const char *elf, const GArray *addresses, GError **error)
 {
-	static const struct perf_event_attr event = {
-		.type = PERF_TYPE_SOFTWARE,
-		.size = PERF_ATTR_SIZE_VER0,
-		.config = PERF_COUNT_SW_CPU_CLOCK,
-		.sample_period = 1,
-		.sample_type =
-			PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD,
-		.exclude_kernel = 1,
-	};
-	struct file_attribute attribute = { 0 };
-	struct file_header header = {
-		.magic = "PERFILE2",
-		.size = sizeof(header),
-		.attribute_size = sizeof(attribute),
-		.attributes = { sizeof(header), sizeof(attribute) },
-		.data = { sizeof(header) + sizeof(attribute), 0 },
-		.features = { 1 << FEATURE_ARCH },
-	};
 	g_autofree char *path = g_canonicalize_filename(elf, NULL);
-	g_autoptr(GString) out = g_string_new(NULL);
-	struct target target = { .path = path };
+	struct writer writer = {
+		.events = { { "cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, .period = 1,
+			      .sample_type = WRITER_BASIC_FIELDS } },
+		.pid = PID,
+		.tid = PID,
+		.time = 1,
+	};
+	const char *problem = add_process(&writer, path, addresses), *culprit = path;
 
-	memcpy(attribute.attribute, &event, sizeof(attribute.attribute));
-	g_string_set_size(out, sizeof(header));
-	g_string_append_len(out, (const char *)&attribute, sizeof(attribute));
-	if (!describe_target(out, &target, error))
-		return false;
-	add_samples(out, addresses, target.bias);
-	header.data.size = out->len - header.data.offset;
-	memcpy(out->str, &header, sizeof(header));
-	add_machine(out, target.machine);
-	return g_file_set_contents(data, out->str, out->len, error);
+	if (!problem && !writer_save(&writer, data)) {
+		problem = g_strerror(errno);
+		culprit = data;
+	}
+	writer_free(&writer);
+	if (problem)
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, "%s: %s", culprit, problem);
+	return !problem;
 }
