@@ -38,7 +38,7 @@ guest:
   parallel:
     matrix:
       # One for each file in vmconfigs/. The report job fails if one is missing.
-      - ARCH: [arm64, i386, x86_64]
+      - ARCH: [arm, arm64, i386, ppc64le, riscv64, s390x, x86_64]
   script:
     - make setup ci-guest ARCH="$ARCH"
 

@@ -179,12 +179,14 @@ bool check_cut_chain(const char *expected, const struct fault *fault, struct dws
 	return check_frames(expected, fault, maps, true, report);
 }
 
-/* Adds the register's mask bits to @seen. */
+/* @word is NAME=VALUE, or NAME=VALUE/BITS to compare only those. Adds its mask bits to @seen. */
 static bool check_reg(char *word, const struct dws_regs *regs, uint64_t *seen, FILE *report)
 {
 	const char *name = strsep(&word, "=");
 	struct dws_reg reg = { .size = sizeof(reg) };
 	struct dws_reg_value value;
+	uint64_t expected, bits;
+	char *rest;
 	bool equal;
 
 	if (!word || dws_reg_by_name(regs->arch, name, 0, &reg) ||
@@ -194,7 +196,9 @@ static bool check_reg(char *word, const struct dws_regs *regs, uint64_t *seen, F
 		return false;
 	}
 	*seen |= reg.mask;
-	equal = value.low == strtoull(word, NULL, 16);
+	expected = strtoull(word, &rest, 16);
+	bits = *rest == '/' ? strtoull(rest + 1, NULL, 16) : UINT64_MAX;
+	equal = (value.low & bits) == expected;
 	fprintf(report, "  %-6s (perf %2" PRId32 ") expected %s, actual %" PRIx64 "%s\n", name,
 		reg.perf, word, value.low, equal ? "" : "  <- WRONG");
 	return equal;
