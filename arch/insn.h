@@ -133,7 +133,8 @@ enum condition {
 	COND_ABOVE_OR_EQUAL,
 };
 
-#define INSN_MAX_OPS 8
+/* A load multiple has one for each of sixteen registers, and may move its base. */
+#define INSN_MAX_OPS 18
 
 struct insn {
 	uint64_t target;       /* of a direct jump, branch or call */
@@ -144,15 +145,21 @@ struct insn {
 	reg_t target_reg;  /* holds an indirect target, in a temporary if loaded; else REG_NONE */
 	reg_t zero_test;   /* cbz, cbnz: @condition compares this with 0, not the flags; or REG_NONE
 			    */
+	/*
+	 * Not 0: all of the instruction, its flow too, happens only if the flags meet @condition,
+	 * and its operations are conditional. The same number is the same test, and the number
+	 * with its lowest bit flipped is the opposite one.
+	 */
+	uint8_t predicate;
 	bool writes_flags;
 	bool is_nop; /* may be padding */
 	uint8_t op_count;
 	struct op ops[INSN_MAX_OPS]; /* accesses in the order of their rows; the rest is unset */
 };
 
-/* What a decoder carries from one instruction to the next. Zeroed where a run of code starts. */
+/* What a decoder carries from one instruction to the next. A run of code starts with no carry. */
 struct decoder_state {
-	uint32_t mode;
+	uint32_t mode; /* the instruction set: the mode bits of a pointer to such code */
 	uint32_t carry;
 };
 

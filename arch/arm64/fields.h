@@ -3,30 +3,10 @@
 #ifndef ARCH_ARM64_FIELDS_H
 #define ARCH_ARM64_FIELDS_H
 
+#include "arch/bits.h"
 #include "arch/emit.h"
 
 #define LINK_REGISTER 30
-
-/* Bits @high down to @low. */
-static inline uint32_t field(uint32_t word, unsigned int high, unsigned int low)
-{
-	return word >> low & (uint32_t)low_bits(high - low + 1);
-}
-
-static inline int64_t signed_field(uint32_t word, unsigned int high, unsigned int low)
-{
-	return sign_extend(word >> low, high - low + 1);
-}
-
-static inline bool bit(uint32_t word, unsigned int number)
-{
-	return word >> number & 1;
-}
-
-static inline bool matches(uint32_t word, uint32_t mask, uint32_t pattern)
-{
-	return (word & mask) == pattern;
-}
 
 /* Where register fields start. A load or store calls RD Rt, RA Rt2 and RM Rs. */
 enum reg_field {

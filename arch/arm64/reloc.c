@@ -3,8 +3,8 @@
 #include <elf.h>
 
 #include "arch/arm64/code.h"
+#include "arch/bits.h"
 #include "util/bytes.h"
-#include "util/macros.h"
 
 enum dynamic_reloc arm64_dynamic_reloc(uint32_t type)
 {
@@ -149,13 +149,6 @@ static uint64_t compute(enum value value, const struct static_reloc *reloc)
 	default:
 		return to;
 	}
-}
-
-static uint32_t with_field(uint32_t word, unsigned int at, unsigned int bits, uint64_t value)
-{
-	uint64_t mask = low_bits(bits) << at;
-
-	return (uint32_t)((word & ~mask) | (value << at & mask));
 }
 
 static uint32_t patch(uint32_t word, const struct recipe *recipe, uint64_t value)
