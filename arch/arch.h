@@ -71,6 +71,12 @@ struct arch_code {
 	uint8_t tcb_size;   /* variant I: the block follows this many bytes at the thread pointer */
 	reg_t tls_argument; /* carries the argument of __tls_get_addr() */
 	reg_t plt_got_base; /* holds the GOT's address in a PIC PLT stub, or REG_NONE */
+	uint16_t dtv_bias;  /* what __tls_get_addr() adds to an offset that the linker wrote */
+
+	/* General registers that are set once for all code, or 0. */
+	reg_t thread_pointer; /* in a kernel's C code, the current task */
+	reg_t global_pointer; /* holds the value of @global_pointer_symbol, where a file has that */
+	const char *global_pointer_symbol;
 };
 
 /* Bits of a perf register mask that the kernel refuses, and why. */

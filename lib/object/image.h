@@ -56,6 +56,7 @@ struct image {
 	VEC(struct linked_word) words; /* by address */
 	uint64_t imports;	       /* the address of the first */
 	uint64_t got;		       /* _GLOBAL_OFFSET_TABLE_ */
+	uint64_t global_pointer;       /* the value of the ABI's register for that, or 0 */
 	int64_t tls_start;	       /* of the TLS block, from the thread pointer */
 };
 

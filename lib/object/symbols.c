@@ -101,6 +101,19 @@ bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena, symbol_
 	return true;
 }
 
+uint64_t symbol_value(Dwfl_Module *module, const char *name)
+{
+	struct entry entry;
+
+	/* Global symbols come last. */
+	for (int i = dwfl_module_getsymtab(module) - 1; i > 0; i--) {
+		read_entry(module, i, &entry);
+		if (entry.name && strcmp(entry.name, name) == 0)
+			return entry.sym.st_value;
+	}
+	return 0;
+}
+
 /* Assembly gives labels no type; those that have a size, such as the vDSO's, are routines. */
 static bool is_code(const struct entry *entry)
 {

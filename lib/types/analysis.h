@@ -289,6 +289,11 @@ struct value value_join(struct analysis *an, const struct value *a, const struct
 			bool inductive);
 void join_state(struct analysis *an, const struct state *other, bool back_edge);
 
+/* fixed_registers.c */
+struct value special_base(struct analysis *an, enum special_base base);
+/* Gives the thread pointer's and the global pointer's registers their values. */
+void set_fixed_registers(struct analysis *an);
+
 /* transfer.c */
 /* Returns the cells that it wrote. */
 uint64_t run_step(struct analysis *an);

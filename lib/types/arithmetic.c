@@ -95,6 +95,7 @@ struct value value_plus(const struct image *image, struct value value, int64_t c
 		value = without_origin(value);
 	if (magnitude(constant) >= 4096)
 		value.flags &= (uint8_t)~VALUE_SMALL;
+	value.flags &= (uint8_t)~VALUE_RAISED;
 	return value;
 }
 
@@ -321,6 +322,30 @@ static bool or_adds(const struct value *value, int64_t constant)
 	       (value->kind == VALUE_NUMBER && (value->stride & -value->stride) > constant);
 }
 
+/* Without an instruction that extends an index, code shifts it to the top and part way back. */
+static struct value raise_to_top(struct value value, unsigned int shift)
+{
+	value = value_scale(as_number(value_extend(value, 64 - shift, false)),
+			    (int64_t)BIT_ULL(shift - 32));
+	if (value.stride)
+		value.flags |= VALUE_RAISED;
+	return value;
+}
+
+static struct value shift_right(struct value value, unsigned int shift)
+{
+	int64_t divisor = (int64_t)BIT_ULL(max(shift, 32) - 32);
+
+	if (value.kind != VALUE_NUMBER || !(value.flags & VALUE_RAISED) ||
+	    (value.stride | value.offset | value.factor) % divisor)
+		return value_any_number(1);
+	value = as_number(value);
+	value.stride /= divisor;
+	value.offset /= divisor;
+	value.factor = (int32_t)(value.factor / divisor);
+	return value_scale(value, (int64_t)BIT_ULL(32 - min(shift, 32)));
+}
+
 struct value value_bitwise(const struct image *image, const struct op *op, struct value a,
 			   struct value b)
 {
@@ -331,6 +356,11 @@ struct value value_bitwise(const struct image *image, const struct op *op, struc
 	if (value_is_constant(&a) && (unary || value_is_constant(&b)))
 		return value_constant(
 			image, (int64_t)compute(op, (uint64_t)a.offset, (uint64_t)b.offset), false);
+	if (op->kind == OP_INSERT && op->src == REG_NONE && op->field_shift >= 32 &&
+	    op->field_shift + op->field_bits == 64 && b.kind <= VALUE_NUMBER)
+		return raise_to_top(b, op->field_shift);
+	if (unary && op->field_shift && op->field_shift + op->field_bits == 64)
+		return shift_right(a, op->field_shift);
 	if (unary)
 		return op->field_shift || !op->field_bits ?
 			       value_any_number(1) :

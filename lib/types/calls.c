@@ -57,7 +57,8 @@ static struct value tls_address(const struct analysis *an)
 	if (!value_is_exact(&argument, VALUE_ADDRESS) || image->relocatable ||
 	    !image_read(image, pair + word_size(an), word_size(an), &offset))
 		return value_unknown(REASON_CALL_RESULT);
-	return value_at(VALUE_THREAD, image->tls_start + (int64_t)(word ? word->value : offset));
+	offset = word ? word->value : offset + image->arch->code->dtv_bias;
+	return value_at(VALUE_THREAD, image->tls_start + (int64_t)offset);
 }
 
 static struct value result_of(const struct analysis *an, const struct callee *callee)
@@ -140,6 +141,8 @@ uint64_t run_call(struct analysis *an)
 	forget_escaped_slots(an);
 	if (an->image->arch->code->callee_may_pop)
 		restore_stack_pointer(an, callee);
+	else if (step->written >> an->regs.sp & 1) /* a routine that makes its caller's frame */
+		frame_from_cfi(an, step->pc + step->length);
 	return clobbered;
 }
 

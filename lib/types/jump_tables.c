@@ -17,12 +17,29 @@ static const struct op *last_comparison(const struct analysis *an, const struct 
 	return NULL;
 }
 
+/*
+ * A branch that compares two registers itself. On the way to the table the index is the lower, so
+ * the other is the bound.
+ */
+static uint64_t register_bound(const struct block *block, const struct step *branch,
+			       const struct op *check, bool taken)
+{
+	bool src_is_lower = taken == (branch->condition <= COND_BELOW_OR_EQUAL);
+	bool strict = taken == (branch->condition == COND_BELOW || branch->condition == COND_ABOVE);
+	uint8_t cell = src_is_lower ? check->sum.base : check->src;
+
+	if (cell >= block->out.count || !value_is_exact(&block->out.cells[cell], VALUE_NUMBER))
+		return 0;
+	return (uint64_t)block->out.cells[cell].offset + !strict;
+}
+
 /* The count of entries that the range check before the jump allows, or 0 if there is none. */
 static uint64_t checked_count(const struct analysis *an)
 {
 	const struct block *block = &an->blocks.at[an->block];
 
 	for (int back = 0; back < MAX_BLOCKS_BACK && block->pred_count; back++) {
+		const struct block *next = block;
 		const struct step *last;
 		const struct op *check;
 
@@ -33,9 +50,12 @@ static uint64_t checked_count(const struct analysis *an)
 		if (last->flow != FLOW_BRANCH)
 			continue;
 		check = last_comparison(an, block);
-		if (last->condition < COND_BELOW || !check || check->sum.base != CELL_NONE ||
-		    check->sum.index != CELL_NONE)
+		if (last->condition < COND_BELOW || !check || check->sum.index != CELL_NONE)
 			break;
+		if (check->sum.base != CELL_NONE)
+			return check == ops_of(an, last) ?
+				       register_bound(block, last, check, next != block + 1) :
+				       0;
 		return ((uint64_t)check->sum.disp & low_bits(check->size * 8)) +
 		       (last->condition == COND_ABOVE || last->condition == COND_BELOW_OR_EQUAL);
 	}

@@ -119,6 +119,9 @@ static bool find_table(struct analysis *an, const struct access *access, uint64_
 		base.scale = 0;
 		if (op->size > 1 || read_cell(an, base.base).kind == VALUE_ADDRESS)
 			start = evaluate_sum(an, &base);
+	} else if (base.index == REG_NONE && start.start && op->size &&
+		   (start.stride ? start.stride % op->size == 0 : op->size < word_size(an))) {
+		start.offset = (int64_t)((uint64_t)start.start + (uint64_t)base.disp);
 	} else if (start.stride != op->size) {
 		return false;
 	}

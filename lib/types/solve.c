@@ -50,6 +50,7 @@ static void start_unknown(struct analysis *an, enum reason reason)
 		if (cell < an->regs.count)
 			an->cells[cell].origin = join_origin(an->block, cell);
 	}
+	set_fixed_registers(an);
 }
 
 static void enter_routine(struct analysis *an)

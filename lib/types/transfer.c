@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Runs one instruction on the state. */
-#include "lib/object/globals.h"
 #include "lib/types/calls.h"
 #include "lib/types/frame.h"
 
@@ -13,31 +12,27 @@ struct value read_cell(const struct analysis *an, uint8_t cell)
 	return cell == CELL_NONE ? value_at(VALUE_NUMBER, 0) : value_unknown(REASON_INSTRUCTION);
 }
 
-/* In the kernel's assembly, the register that C code keeps the task in holds the user's SP. */
-static struct value special_base(struct analysis *an, enum special_base base)
+static int64_t start_of(const struct value *address)
 {
-	const struct dws_type *task;
-
-	if (base == BASE_THREAD && !an->image->kernel)
-		return value_at(VALUE_THREAD, 0);
-	if (base == BASE_PERCPU && an->image->kernel)
-		return value_at(VALUE_PERCPU, 0);
-	if (base == BASE_TASK && an->image->kernel && an->self &&
-	    (task = current_task_type(an->debug, an->routine.die.unit)))
-		return value_of_view((struct view){ .type = task }, SOURCE_CURRENT);
-	return value_unknown(REASON_SEGMENT);
+	return address->stride ? 0 : address->offset;
 }
 
 static struct value add_index(struct analysis *an, struct value base, const struct sum *sum)
 {
-	struct value index = read_cell(an, sum->index);
+	struct value index = read_cell(an, sum->index), result;
 
 	if (sum->index_bits && sum->index_bits < word_size(an) * 8)
 		index = value_extend(index, sum->index_bits, sum->index_signed);
 	if (sum->scale == -1)
 		return value_subtract(an->image, base, index);
 	index = value_scale(index, sum->scale);
-	return sum->base == CELL_NONE ? index : value_add(an->image, base, index);
+	if (sum->base == CELL_NONE)
+		return index;
+	result = value_add(an->image, base, index);
+	if (result.kind == VALUE_ADDRESS &&
+	    (base.kind == VALUE_ADDRESS) != (index.kind == VALUE_ADDRESS))
+		result.start = start_of(base.kind == VALUE_ADDRESS ? &base : &index);
+	return result;
 }
 
 /* A large displacement from a mere number is the address of an array. */
@@ -47,6 +42,11 @@ static struct value add_displacement(const struct analysis *an, struct value val
 	bool from_number = value.kind == VALUE_NUMBER || value.kind == VALUE_UNKNOWN;
 	struct value constant;
 
+	/* The second half of a constant. */
+	if (value_is_exact(&value, VALUE_NUMBER) && !value_is_null_like(&value) && sum->disp &&
+	    !value.cast.type && !sum->special && !sum->pc_relative && sum->index == CELL_NONE)
+		return value_constant(
+			an->image, (int64_t)((uint64_t)value.offset + (uint64_t)sum->disp), false);
 	if (!sum->pc_relative && (!from_number || (sum->disp > -4096 && sum->disp < 4096)))
 		return value_plus(an->image, value, sum->disp);
 	constant = value_constant(an->image, sum->disp, sum->pc_relative);

@@ -65,6 +65,7 @@ enum value_flag {
 	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
 	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
 	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
+	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
 };
 
 struct choices {
@@ -94,6 +95,7 @@ struct value {
 		const struct dws_type *type;
 		const struct choices *choices;
 		const struct table_load *table;
+		int64_t start; /* of an address that a register was added to: the address before */
 	};
 	/* A second type that the program gave this address. It counts where the first does not. */
 	struct view cast;

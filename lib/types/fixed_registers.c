@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The bases that an ABI keeps in one place: the thread pointer, the task, the small data. */
+#include "lib/object/globals.h"
+#include "lib/types/analysis.h"
+
+/* In the kernel's assembly, the register that C code keeps the task in may still be the user's. */
+struct value special_base(struct analysis *an, enum special_base base)
+{
+	const struct dws_type *task;
+
+	if (base == BASE_THREAD && !an->image->kernel)
+		return value_at(VALUE_THREAD, 0);
+	if (base == BASE_PERCPU && an->image->kernel)
+		return value_at(VALUE_PERCPU, 0);
+	if (base == BASE_TASK && an->image->kernel && an->self &&
+	    (task = current_task_type(an->debug, an->routine.die.unit)))
+		return value_of_view((struct view){ .type = task }, SOURCE_CURRENT);
+	return value_unknown(REASON_SEGMENT);
+}
+
+static bool is_written(const struct analysis *an, uint8_t cell)
+{
+	vec_for_each(step, &an->steps)
+		if (step->written >> cell & 1)
+			return true;
+	return false;
+}
+
+/*
+ * Code that writes such a register has another use for it, as a shadow call stack has. The value
+ * gets no origin: it leads to many objects, so a fact about a copy is none about it.
+ */
+static void set_fixed(struct analysis *an, reg_t reg, struct value value)
+{
+	uint8_t cell = an->regs.cell_of[reg];
+
+	if (!is_written(an, cell))
+		an->cells[cell] = value;
+}
+
+void set_fixed_registers(struct analysis *an)
+{
+	const struct image *image = an->image;
+	const struct arch_code *code = image->arch->code;
+
+	if (code->thread_pointer)
+		set_fixed(an, code->thread_pointer,
+			  special_base(an, image->kernel ? BASE_TASK : BASE_THREAD));
+	if (image->global_pointer)
+		set_fixed(an, code->global_pointer,
+			  value_constant(image, (int64_t)image->global_pointer, true));
+}
