@@ -3,7 +3,8 @@
 
 ifndef COLLECTION
 
-BENCH_NAMES := python-x86_64 python-i386 python-arm64 vmlinux-x86_64 vmlinux-arm64
+BENCH_NAMES := python-x86_64 python-i386 python-arm64 python-arm python-riscv64 python-ppc64le \
+	python-s390x vmlinux-x86_64 vmlinux-arm64 vmlinux-riscv64 vmlinux-ppc64le vmlinux-s390x
 BENCH ?= $(BENCH_NAMES)
 # A word of BENCH is one of those names, or the path of an ELF file.
 bench_path = $(if $(filter $(1),$(BENCH_NAMES)),$(CACHE)/bench/$(1)/$(firstword $(subst -, ,$(1))),$(1))

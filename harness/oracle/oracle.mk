@@ -75,7 +75,7 @@ PYTHON_WORK := -S -B -m this
 version_of = $$($(1) --version | sed -n '1s/^[^ ]* //p')
 score_command = $(SCORE) --arch $(1) --dwarfscope $(DWARFSCOPE) \
 	--compilers "gcc $(call version_of,$($(1).cross)gcc), $(call version_of,$(CLANG))" \
-	--python "$$(grep -s '^python3.11-minimal ' $(call oracle_python,$(1))/packages)"
+	--python "$$(grep -s '^python3\.[0-9]*-minimal ' $(call oracle_python,$(1))/packages)"
 
 define seed_traces
 $(call seed_builds,$(1),$(2),$(2)/$(1))
