@@ -187,7 +187,7 @@ int image_open(struct image *image, const char *path, const char *debug_path,
 	place_tls_block(image);
 	if (image->arch->code && image->arch->code->global_pointer_symbol && !image->relocatable)
 		image->global_pointer =
-			symbol_named(image->module, image->arch->code->global_pointer_symbol);
+			module_symbol(image->module, image->arch->code->global_pointer_symbol);
 	if (!read_sections(image) ||
 	    !symbols_read(image->module, image->relocatable, &image->arena, &image->symbols,
 			  &image->tls_symbols) ||

@@ -101,7 +101,7 @@ bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena, symbol_
 	return true;
 }
 
-uint64_t symbol_named(Dwfl_Module *module, const char *name)
+uint64_t module_symbol(Dwfl_Module *module, const char *name)
 {
 	struct entry entry;
 

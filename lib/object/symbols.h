@@ -27,7 +27,7 @@ typedef VEC(struct symbol) symbol_vec;
 must_check bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena,
 			     symbol_vec *symbols, symbol_vec *tls_symbols);
 /* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
-uint64_t symbol_named(Dwfl_Module *module, const char *name);
+uint64_t module_symbol(Dwfl_Module *module, const char *name);
 /* Only code, placed. A function without a size ends where the next starts, or with its section. */
 must_check bool symbols_read_functions(Dwfl_Module *module, struct arena *arena,
 				       symbol_vec *functions);
