@@ -75,6 +75,12 @@ static inline void insn_start(struct insn *insn, unsigned int length)
 	insn->op_count = 0;
 }
 
+/* @reg gets a value that no operation tells. */
+static inline void clobber(struct insn *insn, reg_t reg)
+{
+	regset_add(&insn->written, reg);
+}
+
 /* Appends an operation and counts @dst as written. No lowering needs more than INSN_MAX_OPS. */
 static inline struct op *emit(struct insn *insn, enum op_kind kind, unsigned int size, reg_t dst,
 			      reg_t src, struct sum sum)

@@ -65,11 +65,6 @@ static inline enum op_kind logical_kind(uint32_t word)
 	return kinds[field(word, 30, 29)];
 }
 
-static inline void clobber(struct insn *insn, reg_t reg)
-{
-	regset_add(&insn->written, reg);
-}
-
 /* One for each top-level group. False for an encoding that is unallocated, or too new for us. */
 bool arm64_data_immediate(uint32_t word, uint64_t pc, struct insn *insn);
 bool arm64_data_register(uint32_t word, struct insn *insn);

@@ -45,7 +45,7 @@ static bool writes_flags(const struct x86_insn *x86)
 			 ARITHMETIC_FLAGS);
 }
 
-static void clobber(struct x86_insn *x86, enum gpr gpr)
+static void clobber_gpr(struct x86_insn *x86, enum gpr gpr)
 {
 	regset_add(&x86->insn->written, x86->mode->gpr[gpr]);
 }
@@ -54,7 +54,7 @@ static void clobber_general(struct x86_insn *x86)
 {
 	for (enum gpr gpr = AX; gpr < x86->mode->gpr_count; gpr++)
 		if (gpr != SP)
-			clobber(x86, gpr);
+			clobber_gpr(x86, gpr);
 }
 
 static void clobber_vectors(struct x86_insn *x86)
@@ -247,14 +247,14 @@ static bool lower_control(struct x86_insn *x86, const uint8_t *bytes, size_t siz
 		insn->flow = FLOW_STOP;
 		return true;
 	case ZYDIS_MNEMONIC_SYSENTER:
-		clobber(x86, CX);
-		clobber(x86, DX);
+		clobber_gpr(x86, CX);
+		clobber_gpr(x86, DX);
 		/* fallthrough */
 	case ZYDIS_MNEMONIC_INT:
-		clobber(x86, AX);
+		clobber_gpr(x86, AX);
 		return true;
 	case ZYDIS_MNEMONIC_SYSCALL:
-		clobber(x86, AX);
+		clobber_gpr(x86, AX);
 		return false;
 	default:
 		break;

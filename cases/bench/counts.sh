@@ -3,10 +3,10 @@
 # The benchmark counts as docs/benchmarks.md says: on a few instructions, with stand-ins for both
 # resolvers, the shares are known.
 #
-# usage: counts.sh BENCH X86_64-TOOL-PREFIX ARM64-TOOL-PREFIX
+# usage: counts.sh BENCH X86_64-TOOL-PREFIX ARM64-TOOL-PREFIX PPC64LE-TOOL-PREFIX
 set -euo pipefail
 
-bench=$(realpath "$1") x86=$2 arm=$3
+bench=$(realpath "$1") x86=$2 arm=$3 ppc=$4
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -29,6 +29,14 @@ END
 	.p2align 4; str x0, [x29, 16]
 	prfm pldl1keep, [x0]; mov x0, v0.d[1]; adr x0, .
 END
+"${ppc}as" -mpower10 -o ppc.o <<'END'
+	.p2align 4; ld 3, 8(10)
+	.p2align 4; lwzx 3, 4, 1
+	.p2align 4; pstd 3, 0x10000(0), 1
+	.p2align 4; dcbz 0, 3
+	.p2align 4; stxvd2x 0, 1, 9
+	li 3, 0; lis 3, 1; lwsync; dcbt 0, 3; lvsl 0, 0, 3
+END
 
 # Typed: 0 and 0x40. Of 0x10 only one access is, and 0x30 is in another section.
 cat >ours <<'END'
@@ -44,13 +52,13 @@ chmod +x ours askperf
 
 run() {
 	"$bench" --cache cache --askperf ./askperf --perf perf --objdump "x86_64=${x86}objdump" \
-		--objdump "arm64=${arm}objdump" "$@"
+		--objdump "arm64=${arm}objdump" --objdump "ppc64le=${ppc}objdump" "$@"
 }
 
 # The second run reads the cache.
 for _ in listed cached; do
-	run --dwarfscope ./ours x86.o arm.o | awk 'NR > 1 { NF -= 3; print }' | diff - <(
-		printf '%s dwarfscope 5 40.0%% 25.0%%\nperf 5 60.0%% 75.0%%\n' x86.o arm.o
+	run --dwarfscope ./ours x86.o arm.o ppc.o | awk 'NR > 1 { NF -= 3; print }' | diff - <(
+		printf '%s dwarfscope 5 40.0%% 25.0%%\nperf 5 60.0%% 75.0%%\n' x86.o arm.o ppc.o
 	)
 done
 

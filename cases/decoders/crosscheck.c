@@ -20,7 +20,7 @@
 
 struct check {
 	const struct arch *arch;
-	bool is_x86;
+	expect_fn *expect;
 	GHashTable *shown;
 	size_t instructions, accesses, differences;
 };
@@ -104,7 +104,7 @@ static void check_instruction(const struct listed *line, void *context)
 	struct check *check = context;
 	const char *difference;
 
-	if (!(check->is_x86 ? expect_x86 : expect_arm64)(check->arch, &listed, &expected))
+	if (!check->expect(check->arch, &listed, &expected))
 		return;
 	check->instructions++;
 	check->accesses += expected.access_count;
@@ -116,13 +116,26 @@ static void check_instruction(const struct listed *line, void *context)
 		show(&listed, difference);
 }
 
+static expect_fn *text_reader(const struct arch *arch)
+{
+	switch (arch->machine) {
+	case EM_AARCH64:
+		return expect_arm64;
+	case EM_PPC64:
+		return expect_ppc64;
+	default:
+		return expect_x86;
+	}
+}
+
 static bool check_file(const struct arch *arch, const char *objdump, const char *path)
 {
 	g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct check check = { .arch = arch,
-			       .is_x86 = arch->machine != EM_AARCH64,
-			       .shown = shown };
-	struct listing listing = { .objdump = objdump, .path = path, .is_x86 = check.is_x86 };
+	struct check check = { .arch = arch, .expect = text_reader(arch), .shown = shown };
+	struct listing listing = { .objdump = objdump,
+				   .path = path,
+				   .machine = arch->machine,
+				   .is_x86 = check.expect == expect_x86 };
 	g_autoptr(GError) error = NULL;
 
 	if (!listing_read(&listing, check_instruction, &check, &error)) {
@@ -140,7 +153,7 @@ int main(int argc, char **argv)
 	bool ok = true;
 
 	if (!arch || !arch->code) {
-		fputs("usage: crosscheck x86_64|i386|arm64 OBJDUMP FILE...\n", stderr);
+		fputs("usage: crosscheck ARCH OBJDUMP FILE...\n", stderr);
 		return 2;
 	}
 	for (int i = 3; i < argc; i++)

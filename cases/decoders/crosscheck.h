@@ -27,7 +27,11 @@ struct expectation {
 };
 
 /* False for a line that is no instruction. These may drop bytes that are one of their own. */
-bool expect_x86(const struct arch *arch, struct listed *listed, struct expectation *expected);
-bool expect_arm64(const struct arch *arch, struct listed *listed, struct expectation *expected);
+typedef bool expect_fn(const struct arch *arch, struct listed *listed,
+		       struct expectation *expected);
+
+expect_fn expect_arm64;
+expect_fn expect_ppc64;
+expect_fn expect_x86;
 
 #endif

@@ -27,6 +27,7 @@ struct listing {
 	const char *objdump;
 	const char *path;
 	const char *section; /* or NULL for all code */
+	uint16_t machine;    /* EM_* */
 	bool is_x86;
 };
 

@@ -32,6 +32,17 @@ static bool read_header(const char *path, GElf_Ehdr *header)
 	return ok;
 }
 
+/* @entry is NAME=OBJDUMP, with any of an architecture's names. NULL if it is another's. */
+static const char *objdump_for(const struct dws_arch *arch, const char *entry)
+{
+	const char *equals = strchrnul(entry, '=');
+	g_autofree char *name = g_strndup(entry, (gsize)(equals - entry));
+	const struct dws_arch *named;
+
+	return *equals && !dws_arch_by_name(name, &named, NULL) && named == arch ? equals + 1 :
+										   NULL;
+}
+
 static bool choose_objdump(const struct settings *settings, struct listing *listing, GError **error)
 {
 	const char *problem = "no objdump is named for its machine";
@@ -42,12 +53,10 @@ static bool choose_objdump(const struct settings *settings, struct listing *list
 		problem = "not a readable ELF file";
 	} else if (!dws_arch_by_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags,
 				    &arch, NULL)) {
-		g_autofree char *key = g_strconcat(dws_arch_name(arch), "=", NULL);
-
+		listing->machine = header.e_machine;
 		listing->is_x86 = header.e_machine == EM_X86_64 || header.e_machine == EM_386;
 		for (GStrv entry = settings->objdumps; *entry; entry++)
-			if (g_str_has_prefix(*entry, key))
-				listing->objdump = *entry + strlen(key);
+			listing->objdump = objdump_for(arch, *entry) ?: listing->objdump;
 	}
 	if (!listing->objdump)
 		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: %s", listing->path,

@@ -2,13 +2,15 @@
 /* Picks the memory operands from objdump's listing, and caches them: a kernel takes a minute. */
 #include "harness/bench/operands.h"
 
+#include <elf.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* Part of a cache entry's name. Raise it when the rules below change. */
 #define RULES_VERSION 1
 
-static const char left_out[] = "nop* prefetch* prf* rprfm lea push* pop popw j* call*";
+/* Whether an instruction has a memory operand that counts; it then sets @operand->on_stack. */
+typedef bool syntax_fn(const struct listed *insn, struct operand *operand);
 
 static bool is_stack_based(const char *operand)
 {
@@ -23,18 +25,50 @@ static bool loads_literal(const struct listed *insn)
 	return is_one_of(insn->mnemonic, "ldr ldrsw") && !strchr(insn->text, '[');
 }
 
-static void add_operand(const struct listed *insn, void *context)
+static bool in_brackets(const struct listed *insn, struct operand *operand)
 {
-	struct operand operand = { .address = insn->address };
 	bool found = loads_literal(insn);
-	GArray *operands = context;
 
 	for (unsigned int i = 0; i < insn->operand_count; i++) {
 		found |= is_address_operand(insn->operands[i]);
-		operand.on_stack |= is_stack_based(insn->operands[i]);
+		operand->on_stack |= is_stack_based(insn->operands[i]);
 	}
-	if (found && !is_one_of(insn->mnemonic, left_out))
-		g_array_append_val(operands, operand);
+	return found &&
+	       !is_one_of(insn->mnemonic, "nop* prefetch* prf* rprfm lea push* pop popw j* call*");
+}
+
+/* Only the mnemonic shows that "r9,r10" is an address. */
+static bool ppc64_operand(const struct listed *insn, struct operand *operand)
+{
+	const char *address = insn->operands[1];
+
+	operand->on_stack = is_one_of(strchr(address, '(') ?: address, "(r1) r1");
+	return is_one_of(insn->mnemonic, "l* st* pl* pst* dcbz*") &&
+	       !is_one_of(insn->mnemonic, "li lis lnia lvsl lvsr lwsync lxvkq stop pli pla");
+}
+
+static syntax_fn *syntax_of(uint16_t machine)
+{
+	switch (machine) {
+	case EM_PPC64:
+		return ppc64_operand;
+	default:
+		return in_brackets;
+	}
+}
+
+struct collector {
+	syntax_fn *has_operand;
+	GArray *operands;
+};
+
+static void add_operand(const struct listed *insn, void *context)
+{
+	struct operand operand = { .address = insn->address };
+	struct collector *collector = context;
+
+	if (collector->has_operand(insn, &operand))
+		g_array_append_val(collector->operands, operand);
 }
 
 static char *cache_entry(const char *path, const char *cache)
@@ -55,12 +89,13 @@ GArray *list_operands(const struct listing *listing, const char *cache, GError *
 {
 	g_autoptr(GArray) operands = g_array_new(FALSE, FALSE, sizeof(struct operand));
 	g_autofree char *entry = cache_entry(listing->path, cache), *cached = NULL;
+	struct collector collector = { syntax_of(listing->machine), operands };
 	gsize size;
 
 	if (g_file_get_contents(entry, &cached, &size, NULL))
 		return g_array_append_vals(g_steal_pointer(&operands), cached,
 					   size / sizeof(struct operand));
-	if (!listing_read(listing, add_operand, operands, error))
+	if (!listing_read(listing, add_operand, &collector, error))
 		return NULL;
 	if (!operands->len) {
 		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: no memory operand in %s",
