@@ -85,13 +85,19 @@ struct mask_rule {
 	const char *reason; /* completes "cannot sample REGISTER: " */
 };
 
-/* How to get past a signal handler's return trampoline that has no CFI. */
-struct signal_frame {
-	const uint8_t *code; /* the trampoline's instructions */
-	uint8_t code_size;
-	uint8_t insn_size;
-	uint8_t reg_count;    /* saved, in the order of their DWARF numbers from 0, the PC too */
-	uint16_t regs_offset; /* from SP in the trampoline */
+/* Registers that follow one another in a signal frame as they do in perf's numbering. */
+struct saved_regs {
+	uint16_t offset; /* from SP in the trampoline */
+	uint8_t first;	 /* perf's number */
+	uint8_t count;
+};
+
+/* Code that a function returns to, though it has no true CFI. It is known by its bytes. */
+struct trampoline {
+	uint8_t code[8];
+	uint8_t size;
+	uint8_t system_call;	    /* the offset of that instruction */
+	struct saved_regs saved[3]; /* of a signal's return; with none, it ends a thread */
 };
 
 /* Where code that keeps a frame pointer has the caller's one, followed by the return address. */
@@ -100,6 +106,7 @@ enum frame_record {
 	RECORD_AT_FP,	 /* at the frame pointer, and last in the frame */
 	RECORD_BELOW_FP, /* just below it: the frame pointer is the CFA */
 	RECORD_ANYWHERE, /* at the frame pointer, which says nothing of the CFA */
+	RECORD_CHAIN,	 /* SP points to the caller's SP, above which lies the return address */
 };
 
 struct arch {
@@ -135,7 +142,11 @@ struct arch {
 	uint32_t mode_bits;  /* of a return address, which are no part of it */
 	uint8_t link_column; /* the link register's number in CFI, if that is not its usual one */
 	enum frame_record frame_record;
-	const struct signal_frame *signal_frame; /* NULL where CFI describes it */
+	uint8_t chain_return; /* RECORD_CHAIN: the return address's offset from the caller's SP */
+	uint8_t chain_copy;  /* if not 0, that of a copy of this SP: not all code keeps the chain */
+	uint8_t cfa_bias;    /* the CFA less the caller's SP */
+	uint32_t exidx_type; /* PT_ARM_EXIDX, where files have that table; or 0 */
+	const struct trampoline *trampolines; /* ends with a zeroed one; may be NULL */
 
 	const struct arch_code *code; /* NULL where no decoder is built */
 };

@@ -58,6 +58,12 @@ $(CODE): cases/unit/fixtures/code.c cases/regs.mk
 		$(if $(filter arm64,$(@F)),-mbranch-protection=pac-ret+leaf) \
 		$(code.$(notdir $(@D))) -nostdlib -shared -o $@ $<
 
+$(FIXTURES)/indexed/arm: cases/unit/fixtures/indexed.S
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=$(firstword $(frames.arm)) -fuse-ld=lld -nostdlib -shared -o $@ $<
+
 # A library of this machine, whose local symbols are only in the file that .gnu_debuglink names.
 $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
 	@mkdir -p $(@D)
@@ -66,6 +72,7 @@ $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
 		$$objcopy --only-keep-debug $@.whole $@.debug && \
 		$$objcopy --strip-all --add-gnu-debuglink=$@.debug $@.whole $@
 
-COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(CODE) $(FIXTURES)/frames/stripped
+COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(CODE) $(FIXTURES)/frames/stripped \
+	$(FIXTURES)/indexed/arm
 
 endif

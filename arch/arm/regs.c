@@ -23,6 +23,31 @@ static const struct arch_reg arm_regs[] = {
 	ROWS_16_TO_31(D),
 };
 
+/* The number of a system call goes to r7: by mov in A32, and by mov.w or movs in Thumb. */
+#define CALL_A32(number) { (number), 0x70, 0xa0, 0xe3, 0x00, 0x00, 0x00, 0xef }, 8, 4
+#define CALL_WIDE(number) { 0x4f, 0xf0, (number), 0x07, 0x00, 0xdf }, 6, 4
+#define CALL_NARROW(number) { (number), 0x27, 0x00, 0xdf }, 4, 2
+#define NR_EXIT 1
+#define NR_SIGRETURN 119
+#define NR_RT_SIGRETURN 173
+
+/* Past ucontext_t up to uc_mcontext, and three words about the fault. siginfo_t may come first. */
+#define PLAIN_FRAME { 20 + 12, 0, 16 }
+#define RT_FRAME { 128 + 20 + 12, 0, 16 }
+
+/* In .ARM.exidx, clone()'s end of a thread looks like any function that has no entry. */
+static const struct trampoline trampolines[] = {
+	{ CALL_A32(NR_SIGRETURN), { PLAIN_FRAME } },
+	{ CALL_WIDE(NR_SIGRETURN), { PLAIN_FRAME } },
+	{ CALL_NARROW(NR_SIGRETURN), { PLAIN_FRAME } },
+	{ CALL_A32(NR_RT_SIGRETURN), { RT_FRAME } },
+	{ CALL_WIDE(NR_RT_SIGRETURN), { RT_FRAME } },
+	{ CALL_NARROW(NR_RT_SIGRETURN), { RT_FRAME } },
+	{ CALL_A32(NR_EXIT), {} },
+	{ CALL_WIDE(NR_EXIT), {} },
+	{},
+};
+
 const struct arch arm_abis[] = {
 	{
 		.name = "arm",
@@ -32,6 +57,9 @@ const struct arch arm_abis[] = {
 		REGS(arm_regs),
 		.frame_regs = 16,
 		.mode_bits = 1,
+		.frame_record = RECORD_AT_FP,
+		.exidx_type = PT_ARM_EXIDX,
+		.trampolines = trampolines,
 	},
 	{},
 };

@@ -33,16 +33,13 @@ static const struct arch_reg arm64_regs[] = {
 	ROWS_16_TO_31(V),
 };
 
-/* mov x8, #__NR_rt_sigreturn; svc #0. Instructions are little-endian on every arm64. */
-static const uint8_t sigreturn_code[] = { 0x68, 0x11, 0x80, 0xd2, 0x01, 0x00, 0x00, 0xd4 };
-
-static const struct signal_frame signal_frame = {
-	.code = sigreturn_code,
-	.code_size = sizeof(sigreturn_code),
-	.insn_size = 4,
-	.reg_count = 33,
-	/* Past siginfo_t, ucontext_t up to uc_mcontext, and the fault address. */
-	.regs_offset = 128 + 176 + 8,
+/*
+ * mov x8, #__NR_rt_sigreturn; svc #0. Instructions are little-endian on every arm64. The registers
+ * follow siginfo_t, ucontext_t up to uc_mcontext, and the fault address.
+ */
+static const struct trampoline trampolines[] = {
+	{ { 0x68, 0x11, 0x80, 0xd2, 0x01, 0x00, 0x00, 0xd4 }, 8, 4, { { 128 + 176 + 8, 0, 33 } } },
+	{},
 };
 
 const struct arch arm64_abis[] = {
@@ -58,7 +55,7 @@ const struct arch arm64_abis[] = {
 		.code = &arm64_code,
 		.signed_above = 36,
 		.frame_record = RECORD_ANYWHERE,
-		.signal_frame = &signal_frame,
+		.trampolines = trampolines,
 	},
 	{},
 };

@@ -88,6 +88,8 @@ const struct arch powerpc_abis[] = {
 		.frame_regs = 145,
 		.frame_limit = 113,
 		.link_column = 65,
+		.frame_record = RECORD_CHAIN,
+		.chain_return = 16,
 	},
 	{
 		.name = "ppc32",
@@ -98,6 +100,8 @@ const struct arch powerpc_abis[] = {
 		.frame_regs = 145,
 		.frame_limit = 113,
 		.link_column = 65,
+		.frame_record = RECORD_CHAIN,
+		.chain_return = 4,
 	},
 	{},
 };

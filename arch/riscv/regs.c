@@ -57,6 +57,15 @@ static const struct arch_reg rv64_regs[] = { REGISTERS };
 static const struct arch_reg rv32_regs[] = { REGISTERS };
 #undef WORD
 
+/*
+ * li a7, __NR_rt_sigreturn; ecall. The vDSO's CFI for it names no register. They follow siginfo_t
+ * and ucontext_t up to uc_mcontext.
+ */
+static const struct trampoline rv64_trampolines[] = {
+	{ { 0x93, 0x08, 0xb0, 0x08, 0x73, 0x00, 0x00, 0x00 }, 8, 4, { { 128 + 176, 0, 32 } } },
+	{},
+};
+
 const struct arch riscv_abis[] = {
 	{
 		.name = "riscv64",
@@ -67,6 +76,7 @@ const struct arch riscv_abis[] = {
 		.compat = "riscv32",
 		.frame_regs = 66,
 		.frame_record = RECORD_BELOW_FP,
+		.trampolines = rv64_trampolines,
 	},
 	{
 		.name = "riscv32",

@@ -52,6 +52,19 @@ static const struct arch_reg s390x_regs[] = { REGISTERS };
 static const struct arch_reg esa_regs[] = { REGISTERS };
 #undef WORD
 
+/* _sigregs has the PSW, the general registers, the access registers, and a word before the rest. */
+#define SIGREGS(at) { (at) + 8, 33, 1 }, { (at) + 16, 0, 16 }, { (at) + 216, 16, 16 }
+
+/*
+ * svc __NR_sigreturn and svc __NR_rt_sigreturn. Above the handler's save area comes a sigcontext,
+ * or else a padded instruction, siginfo_t, and ucontext_t up to uc_mcontext.
+ */
+static const struct trampoline s390x_trampolines[] = {
+	{ { 0x0a, 119 }, 2, 0, { SIGREGS(160 + 16) } },
+	{ { 0x0a, 173 }, 2, 0, { SIGREGS(160 + 8 + 128 + 40) } },
+	{},
+};
+
 const struct arch s390_abis[] = {
 	{
 		.name = "s390x",
@@ -62,6 +75,11 @@ const struct arch s390_abis[] = {
 		.compat = "s390-31",
 		.faults_by_page = true,
 		.frame_regs = 32,
+		.frame_record = RECORD_CHAIN,
+		.chain_return = 14 * 8,
+		.chain_copy = 15 * 8,
+		.cfa_bias = 160,
+		.trampolines = s390x_trampolines,
 	},
 	{
 		.name = "s390-31",
@@ -71,6 +89,7 @@ const struct arch s390_abis[] = {
 		.faults_by_page = true,
 		.mode_bits = 1U << 31,
 		.frame_regs = 32,
+		.cfa_bias = 96,
 	},
 	{},
 };

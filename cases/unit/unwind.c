@@ -206,6 +206,7 @@ START_TEST(stops_at_bad_frames)
 	ck_assert_str_eq(unwound(), "=plain by_fp /bad_frame");
 	/* libdwfl would follow this frame pointer, and make frames up. */
 	set_slot(3, at("no_cfi", 4));
+	set_slot(4, 0);
 	ck_assert_str_eq(unwound(), "=plain no_cfi /no_cfi");
 	set_slot(3, 0x1000);
 	ck_assert_str_eq(unwound(), "=plain ? /no_mapping");
@@ -313,6 +314,62 @@ START_TEST(reads_the_kernels_signal_frame)
 	ck_assert_str_eq(unwound(), "=leaf =sigreturn =leaf by_saved outermost /outermost");
 	set_reg(machine->pc, at("sigreturn", 4));
 	ck_assert_str_eq(unwound(), "=sigreturn =leaf by_saved outermost /outermost");
+}
+END_TEST
+
+/* The slots of the kernel's struct rt_sigframe that hold each register. */
+static const struct {
+	int machine;
+	unsigned int pc, sp, link, saved, last;
+} signal_frames[] = {
+	{ ARM, 55, 53, 54, 44, 55 },
+	{ RISCV64, 38, 40, 39, 47, 69 },
+	{ S390X, 43, 59, 58, 51, 84 },
+};
+
+START_TEST(reads_other_signal_frames)
+{
+	const struct machine *machine = start(signal_frames[_i].machine, "leaf");
+
+	set_reg(machine->link, at("sigreturn", 0));
+	set_slot(signal_frames[_i].last, 0);
+	set_slot(signal_frames[_i].link, at("by_saved", 4));
+	set_slot(signal_frames[_i].saved, slot_address(100));
+	set_slot(signal_frames[_i].sp, slot_address(90));
+	set_slot(signal_frames[_i].pc, at("leaf", 0));
+	scene.sample.stack_size--;
+	ck_assert_str_eq(unwound(), "=leaf =sigreturn /stack_end");
+	set_slot(100, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=leaf =sigreturn =leaf by_saved outermost /outermost");
+}
+END_TEST
+
+static const struct {
+	int machine;
+	unsigned int address; /* the slot of the return address in the caller's frame */
+} chains[] = { { PPC32, 1 }, { PPC64, 2 }, { S390X, 14 } };
+
+START_TEST(follows_back_chains)
+{
+	const struct machine *machine = start(chains[_i].machine, "leaf");
+	struct dws_mapping jit = { .size = sizeof(jit), .start = 0x1000, .length = 0x1000 };
+
+	ck_assert_int_eq(dws_maps_add(scene.maps, &jit, NULL), 0);
+	set_reg(machine->link, 0x1010);
+	ck_assert_str_eq(unwound(), "=leaf ? /stack_end");
+	set_slot(0, slot_address(20));
+	ck_assert_str_eq(unwound(), "=leaf ? /stack_end");
+	set_slot(20 + chains[_i].address, 0x1020);
+	set_slot(20 + 15, 0);
+	/* On s390 the word may be anything, so the SP that the callee saved must agree. */
+	if (chains[_i].machine == S390X)
+		ck_assert_str_eq(unwound(), "=leaf ? /no_object");
+	set_slot(20 + 15, slot_address(20));
+	ck_assert_str_eq(unwound(), "=leaf ? ~? /no_object");
+	set_slot(20, slot_address(20));
+	ck_assert_str_eq(unwound(), "=leaf ? ~? /no_object");
+	set_slot(0, slot_address(20) + 1);
+	ck_assert_str_eq(unwound(), "=leaf ? /no_object");
 }
 END_TEST
 
@@ -493,6 +550,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, stops_at_unusable_objects);
 	tcase_add_loop_test(tcase, strips_signatures, ARM64, OTHERS);
 	tcase_add_loop_test(tcase, reads_the_kernels_signal_frame, ARM64, OTHERS);
+	tcase_add_loop_test(tcase, reads_other_signal_frames, 0, ARRAY_SIZE(signal_frames));
+	tcase_add_loop_test(tcase, follows_back_chains, 0, ARRAY_SIZE(chains));
 	tcase_add_test(tcase, reports_failures);
 	tcase_add_loop_test(tcase, hands_registers_to_libdwfl, 0, ALL);
 	tcase_add_test(tcase, libdwfl_refuses_another_machines_registers);

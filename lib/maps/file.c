@@ -79,6 +79,8 @@ static int read_segments(struct mapped_file *file, uint64_t *low, uint64_t *high
 	for (int i = 0; gelf_getphdr(file->elf, i, &header); i++) {
 		struct segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
 
+		if (header.p_type != PT_NULL && header.p_type == file->arch->exidx_type)
+			file->exidx = segment;
 		if (header.p_type != PT_LOAD)
 			continue;
 		if (segment.size > file_size ||

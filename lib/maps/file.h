@@ -48,6 +48,7 @@ struct mapped_file {
 	const struct arch *arch;
 	bool big_endian;
 	VEC(struct segment) segments;
+	struct segment exidx; /* .ARM.exidx; or empty */
 	Elf *elf;
 	Dwfl *dwfl; /* holds this one module, with no load bias */
 	Dwfl_Module *module;

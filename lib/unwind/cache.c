@@ -2,8 +2,6 @@
 /* Makes a site when an address is first met: chooses its rule, and names its function. */
 #include "lib/unwind/cache.h"
 
-#include "lib/unwind/step.h"
-
 /* A program's entry point reaches its calls within this many bytes. */
 #define ENTRY_CODE 128
 
@@ -87,14 +85,31 @@ static bool rule_from_code(struct file_rules *rules, const struct function *func
 	       keep_rule(rules->arena, &draft, rule);
 }
 
+static bool rule_from_tables(struct file_rules *rules, uint64_t address, bool exact,
+			     struct rule *rule)
+{
+	struct draft draft;
+
+	compile_trampoline(rules->file, &rules->abi, address, exact, &draft);
+	if (draft.rule.kind != RULE_NONE)
+		return keep_rule(rules->arena, &draft, rule);
+	if (!rule_from_cfi(rules, address, exact, rule))
+		return false;
+	if (rule->kind != RULE_NONE)
+		return true;
+	compile_exidx(rules->file, &rules->abi, address, &draft);
+	/* Any other instruction than a call may be in a prologue or an epilogue. */
+	if (exact && draft.rule.kind == RULE_INDEXED)
+		draft.rule.kind = RULE_INFERRED;
+	return keep_rule(rules->arena, &draft, rule);
+}
+
 static bool fill_site(struct site *site, uint64_t address, bool exact)
 {
 	struct mapped_file *file = site->rules->file;
 	struct function function;
 
-	if (at_sigreturn(file, address, exact))
-		site->rule = (struct rule){ .kind = RULE_SIGRETURN, .is_signal = true };
-	else if (!rule_from_cfi(site->rules, address, exact, &site->rule))
+	if (!rule_from_tables(site->rules, address, exact, &site->rule))
 		return false;
 	site->elf_address = address + !exact;
 	/* The kernel, not a call, made a trampoline's address the return address. */

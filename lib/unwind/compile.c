@@ -3,12 +3,13 @@
 #include "lib/unwind/column.h"
 #include "lib/unwind/rule.h"
 
+/* With room for a bias. */
 static bool is_near(int64_t offset)
 {
-	return offset >= INT32_MIN && offset <= INT32_MAX;
+	return offset >= INT32_MIN / 2 && offset <= INT32_MAX / 2;
 }
 
-static bool compile_cfa(Dwarf_Frame *row, struct rule *rule)
+static bool compile_cfa(const struct frame_abi *abi, Dwarf_Frame *row, struct rule *rule)
 {
 	struct column cfa;
 
@@ -16,7 +17,7 @@ static bool compile_cfa(Dwarf_Frame *row, struct rule *rule)
 	    cfa.ops->number >= REG_LIMIT || !is_near((int64_t)cfa.ops->number2))
 		return false;
 	rule->cfa_reg = (reg_t)cfa.ops->number;
-	rule->cfa_offset = (int32_t)cfa.ops->number2;
+	rule->cfa_offset = (int32_t)cfa.ops->number2 - abi->arch->cfa_bias;
 	return true;
 }
 
@@ -32,7 +33,7 @@ static bool compile_return(const struct frame_abi *abi, int number, const struct
 	if (!is_saved(column, &offset) || !is_near(offset))
 		return false;
 	rule->return_reg = REG_NONE;
-	rule->return_offset = (int32_t)offset;
+	rule->return_offset = (int32_t)offset + abi->arch->cfa_bias;
 	return true;
 }
 
@@ -45,7 +46,7 @@ static bool compile_register(const struct frame_abi *abi, Dwarf_Frame *row, reg_
 	if (!read_column(row, reg, &column))
 		return false;
 	if (reg == abi->sp)
-		return is_cfa(&column);
+		return abi->arch->cfa_bias || is_cfa(&column);
 	if (!column.count) {
 		/* libdw's defaults leave some callee-saved registers out, such as rbx. */
 		if (reg < PLAIN_REGS &&
@@ -55,7 +56,7 @@ static bool compile_register(const struct frame_abi *abi, Dwarf_Frame *row, reg_
 	}
 	if (reg >= PLAIN_REGS || !is_saved(&column, &offset) || !is_near(offset))
 		return false;
-	draft_add_slot(draft, reg, (int32_t)offset);
+	draft_add_slot(draft, reg, (int32_t)offset + abi->arch->cfa_bias);
 	return true;
 }
 
@@ -80,7 +81,7 @@ void compile_row(const struct frame_abi *abi, Dwarf_Frame *row, struct draft *dr
 	*rule = (struct rule){ .kind = RULE_PLAIN, .is_signal = is_signal };
 	if (readable && is_undefined(&address))
 		rule->kind = RULE_OUTERMOST;
-	else if (!readable || is_signal || !compile_cfa(row, rule) ||
+	else if (!readable || is_signal || !compile_cfa(abi, row, rule) ||
 		 !compile_return(abi, number, &address, rule) ||
 		 !compile_registers(abi, row, draft))
 		*rule = (struct rule){ .kind = RULE_GENERAL, .is_signal = is_signal, .row = row };

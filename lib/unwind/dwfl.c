@@ -211,6 +211,7 @@ bool step_with_dwfl(struct step *step)
 	if (would_crash(row))
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	run_dwfl(&run);
+	unbias_sp(step, row);
 	if (run.frames < 2 ||
 	    !state_knows(step->caller, arch_reg_by_role(step->frame->arch, ROLE_SP)))
 		return step_stops(step, diagnose(&run, row, &ra));

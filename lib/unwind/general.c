@@ -53,6 +53,19 @@ void keep_callee_saved(struct step *step, Dwarf_Frame *row)
 			state_set(step->caller, reg, step->frame->values[reg->dwarf]);
 }
 
+/* libdw takes SP for unchanged where a leaf moves it without saving it. */
+void unbias_sp(struct step *step, Dwarf_Frame *row)
+{
+	const struct arch *arch = step->abi->arch;
+	struct column column;
+	enum dws_stop stop;
+	uint64_t cfa;
+
+	if (arch->cfa_bias && !step->is_signal && read_cfa(row, &column) &&
+	    evaluate_column(step, &column, 0, &cfa, &stop))
+		state_set(step->caller, arch_reg_by_role(arch, ROLE_SP), cfa - arch->cfa_bias);
+}
+
 bool step_by_row(struct step *step, Dwarf_Frame *row)
 {
 	int number = dwarf_frame_info(row, NULL, NULL, &step->is_signal);
@@ -72,6 +85,7 @@ bool step_by_row(struct step *step, Dwarf_Frame *row)
 		return step_stops(step, DWS_STOP_OUTERMOST);
 	for (const reg_t *reg = abi->regs; reg < abi->regs + abi->reg_count; reg++)
 		recover(step, row, *reg, cfa);
+	unbias_sp(step, row);
 	if (!regset_has(&step->caller->known, abi->sp))
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	if (!step->is_signal)

@@ -169,6 +169,29 @@ static bool try_frame_record(struct walk *walk, uint64_t *pc)
 	return true;
 }
 
+/* A frame that made a call starts with its caller's SP. So does the sampled one, unless a leaf. */
+static bool try_back_chain(struct walk *walk, uint64_t *pc)
+{
+	const struct frame_abi *abi = walk->abi;
+	const struct arch *arch = abi->arch;
+	const uint64_t sp = walk->frame.values[abi->sp];
+	struct rule rule = {
+		.cfa_reg = abi->sp,
+		.return_reg = REG_NONE,
+		.return_offset = arch->chain_return,
+	};
+	uint64_t caller, copy;
+
+	if (!stack_read(&walk->stack, sp, &caller))
+		return walk_stops(walk, DWS_STOP_STACK_END);
+	if (caller % walk->stack.slot_size || caller - sp - 1 >= STACK_LIMIT)
+		return false;
+	if (arch->chain_copy && !stack_read(&walk->stack, caller + arch->chain_copy, &copy))
+		return walk_stops(walk, DWS_STOP_STACK_END);
+	rule.cfa_offset = (int32_t)(caller - sp);
+	return (!arch->chain_copy || copy == caller) && try_rule(walk, &rule, pc);
+}
+
 static bool try_code(struct walk *walk, const struct site *site, uint64_t *pc)
 {
 	if (site->rule.kind != RULE_INFERRED)
@@ -185,5 +208,8 @@ bool guess_caller(struct walk *walk, const struct site *site, uint64_t *pc)
 		return walk_stops(walk, DWS_STOP_OUTERMOST);
 	if (site && try_code(walk, site, pc))
 		return true;
-	return walk->stop != DWS_STOP_STACK_END && try_frame_record(walk, pc);
+	if (walk->stop == DWS_STOP_STACK_END)
+		return false;
+	return walk->abi->arch->frame_record == RECORD_CHAIN ? try_back_chain(walk, pc) :
+							       try_frame_record(walk, pc);
 }

@@ -6,7 +6,6 @@
 #include "lib/unwind/rule.h"
 
 #define MAX_CODE (1U << 20)
-#define MAX_FRAME (1 << 24)
 /* The general registers of every machine that has a decoder. */
 #define FOLLOWED 32
 #define LOST INT32_MIN

@@ -12,17 +12,21 @@ enum rule_kind {
 	/* Without CFI. */
 	RULE_NONE,
 	RULE_INFERRED, /* like a plain one, but read from the code */
-	RULE_ENTRY,    /* the code at a file's entry point, which has no caller */
+	RULE_ENTRY,    /* code that has no caller: a file's entry point, or a thread's */
 
 	RULE_PLAIN,	/* the CFA is a register plus an offset, and all else lies around it */
+	RULE_INDEXED,	/* like a plain one, but from .ARM.exidx, which libdw does not read */
 	RULE_GENERAL,	/* any other row, which is evaluated for each frame */
-	RULE_SIGRETURN, /* a trampoline that the architecture's struct signal_frame describes */
+	RULE_SIGRETURN, /* a signal's trampoline: its slots hold all registers, SP too */
 	RULE_OUTERMOST,
 };
 
 /* A plain rule speaks only of the registers below this, which fit a mask of one word. */
 #define PLAIN_REGS 64
+/* No frame that is read from code or from .ARM.exidx is larger. */
+#define MAX_FRAME (1 << 24)
 
+/* A rule's CFA is the caller's SP, also where the ABI's lies above that. */
 struct slot {
 	int32_t offset; /* from the CFA */
 	reg_t reg;
@@ -69,6 +73,12 @@ static inline void draft_add_slot(struct draft *draft, reg_t reg, int32_t offset
 
 /* compile.c. A general rule points to @row. */
 void compile_row(const struct frame_abi *abi, Dwarf_Frame *row, struct draft *draft);
+/* exidx.c: an indexed rule, a signal's, or RULE_NONE. It holds only in a function's body. */
+void compile_exidx(const struct mapped_file *file, const struct frame_abi *abi, uint64_t address,
+		   struct draft *draft);
+/* signal.c: the rule of one of the architecture's trampolines, or RULE_NONE. */
+void compile_trampoline(const struct mapped_file *file, const struct frame_abi *abi,
+			uint64_t address, bool exact, struct draft *draft);
 
 /* The part of a file's code in which to look for a path from @entry to @goal. */
 struct route {

@@ -1,50 +1,75 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Steps over a signal frame whose trampoline has no CFI, by the layout of the kernel's frame. */
+/* Steps over a signal frame whose trampoline has no true CFI, by the layout of the kernel's frame.
+ */
 #include <string.h>
 
 #include "lib/unwind/step.h"
 
-static bool starts_trampoline(const struct mapped_file *file, uint64_t address)
+static bool starts_at(const struct mapped_file *file, const struct trampoline *trampoline,
+		      uint64_t address)
 {
-	const struct signal_frame *layout = file->arch->signal_frame;
-	const uint8_t *code = file_bytes(file, address, layout->code_size);
+	const uint8_t *code = file_bytes(file, address, trampoline->size);
 
-	return code && memcmp(code, layout->code, layout->code_size) == 0;
+	return code && memcmp(code, trampoline->code, trampoline->size) == 0;
 }
 
-bool at_sigreturn(const struct mapped_file *file, uint64_t address, bool exact)
+static const struct trampoline *trampoline_at(const struct mapped_file *file, uint64_t address,
+					      bool exact)
 {
-	const struct signal_frame *layout = file->arch->signal_frame;
-
-	if (!layout)
-		return false;
-	if (!exact)
-		return starts_trampoline(file, address + 1);
-	for (unsigned int into = 0; into < layout->code_size; into += layout->insn_size)
-		if (starts_trampoline(file, address - into))
-			return true;
-	return false;
+	for (const struct trampoline *known = file->arch->trampolines; known && known->size;
+	     known++)
+		if (starts_at(file, known, address + !exact) ||
+		    (exact && starts_at(file, known, address - known->system_call)))
+			return known;
+	return NULL;
 }
 
-bool step_over_signal(struct step *step)
+static void add_saved(const struct frame_abi *abi, const struct saved_regs *saved,
+		      struct draft *draft)
 {
-	const struct arch *arch = step->frame->arch;
-	uint64_t address = state_sp(step->frame) + arch->signal_frame->regs_offset;
+	for (unsigned int i = 0; i < saved->count; i++) {
+		const struct arch_reg *reg = arch_reg_by_perf(abi->arch, saved->first + i);
+		int32_t offset = (int32_t)(saved->offset + i * abi->slot_size);
+
+		if (reg->roles & ROLE_PC)
+			draft->rule.return_offset = offset;
+		else
+			draft_add_slot(draft, (reg_t)reg->dwarf, offset);
+	}
+}
+
+void compile_trampoline(const struct mapped_file *file, const struct frame_abi *abi,
+			uint64_t address, bool exact, struct draft *draft)
+{
+	const struct trampoline *trampoline = trampoline_at(file, address, exact);
+
+	/* Where nothing returns to it, the same code may end a thread from any depth. */
+	draft->rule = (struct rule){ .kind = trampoline && !exact ? RULE_ENTRY : RULE_NONE };
+	if (!trampoline || !trampoline->saved[0].count)
+		return;
+	draft->rule = (struct rule){
+		.kind = RULE_SIGRETURN,
+		.is_signal = true,
+		.cfa_reg = abi->sp,
+		.return_reg = REG_NONE,
+	};
+	for (size_t i = 0; i < ARRAY_SIZE(trampoline->saved); i++)
+		add_saved(abi, &trampoline->saved[i], draft);
+}
+
+bool step_over_signal(struct step *step, const struct rule *rule)
+{
+	struct frame_state *caller = step->caller;
+	struct way_out out;
 
 	step->is_signal = true;
-	for (unsigned int i = 0; i < arch->signal_frame->reg_count; i++) {
-		const struct arch_reg *reg = arch_reg_by_dwarf(arch, i);
-		uint64_t value;
-
-		if (!stack_read(step->stack, address + i * step->stack->slot_size, &value))
-			return step_stops(step, DWS_STOP_STACK_END);
-		state_set(step->caller, reg, value);
-		if (reg->roles & ROLE_PC)
-			step->caller->pc = value;
-	}
+	if (!rule_way_out(rule, step->abi, step->frame, step->stack, &out, &step->stop))
+		return false;
 	/* What the kernel does not save, such as a vector length, a handler does not change. */
-	arch_for_each_reg(reg, arch)
-		if (!state_knows(step->caller, reg) && state_knows(step->frame, reg))
-			state_set(step->caller, reg, step->frame->values[reg->dwarf]);
+	*caller = *step->frame;
+	caller->pc = out.address;
+	if (restore_each(rule, step->abi, caller, step->stack, out.cfa) != rule->saved)
+		return step_stops(step, DWS_STOP_STACK_END);
+	caller->known.bits[0] |= rule->saved;
 	return true;
 }

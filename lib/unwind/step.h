@@ -6,7 +6,7 @@
 #include <dwarfscope/unwind.h>
 
 #include "lib/maps/maps.h"
-#include "lib/unwind/state.h"
+#include "lib/unwind/rule.h"
 
 struct step {
 	const struct frame_abi *abi;	 /* the file's */
@@ -25,11 +25,11 @@ struct step {
 bool step_by_row(struct step *step, Dwarf_Frame *row);
 /* By the file's CFI, which libdwfl evaluates. */
 bool step_with_dwfl(struct step *step);
-/* By the architecture's struct signal_frame, where at_sigreturn() holds. */
-bool step_over_signal(struct step *step);
+/* By a rule of RULE_SIGRETURN. */
+bool step_over_signal(struct step *step, const struct rule *rule);
 
-/* Whether a frame is in the trampoline that the architecture's struct signal_frame describes. */
-bool at_sigreturn(const struct mapped_file *file, uint64_t address, bool exact);
+/* Where the ABI's CFA lies above the caller's SP, sets that SP from it, as @row may not. */
+void unbias_sp(struct step *step, Dwarf_Frame *row);
 /* Gives the caller those callee-saved registers that @row leaves it by saying nothing of them. */
 void keep_callee_saved(struct step *step, Dwarf_Frame *row);
 

@@ -90,8 +90,8 @@ static bool step_by_guess(struct walk *walk, const struct site *site, enum dws_s
 static bool take_step(const struct walk *walk, const struct rule *rule, struct step *step)
 {
 	if (rule->kind == RULE_SIGRETURN)
-		return step_over_signal(step);
-	if (walk->flags & DWS_UNWIND_LIBDWFL)
+		return step_over_signal(step, rule);
+	if ((walk->flags & DWS_UNWIND_LIBDWFL) && rule->kind != RULE_ENTRY)
 		return step_with_dwfl(step);
 	if (rule->kind == RULE_GENERAL)
 		return step_by_row(step, rule->row);
@@ -149,7 +149,8 @@ static bool find_caller(struct walk *walk, const struct site *site)
 			return walk_stops(walk, DWS_STOP_NO_REGISTER);
 		walk->sp_is_floor = false;
 	}
-	if (site->rule.kind == RULE_PLAIN && !(walk->flags & DWS_UNWIND_LIBDWFL))
+	if ((site->rule.kind == RULE_PLAIN && !(walk->flags & DWS_UNWIND_LIBDWFL)) ||
+	    site->rule.kind == RULE_INDEXED)
 		return step_by_rule(walk, site);
 	return step_slowly(walk, site);
 }

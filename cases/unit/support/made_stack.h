@@ -39,6 +39,11 @@ enum {
 	X86 = 0,
 	ARM64 = 3,
 	OTHERS = 5,
+	ARM = OTHERS,
+	PPC32,
+	PPC64,
+	RISCV64,
+	S390X,
 	ALL = ARRAY_SIZE(machines)
 };
 
