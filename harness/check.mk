@@ -92,6 +92,7 @@ $(RUNS:%=run-%): run-%: results-% build-%
 	$(Q)$(call harness,run,$*,$(RESULTS_DIR)) --shard '$(SHARD)' $(if $(filter 1,$(V)),--verbose)
 	$(Q)$(if $(and $($*.gcov),$(value collect_coverage)),test ! -d $(RESULTS_DIR)/gcda || \
 		{ $(call collect_coverage,$(RESULTS_DIR),$($*.gcov)); })
+	$(Q)$(call after_run,$*)
 
 # The scorecard is not split, and floors and the gate hold only for whole runs.
 check_steps = $(if $(CASE)$(filter-out 1/%,$(SHARD)),, \

@@ -180,6 +180,16 @@ static void check_tests(struct gate *gate)
 		conclude(check, OUTCOME_SKIP, "no results to judge");
 }
 
+/* A test that the patch turned into a skip has not failed, but it is broken. */
+static void check_patch(struct gate *gate, const struct run *run)
+{
+	const struct comparison *comparison = &run->comparison;
+
+	conclude(add_check(gate, text("%s patch", run->name), "patch"),
+		 comparison->tests[EFFECT_BROKE]->len ? OUTCOME_FAIL : OUTCOME_PASS, "%s, since %s",
+		 comparison_summary(comparison), commit_label(comparison->base, false));
+}
+
 /* The host comes last in @runs, so that the guests' branches are known by then. */
 static struct coverage *merge_runs(const GPtrArray *runs, const GPtrArray *scope)
 {
@@ -423,6 +433,9 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	check_results(gate, options);
 	check_tests(gate);
 	gate->sound = none_failed(gate->checks);
+	array_for_each(const struct run, run, gate->runs)
+		if (run->comparison.base)
+			check_patch(gate, run);
 	if (!subject->foreign)
 		gate->sound &= check_floors(gate, options->floors);
 	array_for_each(const struct run, run, gate->runs)

@@ -220,6 +220,14 @@ static void load_score(struct run *run, const struct part *part)
 		add_fault(run, "%s: %s", part->name, error->message);
 }
 
+static void load_comparison(struct run *run, const struct part *part)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!comparison_read(&run->comparison, part->folder, &error))
+		add_fault(run, "%s: %s", part->name, error->message);
+}
+
 /* Returns whether the part adds all of its share to @coverage. */
 static bool load_part(struct run *run, const struct part *part, GHashTable *sources,
 		      struct coverage *coverage)
@@ -236,6 +244,7 @@ static bool load_part(struct run *run, const struct part *part, GHashTable *sour
 	}
 	load_tests(run, part);
 	load_score(run, part);
+	load_comparison(run, part);
 	if (glob) {
 		add_fault(run, "%s: a partial run, of CASE=%s only; run `%s`", part->name, glob,
 			  rerun);
@@ -280,6 +289,7 @@ struct run *run_load(const char *results, const char *name, const char *arch_fol
 		.faults = g_ptr_array_new(),
 		.errors = g_ptr_array_new(),
 	};
+	comparison_init(&run->comparison);
 	for (unsigned int index = 1; index <= count; index++) {
 		const struct part *part = find_shard(parts, index, count);
 

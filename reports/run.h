@@ -3,6 +3,7 @@
 #ifndef REPORTS_RUN_H
 #define REPORTS_RUN_H
 
+#include "reports/comparison.h"
 #include "reports/coverage.h"
 
 enum outcome {
@@ -55,6 +56,7 @@ struct run {
 	struct coverage *coverage;
 	/* score.json, or NULL. */
 	json_object *score;
+	struct comparison comparison;
 };
 
 /* What results must match: a map from each source's path to its hash. */

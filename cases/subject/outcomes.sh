@@ -35,11 +35,36 @@ for refused in 'partial:only part' 'late:did not finish' 'panicked:broke: a pani
 	[ ! -e "$temporary/refused" ] || fail 'a refused run was written'
 done
 
-succeeds "$outcomes" report "$temporary/base" update "$temporary/base"
-says '2 tests failed as expected' 'fixed 0, broke 0 and left 5 unchanged'
-never_says FIXED
+# compared RUN BASE-RUN
+compared() {
+	succeeds "$outcomes" compare "$temporary/$1" "$temporary/$2" 1a2b3c
+}
 
-fails "$outcomes" report "$temporary/patched" 'the command' "$temporary/base"
+fails "$outcomes" compare "$temporary/base" "$temporary/panicked" 1a2b3c
+says 'broke: a panic'
+succeeds "$outcomes" report "$temporary/base" update
+says '2 tests failed as expected'
+never_says 'FIXED|BASE'
+compared base base
+succeeds "$outcomes" report "$temporary/base" update
+says 'fixed 0, broke 0 and left 5 unchanged'
+
+compared patched base
+fails "$outcomes" report "$temporary/patched" 'the command'
 says '^FIXED arm64: types/b@clang' ': the command$' '^  fixed +types/b@clang$' '^ +y$' \
 	'^  broke +regs/a@gcc$' '^ +lr$' '^  broke +unwind/c@gcc$' '^ +no unwinder$' \
 	'^  unchanged types/b \(1\) unwind/d \(1\)$' 'fixed 1, broke 2 and left 2 unchanged'
+
+# A crash fixes none of the points that it hides, and its cure breaks none of those that it shows.
+record crashed '' 'types/b@clang|fail|exit status 1|failed: perf runs\nBROKEN: perf runs\n' \
+	'types/b@gcc|skip|no typeoff|'
+compared crashed base
+fails "$outcomes" report "$temporary/crashed" update
+says '^ +perf runs$' '^ +no typeoff$' 'fixed 0, broke 2 and left 0 unchanged'
+compared base crashed
+succeeds "$outcomes" report "$temporary/base" update
+says 'fixed 2, broke 0 and left 3 unchanged'
+succeeds "$outcomes" tolerate "$temporary/tolerated" "$temporary/crashed" "$temporary/late"
+succeeds cat "$temporary/tolerated"
+[ "$output" = $'version 1\ntypes/b@clang perf runs\ntypes/b@clang *\ntypes/b@gcc *\nregs/a@gcc *' ] ||
+	fail 'the wrong failures are tolerated'

@@ -6,7 +6,7 @@ ifndef COLLECTION
 OUTCOMES := $(O)/bin/perf-outcomes
 OUTCOMES_OBJS := $(call objects,$(wildcard harness/subject/outcomes/*.c))
 $(OUTCOMES_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
-$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/support.c)
+$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/support.c)
 	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)))
 $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES))
 ready-tools: $(OUTCOMES)
@@ -60,7 +60,9 @@ capstone = $(CACHE)/capstone-1-$($(1).suite)-$($(1).debian)
 PERF_BASE := $(if $(filter-out none,$(BASE)),$(shell git -C $(KSRC) \
 	merge-base --end-of-options $(call quote,$(BASE)) HEAD 2>/dev/null))
 
-base_results = $(PERF_O)/$(1)/base
+runs_of = $(filter $(1) $(1)+%,$(GUEST_RUNS))
+base_results = $(PERF_O)/$(call arch_of,$(1))/base/$(1)
+update_command = $(strip make expected-failures ARCH=$(1) $(filter O=%,$(REPRO_SETTINGS)))
 REPORT_OPTIONS := $(call perf_options,$(KSRC))
 CHECK_STEPS :=
 REPRO_SETTINGS += SUBJECT=perf \
@@ -80,7 +82,8 @@ define build_perf
 		$($(1).sysroot) $(call capstone,$(1)) $(PERF_FLAGS)
 	@mkdir -p $(call perf_collection,$(1))/bin && rm -f $(call perf_collection,$(1))/base-failures
 	$(Q)ln -srf $(PERF_O)/$(1)/objects/perf $(call perf_collection,$(1))/bin
-	$(Q)cp $(call expected_failures,$(1)) $(call perf_collection,$(1))/expected-failures
+	$(Q)$(if $(wildcard $(call expected_failures,$(1))),cat $(call expected_failures,$(1)), \
+		echo 'version 1') >$(call perf_collection,$(1))/expected-failures
 endef
 
 # The sub-make finds every path of the collection under its own O.
@@ -109,8 +112,7 @@ $(ALL_ARCHES:%=perf-tools-%):
 COMPARING := $(if $(filter check run-% perf-summary,$(MAKECMDGOALS)),$(PERF_BASE))
 $(ALL_ARCHES:%=perf-%): perf-%: perf-tools-% $(if $(COMPARING),perf-base-%)
 	$(call build_perf,$*,$(PERF_COMMIT))
-	$(Q)$(if $(COMPARING),$(OUTCOMES) tolerate $(call base_results,$*) \
-		$(call perf_collection,$*)/base-failures)
+	$(Q)$(if $(COMPARING),cp $(PERF_O)/$*/base/failures $(call perf_collection,$*)/base-failures)
 
 $(foreach run,$(GUEST_RUNS),$(eval run-$(run): perf-$(call arch_of,$(run))))
 ifneq ($(filter repro shell,$(MAKECMDGOALS)),)
@@ -121,23 +123,37 @@ endif
 $(ALL_ARCHES:%=$(PERF_O)/%/base.inputs): $(PERF_O)/%/base.inputs: perf-tools-% build-% FORCE
 	$(Q)reports/hash-sources $@.sources
 	$(call remember,$(PERF_BASE) $(CASE) $(SHARD) $(PERF_TESTS) $(PERF_FLAGS) $(TIMEOUT_SCALE) \
-		$($*.guest))
+		$($*.guest) $(foreach run,$(call runs_of,$*),$(run) \
+		$(shell cat /dev/null $($(run).kernel_dir:%=%/version))))
 	$(Q)cmp -s $@.sources $@.tested || { mv $@.sources $@.tested && touch $@; }
+
+# $(call run_base,RUN): on that run's kernel, so that the patch is not blamed for the kernel.
+define run_base
+	$(call say,RUN,$(1): the tests at BASE; see $(call base_results,$(1)).log)
+	$(Q)$(call harness,run,$(1),$(call base_results,$(1))) --shard '$(SHARD)' --objects '' \
+		>$(call base_results,$(1)).log
+
+endef
 
 $(ALL_ARCHES:%=perf-base-%): perf-base-%: $(PERF_O)/%/base/failures
 $(ALL_ARCHES:%=$(PERF_O)/%/base/failures): $(PERF_O)/%/base/failures: $(PERF_O)/%/base.inputs
+	$(Q)rm -rf $(@D) && mkdir $(@D)
 	$(call build_perf,$*,$(PERF_BASE))
-	$(call say,RUN,$*: the tests at BASE; see $(@D).log)
-	$(Q)rm -rf $(@D)
-	$(Q)$(call harness,run,$*,$(@D)) --shard '$(SHARD)' --objects '' >$(@D).log
-	$(Q)$(OUTCOMES) tolerate $(@D) $@
+	$(foreach run,$(call runs_of,$*),$(call run_base,$(run)))
+	$(Q)$(OUTCOMES) tolerate $@ $(foreach run,$(call runs_of,$*),$(call base_results,$(run)))
+
+after_run = $(if $(COMPARING),$(OUTCOMES) compare $(call results_dir,$(1)) \
+	$(call base_results,$(1)) $(PERF_BASE))
 
 # The lists come after the gate's verdict, whatever that is.
 AFTER_VERDICT = $(MAKE) perf-summary || status=1;
+UNLISTED_ARCHES := $(foreach a,$(ARCHES),$(if $(wildcard $(call expected_failures,$(a))),,$(a)))
 perf-summary: $(OUTCOMES)
+	$(Q)$(foreach a,$(if $(COMPARING),,$(UNLISTED_ARCHES)),echo "$(a): there is no" \
+		"$(call expected_failures,$(a)), so every point that perf fails is a failure." \
+		"Add BASE=, or write the file after a whole run: $(call update_command,$(a))";)
 	$(Q)status=0; $(foreach run,$(GUEST_RUNS),$(OUTCOMES) report $(call results_dir,$(run)) \
-		'$(strip make expected-failures ARCH=$(call arch_of,$(run)) $(filter O=%,$(REPRO_SETTINGS)))' \
-		$(if $(COMPARING),$(call base_results,$(call arch_of,$(run)))) || status=1;) exit $$status
+		'$(call update_command,$(call arch_of,$(run)))' || status=1;) exit $$status
 
 BISECT = harness/subject/bisect $(KSRC)
 

@@ -6,7 +6,8 @@
 #include "reports/gate.h"
 
 /* The files of a run that the site keeps a copy of, below logs/. */
-#define RUN_FILES "console.log", "results.ktap", "host.ktap", "run.json", "score.json"
+#define RUN_FILES \
+	"console.log", "results.ktap", "host.ktap", "run.json", "score.json", COMPARISON_FILE
 
 /* site.c: writes as many of the files as it can, and reports the first error. */
 bool site_write(const struct gate *gate, const GPtrArray *history, const char *folder,
@@ -22,6 +23,10 @@ void put_heading(GString *out, const char *id, const char *title, const char *no
 /* tests.c */
 void put_matrix(GString *out, const struct gate *gate);
 void put_failures(GString *out, const struct gate *gate);
+
+/* patch.c: only for runs that were compared with their base. */
+bool has_patch(const struct gate *gate);
+void put_patch(GString *out, const struct gate *gate);
 
 /* covered.c */
 void put_change(GString *out, const struct gate *gate);

@@ -145,8 +145,10 @@ static void put_runs(GString *out, const struct gate *gate)
 
 static void put_navigation(GString *out, const struct gate *gate)
 {
-	markup(out,
-	       "<nav><a href=\"#verdict\"><b>dwarfscope</b></a> <a href=\"#change\">Change</a> <a href=\"#tests\">Tests</a> ");
+	markup(out, "<nav><a href=\"#verdict\"><b>dwarfscope</b></a> ");
+	if (has_patch(gate))
+		markup(out, "<a href=\"#patch\">Patch</a> ");
+	markup(out, "<a href=\"#change\">Change</a> <a href=\"#tests\">Tests</a> ");
 	if (gate->counts[OUTCOME_FAIL])
 		markup(out, "<a href=\"#failures\">Failures</a> ");
 	markup(out, "<a href=\"#coverage\">Coverage</a> <a href=\"#accuracy\">Accuracy</a> "
@@ -164,6 +166,7 @@ void put_page(GString *out, const struct gate *gate, const GPtrArray *history)
 	put_navigation(out, gate);
 	markup(out, "<main>\n");
 	put_verdict(out, gate);
+	put_patch(out, gate);
 	put_change(out, gate);
 	put_matrix(out, gate);
 	put_failures(out, gate);

@@ -5,25 +5,34 @@
 #define RUN_VERSION 1
 #define FAILED "failed: "
 
+static enum progress progress_of(const struct result *result, const char *status, bool blamed)
+{
+	if (g_str_equal(status, "skip"))
+		return PROGRESS_SKIPPED;
+	if (g_str_equal(status, "fail") && !blamed)
+		return PROGRESS_ABORTED;
+	return result->failed->len == 1 && result_fails(result, PERF_RUNS) ? PROGRESS_CRASHED :
+									     PROGRESS_ANSWERED;
+}
+
 static struct result *result_new(json_object *test)
 {
 	g_auto(GStrv) lines = g_strsplit(json_text(test, "log") ?: "", "\n", 0);
 	struct result *result = g_new(struct result, 1);
 	const char *status = json_text(test, "status") ?: "";
+	bool blamed = false;
 
 	*result = (struct result){
-		.name = text("%s", json_text(test, "name") ?: ""),
-		.reason = text("%s", json_text(test, "reason") ?: ""),
-		.skipped = g_str_equal(status, "skip"),
-		.aborted = g_str_equal(status, "fail"),
+		.name = json_text(test, "name") ?: "",
+		.reason = json_text(test, "reason") ?: "",
 		.failed = g_ptr_array_new(),
 	};
-	for (char **line = lines; *line; line++) {
-		if (g_str_has_prefix(*line, FAILED) && !result->skipped)
+	for (char **line = lines; *line && !g_str_equal(status, "skip"); line++) {
+		if (g_str_has_prefix(*line, FAILED))
 			g_ptr_array_add(result->failed, (char *)text("%s", *line + strlen(FAILED)));
-		if (g_str_has_prefix(*line, "BROKEN: "))
-			result->aborted = false;
+		blamed |= g_str_has_prefix(*line, "BROKEN: ");
 	}
+	result->progress = progress_of(result, status, blamed);
 	return result;
 }
 

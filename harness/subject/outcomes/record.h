@@ -3,14 +3,23 @@
 #ifndef HARNESS_SUBJECT_OUTCOMES_RECORD_H
 #define HARNESS_SUBJECT_OUTCOMES_RECORD_H
 
+#include "harness/subject/points.h"
 #include "reports/support.h"
+
+/* How far a test came, from best to worst. Only one that perf answered has points to compare. */
+enum progress {
+	PROGRESS_ANSWERED,
+	PROGRESS_SKIPPED,
+	/* Its one point is PERF_RUNS. */
+	PROGRESS_CRASHED,
+	/* It failed without a point to blame, as by a timeout. */
+	PROGRESS_ABORTED,
+};
 
 struct result {
 	const char *name;
 	const char *reason;
-	bool skipped;
-	/* It failed without a point to blame, as by a timeout. */
-	bool aborted;
+	enum progress progress;
 	/* The points that failed, as expected or not. */
 	GPtrArray *failed;
 };

@@ -89,7 +89,7 @@ void perf_failed(void)
 {
 	FILE *errors = open_file(PERF_ERRORS, "re");
 
-	point(false, "perf runs");
+	point(false, PERF_RUNS);
 	for (const char *line; (line = next_line(errors));)
 		printf("  %s\n", line);
 	fclose(errors);

@@ -36,6 +36,12 @@ bool point(bool passed, const char *name)
 	return true;
 }
 
+static bool stands_for(const char *listed, const char *name)
+{
+	return !strcmp(listed, name) ||
+	       (!strcmp(listed, ANY_POINT) && strcmp(name, PERF_RUNS) != 0);
+}
+
 /* Each line is a pattern for tests, a space and a point. */
 static void mark_failures(FILE *list, const char *test, bool expected)
 {
@@ -49,7 +55,7 @@ static void mark_failures(FILE *list, const char *test, bool expected)
 		if (fnmatch(strsep(&name, " "), test, 0) || !name)
 			continue;
 		vec_for_each(point, &points) {
-			point->tolerated |= !strcmp(point->name, name);
+			point->tolerated |= stands_for(name, point->name);
 			point->listed |= expected && point->tolerated;
 		}
 	}

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "harness/guest/manifest.h"
+#include "harness/subject/points.h"
 
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define SCRATCH "/tmp/perf-runner"
@@ -49,7 +50,7 @@ bool perf_run(const char *const *arguments, const char *output);
 bool perf_tells(const char *command, const char *option, const char *words);
 /* Whether the last perf wrote @words to its standard error. */
 bool perf_said(const char *words);
-/* Fails the point "perf runs", and shows what the last perf said. */
+/* Fails the point PERF_RUNS, and shows what the last perf said. */
 void perf_failed(void);
 
 /* batch.c: starting perf takes seconds, so the first test of a kind asks it for all of them. */

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The commands of perf-outcomes. */
+#ifndef HARNESS_SUBJECT_OUTCOMES_OUTCOMES_H
+#define HARNESS_SUBJECT_OUTCOMES_OUTCOMES_H
+
+#include "harness/subject/outcomes/record.h"
+#include "reports/comparison.h"
+
+/* expect.c */
+
+/* Refuses a run that is partial, or in which a test did not finish. */
+bool write_expected(const struct record *record, const char *path, GError **error);
+/* What any of the runs in @folders fails, or does not answer. */
+bool write_tolerated(char *const *folders, const char *path, GError **error);
+
+/* compare.c */
+
+void compare(struct comparison *comparison, const struct record *base, const struct record *now);
+void print_comparison(const struct comparison *comparison, const char *run);
+
+#endif
