@@ -51,6 +51,13 @@ struct static_reloc {
 	uint64_t got_entry; /* a word that holds @symbol */
 };
 
+/* A struct that a kernel has for each CPU, and the members that are more than their types say. */
+struct cpu_block {
+	const char *type;   /* its tag */
+	const char *task;   /* an integer that holds the current task, or NULL */
+	const char *offset; /* this CPU's offset to its per-CPU variables */
+};
+
 /* What it takes to follow an ABI's machine code. */
 struct arch_code {
 	/* False if the bytes are no instruction: the caller then skips @alignment bytes. */
@@ -65,18 +72,27 @@ struct arch_code {
 	bool callee_may_pop;	  /* SP after a call can differ from SP before it */
 	/* The hidden pointer to a result in memory, or REG_NONE if it is the first argument. */
 	reg_t result_pointer;
+	/* Every struct is returned in memory, and so is any wider scalar passed or returned. */
+	bool by_reference;
+	/* Other registers that compilers keep general ones in, by DWARF number. */
+	uint64_t spill_registers;
 	/* TLS variant II: the block ends at the thread pointer, whose first word points to itself.
 	 */
 	bool tls_below_tp;
 	uint8_t tcb_size;   /* variant I: the block follows this many bytes at the thread pointer */
 	reg_t tls_argument; /* carries the argument of __tls_get_addr() */
 	reg_t plt_got_base; /* holds the GOT's address in a PIC PLT stub, or REG_NONE */
-	uint16_t dtv_bias;  /* what __tls_get_addr() adds to an offset that the linker wrote */
+	/* If not 0, that argument is an offset from this register, and the result one from TP. */
+	reg_t tls_got_base;
+	uint16_t dtv_bias; /* what __tls_get_addr() adds to an offset that the linker wrote */
 
 	/* General registers that are set once for all code, or 0. */
 	reg_t thread_pointer; /* in a kernel's C code, the current task */
 	reg_t global_pointer; /* holds the value of @global_pointer_symbol, where a file has that */
 	const char *global_pointer_symbol;
+
+	/* Where a kernel has one, @thread_pointer points to this in place of the task. */
+	const struct cpu_block *cpu_block;
 };
 
 /* Bits of a perf register mask that the kernel refuses, and why. */

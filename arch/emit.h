@@ -70,6 +70,7 @@ static inline void insn_start(struct insn *insn, unsigned int length)
 	insn->target_reg = REG_NONE;
 	insn->zero_test = REG_NONE;
 	insn->predicate = 0;
+	insn->executes = 0;
 	insn->writes_flags = false;
 	insn->is_nop = false;
 	insn->op_count = 0;

@@ -40,10 +40,11 @@ static inline bool regset_has(const struct regset *set, unsigned int reg)
 /* Bases that live outside the general registers. */
 enum special_base {
 	BASE_NONE,
-	BASE_THREAD, /* the thread pointer of user code */
-	BASE_PERCPU, /* in a kernel, this CPU's offset */
-	BASE_TASK,   /* in a kernel's C code, the current task */
-	BASE_OTHER,  /* any other segment: what it addresses is unknown */
+	BASE_THREAD,	/* the thread pointer of user code */
+	BASE_PERCPU,	/* in a kernel, this CPU's offset */
+	BASE_TASK,	/* in a kernel's C code, the current task */
+	BASE_CPU_BLOCK, /* in a kernel, this CPU's struct of arch_code.cpu_block */
+	BASE_OTHER,	/* any other segment: what it addresses is unknown */
 };
 
 /*
@@ -151,6 +152,8 @@ struct insn {
 	 * with its lowest bit flipped is the opposite one.
 	 */
 	uint8_t predicate;
+	/* Not 0: it does what the instruction at @target does, decoded with this as its carry. */
+	uint8_t executes;
 	bool writes_flags;
 	bool is_nop; /* may be padding */
 	uint8_t op_count;

@@ -3,6 +3,7 @@
  * The registers of s390. DWARF numbers the floating-point registers out of order, and the PSW
  * beyond libdwfl's frame.
  */
+#include "arch/s390/code.h"
 #include "arch/table.h"
 
 #define R(n, ...) REG("r" #n, n, n, WORD, __VA_ARGS__)
@@ -80,6 +81,7 @@ const struct arch s390_abis[] = {
 		.chain_copy = 15 * 8,
 		.cfa_bias = 160,
 		.trampolines = s390x_trampolines,
+		.code = &s390x_code,
 	},
 	{
 		.name = "s390-31",

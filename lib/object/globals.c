@@ -137,3 +137,20 @@ const struct dws_type *current_task_type(struct debug *debug, uint32_t unit)
 	return task_type_of(debug, unit_contents(debug, unit)->get_current) ?:
 		       task_type_of(debug, catalog(debug)->get_current);
 }
+
+static const struct dws_type *struct_in(struct debug *debug, const struct contents *contents,
+					const char *tag)
+{
+	const struct named_entry *end;
+	const struct named_entry *entry =
+		entries_named(&contents->definitions, hash_text(HASH_START, tag), &end);
+	Dwarf_Die die;
+
+	return entry && debug_die(debug, entry->die, &die) ? type_at(debug, &die) : NULL;
+}
+
+const struct dws_type *kernel_struct(struct debug *debug, uint32_t unit, const char *tag)
+{
+	return struct_in(debug, unit_contents(debug, unit), tag) ?:
+		       struct_in(debug, catalog(debug), tag);
+}

@@ -249,6 +249,8 @@ void analysis_trim(struct analysis *an);
 /* code.c */
 void registers_init(struct registers *regs, const struct arch *arch);
 void decode_routine(struct analysis *an);
+/* Makes an instruction that executes another do what that one does, if it can be read. */
+void follow_execute(const struct image *image, struct insn *insn);
 /* The step at exactly @pc, or NO_INDEX. */
 uint32_t step_at(const struct analysis *an, uint64_t pc);
 /* The first step at or after @pc; the count of steps if there is none. */
@@ -291,6 +293,8 @@ void join_state(struct analysis *an, const struct state *other, bool back_edge);
 
 /* fixed_registers.c */
 struct value special_base(struct analysis *an, enum special_base base);
+/* Whether @fit is a member that holds the task or the CPU's offset, which is then *@loaded. */
+bool load_from_cpu_block(struct analysis *an, const struct fit *fit, struct value *loaded);
 /* Gives the thread pointer's and the global pointer's registers their values. */
 void set_fixed_registers(struct analysis *an);
 

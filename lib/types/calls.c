@@ -46,11 +46,21 @@ static const struct callee *actual_callee(struct analysis *an)
 	return indirect_callee(an, &an->jump_target, step->callee);
 }
 
+static struct value tls_argument(const struct analysis *an)
+{
+	const struct arch_code *code = an->image->arch->code;
+	struct value argument = read_cell(an, an->regs.cell_of[code->tls_argument]);
+
+	if (!code->tls_got_base)
+		return argument;
+	return value_add(an->image, read_cell(an, an->regs.cell_of[code->tls_got_base]), argument);
+}
+
 /* The argument points to two words of the GOT: the module, and an offset in its block. */
 static struct value tls_address(const struct analysis *an)
 {
 	const struct image *image = an->image;
-	struct value argument = read_cell(an, an->regs.cell_of[image->arch->code->tls_argument]);
+	struct value argument = tls_argument(an);
 	uint64_t pair = image_address(image, (uint64_t)argument.offset), offset;
 	const struct linked_word *word = image_word_at(image, pair + word_size(an));
 
@@ -58,7 +68,8 @@ static struct value tls_address(const struct analysis *an)
 	    !image_read(image, pair + word_size(an), word_size(an), &offset))
 		return value_unknown(REASON_CALL_RESULT);
 	offset = word ? word->value : offset + image->arch->code->dtv_bias;
-	return value_at(VALUE_THREAD, image->tls_start + (int64_t)offset);
+	return value_at(image->arch->code->tls_got_base ? VALUE_NUMBER : VALUE_THREAD,
+			image->tls_start + (int64_t)offset);
 }
 
 static struct value result_of(const struct analysis *an, const struct callee *callee)
@@ -129,7 +140,7 @@ uint64_t run_call(struct analysis *an)
 			value_constant(an->image, (int64_t)(step->pc + step->length), true));
 	if (step->target_cell != CELL_NONE && an->jump_target.kind == VALUE_RESOLVER)
 		return set_result(an, result_cell, value_at(VALUE_NUMBER, an->jump_target.offset));
-	pass_arguments(an, callee, 0);
+	pass_arguments(an, callee, an->image->arch->cfa_bias);
 	result = result_of(an, callee);
 	clobbered = clobbered_by(an, callee);
 	for (uint64_t left = clobbered; left; left &= left - 1) {
@@ -167,7 +178,7 @@ static void learn_result_pointer(struct analysis *an)
 		return;
 	if (!an->regs.argument_count)
 		holder = slot_at(an, 0, true);
-	else if (result->size > 2 * word_size(an))
+	else if (result->size > 2 * word_size(an) || an->image->arch->code->by_reference)
 		holder =
 			&an->cells[reg == REG_NONE ? an->regs.arguments[0] : an->regs.cell_of[reg]];
 	else

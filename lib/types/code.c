@@ -12,7 +12,7 @@ static void add_register(struct registers *regs, const struct arch_reg *reg)
 	regs->names[cell] = reg->name;
 	if (reg->roles & ROLE_SP)
 		regs->sp = cell;
-	else if (reg->roles & (ROLE_CALLEE_SAVED | ROLE_RETURN_ADDRESS))
+	else if (reg->roles & (ROLE_CALLEE_SAVED | ROLE_RETURN_ADDRESS) && !reg->argument)
 		regs->preserved |= BIT_ULL(cell);
 	if (!(reg->roles & (ROLE_SP | ROLE_CALLEE_SAVED)))
 		regs->caller_saved |= BIT_ULL(cell);
@@ -26,6 +26,14 @@ static void add_register(struct registers *regs, const struct arch_reg *reg)
 		regs->results[reg->result - 1] = cell;
 }
 
+static bool is_followed(const struct arch *arch, const struct arch_reg *reg)
+{
+	if (reg->dwarf < 0 || reg->dwarf >= REG_LIMIT)
+		return false;
+	return (reg->roles & ROLE_GENERAL) ||
+	       (arch->code && reg->dwarf < 64 && (arch->code->spill_registers >> reg->dwarf & 1));
+}
+
 void registers_init(struct registers *regs, const struct arch *arch)
 {
 	*regs = (struct registers){ .frame_pointer = CELL_OTHER };
@@ -34,8 +42,7 @@ void registers_init(struct registers *regs, const struct arch *arch)
 	regs->cell_of[REG_TEMP1] = CELL_TEMP1;
 	regs->cell_of[REG_NONE] = CELL_NONE;
 	arch_for_each_reg(reg, arch)
-		if ((reg->roles & ROLE_GENERAL) && reg->dwarf >= 0 && reg->dwarf < REG_LIMIT &&
-		    regs->count < MAX_REGISTER_CELLS)
+		if (is_followed(arch, reg) && regs->count < MAX_REGISTER_CELLS)
 			add_register(regs, reg);
 }
 
@@ -124,6 +131,21 @@ static bool extend_padding(struct analysis *an, uint64_t pc, const struct insn *
 	return true;
 }
 
+void follow_execute(const struct image *image, struct insn *insn)
+{
+	const struct section *section = image_section_at(image, insn->target);
+	struct decoder_state state = { .carry = insn->executes };
+	uint64_t at = section ? insn->target - section->address : 0;
+	struct insn executed;
+
+	if (!section || !section->bytes ||
+	    !image->arch->code->decode(&state, section->bytes + at, section->size - at,
+				       insn->target, &executed))
+		return;
+	executed.length = insn->length;
+	*insn = executed;
+}
+
 /* Bytes that do not decode are a step that nothing follows. */
 static bool decode_part(struct analysis *an, const struct range *part)
 {
@@ -140,6 +162,8 @@ static bool decode_part(struct analysis *an, const struct range *part)
 			insn = (struct insn){ .length = code->alignment,
 					      .flow = FLOW_STOP,
 					      .target_reg = REG_NONE };
+		if (insn.executes)
+			follow_execute(an->image, &insn);
 		if (extend_padding(an, pc, &insn))
 			continue;
 		if (!add_step(an, pc, &insn))

@@ -15,6 +15,7 @@ static const char *const source_words[] = {
 	[SOURCE_LATER_USE] = "typed by a later use",
 	[SOURCE_JOIN] = "typed by what all paths agree on",
 	[SOURCE_CURRENT] = "typed as the current task",
+	[SOURCE_CPU_BLOCK] = "typed as the block that the kernel keeps for each CPU",
 };
 
 static void put_offset(FILE *out, int64_t offset, uint32_t stride)

@@ -1,7 +1,35 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The bases that an ABI keeps in one place: the thread pointer, the task, the small data. */
+#include <string.h>
+
 #include "lib/object/globals.h"
 #include "lib/types/analysis.h"
+
+static struct value kernel_pointer(struct analysis *an, const char *tag, enum source source)
+{
+	const struct dws_type *type = kernel_struct(an->debug, an->routine.die.unit, tag);
+	struct value pointer = value_of_view((struct view){ .type = type }, source);
+
+	pointer.flags = source == SOURCE_CPU_BLOCK ? VALUE_ON_CPU : 0;
+	return type ? pointer : value_unknown(REASON_SEGMENT);
+}
+
+bool load_from_cpu_block(struct analysis *an, const struct fit *fit, struct value *loaded)
+{
+	const struct cpu_block *block = an->image->arch->code->cpu_block;
+	const struct member *member = fit->path.depth ? fit->path.steps[fit->path.depth - 1] : NULL;
+	bool is_task;
+
+	if (!block || !an->image->kernel || !member || !member->name)
+		return false;
+	is_task = block->task && strcmp(member->name, block->task) == 0;
+	if ((!is_task && strcmp(member->name, block->offset) != 0) ||
+	    type_name_hash(fit->type) != hash_text(HASH_START, block->type))
+		return false;
+	*loaded = is_task ? kernel_pointer(an, "task_struct", SOURCE_CURRENT) :
+			    value_at(VALUE_PERCPU, 0);
+	return true;
+}
 
 /* In the kernel's assembly, the register that C code keeps the task in may still be the user's. */
 struct value special_base(struct analysis *an, enum special_base base)
@@ -12,6 +40,8 @@ struct value special_base(struct analysis *an, enum special_base base)
 		return value_at(VALUE_THREAD, 0);
 	if (base == BASE_PERCPU && an->image->kernel)
 		return value_at(VALUE_PERCPU, 0);
+	if (base == BASE_CPU_BLOCK && an->image->kernel)
+		return kernel_pointer(an, an->image->arch->code->cpu_block->type, SOURCE_CPU_BLOCK);
 	if (base == BASE_TASK && an->image->kernel && an->self &&
 	    (task = current_task_type(an->debug, an->routine.die.unit)))
 		return value_of_view((struct view){ .type = task }, SOURCE_CURRENT);
@@ -42,10 +72,11 @@ void set_fixed_registers(struct analysis *an)
 {
 	const struct image *image = an->image;
 	const struct arch_code *code = image->arch->code;
+	enum special_base in_kernel = code->cpu_block ? BASE_CPU_BLOCK : BASE_TASK;
 
 	if (code->thread_pointer)
 		set_fixed(an, code->thread_pointer,
-			  special_base(an, image->kernel ? BASE_TASK : BASE_THREAD));
+			  special_base(an, image->kernel ? in_kernel : BASE_THREAD));
 	if (image->global_pointer)
 		set_fixed(an, code->global_pointer,
 			  value_constant(image, (int64_t)image->global_pointer, true));

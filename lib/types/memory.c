@@ -119,7 +119,7 @@ static bool find_table(struct analysis *an, const struct access *access, uint64_
 		base.scale = 0;
 		if (op->size > 1 || read_cell(an, base.base).kind == VALUE_ADDRESS)
 			start = evaluate_sum(an, &base);
-	} else if (base.index == REG_NONE && start.start && op->size &&
+	} else if ((base.index == REG_NONE || base.scale == 1) && start.start && op->size &&
 		   (start.stride ? start.stride % op->size == 0 : op->size < word_size(an))) {
 		start.offset = (int64_t)((uint64_t)start.start + (uint64_t)base.disp);
 	} else if (start.stride != op->size) {
@@ -186,9 +186,12 @@ static struct value load_word(struct analysis *an, struct access *access)
 {
 	const struct resolution *resolution = resolution_of(an, access);
 	const struct value *address = &access->address;
+	struct value loaded;
 
 	if (is_cpu_offset(an, resolution))
 		return value_at(VALUE_PERCPU, 0);
+	if (resolution->fits.count == 1 && load_from_cpu_block(an, resolution->fits.at, &loaded))
+		return loaded;
 	if (resolution->fits.count)
 		return load_members(an, &resolution->fits);
 	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
@@ -221,9 +224,12 @@ static struct value load_slot(struct analysis *an, struct access *access)
 	return *slot;
 }
 
+/* A blind copy carries a pointer too, if it goes through a cell. */
 static bool is_word(const struct analysis *an, const struct op *op)
 {
-	return op->size == word_size(an) && op->reg_class == CLASS_INTEGER;
+	return op->size == word_size(an) &&
+	       (op->reg_class == CLASS_INTEGER ||
+		(op->reg_class == CLASS_VECTOR && min(op->dst, op->src) < CELL_OTHER));
 }
 
 static struct value load(struct analysis *an, struct access *access)
@@ -237,7 +243,8 @@ static struct value load(struct analysis *an, struct access *access)
 	if (load_table_entry(an, access, &loaded))
 		return loaded;
 	if (!is_word(an, op))
-		return value_any_number(1);
+		return op->reg_class == CLASS_INTEGER ? value_any_number(1) :
+							value_unknown(REASON_INSTRUCTION);
 	if (!value_is_exact(address, VALUE_FRAME)) {
 		loaded = load_word(an, access);
 		learn_located(an, op, address, &loaded);

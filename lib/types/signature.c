@@ -24,8 +24,10 @@ static bool hidden_words(const struct analysis *an, const struct dws_type *resul
 {
 	Dwarf_Die unit;
 
-	*words = 0;
-	if (!type_is_aggregate(result) || an->image->arch->code->result_pointer != REG_NONE)
+	*words = an->image->arch->code->by_reference &&
+		 (type_is_aggregate(result) || result->size > word_size(an));
+	if (*words || !type_is_aggregate(result) ||
+	    an->image->arch->code->result_pointer != REG_NONE)
 		return true;
 	*words = result->size > 2 * word_size(an) || !an->regs.argument_count;
 	return *words || (dwarf_diecu(&type_cache(result)->die, &unit, NULL, NULL) &&
@@ -60,7 +62,8 @@ static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct 
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
 		type = type_of(an->debug, &die);
-		if (type->kind == TYPE_FLOAT && !on_stack)
+		if (type->kind == TYPE_FLOAT && !on_stack &&
+		    (type->size <= word_size(an) || !an->image->arch->code->by_reference))
 			continue;
 		if (type_is_aggregate(type) || !type->size || type->size > word_size(an) ||
 		    (!on_stack && position == an->regs.argument_count))
@@ -86,7 +89,7 @@ static void place_by_locations(struct analysis *an, struct die_ref function, uin
 			continue;
 		if (place->kind == PLACE_REGISTER && place->reg < REG_LIMIT &&
 		    an->regs.cell_of[place->reg] < an->regs.count &&
-		    (an->regs.caller_saved >> an->regs.cell_of[place->reg] & 1))
+		    !(an->regs.preserved >> an->regs.cell_of[place->reg] & 1))
 			add_argument(callee, type, an->regs.cell_of[place->reg], 0);
 		if (place->kind == PLACE_MEMORY && place->reg == PLACE_CFA && place->offset >= 0)
 			add_argument(callee, type, CELL_NONE, place->offset);

@@ -45,13 +45,21 @@ static bool touches_return_address(const struct analysis *an, const struct op *o
 	       op->sum.index == REG_NONE && !op->stack_op;
 }
 
-/* A pc thunk loads its return address and returns. A retpoline calls on and overwrites it. */
+/*
+ * A pc thunk loads its return address and returns. A retpoline calls on and overwrites it, or has
+ * the indirect jump executed out of line.
+ */
 static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn *first,
-		       struct callee *callee)
+		       bool executed, struct callee *callee)
 {
 	const struct op *op = first->ops;
 	struct insn next;
 
+	if (executed && first->flow == FLOW_JUMP && first->target_reg < REG_LIMIT) {
+		callee->kind = CALLEE_RETPOLINE;
+		callee->cell = an->regs.cell_of[first->target_reg];
+		return true;
+	}
 	if (first->flow == FLOW_CALL && image_decode(an->image, first->target, &next) &&
 	    next.op_count == 1 && next.ops->kind == OP_STORE &&
 	    touches_return_address(an, next.ops)) {
@@ -80,7 +88,11 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 		tracer.known[got_base] = true;
 	}
 	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(an->image, pc, &insn); n++) {
-		if (find_thunk(an, pc, &insn, &thunk)) {
+		bool executed = insn.executes;
+
+		if (executed)
+			follow_execute(an->image, &insn);
+		if (find_thunk(an, pc, &insn, executed, &thunk)) {
 			stub->callee = thunk;
 			return;
 		}
@@ -129,7 +141,8 @@ static void describe_by_name(const char *name, struct callee *callee)
 		NULL,
 	};
 	static const char *const tracers[] = { "__fentry__", "mcount", "_mcount", NULL };
-	static const char *const resolvers[] = { "__tls_get_addr", "___tls_get_addr", NULL };
+	static const char *const resolvers[] = { "__tls_get_addr", "___tls_get_addr",
+						 "__tls_get_offset", NULL };
 
 	callee->noreturn = is_one_of(name, noreturn) ||
 			   (strncmp(name, "_ZSt", 4) == 0 && strstr(name, "__throw_"));

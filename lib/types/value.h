@@ -56,6 +56,7 @@ enum source {
 	SOURCE_LATER_USE,
 	SOURCE_JOIN,
 	SOURCE_CURRENT,
+	SOURCE_CPU_BLOCK,
 };
 
 enum value_flag {

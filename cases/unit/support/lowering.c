@@ -31,7 +31,7 @@ static void start_part(const struct printer *printer, const char *text)
 
 static void print_sum(const struct printer *printer, const struct sum *sum)
 {
-	static const char *const bases[] = { "", "thread", "percpu", "task", "other" };
+	static const char *const bases[] = { "", "thread", "percpu", "task", "cpu-block", "other" };
 	FILE *out = printer->out;
 	long start = ftell(out);
 
