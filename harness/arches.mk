@@ -41,7 +41,7 @@ need_libraries = @pkg-config --exists $(1) 2>/dev/null || \
 	{ echo "one of $(1) is missing: install the packages pkgconf $(strip $(2)), or run 'make setup' with this goal" >&2; exit 1; }
 
 GUEST_PACKAGES := busybox-static coreutils sed gdbserver libc6-dev libstdc++6 libdw-dev libelf-dev \
-	libiberty-dev libzstd-dev libjson-c-dev check
+	libiberty-dev libzstd-dev libdeflate-dev libjson-c-dev check
 GUEST_MODULES := 9pnet_virtio 9p virtio_console
 
 # A cache entry is named after what went into it. Raise the number when its script's output changes.
