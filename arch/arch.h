@@ -47,8 +47,9 @@ struct static_reloc {
 	int64_t addend;
 	uint64_t symbol; /* its address; for TLS, its distance from the thread pointer */
 	uint64_t place;
-	uint64_t got;	    /* _GLOBAL_OFFSET_TABLE_ */
-	uint64_t got_entry; /* a word that holds @symbol */
+	uint64_t got;			    /* _GLOBAL_OFFSET_TABLE_ */
+	uint64_t got_entry;		    /* a word that holds @symbol */
+	const struct static_reloc *partner; /* see has_partner(); else NULL */
 };
 
 /* A struct that a kernel has for each CPU, and the members that are more than their types say. */
@@ -66,6 +67,8 @@ struct arch_code {
 	enum dynamic_reloc (*dynamic_reloc)(uint32_t type);
 	/* Patches the @room bytes at @place as a linker would. False for a type that it lacks. */
 	bool (*relocate)(const struct static_reloc *reloc, uint8_t *place, size_t room);
+	/* Whether a type's symbol is the place of another relocation that it needs; or NULL. */
+	bool (*has_partner)(uint32_t type);
 
 	uint8_t alignment;	  /* of instructions */
 	uint8_t entry_cfa_offset; /* CFA minus SP at a function's first instruction */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The registers of RISC-V. perf's register 0 is the PC, and DWARF's is the zero register. */
+#include "arch/riscv/code.h"
 #include "arch/table.h"
 
 #define R(name, n, ...) REG(name, n, n, WORD, ALIAS("x" #n), __VA_ARGS__)
@@ -74,6 +75,7 @@ const struct arch riscv_abis[] = {
 		.word_size = 8,
 		REGS(rv64_regs),
 		.compat = "riscv32",
+		.code = &riscv64_code,
 		.frame_regs = 66,
 		.frame_record = RECORD_BELOW_FP,
 		.trampolines = rv64_trampolines,

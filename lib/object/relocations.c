@@ -8,6 +8,12 @@
 #include "lib/object/image.h"
 #include "util/bytes.h"
 
+/* Where the relocation of this number in its table applies. */
+struct place {
+	uint64_t offset;
+	int number;
+};
+
 struct linker {
 	struct image *image;
 	Elf_Data *symbols; /* of the table in hand */
@@ -15,6 +21,8 @@ struct linker {
 	uint64_t *imported; /* for each of those symbols: the address made up for it, or 0 */
 	size_t symbol_count;
 	uint64_t next_import;
+	Elf_Data *table;	  /* the relocations in hand */
+	VEC(struct place) places; /* of those, by offset; made on demand */
 	bool failed;
 };
 
@@ -74,12 +82,13 @@ static void record_word(struct linker *linker, const GElf_Rela *rela, bool has_a
 }
 
 /* Symbol n has the nth word of the made-up GOT. */
-static void patch(struct linker *linker, const struct section *target, const GElf_Rela *rela,
-		  bool has_addend)
+static struct static_reloc describe(struct linker *linker, const struct section *target,
+				    const GElf_Rela *rela, bool has_addend)
 {
 	struct image *image = linker->image;
 	size_t symbol = GELF_R_SYM(rela->r_info);
-	struct static_reloc reloc = {
+
+	return (struct static_reloc){
 		.type = GELF_R_TYPE(rela->r_info),
 		.has_addend = has_addend,
 		.addend = rela->r_addend,
@@ -88,10 +97,46 @@ static void patch(struct linker *linker, const struct section *target, const GEl
 		.got = image->got,
 		.got_entry = image->got + symbol * image->arch->word_size,
 	};
+}
 
+static int by_place(const void *left, const void *right)
+{
+	const struct place *a = left, *b = right;
+
+	return compare(a->offset, b->offset) ?: compare(b->number, a->number);
+}
+
+/* The first relocation of the table in hand at @offset. A table need not be in order. */
+static bool find_partner(struct linker *linker, uint64_t offset, GElf_Rela *rela)
+{
+	size_t after;
+
+	if (!linker->places.count) {
+		for (int i = 0; !linker->failed && gelf_getrela(linker->table, i, rela); i++)
+			linker->failed =
+				!vec_push(&linker->places, (struct place){ rela->r_offset, i });
+		vec_sort(&linker->places, by_place);
+	}
+	after = vec_count_up_to(&linker->places, offset, offset);
+	return after && gelf_getrela(linker->table, linker->places.at[after - 1].number, rela) &&
+	       rela->r_offset == offset;
+}
+
+static void patch(struct linker *linker, const struct section *target, const GElf_Rela *rela,
+		  bool has_addend)
+{
+	const struct arch_code *code = linker->image->arch->code;
+	struct static_reloc reloc = describe(linker, target, rela, has_addend), partner;
+	GElf_Rela other;
+
+	if (code->has_partner && code->has_partner(reloc.type) &&
+	    find_partner(linker, reloc.symbol - target->address, &other)) {
+		partner = describe(linker, target, &other, has_addend);
+		reloc.partner = &partner;
+	}
 	if (rela->r_offset < target->size)
-		image->arch->code->relocate(&reloc, target->bytes + rela->r_offset,
-					    target->size - rela->r_offset);
+		code->relocate(&reloc, target->bytes + rela->r_offset,
+			       target->size - rela->r_offset);
 }
 
 static bool make_got(struct linker *linker)
@@ -133,6 +178,8 @@ static void apply_table(struct linker *linker, Elf_Scn *scn, const GElf_Shdr *sh
 	if (linker->image->relocatable ? !(target = patched_section(linker->image, shdr->sh_info)) :
 					 !(shdr->sh_flags & SHF_ALLOC))
 		return;
+	linker->table = data;
+	linker->places.count = 0;
 	for (int i = 0; has_addend ? !!gelf_getrela(data, i, &rela) : !!gelf_getrel(data, i, &rel);
 	     i++) {
 		if (!has_addend)
@@ -197,6 +244,7 @@ bool image_link(struct image *image)
 		if (gelf_getshdr(scn, &shdr) &&
 		    (shdr.sh_type == SHT_RELA || shdr.sh_type == SHT_REL))
 			apply_table(&linker, scn, &shdr);
+	vec_free(&linker.places);
 	vec_sort(&image->words, by_address);
 	return !linker.failed;
 }
