@@ -49,13 +49,20 @@ static struct layout *begin(struct reader *reader, Dwarf_Die *die, enum layout_k
 	return layout;
 }
 
-/* DWARF 4 counts from the top bit of the storage unit; the judged targets are little-endian. */
+static bool is_big_endian(Dwarf_Die *die)
+{
+	return elf_getident(dwarf_getelf(dwarf_cu_getdwarf(die->cu)), NULL)[EI_DATA] == ELFDATA2MSB;
+}
+
+/* DWARF 4 counts from the top bit of the storage unit. */
 static void place_bit_field(Dwarf_Die *die, struct field *field)
 {
 	uint64_t bits = number_of(die, DW_AT_bit_size, 0);
 	uint64_t unit_end = (field->offset + number_of(die, DW_AT_byte_size, field->size)) * 8;
+	uint64_t from_top = number_of(die, DW_AT_bit_offset, 0);
 	uint64_t first = number_of(die, DW_AT_data_bit_offset,
-				   unit_end - number_of(die, DW_AT_bit_offset, 0) - bits);
+				   is_big_endian(die) ? field->offset * 8 + from_top :
+							unit_end - from_top - bits);
 
 	field->bit_field = true;
 	field->offset = first / 8;

@@ -196,8 +196,12 @@ static void judge_part(const struct layouts *layouts, const GArray *sites,
 		struct site site = g_array_index(sites, struct site, i);
 		enum verdict verdict;
 
-		site.size = MAX(site.size / parts, 1);
-		site.offset += part * site.size;
+		if (site.row && parts > 1 && site.row != part + 1)
+			continue;
+		if (!site.row) {
+			site.size = MAX(site.size / parts, 1);
+			site.offset += part * site.size;
+		}
 		if (site.offset < 0 || (uint64_t)site.offset >= site.object.size)
 			continue;
 		verdict = try_site(&site, claim, &type);

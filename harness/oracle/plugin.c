@@ -23,8 +23,9 @@
 int qemu_plugin_version = QEMU_API_VERSION;
 
 struct insn {
-	uint64_t pc; /* as in the ELF file */
-	char *text;  /* until it is written */
+	uint64_t pc;   /* as in the ELF file */
+	char *text;    /* until it is written */
+	bool compares; /* two places, which it reads in turns */
 };
 
 struct range {
@@ -37,7 +38,8 @@ struct range {
  */
 static __thread struct execution {
 	struct insn *insn;
-	struct range ranges[2]; /* loaded, stored */
+	struct range ranges[2]; /* loaded and stored, or the two that are compared */
+	bool turn;
 } current __attribute__((tls_model("initial-exec")));
 
 /* Forgets on a collision, which only costs a repeated line. A mark starts a new epoch. */
@@ -67,9 +69,11 @@ static bool is_new(const struct insn *insn, struct range range, bool store)
 	return true;
 }
 
-static void record(struct insn *insn, struct range *range, bool store)
+/* As in a copy, the row of a comparison's second operand comes first. */
+static void record(struct insn *insn, struct range *range, bool other)
 {
 	bool watched = range->start - bias - watch_start < watch_end - watch_start;
+	const char *row = other ? "\t1" : "\t2";
 
 	if (range->size && (watched || insn->text)) {
 		flockfile(trace);
@@ -77,9 +81,10 @@ static void record(struct insn *insn, struct range *range, bool store)
 			fprintf(trace, "insn\t%" PRIx64 "\t%s\n", insn->pc,
 				g_strdelimit(insn->text, "\t\n", ' '));
 		g_clear_pointer(&insn->text, g_free);
-		if (watched && is_new(insn, *range, store))
-			fprintf(trace, "%s\t%" PRIx64 "\t%" PRIx64 "\t%" PRIu64 "\n",
-				store ? "store" : "load", insn->pc, range->start, range->size);
+		if (watched && is_new(insn, *range, other))
+			fprintf(trace, "%s\t%" PRIx64 "\t%" PRIx64 "\t%" PRIu64 "%s\n",
+				other && !insn->compares ? "store" : "load", insn->pc, range->start,
+				range->size, insn->compares ? row : "");
 		funlockfile(trace);
 	}
 	range->size = 0;
@@ -98,23 +103,27 @@ static void on_execute(unsigned int cpu G_GNUC_UNUSED, void *insn)
 	if (insn != current.insn) {
 		finish_execution();
 		current.insn = insn;
+		current.turn = false;
 	}
 }
 
 static void on_access(unsigned int cpu G_GNUC_UNUSED, uint32_t access, uint64_t address, void *insn)
 {
 	uint64_t size = UINT64_C(1) << qemu_plugin_mem_size_shift(access);
-	bool store = qemu_plugin_mem_is_store(access);
-	struct range *range = &current.ranges[store];
+	struct range *range;
+	bool other;
 
 	if (insn != current.insn)
 		return;
+	other = current.insn->compares ? current.turn : qemu_plugin_mem_is_store(access);
+	current.turn = !current.turn;
+	range = &current.ranges[other];
 	if (range->size && address == range->start + range->size) {
 		range->size += size;
 	} else if (range->size && address + size == range->start) {
 		*range = (struct range){ address, range->size + size };
 	} else {
-		record(insn, range, store);
+		record(insn, range, other);
 		*range = (struct range){ address, size };
 	}
 }
@@ -127,6 +136,13 @@ static void begin_trace(const struct qemu_insn *first)
 	fprintf(trace, "bias\t%" PRIx64 "\n", bias);
 }
 
+/* s390x's. Of all that an exrl can execute, QEMU reports the accesses of comparisons alone. */
+static bool compares_places(const char *text)
+{
+	return g_str_has_prefix(text, "clc ") || g_str_has_prefix(text, "clst ") ||
+	       g_str_has_prefix(text, "exrl ");
+}
+
 static struct insn *find_insn(const struct qemu_insn *handle)
 {
 	uint64_t pc = qemu_plugin_insn_vaddr(handle) - bias;
@@ -134,7 +150,8 @@ static struct insn *find_insn(const struct qemu_insn *handle)
 
 	if (!insn) {
 		insn = g_new(struct insn, 1);
-		*insn = (struct insn){ pc, qemu_plugin_insn_disas(handle) };
+		*insn = (struct insn){ .pc = pc, .text = qemu_plugin_insn_disas(handle) };
+		insn->compares = compares_places(insn->text);
 		g_hash_table_insert(insns, &insn->pc, insn);
 	}
 	return insn;

@@ -11,6 +11,7 @@ struct site {
 	struct object object;
 	int64_t offset; /* negative if the access began in the object before */
 	uint64_t size;
+	unsigned int row; /* from 1, if it is all of that row's and nothing of another's */
 };
 
 /* One level on the way from an object to a scalar in it. */

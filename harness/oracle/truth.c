@@ -4,7 +4,7 @@
  *   program KIND PATH      generated, cases or python; and the ELF file
  *   bias HEX               what was added to the file's addresses
  *   insn PC TEXT           before an instruction's first access
- *   load PC ADDRESS SIZE   or store
+ *   load PC ADDRESS SIZE   or store; then the row, if the instruction reads two places
  *   end                    the program exited
  * and the marks of marks.h. A program that is not generated is judged by its globals.
  */
@@ -62,18 +62,19 @@ static bool take_access(struct truth *truth, enum direction direction, char *wor
 	uint64_t pc = g_ascii_strtoull(words, &words, 16);
 	uint64_t address = g_ascii_strtoull(words, &words, 16);
 	uint64_t size = g_ascii_strtoull(words, &words, 10);
+	unsigned int row = (unsigned int)g_ascii_strtoull(words, &words, 10);
 	struct instruction *instruction = g_hash_table_lookup(truth->instructions, &pc);
 	const struct object *first = world_find(&truth->world, address), *second;
 
 	if (!instruction || !size)
 		return false;
 	if (!first || !add_site(instruction, direction,
-				&(struct site){ *first, address - first->start, size }))
+				&(struct site){ *first, address - first->start, size, row }))
 		return true;
 	second = world_find(&truth->world, address + size / 2);
 	if (second && second != first)
 		add_site(instruction, direction,
-			 &(struct site){ *second, address - second->start, size });
+			 &(struct site){ *second, address - second->start, size, row });
 	return true;
 }
 
