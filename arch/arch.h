@@ -49,6 +49,7 @@ struct static_reloc {
 	uint64_t place;
 	uint64_t got;			    /* _GLOBAL_OFFSET_TABLE_ */
 	uint64_t got_entry;		    /* a word that holds @symbol */
+	uint64_t global_pointer;	    /* the value of that register */
 	const struct static_reloc *partner; /* see has_partner(); else NULL */
 };
 
@@ -57,6 +58,17 @@ struct cpu_block {
 	const char *type;   /* its tag */
 	const char *task;   /* an integer that holds the current task, or NULL */
 	const char *offset; /* this CPU's offset to its per-CPU variables */
+};
+
+enum helper_kind {
+	HELPER_TRANSPARENT, /* leaves every register that its caller goes on to use as it was */
+	HELPER_TLS_RESOLVER,
+};
+
+/* Code that the compiler or the linker calls of its own accord, and that has its own rules. */
+struct helper {
+	const char *name; /* a part of its symbol's */
+	enum helper_kind kind;
 };
 
 /* What it takes to follow an ABI's machine code. */
@@ -93,9 +105,26 @@ struct arch_code {
 	reg_t thread_pointer; /* in a kernel's C code, the current task */
 	reg_t global_pointer; /* holds the value of @global_pointer_symbol, where a file has that */
 	const char *global_pointer_symbol;
+	const char *address_table; /* a section like the GOT, but filled by the compiler; or NULL */
+	uint16_t thread_bias;	   /* how far the thread pointer lies past its place in variant I */
+
+	/*
+	 * If not 0, this register holds a function's own address on entry, from which it computes
+	 * the global pointer. A caller that has that already enters @local_entry bytes further on.
+	 */
+	reg_t entry_pointer;
+	uint8_t local_entry;
+	uint8_t call_tail; /* bytes after a call that the debug info may count as part of it */
+
+	bool floats_take_words;	   /* a float argument uses up an integer argument's register too */
+	uint8_t float_result_size; /* an aggregate of floats up to this size is returned in
+				      registers */
+	bool little_endian;	   /* the decoder reads no big-endian file */
+	uint8_t fixup_size;	   /* of an entry of a kernel's __ex_table, if not three words */
 
 	/* Where a kernel has one, @thread_pointer points to this in place of the task. */
 	const struct cpu_block *cpu_block;
+	const struct helper *helpers; /* ends with a zeroed one; may be NULL */
 };
 
 /* Bits of a perf register mask that the kernel refuses, and why. */

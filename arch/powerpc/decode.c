@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Decodes little-endian Power ISA 3.1 from its bit fields: this file picks the group. */
-#include <string.h>
-
 #include "arch/powerpc/code.h"
 #include "arch/powerpc/fields.h"
 #include "util/bytes.h"
@@ -127,6 +125,16 @@ static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t siz
 	return true;
 }
 
+static const struct cpu_block paca = { .type = "paca_struct", .offset = "data_offset" };
+
+/* gcc -Os saves registers out of line. GNU ld names its stub, which has a fast path of its own. */
+static const struct helper helpers[] = {
+	{ "_savegpr0_", HELPER_TRANSPARENT },	       { "_savegpr1_", HELPER_TRANSPARENT },
+	{ "_savefpr_", HELPER_TRANSPARENT },	       { "_savevr_", HELPER_TRANSPARENT },
+	{ "_restgpr1_", HELPER_TRANSPARENT },	       { "_restvr_", HELPER_TRANSPARENT },
+	{ "__tls_get_addr_opt", HELPER_TLS_RESOLVER }, {},
+};
+
 const struct arch_code ppc64_code = {
 	.decode = decode,
 	.dynamic_reloc = ppc64_dynamic_reloc,
@@ -135,4 +143,19 @@ const struct arch_code ppc64_code = {
 	.result_pointer = REG_NONE,
 	.tls_argument = 3,
 	.plt_got_base = REG_NONE,
+	.dtv_bias = 0x8000,
+	.thread_pointer = THREAD_POINTER,
+	.global_pointer = TOC_POINTER,
+	.global_pointer_symbol = ".TOC.",
+	.address_table = ".toc",
+	.thread_bias = 0x7000,
+	.entry_pointer = ENTRY_POINTER,
+	.local_entry = 2 * WORD_BYTES,
+	.call_tail = WORD_BYTES,
+	.floats_take_words = true,
+	.float_result_size = 8 * 16,
+	.little_endian = true,
+	.fixup_size = 8,
+	.cpu_block = &paca,
+	.helpers = helpers,
 };

@@ -3,6 +3,7 @@
  * The registers of powerpc. The link register is 108 in debug info and 65 in CFI, where libdwfl
  * takes either number.
  */
+#include "arch/powerpc/code.h"
 #include "arch/table.h"
 
 #define R(n, ...) REG("r" #n, n, n, WORD, __VA_ARGS__)
@@ -33,7 +34,7 @@
 	REG("nip", 32, NONE, WORD, PC, ALIAS("pc")), \
 	REG("msr", 33, 66, WORD), \
 	REG("orig_r3", 34, NONE, WORD), \
-	REG("ctr", 35, 109, WORD), \
+	REG("ctr", 35, 109, WORD, SCRATCH), \
 	REG("lr", 36, 108, WORD, LINK, ALIAS("link")), \
 	REG("xer", 37, 101, WORD), \
 	REG("cr", 38, 64, 32, ALIAS("ccr")), \
@@ -84,6 +85,7 @@ const struct arch powerpc_abis[] = {
 		.word_size = 8,
 		REGS(ppc64_regs),
 		.compat = "ppc32",
+		.code = &ppc64_code,
 		.optional = MASK_BITS(45, 58),
 		.frame_regs = 145,
 		.frame_limit = 113,

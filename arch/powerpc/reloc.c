@@ -154,9 +154,9 @@ static uint64_t compute(enum value value, const struct static_reloc *reloc)
 		return to - reloc->place;
 	case FROM_TOC:
 	case ENTRY_FROM_TOC:
-		return to - reloc->got;
+		return to - reloc->global_pointer;
 	case TOC:
-		return reloc->got + (uint64_t)reloc->addend;
+		return reloc->global_pointer + (uint64_t)reloc->addend;
 	default:
 		return to;
 	}

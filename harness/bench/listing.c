@@ -2,6 +2,7 @@
 /* Runs objdump and splits its lines into address, bytes, mnemonic and operands. */
 #include "harness/bench/listing.h"
 
+#include <elf.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -109,6 +110,9 @@ static GStrv objdump_command(const struct listing *listing)
 	g_strv_builder_add_many(command, listing->objdump, "--disassemble", "--wide", NULL);
 	if (listing->is_x86)
 		g_strv_builder_add(command, "-Mintel");
+	/* Otherwise it tries the opcodes of embedded processors too. */
+	if (listing->machine == EM_PPC64)
+		g_strv_builder_add(command, "-Mpower10");
 	if (listing->section)
 		g_strv_builder_add_many(command, "--section", listing->section, NULL);
 	g_strv_builder_add_many(command, "--", listing->path, NULL);

@@ -40,6 +40,9 @@ static uint64_t import(struct linker *linker, size_t number, const GElf_Sym *sym
 
 	if (strcmp(symbol.name, "_GLOBAL_OFFSET_TABLE_") == 0)
 		return image->got;
+	if (image->global_pointer &&
+	    strcmp(symbol.name, image->arch->code->global_pointer_symbol) == 0)
+		return image->global_pointer;
 	if (!linker->imported[number]) {
 		linker->imported[number] = symbol.address;
 		linker->next_import += IMPORT_SPACING;
@@ -96,6 +99,7 @@ static struct static_reloc describe(struct linker *linker, const struct section 
 		.place = target->address + rela->r_offset,
 		.got = image->got,
 		.got_entry = image->got + symbol * image->arch->word_size,
+		.global_pointer = image->global_pointer,
 	};
 }
 
@@ -225,6 +229,22 @@ static int by_address(const void *left, const void *right)
 	return compare(a->address, b->address) ?: compare(a->value, b->value);
 }
 
+/* Before linking, the global pointer may be anywhere near the table that it serves. */
+static void find_address_table(struct image *image)
+{
+	const char *name = image->arch->code->address_table;
+
+	if (name && image->relocatable)
+		image->global_pointer = image->got;
+	vec_for_each(section, &image->sections) {
+		if (!name || strcmp(section->name, name) != 0)
+			continue;
+		section->constant = true;
+		if (image->relocatable)
+			image->global_pointer = section->address;
+	}
+}
+
 bool image_link(struct image *image)
 {
 	struct linker linker = { .image = image, .next_import = first_free_address(image) };
@@ -236,6 +256,7 @@ bool image_link(struct image *image)
 	image->got = got ? got->address : linker.next_import;
 	if (!image->arch->code)
 		return true;
+	find_address_table(image);
 	find_symbol_table(&linker);
 	linker.imported = arena_new(&image->arena, uint64_t, linker.symbol_count);
 	if (!linker.imported || (image->relocatable && !make_got(&linker)))

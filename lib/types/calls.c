@@ -178,7 +178,8 @@ static void learn_result_pointer(struct analysis *an)
 		return;
 	if (!an->regs.argument_count)
 		holder = slot_at(an, 0, true);
-	else if (result->size > 2 * word_size(an) || an->image->arch->code->by_reference)
+	else if ((result->size > 2 * word_size(an) && !may_return_in_floats(an, result)) ||
+		 an->image->arch->code->by_reference)
 		holder =
 			&an->cells[reg == REG_NONE ? an->regs.arguments[0] : an->regs.cell_of[reg]];
 	else

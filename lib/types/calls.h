@@ -37,6 +37,9 @@ const struct callee *callee_of_type(struct analysis *an, const struct dws_type *
 const struct callee *callee_of_function(struct analysis *an, struct die_ref function,
 					uint64_t entry);
 
+/* Whether the ABI may return this aggregate in floating-point registers, whatever its size says. */
+bool may_return_in_floats(const struct analysis *an, const struct dws_type *result);
+
 /* stubs.c: what the first instructions at an address amount to. */
 struct stub {
 	uint64_t key;

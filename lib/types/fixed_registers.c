@@ -73,11 +73,19 @@ void set_fixed_registers(struct analysis *an)
 	const struct image *image = an->image;
 	const struct arch_code *code = image->arch->code;
 	enum special_base in_kernel = code->cpu_block ? BASE_CPU_BLOCK : BASE_TASK;
+	struct value global = value_constant(image, (int64_t)image->global_pointer, true);
 
 	if (code->thread_pointer)
 		set_fixed(an, code->thread_pointer,
 			  special_base(an, image->kernel ? in_kernel : BASE_THREAD));
-	if (image->global_pointer)
-		set_fixed(an, code->global_pointer,
-			  value_constant(image, (int64_t)image->global_pointer, true));
+	if (code->entry_pointer && !an->block)
+		an->cells[an->regs.cell_of[code->entry_pointer]] =
+			value_constant(image, (int64_t)an->entry, true);
+	if (!image->global_pointer)
+		return;
+	/* Where each function sets it for itself, a write shows no other use. */
+	if (code->entry_pointer)
+		an->cells[an->regs.cell_of[code->global_pointer]] = global;
+	else
+		set_fixed(an, code->global_pointer, global);
 }

@@ -99,7 +99,8 @@ bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
 	labels = find_table(image, "__jump_table", "__start___jump_table", "__stop___jump_table");
 	fixups = find_table(image, "__ex_table", "__start___ex_table", "__stop___ex_table");
 	if (!add_table(edges, image, labels, 2 * sizeof(int32_t) + image->arch->word_size) ||
-	    !add_table(edges, image, fixups, 3 * sizeof(int32_t)) ||
+	    !add_table(edges, image, fixups,
+		       image->arch->code->fixup_size ?: 3 * sizeof(int32_t)) ||
 	    !add_alternatives(edges, image))
 		return false;
 	vec_sort(&edges->list, by_source);

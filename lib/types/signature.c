@@ -15,6 +15,25 @@ static void add_argument(struct callee *callee, const struct dws_type *type, uin
 			(struct argument){ type, (int32_t)stack_offset, cell };
 }
 
+static bool starts_with_float(const struct dws_type *type)
+{
+	for (int depth = 0; depth < MAX_TYPE_DEPTH && type_is_aggregate(type); depth++) {
+		size_t count;
+		const struct member *members = type_members(type, &count);
+
+		if (!count)
+			return false;
+		type = type_element(members->type);
+	}
+	return type->kind == TYPE_FLOAT;
+}
+
+bool may_return_in_floats(const struct analysis *an, const struct dws_type *result)
+{
+	return result->size <= an->image->arch->code->float_result_size &&
+	       starts_with_float(result);
+}
+
 /*
  * How many argument words a hidden result pointer takes. False if the type does not tell: C++
  * returns a small class in memory if it has a destructor.
@@ -29,6 +48,8 @@ static bool hidden_words(const struct analysis *an, const struct dws_type *resul
 	if (*words || !type_is_aggregate(result) ||
 	    an->image->arch->code->result_pointer != REG_NONE)
 		return true;
+	if (result->size > 2 * word_size(an) && may_return_in_floats(an, result))
+		return false;
 	*words = result->size > 2 * word_size(an) || !an->regs.argument_count;
 	return *words || (dwarf_diecu(&type_cache(result)->die, &unit, NULL, NULL) &&
 			  !unit_has_scopes(&unit));
@@ -42,6 +63,12 @@ static bool follows_c_abi(Dwarf_Die *function)
 
 	return language != DW_LANG_Rust && language != DW_LANG_Go &&
 	       die_number(function, DW_AT_calling_convention, DW_CC_normal) == DW_CC_normal;
+}
+
+static bool is_complex(const struct dws_type *type)
+{
+	return type->kind == TYPE_FLOAT &&
+	       die_number(&type_cache(type)->die, DW_AT_encoding, 0) == DW_ATE_complex_float;
 }
 
 /* Stops at the first argument whose passing has more rules than a word's. */
@@ -63,9 +90,11 @@ static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct 
 			continue;
 		type = type_of(an->debug, &die);
 		if (type->kind == TYPE_FLOAT && !on_stack &&
+		    !an->image->arch->code->floats_take_words &&
 		    (type->size <= word_size(an) || !an->image->arch->code->by_reference))
 			continue;
-		if (type_is_aggregate(type) || !type->size || type->size > word_size(an) ||
+		if (is_complex(type) || type_is_aggregate(type) || !type->size ||
+		    type->size > word_size(an) ||
 		    (!on_stack && position == an->regs.argument_count))
 			return;
 		add_argument(callee, type, on_stack ? CELL_NONE : an->regs.arguments[position],
@@ -166,11 +195,20 @@ const struct callee *callee_of_function(struct analysis *an, struct die_ref func
 	return callee;
 }
 
+/* With the instruction that the ABI reserves after it, if that is there. */
+static uint64_t end_of_call(const struct analysis *an, uint64_t return_pc)
+{
+	unsigned int tail = an->image->arch->code->call_tail;
+	uint32_t next = tail ? step_at(an, return_pc) : NO_INDEX;
+
+	return return_pc + (next != NO_INDEX && an->steps.at[next].flow == FLOW_NEXT ? tail : 0);
+}
+
 static bool find_call_site(const struct analysis *an, uint64_t return_pc, Dwarf_Die *callee)
 {
-	size_t after = vec_count_up_to(&an->locals.calls, return_pc, return_pc);
+	size_t after = vec_count_up_to(&an->locals.calls, return_pc, end_of_call(an, return_pc));
 
-	if (!after || an->locals.calls.at[after - 1].return_pc != return_pc)
+	if (!after || an->locals.calls.at[after - 1].return_pc < return_pc)
 		return false;
 	*callee = an->locals.calls.at[after - 1].callee;
 	return dwarf_tag(callee) == DW_TAG_subprogram;

@@ -25,6 +25,10 @@ static bool trace_op(struct tracer *tracer, const struct op *op)
 	const struct linked_word *word;
 	uint64_t value;
 
+	/* A stub may save the global pointer, which is a push of nothing that we follow. */
+	if (op->kind == OP_STORE && op->stack_op && op->src == REG_NONE &&
+	    tracer->image->arch->code->entry_pointer)
+		return true;
 	if ((op->kind != OP_SUM && op->kind != OP_LOAD) || op->dst == REG_NONE ||
 	    !trace_sum(tracer, &op->sum, &value))
 		return false;
@@ -86,6 +90,10 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 	if (got_base != REG_NONE) {
 		tracer.values[got_base] = an->image->got;
 		tracer.known[got_base] = true;
+	}
+	if (an->image->global_pointer) {
+		tracer.values[an->image->arch->code->global_pointer] = an->image->global_pointer;
+		tracer.known[an->image->arch->code->global_pointer] = true;
 	}
 	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(an->image, pc, &insn); n++) {
 		bool executed = insn.executes;
@@ -152,6 +160,18 @@ static void describe_by_name(const char *name, struct callee *callee)
 		callee->kind = CALLEE_TLS_RESOLVER;
 }
 
+static void describe_helper(const struct helper *helper, const char *name, struct callee *callee)
+{
+	static const enum callee_kind kinds[] = {
+		[HELPER_TRANSPARENT] = CALLEE_TRACER,
+		[HELPER_TLS_RESOLVER] = CALLEE_TLS_RESOLVER,
+	};
+
+	for (; helper && helper->name; helper++)
+		if (strstr(name, helper->name))
+			callee->kind = kinds[helper->kind];
+}
+
 const struct stub *stub_at(struct analysis *an, uint64_t address)
 {
 	static const struct stub nothing;
@@ -166,9 +186,13 @@ const struct stub *stub_at(struct analysis *an, uint64_t address)
 	stub->destination = address;
 	trace(an, address, stub);
 	symbol = image_symbol_before(an->image, stub->destination);
+	if (symbol && symbol->function &&
+	    stub->destination - symbol->address == an->image->arch->code->local_entry)
+		stub->destination = symbol->address;
 	if (symbol && symbol->address == stub->destination) {
 		stub->name = symbol->name;
 		describe_by_name(symbol->name, &stub->callee);
+		describe_helper(an->image->arch->code->helpers, symbol->name, &stub->callee);
 	}
 	return stub;
 }

@@ -61,6 +61,10 @@ int walk_start(struct walk *walk, const struct dws_types_options *options)
 		return fail(walk->error, -ENOTSUP,
 			    "%s: unsupported machine: no decoder for %s code", image->path,
 			    image->arch->name);
+	if (image->big_endian && image->arch->code->little_endian)
+		return fail(walk->error, -ENOTSUP,
+			    "%s: unsupported machine: no decoder for big-endian %s code",
+			    image->path, image->arch->name);
 	if (text && !has_code(image))
 		return fail(walk->error, -ENOEXEC,
 			    "%s: holds debug info but no code; give the program itself",
