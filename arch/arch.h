@@ -174,6 +174,7 @@ struct arch {
 	struct mask_rule refused;
 	uint64_t precise_only; /* mask bits that only interrupt registers of a precise event have */
 	uint64_t optional;     /* other bits that only some CPUs or PMUs have */
+	uint64_t stale;	       /* bits whose values may be from long before the sample */
 	bool faults_by_page;   /* a page fault's address is only that of the page */
 
 	uint8_t frame_regs; /* the size of libdwfl's frame */
@@ -189,6 +190,9 @@ struct arch {
 	uint8_t signed_above;
 	uint32_t mode_bits;  /* of a return address, which are no part of it */
 	uint8_t link_column; /* the link register's number in CFI, if that is not its usual one */
+	reg_t mode_frame_pointer; /* that of code whose addresses have a mode bit */
+	reg_t stub_toc; /* if not 0, PLT stubs lie among the code, and address their slots from this
+			 */
 	enum frame_record frame_record;
 	uint8_t chain_return; /* RECORD_CHAIN: the return address's offset from the caller's SP */
 	uint8_t chain_copy;  /* if not 0, that of a copy of this SP: not all code keeps the chain */

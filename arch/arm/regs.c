@@ -57,6 +57,7 @@ const struct arch arm_abis[] = {
 		REGS(arm_regs),
 		.frame_regs = 16,
 		.mode_bits = 1,
+		.mode_frame_pointer = 7,
 		.frame_record = RECORD_AT_FP,
 		.exidx_type = PT_ARM_EXIDX,
 		.trampolines = trampolines,

@@ -92,6 +92,7 @@ const struct arch powerpc_abis[] = {
 		.link_column = 65,
 		.frame_record = RECORD_CHAIN,
 		.chain_return = 16,
+		.stub_toc = 2,
 	},
 	{
 		.name = "ppc32",

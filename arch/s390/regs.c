@@ -74,6 +74,8 @@ const struct arch s390_abis[] = {
 		.word_size = 8,
 		REGS(s390x_regs),
 		.compat = "s390-31",
+		/* The kernel gives the FP registers as it last saved them. */
+		.stale = MASK_BITS(16, 31),
 		.faults_by_page = true,
 		.frame_regs = 32,
 		.frame_record = RECORD_CHAIN,
