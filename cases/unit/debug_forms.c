@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "cases/unit/support/objects.h"
+#include "lib/object/image.h"
 
 static const char *const functions[] = {
 	"next_count",  "set_key",	"read_price",  "read_window",
@@ -93,15 +94,46 @@ static void assert_refused(const char *path, int code, const char *cause)
 	ck_assert_int_eq(dws_object_open(path, NULL, &object, NULL), code);
 }
 
-/* Whether it can be read depends on the version of libdw. */
-START_TEST(zstd_is_read_or_named)
+START_TEST(zstd_is_read)
 {
-	struct dws_object *object cleanup_object = NULL;
+	assert_same_answers(SHOP("zstd"), NULL);
+}
+END_TEST
 
-	if (dws_object_open(SHOP("zstd"), NULL, &object, NULL))
-		assert_refused(SHOP("zstd"), -ENOTSUP, "zstd");
-	else
-		assert_same_answers(SHOP("zstd"), NULL);
+/* Changes the last byte of a section that zlib compressed, which is of its checksum. */
+static const char *save_with_damage(struct copy *copy, const char *section)
+{
+	Elf *elf = elf_memory((char *)copy->bytes, copy->size);
+	GElf_Shdr header;
+
+	ck_assert(gelf_getshdr(elf_section_named(elf, section), &header));
+	ck_assert(header.sh_flags & SHF_COMPRESSED);
+	elf_end(elf);
+	copy->bytes[header.sh_offset + header.sh_size - 1] ^= 1;
+	return save_copy(copy, copy->size);
+}
+
+START_TEST(damaged_compressed_debug_info_is_refused)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("zlib"));
+
+	assert_refused(save_with_damage(&copy, ".debug_info"), -ENOTSUP, "damaged");
+}
+END_TEST
+
+START_TEST(damaged_compressed_lines_cost_only_the_lines)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("zlib"));
+	struct dws_object *object cleanup_object =
+		open_fixture(save_with_damage(&copy, ".debug_line"), NULL);
+	char *rows cleanup_free = function_rows(object, functions[0]);
+	uint64_t pc = function_named(object, functions[0]).address;
+	const char *file;
+	unsigned int line;
+
+	ck_assert_str_eq(rows, plain_rows[0]);
+	ck_assert_int_eq(dws_object_line(object, pc, &file, &line), -ENOENT);
+	ck_assert_int_eq(dws_object_line(object, pc, &file, &line), -ENOENT);
 }
 END_TEST
 
@@ -218,7 +250,9 @@ UNIT_SUITE(tcase)
 	tcase_add_unchecked_fixture(tcase, read_plain, forget_plain);
 	tcase_add_loop_test(tcase, each_form_gives_the_same_answers, 0, ARRAY_SIZE(forms));
 	tcase_add_test(tcase, a_build_id_leads_to_the_debug_file);
-	tcase_add_test(tcase, zstd_is_read_or_named);
+	tcase_add_test(tcase, zstd_is_read);
+	tcase_add_test(tcase, damaged_compressed_debug_info_is_refused);
+	tcase_add_test(tcase, damaged_compressed_lines_cost_only_the_lines);
 	tcase_add_test(tcase, what_is_no_elf_file_is_refused);
 	tcase_add_test(tcase, only_regular_files_are_read);
 	tcase_add_test(tcase, a_truncated_file_is_refused);

@@ -93,6 +93,23 @@ static int check_other_parts(const struct image *image, struct dws_error *error)
 	return 0;
 }
 
+/*
+ * libdwfl tells no handle of a separate debug file before libdw has read it, except as the home of
+ * the symbols. In a relocatable file it must patch the sections, and so inflates them itself.
+ */
+static void inflate_debug_info(struct image *image)
+{
+	Dwarf_Addr bias;
+	Elf *elf = dwfl_module_getelf(image->module, &bias);
+	GElf_Sym symbol;
+
+	if (image->relocatable)
+		return;
+	if (!elf_section_named(elf, ".debug_info"))
+		dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &elf, NULL);
+	inflate_sections(&image->packed, elf);
+}
+
 int image_open_debug_info(struct image *image, struct dws_error *error)
 {
 	Dwarf_Addr bias;
@@ -109,6 +126,7 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 		image->module = dwfl_report_offline(image->dwfl, "", image->path, -1);
 	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
 		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
+	inflate_debug_info(image);
 	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
 	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
 		return explain_absence(image, error);

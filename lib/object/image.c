@@ -203,6 +203,7 @@ void image_close(struct image *image)
 	vec_free(&image->tls_symbols);
 	vec_free(&image->words);
 	dwfl_end(image->dwfl);
+	inflate_release(&image->packed);
 	elf_end(image->elf);
 	if (image->fd >= 0)
 		close(image->fd);

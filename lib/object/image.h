@@ -10,6 +10,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "arch/arch.h"
+#include "lib/object/inflate.h"
 #include "lib/object/symbols.h"
 
 /* What the file only refers to gets an address too, beyond its end and this far from the next. */
@@ -43,6 +44,7 @@ struct image {
 	Dwfl *dwfl;
 	Dwfl_Module *module;
 	Dwarf *dwarf;
+	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
 	const struct arch *arch;
 	bool big_endian;
 	bool relocatable;

@@ -154,6 +154,7 @@ int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, u
 
 	if (unit == NO_UNIT)
 		return -ENOENT;
+	inflate_lines(&object->image.packed);
 	debug_unit_die(&object->debug, unit, &skeleton, &die);
 	row = skeleton.addr ? dwarf_getsrc_die(&skeleton, pc) : NULL;
 	if (dwarf_lineno(row, &number) || number <= 0 || !(*file = dwarf_linesrc(row, NULL, NULL)))
