@@ -3,7 +3,7 @@
 #include "lib/object/debug.h"
 
 #include <dwarf.h>
-#include <stdio.h>
+#include <string.h>
 
 /* A new handle reads the sections that the image's has already relocated and decompressed. */
 bool debug_open(struct debug *debug, struct index *index, bool share)
@@ -32,12 +32,15 @@ void debug_forget(struct debug *debug)
 	table_free(&debug->scopes);
 	table_free(&debug->globals);
 	table_free(&debug->origins);
+	table_free(&debug->files);
+	table_free(&debug->abbreviations);
 	arena_free(&debug->arena);
 }
 
 void debug_close(struct debug *debug)
 {
 	debug_forget(debug);
+	abbreviations_free(&debug->lent_abbreviations);
 	dwarf_cfi_end(debug->eh_frame);
 	if (debug->owns_handles) {
 		dwarf_end(debug->dwarf);
@@ -82,35 +85,98 @@ bool debug_die(struct debug *debug, struct die_ref ref, Dwarf_Die *die)
 				  die);
 }
 
-/* @name is "debug_loc" or the like. The old way to compress a section renames it. */
-static struct reader section_reader(const struct debug *debug, Dwarf_Die *unit, const char *name,
-				    bool split)
+enum section_kind {
+	SECTION_INFO,
+	SECTION_TYPES,
+	SECTION_ABBREV,
+	SECTION_LOC,
+	SECTION_LOCLISTS,
+	SECTION_ADDR,
+	SECTION_KINDS,
+};
+
+/* The sections that we parse ourselves, of the file itself, a .dwo file or the dwz file. */
+struct debug_file {
+	uint64_t key;
+	struct reader sections[SECTION_KINDS];
+};
+
+/* The old way to compress a section renames it. */
+static bool is_section(const char *name, enum section_kind kind, bool split)
 {
-	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit->cu));
-	struct reader reader = { .big_endian = debug->image->big_endian };
-	Elf_Data *data = NULL;
+	static const char *const names[SECTION_KINDS] = { "debug_info",	    "debug_types",
+							  "debug_abbrev",   "debug_loc",
+							  "debug_loclists", "debug_addr" };
+	size_t length = strlen(names[kind]);
 
-	for (int old = 0; old < 2 && !data; old++) {
-		char full[32];
+	if (*name != '.')
+		return false;
+	name += name[1] == 'z' ? 2 : 1;
+	return strncmp(name, names[kind], length) == 0 &&
+	       strcmp(name + length, split ? ".dwo" : "") == 0;
+}
 
-		snprintf(full, sizeof(full), ".%s%s%s", old ? "z" : "", name, split ? ".dwo" : "");
-		data = elf_getdata(elf_section_named(elf, full), NULL);
+static void find_sections(struct debug_file *file, Elf *elf, bool split, bool big_endian)
+{
+	size_t names = 0;
+	GElf_Shdr header;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &header);) {
+		const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
+
+		for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
+			const Elf_Data *data =
+				is_section(name, kind, split) ? elf_getdata(scn, NULL) : NULL;
+
+			if (data && data->d_buf && !file->sections[kind].at)
+				file->sections[kind] = (struct reader){ data->d_buf, data->d_size,
+									big_endian, false };
+		}
 	}
-	if (data && data->d_buf) {
-		reader.at = data->d_buf;
-		reader.left = data->d_size;
+}
+
+/* What follows @offset in one of the sections of @unit's file. */
+static struct reader section_from(struct debug *debug, Dwarf_Die *unit, bool split,
+				  enum section_kind kind, uint64_t offset)
+{
+	Dwarf *dwarf = dwarf_cu_getdwarf(unit->cu);
+	struct debug_file *file = table_find(&debug->files, (uintptr_t)dwarf);
+	struct reader section = { .big_endian = debug->image->big_endian };
+
+	if (!file && (file = debug_add(debug, &debug->files, (uintptr_t)dwarf, sizeof(*file))))
+		find_sections(file, dwarf_getelf(dwarf), split, section.big_endian);
+	if (file && file->sections[kind].at) {
+		section = file->sections[kind];
+		read_bytes(&section, offset);
 	}
-	return reader;
+	return section;
+}
+
+static struct reader unit_bytes(struct debug *debug, struct unit_reader *unit, bool apart)
+{
+	struct reader bytes =
+		section_from(debug, &unit->die, unit->split, apart ? SECTION_TYPES : SECTION_INFO,
+			     dwarf_dieoffset(&unit->die) - dwarf_cuoffset(&unit->die));
+	struct reader header = bytes;
+	uint64_t length;
+
+	/* 64-bit DWARF announces itself with a length of all ones. */
+	read_bytes(&header, unit->offset_size - sizeof(uint32_t));
+	length = read_uint(&header, unit->offset_size);
+	bytes.left -= header.left - min(header.left, length);
+	return bytes;
 }
 
 bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *reader)
 {
+	Dwarf_Off abbreviations;
 	Dwarf_Die skeleton;
 
 	*reader = (struct unit_reader){ .unit = NO_UNIT };
 	if (!debug_unit_die(debug, unit, &skeleton, &reader->die) ||
-	    dwarf_cu_info(reader->die.cu, &reader->version, NULL, NULL, NULL, NULL,
-			  &reader->address_size, &reader->offset_size))
+	    !dwarf_cu_die(reader->die.cu, &reader->die, &reader->version, &abbreviations,
+			  &reader->address_size, &reader->offset_size, NULL, NULL))
 		return false;
 	reader->unit = unit;
 	reader->split = skeleton.addr != reader->die.addr;
@@ -118,14 +184,14 @@ bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *rea
 	/* A split unit's offsets follow the section's only header. */
 	reader->list_base =
 		die_number(&reader->die, DW_AT_loclists_base, reader->offset_size == 8 ? 20 : 12);
-	reader->lists =
-		section_reader(debug, &reader->die,
-			       reader->version < 5 ? "debug_loc" : "debug_loclists", reader->split);
-	reader->addresses = section_reader(debug, &skeleton, "debug_addr", false);
-	if (reader->addresses.at)
-		read_bytes(&reader->addresses,
-			   die_number(&skeleton, DW_AT_addr_base,
-				      die_number(&skeleton, DW_AT_GNU_addr_base, 0)));
+	reader->bytes = unit_bytes(debug, reader, debug->index->units.at[unit].home == HOME_TYPES);
+	reader->abbreviations =
+		section_from(debug, &reader->die, reader->split, SECTION_ABBREV, abbreviations);
+	reader->lists = section_from(debug, &reader->die, reader->split,
+				     reader->version < 5 ? SECTION_LOC : SECTION_LOCLISTS, 0);
+	reader->addresses = section_from(debug, &skeleton, false, SECTION_ADDR,
+					 die_number(&skeleton, DW_AT_addr_base,
+						    die_number(&skeleton, DW_AT_GNU_addr_base, 0)));
 	return true;
 }
 

@@ -7,6 +7,7 @@
 #ifndef LIB_OBJECT_DEBUG_H
 #define LIB_OBJECT_DEBUG_H
 
+#include "lib/object/abbreviations.h"
 #include "lib/object/index.h"
 #include "util/bytes.h"
 #include "util/table.h"
@@ -20,6 +21,8 @@ struct unit_reader {
 	bool split;
 	uint64_t base_address;
 	uint64_t list_base;
+	struct reader bytes; /* from its header on */
+	struct reader abbreviations;
 	struct reader lists;	 /* .debug_loc or .debug_loclists */
 	struct reader addresses; /* its part of .debug_addr */
 };
@@ -36,6 +39,9 @@ struct debug {
 	struct table scopes;
 	struct table globals;
 	struct table origins;
+	struct table files, abbreviations;
+
+	struct abbreviations lent_abbreviations;
 };
 
 /* With @share, it uses the image's own handle: one view at most may. */

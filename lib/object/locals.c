@@ -4,18 +4,21 @@
 
 #include <dwarf.h>
 
+#include "lib/object/cursor.h"
+
 #define MAX_NESTING 256
 
 struct walk {
 	struct locals *locals;
 	struct debug *debug;
+	struct cursor cursor;
 	struct place frame_base;
 	bool failed;
 };
 
 /* The ranges of a scope are read only if a variable in it needs them. */
 struct scope {
-	Dwarf_Die *die;
+	struct entry *entry;
 	struct scope *outer;
 	uint16_t depth;
 	size_t first, count; /* in locals->scopes */
@@ -32,8 +35,7 @@ static void read_scope(struct walk *walk, struct scope *scope)
 		return;
 	scope->read = true;
 	scope->first = locals->scopes.count;
-	for (ptrdiff_t at = 0;
-	     (at = dwarf_ranges(scope->die, at, &base, &range.start, &range.end)) > 0;)
+	for (ptrdiff_t at = 0; (at = entry_ranges(scope->entry, at, &base, &range)) > 0;)
 		walk->failed |= !vec_push(&locals->scopes, range);
 	scope->count = locals->scopes.count - scope->first;
 	if (!scope->count && scope->outer) {
@@ -90,16 +92,17 @@ struct inlined_variable {
  * say which it is, without libdw's search for the unit that it leads into.
  */
 static const struct dws_type *variable_type(struct debug *debug, const struct unit_reader *unit,
-					    Dwarf_Die *die)
+					    struct entry *variable)
 {
+	Dwarf_Die *die = &variable->die;
 	struct inlined_variable *known;
 	Dwarf_Attribute origin;
 	uint64_t key;
 
 	if (unit->offset_size != sizeof(uint32_t) ||
-	    !dwarf_attr(die, DW_AT_abstract_origin, &origin) ||
+	    !entry_attr(variable, AT_ABSTRACT_ORIGIN, &origin) ||
 	    (origin.form != DW_FORM_ref4 && origin.form != DW_FORM_ref_addr) ||
-	    dwarf_hasattr(die, DW_AT_type))
+	    entry_has(variable, AT_TYPE))
 		return type_of(debug, die);
 	key = hash_number(
 		origin.form == DW_FORM_ref4 || unit->split ? (uintptr_t)die->cu + origin.form : 0,
@@ -114,55 +117,57 @@ static const struct dws_type *variable_type(struct debug *debug, const struct un
 	return known->type;
 }
 
-static void read_variable(struct walk *walk, Dwarf_Die *die, struct scope *scope, bool parameter)
+static void read_variable(struct walk *walk, struct entry *entry, struct scope *scope,
+			  bool parameter)
 {
 	struct locals *locals = walk->locals;
 	size_t before = locals->bindings.count;
-	struct variable variable = { *die, NULL, NULL, scope->depth, parameter && !scope->depth };
+	struct variable variable = { entry->die, NULL, NULL, scope->depth,
+				     parameter && !scope->depth };
 	Dwarf_Attribute location;
 
-	if (!dwarf_hasattr(die, DW_AT_location) || !dwarf_attr(die, DW_AT_location, &location))
+	if (!entry_attr(entry, AT_LOCATION, &location))
 		return;
 	read_bindings(walk, &location, scope);
 	if (locals->bindings.count == before)
 		return;
-	variable.type = variable_type(walk->debug, &locals->unit, die);
+	variable.type = variable_type(walk->debug, &locals->unit, entry);
 	walk->failed |= !vec_push(&locals->variables, variable);
 }
 
-static void read_call_site(struct walk *walk, Dwarf_Die *die, bool standard)
+static void read_call_site(struct walk *walk, struct entry *call, bool standard)
 {
 	struct call_site site;
 	Dwarf_Attribute attr;
 
 	if (dwarf_formref_die(
-		    dwarf_attr(die, standard ? DW_AT_call_origin : DW_AT_abstract_origin, &attr),
+		    entry_attr(call, standard ? AT_CALL_ORIGIN : AT_ABSTRACT_ORIGIN, &attr),
 		    &site.callee) &&
-	    !dwarf_formaddr(dwarf_attr(die, standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attr),
+	    !dwarf_formaddr(entry_attr(call, standard ? AT_CALL_RETURN_PC : AT_LOW_PC, &attr),
 			    &site.return_pc))
 		walk->failed |= !vec_push(&walk->locals->calls, site);
 }
 
-static void read_children(struct walk *walk, Dwarf_Die *parent, struct scope *scope,
+static void read_children(struct walk *walk, const struct entry *parent, struct scope *scope,
 			  enum locals_extent extent)
 {
-	die_for_each_child(die, parent) {
-		struct scope inner = { .die = &die, .outer = scope, .depth = scope->depth + 1 };
-		int tag = dwarf_tag(&die);
+	cursor_for_each_child(child, &walk->cursor, parent) {
+		struct scope inner = { .entry = &child, .outer = scope, .depth = scope->depth + 1 };
+		unsigned int tag = child.tag;
 
 		if (tag == DW_TAG_formal_parameter)
-			read_variable(walk, &die, scope, true);
-		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->die)
-			read_children(walk, &die, scope, extent);
+			read_variable(walk, &child, scope, true);
+		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->entry)
+			read_children(walk, &child, scope, extent);
 		else if (extent == ONLY_PARAMETERS)
 			continue;
 		else if (tag == DW_TAG_variable)
-			read_variable(walk, &die, scope, false);
+			read_variable(walk, &child, scope, false);
 		else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
-			read_call_site(walk, &die, tag == DW_TAG_call_site);
+			read_call_site(walk, &child, tag == DW_TAG_call_site);
 		else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
 			 scope->depth < MAX_NESTING)
-			read_children(walk, &die, &inner, extent);
+			read_children(walk, &child, &inner, extent);
 	}
 }
 
@@ -197,6 +202,7 @@ void locals_read(struct locals *locals, struct debug *debug, struct die_ref func
 		 enum locals_extent extent)
 {
 	struct walk walk = { .locals = locals, .debug = debug };
+	struct entry top;
 	Dwarf_Die die;
 
 	empty(locals);
@@ -204,8 +210,11 @@ void locals_read(struct locals *locals, struct debug *debug, struct die_ref func
 		return;
 	if (locals->unit.die.cu != die.cu && !debug_read_unit(debug, function.unit, &locals->unit))
 		return;
+	if (!cursor_open(&walk.cursor, &locals->unit, abbreviations_kept(debug, &locals->unit),
+			 &die, &top))
+		return;
 	read_frame_base(&walk, &die);
-	read_children(&walk, &die, &(struct scope){ .die = &die }, extent);
+	read_children(&walk, &top, &(struct scope){ .entry = &top }, extent);
 	vec_sort(&locals->calls, by_return_pc);
 	if (walk.failed) {
 		debug->arena.failed = true;

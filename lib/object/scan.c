@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "lib/object/cursor.h"
 #include "lib/object/location.h"
 #include "lib/object/type.h"
 
@@ -11,6 +12,7 @@
 struct scan {
 	const struct image *image;
 	struct unit_reader unit;
+	struct cursor cursor;
 	struct contents *contents;
 	bool has_scopes; /* structs can hold functions and types */
 	bool failed;
@@ -24,7 +26,7 @@ struct context {
 	bool in_struct;
 };
 
-static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context context);
+static void scan_children(struct scan *scan, const struct entry *parent, struct context context);
 
 static struct die_ref ref_of(const struct scan *scan, const Dwarf_Die *die)
 {
@@ -39,12 +41,12 @@ static void add_named(struct scan *scan, named_vec *entries, Dwarf_Die *die, uin
 	scan->failed |= !vec_push(entries, (struct named_entry){ name, form, ref_of(scan, die) });
 }
 
-static void add_declaration(struct scan *scan, named_vec *entries, Dwarf_Die *die)
+static void add_declaration(struct scan *scan, named_vec *entries, struct entry *entry)
 {
-	const char *name = scan->has_scopes ? die_symbol_name(die) : dwarf_diename(die);
+	const char *name = scan->has_scopes ? die_symbol_name(&entry->die) : entry_name(entry);
 
 	if (name)
-		add_named(scan, entries, die, hash_text(HASH_START, name), 0);
+		add_named(scan, entries, &entry->die, hash_text(HASH_START, name), 0);
 }
 
 static bool symbol_matches(const struct symbol *symbol, Dwarf_Die *die)
@@ -108,17 +110,18 @@ static void add_thread_local(struct scan *scan, Dwarf_Die *die, const struct pla
 	scan->failed |= !vec_push(&scan->contents->thread_locals, entry);
 }
 
-static void scan_variable(struct scan *scan, Dwarf_Die *die, bool in_function)
+static void scan_variable(struct scan *scan, struct entry *variable, bool in_function)
 {
-	Dwarf_Attribute attr, *location = dwarf_attr(die, DW_AT_location, &attr);
+	Dwarf_Attribute attr, *location = entry_attr(variable, AT_LOCATION, &attr);
+	Dwarf_Die *die = &variable->die;
 	struct place places[MAX_PIECES];
 	struct reader expression;
 	size_t count = 0;
 
 	if (read_expression(&scan->unit, location, &expression))
 		count = read_places(&scan->unit, expression, NULL, places);
-	else if (!location && dwarf_hasattr(die, DW_AT_declaration))
-		add_declaration(scan, &scan->contents->variable_declarations, die);
+	else if (!location && entry_has(variable, AT_DECLARATION))
+		add_declaration(scan, &scan->contents->variable_declarations, variable);
 	else if (!location)
 		add_thread_local(scan, die, NULL, in_function);
 	for (const struct place *place = places; place < places + count; place++) {
@@ -132,26 +135,27 @@ static void scan_variable(struct scan *scan, Dwarf_Die *die, bool in_function)
 	}
 }
 
-static void scan_function(struct scan *scan, Dwarf_Die *die, struct context context)
+static void scan_function(struct scan *scan, struct entry *function, struct context context)
 {
-	struct function_part part = { .die = ref_of(scan, die) };
+	struct die_ref die = ref_of(scan, &function->die);
+	struct range range;
 	Dwarf_Addr base;
 
-	if (dwarf_hasattr(die, DW_AT_declaration)) {
+	if (entry_has(function, AT_DECLARATION)) {
 		if (!context.in_struct)
-			add_declaration(scan, &scan->contents->function_declarations, die);
+			add_declaration(scan, &scan->contents->function_declarations, function);
 		return;
 	}
-	if (scan->image->kernel && dwarf_hasattr(die, DW_AT_inline) &&
-	    strcmp(dwarf_diename(die) ?: "", "get_current") == 0)
-		scan->contents->get_current = part.die;
-	if (dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges))
-		for (ptrdiff_t at = 0;
-		     (at = dwarf_ranges(die, at, &base, &part.start, &part.end)) > 0;)
-			if (is_live_code(scan->image, part.start, part.end))
-				scan->failed |= !vec_push(&scan->contents->functions, part);
+	if (scan->image->kernel && entry_has(function, AT_INLINE) &&
+	    strcmp(entry_name(function) ?: "", "get_current") == 0)
+		scan->contents->get_current = die;
+	for (ptrdiff_t at = 0; (at = entry_ranges(function, at, &base, &range)) > 0;)
+		if (is_live_code(scan->image, range.start, range.end))
+			scan->failed |=
+				!vec_push(&scan->contents->functions,
+					  (struct function_part){ range.start, range.end, die });
 	context.in_function = true;
-	scan_children(scan, die, context);
+	scan_children(scan, function, context);
 }
 
 static struct context enter_scope(struct context context, const char *name)
@@ -160,49 +164,52 @@ static struct context enter_scope(struct context context, const char *name)
 	return context;
 }
 
-static void scan_aggregate(struct scan *scan, Dwarf_Die *die, struct context context)
+static void scan_aggregate(struct scan *scan, struct entry *type, struct context context)
 {
-	uint64_t size = die_number(die, DW_AT_byte_size, UINT64_MAX);
-	const char *name = aggregate_name(die);
+	uint64_t size = entry_number(type, AT_BYTE_SIZE, UINT64_MAX);
+	const char *name =
+		entry_has(type, AT_SIGNATURE) ? aggregate_name(&type->die) : entry_name(type);
 
 	if (name && size != UINT64_MAX && !context.in_function)
-		add_named(scan, &scan->contents->definitions, die, hash_text(context.prefix, name),
-			  hash_number(size + 1, die_number(die, DW_AT_decl_line, 0)));
+		add_named(scan, &scan->contents->definitions, &type->die,
+			  hash_text(context.prefix, name),
+			  hash_number(size + 1, entry_number(type, AT_DECL_LINE, 0)));
 	if (scan->has_scopes) {
 		context.in_struct = true;
-		scan_children(scan, die, name ? enter_scope(context, name) : context);
+		scan_children(scan, type, name ? enter_scope(context, name) : context);
 	}
 }
 
 /* An inlined function's statics stand in its abstract DIE, so its copies need no visit. */
-static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context context)
+static void scan_children(struct scan *scan, const struct entry *parent, struct context context)
 {
 	if (++context.depth > MAX_NESTING)
 		return;
-	die_for_each_child(die, parent) {
-		switch (dwarf_tag(&die)) {
+	cursor_for_each_child(child, &scan->cursor, parent) {
+		switch (child.tag) {
 		case DW_TAG_variable:
-			scan_variable(scan, &die, context.in_function);
+			scan_variable(scan, &child, context.in_function);
 			break;
 		case DW_TAG_subprogram:
-			scan_function(scan, &die, context);
+			scan_function(scan, &child, context);
 			break;
 		case DW_TAG_lexical_block:
 		case DW_TAG_common_block:
-			scan_children(scan, &die, context);
+			scan_children(scan, &child, context);
 			break;
 		case DW_TAG_namespace:
 		case DW_TAG_module:
-			scan_children(scan, &die, enter_scope(context, namespace_name(&die)));
+			scan_children(scan, &child,
+				      enter_scope(context, namespace_name(&child.die)));
 			break;
 		case DW_TAG_structure_type:
 		case DW_TAG_class_type:
 		case DW_TAG_union_type:
-			scan_aggregate(scan, &die, context);
+			scan_aggregate(scan, &child, context);
 			break;
 		case DW_TAG_enumeration_type:
 			if (scan->has_scopes)
-				scan_children(scan, &die, context);
+				scan_children(scan, &child, context);
 			break;
 		}
 	}
@@ -211,11 +218,15 @@ static void scan_children(struct scan *scan, Dwarf_Die *parent, struct context c
 bool scan_unit(struct debug *debug, uint32_t unit, struct contents *contents)
 {
 	struct scan scan = { .image = debug->image, .contents = contents };
+	const struct abbreviations *abbreviations;
+	struct entry top;
 
 	contents->missing = !debug_read_unit(debug, unit, &scan.unit);
 	if (contents->missing)
 		return true;
 	scan.has_scopes = unit_has_scopes(&scan.unit.die);
-	scan_children(&scan, &scan.unit.die, (struct context){ .prefix = HASH_START });
-	return !scan.failed;
+	abbreviations = abbreviations_lent(debug, &scan.unit);
+	if (cursor_open(&scan.cursor, &scan.unit, abbreviations, &scan.unit.die, &top))
+		scan_children(&scan, &top, (struct context){ .prefix = HASH_START });
+	return !scan.failed && !debug->arena.failed;
 }
