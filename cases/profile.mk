@@ -13,7 +13,8 @@ profiled.old := --target=aarch64-linux-gnu -DOLD
 profiled.bare := --target=aarch64-linux-gnu -g0
 profiled.x86 := --target=x86_64-linux-gnu
 profiled.s390x := --target=s390x-linux-gnu
-PROFILED := $(addprefix $(FIXTURES)/profiled/,new old bare x86 s390x)
+profiled.mips := --target=mips64el-linux-gnuabi64
+PROFILED := $(addprefix $(FIXTURES)/profiled/,new old bare x86 s390x mips)
 PROFILED_CC = $(CLANG) -O2 -g -fPIC -fno-exceptions $(profiled.$*)
 
 $(PROFILED): $(FIXTURES)/profiled/%: cases/unit/fixtures/profiled.cc cases/profile.mk

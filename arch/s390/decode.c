@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Decodes z/Architecture: picks the operands out by the opcode's format, and passes them on. */
-#include "arch/s390/code.h"
 #include "arch/s390/lower.h"
 #include "util/bytes.h"
 

@@ -4,6 +4,7 @@
 #define ARCH_S390_LOWER_H
 
 #include "arch/emit.h"
+#include "arch/s390/code.h"
 #include "arch/s390/opcodes.h"
 
 #define FRAME_REGISTER 11
@@ -37,10 +38,9 @@ struct operands {
 	bool return_register_computed;
 };
 
-/* DWARF counts 0, 2, 4, 6, 1, 3, 5, 7, then 8, 10 and so on. The first 16 hold the floats. */
 static inline reg_t vector_register(unsigned int number)
 {
-	return (number < 16 ? 16 : 68) + (number & 8) + (number & 1) * 4 + (number & 7) / 2;
+	return S390_VECTOR(number);
 }
 
 static inline bool has_flag(const struct operands *in, unsigned int flags)

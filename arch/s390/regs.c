@@ -11,6 +11,9 @@
 #define F(n, dwarf, saved) \
 	REG("f" #n, 16 + (n), dwarf, 64, ALIAS("fp" #n), .roles = (saved) ? ROLE_CALLEE_SAVED : 0)
 
+/* The first sixteen vector registers hold the floating-point ones, and share their numbers. */
+#define V(n) REG("v" #n, NONE, S390_VECTOR(n), 128)
+
 /* clang-format off */
 #define REGISTERS \
 	R(0, SCRATCH), \
@@ -46,7 +49,7 @@
 /* clang-format on */
 
 #define WORD 64
-static const struct arch_reg s390x_regs[] = { REGISTERS };
+static const struct arch_reg s390x_regs[] = { REGISTERS, ROWS_16_TO_31(V) };
 #undef WORD
 
 #define WORD 32

@@ -201,19 +201,26 @@ END_TEST
 START_TEST(says_what_a_file_without_types_cost)
 {
 	struct scene bare = open_scene("bare", NULL, SHOTS({ 3, "scalar", .variable = "totals" }));
-	struct scene foreign = open_scene("s390x", NULL,
-					  SHOTS({ 2, "scalar", 0, FAULTS, .variable = "totals" },
-						{ 1, "scalar", 0, FAULTS }));
+	struct scene foreign = open_scene("mips", NULL, SHOTS({ 3, "scalar", 0, FAULTS }));
 
 	ck_assert_str_eq(table_as_text(&bare, DWS_KEY_REASON), "no-debug-info=3");
 	ck_assert_uint_eq(dws_report_note(bare.report, 0)->samples, 3);
 	ck_assert_ptr_nonnull(
 		strstr(dws_report_note(bare.report, 0)->message, "bare: no debug info"));
-	/* There a fault's address is its page's, which names no member. */
-	ck_assert_uint_eq(dws_report_event(foreign.report, 0)->by_address, 0);
 	ck_assert_str_eq(table_as_text(&foreign, DWS_KEY_REASON), "unsupported=3");
 	close_scene(&bare);
 	close_scene(&foreign);
+}
+END_TEST
+
+START_TEST(names_no_member_by_the_page_of_a_fault)
+{
+	struct scene scene =
+		open_scene("s390x", NULL, SHOTS({ 2, "scalar", 0, FAULTS, .variable = "totals" }));
+
+	ck_assert_uint_eq(dws_report_event(scene.report, 0)->samples, 2);
+	ck_assert_uint_eq(dws_report_event(scene.report, 0)->by_address, 0);
+	close_scene(&scene);
 }
 END_TEST
 
@@ -311,7 +318,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, refuses_what_it_cannot_answer);
 	tcase_add_test(tcase, says_what_a_file_without_types_cost);
 	if (X86_DECODER)
-		tcase_add_test(tcase, takes_the_sampled_half_of_a_copy);
+		tcase_add_test(tcase, names_no_member_by_the_page_of_a_fault);
+	tcase_add_test(tcase, takes_the_sampled_half_of_a_copy);
 	tcase_add_test(tcase, never_shifts_spe);
 	tcase_add_test(tcase, annotates_every_access);
 }

@@ -64,7 +64,7 @@ static void split_operands(char *text, struct listed *insn)
 		insn->operands[i] = text;
 		insn->operand_count += *text != '\0';
 		for (; *text && (*text != ',' || depth); text++)
-			depth += (*text == '[' || *text == '{') - (*text == ']' || *text == '}');
+			depth += !!strchr("[{(", *text) - !!strchr("]})", *text);
 		if (*text)
 			*text++ = '\0';
 	}
