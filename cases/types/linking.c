@@ -10,13 +10,16 @@
  * @shape [x86_64] elf: R_X86_64_GLOB_DAT .* exported
  * @shape [i386] elf: R_386_GLOB_DAT .* exported
  * @shape [arm64] elf: R_AARCH64_GLOB_DAT .* exported
- * @shape code through_plt: <find_account@plt>
+ * @shape [!ppc64le] code through_plt: <find_account@plt>
+ * @shape [ppc64le] code through_plt: ^bl .*(plt_call\.|__plt_)find_account
  * @shape [x86] code general_dynamic: tls_get_addr
  * @shape [x86] code local_dynamic: tls_get_addr
  * @shape [arm64] code general_dynamic: ^blr
  * @shape [x86] no-code initial_exec: tls_get_addr
  * @shape [x86] code local_exec: %[fg]s:
  * @shape [arm64] code local_exec: tpidr_el0
+ * @shape [ppc64le] code general_dynamic: tls_get_addr
+ * @shape [ppc64le] code local_exec: ,r13\b|\(r13\)
  */
 #include "cases/case.h"
 

@@ -14,6 +14,7 @@
  * @shape [arm64 O2] code write_back: \], #\d+|\]!
  * @shape [x86] code atomics: ^lock cmpxchg
  * @shape [arm64] code atomics: ^ldadd
+ * @shape [ppc64le] code atomics: ^stwcx\.
  * @shape [arm64] code exclusive: ^stxr
  * @shape [x86] code strings: ^rep stos
  * @shape [x86] code strings: ^rep movs
@@ -113,11 +114,14 @@ opaque void write_back(const struct extent *extent, const struct extent *end)
 
 opaque void atomics(struct lock *lock)
 {
-	keep(__sync_fetch_and_add(&lock->waiters, 1));	       // => update struct lock.waiters
-	keep(exchange_if(&lock->owner, 0, 1));		       // => update struct lock.owner
+	keep(__sync_fetch_and_add(&lock->waiters, 1));
+	// => struct lock.waiters; [!ppc64le] update struct lock.waiters
+	keep(exchange_if(&lock->owner, 0, 1));
+	// => struct lock.owner; [!ppc64le] update struct lock.owner
 	keep(__atomic_load_n(&lock->owner, __ATOMIC_ACQUIRE)); // => load struct lock.owner
 	__atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);   // => store struct lock.owner
-	lock->count++;					       // => update struct lock.count
+	lock->count++;
+	// => struct lock.count; [!ppc64le] update struct lock.count
 }
 
 #ifdef __aarch64__
