@@ -34,6 +34,13 @@ static void logic(struct insn *insn, enum op_kind kind, reg_t dst, reg_t src, st
 	emit(insn, src == REG_NONE && kind != OP_AND ? OP_SUM : kind, 8, dst, src, operand);
 }
 
+/* slt and its kin give 0 or 1, which code turns into a mask. */
+static void set_if_less(struct insn *insn, reg_t dst, reg_t src, struct sum operand)
+{
+	emit(insn, OP_COMPARE, 8, REG_NONE, src, operand);
+	emit(insn, OP_SELECT, 8, dst, REG_NONE, sum_const(1));
+}
+
 /* The immediate is a count of six bits, below six more of the opcode. */
 static void shift_immediate(uint32_t word, reg_t dst, reg_t src, struct insn *insn)
 {
@@ -127,6 +134,8 @@ void riscv_integer_immediate(uint32_t word, struct insn *insn)
 		shift_word_immediate(word, dst, src, insn);
 	else if (!funct3(word))
 		emit_sum(insn, 8, dst, sum_offset(src, immediate));
+	else if (field(word, 14, 13) == 1)
+		set_if_less(insn, dst, src, sum_const((uint64_t)immediate));
 	else if (logic_kinds[funct3(word)])
 		logic(insn, logic_kinds[funct3(word)], dst, src, sum_const((uint64_t)immediate));
 	else
@@ -135,6 +144,8 @@ void riscv_integer_immediate(uint32_t word, struct insn *insn)
 
 enum register_function {
 	ADD = FUNCT(0x00, 0),
+	SLT = FUNCT(0x00, 2),
+	SLTU = FUNCT(0x00, 3),
 	XOR = FUNCT(0x00, 4),
 	OR = FUNCT(0x00, 6),
 	AND = FUNCT(0x00, 7),
@@ -208,6 +219,10 @@ static void full_register(uint32_t word, reg_t dst, reg_t rs1, reg_t rs2, struct
 		break;
 	case MUL:
 		emit(insn, OP_MULTIPLY, 8, dst, rs1, sum_indexed(REG_NONE, rs2, 1));
+		break;
+	case SLT:
+	case SLTU:
+		set_if_less(insn, dst, rs1, sum_reg(rs2));
 		break;
 	case XOR:
 		logic(insn, OP_XOR, dst, rs1, sum_reg(rs2));

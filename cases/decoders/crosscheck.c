@@ -123,6 +123,8 @@ static expect_fn *text_reader(const struct arch *arch)
 		return expect_arm64;
 	case EM_PPC64:
 		return expect_ppc64;
+	case EM_RISCV:
+		return expect_riscv64;
 	default:
 		return expect_x86;
 	}

@@ -32,6 +32,7 @@ typedef bool expect_fn(const struct arch *arch, struct listed *listed,
 
 expect_fn expect_arm64;
 expect_fn expect_ppc64;
+expect_fn expect_riscv64;
 expect_fn expect_x86;
 
 #endif

@@ -6,7 +6,6 @@
  *
  * @variants: default clang-O2-nopie-split gcc-O2-dw4-split
  * @flags [clang arm64]: -mglobal-merge
- * @flags [clang riscv64 split]: -mno-relax
  * @shape [i386 nopie] code store_scalar: mov %e\w+,0x[0-9a-f]{6,7}$
  * @shape [i386 pie] code load_member: add \$0x[0-9a-f]+,%e\w+
  * @shape [x86_64] code load_member: \(%rip\)

@@ -47,11 +47,22 @@ static bool ppc64_operand(const struct listed *insn, struct operand *operand)
 	       !is_one_of(insn->mnemonic, "li lis lnia lvsl lvsr lwsync lxvkq stop pli pla");
 }
 
+/* s0 is a frame pointer only in some code, so it counts as any other base. */
+static bool riscv_operand(const struct listed *insn, struct operand *operand)
+{
+	const char *base = strchr(insn->text, '(');
+
+	operand->on_stack = base && is_one_of(base, "(sp)*");
+	return base && !is_one_of(insn->mnemonic, "j* prefetch* cbo.clean cbo.flush cbo.inval");
+}
+
 static syntax_fn *syntax_of(uint16_t machine)
 {
 	switch (machine) {
 	case EM_PPC64:
 		return ppc64_operand;
+	case EM_RISCV:
+		return riscv_operand;
 	default:
 		return in_brackets;
 	}

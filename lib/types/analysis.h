@@ -101,6 +101,7 @@ struct fact {
 	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE */
 	uint8_t cell;
 	bool stored;
+	bool unless_frame; /* of the frame pointer's register, where that holds something else */
 };
 
 /* Over @range, [@start, @end) from a register or the CFA holds a variable or a piece of it. */

@@ -101,6 +101,8 @@ struct value value_plus(const struct image *image, struct value value, int64_t c
 
 struct value value_scale(struct value value, int64_t factor)
 {
+	uint8_t small = factor == -1 && value.kind == VALUE_NUMBER ? value.flags & VALUE_SMALL : 0;
+
 	if (factor == 1)
 		return value;
 	if (value.kind == VALUE_ENTRY && factor > 0 && !value.offset) {
@@ -112,6 +114,7 @@ struct value value_scale(struct value value, int64_t factor)
 	value.stride = stride_times(value.stride, magnitude(factor));
 	if (__builtin_mul_overflow(value.factor, factor, &value.factor) || !value.factor)
 		value.term = 0;
+	value.flags |= small;
 	return value;
 }
 
@@ -213,6 +216,16 @@ static struct value add_to_unknown(struct value unknown, struct value other)
 	return value_unknown(unknown.reason);
 }
 
+/* In a program at a fixed and low address, an offset in a large struct or frame looks like one. */
+static bool is_large_offset(const struct image *image, const struct value *base,
+			    const struct value *offset)
+{
+	return image->fixed_address && value_is_exact(offset, VALUE_ADDRESS) &&
+	       (base->kind == VALUE_FRAME ||
+		(base->kind == VALUE_POINTER && type_is_aggregate(base->type) &&
+		 (uint64_t)offset->offset <= type_complete(base->type)->size + 4096));
+}
+
 struct value value_add(const struct image *image, struct value a, struct value b)
 {
 	if (a.kind == VALUE_NONE || b.kind == VALUE_NONE)
@@ -231,7 +244,7 @@ struct value value_add(const struct image *image, struct value a, struct value b
 	}
 	if (a.kind == VALUE_PERCPU)
 		return add_to_cpu_offset(image, a, b);
-	if (value_is_exact(&b, VALUE_NUMBER))
+	if (value_is_exact(&b, VALUE_NUMBER) || is_large_offset(image, &a, &b))
 		return value_plus(image, a, b.offset);
 	if (a.kind == VALUE_NUMBER)
 		return add_numbers(as_number(a), as_number(b));
@@ -270,7 +283,8 @@ struct value value_subtract(const struct image *image, struct value a, struct va
 		return value_at(VALUE_NUMBER, (int64_t)a.delta - b.delta);
 	if (b.kind == VALUE_UNKNOWN && b.reason != REASON_INTEGER && a.kind == VALUE_UNKNOWN)
 		return value_unknown(REASON_ARITHMETIC);
-	if (b.kind == VALUE_NUMBER || b.kind == VALUE_UNKNOWN || b.kind == VALUE_NONE)
+	if (b.kind == VALUE_NUMBER || b.kind == VALUE_UNKNOWN || b.kind == VALUE_NONE ||
+	    (a.kind == VALUE_FRAME && is_large_offset(image, &a, &b)))
 		return value_add(image, a, value_scale(b, -1));
 	return distance(a, b);
 }
@@ -346,6 +360,20 @@ static struct value shift_right(struct value value, unsigned int shift)
 	return value_scale(value, (int64_t)BIT_ULL(32 - min(shift, 32)));
 }
 
+static bool is_truth_mask(const struct value *value)
+{
+	return value->stride == 1 && value_is_null_like(value);
+}
+
+/* Code without a select instruction masks a pointer to itself or null, and ors two of those. */
+static bool selects(const struct op *op, const struct value *a, const struct value *b)
+{
+	if (op->kind == OP_AND)
+		return a->kind > VALUE_NUMBER && is_truth_mask(b);
+	return op->kind == OP_OR && a->kind == VALUE_POINTER && b->kind == VALUE_POINTER &&
+	       view_equal(view_of(a), view_of(b));
+}
+
 struct value value_bitwise(const struct image *image, const struct op *op, struct value a,
 			   struct value b)
 {
@@ -365,7 +393,9 @@ struct value value_bitwise(const struct image *image, const struct op *op, struc
 		return op->field_shift || !op->field_bits ?
 			       value_any_number(1) :
 			       value_extend(a, op->field_bits, op->is_signed);
-	if (op->kind == OP_AND && value_is_exact(&b, VALUE_NUMBER))
+	if (selects(op, &a, &b) || selects(op, &b, &a))
+		return without_origin(a.kind > VALUE_NUMBER ? a : b);
+	if (op->kind == OP_AND && value_is_constant(&b))
 		return mask(a, b.offset);
 	if (op->kind == OP_OR && value_is_exact(&b, VALUE_NUMBER) && or_adds(&a, b.offset))
 		return value_plus(image, a, b.offset);

@@ -44,7 +44,7 @@ static bool is_referenced(const struct analysis *an, const struct binding *bindi
 	fact->view = (struct view){ .type = an->locals.variables.at[binding->variable].type };
 	return place->kind == PLACE_MEMORY && !place->piece_size && !place->offset &&
 	       type_is_aggregate(fact->view.type) && fact->cell < an->regs.count &&
-	       fact->cell != an->regs.sp && fact->cell != an->regs.frame_pointer;
+	       fact->cell != an->regs.sp;
 }
 
 /* Whether paths meet at @step, and one of them comes from the instruction before. */
@@ -135,6 +135,7 @@ static void place_binding(struct analysis *an, const struct binding *binding)
 	if (fact.cell == CELL_OTHER)
 		return;
 	if (is_referenced(an, binding, &fact)) {
+		fact.unless_frame = fact.cell == an->regs.frame_pointer;
 		add_facts(an, binding->range, fact);
 	} else if (!view_of_binding(an, binding, &fact.view)) {
 		return;
@@ -162,7 +163,10 @@ static struct value *holder_of(struct analysis *an, const struct fact *fact)
 
 	/* A pointer to a local is often given as an offset from the frame pointer. */
 	if (!fact->stored)
-		return base && (base->kind != VALUE_FRAME || !fact->view.offset) ? base : NULL;
+		return base && (base->kind != VALUE_FRAME ||
+				!(fact->view.offset || fact->unless_frame)) ?
+			       base :
+			       NULL;
 	if (base && !value_is_exact(base, VALUE_FRAME))
 		return NULL;
 	return slot_at(an, (base ? base->offset : 0) + fact->slot_offset, false);

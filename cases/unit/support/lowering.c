@@ -18,10 +18,12 @@ struct printer {
 static const char *reg_name(const struct printer *printer, reg_t reg)
 {
 	const struct arch_reg *known = arch_reg_by_dwarf(printer->arch, reg);
+	static char number[sizeof("dwarf255")];
 
 	if (reg >= REG_LIMIT)
 		return reg == REG_NONE ? "0" : reg == REG_TEMP0 ? "t0" : "t1";
-	return known ? known->name : "no such register";
+	snprintf(number, sizeof(number), "dwarf%u", reg);
+	return known ? known->name : number;
 }
 
 static void start_part(const struct printer *printer, const char *text)

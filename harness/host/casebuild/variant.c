@@ -78,6 +78,10 @@ void variant_add_flags(const struct variant *variant, GStrvBuilder *command)
 		if (word && word->flag)
 			g_strv_builder_add(command, word->flag);
 	}
+	/* A .dwo file gets no relocations: clang refuses to relax with it, and gcc 12 garbles it.
+	 */
+	if (variant_is(variant, "riscv64") && variant_is(variant, "split"))
+		g_strv_builder_add(command, "-mno-relax");
 }
 
 bool condition_check(const char *const *words, const char *const *arches, GError **error)
