@@ -4,6 +4,7 @@
 
 /* A mask has a bit for each condition code: equal, low, high, and one that no comparison gives. */
 #define ALWAYS 15
+#define UNFINISHED 1
 
 static enum condition condition_of(unsigned int mask)
 {
@@ -36,17 +37,24 @@ static void go(const struct operands *in, struct insn *insn, enum flow flow)
 	}
 }
 
+/* Such a loop is part of the string instruction, which counts as repeated already. */
+static bool resumes_string(const struct operands *in, unsigned int mask)
+{
+	return in->carry == CARRY_INTERRUPTED && mask == UNFINISHED && in->address.pc_relative &&
+	       (uint64_t)in->address.disp == in->pc - 4;
+}
+
 static void branch_on(const struct operands *in, struct insn *insn, unsigned int mask)
 {
 	insn->is_nop = !mask && in->opcode->action == BRANCH;
-	if (!mask)
+	if (!mask || resumes_string(in, mask))
 		return;
 	go(in, insn, mask == ALWAYS ? FLOW_JUMP : FLOW_BRANCH);
 	if (insn->flow == FLOW_BRANCH)
 		insn->condition = condition_of(mask);
 	if (insn->flow != FLOW_JUMP)
 		return;
-	if (insn->target_reg == RETURN_REGISTER && !in->return_register_computed) {
+	if (insn->target_reg == RETURN_REGISTER && in->carry != CARRY_COMPUTED) {
 		insn->flow = FLOW_RETURN;
 		insn->target_reg = REG_NONE;
 	} else if (insn->target == in->pc + 2) {

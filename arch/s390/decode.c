@@ -166,13 +166,26 @@ static bool restores_return_address(const struct operands *in)
 	return in->address.index == REG_NONE && (base == STACK_REGISTER || base == FRAME_REGISTER);
 }
 
+static uint32_t carry_after(const struct operands *in, const struct insn *insn)
+{
+	enum action action = in->opcode->action;
+
+	if (insn->flow != FLOW_NEXT)
+		return 0;
+	if (action == ACCESS_REGISTER && insn->op_count)
+		return CARRY_THREAD + in->r1;
+	if (action >= STRING_READ && action <= STRING_UPDATE)
+		return CARRY_INTERRUPTED;
+	if (regset_has(&insn->written, RETURN_REGISTER))
+		return restores_return_address(in) ? 0 : CARRY_COMPUTED;
+	return in->carry == CARRY_COMPUTED ? CARRY_COMPUTED : 0;
+}
+
 static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t size, uint64_t pc,
 		   struct insn *insn)
 {
 	static const uint8_t lengths[] = { 2, 4, 4, 6 };
-	struct operands in = { .pc = pc,
-			       .modified = state->carry == CARRY_MODIFIED,
-			       .return_register_computed = state->carry == CARRY_COMPUTED };
+	struct operands in = { .pc = pc, .carry = state->carry };
 	unsigned int length = size ? lengths[*bytes >> 6] : MAX_LENGTH;
 
 	if (length > size)
@@ -180,17 +193,14 @@ static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t siz
 	in.word = bytes_load(bytes, length, true) << (MAX_LENGTH - length) * 8;
 	in.opcode = s390_opcode(in.word);
 	/* In any other format, the second byte of a modified instruction is more than a length. */
-	if (in.opcode->format == UNASSIGNED || (in.modified && in.opcode->format != SS))
+	if (in.opcode->format == UNASSIGNED || (in.carry == CARRY_MODIFIED && in.opcode->format != SS))
 		return false;
 	read_fields(&in);
 	name_registers(&in);
 	insn_start(insn, length);
 	note_writes(&in, insn);
 	lower(&in, insn);
-	if (insn->flow != FLOW_NEXT)
-		state->carry = 0;
-	else if (regset_has(&insn->written, RETURN_REGISTER))
-		state->carry = restores_return_address(&in) ? 0 : CARRY_COMPUTED;
+	state->carry = carry_after(&in, insn);
 	return true;
 }
 

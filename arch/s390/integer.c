@@ -38,6 +38,9 @@ static void move(const struct operands *in, struct insn *insn)
 		return;
 	}
 	source = simplified(second_operand(in, insn));
+	/* Unoptimised code puts the halves together with a copy. */
+	if (in->carry == CARRY_THREAD + (uint32_t)source.base)
+		width = 8;
 	if (source.base != in->first || !has_flag(in, CC))
 		emit_sum(insn, width, in->first, source);
 	if (has_flag(in, CC))

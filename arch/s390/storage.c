@@ -6,7 +6,7 @@
 static struct op *access_bytes(const struct operands *in, struct insn *insn, enum op_kind kind,
 			       unsigned int size, struct sum address)
 {
-	bool repeated = in->modified && size > UNSIZED;
+	bool repeated = in->carry == CARRY_MODIFIED && size > UNSIZED;
 	struct op *op = s390_access(insn, kind, repeated ? 1 : s390_size(in, size), REG_NONE,
 				    REG_NONE, address);
 
