@@ -21,7 +21,7 @@ $(ARM64_SWEEP): cases/decoders/arm64_sweep.s
 	$(Q)$(arm64.cross)as --defsym COUNT=300000 -o $@ $<
 
 crosscheck = $(CROSSCHECK) $(1) $($(1).cross)objdump $(2)
-$(foreach a,x86_64 i386 arm64 riscv64,$(call add_tool_test,decoders/libc-$(a)@host, \
+$(foreach a,x86_64 i386 arm64 riscv64 s390x,$(call add_tool_test,decoders/libc-$(a)@host, \
 	$(call crosscheck,$(a),$($(a).sysroot)/lib/$($(a).multiarch)/libc.so.6), \
 	$(CROSSCHECK) $($(a).ready)))
 $(call add_tool_test,decoders/sweep-arm64@host,$(call crosscheck,arm64,$(ARM64_SWEEP)), \
@@ -34,5 +34,13 @@ $(RISCV64_SWEEP): cases/decoders/riscv64_sweep.s
 	$(Q)$(riscv64.cross)as --defsym COUNT=200000 -o $@ $< && $(riscv64.cross)strip $@
 $(call add_tool_test,decoders/sweep-riscv64@host,$(call crosscheck,riscv64,$(RISCV64_SWEEP)), \
 	$(CROSSCHECK) $(RISCV64_SWEEP))
+
+S390X_SWEEP := $(O)/cases/s390x_sweep.o
+$(S390X_SWEEP): cases/decoders/s390_sweep.s
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(s390x.cross)as --defsym COUNT=12 -o $@ $<
+$(call add_tool_test,decoders/sweep-s390x@host,$(call crosscheck,s390x,$(S390X_SWEEP)), \
+	$(CROSSCHECK) $(S390X_SWEEP))
 
 endif

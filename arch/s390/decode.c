@@ -193,7 +193,8 @@ static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t siz
 	in.word = bytes_load(bytes, length, true) << (MAX_LENGTH - length) * 8;
 	in.opcode = s390_opcode(in.word);
 	/* In any other format, the second byte of a modified instruction is more than a length. */
-	if (in.opcode->format == UNASSIGNED || (in.carry == CARRY_MODIFIED && in.opcode->format != SS))
+	if (in.opcode->format == UNASSIGNED ||
+	    (in.carry == CARRY_MODIFIED && in.opcode->format != SS))
 		return false;
 	read_fields(&in);
 	name_registers(&in);

@@ -14,10 +14,10 @@
 /* What decoder_state.carry says of the next instruction. */
 enum {
 	CARRY_COMPUTED = 1, /* r14 does not hold the return address there */
-	CARRY_INTERRUPTED, /* the one before may have stopped part of the way through a string */
+	CARRY_INTERRUPTED,  /* the one before may have stopped part of the way through a string */
 	CARRY_EXECUTED,	    /* it is the target of an execute */
 	CARRY_MODIFIED,	    /* the same, with a register or'ed into its second byte */
-	CARRY_THREAD, /* plus a register, which has just got the thread pointer's low half */
+	CARRY_THREAD,	    /* plus a register, which has just got the thread pointer's low half */
 };
 
 enum second_operand {

@@ -125,6 +125,8 @@ static expect_fn *text_reader(const struct arch *arch)
 		return expect_ppc64;
 	case EM_RISCV:
 		return expect_riscv64;
+	case EM_S390:
+		return expect_s390;
 	default:
 		return expect_x86;
 	}

@@ -17,7 +17,7 @@ struct expected_access {
 
 struct expectation {
 	struct regset written; /* at least these */
-	struct expected_access accesses[2];
+	struct expected_access accesses[INSN_MAX_OPS];
 	unsigned int access_count; /* less the stack side of a push or pop */
 	bool has_target;
 	uint64_t target;
@@ -33,6 +33,7 @@ typedef bool expect_fn(const struct arch *arch, struct listed *listed,
 expect_fn expect_arm64;
 expect_fn expect_ppc64;
 expect_fn expect_riscv64;
+expect_fn expect_s390;
 expect_fn expect_x86;
 
 #endif

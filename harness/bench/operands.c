@@ -56,6 +56,37 @@ static bool riscv_operand(const struct listed *insn, struct operand *operand)
 	return base && !is_one_of(insn->mnemonic, "j* prefetch* cbo.clean cbo.flush cbo.inval");
 }
 
+/* An address without a register reads like a number, so only the opcode shows it. */
+static bool s390_is_absolute(const struct listed *insn)
+{
+	uint8_t opcode = insn->bytes[0];
+
+	return (opcode >= 0x40 && opcode < 0x80) || (opcode >= 0x90 && opcode < 0x9c) ||
+	       (opcode >= 0xd0 && opcode <= 0xe5);
+}
+
+/*
+ * Shifts and branches write their counts and targets as addresses. An instruction with two operands
+ * is on the stack if both are.
+ */
+static bool s390_operand(const struct listed *insn, struct operand *operand)
+{
+	bool is_relative_long = insn->bytes[0] == 0xc4 || insn->bytes[0] == 0xc6;
+	unsigned int addresses = 0, on_stack = 0;
+
+	for (unsigned int i = 0; i < insn->operand_count; i++) {
+		addresses += !!strchr(insn->operands[i], '(');
+		on_stack += !!strstr(insn->operands[i], "%r15") && strchr(insn->operands[i], '(');
+	}
+	operand->on_stack = on_stack && on_stack == addresses;
+	return (addresses || is_relative_long || s390_is_absolute(insn)) &&
+	       !is_one_of(
+		       insn->mnemonic,
+		       ".* la lay lae laey lra* sla* sld* sll* sra* srd* srl* srnm* rll* b* nop pfd* "
+		       "ex exrl crb* cgrb* clrb* clgrb* cib* cgib* clib* clgib* tc* tdc* tdg* mc diag sigp "
+		       "siga spka sacf ecag lcbb vlgv* vlvg* ves* verll*");
+}
+
 static syntax_fn *syntax_of(uint16_t machine)
 {
 	switch (machine) {
@@ -63,6 +94,8 @@ static syntax_fn *syntax_of(uint16_t machine)
 		return ppc64_operand;
 	case EM_RISCV:
 		return riscv_operand;
+	case EM_S390:
+		return s390_operand;
 	default:
 		return in_brackets;
 	}
