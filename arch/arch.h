@@ -114,7 +114,8 @@ struct arch_code {
 	 */
 	reg_t entry_pointer;
 	uint8_t local_entry;
-	uint8_t call_tail; /* bytes after a call that the debug info may count as part of it */
+	/* A call may be followed by a nop or a pop, which the debug info counts as part of it. */
+	bool calls_have_tails;
 
 	bool floats_take_words;	   /* a float argument uses up an integer argument's register too */
 	uint8_t float_result_size; /* an aggregate of floats up to this size is returned in

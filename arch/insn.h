@@ -71,6 +71,7 @@ enum op_kind {
 	OP_XOR,	     /* dst = src ^ operand */
 	OP_EXTRACT,  /* dst = the field of src; right shifts too. @is_signed extends its sign. */
 	OP_INSERT,   /* dst = src with its field replaced by the low bits of operand */
+	OP_ROTATE,   /* dst = src, turned left by @field_shift */
 	OP_SELECT,   /* dst = src or operand, by a condition */
 	OP_COMPARE,  /* flags = src against operand; `test r, r` compares with 0 */
 	OP_LOAD,     /* dst = memory at sum. No dst when the value goes nowhere that we follow. */
@@ -109,7 +110,7 @@ struct op {
 	bool has_imm : 1;
 	bool conditional : 1; /* may not happen: dst may keep its value */
 	bool repeated : 1;    /* a string instruction: goes on for a count of elements of @size */
-	bool stack_op : 1;    /* the stack side of a push, pop or leave */
+	bool stack_op : 1;    /* the stack side of a push, pop or leave; a sum that makes a frame */
 };
 
 /* Calls and returns have no operations for the return address: a call leaves SP as it was. */

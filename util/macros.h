@@ -36,6 +36,13 @@ static inline uint64_t low_bits(unsigned int bits)
 	return bits >= 64 ? UINT64_MAX : BIT_ULL(bits) - 1;
 }
 
+/* The lowest @width bits of @value, turned by any @count. The width is a power of two. */
+static inline uint64_t rotate_left(uint64_t value, unsigned int count, unsigned int width)
+{
+	value &= low_bits(width);
+	return (value << count % width | value >> -count % width) & low_bits(width);
+}
+
 /* The lowest @bits bits of @value as a signed number, for @bits from 1 to 64. */
 static inline int64_t sign_extend(uint64_t value, unsigned int bits)
 {

@@ -111,6 +111,11 @@ static void arithmetic(uint32_t word, struct insn *insn)
 	case 104:
 		emit_sum(insn, 8, dst, subtracted_from(0, a));
 		break;
+	case 136: /* subfe of equal numbers makes a mask of the carry */
+		if (a == b)
+			emit(insn, OP_SELECT, 8, dst, REG_NONE, sum_const(UINT64_MAX));
+		clobber(insn, dst);
+		break;
 	case 233:
 	case 235:
 		multiply_add(word, bit(word, 2) ? 4 : 8, REG_NONE, insn);

@@ -260,8 +260,9 @@ static bool transfer(uint32_t word, struct transfer how, struct sum address, str
 			how.flags == (STORES | UPDATES) && address.base == STACK_POINTER;
 	if ((how.bank == FPR_PAIR || how.bank == VSR_PAIR) && !(how.flags & STORES))
 		clobber(insn, reg ^ 1);
-	if (how.flags & UPDATES)
-		emit_sum(insn, 8, address.base, address);
+	if (how.flags & UPDATES) /* Unlike a prologue, alloca() does not store SP itself. */
+		emit_sum(insn, 8, address.base, address)->stack_op =
+			insn->ops->stack_op && reg == STACK_POINTER;
 	insn->writes_flags = how.flags & RESERVED;
 	return true;
 }

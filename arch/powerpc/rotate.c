@@ -65,14 +65,24 @@ static void field_up(const struct rotation *r, reg_t src, struct insn *insn)
 		emit_insert(insn, r->size, r->dst, REG_NONE, r->low, r->bits, sum_reg(src));
 }
 
+/* Returns the register that holds the source once it is turned. */
+static reg_t turn(const struct rotation *r, reg_t dst, struct insn *insn)
+{
+	if (!r->count)
+		return r->src;
+	emit(insn, OP_ROTATE, r->size, dst, r->src, sum_const(0))->field_shift = r->count;
+	return dst;
+}
+
 static void rotate_and_mask(const struct rotation *r, struct insn *insn)
 {
 	bool extends = !r->low && (r->bits == 8 || r->bits == 16 || r->bits >= 32);
 
-	if (!r->count && !extends) {
-		emit(insn, OP_AND, r->size, r->dst, r->src, sum_const(mask_of(r)));
-	} else if (!moves_one_field(r)) {
-		clobber(insn, r->dst);
+	if (r->count && r->bits == r->size * 8) {
+		turn(r, r->dst, insn);
+	} else if (!moves_one_field(r) || (!r->count && !extends)) {
+		emit(insn, OP_AND, r->size, r->dst, turn(r, REG_TEMP0, insn),
+		     sum_const(mask_of(r)));
 	} else if (!source_bit(r)) {
 		field_up(r, r->src, insn);
 	} else {
@@ -91,12 +101,11 @@ static void rotate_and_insert(const struct rotation *r, struct insn *insn)
 				     false);
 		emit_insert(insn, 8, r->dst, r->dst, r->low, r->bits,
 			    sum_reg(source_bit(r) ? REG_TEMP0 : r->src));
-	} else if (!r->count) {
-		emit(insn, OP_AND, r->size, REG_TEMP0, r->src, sum_const(mask_of(r)));
+	} else {
+		emit(insn, OP_AND, r->size, REG_TEMP0, turn(r, REG_TEMP0, insn),
+		     sum_const(mask_of(r)));
 		emit(insn, OP_AND, r->size, REG_TEMP1, r->dst, sum_const(~mask_of(r)));
 		emit(insn, OP_OR, r->size, r->dst, REG_TEMP0, sum_reg(REG_TEMP1));
-	} else {
-		clobber(insn, r->dst);
 	}
 }
 

@@ -38,6 +38,26 @@ extern unsigned long this_cpu_off;
 #define FAULTING_LOAD "movl (%0), %%ecx"
 #define SCRATCH "ecx"
 
+#elif defined(__powerpc64__)
+
+struct paca_struct {
+	unsigned long kernel_toc;
+	unsigned long data_offset;
+	struct task_struct *__current;
+	unsigned char irq_soft_mask;
+	unsigned long canary;
+};
+
+register struct paca_struct *local_paca __asm__("r13");
+__attribute__((weak)) struct paca_struct **paca_ptrs;
+
+#define this_cpu_ptr(pointer) shifted(pointer, local_paca->data_offset)
+#define this_cpu_read(variable) (*this_cpu_ptr(&(variable)))
+#define PATCHED_NOP "nop"
+#define FAULTING_LOAD "lwzx 9, 0, %0"
+#define SCRATCH "r9"
+#define FIXUP_TYPE ""
+
 #else
 
 #define this_cpu_ptr(pointer)                                 \
@@ -53,6 +73,11 @@ extern unsigned long this_cpu_off;
 
 #endif
 
+/* The third word of an entry in __ex_table, where there is one. */
+#ifndef FIXUP_TYPE
+#define FIXUP_TYPE ", 1"
+#endif
+
 /* A nop that the kernel may turn into a jump to @label. */
 #define static_branch(key, label)                          \
 	__asm__ goto("1: " PATCHED_NOP "\n"                \
@@ -63,13 +88,13 @@ extern unsigned long this_cpu_off;
 		     ".popsection" :: ::label)
 
 /* A load after whose fault the kernel goes on at @label. */
-#define load_or(address, label)                              \
-	__asm__ goto("1: " FAULTING_LOAD "\n"                \
-		     ".pushsection __ex_table, \"a\"\n"      \
-		     ".balign 4\n"                           \
-		     ".long 1b - ., %l[" #label "] - ., 1\n" \
-		     ".popsection" ::"r"(address)            \
-		     : SCRATCH                               \
+#define load_or(address, label)                                         \
+	__asm__ goto("1: " FAULTING_LOAD "\n"                           \
+		     ".pushsection __ex_table, \"a\"\n"                 \
+		     ".balign 4\n"                                      \
+		     ".long 1b - ., %l[" #label "] - ." FIXUP_TYPE "\n" \
+		     ".popsection" ::"r"(address)                       \
+		     : SCRATCH                                          \
 		     : label)
 
 #endif

@@ -151,7 +151,8 @@ static void place_tls_block(struct image *image)
 		if (code->tls_below_tp)
 			image->tls_start = (int64_t)-((phdr.p_memsz + slack) & ~slack);
 		else
-			image->tls_start = (int64_t)((code->tcb_size + slack) & ~slack);
+			image->tls_start =
+				(int64_t)((code->tcb_size + slack) & ~slack) - code->thread_bias;
 	}
 }
 

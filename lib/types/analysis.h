@@ -52,6 +52,7 @@ struct step {
 	uint8_t condition; /* enum condition */
 	uint8_t target_cell;
 	bool is_nop;
+	bool is_tail; /* of the call before it */
 	bool leader;
 };
 

@@ -300,6 +300,8 @@ static uint64_t compute(const struct op *op, uint64_t a, uint64_t b)
 		return a | b;
 	case OP_XOR:
 		return a ^ b;
+	case OP_ROTATE:
+		return rotate_left(a, op->field_shift, op->size * 8);
 	case OP_INSERT:
 		return (a & ~field) | (b << op->field_shift & field);
 	default:

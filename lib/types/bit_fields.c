@@ -14,6 +14,7 @@ struct copy {
 	int shift;
 	bool constant; /* the register holds @number instead */
 	uint64_t number;
+	uint8_t ring; /* if not 0, it was rotated, so places count modulo this */
 };
 
 struct follower {
@@ -37,6 +38,8 @@ static struct copy *copy_in(struct follower *follower, uint8_t cell)
 /* The bits of the loaded word that stand where the register has @mask. */
 static uint64_t under(const struct copy *copy, uint64_t mask)
 {
+	if (copy->ring)
+		return rotate_left(mask, (unsigned int)-copy->shift, copy->ring);
 	if (copy->shift <= -64 || copy->shift >= 64)
 		return 0;
 	return copy->shift >= 0 ? mask >> copy->shift : mask << -copy->shift;
@@ -131,6 +134,18 @@ static struct copy follow_insert(struct follower *follower, const struct op *op,
 	return merge(follower, into, part);
 }
 
+/* Code turns a field to the edge of the register, where a mask can reach it, and back. */
+static struct copy follow_rotation(struct copy copy, const struct op *op)
+{
+	unsigned int width = op->size * 8U;
+
+	copy.bits &= under(&copy, low_bits(width));
+	copy.shift = (int)((unsigned int)(copy.shift + op->field_shift) % width);
+	copy.ring = copy.shift ? width : 0;
+	copy.number = rotate_left(copy.number, op->field_shift, width);
+	return copy;
+}
+
 static struct copy follow_op(struct follower *follower, const struct op *op)
 {
 	uint64_t field = low_bits(op->field_bits) << op->field_shift;
@@ -145,9 +160,11 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 		return follow_logic(follower, op);
 	case OP_INSERT:
 		return follow_insert(follower, op, field);
+	case OP_ROTATE:
+		return follow_rotation(copy, op);
 	case OP_EXTRACT:
 		return (struct copy){ copy.bits & under(&copy, field), copy.shift - op->field_shift,
-				      false, 0 };
+				      false, 0, copy.ring };
 	default:
 		break;
 	}

@@ -213,6 +213,26 @@ uint32_t step_at(const struct analysis *an, uint64_t pc)
 	return step < an->steps.count && an->steps.at[step].pc == pc ? step : NO_INDEX;
 }
 
+static void mark_tails(struct analysis *an)
+{
+	for (struct step *step = an->steps.at + 1; step < an->steps.at + an->steps.count; step++) {
+		const struct op *op = ops_of(an, step);
+
+		step->is_tail =
+			step[-1].flow == FLOW_CALL &&
+			(step->is_nop || (step->op_count && op->kind == OP_LOAD && op->stack_op));
+	}
+}
+
+static void find_callee(struct analysis *an, struct step *step)
+{
+	bool has_tail = step + 1 < an->steps.at + an->steps.count && step[1].is_tail;
+
+	step->callee = callee_of_call(an, step->target, step->pc + step->length);
+	if (has_tail && !step[1].is_nop && step->callee->noreturn)
+		step[1].flow = FLOW_STOP;
+}
+
 void decode_routine(struct analysis *an)
 {
 	an->steps.count = an->ops.count = an->guide.count = 0;
@@ -221,8 +241,10 @@ void decode_routine(struct analysis *an)
 	if (an->arena.failed)
 		return;
 	make_guide(an);
+	if (an->image->arch->code->calls_have_tails && an->steps.count)
+		mark_tails(an);
 	vec_for_each(step, &an->steps)
 		if (step->flow == FLOW_CALL ||
 		    (step->flow == FLOW_JUMP && step_at(an, step->target) == NO_INDEX))
-			step->callee = callee_of_call(an, step->target, step->pc + step->length);
+			find_callee(an, step);
 }

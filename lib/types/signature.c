@@ -195,13 +195,13 @@ const struct callee *callee_of_function(struct analysis *an, struct die_ref func
 	return callee;
 }
 
-/* With the instruction that the ABI reserves after it, if that is there. */
 static uint64_t end_of_call(const struct analysis *an, uint64_t return_pc)
 {
-	unsigned int tail = an->image->arch->code->call_tail;
-	uint32_t next = tail ? step_at(an, return_pc) : NO_INDEX;
+	uint32_t next = an->image->arch->code->calls_have_tails ? step_at(an, return_pc) : NO_INDEX;
 
-	return return_pc + (next != NO_INDEX && an->steps.at[next].flow == FLOW_NEXT ? tail : 0);
+	if (next == NO_INDEX || !an->steps.at[next].is_tail)
+		return return_pc;
+	return return_pc + an->steps.at[next].length;
 }
 
 static bool find_call_site(const struct analysis *an, uint64_t return_pc, Dwarf_Die *callee)

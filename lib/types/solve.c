@@ -111,9 +111,13 @@ static bool run_block(struct analysis *an, uint32_t number)
 		return false;
 	check_stack_pointer(an, block);
 	for (uint32_t n = 0; n < block->step_count; n++) {
+		/* A variable that a call overwrites is said to be there up to the end of its tail.
+		 */
+		uint64_t pending = an->steps.at[block->first_step + n].is_tail ? written : 0;
+
 		an->step = block->first_step + n;
-		apply_facts(an, written);
-		written = run_step(an);
+		apply_facts(an, written & ~pending);
+		written = run_step(an) | pending;
 	}
 	return true;
 }

@@ -80,6 +80,14 @@ static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn
 	return false;
 }
 
+/* A jump there is the function's own, and no linker's stub. */
+static bool is_in_function(const struct image *image, uint64_t pc)
+{
+	const struct symbol *symbol = image_symbol_before(image, pc);
+
+	return !symbol || symbol->function;
+}
+
 static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 {
 	struct tracer tracer = { .image = an->image, .known[REG_NONE] = true };
@@ -110,6 +118,9 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 		if (insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
 		    tracer.known[insn.target_reg])
 			stub->destination = tracer.values[insn.target_reg];
+		if (insn.flow == FLOW_JUMP && insn.target_reg == REG_NONE &&
+		    !is_in_function(an->image, pc))
+			stub->destination = insn.target;
 		if (insn.flow != FLOW_NEXT)
 			return;
 		pc += insn.length;

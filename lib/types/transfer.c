@@ -113,6 +113,8 @@ static struct value run_arithmetic(struct analysis *an, const struct op *op)
 	if (result.kind != VALUE_FRAME)
 		return result;
 	/* What the program says of one address in the frame, it does not say of SP. */
+	if (op->dst == an->regs.sp && op->stack_op && result.stride)
+		return value_at(VALUE_FRAME, REALIGNED_FRAME);
 	if (op->dst == an->regs.sp)
 		return result.stride ? value_unknown(REASON_SPILL) :
 				       value_at(VALUE_FRAME, result.offset);

@@ -60,7 +60,9 @@ static void print_operands(const struct printer *printer, const struct op *op)
 
 	if (!is_access && op->kind != OP_SUM)
 		fprintf(out, " %s", reg_name(printer, op->src));
-	if (op->kind != OP_EXTRACT) {
+	if (op->kind == OP_ROTATE) {
+		fprintf(out, " %u", op->field_shift);
+	} else if (op->kind != OP_EXTRACT) {
 		fputs(is_access ? " [" : " ", out);
 		print_sum(printer, &op->sum);
 		fputs(is_access ? "]" : "", out);
@@ -76,10 +78,11 @@ static void print_operands(const struct printer *printer, const struct op *op)
 static void print_op(const struct printer *printer, const struct op *op)
 {
 	static const char *const kinds[] = {
-		[OP_SUM] = "sum",	[OP_MULTIPLY] = "multiply", [OP_AND] = "and",
-		[OP_OR] = "or",		[OP_XOR] = "xor",	    [OP_EXTRACT] = "extract",
-		[OP_INSERT] = "insert", [OP_SELECT] = "select",	    [OP_COMPARE] = "compare",
-		[OP_LOAD] = "load",	[OP_STORE] = "store",	    [OP_UPDATE] = "update",
+		[OP_SUM] = "sum",	  [OP_ROTATE] = "rotate", [OP_MULTIPLY] = "multiply",
+		[OP_AND] = "and",	  [OP_OR] = "or",	  [OP_XOR] = "xor",
+		[OP_EXTRACT] = "extract", [OP_INSERT] = "insert", [OP_SELECT] = "select",
+		[OP_COMPARE] = "compare", [OP_LOAD] = "load",	  [OP_STORE] = "store",
+		[OP_UPDATE] = "update",
 	};
 	static const char *const classes[] = { "", " float", " vector" };
 
