@@ -6,6 +6,9 @@
 #include "arch/emit.h"
 #include "cases/decoders/crosscheck.h"
 
+/* GLib spells the attribute out in its own macros. */
+#undef cleanup
+
 #define STACK_POINTER 15
 
 /* Sizes that the operands give. */
