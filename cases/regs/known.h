@@ -3,6 +3,8 @@
  * Gives every general register its own value, by its assembler name, and touches the sample's page
  * through one of them. What cannot be chosen, such as the PC, is stored for the expectation.
  */
+#include <signal.h>
+
 #include "cases/sample.h"
 
 /*
@@ -121,18 +123,35 @@
 #define NAMES                                                                                    \
 	"r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r0", "r1", \
 		"r2", "f0", "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11",  \
-		"f12", "f13", "f14", "f15", "r15", "pswa", "pswm"
+		"f12", "f13", "f14", "f15", "r15", "pswa"
+/* QEMU's epsw lacks the condition code. These bits say interruptible, user mode and 64-bit. */
+#define FIXED " pswm=0705000180000000/07ff00ffffffffff"
 #define KEPT "8, 9, 10, 11, 12, 13, 14, 15"
+/*
+ * For a sample in user mode, the kernel reports the floating-point registers as it last saved them.
+ * Handling a signal makes it save them: the two system calls are kill(getpid(), SIGUSR1).
+ */
 #define BODY                                                                               \
 	"stmg %r6, %r15, 48(%r15)\n aghi %r15, -128\n"                                     \
 	".irp n, " KEPT "\n std %f\\n, \\n*8(%r15)\n .endr\n"                              \
 	"stg %r15, 31*8(%r2)\n larl %r1, 1f\n stg %r1, 32*8(%r2)\n"                        \
-	"epsw %r0, %r1\n stm %r0, %r1, 33*8(%r2)\n"                                        \
 	".irp n, 0, 1, 2, 3, 4, 5, 6, 7, " KEPT "\n ld %f\\n, (15 + \\n)*8(%r2)\n .endr\n" \
+	"lgr %r6, %r2\n svc 20\n lghi %r3, 10\n svc 37\n lgr %r2, %r6\n"                   \
 	"lmg %r3, %r14, 0(%r2)\n lmg %r0, %r2, 12*8(%r2)\n"                                \
 	"1: mvi 0(%r3), 1\n"                                                               \
 	".irp n, " KEPT "\n ld %f\\n, \\n*8(%r15)\n .endr\n"                               \
 	"lmg %r6, %r15, 128+48(%r15)\n br %r14\n"
+
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
+__attribute__((constructor)) static void handle_signal(void)
+{
+	if (signal(SIGUSR1, do_nothing) == SIG_ERR)
+		abort();
+}
 
 #else
 #error "this machine needs NAMES and BODY"
