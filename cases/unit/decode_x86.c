@@ -333,6 +333,7 @@ END_TEST
 UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, is_left_out);
+	unit_skip("built without the x86 decoder");
 }
 
 #endif

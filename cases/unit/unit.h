@@ -17,6 +17,10 @@ struct unit_suite {
 
 void unit_register(struct unit_suite *suite);
 
+/* In UNIT_SUITE: this build lacks the suite's subject. The tests that were added must still pass.
+ */
+void unit_skip(const char *reason);
+
 /* Opens the function that adds a file's tests to @tcase. The suite is named after the file. */
 #define UNIT_SUITE(tcase)                                                       \
 	static void add_tests(TCase *(tcase));                                  \

@@ -2,12 +2,16 @@
 /* `unit [--no-fork] TOPIC` runs the libcheck suite of cases/unit/TOPIC.c. */
 #include <err.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cases/unit/unit.h"
 
+#define EXIT_SKIP 4
+
 static struct unit_suite *suites;
+static const char *skip_reason;
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -23,6 +27,11 @@ void unit_register(struct unit_suite *suite)
 {
 	suite->next = suites;
 	suites = suite;
+}
+
+void unit_skip(const char *reason)
+{
+	skip_reason = reason;
 }
 
 static const struct unit_suite *find_suite(const char *topic)
@@ -60,6 +69,10 @@ int main(int argc, char **argv)
 	tests = srunner_ntests_run(runner);
 	failures = srunner_ntests_failed(runner);
 	srunner_free(runner);
+	if (skip_reason && !failures) {
+		puts(skip_reason);
+		return EXIT_SKIP;
+	}
 	if (tests == 0)
 		errx(EXIT_FAILURE, "zero tests in cases/unit/%s.c", topic);
 	return failures ? EXIT_FAILURE : EXIT_SUCCESS;
