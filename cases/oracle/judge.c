@@ -70,9 +70,17 @@ static const char *verdict_on_text(const struct truth *truth, unsigned int line,
 	return verdict_names[verdict_on(truth, instruction, claims)];
 }
 
+/* Which of known.c's pieces() the architecture has. */
+static const char *kind_of_pieces(const char *arch)
+{
+	if (g_strv_contains((const char *[]){ "arm64", "arm", "s390x", NULL }, arch))
+		return "pair";
+	return g_strv_contains((const char *[]){ "x86_64", "i386", NULL }, arch) ? "x86" : "span";
+}
+
 static int test_known(const struct truth *truth, const char *arch, const char *route)
 {
-	const char *const traits[] = { route, strcmp(arch, "arm64") ? "x86" : arch, NULL };
+	const char *const traits[] = { route, kind_of_pieces(arch), NULL };
 	g_autofree char *source = NULL;
 	g_auto(GStrv) lines = NULL;
 	unsigned int code = 0, checked = 0, failed = 0;

@@ -192,16 +192,23 @@ opaque void edges(const volatile uint16_t *across)
 	// dwarf: wrong struct <anonymous> +0
 }
 
-/* QEMU reports these in pieces. */
-#ifdef __aarch64__
+/* QEMU reports most of these in pieces. A pair of registers has a row for each; a span has one. */
+#if defined(__aarch64__) || defined(__arm__) || defined(__s390x__)
 opaque void pieces(quota_t *quota)
 {
-	__asm__ volatile("stp wzr, wzr, [%0]" ::"r"(quota) : "memory");
-	// arm64: exact quota_t +0 count & quota_t +4 limit
-	// arm64: wrong quota_t +0 count & quota_t +0 count
-	// arm64: coarse quota_t +0 count & uint32_t +0
-}
+#if defined(__aarch64__)
+#define STORE_PAIR "stp wzr, wzr, [%0]" ::"r"(quota)
+#elif defined(__arm__)
+#define STORE_PAIR "strd r2, r3, [%0]" ::"r"(quota)
 #else
+#define STORE_PAIR "stm %%r2, %%r3, 0(%0)" ::"a"(quota)
+#endif
+	__asm__ volatile(STORE_PAIR : "memory");
+	// pair: exact quota_t +0 count & quota_t +4 limit
+	// pair: wrong quota_t +0 count & quota_t +0 count
+	// pair: coarse quota_t +0 count & uint32_t +0
+}
+#elif defined(__x86_64__) || defined(__i386__)
 opaque void pieces(quota_t *quota)
 {
 	unsigned long words = 2;
@@ -209,6 +216,13 @@ opaque void pieces(quota_t *quota)
 	__asm__ volatile("rep stosl" : "+D"(quota), "+c"(words) : "a"(0) : "memory");
 	// x86: exact quota_t +0 count,limit
 	// x86: wrong quota_t +4 limit
+}
+#else
+opaque void pieces(quota_t *quota)
+{
+	set(*(volatile uint64_t *)quota, 0);
+	// span: exact quota_t +0 count,limit
+	// span: wrong quota_t +4 limit
 }
 #endif
 
