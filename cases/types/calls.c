@@ -10,6 +10,7 @@
  * @shape [gcc O2 x86_64] code across_known_call: \(%r(di|si|dx|cx|8|9)\)
  * @shape [x86] code dispatch: jmp \*
  * @shape [arm64 O2 O3] code dispatch: ^br x
+ * @shape [riscv64] code dispatch: ^jr a\d
  * @shape code with_cleanup: _Unwind_Resume
  */
 #include <stdlib.h>
@@ -123,7 +124,7 @@ opaque void dispatch(struct inode *inode, unsigned int which)
 	void *file = inode->file;
 
 	keep(file);
-	switch (which) { // => [x86_64] load constant; [arm64 O2 O3] load constant
+	switch (which) { // => [x86_64 riscv64] load constant; [arm64 O2 O3] load constant
 	case 0:
 		set(field(file, mode), 10); // => struct file.mode
 		break;

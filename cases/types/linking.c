@@ -18,6 +18,8 @@
  * @shape [x86] no-code initial_exec: tls_get_addr
  * @shape [x86] code local_exec: %[fg]s:
  * @shape [arm64] code local_exec: tpidr_el0
+ * @shape [riscv64] code general_dynamic: tls_get_addr
+ * @shape [riscv64] code local_exec: \btp\b
  * @shape [ppc64le] code general_dynamic: tls_get_addr
  * @shape [ppc64le] code local_exec: ,r13\b|\(r13\)
  */

@@ -11,6 +11,7 @@
  * @shape [x86] code aligned: ^and \$0xf+c0,
  * @shape [arm64] code aligned: ^and (sp|x\d+), x\d+, #0xf+c0|^lsr x\d+, x\d+, #6
  * @shape [x86 !O0] code spilled: ^mov -?(0x\w+)?\(%[er][sb]p\),%[er]
+ * @shape [riscv64 !O0] code spilled: ^ld a\d,\d+\(sp\)
  * @shape [arm64 !O0] code spilled: ^ld[rp] x\d+, .*\[sp
  */
 #include "cases/case.h"
@@ -48,6 +49,8 @@ struct __attribute__((aligned(64))) line {
 #define REGISTERS "eax", "ebx", "ecx", "edx", "esi", "edi"
 #elif defined(__aarch64__)
 #define REGISTERS "x19", "x20", "x21", "x22", "x23", "x24", "x25", "x26", "x27", "x28"
+#elif defined(__riscv)
+#define REGISTERS "s1", "s2", "s3", "s4", "s5", "s6", "s7", "s8", "s9", "s10", "s11"
 #else
 #define REGISTERS "cc"
 #endif

@@ -15,6 +15,8 @@
  * @shape [x86] code atomics: ^lock cmpxchg
  * @shape [arm64] code atomics: ^ldadd
  * @shape [ppc64le] code atomics: ^stwcx\.
+ * @shape [riscv64] code atomics: ^amoadd\.w
+ * @shape [riscv64] code atomics: ^sc\.w
  * @shape [arm64] code exclusive: ^stxr
  * @shape [x86] code strings: ^rep stos
  * @shape [x86] code strings: ^rep movs
@@ -117,9 +119,10 @@ opaque void atomics(struct lock *lock)
 	keep(__sync_fetch_and_add(&lock->waiters, 1));
 	// => struct lock.waiters; [!ppc64le] update struct lock.waiters
 	keep(exchange_if(&lock->owner, 0, 1));
-	// => struct lock.owner; [!ppc64le] update struct lock.owner
+	// => struct lock.owner; [!ppc64le !riscv64] update struct lock.owner
 	keep(__atomic_load_n(&lock->owner, __ATOMIC_ACQUIRE)); // => load struct lock.owner
-	__atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);   // => store struct lock.owner
+	__atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);
+	// => struct lock.owner; [!riscv64] store struct lock.owner
 	lock->count++;
 	// => struct lock.count; [!ppc64le] update struct lock.count
 }

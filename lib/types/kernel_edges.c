@@ -46,7 +46,7 @@ static bool add_table(struct kernel_edges *edges, const struct image *image, str
 /* The entries have grown over the kernel's versions. The right size finds code in all of them. */
 static unsigned int alternative_size(const struct image *image, const struct section *table)
 {
-	for (unsigned int size = 12; size <= 14; size++) {
+	for (unsigned int size = 12; size <= 16; size++) {
 		struct kernel_edge edge;
 		uint64_t at = 0;
 
@@ -62,7 +62,7 @@ static unsigned int alternative_size(const struct image *image, const struct sec
 /* A jump that is patched away falls through, and a jump that is patched in leads to its target. */
 static bool add_alternatives(struct kernel_edges *edges, const struct image *image)
 {
-	const struct section *table = image_section_named(image, ".altinstructions");
+	const struct section *table = image_section_named(image, ".altinstructions") ?: image_section_named(image, ".alternative");
 	unsigned int size = table ? alternative_size(image, table) : 0;
 	struct kernel_edge entry;
 	struct insn insn;
