@@ -63,12 +63,27 @@ struct cpu_block {
 enum helper_kind {
 	HELPER_TRANSPARENT, /* leaves every register that its caller goes on to use as it was */
 	HELPER_TLS_RESOLVER,
+	HELPER_POPPING_TRACER, /* transparent, but pops a word */
+	HELPER_THREAD_POINTER, /* returns that */
 };
 
 /* Code that the compiler or the linker calls of its own accord, and that has its own rules. */
 struct helper {
 	const char *name; /* a part of its symbol's */
 	enum helper_kind kind;
+};
+
+#define MODE_DATA UINT32_MAX
+
+/* For an ABI with two instruction sets, whose compilers put data among the code. */
+struct code_modes {
+	/* True if @name is a mapping symbol. Code of that mode, or MODE_DATA, starts there. */
+	bool (*mapping_symbol)(const char *name, uint32_t *mode);
+	/* Without those: the mode of the function that starts with these bytes. */
+	uint32_t (*guess_mode)(const uint8_t *bytes, size_t size, uint64_t pc);
+	/* Likewise: sets the flag of each byte that the code shows to be data. */
+	void (*find_data)(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t pc,
+			  bool *is_data);
 };
 
 /* What it takes to follow an ABI's machine code. */
@@ -79,6 +94,7 @@ struct arch_code {
 	enum dynamic_reloc (*dynamic_reloc)(uint32_t type);
 	/* Patches the @room bytes at @place as a linker would. False for a type that it lacks. */
 	bool (*relocate)(const struct static_reloc *reloc, uint8_t *place, size_t room);
+	const struct code_modes *modes; /* may be NULL */
 	/* Whether a type's symbol is the place of another relocation that it needs; or NULL. */
 	bool (*has_partner)(uint32_t type);
 
@@ -120,6 +136,9 @@ struct arch_code {
 	bool floats_take_words;	   /* a float argument uses up an integer argument's register too */
 	uint8_t float_result_size; /* an aggregate of floats up to this size is returned in
 				      registers */
+	bool one_word_results;	   /* any other aggregate that is wider is returned in memory */
+	uint32_t soft_float_flag;  /* with this ELF flag, floats are passed as integers are */
+	bool absolute_tables;	   /* a kernel's tables of code hold addresses, not distances */
 	bool little_endian;	   /* the decoder reads no big-endian file */
 	uint8_t fixup_size;	   /* of an entry of a kernel's __ex_table, if not three words */
 

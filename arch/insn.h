@@ -40,11 +40,12 @@ static inline bool regset_has(const struct regset *set, unsigned int reg)
 /* Bases that live outside the general registers. */
 enum special_base {
 	BASE_NONE,
-	BASE_THREAD,	/* the thread pointer of user code */
-	BASE_PERCPU,	/* in a kernel, this CPU's offset */
-	BASE_TASK,	/* in a kernel's C code, the current task */
-	BASE_CPU_BLOCK, /* in a kernel, this CPU's struct of arch_code.cpu_block */
-	BASE_OTHER,	/* any other segment: what it addresses is unknown */
+	BASE_THREAD,	     /* the thread pointer of user code */
+	BASE_PERCPU,	     /* in a kernel, this CPU's offset */
+	BASE_TASK,	     /* in a kernel's C code, the current task */
+	BASE_CPU_BLOCK,	     /* in a kernel, this CPU's struct of arch_code.cpu_block */
+	BASE_THREAD_OR_TASK, /* the first in user code, the second in a kernel */
+	BASE_OTHER,	     /* any other segment: what it addresses is unknown */
 };
 
 /*

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The registers of 32-bit arm, by the AAPCS and its DWARF supplement. */
+#include "arch/arm/code.h"
 #include "arch/table.h"
 
 #define R(n, ...) REG("r" #n, n, n, 32, __VA_ARGS__)
@@ -57,6 +58,7 @@ const struct arch arm_abis[] = {
 		REGS(arm_regs),
 		.frame_regs = 16,
 		.mode_bits = 1,
+		.code = &arm_code,
 		.mode_frame_pointer = 7,
 		.frame_record = RECORD_AT_FP,
 		.exidx_type = PT_ARM_EXIDX,

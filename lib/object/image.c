@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/object/code_map.h"
 #include "util/bytes.h"
 
 static int open_elf(struct image *image, struct dws_error *error)
@@ -70,6 +71,8 @@ static int read_header(struct image *image, struct dws_error *error)
 			    dwelf_elf_e_machine_string(header.e_machine) ?: "unknown",
 			    header.e_machine);
 	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+	image->soft_float =
+		image->arch->code && (header.e_flags & image->arch->code->soft_float_flag);
 	image->relocatable = header.e_type == ET_REL;
 	image->kernel = elf_section_named(image->elf, ".gnu.linkonce.this_module") ||
 			elf_section_named(image->elf, ".init.text");
@@ -190,9 +193,9 @@ int image_open(struct image *image, const char *path, const char *debug_path,
 		image->global_pointer =
 			module_symbol(image->module, image->arch->code->global_pointer_symbol);
 	if (!read_sections(image) ||
-	    !symbols_read(image->module, image->relocatable, &image->arena, &image->symbols,
-			  &image->tls_symbols) ||
-	    !image_link(image))
+	    !symbols_read(image->module, image->relocatable, image->arch->mode_bits, &image->arena,
+			  &image->symbols, &image->tls_symbols) ||
+	    !code_map_read(image) || !image_link(image))
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	return 0;
 }
@@ -203,6 +206,7 @@ void image_close(struct image *image)
 	vec_free(&image->symbols);
 	vec_free(&image->tls_symbols);
 	vec_free(&image->words);
+	vec_free(&image->marks);
 	dwfl_end(image->dwfl);
 	inflate_release(&image->packed);
 	elf_end(image->elf);
@@ -252,9 +256,9 @@ uint64_t image_next_code(const struct image *image, uint64_t address)
 bool image_decode(const struct image *image, uint64_t pc, struct insn *insn)
 {
 	const struct section *section = image_section_at(image, pc);
-	struct decoder_state state = { 0 };
+	struct decoder_state state = { .mode = code_mode_at(image, pc) };
 
-	return section && section->code &&
+	return section && state.mode != MODE_DATA &&
 	       image->arch->code->decode(&state, section->bytes + (pc - section->address),
 					 section->size - (pc - section->address), pc, insn);
 }

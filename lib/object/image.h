@@ -35,6 +35,12 @@ struct linked_word {
 	enum dynamic_reloc kind;
 };
 
+/* A mapping symbol. */
+struct code_mark {
+	uint64_t address;
+	uint32_t mode;
+};
+
 struct image {
 	char *path;
 	char *debug_path;
@@ -47,6 +53,7 @@ struct image {
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
 	const struct arch *arch;
 	bool big_endian;
+	bool soft_float;
 	bool relocatable;
 	bool fixed_address; /* so a plain number in the code can be an address */
 	bool kernel;	    /* vmlinux or a module */
@@ -56,6 +63,7 @@ struct image {
 	symbol_vec symbols;	       /* by address, then rank; imports last */
 	symbol_vec tls_symbols;	       /* the address is the offset in the TLS block */
 	VEC(struct linked_word) words; /* by address */
+	VEC(struct code_mark) marks;   /* by address */
 	uint64_t imports;	       /* the address of the first */
 	uint64_t got;		       /* _GLOBAL_OFFSET_TABLE_ */
 	uint64_t global_pointer;       /* the value of the ABI's register for that, or 0 */
@@ -69,6 +77,12 @@ void image_close(struct image *image);
 static inline uint64_t image_address(const struct image *image, uint64_t number)
 {
 	return number & low_bits(image->arch->word_size * 8);
+}
+
+/* Where a pointer to code leads. */
+static inline uint64_t image_code_address(const struct image *image, uint64_t pointer)
+{
+	return image_address(image, pointer) & ~(uint64_t)image->arch->mode_bits;
 }
 
 /* Each gives NULL if there is none. */

@@ -72,13 +72,15 @@ static const char *without_version(struct arena *arena, const char *name)
 }
 
 static bool add_symbol(symbol_vec *symbols, struct arena *arena, const struct entry *entry,
-		       uint64_t address, uint64_t size)
+		       uint64_t address, uint64_t size, uint32_t mode_bits)
 {
+	uint64_t mode = is_function(entry) ? entry->sym.st_value & mode_bits : 0;
 	struct symbol symbol = {
-		.address = address,
+		.address = address & ~mode,
 		.size = size,
 		.name = without_version(arena, entry->name),
 		.rank = rank_of(entry),
+		.mode = (uint8_t)mode,
 		.function = is_function(entry),
 		.external = GELF_ST_BIND(entry->sym.st_info) != STB_LOCAL,
 	};
@@ -86,8 +88,8 @@ static bool add_symbol(symbol_vec *symbols, struct arena *arena, const struct en
 	return symbol.name && vec_push(symbols, symbol);
 }
 
-bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena, symbol_vec *symbols,
-		  symbol_vec *tls_symbols)
+bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits, struct arena *arena,
+		  symbol_vec *symbols, symbol_vec *tls_symbols)
 {
 	int count = dwfl_module_getsymtab(module);
 	struct entry entry;
@@ -95,7 +97,8 @@ bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena, symbol_
 	for (int i = 1; i < count; i++)
 		if (read_entry(module, i, &entry) &&
 		    !add_symbol(entry.type == STT_TLS ? tls_symbols : symbols, arena, &entry,
-				placed ? entry.placed : entry.sym.st_value, entry.sym.st_size))
+				placed ? entry.placed : entry.sym.st_value, entry.sym.st_size,
+				mode_bits))
 			return false;
 	vec_sort(symbols, by_address);
 	return true;
@@ -140,7 +143,7 @@ bool symbols_read_functions(Dwfl_Module *module, struct arena *arena, symbol_vec
 	for (int i = 1; i < count; i++)
 		if (read_entry(module, i, &entry) && is_code(&entry) &&
 		    !add_symbol(functions, arena, &entry, entry.placed,
-				entry.sym.st_size ?: rest_of_section(&entry)))
+				entry.sym.st_size ?: rest_of_section(&entry), 0))
 			return false;
 	vec_sort(functions, by_address);
 	for (size_t i = 1; i < functions->count; i++) {

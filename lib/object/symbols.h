@@ -12,6 +12,7 @@ struct symbol {
 	uint64_t address, size;
 	const char *name;
 	uint32_t rank; /* of the names for one address, the highest is shown */
+	uint8_t mode;  /* of a function: the mode bits that its address had */
 	bool function;
 	bool external;
 	bool imported;
@@ -24,8 +25,8 @@ typedef VEC(struct symbol) symbol_vec;
  * and live as long as the module and @arena. With @placed an address is the one that libdwfl
  * chose, and otherwise the file's own.
  */
-must_check bool symbols_read(Dwfl_Module *module, bool placed, struct arena *arena,
-			     symbol_vec *symbols, symbol_vec *tls_symbols);
+must_check bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits,
+			     struct arena *arena, symbol_vec *symbols, symbol_vec *tls_symbols);
 /* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
 uint64_t module_symbol(Dwfl_Module *module, const char *name);
 /* Only code, placed. A function without a size ends where the next starts, or with its section. */

@@ -57,7 +57,7 @@ static int read_file(struct kernel_file *file, const struct binary *binary, stru
 		return 0;
 	file->path = binary->path;
 	file->bias = bias;
-	done = symbols_read(module, true, arena, &file->symbols, &thread_locals) &&
+	done = symbols_read(module, true, 0, arena, &file->symbols, &thread_locals) &&
 	       (!binary->facts.relocatable || lay_out(file, elf));
 	vec_free(&thread_locals);
 	return done ? 0 : -ENOMEM;

@@ -179,7 +179,7 @@ static bool answer_routine(struct analysis *an)
 	size_t first_row = an->rows->list.count, end_row;
 	bool solved;
 
-	if (an->steps.count >= MAX_STEPS)
+	if (!an->steps.count || an->steps.count >= MAX_STEPS)
 		return false;
 	complete_graph(an);
 	end_row = place_rows(an, first_row);

@@ -50,7 +50,9 @@ struct step {
 	uint8_t length;
 	uint8_t flow;	   /* enum flow */
 	uint8_t condition; /* enum condition */
+	uint8_t predicate; /* of a step that may be skipped: it has a block with others like it */
 	uint8_t target_cell;
+	bool changes_flags;
 	bool is_nop;
 	bool is_tail; /* of the call before it */
 	bool leader;

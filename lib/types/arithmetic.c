@@ -397,6 +397,9 @@ struct value value_bitwise(const struct image *image, const struct op *op, struc
 			       value_extend(a, op->field_bits, op->is_signed);
 	if (selects(op, &a, &b) || selects(op, &b, &a))
 		return without_origin(a.kind > VALUE_NUMBER ? a : b);
+	if (op->kind == OP_OR && a.kind == VALUE_ENTRY && value_is_exact(&b, VALUE_NUMBER) &&
+	    b.offset == image->arch->mode_bits)
+		return a;
 	if (op->kind == OP_AND && value_is_constant(&b))
 		return mask(a, b.offset);
 	if (op->kind == OP_OR && value_is_exact(&b, VALUE_NUMBER) && or_adds(&a, b.offset))

@@ -30,7 +30,7 @@ static const struct callee *indirect_callee(struct analysis *an, const struct va
 	if (target->kind == VALUE_POINTER && target->type->kind == TYPE_FUNCTION)
 		return callee_of_type(an, target->type);
 	if (value_is_exact(target, VALUE_ADDRESS))
-		return callee_of_call(an, image_address(an->image, (uint64_t)target->offset),
+		return callee_of_call(an, image_code_address(an->image, (uint64_t)target->offset),
 				      step->pc + step->length);
 	return otherwise;
 }
@@ -132,8 +132,13 @@ uint64_t run_call(struct analysis *an)
 	struct value result;
 	uint64_t clobbered;
 
-	if (callee->kind == CALLEE_TRACER)
+	if (callee->kind == CALLEE_POPPING_TRACER)
+		an->cells[an->regs.sp] =
+			value_plus(an->image, an->cells[an->regs.sp], word_size(an));
+	if (callee->kind == CALLEE_TRACER || callee->kind == CALLEE_POPPING_TRACER)
 		return 0;
+	if (callee->kind == CALLEE_THREAD_POINTER)
+		return set_result(an, result_cell, special_base(an, BASE_THREAD));
 	if (callee->kind == CALLEE_PC_THUNK)
 		return set_result(
 			an, callee->cell,
@@ -178,7 +183,7 @@ static void learn_result_pointer(struct analysis *an)
 		return;
 	if (!an->regs.argument_count)
 		holder = slot_at(an, 0, true);
-	else if ((result->size > 2 * word_size(an) && !may_return_in_floats(an, result)) ||
+	else if ((result->size > largest_result(an) && !may_return_in_floats(an, result)) ||
 		 an->image->arch->code->by_reference)
 		holder =
 			&an->cells[reg == REG_NONE ? an->regs.arguments[0] : an->regs.cell_of[reg]];

@@ -6,12 +6,14 @@
 #include "lib/types/analysis.h"
 
 enum callee_kind {
-	CALLEE_UNKNOWN,	     /* follows the ABI, as far as we can tell */
-	CALLEE_COMPILED,     /* has a DIE from a compiler */
-	CALLEE_TRACER,	     /* mcount and the like: changes nothing */
-	CALLEE_TLS_RESOLVER, /* __tls_get_addr() */
-	CALLEE_PC_THUNK,     /* puts its return address in @cell */
-	CALLEE_RETPOLINE,    /* goes to the address in @cell */
+	CALLEE_UNKNOWN,	       /* follows the ABI, as far as we can tell */
+	CALLEE_COMPILED,       /* has a DIE from a compiler */
+	CALLEE_TRACER,	       /* mcount and the like: changes nothing */
+	CALLEE_POPPING_TRACER, /* but for the word that its caller has pushed for it */
+	CALLEE_THREAD_POINTER, /* returns that, and changes nothing else */
+	CALLEE_TLS_RESOLVER,   /* __tls_get_addr() */
+	CALLEE_PC_THUNK,       /* puts its return address in @cell */
+	CALLEE_RETPOLINE,      /* goes to the address in @cell */
 };
 
 struct argument {
@@ -30,6 +32,12 @@ struct callee {
 	uint8_t argument_count;
 	struct argument arguments[MAX_ARGUMENTS];
 };
+
+/* The size of the largest aggregate that general registers return. */
+static inline unsigned int largest_result(const struct analysis *an)
+{
+	return (an->image->arch->code->one_word_results ? 1 : 2) * word_size(an);
+}
 
 /* signature.c. None gives NULL. @target is 0 for an indirect call. */
 const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64_t return_pc);

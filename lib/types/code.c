@@ -2,6 +2,7 @@
 /* Decodes a routine into steps whose operations name cells. */
 #include <string.h>
 
+#include "lib/object/code_map.h"
 #include "lib/types/calls.h"
 
 static void add_register(struct registers *regs, const struct arch_reg *reg)
@@ -61,6 +62,19 @@ static uint64_t written_cells(const struct registers *regs, const struct regset 
 	return cells;
 }
 
+/* A branch under the same test as the steps before it is a jump that ends their block. */
+static void set_predicate(const struct analysis *an, struct step *step, uint8_t predicate)
+{
+	const struct step *last = an->steps.count ? &an->steps.at[an->steps.count - 1] : NULL;
+
+	if (step->flow == FLOW_BRANCH) {
+		if (!last || last->changes_flags || (last->predicate | 1) != (predicate | 1))
+			return;
+		step->flow = FLOW_JUMP;
+	}
+	step->predicate = predicate;
+}
+
 static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 {
 	const uint8_t *cell_of = an->regs.cell_of;
@@ -75,15 +89,19 @@ static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 		.flow = insn->flow,
 		.condition = insn->zero_test == REG_NONE ? insn->condition : COND_OTHER,
 		.target_cell = cell_of[insn->target_reg],
+		.changes_flags = insn->writes_flags || insn->flow == FLOW_CALL,
 		.is_nop = insn->is_nop,
 	};
 
+	if (insn->predicate)
+		set_predicate(an, &step, insn->predicate);
 	if (!vec_reserve(&an->ops, an->ops.count + INSN_MAX_OPS) || !vec_push(&an->steps, step))
 		return false;
 	for (unsigned int i = 0; i < insn->op_count; i++) {
 		struct op *op = &an->ops.at[an->ops.count++];
 
 		*op = insn->ops[i];
+		op->conditional &= !step.predicate;
 		op->dst = cell_of[op->dst];
 		op->src = cell_of[op->src];
 		op->sum.base = cell_of[op->sum.base];
@@ -147,17 +165,17 @@ void follow_execute(const struct image *image, struct insn *insn)
 }
 
 /* Bytes that do not decode are a step that nothing follows. */
-static bool decode_part(struct analysis *an, const struct range *part)
+static bool decode_run(struct analysis *an, const struct section *section, struct range run,
+		       uint32_t mode)
 {
-	const struct section *section = image_section_at(an->image, part->start);
 	const struct arch_code *code = an->image->arch->code;
-	struct decoder_state state = { 0 };
+	struct decoder_state state = { .mode = mode };
 	uint32_t float_loads[REG_LIMIT];
 	struct regset loaded = { 0 };
 	struct insn insn;
 
-	for (uint64_t pc = part->start; pc < part->end; pc += insn.length) {
-		if (!code->decode(&state, section->bytes + (pc - section->address), part->end - pc,
+	for (uint64_t pc = run.start; pc < run.end; pc += insn.length) {
+		if (!code->decode(&state, section->bytes + (pc - section->address), run.end - pc,
 				  pc, &insn))
 			insn = (struct insn){ .length = code->alignment,
 					      .flow = FLOW_STOP,
@@ -169,6 +187,51 @@ static bool decode_part(struct analysis *an, const struct range *part)
 		if (!add_step(an, pc, &insn))
 			return false;
 		find_float_copies(an, &insn, float_loads, &loaded);
+	}
+	return true;
+}
+
+static bool decode_around_data(struct analysis *an, const struct section *section, struct range run,
+			       uint32_t mode)
+{
+	size_t size = run.end - run.start;
+	bool *is_data = arena_new(&an->arena, bool, size);
+
+	if (!is_data)
+		return false;
+	an->image->arch->code->modes->find_data(
+		mode, section->bytes + (run.start - section->address), size, run.start, is_data);
+	for (size_t at = 0, end = 0; at < size; at = end) {
+		while (end < size && is_data[end] == is_data[at])
+			end++;
+		if (!is_data[at] &&
+		    !decode_run(an, section, (struct range){ run.start + at, run.start + end },
+				mode))
+			return false;
+	}
+	return true;
+}
+
+/* Data among the code has no steps. */
+static bool decode_part(struct analysis *an, const struct range *part)
+{
+	const struct section *section = image_section_at(an->image, part->start);
+	const struct arch *arch = an->image->arch;
+	struct code_run run;
+
+	for (uint64_t pc = part->start; pc < part->end; pc = run.end) {
+		run = code_run_at(an->image, section, pc, part->end);
+		if (run.mode == MODE_DATA)
+			continue;
+		if (arch->mode_frame_pointer)
+			an->regs.frame_pointer =
+				an->regs.cell_of[run.mode ?
+							 arch->mode_frame_pointer :
+							 arch_reg_by_role(arch, ROLE_FRAME_POINTER)
+								 ->dwarf];
+		if (!(run.may_hide_data ? decode_around_data : decode_run)(
+			    an, section, (struct range){ pc, run.end }, run.mode))
+			return false;
 	}
 	return true;
 }

@@ -36,6 +36,8 @@ struct value special_base(struct analysis *an, enum special_base base)
 {
 	const struct dws_type *task;
 
+	if (base == BASE_THREAD_OR_TASK)
+		base = an->image->kernel ? BASE_TASK : BASE_THREAD;
 	if (base == BASE_THREAD && !an->image->kernel)
 		return value_at(VALUE_THREAD, 0);
 	if (base == BASE_PERCPU && an->image->kernel)

@@ -6,14 +6,22 @@
  * each. */
 #define MAX_BLOCK_STEPS 64
 
+/* Compilers put a few conditional instructions in a row. Data that is read as code has no end. */
+#define MAX_SKIPS 32
+
 static bool jumps(const struct step *step)
 {
 	return step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
 }
 
+static bool has_neighbour(const struct analysis *an, const struct step *step)
+{
+	return step + 1 < an->steps.at + an->steps.count && step[1].pc == step->pc + step->length;
+}
+
 static bool falls_through(const struct analysis *an, const struct step *step)
 {
-	if (step + 1 == an->steps.at + an->steps.count || step[1].pc != step->pc + step->length)
+	if (!has_neighbour(an, step))
 		return false;
 	if (step->flow == FLOW_CALL)
 		return !step->callee->noreturn;
@@ -37,6 +45,9 @@ static void mark_leaders(struct analysis *an)
 			mark_leader(an, step_at(an, step->target));
 		if (jumps(step) || !falls_through(an, step))
 			mark_leader(an, n + 1);
+		if (n && (step->predicate != step[-1].predicate ||
+			  (step->predicate && step[-1].changes_flags)))
+			mark_leader(an, n);
 	}
 	vec_for_each(target, &an->table_targets)
 		mark_leader(an, *target);
@@ -80,10 +91,29 @@ static void add_edge(struct analysis *an, uint32_t from, uint32_t to)
 	}
 }
 
+/*
+ * A conditional block runs or is skipped, and the same goes for those after it. The flags are known
+ * to meet the predicate @holds, if that is not 0, so that of two opposite blocks just one runs.
+ */
+static void add_edges_past(struct analysis *an, uint32_t from, uint32_t to, uint8_t holds)
+{
+	for (unsigned int skips = 0;; skips++, to++) {
+		const struct block *block = &an->blocks.at[to];
+		const struct step *last = &an->steps.at[block->first_step + block->step_count - 1];
+
+		if (last->predicate != (holds ^ 1) || skips == MAX_SKIPS)
+			add_edge(an, from, to);
+		if (!last->predicate || last->predicate == holds || skips == MAX_SKIPS ||
+		    !has_neighbour(an, last))
+			return;
+		holds = last->predicate ^ 1;
+	}
+}
+
 static void add_edge_to_step(struct analysis *an, uint32_t from, uint32_t step)
 {
 	if (step != NO_INDEX)
-		add_edge(an, from, an->steps.at[step].block);
+		add_edges_past(an, from, an->steps.at[step].block, 0);
 }
 
 /* All jumps through one table pass its block, so that n of them do not make n * n edges. */
@@ -121,7 +151,7 @@ static void add_fall_throughs(struct analysis *an)
 			continue;
 		if (falls_through(an, last) || (last->flow == FLOW_TRAP && !block[1].pred_count &&
 						last[1].pc == last->pc + last->length))
-			add_edge(an, n, n + 1);
+			add_edges_past(an, n, n + 1, last->changes_flags ? 0 : last->predicate);
 	}
 }
 

@@ -47,7 +47,9 @@ static uint64_t checked_count(const struct analysis *an)
 		if (!block->step_count)
 			break;
 		last = &an->steps.at[block->first_step + block->step_count - 1];
-		if (last->flow != FLOW_BRANCH)
+		if (current_step(an)->predicate) /* the jump needs no branch around it */
+			last = current_step(an);
+		else if (last->flow != FLOW_BRANCH)
 			continue;
 		check = last_comparison(an, block);
 		if (last->condition < COND_BELOW || !check || check->sum.index != CELL_NONE)
@@ -69,13 +71,16 @@ static bool read_target(const struct analysis *an, const struct value *jump, uin
 	uint64_t address = jump->table->address + nth * size, entry;
 	const struct linked_word *word = image_word_at(an->image, address);
 
+	/* Where data among the code is known as such, a table ends before the next instruction. */
+	if (an->image->arch->code->modes && step_at(an, address) != NO_INDEX)
+		return false;
 	if (word)
 		entry = word->value;
 	else if (!image_read(an->image, address, size, &entry))
 		return false;
 	if (jump->flags & VALUE_SIGNED)
 		entry = (uint64_t)sign_extend(entry, size * 8);
-	*target = image_address(an->image, (uint64_t)jump->offset + entry * jump->stride);
+	*target = image_code_address(an->image, (uint64_t)jump->offset + entry * jump->stride);
 	return true;
 }
 
@@ -109,6 +114,19 @@ static void read_targets(struct analysis *an, const struct value *jump, struct j
 	}
 }
 
+/* A jump to the pc plus an index goes to one of the plain jumps that follow it. */
+static void list_jumps(struct analysis *an, struct jump_table *table)
+{
+	for (uint32_t n = an->step + 1; n < an->steps.count; n++) {
+		const struct step *step = &an->steps.at[n];
+
+		if (step->flow == FLOW_JUMP && step->target_cell == CELL_NONE)
+			table->count += push_or_fail(an, &an->table_targets, n);
+		else if (!step->is_nop)
+			break;
+	}
+}
+
 bool find_jump_table(struct analysis *an)
 {
 	const struct value *jump = &an->jump_target;
@@ -116,9 +134,10 @@ bool find_jump_table(struct analysis *an)
 	struct jump_table table = { .base = jump->offset,
 				    .first = (uint32_t)an->table_targets.count };
 
-	if (jump->kind != VALUE_ENTRY)
+	if (jump->kind != VALUE_ENTRY &&
+	    (jump->kind != VALUE_ADDRESS || (!jump->stride && !step->predicate)))
 		return false;
-	table.address = jump->table->address;
+	table.address = jump->kind == VALUE_ENTRY ? jump->table->address : step->pc;
 	for (uint32_t i = 0; i < an->tables.count; i++) {
 		if (an->tables.at[i].address == table.address &&
 		    an->tables.at[i].base == table.base) {
@@ -126,7 +145,10 @@ bool find_jump_table(struct analysis *an)
 			return true;
 		}
 	}
-	read_targets(an, jump, &table);
+	if (jump->kind == VALUE_ENTRY)
+		read_targets(an, jump, &table);
+	else
+		list_jumps(an, &table);
 	if (!table.count || !push_or_fail(an, &an->tables, table))
 		return false;
 	step->table = (uint32_t)an->tables.count - 1;

@@ -117,7 +117,8 @@ static bool find_table(struct analysis *an, const struct access *access, uint64_
 	if (base.index != REG_NONE && base.scale == op->size) {
 		base.index = REG_NONE;
 		base.scale = 0;
-		if (op->size > 1 || read_cell(an, base.base).kind == VALUE_ADDRESS)
+		if (op->size > 1 || base.pc_relative ||
+		    read_cell(an, base.base).kind == VALUE_ADDRESS)
 			start = evaluate_sum(an, &base);
 	} else if ((base.index == REG_NONE || base.scale == 1) && start.start && op->size &&
 		   (start.stride ? start.stride % op->size == 0 : op->size < word_size(an))) {

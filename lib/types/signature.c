@@ -30,7 +30,7 @@ static bool starts_with_float(const struct dws_type *type)
 
 bool may_return_in_floats(const struct analysis *an, const struct dws_type *result)
 {
-	return result->size <= an->image->arch->code->float_result_size &&
+	return !an->image->soft_float && result->size <= an->image->arch->code->float_result_size &&
 	       starts_with_float(result);
 }
 
@@ -48,9 +48,9 @@ static bool hidden_words(const struct analysis *an, const struct dws_type *resul
 	if (*words || !type_is_aggregate(result) ||
 	    an->image->arch->code->result_pointer != REG_NONE)
 		return true;
-	if (result->size > 2 * word_size(an) && may_return_in_floats(an, result))
+	if (result->size > largest_result(an) && may_return_in_floats(an, result))
 		return false;
-	*words = result->size > 2 * word_size(an) || !an->regs.argument_count;
+	*words = result->size > largest_result(an) || !an->regs.argument_count;
 	return *words || (dwarf_diecu(&type_cache(result)->die, &unit, NULL, NULL) &&
 			  !unit_has_scopes(&unit));
 }
@@ -89,7 +89,7 @@ static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct 
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
 		type = type_of(an->debug, &die);
-		if (type->kind == TYPE_FLOAT && !on_stack &&
+		if (type->kind == TYPE_FLOAT && !on_stack && !an->image->soft_float &&
 		    !an->image->arch->code->floats_take_words &&
 		    (type->size <= word_size(an) || !an->image->arch->code->by_reference))
 			continue;

@@ -2,6 +2,7 @@
 /* Recognises PLT entries, veneers and thunks by what their first instructions do. */
 #include <string.h>
 
+#include "lib/object/code_map.h"
 #include "lib/types/calls.h"
 
 #define MAX_STUB_LENGTH 8
@@ -88,6 +89,13 @@ static bool is_in_function(const struct image *image, uint64_t pc)
 	return !symbol || symbol->function;
 }
 
+/* A linker puts such a jump before a stub that callers in the other mode need too. */
+static bool changes_mode(const struct image *image, uint64_t pc, const struct insn *insn)
+{
+	return insn->flow == FLOW_JUMP && insn->target_reg == REG_NONE &&
+	       code_mode_at(image, insn->target) != code_mode_at(image, pc);
+}
+
 static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 {
 	struct tracer tracer = { .image = an->image, .known[REG_NONE] = true };
@@ -117,13 +125,14 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 				return;
 		if (insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
 		    tracer.known[insn.target_reg])
-			stub->destination = tracer.values[insn.target_reg];
+			stub->destination =
+				image_code_address(an->image, tracer.values[insn.target_reg]);
 		if (insn.flow == FLOW_JUMP && insn.target_reg == REG_NONE &&
 		    !is_in_function(an->image, pc))
 			stub->destination = insn.target;
-		if (insn.flow != FLOW_NEXT)
+		if (insn.flow != FLOW_NEXT && !changes_mode(an->image, pc, &insn))
 			return;
-		pc += insn.length;
+		pc = insn.flow == FLOW_NEXT ? pc + insn.length : insn.target;
 	}
 }
 
@@ -176,6 +185,8 @@ static void describe_helper(const struct helper *helper, const char *name, struc
 	static const enum callee_kind kinds[] = {
 		[HELPER_TRANSPARENT] = CALLEE_TRACER,
 		[HELPER_TLS_RESOLVER] = CALLEE_TLS_RESOLVER,
+		[HELPER_POPPING_TRACER] = CALLEE_POPPING_TRACER,
+		[HELPER_THREAD_POINTER] = CALLEE_THREAD_POINTER,
 	};
 
 	for (; helper && helper->name; helper++)

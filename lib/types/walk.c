@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "lib/api.h"
+#include "lib/object/code_map.h"
 
 #define NAME_OF(value, ...)                                                  \
 	({                                                                   \
@@ -180,12 +181,14 @@ static int walk_range(struct walk *walk, struct range range)
 	struct routine routine;
 	int result = 0;
 
+	range.start &= ~(uint64_t)object->image.arch->mode_bits;
 	if (!routine_at(&object->debug, range.start, &routine))
 		return fail(walk->error, -ERANGE, "%s: address %#" PRIx64 " is not in its code",
 			    object->image.path, range.start);
 	if (!analyse_once(walk, &routine))
 		return walk_out_of_memory(walk);
-	if (step_at(&cache->analysis, range.start) == NO_INDEX)
+	if (step_at(&cache->analysis, range.start) == NO_INDEX &&
+	    code_mode_at(&object->image, range.start) != MODE_DATA)
 		return fail(walk->error, -EILSEQ,
 			    "%s: address %#" PRIx64 " is inside an instruction", object->image.path,
 			    range.start);

@@ -33,7 +33,8 @@ static void start_part(const struct printer *printer, const char *text)
 
 static void print_sum(const struct printer *printer, const struct sum *sum)
 {
-	static const char *const bases[] = { "", "thread", "percpu", "task", "cpu-block", "other" };
+	static const char *const bases[] = { "",	  "thread",	    "percpu", "task",
+					     "cpu-block", "thread-or-task", "other" };
 	FILE *out = printer->out;
 	long start = ftell(out);
 

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Tells A32, Thumb and data apart: by mapping symbols, and by the bytes where there are none. */
+#include <string.h>
+
+#include "arch/arm/code.h"
+#include "arch/arm/lower.h"
+#include "util/bytes.h"
+
+#define SAMPLE_WORDS 16
+
+/* "$a", "$t" and "$d" may go on after a dot. */
+static bool mapping_symbol(const char *name, uint32_t *mode)
+{
+	if (name[0] != '$' || !name[1] || !strchr("atd", name[1]) || (name[2] && name[2] != '.'))
+		return false;
+	*mode = name[1] == 'd' ? MODE_DATA : name[1] == 't' ? MODE_THUMB : MODE_A32;
+	return true;
+}
+
+/*
+ * Most A32 instructions have the condition "always", and a function's first has no flags to test.
+ * Of Thumb's halfwords, about one in twelve starts with those four bits.
+ */
+static uint32_t guess_mode(const uint8_t *bytes, size_t size, uint64_t pc)
+{
+	size_t words = min(size / WORD_BYTES, SAMPLE_WORDS), always = 0;
+
+	if (pc % WORD_BYTES || !words || bytes[3] >> 4 < ALWAYS)
+		return MODE_THUMB;
+	for (size_t i = 0; i < words; i++)
+		always += bytes[i * WORD_BYTES + 3] >> 4 == ALWAYS;
+	return 5 * always >= 2 * words ? MODE_A32 : MODE_THUMB;
+}
+
+struct survey {
+	const uint8_t *bytes;
+	bool *is_data;
+	uint32_t start, size;
+	uint32_t addresses[ARM_PC]; /* that registers got from the pc alone, or 0 */
+};
+
+static bool mark(struct survey *survey, uint32_t at, unsigned int size)
+{
+	if (at >= survey->size || size > survey->size - at)
+		return false;
+	memset(survey->is_data + at, true, size);
+	return true;
+}
+
+/* An entry counts halfwords from its table, or is an address, or a distance from the table. */
+static uint32_t target_of(const struct survey *survey, uint32_t table, uint32_t at,
+			  unsigned int size)
+{
+	uint32_t entry = (uint32_t)bytes_load(survey->bytes + at, size, false);
+
+	if (size < WORD_BYTES)
+		return table + 2 * entry;
+	return (entry - survey->start < survey->size ? entry - survey->start : table + entry) & ~1U;
+}
+
+/* A table ends before the first code that it leads to. A byte of padding leads to the table. */
+static void mark_table(struct survey *survey, uint32_t table, unsigned int size)
+{
+	for (uint32_t at = table, end = survey->size; at < end && size <= end - at; at += size) {
+		uint32_t target = target_of(survey, table, at, size);
+
+		if (target >= survey->size)
+			return;
+		mark(survey, at, size);
+		if (target > at)
+			end = min(end, target);
+	}
+}
+
+static void note_load(struct survey *survey, const struct op *op)
+{
+	uint32_t base = op->sum.base < ARM_PC ? survey->addresses[op->sum.base] : 0;
+	uint32_t at = base + (uint32_t)op->sum.disp - survey->start;
+
+	if (!base && (op->sum.base != REG_NONE || !op->sum.pc_relative))
+		return;
+	if (op->sum.index == REG_NONE)
+		mark(survey, at, op->size);
+	else if (op->sum.scale == op->size)
+		mark_table(survey, at, op->size);
+}
+
+static void note_instruction(struct survey *survey, const struct insn *insn)
+{
+	const struct op *op;
+
+	for (op = insn->ops; op < insn->ops + insn->op_count; op++)
+		if (op->kind == OP_LOAD)
+			note_load(survey, op);
+	for (reg_t reg = 0; reg < ARM_PC; reg++)
+		if (regset_has(&insn->written, reg) || insn->flow == FLOW_CALL)
+			survey->addresses[reg] = 0;
+	op = insn->ops;
+	if (insn->op_count && op->kind == OP_SUM && op->dst < ARM_PC && op->sum.pc_relative &&
+	    op->sum.base == REG_NONE && op->sum.index == REG_NONE)
+		survey->addresses[op->dst] = (uint32_t)op->sum.disp;
+}
+
+/* Literals and tables are what the code loads by way of the pc. Nearly all follow that load. */
+static void find_data(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t pc, bool *is_data)
+{
+	struct survey survey = { bytes, is_data, (uint32_t)pc, (uint32_t)size, {} };
+	struct decoder_state state = { .mode = mode };
+	struct insn insn;
+
+	for (size_t at = 0; at < size;) {
+		if (is_data[at] ||
+		    !arm_code.decode(&state, bytes + at, size - at, pc + at, &insn)) {
+			at += arm_code.alignment;
+			continue;
+		}
+		note_instruction(&survey, &insn);
+		at += insn.length;
+	}
+}
+
+const struct code_modes arm_modes = {
+	.mapping_symbol = mapping_symbol,
+	.guess_mode = guess_mode,
+	.find_data = find_data,
+};
