@@ -15,12 +15,12 @@ listing() {
 	find "$tree" -printf '%p %s %T@\n' | sort
 }
 
-# Runs make, which must fail and leave the tree alone, its repository too.
-fails_on_tree() {
+# `on_tree fails|succeeds WORD...` runs make, which must leave the tree alone, its repository too.
+on_tree() {
 	local before
 
 	before=$(listing)
-	fails make "$@" "${settings[@]}"
+	"$1" make "${@:2}" "${settings[@]}"
 	[ "$before" = "$(listing)" ] || fail "make wrote to $tree"
 }
 
@@ -30,10 +30,26 @@ swap_in_table() {
 
 wrong_register() {
 	swap_in_table
-	fails_on_tree check BASE=HEAD CASE=regs
+	on_tree fails check BASE=HEAD CASE=regs
 	says '^  broke +regs/dwarf-names@gcc$' '^ +DWARF register x19$' 'fixed 0, broke 1 and left' \
 		"make repro ARCH=arm64 CASE=regs/dwarf-names@gcc .*KSRC=$tree"
 	(($(grep -c ' CC ' "$build/perf/arm64/build.log") < 10)) || fail 'the rebuild was not incremental'
+}
+
+# The list of expected failures is that of a perf with the wrong entry.
+mended_register() {
+	printf 'version 1\nregs/dwarf-names@* DWARF register x19\n' >"$temporary/expected"
+	swap_in_table
+	git -C "$tree" commit -qam 'Break x19'
+	git -C "$tree" checkout -q pristine -- .
+	on_tree succeeds check BASE=HEAD CASE=regs/dwarf-names expected_failures="$temporary/expected"
+	says '^FIXED arm64: regs/dwarf-names@gcc' ': make expected-failures ARCH=arm64' \
+		'^  fixed +regs/dwarf-names@gcc$' 'fixed 1, broke 0 and left 0'
+}
+
+no_expected_failures() {
+	on_tree fails check CASE=bare/user expected_failures="$temporary/none"
+	says '^FAIL arm64: bare/user@' "^arm64: there is no $temporary/none.*make expected-failures"
 }
 
 function_never_run() {
@@ -45,9 +61,11 @@ function_never_run() {
 		return n + 1;
 		}
 	END
-	fails_on_tree check BASE=HEAD
+	on_tree fails check BASE=HEAD
 	says '^tools/perf/util/dwarf-regs.c:[0-9]+: not covered in never_run\(\)' \
 		'^The gate FAILED on changed lines\.$' 'fixed 0, broke 0 and left'
+	grep -q '>unchanged<.* regs/native (' "$build/perf/dashboard/index.html" ||
+		fail 'the dashboard does not list what the patch left alone'
 	for file in dwarf-regs unwind-libdw annotate-data; do
 		sed -n "\|^SF:tools/perf/util/$file.c|,/^end_of_record/p" \
 			"$build/perf/dashboard/coverage.info" | grep '^LH:[1-9]' || fail "$file.c did not run"
@@ -60,7 +78,7 @@ bisection() {
 		echo "$subject" >"$perf/CREDITS"
 		git -C "$tree" commit -qam "$subject"
 	done
-	succeeds make bisect CASE=regs/dwarf-names@gcc GOOD=HEAD~3 "${settings[@]}"
+	on_tree succeeds bisect CASE=regs/dwarf-names@gcc GOOD=HEAD~3
 	says "^$(git -C "$tree" rev-parse HEAD~) is the first"
 }
 
@@ -71,11 +89,13 @@ git -C "$tree" -c gc.auto=0 commit -qm perf
 git -C "$tree" config gc.auto 0
 git -C "$tree" tag pristine
 shift
-[ $# -gt 0 ] || set -- wrong_register function_never_run bisection
+[ $# -gt 0 ] || set -- wrong_register mended_register no_expected_failures function_never_run bisection
 for test; do
 	git -C "$tree" reset -q --hard pristine
 	case $test in
 	wrong_register) wrong_register ;;
+	mended_register) mended_register ;;
+	no_expected_failures) no_expected_failures ;;
 	function_never_run) function_never_run ;;
 	bisection) bisection ;;
 	*) fail "no test $test" ;;

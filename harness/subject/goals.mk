@@ -12,18 +12,22 @@ $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES)
 ready-tools: $(OUTCOMES)
 
 PERF_PACKAGES := flex bison rsync
-PACKAGES.perf-selftest += $(PERF_PACKAGES)
-INCLUDES.perf-selftest += selftest
-INCLUDES.expected-failures += guest
+DOWNLOADS.perf-selftest += perf-selftest-setup
+INCLUDES.expected-failures += gate
 SETTINGS += SUBJECT PERF_TESTS PERF_FLAGS PERF_COMMIT
 
 # Debian's newest kernel source, or what perf needs of it.
 PERF_TREE := $(CACHE)/perf-source-1
 $(PERF_TREE)/packages:
+	$(call need,mmdebstrap,mmdebstrap)
 	$(call say,FETCH,the sources of perf from Debian sid)
 	$(Q)scripts/cached $(@D) harness/peer/fetch-source
 
-.PHONY: perf-selftest expected-failures
+.PHONY: perf-selftest-setup perf-selftest expected-failures
+perf-selftest-setup:
+	$(Q)$(MAKE) setup SETUP_FOR=guest ARCH=arm64 SUBJECT=perf
+	$(if $(KSRC),,$(Q)$(MAKE) $(PERF_TREE)/packages)
+
 ## perf-selftest [KSRC=]: the long tests of SUBJECT=perf, on a scratch copy of that tree
 perf-selftest: $(if $(KSRC),,$(PERF_TREE)/packages)
 	$(Q)env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL KSRC $(SETTINGS)) O=$(O) \

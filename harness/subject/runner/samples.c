@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/subject/runner/registers.h"
 #include "harness/subject/runner/runner.h"
 
 #define DATA (SCRATCH "/samples.data")
@@ -107,11 +108,26 @@ static void judge_chain(const struct sample *sample, const char *names, bool cut
 	puts(sample->frames.count ? "" : sample->address ? " no frames" : " no such sample");
 }
 
-/* perf calls rax and eax AX, and arm64's x30 lr. */
+static const char *script_name(const char *name)
+{
+#if defined(__x86_64__) || defined(__i386__)
+	/* Both rax and eax are AX. */
+	return name + (strchr("re", name[0]) && name[1] >= 'a');
+#elif defined(SCRIPT_NAMES)
+	static const char *const pairs[][2] = { SCRIPT_NAMES };
+
+	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++)
+		if (!strcmp(name, pairs[i][0]))
+			return pairs[i][1];
+	return name;
+#else
+	return name;
+#endif
+}
+
 static const char *perf_value(const struct sample *sample, const char *name)
 {
-	bool has_prefix = strchr("re", name[0]) && name[1] >= 'a';
-	const char *label = format(" %s:", strcmp(name, "x30") ? name + has_prefix : "lr");
+	const char *label = format(" %s:", script_name(name));
 	const char *found = sample->registers ? strcasestr(sample->registers, label) : NULL;
 
 	return found ? found + strlen(label) : NULL;

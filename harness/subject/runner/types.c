@@ -12,6 +12,7 @@
 #include "harness/guest/expectation.h"
 #include "harness/peer/answer.h"
 #include "harness/perfdata/writer.h"
+#include "harness/subject/runner/registers.h"
 #include "harness/subject/runner/runner.h"
 
 #define DATA (SCRATCH "/types.data")
@@ -33,6 +34,7 @@ static void start_recording(struct writer *writer)
 		.events = { { "cpu-clock", PERF_TYPE_SOFTWARE,
 			      .sample_type = WRITER_BASIC_FIELDS } },
 		.machine = system.machine,
+		.big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
 		.narrow_longs = sizeof(long) == 4,
 		.time = 1,
 	};
@@ -177,8 +179,7 @@ static bool meets(const struct expectation *expectation, const struct perf_answe
 /* A spill may stand on any line, and perf does not say which accesses are to the stack. */
 static bool may_be_spill(const struct manifest_insn *insn)
 {
-	for (const char *const *base = ARGV("(%rsp", "(%esp", "(%rbp)", "(%ebp)", "[sp", "[x29");
-	     *base; base++)
+	for (const char *const *base = ARGV(STACK_BASES); *base; base++)
 		if (strstr(insn->text, *base))
 			return true;
 	return false;
