@@ -184,12 +184,12 @@ static bool single_transfer(struct arm_insn *arm)
 		return true;
 	if (how.base == ARM_PC || bit(word, 23)) {
 		how.subtracts = !bit(word, 23);
-	} else if (bit(word, 11)) {
+	} else if (bit(word, 11) && (bit(word, 10) || bit(word, 8))) {
 		how.offset = immediate(field(word, 7, 0));
 		how.subtracts = !bit(word, 9);
 		how.post_indexed = !bit(word, 10);
 		how.writes_back = bit(word, 8);
-	} else if (field(word, 10, 6)) {
+	} else if (field(word, 11, 6)) {
 		return false;
 	} else {
 		how.offset = arm_shifted(arm, reg_at(arm, RM), LSL, field(word, 5, 4));

@@ -3,10 +3,10 @@
 # The benchmark counts as docs/benchmarks.md says: on a few instructions, with stand-ins for both
 # resolvers, the shares are known.
 #
-# usage: counts.sh BENCH X86_64-TOOL-PREFIX ARM64-TOOL-PREFIX PPC64LE-TOOL-PREFIX
+# usage: counts.sh BENCH X86_64-TOOL-PREFIX ARM64-TOOL-PREFIX PPC64LE-TOOL-PREFIX ARM-TOOL-PREFIX
 set -euo pipefail
 
-bench=$(realpath "$1") x86=$2 arm=$3 ppc=$4
+bench=$(realpath "$1") x86=$2 arm=$3 ppc=$4 arm32=$5
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -37,6 +37,15 @@ END
 	.p2align 4; stxvd2x 0, 1, 9
 	li 3, 0; lis 3, 1; lwsync; dcbt 0, 3; lvsl 0, 0, 3
 END
+"${arm32}as" -march=armv7-a -mfpu=neon -o arm32.o <<'END'
+	.syntax unified; .thumb
+	.p2align 4; ldrb r0, [r1, #1]
+	.p2align 4; ldm r2!, {r0, r1}
+	.p2align 4; ldr r0, [pc, #4]
+	.p2align 4; vld1.32 {d0[1]}, [r0]
+	.p2align 4; stm sp, {r0, r1}
+	push {r4, r8}; vpop {d8}; pld [r0]; tbb [pc, r0]; ldr pc, [r0]; vmov r0, d0[1]
+END
 
 # Typed: 0 and 0x40. Of 0x10 only one access is, and 0x30 is in another section.
 cat >ours <<'END'
@@ -52,13 +61,14 @@ chmod +x ours askperf
 
 run() {
 	"$bench" --cache cache --askperf ./askperf --perf perf --objdump "x86_64=${x86}objdump" \
-		--objdump "arm64=${arm}objdump" --objdump "ppc64le=${ppc}objdump" "$@"
+		--objdump "arm64=${arm}objdump" --objdump "ppc64le=${ppc}objdump" \
+		--objdump "arm=${arm32}objdump" "$@"
 }
 
 # The second run reads the cache.
 for _ in listed cached; do
-	run --dwarfscope ./ours x86.o arm.o ppc.o | awk 'NR > 1 { NF -= 3; print }' | diff - <(
-		printf '%s dwarfscope 5 40.0%% 25.0%%\nperf 5 60.0%% 75.0%%\n' x86.o arm.o ppc.o
+	run --dwarfscope ./ours x86.o arm.o ppc.o arm32.o | awk 'NR > 1 { NF -= 3; print }' | diff - <(
+		printf '%s dwarfscope 5 40.0%% 25.0%%\nperf 5 60.0%% 75.0%%\n' x86.o arm.o ppc.o arm32.o
 	)
 done
 

@@ -21,6 +21,7 @@
 struct check {
 	const struct arch *arch;
 	expect_fn *expect;
+	struct decoder_state state;
 	GHashTable *shown;
 	size_t instructions, accesses, differences;
 };
@@ -60,7 +61,7 @@ static const char *ops_difference(const struct arch *arch, const struct insn *in
 		if (expected->has_constant &&
 		    (((uint64_t)op->sum.disp ^ expected->constant) & low_bits(op->size * 8)))
 			return "constant";
-		if (op->kind < OP_LOAD || op->stack_op)
+		if (op->kind < OP_LOAD || (op->stack_op && !expected->with_stack))
 			continue;
 		if (count == expected->access_count)
 			return "extra access";
@@ -71,16 +72,18 @@ static const char *ops_difference(const struct arch *arch, const struct insn *in
 	return count < expected->access_count ? "missed access" : NULL;
 }
 
-static const char *difference_in(const struct arch *arch, const struct listed *listed,
-				 const struct expectation *expected)
+static const char *difference_in(const struct arch *arch, struct decoder_state *state,
+				 const struct listed *listed, const struct expectation *expected)
 {
-	struct decoder_state state = {};
 	struct insn insn;
 
-	if (!arch->code->decode(&state, listed->bytes, listed->length, listed->address, &insn))
+	state->mode = expected->mode;
+	if (!arch->code->decode(state, listed->bytes, listed->length, listed->address, &insn))
 		return expected->may_refuse ? NULL : "not decoded";
 	if (insn.length != listed->length)
 		return "length";
+	if (insn.predicate != expected->predicate)
+		return "condition";
 	if (insn.target != (expected->has_target ? expected->target : 0))
 		return "target";
 	for (size_t i = 0; !insn.is_nop && i < ARRAY_SIZE(insn.written.bits); i++)
@@ -108,8 +111,8 @@ static void check_instruction(const struct listed *line, void *context)
 		return;
 	check->instructions++;
 	check->accesses += expected.access_count;
-	difference = difference_in(check->arch, &listed, &expected);
-	if (!difference)
+	difference = difference_in(check->arch, &check->state, &listed, &expected);
+	if (!difference || expected.unspecified)
 		return;
 	check->differences++;
 	if (g_hash_table_add(check->shown, g_strconcat(difference, listed.mnemonic, NULL)))
@@ -119,6 +122,8 @@ static void check_instruction(const struct listed *line, void *context)
 static expect_fn *text_reader(const struct arch *arch)
 {
 	switch (arch->machine) {
+	case EM_ARM:
+		return expect_arm;
 	case EM_AARCH64:
 		return expect_arm64;
 	case EM_PPC64:

@@ -28,8 +28,8 @@ $(BENCH_TOOL): $(BENCH_OBJS) $(STATIC_LIB)
 	$(call link,$(shell pkg-config --libs glib-2.0 json-c) $(DWS_LIBS))
 
 $(call add_tool_test,bench/counts@host, \
-	cases/bench/counts.sh $(BENCH_TOOL) $(x86_64.cross) $(arm64.cross) $(ppc64le.cross), \
-	$(BENCH_TOOL))
+	cases/bench/counts.sh $(BENCH_TOOL) $(x86_64.cross) $(arm64.cross) $(ppc64le.cross) \
+	$(arm.cross),$(BENCH_TOOL))
 
 BENCH_OPTIONS = --dwarfscope $(DWARFSCOPE) \
 	$(foreach a,$(ALL_ARCHES),--objdump $(a)=$($(a).cross)objdump)

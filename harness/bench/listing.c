@@ -41,6 +41,7 @@ static void read_bytes(char *text, struct listed *insn)
 	for (; g_ascii_isxdigit(*text); text = end + (*end == ' ')) {
 		uint64_t value = strtoull(text, &end, 16);
 
+		insn->unit = (unsigned int)(end - text) / 2;
 		for (; text < end && insn->length < LISTED_MAX_BYTES; text += 2, value >>= 8)
 			insn->bytes[insn->length++] = (uint8_t)value;
 	}
@@ -74,7 +75,7 @@ static void cut_comment(char *text, bool is_x86)
 {
 	text[strcspn(text, is_x86 ? "#<\n" : ";<\n")] = '\0';
 	text = g_strchomp(text);
-	if (!is_x86 && (text = strstr(text, "\t//")))
+	if (!is_x86 && (text = strstr(text, "\t//") ?: strstr(text, "\t@")))
 		*text = '\0';
 }
 
@@ -92,6 +93,8 @@ static void read_line(char *line, bool is_x86, listed_fn *visit, void *context)
 	rest = strchr(rest + 2, '\t');
 	if (!rest)
 		return;
+	insn.is_doubtful = strstr(rest, "<UN") || strstr(rest, "<undefined>") ||
+			   strstr(rest, "<illegal") || strstr(rest, "<overflow");
 	cut_comment(++rest, is_x86);
 	insn.text = g_strchomp(rest);
 	g_strlcpy(copy, rest, sizeof(copy));

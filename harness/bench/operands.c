@@ -87,9 +87,23 @@ static bool s390_operand(const struct listed *insn, struct operand *operand)
 		       "siga spka sacf ecag lcbb vlgv* vlvg* ves* verll*");
 }
 
+/* A load or store multiple has no brackets. A load of the pc is a branch, as tbb and tbh are. */
+static bool arm_operand(const struct listed *insn, struct operand *operand)
+{
+	const char *first = insn->operands[0];
+
+	if (!is_one_of(insn->mnemonic, "ldm* stm* vldm* vstm* fldm* fstm*"))
+		return in_brackets(insn, operand) && !is_one_of(insn->mnemonic, "pld* pli* tb*") &&
+		       !is_one_of(first, "pc");
+	operand->on_stack = is_one_of(first, "sp sp!");
+	return !is_one_of(first, "sp!");
+}
+
 static syntax_fn *syntax_of(uint16_t machine)
 {
 	switch (machine) {
+	case EM_ARM:
+		return arm_operand;
 	case EM_PPC64:
 		return ppc64_operand;
 	case EM_RISCV:
