@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The byte readers, arrays, escaping and edit distance of util/. */
 #include <stdio.h>
+#include <string.h>
 
 #include "cases/unit/unit.h"
 #include "util/bytes.h"
 #include "util/distance.h"
 #include "util/escape.h"
-#include "util/vec.h"
+#include "util/sort.h"
 
 START_TEST(reads_either_byte_order)
 {
@@ -28,6 +29,38 @@ START_TEST(reader_stops_at_the_end)
 	ck_assert(!reader.overrun);
 	read_uleb128(&reader);
 	ck_assert(reader.overrun);
+}
+END_TEST
+
+struct sorted {
+	uint64_t tie, key;
+};
+
+static int by_key_and_tie(const void *left, const void *right)
+{
+	const struct sorted *a = left, *b = right;
+
+	return compare(a->key, b->key) ?: compare(a->tie, b->tie);
+}
+
+/* Keys that are all alike, that often tie, that lie in clusters, and that take all bits. */
+START_TEST(sorting_by_key_agrees_with_qsort)
+{
+	static const uint64_t masks[] = { 0, 0x1f, 0x80000100000003ff, UINT64_MAX };
+	static struct sorted items[600], expected[ARRAY_SIZE(items)];
+	VEC(struct sorted) list = { .at = items };
+	uint64_t random = 1;
+
+	for (; list.count <= ARRAY_SIZE(items); list.count = list.count * 3 + 1) {
+		vec_for_each(item, &list) {
+			random = random * 6364136223846793005 + 1442695040888963407;
+			*item = (struct sorted){ random, (random ^ random >> 32) & masks[_i] };
+		}
+		memcpy(expected, items, sizeof(items));
+		qsort(expected, list.count, sizeof(*expected), by_key_and_tie);
+		vec_sort_by(&list, key, by_key_and_tie);
+		ck_assert_int_eq(memcmp(items, expected, sizeof(items)), 0);
+	}
 }
 END_TEST
 
@@ -83,6 +116,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, distance_counts_edits);
 	tcase_add_test(tcase, reads_either_byte_order);
 	tcase_add_test(tcase, reader_stops_at_the_end);
+	tcase_add_loop_test(tcase, sorting_by_key_agrees_with_qsort, 0, 4);
 	tcase_add_test(tcase, array_grows_and_refuses_too_much);
 	tcase_add_loop_test(tcase, text_stays_text, 0, ARRAY_SIZE(escapes));
 }

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "lib/object/debug.h"
+#include "util/sort.h"
 
 static const struct contents nothing;
 
@@ -56,7 +57,7 @@ bool index_open(struct index *index, const struct image *image)
 	*index = (struct index){ .image = image, .catalog_lock = PTHREAD_MUTEX_INITIALIZER };
 	if (!add_units(index, image->dwarf, HOME_INFO) || (alt && !add_units(index, alt, HOME_ALT)))
 		return false;
-	vec_sort(&index->ranges, by_start);
+	vec_sort_by(&index->ranges, start, by_start);
 	return true;
 }
 
@@ -125,11 +126,11 @@ static int name_order(const void *left, const void *right)
 
 static void sort_contents(struct contents *contents)
 {
-	vec_sort(&contents->functions, part_order);
-	vec_sort(&contents->globals, global_order);
-	vec_sort(&contents->thread_locals, global_order);
-	vec_sort(&contents->variable_declarations, name_order);
-	vec_sort(&contents->function_declarations, name_order);
+	vec_sort_by(&contents->functions, start, part_order);
+	vec_sort_by(&contents->globals, address, global_order);
+	vec_sort_by(&contents->thread_locals, address, global_order);
+	vec_sort_by(&contents->variable_declarations, name, name_order);
+	vec_sort_by(&contents->function_declarations, name, name_order);
 }
 
 /* Two threads may scan one unit at once. They find the same, and the slower drops its copy. */
@@ -149,6 +150,8 @@ const struct contents *unit_contents(struct debug *debug, uint32_t unit)
 		return &nothing;
 	}
 	sort_contents(contents);
+	if (contents->missing)
+		debug->index->lacks_parts = true;
 	if (atomic_compare_exchange_strong(&debug->index->units.at[unit].contents, &published,
 					   contents))
 		return contents;
@@ -212,7 +215,7 @@ static struct contents *build_catalog(struct debug *debug)
 		return NULL;
 	}
 	sort_contents(merger.all);
-	vec_sort(&merger.all->definitions, name_order);
+	vec_sort_by(&merger.all->definitions, name, name_order);
 	return merger.all;
 }
 

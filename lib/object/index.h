@@ -78,6 +78,7 @@ struct index {
 	VEC(struct unit_range) ranges;
 	pthread_mutex_t catalog_lock;
 	struct contents *_Atomic catalog;
+	_Atomic bool lacks_parts; /* some unit's contents are missing */
 };
 
 must_check bool index_open(struct index *index, const struct image *image);

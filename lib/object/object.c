@@ -64,7 +64,7 @@ void object_warn_of_missing(struct dws_object *object)
 	uint32_t count = 0, first = 0;
 	struct dws_error text;
 
-	if (object->warned_of_missing || !object->options.warn)
+	if (!object->index.lacks_parts || object->warned_of_missing || !object->options.warn)
 		return;
 	for (uint32_t unit = (uint32_t)object->index.units.count; unit-- > 0;) {
 		const struct contents *contents = object->index.units.at[unit].contents;
@@ -74,8 +74,6 @@ void object_warn_of_missing(struct dws_object *object)
 			count++;
 		}
 	}
-	if (!count)
-		return;
 	error_set(&text, 0,
 		  "%s: no types for %u unit%s whose split debug info is missing, such as %s "
 		  "(libdw reads .dwp packages only from 0.191 on)",

@@ -5,6 +5,8 @@
 #include <libiberty/demangle.h>
 #include <string.h>
 
+#include "util/sort.h"
+
 /* Labels and aliases can stand between an address and the symbol that holds it. */
 #define LOOK_BACK 16
 #define RANK_SIZED (1U << 6)
@@ -100,7 +102,7 @@ bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits, struct a
 				placed ? entry.placed : entry.sym.st_value, entry.sym.st_size,
 				mode_bits))
 			return false;
-	vec_sort(symbols, by_address);
+	vec_sort_by(symbols, address, by_address);
 	return true;
 }
 
@@ -145,7 +147,7 @@ bool symbols_read_functions(Dwfl_Module *module, struct arena *arena, symbol_vec
 		    !add_symbol(functions, arena, &entry, entry.placed,
 				entry.sym.st_size ?: rest_of_section(&entry), 0))
 			return false;
-	vec_sort(functions, by_address);
+	vec_sort_by(functions, address, by_address);
 	for (size_t i = 1; i < functions->count; i++) {
 		struct symbol *before = &functions->at[i - 1];
 

@@ -77,6 +77,11 @@ struct sampled_code {
 	enum shift shift;
 };
 
+struct unresolved_code {
+	uint64_t function;
+	struct sampled_code *code;
+};
+
 struct tally {
 	uint64_t key;
 	struct sampled_code *code;
@@ -122,7 +127,7 @@ struct dws_report {
 	VEC(struct dws_report_event) events;
 	VEC(struct dws_note) notes;
 
-	VEC(struct sampled_code *) unresolved;
+	VEC(struct unresolved_code) unresolved;
 	VEC(struct addressed_sample) batch;
 	uint64_t writers;
 };

@@ -4,8 +4,10 @@
 #include <string.h>
 
 #include "lib/api.h"
+#include "lib/object/routine.h"
 #include "lib/profile/report.h"
 #include "lib/types/preceding.h"
+#include "util/sort.h"
 
 static void note_debug_info(const char *message, void *context)
 {
@@ -88,7 +90,7 @@ struct sampled_code *report_code(struct dws_report *report, const struct dws_sit
 	entry.target = reason ? target_untyped(report, reason) : NULL;
 	code = report_intern(report, &report->codes, &entry, sizeof(entry));
 	if (code && !reason)
-		report_push(report, &report->unresolved, code);
+		report_push(report, &report->unresolved, (struct unresolved_code){ .code = code });
 	return report->arena.failed ? NULL : code;
 }
 
@@ -175,20 +177,33 @@ static void resolve_code(struct dws_report *report, struct sampled_code *code)
 	}
 }
 
+/* By function first, or one with samples in its hot and its cold part would be analysed twice. */
 static int by_place(const void *left, const void *right)
 {
-	const struct sampled_code *a = *(void *const *)left, *b = *(void *const *)right;
+	const struct unresolved_code *a = left, *b = right;
 
-	return (a->file != b->file ? strcmp(a->file->path, b->file->path) : 0) ?:
-		       compare(a->pc, b->pc);
+	return compare(a->function, b->function) ?:
+		       (a->code->file != b->code->file ? strcmp(a->code->file->path, b->code->file->path) : 0) ?:
+		       compare(a->code->pc, b->code->pc);
+}
+
+/* Code that has no function counts as the first of its unit. */
+static uint64_t function_of(const struct sampled_code *code)
+{
+	struct routine routine = { 0 };
+
+	routine_at(&code->file->object->debug, code->pc, &routine);
+	return (uint64_t)routine.die.unit << 32 | routine.die.distance;
 }
 
 void report_resolve_codes(struct dws_report *report)
 {
-	vec_sort(&report->unresolved, by_place);
-	vec_for_each(code, &report->unresolved)
+	vec_for_each(next, &report->unresolved)
+		next->function = function_of(next->code);
+	vec_sort_by(&report->unresolved, function, by_place);
+	vec_for_each(next, &report->unresolved)
 		if (!report->arena.failed)
-			resolve_code(report, *code);
+			resolve_code(report, next->code);
 	report->unresolved.count = 0;
 }
 
