@@ -1,32 +1,82 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The arenas of arena.h. */
+/*
+ * The arenas of arena.h. libiberty's objalloc calls malloc() for each item of over 512 bytes, as
+ * the state of each block of a function is.
+ */
 #include "util/arena.h"
 
-#include <libiberty/objalloc.h>
+#include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void *arena_alloc(struct arena *arena, size_t count, size_t item_size)
-{
-	void *memory = NULL;
-	size_t size = 0;
+#define MIN_CHUNK 4000
+#define MAX_CHUNK (1 << 20)
+#define ALIGNMENT 8
 
-	if (!arena->pool)
-		arena->pool = objalloc_create();
-	if (arena->pool && !__builtin_mul_overflow(count, item_size, &size) && size < SIZE_MAX / 2)
-		memory = objalloc_alloc(arena->pool, size);
-	if (!memory) {
+struct arena_chunk {
+	struct arena_chunk *next;
+	size_t size;
+	alignas(ALIGNMENT) char bytes[];
+};
+
+static struct arena_chunk *take_spare(struct arena *arena, size_t size)
+{
+	while (arena->spares) {
+		struct arena_chunk *spare = arena->spares;
+
+		arena->spares = spare->next;
+		if (spare->size >= size)
+			return spare;
+		free(spare);
+	}
+	return NULL;
+}
+
+static bool add_chunk(struct arena *arena, size_t size)
+{
+	struct arena_chunk *chunk = take_spare(arena, size);
+
+	if (!chunk) {
+		size = max(size, min(MIN_CHUNK + arena->used / 2, MAX_CHUNK));
+		chunk = malloc(sizeof(*chunk) + size);
+		if (!chunk)
+			return false;
+		chunk->size = size;
+	}
+	chunk->next = arena->chunks;
+	arena->chunks = chunk;
+	arena->next = chunk->bytes;
+	arena->left = chunk->size;
+	return true;
+}
+
+static void *take(struct arena *arena, size_t size)
+{
+	size_t taken = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT ?: ALIGNMENT;
+
+	if (size > SIZE_MAX / 4 || (taken > arena->left && !add_chunk(arena, taken))) {
 		arena->failed = true;
 		return NULL;
 	}
 	arena->used += size;
-	return memset(memory, 0, size);
+	arena->left -= taken;
+	arena->next += taken;
+	return arena->next - taken;
+}
+
+void *arena_alloc(struct arena *arena, size_t count, size_t item_size)
+{
+	size_t size;
+	void *memory =
+		take(arena, __builtin_mul_overflow(count, item_size, &size) ? SIZE_MAX : size);
+
+	return memory ? memset(memory, 0, size) : NULL;
 }
 
 void *arena_copy(struct arena *arena, const void *from, size_t size)
 {
-	void *copy = arena_alloc(arena, 1, size);
+	void *copy = take(arena, size);
 
 	return copy && size ? memcpy(copy, from, size) : copy;
 }
@@ -49,10 +99,20 @@ char *arena_format(struct arena *arena, const char *format, ...)
 	return copy;
 }
 
+void arena_reset(struct arena *arena)
+{
+	while (arena->chunks) {
+		struct arena_chunk *chunk = arena->chunks;
+
+		arena->chunks = chunk->next;
+		chunk->next = arena->spares;
+		arena->spares = chunk;
+	}
+	arena->left = arena->used = 0;
+}
+
 void arena_free(struct arena *arena)
 {
-	if (arena->pool)
-		objalloc_free(arena->pool);
-	arena->pool = NULL;
-	arena->used = 0;
+	arena_reset(arena);
+	take_spare(arena, SIZE_MAX); /* none is as large, so all go */
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Memory that is freed all at once, on libiberty's objalloc. A zeroed arena is empty. */
+/* Memory that is freed all at once. A zeroed arena is empty. */
 #ifndef UTIL_ARENA_H
 #define UTIL_ARENA_H
 
@@ -9,7 +9,9 @@
 #include "util/macros.h"
 
 struct arena {
-	struct objalloc *pool;
+	struct arena_chunk *chunks, *spares;
+	char *next;
+	size_t left; /* in the first chunk */
 	size_t used;
 	bool failed; /* some allocation did, so that a long computation can check once */
 };
@@ -23,5 +25,7 @@ printf_like(2, 3) char *arena_format(struct arena *arena, const char *format, ..
 
 /* Leaves it empty and usable. @failed stays. */
 void arena_free(struct arena *arena);
+/* The same, but it keeps the memory for what comes next. */
+void arena_reset(struct arena *arena);
 
 #endif

@@ -6,12 +6,23 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The unsigned number in the @size bytes at @data, for @size up to 8. */
 static inline uint64_t bytes_load(const uint8_t *data, unsigned int size, bool big_endian)
 {
+	bool native = big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
 	uint64_t value = 0;
+	uint32_t word;
 
+	if (size == sizeof(word)) {
+		memcpy(&word, data, sizeof(word));
+		return native ? word : __builtin_bswap32(word);
+	}
+	if (size == sizeof(value)) {
+		memcpy(&value, data, sizeof(value));
+		return native ? value : __builtin_bswap64(value);
+	}
 	for (unsigned int i = 0; i < size; i++)
 		value = value << 8 | data[big_endian ? i : size - 1 - i];
 	return value;
@@ -72,6 +83,8 @@ static inline uint64_t read_leb128(struct reader *reader, bool is_signed)
 
 static inline uint64_t read_uleb128(struct reader *reader)
 {
+	if (reader->left && *reader->at < 0x80)
+		return *read_bytes(reader, 1);
 	return read_leb128(reader, false);
 }
 

@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "lib/object/cursor.h"
+#include "util/sort.h"
 
 #define MAX_NESTING 256
 
@@ -82,39 +83,42 @@ static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct s
 	}
 }
 
-struct inlined_variable {
+/* Most variables are inlined copies of a few. Each thing that they say is two references away. */
+struct origin {
 	uint64_t key;
 	const struct dws_type *type;
+	const char *name; /* once it has been asked for */
 };
 
-/*
- * Most variables are inlined copies, whose type is two references away. The bytes of the first
- * say which it is, without libdw's search for the unit that it leads into.
- */
-static const struct dws_type *variable_type(struct debug *debug, const struct unit_reader *unit,
-					    struct entry *variable)
+/* The bytes of the reference say which it is, without libdw's search for the unit that it is in. */
+static struct origin *origin_of(struct debug *debug, const struct unit_reader *unit,
+				struct entry *variable)
 {
-	Dwarf_Die *die = &variable->die;
-	struct inlined_variable *known;
-	Dwarf_Attribute origin;
+	struct origin *origin;
+	Dwarf_Attribute attr;
 	uint64_t key;
 
 	if (unit->offset_size != sizeof(uint32_t) ||
-	    !entry_attr(variable, AT_ABSTRACT_ORIGIN, &origin) ||
-	    (origin.form != DW_FORM_ref4 && origin.form != DW_FORM_ref_addr) ||
-	    entry_has(variable, AT_TYPE))
-		return type_of(debug, die);
+	    !entry_attr(variable, AT_ABSTRACT_ORIGIN, &attr) ||
+	    (attr.form != DW_FORM_ref4 && attr.form != DW_FORM_ref_addr) ||
+	    entry_has(variable, AT_TYPE) || entry_has(variable, AT_NAME))
+		return NULL;
 	key = hash_number(
-		origin.form == DW_FORM_ref4 || unit->split ? (uintptr_t)die->cu + origin.form : 0,
-		bytes_load(origin.valp, sizeof(uint32_t), false) << 32);
-	known = table_find(&debug->origins, key);
-	if (known)
-		return known->type;
-	known = debug_add(debug, &debug->origins, key, sizeof(*known));
-	if (!known)
-		return type_of(debug, die);
-	known->type = type_of(debug, die);
-	return known->type;
+		attr.form == DW_FORM_ref4 || unit->split ? (uintptr_t)attr.cu + attr.form : 0,
+		bytes_load(attr.valp, sizeof(uint32_t), false) << 32);
+	origin = table_find(&debug->origins, key);
+	if (!origin && (origin = debug_add(debug, &debug->origins, key, sizeof(*origin))))
+		origin->type = type_of(debug, &variable->die);
+	return origin;
+}
+
+const char *variable_name(struct variable *variable)
+{
+	const char **name = variable->origin ? &variable->origin->name : &variable->name;
+
+	if (!*name)
+		*name = dwarf_diename(&variable->die);
+	return *name;
 }
 
 static void read_variable(struct walk *walk, struct entry *entry, struct scope *scope,
@@ -122,8 +126,8 @@ static void read_variable(struct walk *walk, struct entry *entry, struct scope *
 {
 	struct locals *locals = walk->locals;
 	size_t before = locals->bindings.count;
-	struct variable variable = { entry->die, NULL, NULL, scope->depth,
-				     parameter && !scope->depth };
+	struct variable variable = { entry->die, NULL,	       NULL,
+				     NULL,	 scope->depth, parameter && !scope->depth };
 	Dwarf_Attribute location;
 
 	if (!entry_attr(entry, AT_LOCATION, &location))
@@ -131,7 +135,8 @@ static void read_variable(struct walk *walk, struct entry *entry, struct scope *
 	read_bindings(walk, &location, scope);
 	if (locals->bindings.count == before)
 		return;
-	variable.type = variable_type(walk->debug, &locals->unit, entry);
+	variable.origin = origin_of(walk->debug, &locals->unit, entry);
+	variable.type = variable.origin ? variable.origin->type : type_of(walk->debug, &entry->die);
 	walk->failed |= !vec_push(&locals->variables, variable);
 }
 
@@ -215,7 +220,7 @@ void locals_read(struct locals *locals, struct debug *debug, struct die_ref func
 		return;
 	read_frame_base(&walk, &die);
 	read_children(&walk, &top, &(struct scope){ .entry = &top }, extent);
-	vec_sort(&locals->calls, by_return_pc);
+	vec_sort_by(&locals->calls, return_pc, by_return_pc);
 	if (walk.failed) {
 		debug->arena.failed = true;
 		empty(locals);

@@ -9,17 +9,13 @@
 struct variable {
 	Dwarf_Die die;
 	const struct dws_type *type;
-	const char *name; /* once variable_name() has read it */
-	uint16_t depth;	  /* of its scope: 0 for the function's own */
-	bool parameter;	  /* of the function itself */
+	struct origin *origin; /* what it shares with other inlined copies; or NULL */
+	const char *name;      /* once variable_name() has read it */
+	uint16_t depth;	       /* of its scope: 0 for the function's own */
+	bool parameter;	       /* of the function itself */
 };
 
-static inline const char *variable_name(struct variable *variable)
-{
-	if (!variable->name)
-		variable->name = dwarf_diename(&variable->die);
-	return variable->name;
-}
+const char *variable_name(struct variable *variable);
 
 /* For the pcs in @range, which may be empty, a variable or a piece of it is at @place. */
 struct binding {

@@ -195,8 +195,8 @@ static size_t finish_piece(struct evaluation *eval, uint32_t offset, uint32_t si
 	return place->kind != PLACE_NONE;
 }
 
-size_t read_places(const struct unit_reader *unit, struct reader expression,
-		   const struct place *frame_base, struct place places[MAX_PIECES])
+static size_t evaluate(const struct unit_reader *unit, struct reader expression,
+		       const struct place *frame_base, struct place places[MAX_PIECES])
 {
 	struct evaluation eval = { .unit = unit, .frame_base = frame_base, .code = expression };
 	uint32_t offset = 0;
@@ -215,6 +215,18 @@ size_t read_places(const struct unit_reader *unit, struct reader expression,
 		}
 	}
 	return offset || count ? count : finish_piece(&eval, 0, 0, places);
+}
+
+size_t read_places(const struct unit_reader *unit, struct reader expression,
+		   const struct place *frame_base, struct place places[MAX_PIECES])
+{
+	/* Most are just a register. */
+	if (expression.left != 1 || *expression.at < DW_OP_reg0 || *expression.at > DW_OP_reg31)
+		return evaluate(unit, expression, frame_base, places);
+	*places = (struct place){ .kind = PLACE_REGISTER,
+				  .reg = *expression.at - DW_OP_reg0,
+				  .index = NO_REGISTER };
+	return 1;
 }
 
 bool read_expression(const struct unit_reader *unit, Dwarf_Attribute *attr,

@@ -25,7 +25,7 @@ static void forget_routine(struct analysis *an)
 {
 	table_free(&an->table_loads);
 	table_free(&an->uses);
-	arena_free(&an->arena);
+	arena_reset(&an->arena);
 	an->hidden_edges.count = an->tables.count = an->table_targets.count = 0;
 	an->escapes.count = an->saves.count = an->stack_stores.count = 0;
 	an->cell_count = an->regs.count;
@@ -45,6 +45,7 @@ void analysis_trim(struct analysis *an)
 	if (an->debug->arena.used < MAX_KEPT_TYPE_BYTES)
 		return;
 	forget_callees(an);
+	rows_forget_types(an->rows);
 	debug_forget(an->debug);
 }
 
@@ -52,6 +53,7 @@ void analysis_close(struct analysis *an)
 {
 	forget_routine(an);
 	forget_callees(an);
+	arena_free(&an->arena);
 	locals_free(&an->locals);
 	locals_free(&an->callee_locals);
 	vec_free(&an->parts);

@@ -61,7 +61,7 @@ static void fill_typed(struct analysis *an, struct row *row, const struct value 
 	row->storage = resolution->storage;
 	if (address->kind == VALUE_POINTER)
 		variable = variable_holding(an, address);
-	row->variable = rows_text(an->rows, variable);
+	row->variable = rows_name(an->rows, variable);
 }
 
 void add_row(struct analysis *an, const struct op *op, const struct value *address,

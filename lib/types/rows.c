@@ -20,6 +20,12 @@ struct stored_answer {
 	const char *members[];
 };
 
+/* A few things are asked for again and again. Each has one slot, which it takes from any other. */
+static struct recent *recent_slot(struct rows *rows, uint64_t key)
+{
+	return &rows->recent[key % ARRAY_SIZE(rows->recent)];
+}
+
 const char *rows_text(struct rows *rows, const char *text)
 {
 	struct stored_text *stored;
@@ -38,6 +44,16 @@ const char *rows_text(struct rows *rows, const char *text)
 	memcpy(stored->text, text, strlen(text));
 	rows->arena.failed |= !table_add(&rows->texts, &stored->key);
 	return stored->text;
+}
+
+const char *rows_name(struct rows *rows, const char *name)
+{
+	uint64_t key = hash_number(0, (uintptr_t)name);
+	struct recent *recent = recent_slot(rows, key);
+
+	if (recent->key != key)
+		*recent = (struct recent){ key, .text = rows_text(rows, name) };
+	return recent->text;
 }
 
 struct member_list {
@@ -67,7 +83,7 @@ static void add_member(const struct path *path, void *context)
 static const struct stored_answer *store_answer(struct rows *rows, const struct fit *fit,
 						uint32_t size)
 {
-	const char *type = rows_text(rows, type_name(fit->type));
+	const char *type = rows_name(rows, type_name(fit->type));
 	uint64_t id = type_id(fit->type);
 	struct stored_answer *stored;
 	struct member_list list;
@@ -91,13 +107,30 @@ static const struct stored_answer *store_answer(struct rows *rows, const struct 
 	return stored;
 }
 
+static const struct stored_answer *answer_of(struct rows *rows, const struct fit *fit,
+					     uint32_t size)
+{
+	uint64_t key = hash_number(hash_number(0, (uintptr_t)fit->type), fit->offset);
+	struct recent *recent;
+
+	key = hash_number(hash_number(key, fit->leaf_offset), fit->mask);
+	key = hash_number(key, (uint64_t)size << 1 | fit->leaf_repeats);
+	key = hash_number(key, (uintptr_t)fit->leaf);
+	for (unsigned int i = 0; i < fit->path.depth; i++)
+		key = hash_number(key, (uintptr_t)fit->path.steps[i]);
+	recent = recent_slot(rows, key);
+	if (recent->key != key)
+		*recent = (struct recent){ key, .answer = store_answer(rows, fit, size) };
+	return recent->answer;
+}
+
 void rows_answer(struct rows *rows, struct row *row, const struct fits *fits)
 {
 	const struct dws_answer *distinct[MAX_FITS];
 	size_t count = 0;
 
 	for (size_t i = 0; i < fits->count; i++) {
-		const struct stored_answer *stored = store_answer(rows, &fits->at[i], row->size);
+		const struct stored_answer *stored = answer_of(rows, &fits->at[i], row->size);
 		size_t seen = 0;
 
 		if (!stored)
@@ -120,8 +153,21 @@ const struct dws_type *answer_type(const struct dws_answer *answer)
 	return ((const struct stored_answer *)stored)->type;
 }
 
+void rows_forget_types(struct rows *rows)
+{
+	memset(rows->recent, 0, sizeof(rows->recent));
+}
+
+void rows_clear(struct rows *rows)
+{
+	if (rows->explain || rows->arena.failed)
+		rows_free(rows);
+	rows->list.count = 0;
+}
+
 void rows_free(struct rows *rows)
 {
+	rows_forget_types(rows);
 	vec_free(&rows->list);
 	table_free(&rows->texts);
 	table_free(&rows->answers);

@@ -168,7 +168,7 @@ static bool analyse_once(struct walk *walk, const struct routine *routine)
 	    last->die.unit == routine->die.unit && last->die.distance == routine->die.distance &&
 	    (routine->die.distance || last->part.start == routine->part.start))
 		return true;
-	rows_free(&cache->rows);
+	rows_clear(&cache->rows);
 	cache->rows.explain = walk->options.explain;
 	cache->valid = analyse(&cache->analysis, routine, &cache->rows);
 	return cache->valid;
