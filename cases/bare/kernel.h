@@ -58,6 +58,31 @@ __attribute__((weak)) struct paca_struct **paca_ptrs;
 #define SCRATCH "r9"
 #define FIXUP_TYPE ""
 
+#elif defined(__s390x__)
+
+/* Its members have moved between versions, so only the debug info can tell where they are. */
+struct lowcore {
+	char pad[16];
+	unsigned long kernel_stack;
+	unsigned long current_task;
+	unsigned long percpu_offset;
+	int preempt_count;
+};
+
+static inlined struct lowcore *get_lowcore(void)
+{
+	struct lowcore *lowcore;
+
+	__asm__("llilh %0,0" : "=d"(lowcore));
+	return lowcore;
+}
+
+#define this_cpu_ptr(pointer) shifted(pointer, get_lowcore()->percpu_offset)
+#define this_cpu_read(variable) (*this_cpu_ptr(&(variable)))
+#define PATCHED_NOP "brcl 0,."
+#define FAULTING_LOAD "lgr 1,%0; l 1,0(1)"
+#define SCRATCH "r1"
+
 #else
 
 #define this_cpu_ptr(pointer)                                 \

@@ -3,7 +3,7 @@
  * A kernel module: relocatable, so that every section starts at 0 and only relocations tell which
  * variable an operand names or which function a call reaches.
  *
- * @arch: x86 arm64 ppc64le
+ * @arch: x86 arm64 ppc64le s390x
  * @kind: module
  * @variants: gcc-O2-nopie clang-O2-nopie gcc-O0-dw4-nopie
  * @flags [x86_64]: -mcmodel=kernel
@@ -12,7 +12,7 @@
  * @shape elf: Type: REL
  * @shape elf: \.gnu\.linkonce\.this_module
  * @shape elf: \.init\.text
- * @shape code globals: R_(X86_64|386|AARCH64|PPC64)_
+ * @shape code globals: R_(X86_64|386|AARCH64|PPC64|390)_
  * @shape [x86_64] code per_cpu: %gs:
  */
 #include "cases/bare/kernel.h"
@@ -80,6 +80,7 @@ opaque void per_cpu(void)
 {
 	keep(this_cpu_read(loopback.speed)); // => [64bit] struct port.speed storage=percpu
 					     // => [ppc64le] struct paca_struct.data_offset
+					     // => [s390x] struct lowcore.percpu_offset
 }
 
 opaque void traced(struct port *port)

@@ -4,7 +4,7 @@
  * canary among them, blocks that only __jump_table or __ex_table leads to, and retpolines.
  * GNU ld links it, since lld would pad the file with the 2 GiB before the per-CPU section.
  *
- * @arch: x86_64 arm64
+ * @arch: x86_64 arm64 s390x
  * @kind: image
  * @variants: gcc-O2-nopie clang-O2-nopie gcc-Os-dw4-nopie
  * @flags: -fno-strict-aliasing -fno-asynchronous-unwind-tables -fcf-protection=none
@@ -14,6 +14,7 @@
  * @ldflags [x86_64]: -Wl,--defsym=text_start=0xffffffff81000000,--defsym=percpu_start=0
  * @ldflags [arm64]: -Wl,--defsym=text_start=0xffff800080000000
  * @ldflags [arm64]: -Wl,--defsym=percpu_start=0xffff800080100000
+ * @ldflags [s390x]: -Wl,--defsym=text_start=0x100000,--defsym=percpu_start=0x200000
  * @ldflags: -fuse-ld=bfd -Wl,--build-id=none,-T,cases/bare/vmlinux.lds
  * @unit thunks: -x assembler-with-cpp
  * @shape elf: \.init\.text
@@ -97,13 +98,16 @@ int tracing;
 opaque void this_cpu(void)
 {
 	keep(this_cpu_read(irq_count));		// => int storage=percpu variable=irq_count
+						// => [s390x] struct lowcore.percpu_offset
 	keep(this_cpu_read(runqueues.running)); // => struct runqueue.running storage=percpu
+						// => [s390x] struct lowcore.percpu_offset
 }
 
 opaque void this_cpu_pointer(void)
 {
 	keep(this_cpu_ptr(&runqueues)->running); // => struct runqueue.running storage=percpu
 						 // => [x86_64] unsigned long variable=this_cpu_off
+						 // => [s390x] struct lowcore.percpu_offset
 }
 
 opaque void other_cpu(long cpu)
@@ -117,11 +121,13 @@ opaque void allocated(struct device *device)
 	keep(this_cpu_ptr(device->shares)->running); // => struct device.shares
 						     // => struct runqueue.running
 						     // => [x86_64] unsigned long
+						     // => [s390x] struct lowcore.percpu_offset
 }
 
 opaque void current_pid(void)
 {
 	keep(this_cpu_read(pcpu_hot.current_task)->pid);
+	// => [s390x] struct lowcore.percpu_offset
 	// => struct pcpu_hot.current_task
 	// => struct task_struct.pid
 }

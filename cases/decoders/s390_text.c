@@ -37,7 +37,7 @@ static const struct rule one_operand[] = {
 	  "lg ltg lgat lgg lzrg lrvg lgrl locg* ag alg alcg sg slg slbg msg msgc mg mlg dsg dlg ng "
 	  "og xg cg clg cgrl clgrl cghsi clghsi clgt* bi* cvb cvby lpsw sck sckc spt lpp lbear "
 	  "lcctl lpctl ld ldy ad aw sd sw md dd cd mxd adb sdb mdb ddb cdb kdb sqdb sqd mxdb lxdb "
-	  "lxd madb msdb mad msd may* my myl myh vleg vlebrg vllezg vlrepg vllebrzg ldrv vlbrrepg "
+	  "lxd madb msdb mad msd may mayl mayh my myl myh vleg vlebrg vllezg vlrepg vllebrzg ldrv vlbrrepg "
 	  "vgeg" },
 	{ OP_LOAD, 4,
 	  "l ly lt lat lgf llgf ltgf llgt llgtat llgfat llgfsg llzrgf lzrf lfh lfhat lrv lrl lgfrl "
@@ -219,9 +219,13 @@ static void expect_one(const struct arch *arch, const struct listed *listed,
 	int size = size_of(listed, operand, rule->size);
 	struct expected_access *access;
 
-	if (rule->size == BY_MASK && !size)
+	/* An empty mask selects no byte, or no condition. */
+	if ((rule->size == BY_MASK && !size) || (*listed->mnemonic == 'b' && listed->bytes[1] < 16))
 		return;
 	access = add_access(arch, expected, rule->kind, size, operand);
+	/* objdump leaves out an index of v0, as it does one of r0. */
+	if (operand && is_one_of(listed->mnemonic, "vge* vsce*") && !strstr(operand, "%v"))
+		access->has_address = false;
 	if (listed->bytes[0] == 0xc4 || listed->bytes[0] == 0xc6) {
 		access->has_address = true;
 		access->address = sum_address(last_address(listed));

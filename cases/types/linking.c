@@ -17,6 +17,8 @@
  * @shape [arm64] code general_dynamic: ^blr
  * @shape [x86] no-code initial_exec: tls_get_addr
  * @shape [x86] code local_exec: %[fg]s:
+ * @shape [s390x] code general_dynamic: tls_get_offset
+ * @shape [s390x] code local_exec: ^ear %r\d+,%a1
  * @shape [arm64] code local_exec: tpidr_el0
  * @shape [riscv64] code general_dynamic: tls_get_addr
  * @shape [riscv64] code local_exec: \btp\b

@@ -93,9 +93,11 @@ opaque void chase(const struct outer *outer)
 
 opaque void walk(node_ref node)
 {
-	while (node) {
+	/* s390x can load and test in one instruction, which gets the line of the test. */
+	while (node) {		   // => [s390x gcc O2] load struct node.next
 		keep(node->key);   // => load struct node.key
-		node = node->next; // => load struct node.next
+		node = node->next; // => [!s390x] load struct node.next
+		// => [s390x !O2] load struct node.next; [s390x clang O2] load struct node.next
 	}
 }
 

@@ -151,7 +151,9 @@ opaque void aligned(int value)
 	struct line line;
 
 	use(&line);
-	set(line.owner, value); // => struct line.owner offset=4
+	set(line.owner, value);
+	// => [!s390x] struct line.owner offset=4
+	// => [s390x gcc] struct line.owner offset=4; [s390x clang] maybe struct line.owner
 }
 
 /* No variable describes the pointer, so only the slot can carry its type. */

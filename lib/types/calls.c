@@ -179,7 +179,8 @@ static void learn_result_pointer(struct analysis *an)
 	reg_t reg = an->image->arch->code->result_pointer;
 	struct value *holder;
 
-	if (!result || !type_is_aggregate(result) || an->image->kernel)
+	if (!result || !type_is_aggregate(result) ||
+	    (an->image->kernel && !an->image->arch->code->by_reference))
 		return;
 	if (!an->regs.argument_count)
 		holder = slot_at(an, 0, true);
