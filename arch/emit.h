@@ -73,6 +73,7 @@ static inline void insn_start(struct insn *insn, unsigned int length)
 	insn->executes = 0;
 	insn->writes_flags = false;
 	insn->is_nop = false;
+	insn->pops = 0;
 	insn->op_count = 0;
 }
 

@@ -157,7 +157,8 @@ struct insn {
 	/* Not 0: it does what the instruction at @target does, decoded with this as its carry. */
 	uint8_t executes;
 	bool writes_flags;
-	bool is_nop; /* may be padding */
+	bool is_nop;   /* may be padding */
+	uint16_t pops; /* bytes of arguments that a return takes off the stack */
 	uint8_t op_count;
 	struct op ops[INSN_MAX_OPS]; /* accesses in the order of their rows; the rest is unset */
 };
