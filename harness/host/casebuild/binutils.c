@@ -61,6 +61,12 @@ static const char *keep_without(GStringChunk *strings, const char *text, const c
 	return g_string_chunk_insert_len(strings, text, (gssize)(strlen(text) - strlen(suffix)));
 }
 
+/* Not data, such as .word, nor an instruction's second relocation, which has a line of its own. */
+static bool is_instruction(const char *text)
+{
+	return *text != '.' && !g_str_has_prefix(text, "R_");
+}
+
 static void read_objdump_line(struct disassembly *state, const char *line)
 {
 	static const char heading[] = "Disassembly of section ";
@@ -74,7 +80,7 @@ static void read_objdump_line(struct disassembly *state, const char *line)
 		insn->function = keep_without(state->strings, rest + strlen(" <"), ">:");
 		state->function_start = address;
 	} else if (insn->function && rest > line && g_str_has_prefix(rest, ": ") &&
-		   rest[strlen(": ")] != '.') { /* not data, such as .word */
+		   is_instruction(rest + strlen(": "))) {
 		insn->address = address;
 		insn->function_offset = address - state->function_start;
 		insn->text = g_string_chunk_insert(state->strings, rest + strlen(": "));
