@@ -21,7 +21,7 @@ $(ARM64_SWEEP): cases/decoders/arm64_sweep.s
 	$(Q)$(arm64.cross)as --defsym COUNT=300000 -o $@ $<
 
 crosscheck = $(CROSSCHECK) $(1) $($(1).cross)objdump $(2)
-$(foreach a,x86_64 i386 arm arm64 riscv64 s390x,$(call add_tool_test,decoders/libc-$(a)@host, \
+$(foreach a,x86_64 i386 arm arm64 ppc64le riscv64 s390x,$(call add_tool_test,decoders/libc-$(a)@host, \
 	$(call crosscheck,$(a),$($(a).sysroot)/lib/$($(a).multiarch)/libc.so.6), \
 	$(CROSSCHECK) $($(a).ready)))
 $(call add_tool_test,decoders/sweep-arm64@host,$(call crosscheck,arm64,$(ARM64_SWEEP)), \
@@ -34,6 +34,14 @@ $(ARM_SWEEP): cases/decoders/arm_sweep.s
 	$(Q)$(arm.cross)as --defsym COUNT=60000 -o $@ $<
 $(call add_tool_test,decoders/sweep-arm@host,$(call crosscheck,arm,$(ARM_SWEEP)), \
 	$(CROSSCHECK) $(ARM_SWEEP))
+
+PPC64_SWEEP := $(O)/cases/ppc64_sweep.o
+$(PPC64_SWEEP): cases/decoders/ppc64_sweep.s
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(ppc64le.cross)as --defsym COUNT=60000 -o $@ $<
+$(call add_tool_test,decoders/sweep-ppc64le@host,$(call crosscheck,ppc64le,$(PPC64_SWEEP)), \
+	$(CROSSCHECK) $(PPC64_SWEEP))
 
 RISCV64_SWEEP := $(O)/cases/riscv64_sweep.o
 $(RISCV64_SWEEP): cases/decoders/riscv64_sweep.s

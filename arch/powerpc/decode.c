@@ -28,9 +28,10 @@ static uint32_t next_carry(uint32_t carry, uint32_t word, const struct insn *ins
 	}
 	if (insn->flow == FLOW_JUMP && insn->target_reg == COUNT_REGISTER)
 		return CARRY_IN_TABLE;
-	if (insn->writes_flags || insn->flow == FLOW_CALL)
-		return 0;
-	return insn->is_nop ? carry : carry & ~(uint32_t)CARRY_IN_TABLE;
+	if (insn->is_nop)
+		return carry;
+	return insn->writes_flags || insn->flow == FLOW_CALL ? 0 :
+							       carry & ~(uint32_t)CARRY_IN_TABLE;
 }
 
 /* No instruction has opcode 0: it is padding, a traceback table or a jump table's entry. */

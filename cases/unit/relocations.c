@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "arch/arm64/code.h"
+#include "arch/powerpc/code.h"
 #include "arch/x86/code.h"
 #include "cases/unit/unit.h"
 #include "util/bytes.h"
@@ -21,6 +22,7 @@ static const struct static_reloc addresses = {
 	.place = 0x401ff0,
 	.got = 0x500100,
 	.got_entry = 0x501a28,
+	.global_pointer = 0x508000,
 };
 
 struct patch {
@@ -84,6 +86,32 @@ static const struct patch arm64_patches[] = {
 	{ R_AARCH64_TLSDESC_CALL, 4, 0xd63f0020, 0xd503201f },	     /* nop */
 };
 
+/* <elf.h> lacks the names of Power10's. A prefix is the low half of its instruction. */
+static const struct patch ppc64_patches[] = {
+	{ R_PPC64_NONE, 0, 0, 0 },
+	{ R_PPC64_ADDR64, 8, 0x77, 0x423460 },
+	{ R_PPC64_REL32, 4, 0, 0x21470 },
+	{ R_PPC64_TOC, 8, 0, 0x508010 },
+	{ R_PPC64_REL24, 4, 0x48000001, 0x48021471 },	       /* bl .+0x21470 */
+	{ R_PPC64_REL14, 4, 0x41820000, 0x41821470 },	       /* beq .+0x1470 */
+	{ R_PPC64_REL16_HA, 4, 0x3c4c0000, 0x3c4c0002 },       /* addis r2,r12,2 */
+	{ R_PPC64_TOC16_HA, 4, 0x3d220000, 0x3d22fff2 },       /* addis r9,r2,-14 */
+	{ R_PPC64_TOC16_LO, 4, 0x39290000, 0x3929b460 },       /* addi r9,r9,-0x4ba0 */
+	{ R_PPC64_TOC16_LO_DS, 4, 0xe9290002, 0xe929b462 },    /* lwa r9,-0x4ba0(r9) */
+	{ R_PPC64_TOC16, 4, 0x81220000, 0x81200000 },	       /* out of reach: lwz r9,0(0) */
+	{ R_PPC64_GOT16_DS, 4, 0xe9220000, 0xe9229a28 },       /* ld r9,-0x65d8(r2) */
+	{ R_PPC64_ADDR16_HI, 4, 0x65290000, 0x65290042 },      /* oris r9,r9,0x42 */
+	{ R_PPC64_ADDR16_HIGHER, 4, 0x6129ffff, 0x61290000 },  /* ori r9,r9,0 */
+	{ R_PPC64_ADDR16_HIGHEST, 4, 0x3d20ffff, 0x3d200000 }, /* lis r9,0 */
+	{ 132, 8, 0x3920000006100000, 0x3920147006100002 },    /* PCREL34: pla r9,0x21470 */
+	{ 133, 8, 0xe520000004100000, 0xe520fa380410000f },    /* GOT_PCREL34: pld r9,0xffa38 */
+	{ R_PPC64_GOT_TLSGD16_HA, 4, 0x3c620000, 0x3c6d0042 }, /* addis r3,r13,0x42 */
+	{ R_PPC64_GOT_TLSLD16_HA, 4, 0x3c620000, 0x3c6d0000 }, /* addis r3,r13,0 */
+	{ 148, 8, 0x3860000006100000, 0x386d346006000042 },    /* TLSGD: paddi r3,r13,0x423460 */
+	{ R_PPC64_TLSGD, 4, 0x48000001, 0x60000000 },	       /* nop */
+	{ R_PPC64_REL24, 4, 0x60000000, 0x60000000 }, /* which its second relocation leaves */
+};
+
 static void assert_patch(relocate_fn *relocate, struct static_reloc reloc,
 			 const struct patch *patch)
 {
@@ -114,6 +142,8 @@ START_TEST(patches_as_a_linker_would)
 		assert_patch(i386_relocate, without_addend, &i386_patches[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(arm64_patches); i++)
 		assert_patch(arm64_relocate, addresses, &arm64_patches[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(ppc64_patches); i++)
+		assert_patch(ppc64_relocate, addresses, &ppc64_patches[i]);
 }
 END_TEST
 
@@ -146,6 +176,7 @@ START_TEST(unknown_types_change_nothing)
 	assert_refused(i386_relocate, R_386_COPY);
 	assert_refused(i386_relocate, UINT32_MAX);
 	assert_refused(arm64_relocate, R_AARCH64_COPY);
+	assert_refused(ppc64_relocate, R_PPC64_COPY);
 }
 END_TEST
 
@@ -174,10 +205,24 @@ START_TEST(dynamic_types_are_classified)
 }
 END_TEST
 
+START_TEST(dynamic_types_of_ppc64_are_classified)
+{
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_RELATIVE), DYNAMIC_RELATIVE);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_ADDR64), DYNAMIC_SYMBOL);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_GLOB_DAT), DYNAMIC_SYMBOL);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_JMP_SLOT), DYNAMIC_SYMBOL);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_DTPMOD64), DYNAMIC_TLS_MODULE);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_DTPREL64), DYNAMIC_TLS_OFFSET);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_TPREL64), DYNAMIC_TLS_FROM_TP);
+	ck_assert_int_eq(ppc64_dynamic_reloc(R_PPC64_IRELATIVE), DYNAMIC_OTHER);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, patches_as_a_linker_would);
 	tcase_add_test(tcase, negative_values_keep_their_sign);
 	tcase_add_test(tcase, unknown_types_change_nothing);
 	tcase_add_test(tcase, dynamic_types_are_classified);
+	tcase_add_test(tcase, dynamic_types_of_ppc64_are_classified);
 }
