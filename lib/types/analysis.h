@@ -269,6 +269,8 @@ void find_live_registers(struct analysis *an);
 
 /* jump_tables.c: notes the table that the current step jumps through. True if that is news. */
 bool find_jump_table(struct analysis *an);
+/* NULL if the block has none. */
+const struct op *last_comparison(const struct analysis *an, const struct block *block);
 
 /* facts.c */
 void place_facts(struct analysis *an);

@@ -70,6 +70,7 @@ void add_row(struct analysis *an, const struct op *op, const struct value *addre
 	struct row row = row_of(an, current_step(an), op);
 
 	row.stack_based |= is_frame_pointer(an, op->sum.base);
+	check_loop_bound(an, op, address, resolution);
 	narrow(an, op, address, resolution);
 	if (belongs_to_frame(an, op, address, resolution))
 		resolution->status = DWS_STATUS_FRAME;

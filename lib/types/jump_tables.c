@@ -5,7 +5,7 @@
 #define MAX_ENTRIES 65536
 #define MAX_BLOCKS_BACK 3
 
-static const struct op *last_comparison(const struct analysis *an, const struct block *block)
+const struct op *last_comparison(const struct analysis *an, const struct block *block)
 {
 	for (uint32_t n = block->step_count; n-- > 0;) {
 		const struct step *step = &an->steps.at[block->first_step + n];

@@ -38,4 +38,8 @@ uint64_t bits_in_use(struct analysis *an, const struct op *op);
 const char *explain(struct analysis *an, const struct op *op, const struct value *address,
 		    const struct resolution *resolution);
 
+/* loop_bounds.c: drops the fits if the loop is known to run past their array. */
+void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,
+		      struct resolution *resolution);
+
 #endif

@@ -195,7 +195,8 @@ static bool knows(const struct value *value, struct view fact)
 {
 	return (value->kind == VALUE_POINTER && value->type == fact.type &&
 		value->offset == fact.offset && !value->stride) ||
-	       (value->cast.type == fact.type && value->cast.offset == fact.offset);
+	       (value->cast.type == fact.type && value->cast.offset == fact.offset &&
+		(!value->cast.stride || value->kind != VALUE_POINTER));
 }
 
 void learn(struct analysis *an, struct value *holder, struct view fact, enum source source)

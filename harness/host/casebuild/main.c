@@ -17,8 +17,9 @@ static const GOptionEntry options[] = {
 	{ 0 },
 };
 
-static bool build_variant(struct build build, const char *variant, GString *list, GError **error)
+static bool build_variant(struct build build, const char *asked, GString *list, GError **error)
 {
+	g_autofree char *variant = variant_for_arch(asked, arch);
 	g_autofree char *stem = g_strdup_printf("%s@%s", build.test_case->name, variant);
 	g_autoptr(GPtrArray) objects = g_ptr_array_new_with_free_func(g_free);
 

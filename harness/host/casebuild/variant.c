@@ -53,6 +53,16 @@ bool variant_parse(const char *name, struct variant *variant, GError **error)
 	return true;
 }
 
+/* GNU as for RISC-V leaves every distance in code to the linker, so a .dwo file has them as 0. */
+char *variant_for_arch(const char *name, const char *arch)
+{
+	GString *possible = g_string_new(name);
+
+	if (strcmp(arch, "riscv64") == 0 && g_str_has_prefix(name, "gcc"))
+		g_string_replace(possible, "-split", "", 0);
+	return g_string_free(possible, FALSE);
+}
+
 static enum trait trait_of(const char *text)
 {
 	const struct word *word = find_word(text);
@@ -78,10 +88,9 @@ void variant_add_flags(const struct variant *variant, GStrvBuilder *command)
 		if (word && word->flag)
 			g_strv_builder_add(command, word->flag);
 	}
-	/* A .dwo file gets no relocations: clang refuses to relax with it, and gcc 12 garbles it.
-	 */
+	/* A .dwo file gets no relocations, so no instruction's size may be left open. */
 	if (variant_is(variant, "riscv64") && variant_is(variant, "split"))
-		g_strv_builder_add(command, "-mno-relax");
+		g_strv_builder_add_many(command, "-mno-relax", "-mrelax-all", NULL);
 }
 
 bool condition_check(const char *const *words, const char *const *arches, GError **error)

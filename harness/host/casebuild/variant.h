@@ -29,6 +29,8 @@ struct variant {
 
 /* Sets all traits but the architecture and its bits from a name such as clang-O2-dw4. */
 bool variant_parse(const char *name, struct variant *variant, GError **error);
+/* @name, less what the architecture's toolchain cannot do. */
+char *variant_for_arch(const char *name, const char *arch);
 bool variant_is(const struct variant *variant, const char *word);
 /* For compiling and linking alike. Position independence depends on the output, so is left out. */
 void variant_add_flags(const struct variant *variant, GStrvBuilder *command);
