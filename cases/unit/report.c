@@ -218,7 +218,7 @@ START_TEST(names_no_member_by_the_page_of_a_fault)
 	struct scene scene =
 		open_scene("s390x", NULL, SHOTS({ 2, "scalar", 0, FAULTS, .variable = "totals" }));
 
-	ck_assert_uint_eq(dws_report_event(scene.report, 0)->samples, 2);
+	ck_assert_uint_eq(dws_report_event(scene.report, 0)->total.samples, 2);
 	ck_assert_uint_eq(dws_report_event(scene.report, 0)->by_address, 0);
 	close_scene(&scene);
 }
