@@ -94,7 +94,7 @@ static void place_by_abi(const struct analysis *an, Dwarf_Die *function, struct 
 		    (type->size <= word_size(an) || !an->image->arch->code->by_reference))
 			continue;
 		if (is_complex(type) || type_is_aggregate(type) || !type->size ||
-		    type->size > word_size(an) ||
+		    (type->size > word_size(an) && !an->image->arch->code->by_reference) ||
 		    (!on_stack && position == an->regs.argument_count))
 			return;
 		add_argument(callee, type, on_stack ? CELL_NONE : an->regs.arguments[position],
