@@ -58,6 +58,19 @@ __attribute__((weak)) struct paca_struct **paca_ptrs;
 #define SCRATCH "r9"
 #define FIXUP_TYPE ""
 
+#elif defined(__riscv)
+
+#define this_cpu_ptr(pointer)                           \
+	({                                              \
+		long cpu_;                              \
+		__asm__("lwu %0, 32(tp)" : "=r"(cpu_)); \
+		per_cpu_ptr(pointer, cpu_);             \
+	})
+#define this_cpu_read(variable) (*this_cpu_ptr(&(variable)))
+#define PATCHED_NOP ".4byte 0x13"
+#define FAULTING_LOAD "lw t1, (%0)"
+#define SCRATCH "t1"
+
 #elif defined(__s390x__)
 
 /* Its members have moved between versions, so only the debug info can tell where they are. */

@@ -3,16 +3,17 @@
  * A kernel module: relocatable, so that every section starts at 0 and only relocations tell which
  * variable an operand names or which function a call reaches.
  *
- * @arch: x86 arm64 ppc64le s390x
+ * @arch: x86 arm64 ppc64le riscv64 s390x
  * @kind: module
  * @variants: gcc-O2-nopie clang-O2-nopie gcc-O0-dw4-nopie
  * @flags [x86_64]: -mcmodel=kernel
  * @flags [ppc64le]: -mcmodel=large
+ * @flags [riscv64 !O0]: -mcmodel=medany
  * @unit helper:
  * @shape elf: Type: REL
  * @shape elf: \.gnu\.linkonce\.this_module
  * @shape elf: \.init\.text
- * @shape code globals: R_(X86_64|386|AARCH64|PPC64|390)_
+ * @shape code globals: R_(X86_64|386|AARCH64|PPC64|RISCV|390)_
  * @shape [x86_64] code per_cpu: %gs:
  */
 #include "cases/bare/kernel.h"
@@ -80,6 +81,7 @@ opaque void per_cpu(void)
 {
 	keep(this_cpu_read(loopback.speed)); // => [64bit] struct port.speed storage=percpu
 					     // => [ppc64le] struct paca_struct.data_offset
+					     // => [riscv64] unsigned long
 					     // => [s390x] struct lowcore.percpu_offset
 }
 

@@ -2,11 +2,14 @@
 /*
  * What a kernel's code has that a program's does not: per-CPU variables, x86's current task and
  * canary among them, blocks that only __jump_table or __ex_table leads to, and retpolines.
- * GNU ld links it, since lld would pad the file with the 2 GiB before the per-CPU section.
+ * GNU ld links it, since lld would pad the file with the 2 GiB before the per-CPU section. For
+ * riscv64 it crashes on clang's DWARF 5.
  *
- * @arch: x86_64 arm64 s390x
+ * @arch: x86_64 arm64 riscv64 s390x
  * @kind: image
- * @variants: gcc-O2-nopie clang-O2-nopie gcc-Os-dw4-nopie
+ * @variants: gcc-O2-nopie gcc-Os-dw4-nopie
+ * @variants [!riscv64]: clang-O2-nopie
+ * @variants [riscv64]: clang-O2-dw4-nopie
  * @flags: -fno-strict-aliasing -fno-asynchronous-unwind-tables -fcf-protection=none
  * @flags [x86_64]: -mcmodel=kernel -mno-red-zone -mfunction-return=thunk-extern
  * @flags [x86_64 gcc]: -mindirect-branch=thunk-extern -mindirect-branch-register
@@ -14,8 +17,11 @@
  * @ldflags [x86_64]: -Wl,--defsym=text_start=0xffffffff81000000,--defsym=percpu_start=0
  * @ldflags [arm64]: -Wl,--defsym=text_start=0xffff800080000000
  * @ldflags [arm64]: -Wl,--defsym=percpu_start=0xffff800080100000
+ * @ldflags [riscv64]: -Wl,--defsym=text_start=0xffffffff80000000
+ * @ldflags [riscv64]: -Wl,--defsym=percpu_start=0xffffffff80100000
  * @ldflags [s390x]: -Wl,--defsym=text_start=0x100000,--defsym=percpu_start=0x200000
  * @ldflags: -fuse-ld=bfd -Wl,--build-id=none,-T,cases/bare/vmlinux.lds
+ * @flags [riscv64]: -mcmodel=medany
  * @unit thunks: -x assembler-with-cpp
  * @shape elf: \.init\.text
  * @shape elf: __start___jump_table
@@ -98,8 +104,10 @@ int tracing;
 opaque void this_cpu(void)
 {
 	keep(this_cpu_read(irq_count));		// => int storage=percpu variable=irq_count
+						// => [riscv64] unsigned long
 						// => [s390x] struct lowcore.percpu_offset
 	keep(this_cpu_read(runqueues.running)); // => struct runqueue.running storage=percpu
+						// => [riscv64] unsigned long
 						// => [s390x] struct lowcore.percpu_offset
 }
 
@@ -107,6 +115,7 @@ opaque void this_cpu_pointer(void)
 {
 	keep(this_cpu_ptr(&runqueues)->running); // => struct runqueue.running storage=percpu
 						 // => [x86_64] unsigned long variable=this_cpu_off
+						 // => [riscv64] unsigned long
 						 // => [s390x] struct lowcore.percpu_offset
 }
 
@@ -121,12 +130,14 @@ opaque void allocated(struct device *device)
 	keep(this_cpu_ptr(device->shares)->running); // => struct device.shares
 						     // => struct runqueue.running
 						     // => [x86_64] unsigned long
+						     // => [riscv64] unsigned long
 						     // => [s390x] struct lowcore.percpu_offset
 }
 
 opaque void current_pid(void)
 {
 	keep(this_cpu_read(pcpu_hot.current_task)->pid);
+	// => [riscv64] unsigned long
 	// => [s390x] struct lowcore.percpu_offset
 	// => struct pcpu_hot.current_task
 	// => struct task_struct.pid

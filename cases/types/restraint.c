@@ -102,7 +102,8 @@ opaque void float_constant(struct number *number)
 
 opaque void word_of_bytes(struct text *text, long word)
 {
-	__builtin_memcpy(text->in.bytes, &word, sizeof(word)); // => maybe struct text.in.bytes[]
+	__builtin_memcpy(text->in.bytes, &word, sizeof(word));
+	// => [!riscv64] maybe struct text.in.bytes[]; [riscv64 !Os] maybe struct text.in.bytes[]
 }
 
 opaque void use_object(const void *object)

@@ -103,7 +103,9 @@ opaque void pair(const struct extent *extent)
 
 opaque void copy(struct extent *to, const struct extent *from)
 {
-	set(*to, *from); // => load struct extent.*; store struct extent.*
+	set(*to, *from);
+	// => [!riscv64] load struct extent.*; [!riscv64] store struct extent.*
+	// => [riscv64 !Os] load struct extent.*; [riscv64 !Os] store struct extent.*
 }
 
 opaque void write_back(const struct extent *extent, const struct extent *end)

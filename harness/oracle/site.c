@@ -120,13 +120,19 @@ void site_for_each_leaf(const struct site *site, leaf_fn *visit, void *context)
 	descend(&walk, 0, (struct step){ site->object.layout, 0, site->object.size, NULL });
 }
 
+/* double is the type that aligns an arena for anything, as that of CPython's dtoa.c. */
+static bool is_arena(const struct step *array, const struct step *element)
+{
+	return element->size == 1 || (element->layout->kind == LAYOUT_REAL && array->size >= 2048);
+}
+
 static void survey_leaf(const struct leaf *leaf, void *context)
 {
 	const struct step *scalar = &leaf->steps[leaf->count - 1];
 	struct site_survey *survey = context;
 
 	survey->any = true;
-	survey->raw |= leaf->count > 1 && !scalar->field && scalar->size == 1;
+	survey->raw |= leaf->count > 1 && !scalar->field && is_arena(scalar - 1, scalar);
 	survey->bit_field |= scalar->field && scalar->field->bit_field;
 	survey->first = MIN(survey->first, scalar->start);
 }

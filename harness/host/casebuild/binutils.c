@@ -77,6 +77,8 @@ static void read_objdump_line(struct disassembly *state, const char *line)
 	if (g_str_has_prefix(line, heading)) {
 		insn->section = keep_without(state->strings, line + strlen(heading), ":");
 	} else if (g_str_has_prefix(rest, " <") && g_str_has_suffix(rest, ">:")) {
+		if (g_str_has_prefix(rest, " <.L")) /* a label that a relaxing linker needs */
+			return;
 		insn->function = keep_without(state->strings, rest + strlen(" <"), ">:");
 		state->function_start = address;
 	} else if (insn->function && rest > line && g_str_has_prefix(rest, ": ") &&
