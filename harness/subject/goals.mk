@@ -54,6 +54,7 @@ endif
 endif
 
 PACKAGES.guest += $(PERF_PACKAGES)
+INCLUDES.check := $(filter-out score,$(INCLUDES.check))
 PERF_O := $(SUBJECT_O)
 perf_options = --subject perf --tree $(call quote,$(1))
 perf_collection = $(PERF_O)/$(1)/kselftest/dwarfscope

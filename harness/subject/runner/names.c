@@ -40,6 +40,8 @@ void test_register_names(const char *program)
 		fclose(output);
 	} else if (perf_said("is not a perf-command") || perf_said("not available")) {
 		skip("this perf has no `perf probe`");
+	} else if (perf_lacks("dwarf")) {
+		skip("this perf's `perf probe` knows no variables: it is built without libdw");
 	} else {
 		perf_failed();
 	}

@@ -85,6 +85,11 @@ bool perf_tells(const char *command, const char *option, const char *words)
 	return file_holds(path, words);
 }
 
+bool perf_lacks(const char *feature)
+{
+	return perf_tells("version", "--build-options", format(" %s: [ OFF", feature));
+}
+
 void perf_failed(void)
 {
 	FILE *errors = open_file(PERF_ERRORS, "re");

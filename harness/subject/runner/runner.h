@@ -48,6 +48,8 @@ bool perf_wait(pid_t pid);
 bool perf_run(const char *const *arguments, const char *output);
 /* Whether `perf COMMAND OPTION`, which describes perf and is run only once, prints @words. */
 bool perf_tells(const char *command, const char *option, const char *words);
+/* Whether `perf version --build-options` has @feature off. */
+bool perf_lacks(const char *feature);
 /* Whether the last perf wrote @words to its standard error. */
 bool perf_said(const char *words);
 /* Fails the point PERF_RUNS, and shows what the last perf said. */

@@ -92,7 +92,7 @@ static void judge_chain(const struct sample *sample, const char *names, bool cut
 	bool passed = frames_fit(sample, 0, names, cut), show;
 	const char *gap = strstr(names, " ...");
 
-	if (!passed && perf_tells("version", "--build-options", "libdw-dwarf-unwind: [ OFF"))
+	if (!passed && perf_lacks("libdw-dwarf-unwind"))
 		skip("this perf has no libdw unwinder");
 	show = point(passed, format("chain %.*s", NAME_LIMIT, names));
 	/* Where perf never gets through the C library, the frames before it are still held. */

@@ -255,6 +255,15 @@ static void judge_line(const struct manifest *manifest, const struct manifest_li
 	}
 }
 
+/* This comes first, since `perf report` exits with 0 when it refuses a key. */
+static void skip_without_types(void)
+{
+	if (perf_tells("report", "-h", "--sort") && !perf_tells("report", "-h", "typeoff"))
+		skip("this perf has no data type profiling: `perf report` lacks -s typeoff");
+	if (perf_lacks("dwarf"))
+		skip("this perf has no data type profiling: it is built without libdw");
+}
+
 /* Of a kernel's case, the lines in its companions are not asked about. */
 static void judge(const char *path, bool kernel)
 {
@@ -263,6 +272,7 @@ static void judge(const char *path, bool kernel)
 	size_t position = 0;
 	FILE *output;
 
+	skip_without_types();
 	load_manifest(path, &manifest);
 	if (manifest.failure)
 		errx(EXIT_FAILURE, "the binary does not fit the case: %s", manifest.failure);
@@ -274,8 +284,6 @@ static void judge(const char *path, bool kernel)
 				judge_line(&manifest, line, given);
 			given += line->insns.count;
 		}
-	} else if (perf_tells("report", "-h", "--sort") && !perf_tells("report", "-h", "typeoff")) {
-		skip("this perf has no data type profiling: `perf report` lacks -s typeoff");
 	} else {
 		perf_failed();
 	}
