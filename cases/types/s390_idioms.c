@@ -6,7 +6,7 @@
  * @arch: s390x
  * @variants: gcc-O2 clang-O2 gcc-O3-dw4-nopie
  * @flags: -Wno-unused-parameter
- * @flags [O3]: -march=z14
+ * @flags [O3]: -march=z14 -fno-toplevel-reorder
  * @shape [clang] code copy_member: ^mvc 8\(8,%r2\),16\(%r3\)
  * @shape code clear: ^xc
  * @shape code relative_long: ^strl
@@ -15,6 +15,7 @@
  * @shape code insert_field: ^r[io]sbg
  * @shape code on_condition: ^locg
  * @shape [O3] code vector_sum: ^vl
+ * @shape [O3] code after_array: ^larl .*<limits\+0x20>
  * @shape code fifth_argument: ^stg %r6,
  */
 #include "cases/case.h"
@@ -133,6 +134,32 @@ opaque void fifth_argument(long a, long b, long c, long d, struct order *order)
 	keep(copy->number); // => struct order.number
 }
 
+/* The switch's table comes straight after this array, where an index counted down could start. */
+const long limits[4] = { 1, 2, 3, 4 };
+
+opaque void after_array(unsigned long which)
+{
+	switch (which) { // => [gcc] constant
+	case 0:
+		keep(10);
+		break;
+	case 1:
+		keep(11);
+		break;
+	case 2:
+		keep(12);
+		break;
+	case 3:
+		keep(13);
+		break;
+	case 4:
+		keep(14);
+		break;
+	default:
+		break;
+	}
+}
+
 #define with_order(code, order, ...) \
 	__asm__ volatile(code ::"a"(order) : "r1", "r4", "r5", "cc", "memory", ##__VA_ARGS__)
 
@@ -184,6 +211,7 @@ int main(void)
 	passed(&first);
 	sixth_argument(1, 2, 3, 4, 5, &first);
 	fifth_argument(1, 2, 3, 4, &first);
+	after_array(1);
 	parked(&first);
 	through_slot(&first);
 	multiple(&first);

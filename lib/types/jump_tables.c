@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Reads the targets of a switch's or a computed goto's table. */
-#include "lib/types/analysis.h"
+#include "lib/types/resolve.h"
 
 #define MAX_ENTRIES 65536
 #define MAX_BLOCKS_BACK 3
@@ -82,6 +82,18 @@ static bool read_target(const struct analysis *an, const struct value *jump, uin
 		entry = (uint64_t)sign_extend(entry, size * 8);
 	*target = image_code_address(an->image, (uint64_t)jump->offset + entry * jump->stride);
 	return true;
+}
+
+bool starts_jump_table(const struct analysis *an, const struct value *address, uint32_t entry_size)
+{
+	uint64_t table = image_address(an->image, (uint64_t)address->offset), entry, relative;
+
+	if (address->kind != VALUE_ADDRESS || (entry_size != 4 && entry_size != 8) ||
+	    image_symbol_at(an->image, table) || !image_read(an->image, table, entry_size, &entry))
+		return false;
+	relative = table + (uint64_t)sign_extend(entry, entry_size * 8);
+	return step_at(an, image_code_address(an->image, entry)) != NO_INDEX ||
+	       step_at(an, image_code_address(an->image, relative)) != NO_INDEX;
 }
 
 static uint64_t entry_count(const struct analysis *an, const struct table_load *load)

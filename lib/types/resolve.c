@@ -260,6 +260,8 @@ static void fit_indexed(struct request *request, const struct value *address)
 	size_t first = fits->count, count;
 
 	if (!fit_at(request, *address, 0, &resolution->variable)) {
+		if (starts_jump_table(request->an, address, request->probe->size))
+			return;
 		for (size_t i = 0; i < (address->stride > 1 ? ARRAY_SIZE(beside) : 1); i++)
 			if (fit_beside(request, address, beside[i], &resolution->variable))
 				return;

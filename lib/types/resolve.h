@@ -42,4 +42,7 @@ const char *explain(struct analysis *an, const struct op *op, const struct value
 void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,
 		      struct resolution *resolution);
 
+/* jump_tables.c: whether what lies at @address, in no variable, leads into the routine. */
+bool starts_jump_table(const struct analysis *an, const struct value *address, uint32_t entry_size);
+
 #endif
