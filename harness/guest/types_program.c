@@ -15,6 +15,14 @@
 #include "harness/guest/match.h"
 #include "harness/guest/sampler.h"
 
+/* s390 reports only the page of a fault. Its samples confirm the instruction, but not the offset.
+ */
+#ifdef __s390__
+#define REPORTED_OFFSET(offset) 0
+#else
+#define REPORTED_OFFSET(offset) (offset)
+#endif
+
 struct sampled_access {
 	const struct manifest_line *line;
 	const struct expectation *expectation;
@@ -61,7 +69,7 @@ static int confirm_access(const struct dws_access *access, void *context)
 	struct sampled_access *sampled = context;
 
 	if (access->status == DWS_STATUS_TYPED && access_fulfils(access, sampled->expectation) &&
-	    access->answers[0]->offset == sampled->page_offset)
+	    REPORTED_OFFSET(access->answers[0]->offset) == sampled->page_offset)
 		sampled->confirmed = true;
 	return 0;
 }
