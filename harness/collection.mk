@@ -25,7 +25,9 @@ ifdef COLLECTION
 # they call. Counters are atomic, because the library uses threads.
 MEASURED_SRCS := $(LIB_SRCS) $(CLI_SRCS) $(if $(SANITIZED),$(wildcard cases/unit/*.c))
 $(call objects,$(if $(FOREIGN),,$(MEASURED_SRCS))): private DWS_CFLAGS += --coverage \
-	-fprofile-update=prefer-atomic
+	-fprofile-update=prefer-atomic -fdata-sections
+
+$(call objects,$(if $(FOREIGN),,$(MEASURED_SRCS))): harness/collection.mk
 
 collection: $(if $(FOREIGN),,$(COLLECTION)/bin/dwarfscope)
 $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
@@ -34,6 +36,11 @@ $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
 endif
 
 ifdef GUEST
+
+# The instrumented programs that many tests start.
+COUNTING := $(if $(FOREIGN),,$(UNIT) $(TYPES_RUNNER) $(SAMPLE_RUNNER) $(DWARFSCOPE))
+$(COUNTING): $(call objects,harness/guest/counters.c) harness/guest/counters.lds
+$(COUNTING): private DWS_CFLAGS += -T harness/guest/counters.lds -Wl,--wrap=__gcov_exit
 
 KSELFTEST_RUNNER := $(O)/kselftest/run_kselftest.sh
 GUEST_SYSROOTS := $(foreach a,$(GUEST) $($(GUEST).compat),$($(a).sysroot))

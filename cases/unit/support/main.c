@@ -12,6 +12,7 @@
 
 static struct unit_suite *suites;
 static const char *skip_reason;
+static bool verbose;
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -22,6 +23,19 @@ const char *__asan_default_options(void)
 	return "allocator_may_return_null=1";
 }
 #endif
+
+void __real__mark_point(const char *file, int line);
+void __wrap__mark_point(const char *file, int line);
+
+/*
+ * libcheck writes the place of every assertion that holds to a file, only to name the last one
+ * after a crash. That is worth its time in `make repro`.
+ */
+void __wrap__mark_point(const char *file, int line)
+{
+	if (verbose)
+		__real__mark_point(file, line);
+}
 
 void unit_register(struct unit_suite *suite)
 {
@@ -65,7 +79,8 @@ int main(int argc, char **argv)
 	runner = srunner_create(suite);
 	if (no_fork)
 		srunner_set_fork_status(runner, CK_NOFORK);
-	srunner_run_all(runner, getenv("DWS_VERBOSE") ? CK_VERBOSE : CK_NORMAL);
+	verbose = getenv("DWS_VERBOSE");
+	srunner_run_all(runner, verbose ? CK_VERBOSE : CK_NORMAL);
 	tests = srunner_ntests_run(runner);
 	failures = srunner_ntests_failed(runner);
 	srunner_free(runner);

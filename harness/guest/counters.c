@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Spares each test the merging of a .gcda file for every object, which under emulation costs as
+ * much as the test. With DWS_COUNTERS=FOLDER, a program adds its counters to the one file
+ * FOLDER/PROGRAM. With DWS_COUNTERS_WRITE=1 too, it does nothing but have libgcov write those sums.
+ *
+ * counters.lds gathers the counters, and the linker's --wrap brings libgcov's exit here.
+ */
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+extern uint64_t counters_start[], counters_end[];
+
+void __real___gcov_exit(void);
+void __wrap___gcov_exit(void);
+
+static bool keeps_sums;
+static char path[PATH_MAX];
+
+static size_t counter_count(void)
+{
+	return ((uintptr_t)counters_end - (uintptr_t)counters_start) / sizeof(uint64_t);
+}
+
+/* The sums stay locked until the program ends, as it is about to. */
+static uint64_t *map_sums(void)
+{
+	size_t size = counter_count() * sizeof(uint64_t);
+	int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+	uint64_t *sums = MAP_FAILED;
+
+	if (fd >= 0 && !flock(fd, LOCK_EX) && !ftruncate(fd, (off_t)size))
+		sums = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	if (sums == MAP_FAILED) {
+		warn("%s", path);
+		_exit(EXIT_FAILURE);
+	}
+	return sums;
+}
+
+static void add_counters(uint64_t *to, const uint64_t *from)
+{
+	for (size_t i = 0, count = counter_count(); i < count; i++)
+		if (from[i])
+			to[i] += from[i];
+}
+
+__attribute__((constructor)) static void choose_destination(void)
+{
+	const char *folder = getenv("DWS_COUNTERS");
+
+	if (!folder)
+		return;
+	snprintf(path, sizeof(path), "%s/%s", folder, program_invocation_short_name);
+	keeps_sums = !getenv("DWS_COUNTERS_WRITE");
+	if (!keeps_sums) {
+		add_counters(counters_start, map_sums());
+		exit(EXIT_SUCCESS);
+	}
+}
+
+/* The destructor of every instrumented object calls this. */
+void __wrap___gcov_exit(void)
+{
+	static bool added;
+
+	if (!keeps_sums)
+		__real___gcov_exit();
+	else if (!added)
+		add_counters(map_sums(), counters_start);
+	added = true;
+}
