@@ -80,7 +80,7 @@ static const char *kind_of_pieces(const char *arch)
 
 static int test_known(const struct truth *truth, const char *arch, const char *route)
 {
-	const char *const traits[] = { route, kind_of_pieces(arch), NULL };
+	const char *const traits[] = { route, arch, kind_of_pieces(arch), NULL };
 	g_autofree char *source = NULL;
 	g_auto(GStrv) lines = NULL;
 	unsigned int code = 0, checked = 0, failed = 0;

@@ -226,6 +226,18 @@ opaque void pieces(quota_t *quota)
 }
 #endif
 
+/* Two places are read in turns, each for its own row. The second operand's comes first. */
+#ifdef __s390x__
+opaque void compared(quota_t *quota)
+{
+	__asm__ volatile("clc 0(4,%0),4(%0)" ::"a"(quota) : "memory", "cc");
+	// s390x: exact quota_t +4 limit & quota_t +0 count
+	// s390x: wrong quota_t +0 count & quota_t +4 limit
+}
+#else
+#define compared(quota)
+#endif
+
 static DESCRIPTION void describe(void)
 {
 	STANDARD_SCALARS();
@@ -284,5 +296,6 @@ int main(int argc, char **argv __attribute__((unused)))
 	storage(&boxes[0], &local);
 	edges((const uint16_t *)((const char *)&padded + 3));
 	pieces(&boxes[1].quota);
+	compared(&boxes[1].quota);
 	return 0;
 }
