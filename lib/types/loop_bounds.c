@@ -5,11 +5,12 @@
  */
 #include "lib/types/resolve.h"
 
-static bool is_written_from(const struct analysis *an, uint32_t step, uint8_t cell)
+static bool is_written_later(const struct analysis *an, uint8_t cell)
 {
 	const struct block *block = &an->blocks.at[an->block];
 
-	for (; cell < an->regs.count && step < block->first_step + block->step_count; step++)
+	for (uint32_t step = an->step;
+	     cell < an->regs.count && step < block->first_step + block->step_count; step++)
 		if (an->steps.at[step].written >> cell & 1)
 			return true;
 	return false;
@@ -24,24 +25,61 @@ static uint64_t rounds_until(const struct analysis *an, uint8_t moving, uint8_t 
 	if (from.kind <= VALUE_NUMBER || from.kind > VALUE_POINTER || !from.stride ||
 	    !value_is_exact(&to, from.kind) ||
 	    (from.kind == VALUE_POINTER && from.type != to.type) || to.offset <= from.offset ||
-	    is_written_from(an, an->step, end))
+	    is_written_later(an, end))
 		return 0;
 	return ((uint64_t)to.offset - (uint64_t)from.offset) / from.stride;
 }
 
-/* Of a loop that is just the current block. */
+/* Whether the block does nothing but move several words and step its pointers. */
+static bool only_copies(const struct analysis *an, const struct block *block)
+{
+	const struct step *first = &an->steps.at[block->first_step],
+			  *last = first + block->step_count - 1;
+	unsigned int loads = 0, stores = 0, sums = 0;
+
+	for (const struct op *op = ops_of(an, first); op < ops_of(an, last) + last->op_count;
+	     op++) {
+		loads += op->kind == OP_LOAD && op->reg_class == CLASS_INTEGER;
+		stores += op->kind == OP_STORE;
+		sums += !op_is_access(op) && op->kind != OP_COMPARE;
+	}
+	return loads > 2 && stores >= loads - 1 && sums == 2;
+}
+
+/*
+ * Of a loop that is just the current block. Where its end does not show, a copy may be of any
+ * length, and any other has at least two rounds.
+ */
 static uint64_t rounds_of_loop(const struct analysis *an)
 {
 	const struct block *block = &an->blocks.at[an->block];
 	const struct step *last = &an->steps.at[block->first_step + block->step_count - 1];
 	const struct op *check;
+	uint64_t rounds;
 
 	if (last->target != an->steps.at[block->first_step].pc ||
 	    last->condition != COND_NOT_EQUAL || !(check = last_comparison(an, block)) ||
 	    check->sum.index != CELL_NONE)
 		return 0;
-	return rounds_until(an, check->src, check->sum.base) ?:
-		       rounds_until(an, check->sum.base, check->src);
+	rounds = rounds_until(an, check->src, check->sum.base) ?:
+			 rounds_until(an, check->sum.base, check->src);
+	return rounds ?: only_copies(an, block) ? UINT64_MAX : 2;
+}
+
+static bool steps_up(const struct analysis *an, uint8_t cell, uint32_t stride)
+{
+	const struct block *block = &an->blocks.at[an->block];
+
+	for (uint32_t n = 0; n < block->step_count; n++) {
+		const struct step *step = &an->steps.at[block->first_step + n];
+
+		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
+		     op++)
+			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
+			    op->sum.disp == stride)
+				return true;
+	}
+	return false;
 }
 
 static bool overruns(const struct analysis *an, const struct op *op, const struct value *address,
@@ -49,7 +87,7 @@ static bool overruns(const struct analysis *an, const struct op *op, const struc
 {
 	return address->stride > op->size &&
 	       rounds_of_loop(an) > (fit->array_left + address->stride - 1) / address->stride &&
-	       is_written_from(an, an->blocks.at[an->block].first_step, op->sum.base);
+	       steps_up(an, op->sum.base, address->stride);
 }
 
 void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,

@@ -159,11 +159,18 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 	return true;
 }
 
-static bool is_cpu_offset(const struct analysis *an, const struct resolution *resolution)
+/* clang describes no variable that is only declared, so a module of its has just the symbol. */
+static bool is_cpu_offset(const struct analysis *an, const struct access *access)
 {
-	return an->image->kernel && resolution->variable &&
-	       (strcmp(resolution->variable, "this_cpu_off") == 0 ||
-		strcmp(resolution->variable, "__per_cpu_offset") == 0);
+	const char *name = access->resolution.variable;
+	const struct symbol *symbol;
+
+	if (!an->image->kernel)
+		return false;
+	if (!name && access->address.kind == VALUE_ADDRESS &&
+	    (symbol = image_symbol_at(an->image, (uint64_t)access->address.offset)))
+		name = symbol->name;
+	return name && (strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0);
 }
 
 /* Of a union's members, only a pointer is ever dereferenced. */
@@ -189,7 +196,7 @@ static struct value load_word(struct analysis *an, struct access *access)
 	const struct value *address = &access->address;
 	struct value loaded;
 
-	if (is_cpu_offset(an, resolution))
+	if (is_cpu_offset(an, access))
 		return value_at(VALUE_PERCPU, 0);
 	if (resolution->fits.count == 1 && load_from_cpu_block(an, resolution->fits.at, &loaded))
 		return loaded;
