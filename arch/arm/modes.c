@@ -37,14 +37,19 @@ struct survey {
 	bool *is_data;
 	uint32_t start, size;
 	uint32_t addresses[ARM_PC]; /* that registers got from the pc alone, or 0 */
+	uint32_t bound;		    /* the constant of the last comparison */
+	uint32_t count; /* of entries, if a branch on that has just checked an index; or 0 */
 };
 
-static bool mark(struct survey *survey, uint32_t at, unsigned int size)
+/* In whole halfwords, as code goes on at one. */
+static void mark(struct survey *survey, uint32_t at, unsigned int size)
 {
+	uint32_t start = at & ~1U, end;
+
 	if (at >= survey->size || size > survey->size - at)
-		return false;
-	memset(survey->is_data + at, true, size);
-	return true;
+		return;
+	end = min((at + size + 1) & ~1U, survey->size);
+	memset(survey->is_data + start, true, end - start);
 }
 
 /* An entry counts halfwords from its table, or is an address, or a distance from the table. */
@@ -58,10 +63,13 @@ static uint32_t target_of(const struct survey *survey, uint32_t table, uint32_t 
 	return (entry - survey->start < survey->size ? entry - survey->start : table + entry) & ~1U;
 }
 
-/* A table ends before the first code that it leads to. A byte of padding leads to the table. */
+/* A table ends with its count, and before any code that it leads to. */
 static void mark_table(struct survey *survey, uint32_t table, unsigned int size)
 {
-	for (uint32_t at = table, end = survey->size; at < end && size <= end - at; at += size) {
+	uint64_t counted = survey->count ? table + (uint64_t)survey->count * size : UINT32_MAX;
+
+	for (uint32_t at = table, end = (uint32_t)min(counted, survey->size);
+	     at < end && size <= end - at; at += size) {
 		uint32_t target = target_of(survey, table, at, size);
 
 		if (target >= survey->size)
@@ -85,6 +93,17 @@ static void note_load(struct survey *survey, const struct op *op)
 		mark_table(survey, at, op->size);
 }
 
+static void note_range_check(struct survey *survey, const struct insn *insn)
+{
+	const struct op *op = insn->ops;
+	bool has_bound = insn->op_count && op->kind == OP_COMPARE && op->sum.base == REG_NONE;
+
+	if (insn->writes_flags)
+		survey->bound = has_bound ? (uint32_t)op->sum.disp : UINT32_MAX;
+	if (insn->flow != FLOW_NEXT)
+		survey->count = insn->condition == COND_ABOVE ? survey->bound + 1 : 0;
+}
+
 static void note_instruction(struct survey *survey, const struct insn *insn)
 {
 	const struct op *op;
@@ -93,7 +112,8 @@ static void note_instruction(struct survey *survey, const struct insn *insn)
 		if (op->kind == OP_LOAD)
 			note_load(survey, op);
 	for (reg_t reg = 0; reg < ARM_PC; reg++)
-		if (regset_has(&insn->written, reg) || insn->flow == FLOW_CALL)
+		if (regset_has(&insn->written, reg) ||
+		    (insn->flow != FLOW_NEXT && !insn->predicate))
 			survey->addresses[reg] = 0;
 	op = insn->ops;
 	if (insn->op_count && op->kind == OP_SUM && op->dst < ARM_PC && op->sum.pc_relative &&
@@ -104,7 +124,9 @@ static void note_instruction(struct survey *survey, const struct insn *insn)
 /* Literals and tables are what the code loads by way of the pc. Nearly all follow that load. */
 static void find_data(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t pc, bool *is_data)
 {
-	struct survey survey = { bytes, is_data, (uint32_t)pc, (uint32_t)size, {} };
+	struct survey survey = {
+		.bytes = bytes, .is_data = is_data, .start = (uint32_t)pc, .size = (uint32_t)size
+	};
 	struct decoder_state state = { .mode = mode };
 	struct insn insn;
 
@@ -115,6 +137,7 @@ static void find_data(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t
 			continue;
 		}
 		note_instruction(&survey, &insn);
+		note_range_check(&survey, &insn);
 		at += insn.length;
 	}
 }

@@ -12,7 +12,8 @@
  * @shape [arm64 O2 O3] code dispatch: ^br x
  * @shape [riscv64] code dispatch: ^jr a\d
  * @shape [s390x O2 O3] code dispatch: ^b 0\(%r\d+,%r\d+\)|^br %r([0-9]|1[0-3])$
- * @shape code with_cleanup: _Unwind_Resume
+ * @shape [!arm] code with_cleanup: _Unwind_Resume
+ * @shape [arm] elf: _Unwind_Resume
  */
 #include <stdlib.h>
 

@@ -3,7 +3,9 @@
  * Pointers whose type the code changes or tells only later: void pointers, allocators, containers,
  * downcasts, interior pointers, and arithmetic that leaves an object.
  *
- * @shape [!ppc64le] code allocate: (call|bl|jal|brasl) .*<malloc@plt>
+ * @shape [!ppc64le !arm] code allocate: (call|bl|jal|brasl) .*<malloc@plt>
+ * @shape [arm gcc] code allocate: ^blx .*<malloc@plt>
+ * @shape [arm] elf: R_ARM_JUMP_SLOT .* malloc
  * @shape [ppc64le] code allocate: ^bl .*(plt_call\.|__plt_)malloc
  * @shape [x86_64 !O0] code container: -0xc\(%r\w+\)
  * @shape [arm64 !O0] code container: ^ldur w\d+, \[x\d+, #-12\]

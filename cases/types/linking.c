@@ -10,7 +10,10 @@
  * @shape [x86_64] elf: R_X86_64_GLOB_DAT .* exported
  * @shape [i386] elf: R_386_GLOB_DAT .* exported
  * @shape [arm64] elf: R_AARCH64_GLOB_DAT .* exported
- * @shape [!ppc64le] code through_plt: <find_account@plt>
+ * @shape [!ppc64le !arm] code through_plt: <find_account@plt>
+ * @shape [arm] elf: R_ARM_JUMP_SLOT .* find_account
+ * @shape [arm] elf: R_ARM_GLOB_DAT .* exported
+ * @shape [arm] elf: R_ARM_TLS_DTPMOD32
  * @shape [ppc64le] code through_plt: ^bl .*(plt_call\.|__plt_)find_account
  * @shape [x86] code general_dynamic: tls_get_addr
  * @shape [x86] code local_dynamic: tls_get_addr

@@ -119,14 +119,14 @@ opaque void write_back(const struct extent *extent, const struct extent *end)
 opaque void atomics(struct lock *lock)
 {
 	keep(__sync_fetch_and_add(&lock->waiters, 1));
-	// => struct lock.waiters; [!ppc64le] update struct lock.waiters
+	// => struct lock.waiters; [!ppc64le !arm] update struct lock.waiters
 	keep(exchange_if(&lock->owner, 0, 1));
-	// => struct lock.owner; [!ppc64le !riscv64] update struct lock.owner
+	// => struct lock.owner; [!ppc64le !riscv64 !arm] update struct lock.owner
 	keep(__atomic_load_n(&lock->owner, __ATOMIC_ACQUIRE)); // => load struct lock.owner
 	__atomic_store_n(&lock->owner, 0, __ATOMIC_RELEASE);
 	// => struct lock.owner; [!riscv64] store struct lock.owner
 	lock->count++;
-	// => struct lock.count; [!ppc64le] update struct lock.count
+	// => struct lock.count; [!ppc64le !arm] update struct lock.count
 }
 
 #ifdef __aarch64__

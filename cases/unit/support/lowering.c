@@ -161,8 +161,7 @@ static void print_insn(const struct printer *printer, const struct insn *insn)
 		start_part(printer, "nop");
 }
 
-/* Each run of hex digits is a little-endian number of that many bytes. */
-static size_t parse_code(const char *code, uint8_t *bytes)
+size_t parse_code(const char *code, uint8_t *bytes)
 {
 	size_t size = 0;
 	char *end;

@@ -28,6 +28,9 @@ struct lowering {
 
 #define LOWERING_TEXT_SIZE 256
 
+/* Each run of hex digits is a little-endian number of that many bytes. Returns the size of all. */
+size_t parse_code(const char *code, uint8_t *bytes);
+
 /* Decodes one instruction into @text. Returns its length, or 0. */
 unsigned int describe_lowering(const struct arch *arch, struct decoder_state *state,
 			       const uint8_t *bytes, size_t size, uint64_t pc,
