@@ -109,10 +109,18 @@ struct fact {
 
 /* Over @range, [@start, @end) from a register or the CFA holds a variable or a piece of it. */
 struct stack_variable {
+	uint64_t place; /* @base and @start, to sort by */
 	int64_t start, end;
 	int64_t reach; /* the highest end up to here, among those with this base */
 	const struct binding *binding;
-	uint8_t base; /* a cell, or CELL_NONE for the CFA */
+	uint32_t first_step, end_step; /* at which it can count */
+	uint8_t base;		       /* a cell, or CELL_NONE for the CFA */
+};
+
+/* The stack variables that can count in one stretch of steps, by place. */
+struct region {
+	struct stack_variable *at;
+	size_t count;
 };
 
 struct slot {
@@ -177,6 +185,8 @@ struct analysis {
 	/* What the debug info says of it */
 	VEC(struct fact) facts, unsorted_facts;
 	VEC(struct stack_variable) stack_variables;
+	struct region *regions; /* in the arena */
+	unsigned int region_shift;
 	VEC(const struct binding *) sums;
 
 	/* What the dataflow finds */

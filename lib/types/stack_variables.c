@@ -1,16 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Which variable a byte of the stack frame belongs to at a given instruction. */
 #include "lib/types/frame.h"
+#include "util/sort.h"
 
 #define MAX_DISTANCE 48 /* in instructions */
+#define MIN_REGION_SHIFT 7
+/* Regions grow until a variable is in no more than this many, on average. */
+#define MAX_COPIES 8
 
 static int by_place(const void *left, const void *right)
 {
 	const struct stack_variable *a = left, *b = right;
 
-	return compare(a->base, b->base)	   ?:
-		       compare(a->start, b->start) ?:
-						     compare(a->binding, b->binding);
+	return compare(a->place, b->place) ?: compare(a->binding, b->binding);
 }
 
 static uint64_t size_in_frame(const struct analysis *an, const struct binding *binding)
@@ -21,44 +23,117 @@ static uint64_t size_in_frame(const struct analysis *an, const struct binding *b
 		       type_complete(an->locals.variables.at[binding->variable].type)->size;
 }
 
+/* gcc often loses track of a parameter that is still where the caller put it. */
+static bool is_incoming(const struct analysis *an, const struct binding *binding)
+{
+	return binding->range.start == an->entry && binding->place.reg == PLACE_CFA &&
+	       binding->place.offset >= 0 && an->locals.variables.at[binding->variable].parameter;
+}
+
+/* Those in its range, those where it lingers(), and the store that starts the range. */
+static void find_steps(const struct analysis *an, struct stack_variable *entry)
+{
+	const struct binding *binding = entry->binding;
+	uint32_t margin = binding->fixed ? MAX_DISTANCE : 1;
+
+	entry->end_step = (uint32_t)an->steps.count;
+	if (an->steps.count <= BIT_ULL(MIN_REGION_SHIFT) || is_incoming(an, binding))
+		return;
+	entry->first_step = step_from(an, binding->range.start);
+	entry->first_step -= min(entry->first_step, margin);
+	entry->end_step = min(step_from(an, binding->range.end) + margin, entry->end_step);
+	entry->end_step = max(entry->end_step, entry->first_step);
+}
+
+#define for_each_region(n, an, entry)                                \
+	for (uint32_t n = (entry)->first_step >> (an)->region_shift; \
+	     n <= (entry)->end_step >> (an)->region_shift; n++)
+
+static uint64_t copies_in_regions(const struct analysis *an)
+{
+	uint64_t count = 0;
+
+	vec_for_each(entry, &an->stack_variables)
+		count += (entry->end_step >> an->region_shift) -
+			 (entry->first_step >> an->region_shift) + 1;
+	return count;
+}
+
+static void add_to_region(struct region *region, const struct stack_variable *variable)
+{
+	struct stack_variable *entry = &region->at[region->count++];
+
+	*entry = *variable;
+	entry->reach = entry > region->at && entry[-1].base == entry->base ?
+			       max(entry[-1].reach, entry->end) :
+			       entry->end;
+}
+
+/* A slot of a large function holds thousands of variables in turn, of which a step needs a few. */
+static void fill_regions(struct analysis *an)
+{
+	struct stack_variable *room;
+	size_t count;
+
+	an->region_shift = MIN_REGION_SHIFT;
+	while (copies_in_regions(an) > MAX_COPIES * (uint64_t)an->stack_variables.count)
+		an->region_shift++;
+	count = (an->steps.count >> an->region_shift) + 1;
+	an->regions = arena_new(&an->arena, struct region, count);
+	room = arena_new(&an->arena, struct stack_variable, copies_in_regions(an));
+	if (an->arena.failed)
+		return;
+	vec_for_each(entry, &an->stack_variables)
+		for_each_region(n, an, entry)
+			an->regions[n].count++;
+	for (struct region *region = an->regions; region < an->regions + count; region++) {
+		region->at = room;
+		room += region->count;
+		region->count = 0;
+	}
+	vec_for_each(entry, &an->stack_variables)
+		for_each_region(n, an, entry)
+			add_to_region(&an->regions[n], entry);
+}
+
 void place_stack_variables(struct analysis *an)
 {
 	an->stack_variables.count = 0;
 	vec_for_each(binding, &an->locals.bindings) {
 		const struct place *place = &binding->place;
-		struct stack_variable entry = { .start = place->offset,
-						.binding = binding,
-						.base = cell_of_place(an, place->reg) };
+		struct stack_variable entry;
 
 		if (!is_stored(place) || place->offset != (int32_t)place->offset ||
-		    entry.base == CELL_OTHER)
+		    cell_of_place(an, place->reg) == CELL_OTHER)
 			continue;
+		entry = (struct stack_variable){ .start = place->offset,
+						 .binding = binding,
+						 .base = cell_of_place(an, place->reg) };
+		entry.place = (uint64_t)entry.base << 32 | (uint32_t)(entry.start - INT32_MIN);
 		entry.end = entry.start + (int64_t)size_in_frame(an, binding);
+		find_steps(an, &entry);
 		if (!push_or_fail(an, &an->stack_variables, entry))
 			return;
 	}
-	vec_sort(&an->stack_variables, by_place);
-	vec_for_each(entry, &an->stack_variables)
-		entry->reach = entry > an->stack_variables.at && entry[-1].base == entry->base ?
-				       max(entry[-1].reach, entry->end) :
-				       entry->end;
+	vec_sort_by(&an->stack_variables, place, by_place);
+	fill_regions(an);
 }
 
-/* How many entries sort at or before @start from @base. */
+static const struct region *current_region(const struct analysis *an)
+{
+	return &an->regions[an->step >> an->region_shift];
+}
+
+/* How many entries of the current region sort at or before @start from @base. */
 static size_t count_up_to(const struct analysis *an, uint8_t base, int64_t start)
 {
-	size_t low = 0, high = an->stack_variables.count;
+	const struct region *region = current_region(an);
+	uint64_t place = (uint64_t)base << 32;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		const struct stack_variable *entry = &an->stack_variables.at[middle];
-
-		if (entry->base < base || (entry->base == base && entry->start <= start))
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	if (start < INT32_MIN)
+		return place ? vec_count_up_to(region, place, place - 1) : 0;
+	place |= (uint32_t)(min(start, INT32_MAX) - INT32_MIN);
+	return vec_count_up_to(region, place, place);
 }
 
 static bool frame_offset_of(const struct analysis *an, uint8_t base, int64_t *offset)
@@ -113,13 +188,6 @@ static void admit(struct census *census, const struct occupant *occupant, bool s
 		census->crowded = true;
 }
 
-/* gcc often loses track of a parameter that is still where the caller put it. */
-static bool is_incoming(const struct analysis *an, const struct binding *binding)
-{
-	return binding->range.start == an->entry && binding->place.reg == PLACE_CFA &&
-	       binding->place.offset >= 0 && an->locals.variables.at[binding->variable].parameter;
-}
-
 struct query {
 	int64_t offset;
 	uint64_t pc, next_pc; /* the second differs only for a store */
@@ -164,7 +232,7 @@ static void search_base(const struct analysis *an, struct query *query, uint8_t 
 	int64_t offset = query->offset - base_offset;
 
 	for (size_t i = count_up_to(an, base, offset); i > 0; i--) {
-		const struct stack_variable *entry = &an->stack_variables.at[i - 1];
+		const struct stack_variable *entry = &current_region(an)->at[i - 1];
 		const struct binding *binding = entry->binding;
 		uint64_t pc = binding->fixed ? query->pc : query->next_pc;
 		bool live = pc >= binding->range.start && pc < binding->range.end;
@@ -197,8 +265,8 @@ size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 	query.next_pc = step->pc + (store ? step->length : 0);
 	query.now.count = query.ever.count = 0;
 	query.now.crowded = query.ever.crowded = false;
-	for (size_t i = 0; i < an->stack_variables.count;) {
-		uint8_t base = an->stack_variables.at[i].base;
+	for (size_t i = 0; i < current_region(an)->count;) {
+		uint8_t base = current_region(an)->at[i].base;
 
 		if (frame_offset_of(an, base, &base_offset))
 			search_base(an, &query, base, base_offset);
@@ -217,7 +285,7 @@ static void learn_from_base(struct analysis *an, uint8_t base, int64_t offset, s
 
 	for (size_t i = count_up_to(an, base, offset - 1); i < end; i++) {
 		/* Outer scopes first, as for registers. */
-		const struct binding *binding = an->stack_variables.at[i].binding;
+		const struct binding *binding = current_region(an)->at[i].binding;
 		struct view view;
 
 		if (pc >= binding->range.start && pc < binding->range.end &&
@@ -237,8 +305,8 @@ void learn_located(struct analysis *an, const struct op *op, const struct value 
 			learn_from_base(an, op->sum.base, op->sum.disp, loaded);
 		return;
 	}
-	for (size_t i = 0; i < an->stack_variables.count && !address->stride;) {
-		uint8_t base = an->stack_variables.at[i].base;
+	for (size_t i = 0; i < current_region(an)->count && !address->stride;) {
+		uint8_t base = current_region(an)->at[i].base;
 
 		if (frame_offset_of(an, base, &base_offset))
 			learn_from_base(an, base, address->offset - base_offset, loaded);
