@@ -62,6 +62,21 @@ int option_error(int result, char **argv)
 	return usage_error(argv[0], "unknown option %s", word);
 }
 
+int take_jobs(const char *command, unsigned int *jobs)
+{
+	enum {
+		MAX_JOBS = 1024
+	};
+	char *end;
+	long number = strtol(optarg, &end, 10);
+
+	if (*end || number < 1 || number > MAX_JOBS)
+		return usage_error(command, "-j takes a number from 1 to %d, not '%s'", MAX_JOBS,
+				   optarg);
+	*jobs = (unsigned int)number;
+	return 0;
+}
+
 bool parse_format(const char *text, enum format *format)
 {
 	*format = strcmp(text, "json") == 0 ? FORMAT_JSON : FORMAT_TEXT;

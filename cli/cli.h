@@ -31,6 +31,8 @@ printf_like(2, 3) int usage_error(const char *command, const char *format, ...);
 /* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
 int option_error(int result, char **argv);
 
+/* Reads the argument of -j. Returns 0 or EXIT_USAGE. */
+int take_jobs(const char *command, unsigned int *jobs);
 bool parse_format(const char *text, enum format *format);
 /* Hexadecimal, with or without 0x. */
 bool parse_hex(const char *text, uint64_t *value);

@@ -37,6 +37,8 @@ int take_profile_option(int option, char **argv, struct profile_options *options
 		return take_list(argv[0], &options->report.events);
 	case 'p':
 		return take_list(argv[0], &options->report.processes);
+	case 'j':
+		return take_jobs(argv[0], &options->report.jobs);
 	case OPTION_OBJECT:
 		return take_list(argv[0], &options->report.objects);
 	case OPTION_WEIGHT:

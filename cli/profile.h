@@ -29,15 +29,17 @@ enum {
 	{ "dsos", required_argument, NULL, OPTION_OBJECT },     \
 	{ "weight", required_argument, NULL, OPTION_WEIGHT },   \
 	{ "no-shift", no_argument, NULL, OPTION_NO_SHIFT },     \
+	{ "jobs", required_argument, NULL, 'j' },               \
 	RECORDING_OPTIONS
 /* clang-format on */
-#define PROFILE_LETTERS "e:p:"
+#define PROFILE_LETTERS "e:p:j:"
 
 #define PROFILE_HELP                                                                      \
 	"  -e, --event LIST   only these events, comma-separated\n"                       \
 	"  -p, --process LIST only these process ids or command names\n"                  \
 	"  --object LIST      only code in these programs and libraries\n"                \
 	"  --weight W         period, latency or samples (default: latency if sampled)\n" \
+	"  -j, --jobs N       threads (default: one for each core, up to 8)\n"            \
 	"  --no-shift         leave the samples of imprecise events where they landed\n" RECORDING_HELP
 
 struct profile_options {

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define MAX_JOBS 1024
-
 struct request {
 	struct dws_object_options object_options;
 	struct dws_types_options options;
@@ -34,18 +32,6 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-static int take_jobs(struct request *request)
-{
-	char *end;
-	long jobs = strtol(optarg, &end, 10);
-
-	if (*end || jobs < 1 || jobs > MAX_JOBS)
-		return usage_error("types", "-j takes a number from 1 to %d, not '%s'", MAX_JOBS,
-				   optarg);
-	request->options.jobs = (unsigned int)jobs;
-	return 0;
-}
-
 static int take_option(int option, char **argv, struct request *request)
 {
 	switch (option) {
@@ -66,7 +52,7 @@ static int take_option(int option, char **argv, struct request *request)
 		request->object_options.debug_path = optarg;
 		return 0;
 	case 'j':
-		return take_jobs(request);
+		return take_jobs("types", &request->options.jobs);
 	case 'h':
 		request->help = true;
 		return 0;

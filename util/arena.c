@@ -53,7 +53,7 @@ static bool add_chunk(struct arena *arena, size_t size)
 
 static void *take(struct arena *arena, size_t size)
 {
-	size_t taken = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT ?: ALIGNMENT;
+	size_t taken = (max(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 
 	if (size > SIZE_MAX / 4 || (taken > arena->left && !add_chunk(arena, taken))) {
 		arena->failed = true;

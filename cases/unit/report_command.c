@@ -235,9 +235,21 @@ START_TEST(json_adds_up)
 }
 END_TEST
 
+START_TEST(any_number_of_threads_gives_one_report)
+{
+	const char *command = "report $MEMORY -s type,typeoff,symoff -j";
+	char *one cleanup_free = run_dwarfscope(0, "%s 1", command);
+	char *many cleanup_free = run_dwarfscope(0, "%s 5", command);
+
+	ck_assert_ptr_nonnull(strstr(one, "struct order"));
+	ck_assert_int_eq(strcmp(one, many), 0);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_unchecked_fixture(tcase, write_scenes, remove_scenes);
 	tcase_add_loop_test(tcase, prints, 0, ARRAY_SIZE(runs));
+	tcase_add_test(tcase, any_number_of_threads_gives_one_report);
 	tcase_add_loop_test(tcase, json_adds_up, 0, ARRAY_SIZE(documents));
 }

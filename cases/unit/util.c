@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "cases/unit/unit.h"
+#include "util/arena.h"
 #include "util/bytes.h"
 #include "util/distance.h"
 #include "util/escape.h"
+#include "util/parallel.h"
 #include "util/sort.h"
 
 START_TEST(reads_either_byte_order)
@@ -29,6 +31,42 @@ START_TEST(reader_stops_at_the_end)
 	ck_assert(!reader.overrun);
 	read_uleb128(&reader);
 	ck_assert(reader.overrun);
+}
+END_TEST
+
+START_TEST(arena_reuses_its_memory_and_clears_it)
+{
+	struct arena arena = { 0 };
+	char *first = arena_copy(&arena, "text", 5), *large;
+
+	ck_assert_uint_eq((uintptr_t)arena_alloc(&arena, 0, 1) % sizeof(uint64_t), 0);
+	arena_reset(&arena);
+	ck_assert_ptr_eq(arena_alloc(&arena, 1, 5), first);
+	ck_assert_str_eq(first, "");
+	arena_reset(&arena);
+	large = arena_alloc(&arena, 1000, 100);
+	ck_assert(large && !large[99999] && arena.used == 100000 && !arena.failed);
+	ck_assert(!arena_alloc(&arena, SIZE_MAX / 2, 4) && arena.failed);
+	arena_free(&arena);
+}
+END_TEST
+
+static void count_run(void *context, unsigned int thread, size_t task)
+{
+	_Atomic unsigned int *runs = context;
+
+	runs[task] += thread < 3;
+}
+
+START_TEST(each_task_runs_once)
+{
+	_Atomic unsigned int runs[50] = { 0 };
+
+	run_in_parallel(3, ARRAY_SIZE(runs), count_run, runs);
+	for (size_t i = 0; i < ARRAY_SIZE(runs); i++)
+		ck_assert_uint_eq(runs[i], 1);
+	ck_assert_uint_ge(thread_count(0), 1);
+	ck_assert_uint_eq(thread_count(1000), MAX_THREADS);
 }
 END_TEST
 
@@ -117,6 +155,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, reads_either_byte_order);
 	tcase_add_test(tcase, reader_stops_at_the_end);
 	tcase_add_loop_test(tcase, sorting_by_key_agrees_with_qsort, 0, 4);
+	tcase_add_test(tcase, arena_reuses_its_memory_and_clears_it);
+	tcase_add_test(tcase, each_task_runs_once);
 	tcase_add_test(tcase, array_grows_and_refuses_too_much);
 	tcase_add_loop_test(tcase, text_stays_text, 0, ARRAY_SIZE(escapes));
 }

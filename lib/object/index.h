@@ -76,6 +76,7 @@ struct index {
 	const struct image *image;
 	VEC(struct unit) units;
 	VEC(struct unit_range) ranges;
+	_Atomic size_t next_to_scan; /* for the catalog */
 	pthread_mutex_t catalog_lock;
 	struct contents *_Atomic catalog;
 	_Atomic bool lacks_parts; /* some unit's contents are missing */

@@ -145,8 +145,10 @@ void dws_report_free(struct dws_report *report)
 {
 	if (!report)
 		return;
-	vec_for_each(file, &report->files)
+	vec_for_each(file, &report->files) {
 		dws_object_close((*file)->object);
+		vec_free(&(*file)->unresolved);
+	}
 	table_free(&report->file_table);
 	table_free(&report->type_table);
 	table_free(&report->targets);
@@ -159,7 +161,6 @@ void dws_report_free(struct dws_report *report)
 	vec_free(&report->conflicts);
 	vec_free(&report->events);
 	vec_free(&report->notes);
-	vec_free(&report->unresolved);
 	vec_free(&report->batch);
 	arena_free(&report->arena);
 	free(report);

@@ -12,16 +12,28 @@
 
 #include "lib/object/layout.h"
 #include "lib/object/object.h"
+#include "lib/types/points.h"
+
+/* An instruction that waits for its answer. */
+struct unresolved_code {
+	uint64_t function; /* any number that tells it from the file's others */
+	uint64_t function_size;
+	struct sampled_code *code;
+	const char *section; /* that the address is an offset in; or NULL */
+	struct point point;
+};
 
 /* An ELF file that samples or their data lie in. */
 struct sampled_file {
 	uint64_t key;
 	const char *name; /* as recorded */
 	const char *path;
-	struct dws_object *object; /* NULL if it cannot be opened */
+	struct dws_object *object; /* NULL if it cannot be opened, or until it is needed */
 	const char *reason;	   /* why its code has no types, if it has none */
 	const char *problem;	   /* the same, as a message */
 	uint64_t untyped;	   /* samples that were lost for that reason */
+	VEC(struct unresolved_code) unresolved;
+	struct dws_error error; /* from the thread that opened it */
 };
 
 struct sampled_type {
@@ -77,11 +89,6 @@ struct sampled_code {
 	enum shift shift;
 };
 
-struct unresolved_code {
-	uint64_t function;
-	struct sampled_code *code;
-};
-
 struct tally {
 	uint64_t key;
 	struct sampled_code *code;
@@ -127,7 +134,6 @@ struct dws_report {
 	VEC(struct dws_report_event) events;
 	VEC(struct dws_note) notes;
 
-	VEC(struct unresolved_code) unresolved;
 	VEC(struct addressed_sample) batch;
 	uint64_t writers;
 };
@@ -157,10 +163,14 @@ int report_read_samples(struct dws_report *report, struct dws_error *error);
 struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site);
 struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site,
 				 bool shift);
-void report_resolve_codes(struct dws_report *report);
+/* Sets the target of a code whose point has been answered. */
+void report_take_answer(struct dws_report *report, const struct unresolved_code *answered);
 /* Leaves @row as it is if there is no line. */
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row);
+
+/* report_resolve.c: opens the files, and gives all their unresolved codes a target. */
+void report_resolve_codes(struct dws_report *report);
 
 /* report_targets.c. Those that give a target give NULL when memory runs out. */
 #define REASON_NO_ACCESS "no-access"

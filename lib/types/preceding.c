@@ -2,7 +2,7 @@
 /* Goes back from an instruction to the access that ran just before it. */
 #include "lib/types/preceding.h"
 
-#include "lib/types/walk.h"
+#include "lib/types/analysis.h"
 
 /*
  * An interrupt waits for the slow instruction to retire, and a few quick ones may retire with it,
@@ -46,9 +46,8 @@ static bool is_quick(const struct analysis *an, const struct step *step)
 	       step->flow == FLOW_JUMP;
 }
 
-enum preceding preceding_access(const struct dws_object *object, uint64_t pc, uint64_t *access)
+enum preceding preceding_access(const struct analysis *an, uint64_t pc, uint64_t *access)
 {
-	const struct analysis *an = &object->types->analysis;
 	uint32_t number = step_at(an, pc);
 	const struct step *step;
 

@@ -3,7 +3,9 @@
 #ifndef LIB_TYPES_PRECEDING_H
 #define LIB_TYPES_PRECEDING_H
 
-#include <dwarfscope/object.h>
+#include <stdint.h>
+
+struct analysis;
 
 enum preceding {
 	PRECEDING_FOUND,
@@ -11,7 +13,7 @@ enum preceding {
 	PRECEDING_IN_DOUBT, /* several paths lead here, or one from another function */
 };
 
-/* Reads the graph that dws_types_range() left, so call that on @pc first. */
-enum preceding preceding_access(const struct dws_object *object, uint64_t pc, uint64_t *access);
+/* @an has analysed the routine of @pc. Sets *@access only if it is found. */
+enum preceding preceding_access(const struct analysis *an, uint64_t pc, uint64_t *access);
 
 #endif

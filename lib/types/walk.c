@@ -28,10 +28,38 @@ const char *dws_storage_name(enum dws_storage storage)
 	return NAME_OF(storage, NULL, "pointer", "stack", "global", "tls", "percpu");
 }
 
+bool helper_open(struct helper_thread *helper, struct dws_object *object)
+{
+	bool opened;
+
+	/* libelf may note what a new handle reads, in the Elf that all share. */
+	pthread_mutex_lock(&object->index.catalog_lock);
+	opened = debug_open(&helper->debug, &object->index, false);
+	pthread_mutex_unlock(&object->index.catalog_lock);
+	analysis_open(&helper->analyst.analysis, &helper->debug, &object->types->kernel_edges);
+	return opened;
+}
+
+static void close_analyst(struct analyst *analyst)
+{
+	analysis_close(&analyst->analysis);
+	rows_free(&analyst->rows);
+}
+
+void helper_close(struct helper_thread *helper)
+{
+	close_analyst(&helper->analyst);
+	debug_close(&helper->debug);
+}
+
 static void free_cache(struct types_cache *cache)
 {
-	analysis_close(&cache->analysis);
-	rows_free(&cache->rows);
+	close_analyst(&cache->own);
+	for (size_t i = 0; i < ARRAY_SIZE(cache->helpers); i++) {
+		if (cache->helpers[i])
+			helper_close(cache->helpers[i]);
+		free(cache->helpers[i]);
+	}
 	vec_free(&cache->kernel_edges.list);
 	free(cache);
 }
@@ -75,7 +103,7 @@ int walk_start(struct walk *walk, const struct dws_types_options *options)
 	cache = calloc(1, sizeof(*cache));
 	if (!cache)
 		return walk_out_of_memory(walk);
-	analysis_open(&cache->analysis, &object->debug, &cache->kernel_edges);
+	analysis_open(&cache->own.analysis, &object->debug, &cache->kernel_edges);
 	if (!kernel_edges_read(&cache->kernel_edges, image)) {
 		free_cache(cache);
 		return walk_out_of_memory(walk);
@@ -159,45 +187,53 @@ int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct ra
 	return result;
 }
 
-static bool analyse_once(struct walk *walk, const struct routine *routine)
+static bool analyse_once(struct analyst *analyst, const struct routine *routine, bool explain)
 {
-	struct types_cache *cache = walk->object->types;
-	const struct routine *last = &cache->analysis.routine;
+	const struct routine *last = &analyst->analysis.routine;
 
-	if (cache->valid && cache->rows.explain == walk->options.explain &&
+	if (analyst->valid && analyst->rows.explain == explain &&
 	    last->die.unit == routine->die.unit && last->die.distance == routine->die.distance &&
 	    (routine->die.distance || last->part.start == routine->part.start))
 		return true;
-	rows_clear(&cache->rows);
-	cache->rows.explain = walk->options.explain;
-	cache->valid = analyse(&cache->analysis, routine, &cache->rows);
-	return cache->valid;
+	rows_clear(&analyst->rows);
+	analyst->rows.explain = explain;
+	analyst->valid = analyse(&analyst->analysis, routine, &analyst->rows);
+	return analyst->valid;
+}
+
+int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routine *routine)
+{
+	const struct analysis *an = &analyst->analysis;
+
+	if (!routine_at(an->debug, pc, routine))
+		return -ERANGE;
+	if (!analyse_once(analyst, routine, explain))
+		return -ENOMEM;
+	return step_at(an, pc) == NO_INDEX && code_mode_at(an->image, pc) != MODE_DATA ? -EILSEQ :
+											 0;
 }
 
 static int walk_range(struct walk *walk, struct range range)
 {
 	struct dws_object *object = walk->object;
-	const struct types_cache *cache = object->types;
+	struct analyst *own = &object->types->own;
 	struct routine routine;
-	int result = 0;
+	int result;
 
 	range.start &= ~(uint64_t)object->image.arch->mode_bits;
-	if (!routine_at(&object->debug, range.start, &routine))
-		return fail(walk->error, -ERANGE, "%s: address %#" PRIx64 " is not in its code",
-			    object->image.path, range.start);
-	if (!analyse_once(walk, &routine))
+	result = analyse_at(own, range.start, walk->options.explain, &routine);
+	if (result == -ENOMEM)
 		return walk_out_of_memory(walk);
-	if (step_at(&cache->analysis, range.start) == NO_INDEX &&
-	    code_mode_at(&object->image, range.start) != MODE_DATA)
-		return fail(walk->error, -EILSEQ,
-			    "%s: address %#" PRIx64 " is inside an instruction", object->image.path,
-			    range.start);
+	if (result)
+		return fail(walk->error, result, "%s: address %#" PRIx64 " is %s",
+			    object->image.path, range.start,
+			    result == -ERANGE ? "not in its code" : "inside an instruction");
 	while (!result && range.start < range.end) {
 		struct range part = { range.start, min(range.end, routine.part.end) };
 
-		if (!analyse_once(walk, &routine))
+		if (!analyse_once(own, &routine, walk->options.explain))
 			return walk_out_of_memory(walk);
-		result = walk_rows(walk, cache->rows.list.at, cache->rows.list.count, part);
+		result = walk_rows(walk, own->rows.list.at, own->rows.list.count, part);
 		range.start = image_next_code(&object->image, part.end);
 		if (range.start < range.end && !routine_at(&object->debug, range.start, &routine))
 			break;

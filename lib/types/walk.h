@@ -5,13 +5,32 @@
 
 #include "lib/object/object.h"
 #include "lib/types/analysis.h"
+#include "util/parallel.h"
+
+/* What one thread needs to analyse routine after routine. */
+struct analyst {
+	struct analysis analysis;
+	struct rows rows;
+	bool valid; /* the rows are those of the last routine */
+};
+
+/* A thread other than the object's own. */
+struct helper_thread {
+	struct debug debug;
+	struct analyst analyst;
+};
 
 struct types_cache {
 	struct kernel_edges kernel_edges;
-	struct analysis analysis;
-	struct rows rows; /* of the routine that was analysed last */
-	bool valid;
+	struct analyst own;
+	struct helper_thread *helpers[MAX_THREADS]; /* those that have answered points */
 };
+
+/* Closing is due after a failure too, and harmless for one that is still zeroed. */
+must_check bool helper_open(struct helper_thread *helper, struct dws_object *object);
+void helper_close(struct helper_thread *helper);
+/* Makes the analyst's rows those of the @routine at @pc. Fails with -ERANGE, -EILSEQ or -ENOMEM. */
+int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routine *routine);
 
 struct walk {
 	struct dws_object *object;

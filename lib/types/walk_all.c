@@ -4,12 +4,10 @@
  * calling thread then hands out the rows in address order. A routine's answers depend on nothing
  * that a thread has done before, so the result is the same for any number of them.
  */
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "lib/types/walk.h"
 
-#define MAX_WORKERS 64
 /* Neighbours share their types, so a worker takes a run of routines. */
 #define BATCH 64
 
@@ -25,61 +23,33 @@ struct job {
 	struct walk *walk;
 	VEC(struct task) tasks; /* by address */
 	VEC(struct task *) queue;
-	atomic_size_t next;
+	struct helper_thread *workers;
 	atomic_bool failed;
 };
 
-struct worker {
-	struct job *job;
-	pthread_t thread;
-	struct debug debug;
-	struct analysis analysis;
-	struct rows rows;
-};
-
-static void *scan_units(void *argument)
+static void scan(void *context, unsigned int thread, size_t unit)
 {
-	struct worker *worker = argument;
-	size_t unit;
+	struct job *job = context;
 
-	while ((unit = worker->job->next++) < worker->debug.index->units.count)
-		unit_contents(&worker->debug, (uint32_t)unit);
-	return NULL;
+	unit_contents(&job->workers[thread].debug, (uint32_t)unit);
 }
 
-static void *analyse_routines(void *argument)
+static void analyse_batch(void *context, unsigned int thread, size_t batch)
 {
-	struct worker *worker = argument;
-	struct job *job = worker->job;
-	size_t first;
+	struct job *job = context;
+	struct analyst *analyst = &job->workers[thread].analyst;
+	size_t end = min((batch + 1) * BATCH, job->queue.count);
 
-	while (!job->failed && (first = atomic_fetch_add(&job->next, BATCH)) < job->queue.count) {
-		for (size_t i = first; i < min(first + BATCH, job->queue.count); i++) {
-			struct task *task = job->queue.at[i];
+	for (size_t i = batch * BATCH; i < end && !job->failed; i++) {
+		struct task *task = job->queue.at[i];
 
-			task->rows = &worker->rows;
-			task->first_row = worker->rows.list.count;
-			if (!analyse(&worker->analysis, &task->routine, &worker->rows))
-				job->failed = true;
-			task->row_count = worker->rows.list.count - task->first_row;
-			analysis_trim(&worker->analysis);
-		}
+		task->rows = &analyst->rows;
+		task->first_row = analyst->rows.list.count;
+		if (!analyse(&analyst->analysis, &task->routine, &analyst->rows))
+			job->failed = true;
+		task->row_count = analyst->rows.list.count - task->first_row;
+		analysis_trim(&analyst->analysis);
 	}
-	return NULL;
-}
-
-/* The calling thread is the first worker, so the work gets done even if no thread starts. */
-static void run_workers(struct worker *workers, unsigned int count, void *(*work)(void *))
-{
-	unsigned int started = 1;
-
-	workers->job->next = 0;
-	while (started < count &&
-	       !pthread_create(&workers[started].thread, NULL, work, &workers[started]))
-		started++;
-	work(workers);
-	while (--started)
-		pthread_join(workers[started].thread, NULL);
 }
 
 static int by_die(const void *left, const void *right)
@@ -127,22 +97,20 @@ static bool list_tasks(struct job *job, struct debug *debug)
 	return !debug->arena.failed;
 }
 
-static int run_job(struct job *job, struct worker *workers, unsigned int count)
+static int run_job(struct job *job, unsigned int count)
 {
 	struct dws_object *object = job->walk->object;
 	int result = 0;
 
-	for (struct worker *worker = workers; worker < workers + count; worker++) {
-		worker->job = job;
-		worker->rows.explain = job->walk->options.explain;
-		if (!debug_open(&worker->debug, &object->index, false))
+	for (struct helper_thread *worker = job->workers; worker < job->workers + count; worker++) {
+		worker->analyst.rows.explain = job->walk->options.explain;
+		if (!helper_open(worker, object))
 			return walk_out_of_memory(job->walk);
-		analysis_open(&worker->analysis, &worker->debug, &object->types->kernel_edges);
 	}
-	run_workers(workers, count, scan_units);
-	if (!list_tasks(job, &workers->debug))
+	run_in_parallel(count, object->index.units.count, scan, job);
+	if (!list_tasks(job, &job->workers->debug))
 		return walk_out_of_memory(job->walk);
-	run_workers(workers, count, analyse_routines);
+	run_in_parallel(count, (job->queue.count + BATCH - 1) / BATCH, analyse_batch, job);
 	if (job->failed)
 		return walk_out_of_memory(job->walk);
 	for (size_t i = 0; i < job->tasks.count && !result; i++) {
@@ -155,31 +123,17 @@ static int run_job(struct job *job, struct worker *workers, unsigned int count)
 	return result;
 }
 
-static unsigned int worker_count(unsigned int jobs)
-{
-	cpu_set_t cpus;
-
-	if (!jobs)
-		jobs = sched_getaffinity(0, sizeof(cpus), &cpus) ? 1 :
-								   (unsigned int)CPU_COUNT(&cpus);
-	return min(max(jobs, 1), MAX_WORKERS);
-}
-
 static int walk_all(struct walk *walk)
 {
-	unsigned int count = worker_count(walk->options.jobs);
-	struct worker *workers = calloc(count, sizeof(*workers));
-	struct job job = { .walk = walk };
-	int result = workers ? run_job(&job, workers, count) : walk_out_of_memory(walk);
+	unsigned int count = thread_count(walk->options.jobs);
+	struct job job = { .walk = walk, .workers = calloc(count, sizeof(*job.workers)) };
+	int result = job.workers ? run_job(&job, count) : walk_out_of_memory(walk);
 
-	for (unsigned int i = 0; workers && i < count; i++) {
-		analysis_close(&workers[i].analysis);
-		debug_close(&workers[i].debug);
-		rows_free(&workers[i].rows);
-	}
+	for (unsigned int i = 0; job.workers && i < count; i++)
+		helper_close(&job.workers[i]);
 	vec_free(&job.tasks);
 	vec_free(&job.queue);
-	free(workers);
+	free(job.workers);
 	return result;
 }
 

@@ -32,7 +32,8 @@ struct dws_report_options {
 	enum dws_weight weight;
 	uint32_t cache_line; /* in bytes; 0 for the recording's, or else 64 */
 	bool no_shift;	     /* leave the samples of imprecise events where they landed */
-	bool threads; /* keep processes and threads apart, for DWS_KEY_PID and DWS_KEY_TGID */
+	bool threads;	   /* keep processes and threads apart, for DWS_KEY_PID and DWS_KEY_TGID */
+	unsigned int jobs; /* how many threads do the work; 0 for one a core, up to 8 */
 };
 
 /*
