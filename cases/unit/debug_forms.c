@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 
 #include "cases/unit/support/objects.h"
 #include "lib/object/image.h"
+#include "util/bytes.h"
 
 static const char *const functions[] = {
 	"next_count",  "set_key",	"read_price",  "read_window",
@@ -178,6 +180,42 @@ START_TEST(an_unknown_machine_is_refused)
 }
 END_TEST
 
+/* Gives an address to the first section that has all of @flags. */
+static const char *save_with_address(struct copy *copy, uint32_t flags, uint32_t address)
+{
+	const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)copy->bytes;
+	ElfW(Shdr) *section = (ElfW(Shdr) *)(copy->bytes + header->e_shoff);
+
+	while ((section->sh_flags & flags) != flags || !section->sh_size)
+		section++;
+	section->sh_addr = address;
+	return save_copy(copy, copy->size);
+}
+
+/* As a kernel module's .data has. This one would lie on the code. */
+START_TEST(a_relocatable_section_may_have_an_address)
+{
+	struct copy data cleanup_copy = copy_of(SHOP("relocatable"));
+	struct copy first cleanup_copy = copy_of(SHOP("relocatable"));
+
+	assert_same_answers(save_with_address(&data, SHF_ALLOC | SHF_WRITE, 0x10040), NULL);
+	assert_refused(save_with_address(&first, SHF_ALLOC, 0x40), -ENOTSUP, "cannot lay out");
+}
+END_TEST
+
+START_TEST(big_endian_ppc64_is_not_decoded)
+{
+	struct copy copy cleanup_copy = copy_of(FIXTURE("profiled/s390x"));
+	struct dws_object *object cleanup_object = NULL;
+	struct dws_error error = {};
+
+	bytes_store(copy.bytes + offsetof(Elf64_Ehdr, e_machine), 2, true, EM_PPC64);
+	object = open_fixture(save_copy(&copy, copy.size), NULL);
+	ck_assert_int_eq(dws_types_all(object, NULL, write_access, stdout, &error), -ENOTSUP);
+	ck_assert_ptr_nonnull(strstr(error.message, "no decoder for big-endian ppc64"));
+}
+END_TEST
+
 /* A copy in another folder has lost the files that lie beside the original. */
 START_TEST(missing_debug_info_is_named)
 {
@@ -257,6 +295,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, only_regular_files_are_read);
 	tcase_add_test(tcase, a_truncated_file_is_refused);
 	tcase_add_test(tcase, an_unknown_machine_is_refused);
+	tcase_add_test(tcase, a_relocatable_section_may_have_an_address);
+	tcase_add_test(tcase, big_endian_ppc64_is_not_decoded);
 	tcase_add_test(tcase, missing_debug_info_is_named);
 	tcase_add_test(tcase, a_missing_dwo_file_is_a_warning);
 }

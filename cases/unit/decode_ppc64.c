@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What ppc64le instructions lower to. Vector register n has no name here, and is %(68 + n). */
+/* What ppc64le instructions lower to. Vector register n has no name here, and is dwarf(68 + n). */
 #include "cases/unit/support/lowering.h"
 #include "cases/unit/unit.h"
 
@@ -42,6 +42,7 @@ static const struct lowering registers[] = {
 	{ "cmplw r3,r4", "7c032040", "compare4 r3 r4; flags" },
 	{ "iseleq r3,r4,r5", "7c64289e", "r3 = select8 r4 r5" },
 	{ "iseleq r3,0,r5", "7c60289e", "r3 = select8 0 r5" },
+	{ "cmpeqb cr0,r4,r5", "7c0429c0", "flags" },
 	{ "setb r3,cr0", "7c600100", "clobber r3" },
 	{ "setbc r3,eq", "7c620300", "clobber r3" },
 	{ "and r3,r4,r5", "7c832838", "r3 = and8 r4 r5" },

@@ -110,10 +110,36 @@ static void inflate_debug_info(struct image *image)
 	inflate_sections(&image->packed, elf);
 }
 
+/*
+ * A linker script can give a section of a relocatable file an address, as that of kernel modules
+ * does. libdwfl leaves it there, on top of those that it lays out, so it moves to the end.
+ */
+static bool move_fixed_sections(struct image *image)
+{
+	Dwarf_Addr bias, end = 0;
+	Elf *placed = NULL;
+	bool moved = false;
+	GElf_Shdr shdr;
+	GElf_Sym symbol;
+
+	/* dwfl_module_getelf() would apply the relocations first. */
+	dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &placed, NULL);
+	dwfl_module_info(image->module, NULL, NULL, &end, NULL, NULL, NULL, NULL);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
+		if (!gelf_getshdr(scn, &shdr) || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_addr)
+			continue;
+		shdr.sh_addr = (end + IMPORT_SPACING) & -IMPORT_SPACING;
+		end = shdr.sh_addr + shdr.sh_size;
+		moved |= gelf_update_shdr(elf_getscn(placed, elf_ndxscn(scn)), &shdr);
+	}
+	return moved;
+}
+
 int image_open_debug_info(struct image *image, struct dws_error *error)
 {
 	Dwarf_Addr bias;
 	Dwarf_CU *unit;
+	bool moved;
 
 	image->callbacks = (Dwfl_Callbacks){
 		.find_elf = dwfl_build_id_find_elf,
@@ -126,9 +152,19 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 		image->module = dwfl_report_offline(image->dwfl, "", image->path, -1);
 	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
 		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
+	moved = image->relocatable && move_fixed_sections(image);
 	inflate_debug_info(image);
 	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
 	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
 		return explain_absence(image, error);
+	/* It shifts all of a file that starts with such a section, and patches a debug file unseen.
+	 */
+	if (moved &&
+	    (bias || dwarf_getelf(image->dwarf) != dwfl_module_getelf(image->module, &bias)))
+		return fail(
+			error, -ENOTSUP,
+			"%s: libdw cannot lay out its sections, as some have addresses; link it, "
+			"or join it with its debug file",
+			image->path);
 	return check_other_parts(image, error);
 }
