@@ -89,6 +89,25 @@ enabled:
 	keep(running(queue)); // => struct runqueue.running
 }
 
+/* A key that starts with the other value has a jump, which the kernel may turn into a nop. */
+#define static_jump(key, label)                            \
+	__asm__ goto("1: b %l[" #label "]\n"               \
+		     ".pushsection __jump_table, \"aw\"\n" \
+		     ".long 1b - ., %l[" #label "] - .\n"  \
+		     ".quad " #key " - .\n"                \
+		     ".popsection" :: ::label)
+
+opaque void untraced(struct device *device)
+{
+	void *queue = device->home;
+
+	keep(queue);
+	static_jump(tracing, disabled);
+	keep(running(queue)); // => struct runqueue.running
+disabled:
+	barrier();
+}
+
 opaque void fixed_up(struct device *device, const int *user)
 {
 	void *queue = device->home;

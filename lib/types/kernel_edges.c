@@ -59,10 +59,31 @@ static unsigned int alternative_size(const struct image *image, const struct sec
 	return 0;
 }
 
-/* A jump that is patched away falls through, and a jump that is patched in leads to its target. */
+/* A jump that is patched away falls through. */
+static bool add_fall_through(struct kernel_edges *edges, const struct image *image, uint64_t pc)
+{
+	struct insn insn;
+
+	return !image_decode(image, pc, &insn) || insn.flow != FLOW_JUMP ||
+	       vec_push(&edges->list, (struct kernel_edge){ pc, pc + insn.length });
+}
+
+/* A static key's instruction is a nop or a jump, by the value that the key starts with. */
+static bool add_labels(struct kernel_edges *edges, const struct image *image, struct range table)
+{
+	if (!add_table(edges, image, table, 2 * sizeof(int32_t) + image->arch->word_size))
+		return false;
+	for (size_t i = edges->list.count; i-- > 0;)
+		if (!add_fall_through(edges, image, edges->list.at[i].from))
+			return false;
+	return true;
+}
+
+/* A jump that is patched in leads to its target. */
 static bool add_alternatives(struct kernel_edges *edges, const struct image *image)
 {
-	const struct section *table = image_section_named(image, ".altinstructions") ?: image_section_named(image, ".alternative");
+	const struct section *table = image_section_named(image, ".altinstructions") ?:
+					      image_section_named(image, ".alternative");
 	unsigned int size = table ? alternative_size(image, table) : 0;
 	struct kernel_edge entry;
 	struct insn insn;
@@ -70,9 +91,7 @@ static bool add_alternatives(struct kernel_edges *edges, const struct image *ima
 	for (uint64_t at = 0;
 	     size && at < table->size && read_entry(image, table->address + at, &entry);
 	     at += size) {
-		if (image_decode(image, entry.from, &insn) && insn.flow == FLOW_JUMP &&
-		    !vec_push(&edges->list,
-			      (struct kernel_edge){ entry.from, entry.from + insn.length }))
+		if (!add_fall_through(edges, image, entry.from))
 			return false;
 		if (image_decode(image, entry.to, &insn) && insn.flow == FLOW_JUMP &&
 		    insn.target_reg == REG_NONE &&
@@ -98,7 +117,7 @@ bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
 		return true;
 	labels = find_table(image, "__jump_table", "__start___jump_table", "__stop___jump_table");
 	fixups = find_table(image, "__ex_table", "__start___ex_table", "__stop___ex_table");
-	if (!add_table(edges, image, labels, 2 * sizeof(int32_t) + image->arch->word_size) ||
+	if (!add_labels(edges, image, labels) ||
 	    !add_table(edges, image, fixups,
 		       image->arch->code->fixup_size ?: 3 * sizeof(int32_t)) ||
 	    !add_alternatives(edges, image))
