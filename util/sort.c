@@ -1,27 +1,55 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* A radix sort of the keys, from their highest bits that differ. qsort() only settles the ties. */
+/* A radix sort in place, from the highest bits in which the keys differ. qsort() settles ties. */
 #include "util/sort.h"
 
 #include <string.h>
 
-#define MIN_DEALT 16
+#define MIN_DEALT 8
 #define MAX_DIGIT_BITS 8
 
-struct card {
-	uint64_t key;
-	size_t item;
+struct deck {
+	char *items;
+	size_t size, key_offset;
+	sort_order_fn *order;
 };
 
-static void insert_each(struct card *cards, size_t count)
+static char *item(const struct deck *deck, size_t nth)
 {
-	for (size_t i = 1; i < count; i++) {
-		struct card card = cards[i];
-		size_t at = i;
+	return deck->items + nth * deck->size;
+}
 
-		for (; at && cards[at - 1].key > card.key; at--)
-			cards[at] = cards[at - 1];
-		cards[at] = card;
+static uint64_t key_of(const struct deck *deck, size_t nth)
+{
+	uint64_t key;
+
+	memcpy(&key, item(deck, nth) + deck->key_offset, sizeof(key));
+	return key;
+}
+
+/* What holds a uint64_t is a whole number of longs. */
+static void swap(const struct deck *deck, size_t one, size_t other)
+{
+	char *a = item(deck, one), *b = item(deck, other), *end = a + deck->size;
+
+	for (long word; a < end; a += sizeof(word), b += sizeof(word)) {
+		memcpy(&word, a, sizeof(word));
+		memcpy(a, b, sizeof(word));
+		memcpy(b, &word, sizeof(word));
 	}
+}
+
+static bool follows(const struct deck *deck, size_t one, size_t other)
+{
+	uint64_t a = key_of(deck, one), b = key_of(deck, other);
+
+	return a == b ? deck->order(item(deck, one), item(deck, other)) > 0 : a > b;
+}
+
+static void insert_each(const struct deck *deck, size_t first, size_t end)
+{
+	for (size_t i = first + 1; i < end; i++)
+		for (size_t at = i; at > first && follows(deck, at - 1, at); at--)
+			swap(deck, at - 1, at);
 }
 
 static unsigned int bit_length(uint64_t number)
@@ -29,69 +57,54 @@ static unsigned int bit_length(uint64_t number)
 	return number ? 64 - (unsigned int)__builtin_clzll(number) : 0;
 }
 
-/* Deals the cards into piles, and those again, until each is small. The piles are in order. */
-static void deal(struct card *cards, struct card *spare, size_t count)
+/* Orders the items by their pile, (key - @low) >> @shift, and sets where each pile @ends. */
+static void deal(const struct deck *deck, size_t first, size_t end, uint64_t low,
+		 unsigned int shift, size_t piles, size_t ends[])
 {
-	unsigned int bits = min(bit_length(count), MAX_DIGIT_BITS), shift;
-	size_t next[(1 << MAX_DIGIT_BITS) + 1], piles = (size_t)1 << bits;
-	uint64_t low = UINT64_MAX, high = 0;
+	size_t next[1 << MAX_DIGIT_BITS];
 
-	for (size_t i = 0; i < count; i++) {
-		low = min(low, cards[i].key);
-		high = max(high, cards[i].key);
+	memset(ends, 0, piles * sizeof(*ends));
+	for (size_t i = first; i < end; i++)
+		ends[(key_of(deck, i) - low) >> shift]++;
+	for (size_t pile = 0; pile < piles; pile++) {
+		next[pile] = pile ? ends[pile - 1] : first;
+		ends[pile] += next[pile];
 	}
-	if (low == high)
-		return;
-	shift = max(bit_length(high - low), bits) - bits;
-	memset(next, 0, (piles + 1) * sizeof(*next));
-	for (size_t i = 0; i < count; i++)
-		next[((cards[i].key - low) >> shift) + 1]++;
-	for (size_t pile = 1; pile < piles; pile++)
-		next[pile] += next[pile - 1];
-	for (size_t i = 0; i < count; i++)
-		spare[next[(cards[i].key - low) >> shift]++] = cards[i];
-	memcpy(cards, spare, count * sizeof(*cards));
-	for (size_t pile = 0, start = 0; pile < piles; start = next[pile++])
-		if (next[pile] - start >= MIN_DEALT)
-			deal(cards + start, spare, next[pile] - start);
+	for (size_t pile = 0; pile < piles; pile++) {
+		while (next[pile] < ends[pile]) {
+			size_t at = next[pile], home = next[(key_of(deck, at) - low) >> shift]++;
+
+			if (home != at)
+				swap(deck, at, home);
+		}
+	}
 }
 
-static void settle_ties(char *items, const struct card *cards, size_t count, size_t size,
-			sort_order_fn *order)
+static void sort_range(const struct deck *deck, size_t first, size_t end)
 {
-	for (size_t first = 0, end; first < count; first = end) {
-		bool settled = true;
+	unsigned int bits = min(bit_length(end - first), MAX_DIGIT_BITS);
+	size_t ends[1 << MAX_DIGIT_BITS], piles = (size_t)1 << bits;
+	uint64_t low = UINT64_MAX, high = 0;
 
-		for (end = first + 1; end < count && cards[end].key == cards[first].key; end++)
-			settled =
-				settled && order(items + (end - 1) * size, items + end * size) <= 0;
-		if (!settled)
-			qsort(items + first * size, end - first, size, order);
+	if (end - first < MIN_DEALT) {
+		insert_each(deck, first, end);
+		return;
 	}
+	for (size_t i = first; i < end; i++) {
+		low = min(low, key_of(deck, i));
+		high = max(high, key_of(deck, i));
+	}
+	if (low == high) {
+		qsort(item(deck, first), end - first, deck->size, deck->order);
+		return;
+	}
+	deal(deck, first, end, low, max(bit_length(high - low), bits) - bits, piles, ends);
+	for (size_t pile = 0; pile < piles; first = ends[pile++])
+		if (ends[pile] - first > 1)
+			sort_range(deck, first, ends[pile]);
 }
 
 void sort_by_key(void *items, size_t count, size_t size, size_t key_offset, sort_order_fn *order)
 {
-	size_t spare_size = max(size, sizeof(struct card));
-	cleanup_free struct card *cards = NULL;
-	char *spare;
-
-	if (count < 2)
-		return;
-	cards = reallocarray(NULL, count, sizeof(*cards) + spare_size);
-	if (!cards) {
-		qsort(items, count, size, order);
-		return;
-	}
-	for (size_t i = 0; i < count; i++) {
-		memcpy(&cards[i].key, (char *)items + i * size + key_offset, sizeof(uint64_t));
-		cards[i].item = i;
-	}
-	if (count >= MIN_DEALT)
-		deal(cards, cards + count, count);
-	insert_each(cards, count);
-	spare = memcpy(cards + count, items, count * size);
-	for (size_t i = 0; i < count; i++)
-		memcpy((char *)items + i * size, spare + cards[i].item * size, size);
-	settle_ties(items, cards, count, size, order);
+	sort_range(&(struct deck){ items, size, key_offset, order }, 0, count);
 }

@@ -142,7 +142,7 @@ static void read_variable(struct walk *walk, struct entry *entry, struct scope *
 
 static void read_call_site(struct walk *walk, struct entry *call, bool standard)
 {
-	struct call_site site;
+	struct call_site site = { .nth = walk->locals->calls.count };
 	Dwarf_Attribute attr;
 
 	if (dwarf_formref_die(
@@ -194,7 +194,7 @@ static int by_return_pc(const void *left, const void *right)
 {
 	const struct call_site *a = left, *b = right;
 
-	return compare(a->return_pc, b->return_pc);
+	return compare(a->return_pc, b->return_pc) ?: compare(a->nth, b->nth);
 }
 
 static void empty(struct locals *locals)

@@ -28,6 +28,7 @@ struct binding {
 struct call_site {
 	uint64_t return_pc;
 	Dwarf_Die callee;
+	size_t nth; /* in the order of their DIEs */
 };
 
 /* A zeroed one is empty. Reading another function reuses its memory. */
