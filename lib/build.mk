@@ -14,8 +14,10 @@ ifeq ($(origin AR),default)
 AR := $(CROSS_COMPILE)ar
 endif
 CFLAGS ?= -O2 -g
-# Zydis does not work on big-endian hosts: X86_DECODER=0 leaves it out.
-X86_DECODER ?= 1
+# Zydis does not work on big-endian hosts: X86_DECODER=0, their default, leaves it out.
+ifeq ($(origin X86_DECODER),undefined)
+X86_DECODER := $(if $(filter 4321,$(shell echo __BYTE_ORDER__ | $(CC) -E -P - 2>/dev/null)),0,1)
+endif
 
 DWS_CPPFLAGS = -I. -Ilib/include -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DDWS_VERSION=\"$(VERSION)\" -DX86_DECODER=$(X86_DECODER) $(CPPFLAGS)
