@@ -43,6 +43,12 @@ endef
 # $(call add_test,GROUP/CASE@VARIANT,COMMAND,PREREQUISITES): the command runs in $(COLLECTION).
 add_test = $(if $(COLLECTION),$(eval $(call record_test,$(strip $(1)),$(strip $(2)),$(3))))
 
-# The same for a test of our own tools, whose command runs in the source root.
+# Whether CASE= may select a test. Only the harness can tell what a glob selects.
+may_run = $(or $(if $(strip $(CASE)),,all),$(strip $(foreach c,* ? [,$(findstring $(c),$(CASE)))), \
+	$(filter $(CASE) $(CASE:%=%/%) $(CASE:%=%@%),$(1)))
+
+# The same for a test of our own tools, whose command runs in the source root. Together they need
+# every architecture's tools, so only what CASE= may select is built.
 add_tool_test = $(if $(COLLECTION),, \
-	$(eval $(call record_test,$(strip $(1)),timeout=300 $(strip $(2)),$(3))))
+	$(eval $(call record_test,$(strip $(1)),timeout=300 $(strip $(2)), \
+		$(if $(call may_run,$(1)),$(3)))))
