@@ -212,6 +212,13 @@ START_TEST(nothing_lies_outside_a_type)
 }
 END_TEST
 
+/* The fixture is built for this machine, and on arm a function's symbol also holds its mode. */
+#ifdef __arm__
+#define THUMB_BIT UINT64_C(1)
+#else
+#define THUMB_BIT UINT64_C(0)
+#endif
+
 START_TEST(functions_that_share_a_name_come_in_address_order)
 {
 	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
@@ -219,7 +226,7 @@ START_TEST(functions_that_share_a_name_come_in_address_order)
 	struct dws_symbol second = { .size = sizeof(second) };
 
 	ck_assert_uint_eq(function_named(object, "audit").address,
-			  symbol_value(SHOP("plain"), "audit"));
+			  symbol_value(SHOP("plain"), "audit") & ~THUMB_BIT);
 	ck_assert_int_eq(dws_object_function(object, "helper", 1, &second), 0);
 	ck_assert_uint_gt(first.length, 0);
 	ck_assert_uint_ge(second.address, first.address + first.length);

@@ -317,9 +317,9 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, sums_up_each_event);
 	tcase_add_test(tcase, refuses_what_it_cannot_answer);
 	tcase_add_test(tcase, says_what_a_file_without_types_cost);
+	tcase_add_test(tcase, names_no_member_by_the_page_of_a_fault);
 	if (X86_DECODER)
-		tcase_add_test(tcase, names_no_member_by_the_page_of_a_fault);
-	tcase_add_test(tcase, takes_the_sampled_half_of_a_copy);
+		tcase_add_test(tcase, takes_the_sampled_half_of_a_copy);
 	tcase_add_test(tcase, never_shifts_spe);
 	tcase_add_test(tcase, annotates_every_access);
 }

@@ -158,7 +158,13 @@ START_TEST(a_range_holds_the_instructions_that_start_in_it)
 	ck_assert_uint_eq(part.count, whole.count - 1);
 	ck_assert_int_eq(walk(object, whole.last_pc, whole.last_pc + 1, &part), 0);
 	ck_assert_uint_eq(part.count, 1);
+#ifdef __arm__
+	/* That is the same address with the Thumb bit. */
+	ck_assert_int_eq(walk(object, whole.last_pc + 1, whole.last_pc + 2, &part), 0);
+	ck_assert_uint_eq(part.count, 1);
+#else
 	ck_assert_int_eq(walk(object, whole.last_pc + 1, whole.last_pc + 2, &part), -EILSEQ);
+#endif
 	ck_assert_int_eq(walk(object, function.address, UINT64_MAX, &part), 0);
 	ck_assert_uint_gt(part.count, whole.count);
 }
