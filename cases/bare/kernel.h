@@ -96,6 +96,23 @@ static inlined struct lowcore *get_lowcore(void)
 #define FAULTING_LOAD "lgr 1,%0; l 1,0(1)"
 #define SCRATCH "r1"
 
+#elif defined(__arm__)
+
+#define this_cpu_ptr(pointer)                                          \
+	({                                                             \
+		unsigned long offset_;                                 \
+		__asm__("mrc p15, 0, %0, c13, c0, 4" : "=r"(offset_)); \
+		shifted(pointer, offset_);                             \
+	})
+#define this_cpu_read(variable) (*this_cpu_ptr(&(variable)))
+#define PATCHED_NOP "nop"
+#define FAULTING_LOAD "ldr ip, [%0]"
+#define SCRATCH "ip"
+#define FIXUP_TYPE ""
+#define FROM_HERE ""
+#define KEY_WORD ".long "
+#define KEY_ALIGNMENT "4"
+
 #else
 
 #define this_cpu_ptr(pointer)                                 \
@@ -116,23 +133,30 @@ static inlined struct lowcore *get_lowcore(void)
 #define FIXUP_TYPE ", 1"
 #endif
 
+/* Most tables hold distances from their entries, and a whole word for a key. */
+#ifndef FROM_HERE
+#define FROM_HERE " - ."
+#define KEY_WORD ".quad "
+#define KEY_ALIGNMENT "8"
+#endif
+
 /* A nop that the kernel may turn into a jump to @label. */
-#define static_branch(key, label)                          \
-	__asm__ goto("1: " PATCHED_NOP "\n"                \
-		     ".pushsection __jump_table, \"aw\"\n" \
-		     ".balign 8\n"                         \
-		     ".long 1b - ., %l[" #label "] - .\n"  \
-		     ".quad " #key " - .\n"                \
+#define static_branch(key, label)                                      \
+	__asm__ goto("1: " PATCHED_NOP "\n"                            \
+		     ".pushsection __jump_table, \"aw\"\n"             \
+		     ".balign " KEY_ALIGNMENT "\n"                     \
+		     ".long 1b" FROM_HERE ", %l[" #label "]" FROM_HERE \
+		     "\n" KEY_WORD #key FROM_HERE "\n"                 \
 		     ".popsection" :: ::label)
 
 /* A load after whose fault the kernel goes on at @label. */
-#define load_or(address, label)                                         \
-	__asm__ goto("1: " FAULTING_LOAD "\n"                           \
-		     ".pushsection __ex_table, \"a\"\n"                 \
-		     ".balign 4\n"                                      \
-		     ".long 1b - ., %l[" #label "] - ." FIXUP_TYPE "\n" \
-		     ".popsection" ::"r"(address)                       \
-		     : SCRATCH                                          \
+#define load_or(address, label)                                                        \
+	__asm__ goto("1: " FAULTING_LOAD "\n"                                          \
+		     ".pushsection __ex_table, \"a\"\n"                                \
+		     ".balign 4\n"                                                     \
+		     ".long 1b" FROM_HERE ", %l[" #label "]" FROM_HERE FIXUP_TYPE "\n" \
+		     ".popsection" ::"r"(address)                                      \
+		     : SCRATCH                                                         \
 		     : label)
 
 #endif

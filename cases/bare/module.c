@@ -3,7 +3,7 @@
  * A kernel module: relocatable, so that every section starts at 0 and only relocations tell which
  * variable an operand names or which function a call reaches.
  *
- * @arch: x86 arm64 ppc64le riscv64 s390x
+ * @arch: x86 arm arm64 ppc64le riscv64 s390x
  * @kind: module
  * @variants: gcc-O2-nopie clang-O2-nopie gcc-O0-dw4-nopie
  * @flags [x86_64]: -mcmodel=kernel
@@ -13,7 +13,7 @@
  * @shape elf: Type: REL
  * @shape elf: \.gnu\.linkonce\.this_module
  * @shape elf: \.init\.text
- * @shape code globals: R_(X86_64|386|AARCH64|PPC64|RISCV|390)_
+ * @shape code globals: R_(X86_64|386|ARM|AARCH64|PPC64|RISCV|390)_
  * @shape [x86_64] code per_cpu: %gs:
  */
 #include "cases/bare/kernel.h"
@@ -79,7 +79,7 @@ opaque void call_result(void)
 #ifndef __i386__
 opaque void per_cpu(void)
 {
-	keep(this_cpu_read(loopback.speed)); // => [64bit] struct port.speed storage=percpu
+	keep(this_cpu_read(loopback.speed)); // => [!i386] struct port.speed storage=percpu
 					     // => [ppc64le] struct paca_struct.data_offset
 					     // => [riscv64] unsigned long
 					     // => [s390x] struct lowcore.percpu_offset
@@ -93,7 +93,7 @@ opaque void traced(struct port *port)
 	static_branch(tracing, enabled);
 	return;
 enabled:
-	keep(((struct port *)peer)->speed); // => [64bit] struct port.speed
+	keep(((struct port *)peer)->speed); // => [!i386] struct port.speed
 }
 #endif
 

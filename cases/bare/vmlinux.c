@@ -5,7 +5,7 @@
  * GNU ld links it, since lld would pad the file with the 2 GiB before the per-CPU section. For
  * riscv64 it crashes on clang's DWARF 5.
  *
- * @arch: x86_64 arm64 riscv64 s390x
+ * @arch: x86_64 arm arm64 riscv64 s390x
  * @kind: image
  * @variants: gcc-O2-nopie gcc-Os-dw4-nopie
  * @variants [!riscv64]: clang-O2-nopie
@@ -15,6 +15,8 @@
  * @flags [x86_64 gcc]: -mindirect-branch=thunk-extern -mindirect-branch-register
  * @flags [x86_64 clang]: -mretpoline-external-thunk
  * @ldflags [x86_64]: -Wl,--defsym=text_start=0xffffffff81000000,--defsym=percpu_start=0
+ * @flags [arm gcc]: -marm
+ * @ldflags [arm]: -Wl,--defsym=text_start=0xc0008000,--defsym=percpu_start=0xc0100000
  * @ldflags [arm64]: -Wl,--defsym=text_start=0xffff800080000000
  * @ldflags [arm64]: -Wl,--defsym=percpu_start=0xffff800080100000
  * @ldflags [riscv64]: -Wl,--defsym=text_start=0xffffffff80000000
@@ -29,6 +31,7 @@
  * @shape [x86_64] elf: \.data\.\.percpu PROGBITS 0{16}
  * @shape [x86_64] elf: 0{16} 48 OBJECT .* fixed_percpu_data
  * @shape [x86_64] code this_cpu: %gs:
+ * @shape [arm] code this_cpu: cr13, cr0, \{4\}
  * @shape [arm64] code this_cpu: tpidr_el1
  * @shape [x86_64] code guarded: %gs:0x28
  * @shape [x86_64] code retpoline: call .*<__x86_indirect_thunk_r\w+>

@@ -16,19 +16,21 @@ static struct range find_table(const struct image *image, const char *section_na
 	return start && end ? (struct range){ start->address, end->address } : (struct range){ 0 };
 }
 
-static bool read_relative(const struct image *image, uint64_t at, uint64_t *address)
+static bool read_address(const struct image *image, uint64_t at, uint64_t *address)
 {
 	if (!image_read(image, at, sizeof(int32_t), address))
 		return false;
-	*address = image_address(image, at + (uint64_t)sign_extend(*address, 32));
+	if (!image->arch->code->absolute_tables)
+		*address = image_address(image, at + (uint64_t)sign_extend(*address, 32));
 	return true;
 }
 
-/* An entry of each table starts with two 32-bit distances: to an instruction, and to other code. */
+/* An entry of each table starts with two 32-bit words: one leads to an instruction, one to other
+ * code. */
 static bool read_entry(const struct image *image, uint64_t at, struct kernel_edge *edge)
 {
-	return read_relative(image, at, &edge->from) &&
-	       read_relative(image, at + sizeof(int32_t), &edge->to);
+	return read_address(image, at, &edge->from) &&
+	       read_address(image, at + sizeof(int32_t), &edge->to);
 }
 
 static bool add_table(struct kernel_edges *edges, const struct image *image, struct range table,
