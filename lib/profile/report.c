@@ -146,6 +146,7 @@ void dws_report_free(struct dws_report *report)
 	if (!report)
 		return;
 	vec_for_each(file, &report->files) {
+		report_wait_for_file(*file);
 		dws_object_close((*file)->object);
 		vec_free(&(*file)->unresolved);
 	}

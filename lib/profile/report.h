@@ -33,7 +33,12 @@ struct sampled_file {
 	const char *problem;	   /* the same, as a message */
 	uint64_t untyped;	   /* samples that were lost for that reason */
 	VEC(struct unresolved_code) unresolved;
-	struct dws_error error; /* from the thread that opened it */
+
+	/* For the thread that opens it */
+	struct dws_object_options options;
+	struct dws_error error;
+	pthread_t opener;
+	bool has_opener; /* that is yet to be joined */
 };
 
 struct sampled_type {
@@ -169,7 +174,11 @@ void report_take_answer(struct dws_report *report, const struct unresolved_code 
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row);
 
-/* report_resolve.c: opens the files, and gives all their unresolved codes a target. */
+/* report_resolve.c */
+/* May start to open a new file in the background. Its @object is not to be read until the wait. */
+void report_expect_file(struct dws_report *report, struct sampled_file *file);
+void report_wait_for_file(struct sampled_file *file);
+/* Opens the files, and gives all their unresolved codes a target. */
 void report_resolve_codes(struct dws_report *report);
 
 /* report_targets.c. Those that give a target give NULL when memory runs out. */

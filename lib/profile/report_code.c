@@ -19,6 +19,7 @@ struct sampled_file *report_file(struct dws_report *report, const struct dws_sit
 		report->arena.failed = true;
 		return NULL;
 	}
+	report_expect_file(report, file);
 	return file;
 }
 

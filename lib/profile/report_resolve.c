@@ -13,6 +13,8 @@
 
 /* Each thread reads the types anew, so more would cost more than they save. */
 #define MAX_USUAL_THREADS 8
+/* The first few, which are a program and its main libraries, are opened while samples are read. */
+#define MAX_EARLY_FILES 4
 
 /* The sampled instructions of one function. */
 struct task {
@@ -33,6 +35,38 @@ static void note_debug_info(const char *message, void *context)
 				 .message = arena_format(&report->arena, "%s", message) };
 
 	report_push(report, &report->notes, note);
+}
+
+static unsigned int threads_of(const struct dws_report *report)
+{
+	return thread_count(report->options.jobs ?: min(thread_count(0), MAX_USUAL_THREADS));
+}
+
+static void *open_file(void *argument)
+{
+	struct sampled_file *file = argument;
+
+	dws_object_open(file->path, &file->options, &file->object, &file->error);
+	return NULL;
+}
+
+void report_expect_file(struct dws_report *report, struct sampled_file *file)
+{
+	file->options = (struct dws_object_options){
+		.size = sizeof(file->options),
+		.debug_path = dws_recording_info(report->recording)->debug_path,
+		.warn = note_debug_info,
+		.context = report,
+	};
+	file->has_opener = report->files.count <= MAX_EARLY_FILES && threads_of(report) > 1 &&
+			   !pthread_create(&file->opener, NULL, open_file, file);
+}
+
+void report_wait_for_file(struct sampled_file *file)
+{
+	if (file->has_opener)
+		pthread_join(file->opener, NULL);
+	file->has_opener = false;
 }
 
 static void place_code(struct dws_object *object, struct unresolved_code *next)
@@ -63,16 +97,11 @@ static void prepare_file(void *context, unsigned int thread, size_t nth)
 {
 	const struct job *job = context;
 	struct sampled_file *file = job->files.at[nth];
-	struct dws_object_options options = {
-		.size = sizeof(options),
-		.debug_path = dws_recording_info(job->report->recording)->debug_path,
-		.warn = note_debug_info,
-		.context = job->report,
-	};
 
 	(void)thread;
-	if (!file->object && !file->reason)
-		dws_object_open(file->path, &options, &file->object, &file->error);
+	report_wait_for_file(file);
+	if (!file->object && !file->error.code)
+		open_file(file);
 	if (!file->object || !file->unresolved.count)
 		return;
 	vec_for_each(next, &file->unresolved)
@@ -140,13 +169,13 @@ static void answer_codes(struct job *job, unsigned int threads)
 
 void report_resolve_codes(struct dws_report *report)
 {
-	unsigned int threads = thread_count(report->options.jobs);
 	struct job job = { .report = report };
 
-	vec_for_each(file, &report->files)
-		if ((*file)->unresolved.count || (!(*file)->object && !(*file)->reason))
+	vec_for_each(file, &report->files) {
+		if ((*file)->has_opener || (*file)->unresolved.count || !(*file)->object)
 			report_push(report, &job.files, *file);
-	answer_codes(&job, report->options.jobs ? threads : min(threads, MAX_USUAL_THREADS));
+	}
+	answer_codes(&job, threads_of(report));
 	vec_sort(&job.files, by_path);
 	vec_for_each(file, &job.files) {
 		vec_for_each(answered, &(*file)->unresolved)
