@@ -83,3 +83,7 @@ fails_with() {
 }
 fails_with 'false: Child process exited' --dwarfscope false x86.o
 fails_with 'ours: not a readable ELF file' --dwarfscope ./ours ours
+
+# A perf that takes too long is no failure, and its row says so.
+printf '#!/bin/sh\nexec sleep 60\n' >askperf
+run --dwarfscope ./ours --perf-seconds 1 arm.o | grep -E '^ +perf +5  unfinished after 1 s$'

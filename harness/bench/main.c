@@ -11,12 +11,17 @@
 
 #include "harness/bench/measure.h"
 
-/* perf does not finish a kernel, so of a file that large it gets an even sample. */
+/*
+ * perf does not finish a kernel, and on other machines than x86_64 it takes minutes or types
+ * nothing. There it gets an even sample, and a limit.
+ */
 #define PERF_MAX_OPERANDS 300000
 #define PERF_SAMPLE 20000
+#define PERF_SECONDS 60
 
 struct settings {
 	char *dwarfscope, *askperf, *perf, *cache;
+	int perf_seconds;
 	GStrv objdumps; /* "ARCH=PROGRAM" */
 };
 
@@ -64,11 +69,11 @@ static bool choose_objdump(const struct settings *settings, struct listing *list
 	return listing->objdump;
 }
 
-static GArray *operands_for_perf(GArray *operands)
+static GArray *operands_for_perf(const struct listing *listing, GArray *operands)
 {
 	GArray *sample;
 
-	if (operands->len <= PERF_MAX_OPERANDS)
+	if (operands->len <= (listing->machine == EM_X86_64 ? PERF_MAX_OPERANDS : PERF_SAMPLE))
 		return g_array_ref(operands);
 	sample = g_array_sized_new(FALSE, FALSE, sizeof(struct operand), PERF_SAMPLE);
 	for (uint64_t i = 0; i < PERF_SAMPLE; i++)
@@ -88,11 +93,12 @@ static void print_heading(void)
 	       "non-stack", "wall s", "CPU s", "peak MB");
 }
 
-static void print_row(const char *name, const char *resolver, const struct measurement *result)
+static void print_row(const char *name, const char *resolver, const struct measurement *result,
+		      const char *remark)
 {
-	printf("%-16s %-10s %9zu %6.1f%% %9.1f%% %8.2f %8.2f %8.0f\n", name, resolver,
+	printf("%-16s %-10s %9zu %6.1f%% %9.1f%% %8.2f %8.2f %8.0f%s\n", name, resolver,
 	       result->all.total, percent(result->all), percent(result->non_stack),
-	       result->wall_seconds, result->cpu_seconds, result->peak_megabytes);
+	       result->wall_seconds, result->cpu_seconds, result->peak_megabytes, remark);
 	fflush(stdout);
 }
 
@@ -105,27 +111,39 @@ static char *name_of(const char *path)
 	return g_str_has_prefix(name, prefix) ? g_steal_pointer(&name) : g_steal_pointer(&file);
 }
 
+static bool bench_perf(const struct settings *settings, const struct listing *listing,
+		       GArray *operands, GError **error)
+{
+	int seconds = listing->machine == EM_X86_64 ? 0 : settings->perf_seconds;
+	g_autoptr(GArray) sample = operands_for_perf(listing, operands);
+	struct measurement result = {};
+
+	if (measure_perf(settings->askperf, settings->perf, listing->path, seconds, sample, &result,
+			 error)) {
+		print_row("", "perf", &result, sample == operands ? "" : "  an even sample");
+		return true;
+	}
+	if (!g_error_matches(*error, G_SPAWN_EXIT_ERROR, EXIT_TIMED_OUT))
+		return false;
+	g_clear_error(error);
+	printf("%-16s %-10s %9u  unfinished after %d s\n", "", "perf", sample->len, seconds);
+	return true;
+}
+
 static bool bench_file(const struct settings *settings, const char *path, GError **error)
 {
 	struct listing listing = { .path = path, .section = ".text" };
-	struct measurement ours = {}, theirs = {};
+	struct measurement ours = {};
 	g_autofree char *name = name_of(path);
 	g_autoptr(GArray) operands = NULL;
-	g_autoptr(GArray) sample = NULL;
 
 	if (!choose_objdump(settings, &listing, error))
 		return false;
 	operands = list_operands(&listing, settings->cache, error);
 	if (!operands || !measure_dwarfscope(settings->dwarfscope, path, operands, &ours, error))
 		return false;
-	print_row(name, "dwarfscope", &ours);
-	if (!settings->perf)
-		return true;
-	sample = operands_for_perf(operands);
-	if (!measure_perf(settings->askperf, settings->perf, path, sample, &theirs, error))
-		return false;
-	print_row("", "perf", &theirs);
-	return true;
+	print_row(name, "dwarfscope", &ours, "");
+	return !settings->perf || bench_perf(settings, &listing, operands, error);
 }
 
 static bool parse_options(int *argc, char ***argv, struct settings *settings)
@@ -139,6 +157,8 @@ static bool parse_options(int *argc, char ***argv, struct settings *settings)
 		  "Where lists of operands are kept", "DIR" },
 		{ "perf", 0, 0, G_OPTION_ARG_FILENAME, &settings->perf, "Also measure this perf",
 		  "PATH" },
+		{ "perf-seconds", 0, 0, G_OPTION_ARG_INT, &settings->perf_seconds,
+		  "When to give up on perf, except on x86_64; 0 for never", "N" },
 		{ "askperf", 0, 0, G_OPTION_ARG_FILENAME, &settings->askperf,
 		  "The program that drives perf", "PATH" },
 		{},
@@ -158,7 +178,7 @@ static bool parse_options(int *argc, char ***argv, struct settings *settings)
 
 int main(int argc, char **argv)
 {
-	static struct settings settings;
+	static struct settings settings = { .perf_seconds = PERF_SECONDS };
 	int status = EXIT_SUCCESS;
 
 	if (!parse_options(&argc, &argv, &settings))

@@ -133,10 +133,11 @@ static bool read_perf_answer(const char *line, uint64_t *address, bool *typed)
 	return *rest == '\t';
 }
 
-bool measure_perf(const char *askperf, const char *perf, const char *path, GArray *operands,
-		  struct measurement *result, GError **error)
+bool measure_perf(const char *askperf, const char *perf, const char *path, int limit,
+		  GArray *operands, struct measurement *result, GError **error)
 {
-	const char *command[] = { askperf, "--perf", perf, path, NULL };
+	g_autofree char *duration = g_strdup_printf("%d", limit);
+	const char *command[] = { "timeout", duration, askperf, "--perf", perf, path, NULL };
 	g_autoptr(GString) addresses = g_string_new(NULL);
 	int input = scratch_file(error);
 	bool ok;

@@ -25,8 +25,11 @@ bool run_timed(const char *const *command, int input, int output, struct measure
 bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operands,
 			struct measurement *result, GError **error);
 
-/* Asks @perf about just @operands. */
-bool measure_perf(const char *askperf, const char *perf, const char *path, GArray *operands,
-		  struct measurement *result, GError **error);
+/* The status of timeout(1), which comes as a G_SPAWN_EXIT_ERROR. */
+#define EXIT_TIMED_OUT 124
+
+/* Asks @perf about just @operands. It has @limit seconds, or any time for 0. */
+bool measure_perf(const char *askperf, const char *perf, const char *path, int limit,
+		  GArray *operands, struct measurement *result, GError **error);
 
 #endif

@@ -25,7 +25,7 @@ $(REPORT_RECORDING): | bench-peer
 	$(call say,RECORD,$@)
 	@mkdir -p $(@D)
 	$(Q)PYTHONHOME=$(REPORT_PYTHON)/root/usr PYTHONHASHSEED=0 $(REPORT_RECORDER) record -q -N \
-		-e cpu-clock:u -F 10000 -o $@ -- \
+		-e cpu-clock:u -F 14000 -o $@ -- \
 		$(REPORT_PYTHON)/python -S -B -m tabnanny $(REPORT_PYTHON)/root/usr/lib/python3.11
 
 .PHONY: bench-report

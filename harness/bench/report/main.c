@@ -81,8 +81,12 @@ static bool run_all(struct contender *contenders, size_t count, GError **error)
 
 			if (!run_once(one->command, one->count, &result, error))
 				return false;
-			if (!run || result.cpu_seconds < one->best.cpu_seconds)
-				one->best = result;
+			if (run) {
+				result.wall_seconds =
+					MIN(result.wall_seconds, one->best.wall_seconds);
+				result.cpu_seconds = MIN(result.cpu_seconds, one->best.cpu_seconds);
+			}
+			one->best = result;
 		}
 	}
 	return true;
@@ -96,7 +100,8 @@ static void print_row(const struct contender *contender, const struct contender 
 	       100.0 * (double)best->all.typed / (double)MAX(best->all.total, 1),
 	       best->wall_seconds, best->cpu_seconds, best->peak_megabytes);
 	if (peer)
-		printf(" %7.1fx", peer->best.cpu_seconds / best->cpu_seconds);
+		printf(" %7.1fx %7.1fx", peer->best.wall_seconds / best->wall_seconds,
+		       peer->best.cpu_seconds / best->cpu_seconds);
 	putchar('\n');
 }
 
@@ -110,6 +115,9 @@ static int bench(const char *recording, const char *dwarfscope, const char *perf
 		  { dwarfscope, "report", "-s", "type", "--format", "json", "--no-shift",
 		    recording },
 		  .count = count_ours },
+		{ "dwarfscope -j1",
+		  { dwarfscope, "report", "-s", "type", "--format", "json", "-j1", recording },
+		  .count = count_ours },
 		{ "perf",
 		  { perf, "report", "-s", "type", "--stdio", "-n", "-i", recording },
 		  .count = count_perfs },
@@ -122,7 +130,7 @@ static int bench(const char *recording, const char *dwarfscope, const char *perf
 		return EXIT_FAILURE;
 	}
 	printf("%-22s %8s %7s %8s %8s %8s%s\n", "report -s type", "samples", "typed", "wall s",
-	       "CPU s", "peak MB", perf ? "    speed" : "");
+	       "CPU s", "peak MB", perf ? "  by wall   by CPU" : "");
 	for (size_t i = 0; i < count; i++)
 		print_row(&contenders[i], perf ? &contenders[count - 1] : NULL);
 	return EXIT_SUCCESS;
