@@ -16,18 +16,36 @@ static bool is_written_later(const struct analysis *an, uint8_t cell)
 	return false;
 }
 
+/* What the block adds to @cell; 0 unless that is a positive constant. */
+static uint64_t step_of(const struct analysis *an, uint8_t cell)
+{
+	const struct block *block = &an->blocks.at[an->block];
+
+	for (uint32_t n = 0; n < block->step_count; n++) {
+		const struct step *step = &an->steps.at[block->first_step + n];
+
+		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
+		     op++)
+			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
+			    op->sum.disp > 0)
+				return (uint64_t)op->sum.disp;
+	}
+	return 0;
+}
+
 /* How often the pointer in @moving steps on until it meets that in @end; 0 if that does not show.
  */
 static uint64_t rounds_until(const struct analysis *an, uint8_t moving, uint8_t end)
 {
 	struct value from = read_cell(an, moving), to = read_cell(an, end);
+	uint64_t step = step_of(an, moving);
 
-	if (from.kind <= VALUE_NUMBER || from.kind > VALUE_POINTER || !from.stride ||
+	if (from.kind <= VALUE_NUMBER || from.kind > VALUE_POINTER || !step ||
 	    !value_is_exact(&to, from.kind) ||
 	    (from.kind == VALUE_POINTER && from.type != to.type) || to.offset <= from.offset ||
 	    is_written_later(an, end))
 		return 0;
-	return ((uint64_t)to.offset - (uint64_t)from.offset) / from.stride;
+	return ((uint64_t)to.offset - (uint64_t)from.offset) / step;
 }
 
 /* Whether the block does nothing but move several words and step its pointers. */
@@ -66,28 +84,13 @@ static uint64_t rounds_of_loop(const struct analysis *an)
 	return rounds ?: only_copies(an, block) ? UINT64_MAX : 2;
 }
 
-static bool steps_up(const struct analysis *an, uint8_t cell, uint32_t stride)
-{
-	const struct block *block = &an->blocks.at[an->block];
-
-	for (uint32_t n = 0; n < block->step_count; n++) {
-		const struct step *step = &an->steps.at[block->first_step + n];
-
-		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
-		     op++)
-			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
-			    op->sum.disp == stride)
-				return true;
-	}
-	return false;
-}
-
 static bool overruns(const struct analysis *an, const struct op *op, const struct value *address,
 		     const struct fit *fit)
 {
-	return address->stride > op->size &&
-	       rounds_of_loop(an) > (fit->array_left + address->stride - 1) / address->stride &&
-	       steps_up(an, op->sum.base, address->stride);
+	uint64_t rounds = rounds_of_loop(an), step = rounds ? step_of(an, op->sum.base) : 0;
+
+	return step > op->size && (!fit->whole_steps || step != address->stride) &&
+	       rounds > (fit->array_left + step - 1) / step;
 }
 
 void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,
@@ -96,8 +99,7 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 	const struct fit *fit = resolution->fits.at;
 
 	if (!resolution->fits.count || !address->stride || (address->flags & VALUE_FREE) ||
-	    !fit->array_left || fit->whole_steps || layout_extends(fit->type) ||
-	    !overruns(an, op, address, fit))
+	    !fit->array_left || layout_extends(fit->type) || !overruns(an, op, address, fit))
 		return;
 	fits_clear(&resolution->fits);
 	resolution->status = DWS_STATUS_UNKNOWN;

@@ -107,6 +107,9 @@ static void note_use(struct analysis *an, const struct value *holder, struct vie
 		note_wider_use(an, uses, holder, fact);
 		return;
 	}
+	/* A pointer to a scalar at some offset may be to one member of anything. */
+	if (holder->delta && !type_is_aggregate(type_element(fact.type)) && !type_is_raw(fact.type))
+		return;
 	fact = view_moved(fact, -(int64_t)holder->delta, 0);
 	if (!uses->count || type_is_raw(uses->view.type)) {
 		uses->view = fact;
