@@ -16,6 +16,7 @@
  * @shape code on_condition: ^locg
  * @shape [O3] code vector_sum: ^vl
  * @shape [O3] code after_array: ^larl .*<limits\+0x20>
+ * @shape [clang] code either_member: ^l %r\d+,0\(%r\d+,%r\d+\)
  * @shape code fifth_argument: ^stg %r6,
  */
 #include "cases/case.h"
@@ -41,6 +42,8 @@ struct pair {
 struct series {
 	long length;
 	int values[8];
+	int flags;
+	int sum;
 };
 
 static struct counters {
@@ -99,6 +102,12 @@ opaque void vector_sum(struct series *series)
 {
 	for (int i = 0; i < 8; i++)
 		series->values[i] += 3; // => struct series.values[]
+}
+
+/* clang selects the offset, and the distance between the two fits the array's elements. */
+opaque void either_member(struct series *series, long which)
+{
+	keep(*(which ? &series->sum : &series->values[0])); // => [clang] untyped
 }
 
 /* However small, a struct is returned through a pointer, which moves the arguments up. */
@@ -207,6 +216,7 @@ int main(void)
 	insert_field(&invoice, 3);
 	on_condition(&first, &first, 1);
 	vector_sum(&series);
+	either_member(&series, 1);
 	small_result(&first);
 	passed(&first);
 	sixth_argument(1, 2, 3, 4, 5, &first);

@@ -17,6 +17,20 @@ static int64_t start_of(const struct value *address)
 	return address->stride ? 0 : address->offset;
 }
 
+/* Code that picks one of two members may pick their offset, which is then no array's index. */
+static bool picks_member(struct analysis *an, const struct value *pointer,
+			 const struct value *offset)
+{
+	struct value one, other, either;
+
+	if (pointer->kind != VALUE_POINTER || !offset->stride || !value_is_null_like(offset))
+		return false;
+	one = value_plus(an->image, *pointer, offset->offset);
+	other = value_plus(an->image, one, offset->stride);
+	either = value_join(an, &one, &other, false);
+	return either.kind != VALUE_POINTER || either.type != pointer->type;
+}
+
 static struct value add_index(struct analysis *an, struct value base, const struct sum *sum)
 {
 	struct value index = read_cell(an, sum->index), result;
@@ -28,6 +42,8 @@ static struct value add_index(struct analysis *an, struct value base, const stru
 	index = value_scale(index, sum->scale);
 	if (sum->base == CELL_NONE)
 		return index;
+	if (picks_member(an, &base, &index) || picks_member(an, &index, &base))
+		return value_unknown(REASON_INDEX);
 	result = value_add(an->image, base, index);
 	if (result.kind == VALUE_ADDRESS &&
 	    (base.kind == VALUE_ADDRESS) != (index.kind == VALUE_ADDRESS))
