@@ -52,6 +52,19 @@ static inline void put_field(struct line *line, const char *key, const char *tex
 	put_string(line, text);
 }
 
+/* One of the library's own words, which need no escapes. */
+static inline void put_word(struct line *line, const char *key, const char *word)
+{
+	put(line, key);
+	if (!word) {
+		put(line, "null");
+		return;
+	}
+	put(line, "\"");
+	put(line, word);
+	put(line, "\"");
+}
+
 static void put_name(struct line *line, const char *text)
 {
 	flush(line);
@@ -118,16 +131,16 @@ static void put_json_row(struct line *line, const struct printer *printer,
 	bool ambiguous = access->status == DWS_STATUS_AMBIGUOUS;
 
 	put_json_place(line, printer, access);
-	put_field(line, ",\"access\":", dws_access_kind_name(access->kind));
+	put_word(line, ",\"access\":", dws_access_kind_name(access->kind));
 	put(line, ",\"size\":");
 	if (access->size)
 		put_number(line, access->size, 10);
 	else
 		put(line, "null");
-	put_field(line, ",\"status\":", dws_status_name(access->status));
+	put_word(line, ",\"status\":", dws_status_name(access->status));
 	put(line, ",");
 	put_json_answer(line, access->status == DWS_STATUS_TYPED ? access->answers[0] : NULL);
-	put_field(line, ",\"storage\":", dws_storage_name(access->storage));
+	put_word(line, ",\"storage\":", dws_storage_name(access->storage));
 	put_field(line, ",\"variable\":", access->variable);
 	put(line, ",\"candidates\":");
 	for (size_t i = 0; ambiguous && i < access->answer_count; i++) {
@@ -135,7 +148,7 @@ static void put_json_row(struct line *line, const struct printer *printer,
 		put_json_answer(line, access->answers[i]);
 	}
 	put(line, ambiguous ? "}]" : "null");
-	put_field(line, ",\"reason\":", access->reason);
+	put_word(line, ",\"reason\":", access->reason);
 	if (printer->explain)
 		put_field(line, ",\"explain\":", access->explanation);
 	put(line, "}\n");

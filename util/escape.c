@@ -67,9 +67,14 @@ static void put_escaped(FILE *out, const uint8_t *text, bool json)
 
 size_t plain_length(const char *text)
 {
+	/* Printable ASCII less the quote and the backslash. One test for each byte is the quickest.
+	 */
+	static const bool plain[256] = { [' ' ... '!'] = true,
+					 ['#' ... '['] = true,
+					 [']' ... '~'] = true };
 	size_t length = 0;
 
-	while (is_plain((uint8_t)text[length], true))
+	while (plain[(uint8_t)text[length]])
 		length++;
 	return length;
 }

@@ -37,19 +37,15 @@ must_check bool vec_grow(void *at, size_t *capacity, size_t needed, size_t item_
 
 /*
  * In an array sorted by the member @key: how many items have a key of at most @limit. The item
- * before that position is the last one that starts at or below an address.
+ * before that position is the last one that starts at or below an address. The comparisons
+ * cannot be predicted, so no branch depends on them.
  */
-#define vec_count_up_to(vec, key, limit)                         \
-	({                                                       \
-		size_t low_ = 0, high_ = (vec)->count;           \
-		while (low_ < high_) {                           \
-			size_t mid_ = low_ + (high_ - low_) / 2; \
-			if ((vec)->at[mid_].key <= (limit))      \
-				low_ = mid_ + 1;                 \
-			else                                     \
-				high_ = mid_;                    \
-		}                                                \
-		low_;                                            \
+#define vec_count_up_to(vec, key, limit)                                                    \
+	({                                                                                  \
+		size_t low_ = 0, left_ = (vec)->count;                                      \
+		for (; left_ > 1; left_ -= left_ / 2)                                       \
+			low_ += (vec)->at[low_ + left_ / 2].key <= (limit) ? left_ / 2 : 0; \
+		low_ + (left_ && (vec)->at[low_].key <= (limit));                           \
 	})
 
 #define vec_free(vec) (free((vec)->at), (vec)->at = NULL, (vec)->count = (vec)->capacity = 0)

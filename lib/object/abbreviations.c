@@ -15,6 +15,7 @@ const uint8_t attribute_codes[ATTRIBUTE_COUNT] = {
 	[AT_DECLARATION] = DW_AT_declaration,
 	[AT_HIGH_PC] = DW_AT_high_pc,
 	[AT_INLINE] = DW_AT_inline,
+	[AT_LINKAGE_NAME] = DW_AT_linkage_name,
 	[AT_LOCATION] = DW_AT_location,
 	[AT_LOW_PC] = DW_AT_low_pc,
 	[AT_NAME] = DW_AT_name,

@@ -41,9 +41,18 @@ static void add_named(struct scan *scan, named_vec *entries, Dwarf_Die *die, uin
 	scan->failed |= !vec_push(entries, (struct named_entry){ name, form, ref_of(scan, die) });
 }
 
+static const char *symbol_name(struct entry *entry)
+{
+	Dwarf_Attribute attr;
+
+	if (entry_has(entry, AT_ABSTRACT_ORIGIN) || entry_has(entry, AT_SPECIFICATION))
+		return die_symbol_name(&entry->die);
+	return dwarf_formstring(entry_attr(entry, AT_LINKAGE_NAME, &attr)) ?: entry_name(entry);
+}
+
 static void add_declaration(struct scan *scan, named_vec *entries, struct entry *entry)
 {
-	const char *name = scan->has_scopes ? die_symbol_name(&entry->die) : entry_name(entry);
+	const char *name = scan->has_scopes ? symbol_name(entry) : entry_name(entry);
 
 	if (name)
 		add_named(scan, entries, &entry->die, hash_text(HASH_START, name), 0);
@@ -77,9 +86,10 @@ static bool names_variable(const char *symbol, const char *name, bool in_functio
  * The debug info often lacks a thread-local's offset: on arm64 there is no relocation for it, in
  * a relocatable file libdwfl does not apply that, and gcc's split DWARF has an address there.
  */
-static const struct symbol *tls_symbol_of(const struct scan *scan, Dwarf_Die *die, bool in_function)
+static const struct symbol *tls_symbol_of(const struct scan *scan, struct entry *variable,
+					  bool in_function)
 {
-	const char *name = scan->image->tls_symbols.count ? die_symbol_name(die) : NULL;
+	const char *name = scan->image->tls_symbols.count ? symbol_name(variable) : NULL;
 	const struct symbol *found = NULL;
 	Dwarf_Word size;
 	Dwarf_Die type;
@@ -88,8 +98,8 @@ static const struct symbol *tls_symbol_of(const struct scan *scan, Dwarf_Die *di
 		const struct symbol *symbol = &scan->image->tls_symbols.at[i];
 
 		if (!names_variable(symbol->name, name, in_function) ||
-		    !die_reference(die, DW_AT_type, &type) || dwarf_aggregate_size(&type, &size) ||
-		    size != symbol->size)
+		    !die_reference(&variable->die, DW_AT_type, &type) ||
+		    dwarf_aggregate_size(&type, &size) || size != symbol->size)
 			continue;
 		if (found && found->address != symbol->address)
 			return NULL;
@@ -98,11 +108,11 @@ static const struct symbol *tls_symbol_of(const struct scan *scan, Dwarf_Die *di
 	return found;
 }
 
-static void add_thread_local(struct scan *scan, Dwarf_Die *die, const struct place *place,
+static void add_thread_local(struct scan *scan, struct entry *variable, const struct place *place,
 			     bool in_function)
 {
-	struct global_entry entry = { .die = ref_of(scan, die) };
-	const struct symbol *symbol = tls_symbol_of(scan, die, in_function);
+	struct global_entry entry = { .die = ref_of(scan, &variable->die) };
+	const struct symbol *symbol = tls_symbol_of(scan, variable, in_function);
 
 	if (!symbol && (!place || scan->image->relocatable))
 		return;
@@ -123,7 +133,7 @@ static void scan_variable(struct scan *scan, struct entry *variable, bool in_fun
 	else if (!location && entry_has(variable, AT_DECLARATION))
 		add_declaration(scan, &scan->contents->variable_declarations, variable);
 	else if (!location)
-		add_thread_local(scan, die, NULL, in_function);
+		add_thread_local(scan, variable, NULL, in_function);
 	for (const struct place *place = places; place < places + count; place++) {
 		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, die),
 					      place->piece_offset, place->piece_size };
@@ -131,7 +141,7 @@ static void scan_variable(struct scan *scan, struct entry *variable, bool in_fun
 		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, die, entry.address))
 			scan->failed |= !vec_push(&scan->contents->globals, entry);
 		if (place->kind == PLACE_TLS && !place->piece_size)
-			add_thread_local(scan, die, place, in_function);
+			add_thread_local(scan, variable, place, in_function);
 	}
 }
 

@@ -58,6 +58,12 @@ struct step {
 	bool leader;
 };
 
+/* The steps that start in 32 bytes of code. */
+struct signpost {
+	uint32_t first_step;
+	uint32_t starts; /* a bit for each byte */
+};
+
 struct edge {
 	uint32_t from, to;
 };
@@ -167,7 +173,7 @@ struct analysis {
 	struct arena arena;
 	VEC(struct step) steps;
 	VEC(struct op) ops;
-	VEC(uint32_t) guide; /* the first step of each few bytes from @guide_start on */
+	VEC(struct signpost) guide; /* from @guide_start on */
 	uint64_t guide_start;
 
 	/* Its graph */

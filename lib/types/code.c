@@ -236,20 +236,19 @@ static bool decode_part(struct analysis *an, const struct range *part)
 	return true;
 }
 
-#define GUIDE_SHIFT 3
+#define SIGNPOST_BYTES 32
 
 /* Each range of each variable is looked up, so most of the code has a guide to save the search. */
 uint32_t step_from(const struct analysis *an, uint64_t pc)
 {
-	const struct step *steps = an->steps.at;
-	uint32_t step;
+	uint64_t into = pc - an->guide_start;
+	const struct signpost *post;
 
-	if (pc - an->guide_start >= an->guide.count << GUIDE_SHIFT)
+	if (into / SIGNPOST_BYTES >= an->guide.count)
 		return pc ? (uint32_t)vec_count_up_to(&an->steps, pc, pc - 1) : 0;
-	step = an->guide.at[(pc - an->guide_start) >> GUIDE_SHIFT];
-	while (step < an->steps.count && steps[step].pc < pc)
-		step++;
-	return step;
+	post = &an->guide.at[into / SIGNPOST_BYTES];
+	return post->first_step + (uint32_t)__builtin_popcount(
+					  post->starts & (uint32_t)low_bits(into % SIGNPOST_BYTES));
 }
 
 /* Over the part that has the entry. */
@@ -261,10 +260,13 @@ static void make_guide(struct analysis *an)
 	while (part + 1 < an->parts.at + an->parts.count && part->end <= an->entry)
 		part++;
 	an->guide_start = an->entry;
-	for (uint64_t pc = an->entry; pc < part->end; pc += 1 << GUIDE_SHIFT) {
-		while (step < an->steps.count && an->steps.at[step].pc < pc)
-			step++;
-		if (!push_or_fail(an, &an->guide, step))
+	for (uint64_t pc = an->entry; pc < part->end; pc += SIGNPOST_BYTES) {
+		struct signpost post = { step, 0 };
+
+		for (; step < an->steps.count && an->steps.at[step].pc - pc < SIGNPOST_BYTES;
+		     step++)
+			post.starts |= UINT32_C(1) << (an->steps.at[step].pc - pc);
+		if (!push_or_fail(an, &an->guide, post))
 			return;
 	}
 }

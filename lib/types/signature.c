@@ -204,14 +204,12 @@ static uint64_t end_of_call(const struct analysis *an, uint64_t return_pc)
 	return return_pc + an->steps.at[next].length;
 }
 
-static bool find_call_site(const struct analysis *an, uint64_t return_pc, Dwarf_Die *callee)
+static const struct call_site *find_call_site(const struct analysis *an, uint64_t return_pc)
 {
 	size_t after = vec_count_up_to(&an->locals.calls, return_pc, end_of_call(an, return_pc));
+	const struct call_site *site = after ? &an->locals.calls.at[after - 1] : NULL;
 
-	if (!after || an->locals.calls.at[after - 1].return_pc < return_pc)
-		return false;
-	*callee = an->locals.calls.at[after - 1].callee;
-	return dwarf_tag(callee) == DW_TAG_subprogram;
+	return site && site->return_pc >= return_pc ? site : NULL;
 }
 
 static bool find_declaration(struct analysis *an, const char *name, Dwarf_Die *die)
@@ -246,7 +244,8 @@ static bool is_foreign(const struct analysis *an, const struct stub *stub)
 }
 
 /* A declaration in this unit saves the scan of the callee's. */
-const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64_t return_pc)
+static const struct callee *find_callee(struct analysis *an, uint64_t target,
+					const struct call_site *site)
 {
 	const struct stub *stub = target ? stub_at(an, target) : NULL;
 	const struct callee *defined = NULL;
@@ -255,7 +254,9 @@ const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64
 
 	if (stub && (stub->callee.kind != CALLEE_UNKNOWN || stub->callee.noreturn))
 		return &stub->callee;
-	declared = find_call_site(an, return_pc, &die) ||
+	if (site)
+		die = site->callee;
+	declared = (site && dwarf_tag(&die) == DW_TAG_subprogram) ||
 		   (stub && find_declaration(an, stub->name, &die));
 	if (stub && !(declared && dwarf_hasattr(&die, DW_AT_declaration) && is_foreign(an, stub)))
 		defined = find_definition(an, stub->destination);
@@ -265,4 +266,21 @@ const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64
 		return &unknown_callee;
 	return callee_of_prototype(
 		an, die_reference(&die, DW_AT_abstract_origin, &origin) ? &origin : &die);
+}
+
+/* Most calls are like an earlier one of their unit. */
+const struct callee *callee_of_call(struct analysis *an, uint64_t target, uint64_t return_pc)
+{
+	const struct call_site *site = find_call_site(an, return_pc);
+	uint64_t key = hash_number(hash_number(HASH_START, an->routine.die.unit), target);
+	struct {
+		uint64_t key;
+		const struct callee *callee;
+	} *known;
+
+	key = hash_number(key, site ? (uintptr_t)site->callee.addr : 0);
+	known = table_find(&an->signatures, key);
+	if (!known && (known = debug_add(an->debug, &an->signatures, key, sizeof(*known))))
+		known->callee = find_callee(an, target, site);
+	return known ? known->callee : &unknown_callee;
 }
