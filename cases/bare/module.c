@@ -81,7 +81,7 @@ opaque void per_cpu(void)
 {
 	keep(this_cpu_read(loopback.speed)); // => [!i386] struct port.speed storage=percpu
 					     // => [ppc64le] struct paca_struct.data_offset
-					     // => [riscv64] unsigned long
+					     // => [riscv64 gcc] unsigned long
 					     // => [s390x] struct lowcore.percpu_offset
 }
 

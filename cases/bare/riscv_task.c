@@ -82,11 +82,17 @@ opaque void shadow_stack(void)
 	__asm__ volatile("addi gp, gp, 8; sd ra, -8(gp)"); // => store unknown
 }
 
-/* As riscv_has_extension_unlikely(): a nop that the kernel may replace with a jump. */
+/*
+ * As riscv_has_extension_unlikely(): a nop that the kernel may replace with a jump. The last entry
+ * names no code, as those of a kernel's early boot do not.
+ */
 #define if_patched(label)                                 \
 	__asm__ goto("1: nop\n"                           \
 		     ".pushsection .alternative, \"a\"\n" \
+		     ".rept 9\n"                          \
 		     ".long 1b - ., 2f - ., 0x40000, 7\n" \
+		     ".endr\n"                            \
+		     ".long 0, 0, 0x40000, 7\n"           \
 		     ".popsection\n"                      \
 		     ".subsection 1\n"                    \
 		     "2: j %l[" #label "]\n"              \

@@ -6,6 +6,7 @@
 
 #include "arch/arm64/code.h"
 #include "arch/powerpc/code.h"
+#include "arch/riscv/code.h"
 #include "arch/x86/code.h"
 #include "cases/unit/unit.h"
 #include "util/bytes.h"
@@ -169,6 +170,80 @@ static void assert_refused(relocate_fn *relocate, uint32_t type)
 	ck_assert_uint_eq(bytes_load(place, sizeof(place), false), 0);
 }
 
+/* With bit 11 of the value set, so that the upper part must round. */
+static const struct patch riscv_patches[] = {
+	{ R_RISCV_NONE, 0, 0, 0 },
+	{ R_RISCV_RELAX, 0, 0, 0 },
+	{ R_RISCV_ALIGN, 0, 0, 0 },
+	{ R_RISCV_TPREL_ADD, 0, 0, 0 },
+	{ R_RISCV_64, 8, 0x77, 0x423860 },
+	{ R_RISCV_32_PCREL, 4, 0, 0x21870 },
+	{ R_RISCV_ADD32, 4, 1, 0x423861 },
+	{ R_RISCV_SUB16, 2, 0x3868, 8 },
+	{ R_RISCV_JAL, 4, 0x000000ef, 0x071210ef },			 /* jal .+0x21870 */
+	{ R_RISCV_CALL_PLT, 8, 0x000080e700000097, 0x870080e700022097 }, /* auipc; jalr -0x790 */
+	{ R_RISCV_PCREL_HI20, 4, 0x00000517, 0x00022517 },		 /* auipc a0, 0x22 */
+	{ R_RISCV_GOT_HI20, 4, 0x00000517, 0x00100517 },		 /* auipc a0, 0x100 */
+	{ R_RISCV_HI20, 4, 0x00000537, 0x00424537 },			 /* lui a0, 0x424 */
+	{ R_RISCV_LO12_I, 4, 0x00050513, 0x86050513 },			 /* addi a0, a0, -0x7a0 */
+	{ R_RISCV_TPREL_LO12_S, 4, 0x00b53023, 0x86b53023 },		 /* sd a1, -0x7a0(a0) */
+};
+
+START_TEST(riscv_patches_as_a_linker_would)
+{
+	struct static_reloc far = addresses, near = { .symbol = 0x470 };
+
+	far.addend = 0x410;
+	for (size_t i = 0; i < ARRAY_SIZE(riscv_patches); i++)
+		assert_patch(riscv_relocate, far, &riscv_patches[i]);
+	assert_patch(riscv_relocate, near,
+		     &(struct patch){ R_RISCV_BRANCH, 4, 0x00b50063, 0x46b50863 });
+	assert_patch(riscv_relocate, near, &(struct patch){ R_RISCV_RVC_JUMP, 2, 0xa001, 0xa985 });
+	near.place = 0x400;
+	assert_patch(riscv_relocate, near,
+		     &(struct patch){ R_RISCV_RVC_BRANCH, 2, 0xc101, 0xc925 });
+	assert_refused(riscv_relocate, R_RISCV_COPY);
+}
+END_TEST
+
+START_TEST(riscv_low_part_comes_from_its_auipc)
+{
+	struct static_reloc auipc = addresses;
+	struct static_reloc low = { .symbol = auipc.place,
+				    .place = auipc.place + 8,
+				    .partner = &auipc };
+	uint8_t place[4] = {};
+
+	ck_assert(riscv_has_partner(R_RISCV_PCREL_LO12_I) &&
+		  riscv_has_partner(R_RISCV_PCREL_LO12_S));
+	ck_assert(!riscv_has_partner(R_RISCV_LO12_I));
+	auipc.type = R_RISCV_PCREL_HI20;
+	auipc.addend = 0x410;
+	assert_patch(riscv_relocate, low,
+		     &(struct patch){ R_RISCV_PCREL_LO12_S, 4, 0x00b53023, 0x86b53823 });
+	auipc.type = R_RISCV_GOT_HI20;
+	assert_patch(riscv_relocate, low,
+		     &(struct patch){ R_RISCV_PCREL_LO12_I, 4, 0x00053503, 0xa3853503 });
+	auipc.type = R_RISCV_TLS_GD_HI20;
+	low.type = R_RISCV_PCREL_LO12_I;
+	ck_assert(!riscv_relocate(&low, place, sizeof(place)));
+	assert_refused(riscv_relocate, R_RISCV_PCREL_LO12_I);
+}
+END_TEST
+
+START_TEST(dynamic_types_of_riscv_are_classified)
+{
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_RELATIVE), DYNAMIC_RELATIVE);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_64), DYNAMIC_SYMBOL);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_JUMP_SLOT), DYNAMIC_SYMBOL);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_TLS_DTPMOD64), DYNAMIC_TLS_MODULE);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_TLS_DTPREL64), DYNAMIC_TLS_OFFSET);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_TLS_TPREL64), DYNAMIC_TLS_FROM_TP);
+	ck_assert_int_eq(riscv_dynamic_reloc(12 /* TLSDESC */), DYNAMIC_TLS_DESCRIPTOR);
+	ck_assert_int_eq(riscv_dynamic_reloc(R_RISCV_IRELATIVE), DYNAMIC_OTHER);
+}
+END_TEST
+
 START_TEST(unknown_types_change_nothing)
 {
 	assert_refused(x86_64_relocate, R_X86_64_COPY);
@@ -222,6 +297,9 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, patches_as_a_linker_would);
 	tcase_add_test(tcase, negative_values_keep_their_sign);
+	tcase_add_test(tcase, riscv_patches_as_a_linker_would);
+	tcase_add_test(tcase, riscv_low_part_comes_from_its_auipc);
+	tcase_add_test(tcase, dynamic_types_of_riscv_are_classified);
 	tcase_add_test(tcase, unknown_types_change_nothing);
 	tcase_add_test(tcase, dynamic_types_are_classified);
 	tcase_add_test(tcase, dynamic_types_of_ppc64_are_classified);

@@ -45,17 +45,20 @@ static bool add_table(struct kernel_edges *edges, const struct image *image, str
 	return true;
 }
 
-/* The entries have grown over the kernel's versions. The right size finds code in all of them. */
+/*
+ * The entries have grown over the kernel's versions. The right size finds code in nearly all of
+ * them: early boot code may lie in a section of data.
+ */
 static unsigned int alternative_size(const struct image *image, const struct section *table)
 {
 	for (unsigned int size = 12; size <= 16; size++) {
 		struct kernel_edge edge;
-		uint64_t at = 0;
+		uint64_t at = 0, in_code = 0;
 
-		while (at + size <= table->size && read_entry(image, table->address + at, &edge) &&
-		       image_next_code(image, edge.from) == edge.from)
-			at += size;
-		if (at == table->size)
+		for (; at + size <= table->size && read_entry(image, table->address + at, &edge);
+		     at += size)
+			in_code += image_next_code(image, edge.from) == edge.from ? size : 0;
+		if (at == table->size && in_code >= at - at / 10)
 			return size;
 	}
 	return 0;
