@@ -29,7 +29,7 @@ static char *expectation(const struct judgement *judgement)
 	struct description truth = site_describe(&judgement->site);
 	bool keep = judgement->verdict <= COARSE;
 	bool firm = judgement->verdict == WRONG && claim->on_stack;
-	const char *member = keep ? claim->members[0] : truth.member;
+	const char *member = !keep ? truth.member : claim->members ? claim->members[0] : NULL;
 	char *text = g_strconcat(firm ? "" : "maybe ", keep ? claim->type : truth.type,
 				 member ? "." : NULL, member, NULL);
 
