@@ -101,7 +101,7 @@ kernel-$(1): kernel-tool $(foreach a,$(2) $($(2).compat),$($(a).ready))
 		$(if $(call kernel_path,$(3)),$(MODULES:%=--modules %) $(KERNEL_CONFIG:%=--config %)) \
 		$(O)/kernels/$(1) \
 		$(call quote,$(or $(call kernel_path,$(3)),$(call debian_kernel_entry,$(2),$(3))/kernel)) \
-		$(abspath $(wildcard vmconfigs/kernel.config vmconfigs/$(2).config))
+		$(abspath $(wildcard $(patsubst %,vmconfigs/%.config,kernel $(2) $(FOREIGN))))
 	$(Q)harness/host/make-initramfs $(O)/kernels/$(1)/initramfs.cpio harness/guest/init \
 		$(O)/kernels/$(1)/modules $(foreach a,$(2) $($(2).compat),$($(a).sysroot))
 endef
