@@ -62,14 +62,19 @@ static bool prepare(struct packed_section *section, Elf *elf, Elf_Scn *scn)
 	return section->bytes != MAP_FAILED;
 }
 
-/* libdw takes what elf_getdata() gives. Only our private copy of the headers changes. */
+/*
+ * libdw 0.188 takes what elf_getdata() gives, and 0.192 what elf_rawdata() does. Only our private
+ * copy of the headers changes.
+ */
 static void install(const struct packed_section *section, GElf_Shdr *header)
 {
-	Elf_Data *data = elf_getdata(section->scn, NULL);
+	Elf_Data *views[] = { elf_getdata(section->scn, NULL), elf_rawdata(section->scn, NULL) };
 
-	data->d_buf = section->bytes;
-	data->d_size = section->size;
-	data->d_type = ELF_T_BYTE;
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		views[i]->d_buf = section->bytes;
+		views[i]->d_size = section->size;
+		views[i]->d_type = ELF_T_BYTE;
+	}
 	header->sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
 	gelf_update_shdr(section->scn, header);
 }
