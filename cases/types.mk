@@ -47,6 +47,8 @@ $(call add_tool_test,cases/format@host,$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES
 INCLUDES.types += guest
 $(O)/lint/cases/bare/current.c.tidy $(O)/lint/cases/bare/user.c.tidy: \
 	LINT_FLAGS += --target=aarch64-linux-gnu -ffreestanding
+$(O)/lint/cases/bare/s390_lowcore.c.tidy $(O)/lint/cases/types/s390_idioms.c.tidy: \
+	LINT_FLAGS += --target=s390x-linux-gnu -ffreestanding
 
 .PHONY: types
 ## types ARCH= [CASE=]: the type cases on the host's build of the library, with no guest

@@ -181,12 +181,18 @@ static uint32_t carry_after(const struct operands *in, const struct insn *insn)
 	return in->carry == CARRY_COMPUTED ? CARRY_COMPUTED : 0;
 }
 
+static unsigned int length_of(uint8_t first_byte)
+{
+	if (first_byte < 0x40)
+		return 2;
+	return first_byte < 0xc0 ? 4 : MAX_LENGTH;
+}
+
 static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t size, uint64_t pc,
 		   struct insn *insn)
 {
-	static const uint8_t lengths[] = { 2, 4, 4, 6 };
 	struct operands in = { .pc = pc, .carry = state->carry };
-	unsigned int length = size ? lengths[*bytes >> 6] : MAX_LENGTH;
+	unsigned int length = size ? length_of(*bytes) : MAX_LENGTH;
 
 	if (length > size)
 		return false;

@@ -29,8 +29,8 @@ struct op *s390_access(struct insn *insn, enum op_kind kind, unsigned int size, 
 	return emit(insn, kind, size, dst, src, address);
 }
 
-static struct op *access(const struct operands *in, struct insn *insn, enum op_kind kind, reg_t dst,
-			 reg_t src)
+static struct op *access_operand(const struct operands *in, struct insn *insn, enum op_kind kind,
+				 reg_t dst, reg_t src)
 {
 	struct op *op =
 		s390_access(insn, kind, s390_size(in, in->opcode->size), dst, src, in->address);
@@ -42,7 +42,7 @@ static struct op *access(const struct operands *in, struct insn *insn, enum op_k
 
 struct op *s390_load(const struct operands *in, struct insn *insn, reg_t dst)
 {
-	struct op *op = access(in, insn, OP_LOAD, dst, REG_NONE);
+	struct op *op = access_operand(in, insn, OP_LOAD, dst, REG_NONE);
 
 	op->is_signed = has_flag(in, SIGNED);
 	return op;
@@ -56,13 +56,13 @@ static void access_in_passing(const struct operands *in, struct insn *insn)
 	if (in->opcode->action == READ)
 		s390_load(in, insn, class_of(in) == CLASS_INTEGER ? REG_TEMP0 : REG_NONE);
 	else
-		access(in, insn, in->opcode->action == WRITE ? OP_STORE : OP_UPDATE, REG_NONE,
-		       REG_NONE);
+		access_operand(in, insn, in->opcode->action == WRITE ? OP_STORE : OP_UPDATE,
+			       REG_NONE, REG_NONE);
 }
 
 static void examine(const struct operands *in, struct insn *insn, enum op_kind kind)
 {
-	access(in, insn, OP_LOAD, REG_TEMP0, REG_NONE);
+	access_operand(in, insn, OP_LOAD, REG_TEMP0, REG_NONE);
 	emit(insn, kind, in->opcode->size, REG_NONE, REG_TEMP0, sum_const((uint64_t)in->immediate));
 }
 
@@ -95,8 +95,8 @@ static void access_registers(const struct operands *in, struct insn *insn, bool 
 	for (unsigned int i = 0; i < count; i++) {
 		reg_t reg = (in->r1 + i) % 16;
 
-		access(in, insn, loads ? OP_LOAD : OP_STORE, loads ? reg : REG_NONE,
-		       loads ? REG_NONE : reg)
+		access_operand(in, insn, loads ? OP_LOAD : OP_STORE, loads ? reg : REG_NONE,
+			       loads ? REG_NONE : reg)
 			->sum.disp += (int64_t)i * in->opcode->size;
 	}
 }
@@ -108,10 +108,10 @@ void s390_memory(const struct operands *in, struct insn *insn)
 
 	switch (action) {
 	case STORE:
-		access(in, insn, OP_STORE, REG_NONE, in->first);
+		access_operand(in, insn, OP_STORE, REG_NONE, in->first);
 		break;
 	case STORE_IMMEDIATE:
-		op_set_imm(access(in, insn, OP_STORE, REG_NONE, REG_NONE), immediate);
+		op_set_imm(access_operand(in, insn, OP_STORE, REG_NONE, REG_NONE), immediate);
 		break;
 	case COMPARE_IMMEDIATE:
 	case TEST_BITS:
@@ -119,11 +119,11 @@ void s390_memory(const struct operands *in, struct insn *insn)
 		break;
 	case CLEAR_BITS:
 	case CHANGE_BITS:
-		op_set_imm(access(in, insn, OP_UPDATE, REG_NONE, REG_NONE),
+		op_set_imm(access_operand(in, insn, OP_UPDATE, REG_NONE, REG_NONE),
 			   action == CLEAR_BITS ? immediate ^ UINT8_MAX : immediate);
 		break;
 	case SWAP:
-		access(in, insn, OP_UPDATE, in->first, REG_NONE);
+		access_operand(in, insn, OP_UPDATE, in->first, REG_NONE);
 		break;
 	case LOAD_MASKED:
 	case STORE_MASKED:
@@ -140,7 +140,8 @@ void s390_memory(const struct operands *in, struct insn *insn)
 		break;
 	case READ_MULTIPLE:
 	case WRITE_MULTIPLE:
-		access(in, insn, action == READ_MULTIPLE ? OP_LOAD : OP_STORE, REG_NONE, REG_NONE)
+		access_operand(in, insn, action == READ_MULTIPLE ? OP_LOAD : OP_STORE, REG_NONE,
+			       REG_NONE)
 			->size *= range_length(in);
 		break;
 	default:

@@ -5,7 +5,6 @@
  *
  * @arch: s390x
  * @variants: gcc-O2 clang-O2 gcc-O3-dw4-nopie
- * @flags: -Wno-unused-parameter
  * @flags [O3]: -march=z14 -fno-toplevel-reorder
  * @shape [clang] code copy_member: ^mvc 8\(8,%r2\),16\(%r3\)
  * @shape code clear: ^xc
@@ -120,6 +119,7 @@ opaque struct pair small_result(const struct order *order)
 /* A long double takes a general register, for its address, and a double does not. */
 opaque void wide_argument(long double wide, double narrow, const struct order *order)
 {
+	keep(wide > narrow);
 	keep(order);
 }
 
@@ -132,6 +132,7 @@ opaque void passed(void *opaque_order)
 /* The sixth lies above the 160 bytes that a caller keeps for its callee. */
 opaque void sixth_argument(long a, long b, long c, long d, long e, const struct order *order)
 {
+	keep(a + b + c + d + e);
 	keep(order->number); // => struct order.number
 }
 
@@ -140,6 +141,7 @@ opaque void fifth_argument(long a, long b, long c, long d, struct order *order)
 {
 	struct order *volatile copy = order; // => store struct order * variable=copy
 
+	keep(a + b + c + d);
 	keep(copy->number); // => struct order.number
 }
 
