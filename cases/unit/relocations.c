@@ -107,6 +107,7 @@ static const struct patch ppc64_patches[] = {
 	{ 132, 8, 0x3920000006100000, 0x3920147006100002 },    /* PCREL34: pla r9,0x21470 */
 	{ 133, 8, 0xe520000004100000, 0xe520fa380410000f },    /* GOT_PCREL34: pld r9,0xffa38 */
 	{ R_PPC64_GOT_TLSGD16_HA, 4, 0x3c620000, 0x3c6d0042 }, /* addis r3,r13,0x42 */
+	{ R_PPC64_GOT_TLSGD16, 4, 0x38620000, 0x386d0000 },    /* out of reach: addi r3,r13,0 */
 	{ R_PPC64_GOT_TLSLD16_HA, 4, 0x3c620000, 0x3c6d0000 }, /* addis r3,r13,0 */
 	{ 148, 8, 0x3860000006100000, 0x386d346006000042 },    /* TLSGD: paddi r3,r13,0x423460 */
 	{ R_PPC64_TLSGD, 4, 0x48000001, 0x60000000 },	       /* nop */
