@@ -44,7 +44,8 @@ $(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/unit/fixture
 
 # Real code, for the machines that have a decoder: with CFI in .eh_frame, in a compressed
 # .debug_frame, and with none.
-CODE := $(foreach kind,described debug_frame bare,$(addprefix $(FIXTURES)/$(kind)/,x86_64 i386 arm64))
+CODE := $(foreach kind,described debug_frame bare,$(addprefix $(FIXTURES)/$(kind)/,\
+	x86_64 i386 arm64 arm ppc64le riscv64 s390x))
 NO_TABLES := -fno-asynchronous-unwind-tables -fno-unwind-tables
 code.described := -g -fasynchronous-unwind-tables
 code.debug_frame := -g -Wl,--compress-debug-sections=zlib $(NO_TABLES)
@@ -56,6 +57,7 @@ $(CODE): cases/unit/fixtures/code.c cases/regs.mk
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$(firstword $(frames.$(@F))) -O2 -fPIC -fomit-frame-pointer -fuse-ld=lld \
 		$(if $(filter arm64,$(@F)),-mbranch-protection=pac-ret+leaf) \
+		$(if $(filter x86_64,$(@F)),-fstack-clash-protection) \
 		$(code.$(notdir $(@D))) -nostdlib -shared -o $@ $<
 
 $(FIXTURES)/indexed/arm: cases/unit/fixtures/indexed.S

@@ -18,6 +18,13 @@
 /* Weak, so that all units and libraries of a program share it. */
 __attribute__((weak, tls_model("initial-exec"))) __thread volatile char *volatile sample_page;
 
+/* How a chain ends. powerpc's _start jumps to libc, and so has no frame. */
+#ifdef __powerpc__
+#define FROM_MAIN "main ... __libc_start_main"
+#else
+#define FROM_MAIN "main ... _start"
+#endif
+
 #define sample_here() ((void)(*sample_page = 1))
 
 static inline void new_sample_page(void)

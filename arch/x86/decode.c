@@ -226,7 +226,8 @@ static bool lower_control(struct x86_insn *x86, const uint8_t *bytes, size_t siz
 		return true;
 	case ZYDIS_MNEMONIC_RET:
 		insn->flow = near_or_stop(x86, FLOW_RETURN);
-		insn->pops = x86->raw.raw.imm[0].size ? (uint16_t)x86->raw.raw.imm[0].value.u : 0;
+		insn->pops =
+			x86->raw.operand_count_visible ? (uint16_t)x86->operands->imm.value.u : 0;
 		return true;
 	case ZYDIS_MNEMONIC_INT3:
 		insn->is_nop = true;

@@ -13,6 +13,7 @@
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/made_stack.h"
 #include "harness/guest/sample_check.h"
+#include "lib/regs/regs.h"
 
 static const struct machine *start(int machine, const char *function)
 {
@@ -173,6 +174,7 @@ START_TEST(keeps_a_popped_register)
 
 	set_reg(machine->fp, slot_address(4));
 	set_slot(0, at("by_fp", 4));
+	set_slot(1, 1); /* no back chain */
 	set_slot(4, at("outermost", 4));
 	/* Elsewhere a slot below SP is in the red zone, and the register may hold anything. */
 	ck_assert_str_eq(unwound(), _i < ARM64 ? "=popped by_fp outermost /outermost" :
@@ -206,7 +208,7 @@ START_TEST(stops_at_bad_frames)
 	ck_assert_str_eq(unwound(), "=plain by_fp /bad_frame");
 	/* libdwfl would follow this frame pointer, and make frames up. */
 	set_slot(3, at("no_cfi", 4));
-	set_slot(4, 0);
+	set_slot(4, 1);
 	ck_assert_str_eq(unwound(), "=plain no_cfi /no_cfi");
 	set_slot(3, 0x1000);
 	ck_assert_str_eq(unwound(), "=plain ? /no_mapping");
@@ -365,7 +367,8 @@ START_TEST(follows_back_chains)
 	if (chains[_i].machine == S390X)
 		ck_assert_str_eq(unwound(), "=leaf ? /no_object");
 	set_slot(20 + 15, slot_address(20));
-	ck_assert_str_eq(unwound(), "=leaf ? ~? /no_object");
+	ck_assert_str_eq(unwound(), chains[_i].machine == S390X ? "=leaf ? ~? /no_object" :
+								  "=leaf ? ~? /outermost");
 	set_slot(20, slot_address(20));
 	ck_assert_str_eq(unwound(), "=leaf ? ~? /no_object");
 	set_slot(0, slot_address(20) + 1);
@@ -422,6 +425,7 @@ static bool hand_over(Dwfl_Thread *thread, void *result)
 static int compare_registers(Dwfl_Frame *frame, void *context)
 {
 	struct dws_reg reg = { .size = sizeof(reg) };
+	const uint64_t fresh = scene.regs.mask & ~arch_of(scene.regs.arch)->stale;
 	Dwarf_Word value;
 
 	(void)context;
@@ -429,8 +433,7 @@ static int compare_registers(Dwfl_Frame *frame, void *context)
 	for (size_t i = 0; dws_reg_at(scene.regs.arch, i, DWS_REG_IN_FRAME, &reg) == 0; i++) {
 		int unknown = dwfl_frame_reg(frame, (unsigned int)reg.dwarf, &value);
 
-		if (reg.mask & scene.regs.mask ? unknown || value != scene.by_perf[reg.perf] :
-						 unknown != 1)
+		if (reg.mask & fresh ? unknown || value != scene.by_perf[reg.perf] : unknown != 1)
 			ck_abort_msg("%s: libdwfl has a wrong %s", scene.path, reg.name);
 	}
 	return DWARF_CB_ABORT;

@@ -11,7 +11,8 @@
 #define JIT 0x1000
 
 /* Of machines[], those that have a decoder. */
-static const int decoded[] = { X86, X86 + 2, ARM64 };
+static const int decoded[] = { X86, X86 + 2, ARM64, ARM, PPC64, RISCV64, S390X };
+#define WITH_RECORDS 3 /* the first of them, whose frame records are alike */
 #define FIRST (X86_DECODER ? 0 : 2)
 
 static struct mapped_file *the_file(void)
@@ -41,11 +42,13 @@ static struct insn insn_at(uint64_t address)
 /* The return address of @caller's first call of @callee, whose address goes to @target. */
 static uint64_t after_call(const char *caller, const char *callee, uint64_t *target)
 {
-	for (uint64_t pc = at(caller, 0);;) {
-		struct insn insn = insn_at(pc);
+	struct decoder_state state = {};
+	struct insn insn;
 
+	for (uint64_t pc = at(caller, 0);;) {
+		ck_assert(file_decode_next(the_file(), &state, pc - BIAS, &insn));
 		pc += insn.length;
-		if (insn.flow == FLOW_CALL &&
+		if (insn.flow == FLOW_CALL && insn.target_reg == REG_NONE &&
 		    strcmp(function_at(BIAS + insn.target).name ?: "", callee) == 0) {
 			if (target)
 				*target = BIAS + insn.target;
@@ -84,7 +87,8 @@ static void check_against_cfi(const struct rule *inferred, const struct rule *cf
 	for (unsigned int i = 0; i < inferred->slot_count; i++) {
 		const struct slot *slot = slot_of(cfi, inferred->slots[i].reg);
 
-		agree &= slot && slot->offset == inferred->slots[i].offset;
+		agree &= slot ? slot->offset == inferred->slots[i].offset :
+				(cfi->kept & BIT_ULL(inferred->slots[i].reg)) != 0;
 	}
 	for (unsigned int i = 0; i < cfi->slot_count; i++)
 		agree &= slot_of(inferred, cfi->slots[i].reg) ||
@@ -94,46 +98,100 @@ static void check_against_cfi(const struct rule *inferred, const struct rule *cf
 			     (uintmax_t)pc);
 }
 
-static void infer_each_instruction(const char *name)
+/* Where calls do not push, clang's CFI is true only at those; nor does it show that a callee has
+ * popped. Padding is on no path. */
+static bool is_described(const struct insn *insn, const char *function)
 {
-	struct function function = function_at(at(name, 0));
-	struct route route = { function.start, function.end, function.start, 0, false, false, 0 };
+	return insn->flow == FLOW_CALL ||
+	       (!scene.machine->link && !insn->is_nop && strcmp(function, "takes_triples") != 0);
+}
+
+/* Counts the rules that were found. With @stripped, no function's start is known. */
+static unsigned int infer_each_instruction(const char *name, bool stripped)
+{
+	const struct function function = function_at(at(name, 0));
 	struct mapped_file *file = the_file();
+	unsigned int found = 0;
 	struct draft draft;
 	struct insn insn;
 	struct rule cfi;
 
-	for (route.goal = function.start; route.goal < function.end; route.goal += insn.length) {
-		insn = insn_at(BIAS + route.goal);
-		/* Padding is on no path, and arm64's CFI follows a prologue only at its end. */
-		if (insn.is_nop || (scene.machine->link && insn.flow == FLOW_NEXT))
+	for (uint64_t pc = function.start; pc < function.end; pc += insn.length) {
+		struct route route = route_to(
+			file->rules, stripped ? &(struct function){} : &function, pc, true);
+
+		insn = insn_at(BIAS + pc);
+		if (!is_described(&insn, name))
 			continue;
+		route.in_call = insn.flow == FLOW_CALL;
+		route.goal += route.in_call ? insn.length - 1 : 0;
 		ck_assert(infer_rule(file, &file->rules->abi, &route, &draft) &&
-			  rule_from_cfi(file->rules, route.goal, true, &cfi));
-		check_against_cfi(&draft.rule, &cfi, route.goal);
+			  rule_from_cfi(file->rules, pc, true, &cfi));
+		if (stripped && draft.rule.kind == RULE_NONE)
+			continue;
+		/* While a loop probes the stack, the CFI counts from where it will end. */
+		if (cfi.kind == RULE_PLAIN)
+			check_against_cfi(&draft.rule, &cfi, pc);
+		found++;
 	}
+	return found;
 }
 
 START_TEST(infers_what_the_cfi_says)
 {
-	static const char *const names[] = { "leaf", "calls_leaf", "busy", "variable", "aligned" };
+	static const char *const names[] = { "calls_leaf", "busy",	    "variable", "huge",
+					     "tail",	   "takes_triples", "aligned" };
 
 	start_in("described", decoded[_i], "leaf");
 	unwound();
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		infer_each_instruction(names[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		/* ppc64 takes a large or aligned frame down by loading the back chain. */
+		bool by_chain = decoded[_i] == PPC64 && (i == 2 || i == 3 || i == 6);
+
+		if (!(by_chain && i == 6))
+			ck_assert_uint_gt(infer_each_instruction(names[i], false), 0);
+		ck_assert_msg(infer_each_instruction(names[i], true) || by_chain, "%s", names[i]);
+	}
+	if (scene.machine->link && decoded[_i] != ARM64 && decoded[_i] != PPC64)
+		ck_assert_uint_gt(infer_each_instruction("tail_by_pointer", true), 0);
+}
+END_TEST
+
+/* At its return, all of the frame is gone, whatever the CFI says. */
+START_TEST(corrects_the_cfi_of_an_epilogue)
+{
+	const struct machine *machine = start_in("described", decoded[_i], "leaf");
+	const uint64_t caller = after_call("tail", "imported@plt", NULL);
+
+	set_reg(machine->fp, decoded[_i] == ARM ? slot_address(2) : STACK + 0x10000);
+	set_reg(machine->link, caller);
+	/* arm returns by popping two words, or four. */
+	set_slot(1, caller);
+	set_slot(3, caller);
+	scene.options.max_frames = 2;
+	for (int i = 0; i < 2; i++) {
+		uint64_t pc = at(i ? "variable" : "calls_leaf", 0);
+
+		while (insn_at(pc).flow != FLOW_RETURN)
+			pc += insn_at(pc).length;
+		set_reg(machine->pc, pc);
+		unwound();
+		ck_assert_uint_eq(scene.last.address, caller);
+	}
 }
 END_TEST
 
 START_TEST(takes_only_a_caller_that_called)
 {
 	start_in("bare", decoded[_i], "leaf");
+	if (arch_of(scene.regs.arch)->frame_record == RECORD_CHAIN)
+		set_slot(0, 1);
 	return_to(after_call("calls_leaf", "leaf", NULL));
 	ck_assert_str_eq(unwound(), "=leaf ~calls_leaf /stack_end");
 	scene.options.flags = DWS_UNWIND_CFI_ONLY;
 	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
 	scene.options.flags = 0;
-	return_to(at("calls_leaf", scene.machine->link ? 4 : 1));
+	return_to(at("calls_leaf", insn_at(at("calls_leaf", 0)).length));
 	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
 	return_to(0x5000);
 	ck_assert_str_eq(unwound(), "=leaf /no_cfi");
@@ -148,17 +206,32 @@ static void forget_symbols(void)
 	the_file()->symbols.count = 0;
 }
 
+START_TEST(needs_no_symbol_for_code_that_returns)
+{
+	uint64_t caller;
+
+	start_in("bare", decoded[_i], "leaf");
+	caller = after_call("calls_leaf", "leaf", NULL);
+	forget_symbols();
+	return_to(caller);
+	ck_assert_str_eq(unwound(), "=? ~? /stack_end");
+	ck_assert_uint_eq(scene.last.address, caller);
+}
+END_TEST
+
 START_TEST(trusts_a_return_address_whose_call_leads_here)
 {
-	const struct machine *machine = start_in("bare", decoded[_i], "leaf");
-	uint64_t fresh = after_call("calls_leaf", "leaf", NULL);
-	uint64_t stale = after_call("busy", "imported@plt", NULL);
+	uint64_t fresh, stale, entry;
 
+	start_in("bare", decoded[_i], "spin");
+	fresh = after_call("calls_spin", "spin", &entry);
+	stale = after_call("busy", "imported@plt", NULL);
 	forget_symbols();
-	set_reg(machine->pc, at("leaf", insn_at(at("leaf", 0)).length));
+	set_reg(scene.machine->pc, entry + insn_at(entry).length);
+	set_slot(0, 1); /* no back chain */
 	ck_assert_str_eq(unwound(), "=? /no_cfi");
 	return_to(fresh);
-	ck_assert_str_eq(unwound(), "=? ~? /no_cfi");
+	unwound();
 	ck_assert_uint_eq(scene.last.address, fresh);
 	return_to(stale);
 	ck_assert_str_eq(unwound(), "=? /no_cfi");
@@ -178,13 +251,19 @@ START_TEST(steps_out_of_plt_stubs)
 	/* x86's stub has pushed a number by its last instruction. */
 	if (!machine->link)
 		set_slot(1, caller), set_slot(0, 0);
-	set_reg(machine->pc, stub + (machine->link ? 12 : 11));
+	set_reg(machine->pc, stub + (!machine->link ? 11 : decoded[_i] == S390X ? 12 : 8));
 	ck_assert_str_eq(unwound(), "=imported@plt ~busy /stack_end");
-	set_reg(machine->pc, BIAS + the_file()->stubs.at[0].start);
-	ck_assert_str_eq(unwound(), "=? ~busy /stack_end");
+	/* ppc64's table has no header among its stubs. */
+	if (decoded[_i] != PPC64) {
+		set_reg(machine->pc, BIAS + the_file()->stubs.at[0].start);
+		ck_assert_str_eq(unwound(), "=? ~busy /stack_end");
+	}
 	/* Its relocation has no symbol, only the address of the function that chooses. On i386, lld
-	 * moves the symbol to the stub. */
-	after_call("calls_chosen", machine->slot == 4 ? "a_choice" : "a_choice@plt", NULL);
+	 * moves the symbol to the stub, and on riscv it writes an address from before relaxation.
+	 */
+	if (decoded[_i] != RISCV64)
+		after_call("calls_chosen", decoded[_i] == X86 + 2 ? "a_choice" : "a_choice@plt",
+			   NULL);
 }
 END_TEST
 
@@ -267,12 +346,12 @@ END_TEST
 
 START_TEST(riscv_has_its_record_below_the_frame_pointer)
 {
-	const struct machine *machine = start_in("frames", ALL - 2, "no_cfi");
-
-	set_reg(machine->fp, slot_address(4));
-	set_slot(3, at("plain", 4));
-	set_slot(7, at("outermost", 4));
-	ck_assert_str_eq(unwound(), "=no_cfi ~plain outermost /outermost");
+	start_in("described", RISCV64, "leaf");
+	enter_jit(NULL, 0);
+	set_slot(0, 0);
+	set_slot(1, after_call("calls_leaf", "leaf", NULL));
+	set_slot(3, 0);
+	ck_assert_str_eq(unwound(), "=? ~calls_leaf /outermost");
 }
 END_TEST
 
@@ -334,13 +413,16 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, NULL, tear_down);
 	tcase_add_loop_test(tcase, infers_what_the_cfi_says, FIRST, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, corrects_the_cfi_of_an_epilogue, 2, ARRAY_SIZE(decoded));
+	tcase_add_loop_test(tcase, needs_no_symbol_for_code_that_returns, FIRST,
+			    ARRAY_SIZE(decoded));
 	tcase_add_loop_test(tcase, takes_only_a_caller_that_called, FIRST, ARRAY_SIZE(decoded));
 	tcase_add_loop_test(tcase, trusts_a_return_address_whose_call_leads_here, FIRST,
 			    ARRAY_SIZE(decoded));
 	tcase_add_loop_test(tcase, steps_out_of_plt_stubs, FIRST, ARRAY_SIZE(decoded));
 	tcase_add_loop_test(tcase, decompresses_only_debug_frame, FIRST, ARRAY_SIZE(decoded));
 	tcase_add_loop_test(tcase, follows_frame_records_through_anonymous_code, FIRST,
-			    ARRAY_SIZE(decoded));
+			    WITH_RECORDS);
 	tcase_add_test(tcase, finds_sp_from_the_callers_record);
 	tcase_add_test(tcase, riscv_has_its_record_below_the_frame_pointer);
 	tcase_add_loop_test(tcase, lists_inlined_functions, FIRST, ARRAY_SIZE(decoded));

@@ -29,14 +29,14 @@ static void patch(uint64_t address, uint32_t word)
 START_TEST(undoes_each_kind_of_prologue)
 {
 	start("plain");
-	ck_assert_str_eq(unwound(), "=leaf ~plain /stack_end");
+	ck_assert_str_eq(unwound(), "=leaf plain /stack_end");
 	set_slot(3, in("variadic"));
 	set_slot(4 + 4, slot_address(31));
 	set_slot(4 + 6, in("by_r7"));
 	set_slot(32, in("with_handler"));
 	set_slot(33 + 140, in("thread_start"));
 	ck_assert_str_eq(unwound(),
-			 "=leaf ~plain variadic by_r7 with_handler thread_start /outermost");
+			 "=leaf plain variadic by_r7 with_handler thread_start /outermost");
 	ck_assert_uint_eq(scene.last.address, in("thread_start") - 1);
 }
 END_TEST
@@ -46,21 +46,61 @@ START_TEST(keeps_what_no_entry_pops)
 	start("plain");
 	set_slot(3, in("by_r7"));
 	set_slot(9, in("thread_start"));
-	ck_assert_str_eq(unwound(), "=leaf ~plain by_r7 /no_register");
+	ck_assert_str_eq(unwound(), "=leaf plain by_r7 /no_register");
 	set_reg("r7", slot_address(8));
-	ck_assert_str_eq(unwound(), "=leaf ~plain by_r7 thread_start /outermost");
+	ck_assert_str_eq(unwound(), "=leaf plain by_r7 thread_start /outermost");
 }
 END_TEST
 
 START_TEST(stops_where_there_is_no_entry)
 {
 	start("cannot");
-	ck_assert_str_eq(unwound(), "=leaf ~cannot /no_cfi");
+	ck_assert_str_eq(unwound(), "=leaf cannot /no_cfi");
 	set_reg("pc", in("before_the_table") - 1);
 	ck_assert_str_eq(unwound(), "=before_the_table /no_cfi");
 	/* Only a frame that returns to exit() is known to be the last. */
 	set_reg("pc", in("thread_start") - 1);
 	ck_assert_str_eq(unwound(), "=thread_start /no_cfi");
+}
+END_TEST
+
+/* The slot of the return address at each instruction of `whole`; the first two have it in lr. */
+static const struct {
+	unsigned int offset, slot;
+	const char *mark;
+} instructions[] = { { 0, 9, "~" }, { 2, 1, "~" }, { 4, 3, "" }, { 8, 3, "" }, { 10, 1, "~" } };
+
+START_TEST(reads_prologues_and_epilogues_from_the_code)
+{
+	const bool stripped = _i % 2;
+	const unsigned int nth = (unsigned int)_i / 2;
+	struct mapped_file *file;
+	char expected[64];
+
+	start(nth > 1 ? "cannot" : "thread_start");
+	unwound();
+	file = maps_window(scene.maps, at("leaf", 0))->file;
+	if (stripped)
+		file->symbols.count = 0;
+	set_reg("pc", in("whole") - 5 + instructions[nth].offset);
+	set_slot(instructions[nth].slot, in("thread_start"));
+	snprintf(expected, sizeof(expected), "=whole %sthread_start /outermost",
+		 instructions[nth].mark);
+	if (stripped)
+		ck_assert_ptr_nonnull(strstr(unwound(), "/outermost"));
+	else
+		ck_assert_str_eq(unwound(), expected);
+	ck_assert_uint_eq(scene.last.address, in("thread_start") - 1);
+}
+END_TEST
+
+/* Its entry says that it cannot be unwound, and no return follows the call. */
+START_TEST(finds_the_start_of_a_function_without_a_symbol)
+{
+	start("endless");
+	set_reg("lr", in("endless") + 4);
+	set_slot(3, in("thread_start"));
+	ck_assert_str_eq(unwound(), "=leaf ? ~thread_start /outermost");
 }
 END_TEST
 
@@ -117,8 +157,8 @@ START_TEST(applies_each_operation)
 	set_slot(200, 0);
 	set_slot((unsigned int)max(lists[_i].slot, 0), in("thread_start"));
 	ck_assert_str_eq(unwound(), lists[_i].slot == REFUSED ?
-					    "=leaf ~patched /no_cfi" :
-					    "=leaf ~patched thread_start /outermost");
+					    "=leaf patched /no_cfi" :
+					    "=leaf patched thread_start /outermost");
 }
 END_TEST
 
@@ -132,7 +172,7 @@ START_TEST(takes_popping_sp_and_pc_for_a_signal)
 	set_slot(8 + 14, in("plain"));
 	set_slot(8 + 15, in("leaf") - 1);
 	set_slot(43, in("thread_start"));
-	ck_assert_str_eq(unwound(), "=leaf =patched =leaf ~plain thread_start /outermost");
+	ck_assert_str_eq(unwound(), "=leaf =patched =leaf plain thread_start /outermost");
 }
 END_TEST
 
@@ -148,7 +188,7 @@ START_TEST(survives_a_damaged_index)
 		file->exidx.size = UINT32_MAX;
 	else /* plain's entry points out of the file */
 		patch(BIAS + file->exidx.address + 8 + 4, 0x3ffffff0);
-	ck_assert_str_eq(unwound(), _i ? "=leaf ~plain /no_cfi" : "=leaf /no_cfi");
+	ck_assert_str_eq(unwound(), _i ? "=leaf plain /no_cfi" : "=leaf /no_cfi");
 }
 END_TEST
 
@@ -158,6 +198,9 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, undoes_each_kind_of_prologue);
 	tcase_add_test(tcase, keeps_what_no_entry_pops);
 	tcase_add_test(tcase, stops_where_there_is_no_entry);
+	tcase_add_loop_test(tcase, reads_prologues_and_epilogues_from_the_code, 0,
+			    2 * ARRAY_SIZE(instructions));
+	tcase_add_test(tcase, finds_the_start_of_a_function_without_a_symbol);
 	tcase_add_loop_test(tcase, applies_each_operation, 0, ARRAY_SIZE(lists));
 	tcase_add_test(tcase, takes_popping_sp_and_pc_for_a_signal);
 	tcase_add_loop_test(tcase, survives_a_damaged_index, 0, 2);

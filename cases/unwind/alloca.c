@@ -53,7 +53,7 @@ opaque void realigned(size_t size)
 int main(void)
 {
 	for (size_t size = 24; size < 10000; size *= 17) {
-		expect_chain("leaf busy with_alloca realigned main ... _start");
+		expect_chain("leaf busy with_alloca realigned " FROM_MAIN);
 		realigned(size);
 	}
 	return 0;

@@ -9,16 +9,11 @@
  * @shape elf: Machine: +Intel 80386
  */
 #include "cases/unwind/signals.h"
-
-opaque void leaf(void)
-{
-	sample_here();
-}
+#include "cases/unwind/two_calls.h"
 
 int main(void)
 {
-	expect_chain("leaf main ... _start");
-	leaf();
+	sample_in_leaf();
 	sample_in_handlers();
 	return 0;
 }

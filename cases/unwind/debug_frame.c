@@ -6,23 +6,10 @@
  * @flags: -fno-asynchronous-unwind-tables -fno-unwind-tables -fomit-frame-pointer
  * @shape elf: \.debug_frame
  */
-#include "cases/case.h"
-#include "cases/sample.h"
-
-opaque void leaf(void)
-{
-	sample_here();
-}
-
-opaque void middle(void)
-{
-	leaf();
-	barrier();
-}
+#include "cases/unwind/two_calls.h"
 
 int main(void)
 {
-	expect_chain("leaf middle main ... _start");
-	middle();
+	sample_in_leaf();
 	return 0;
 }

@@ -9,7 +9,7 @@ void library_entry(void (*callback)(void));
 
 static not_inlined void library_local(void (*callback)(void))
 {
-	expect_chain("library_local library_entry main ... _start");
+	expect_chain("library_local library_entry " FROM_MAIN);
 	sample_here();
 	callback();
 	barrier();
@@ -33,9 +33,9 @@ static void called_back(void)
 {
 	char bytes[] = { 2, 1 };
 
-	expect_chain("called_back library_local library_entry main ... _start");
+	expect_chain("called_back library_local library_entry " FROM_MAIN);
 	sample_here();
-	expect_chain("compare_bytes * ... called_back library_local library_entry main ... _start");
+	expect_chain("compare_bytes * ... called_back library_local library_entry " FROM_MAIN);
 	qsort(bytes, sizeof(bytes), 1, compare_bytes);
 	keep(bytes);
 }

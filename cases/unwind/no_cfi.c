@@ -66,9 +66,9 @@ static not_inlined void described(int count)
 
 int main(void)
 {
-	expect_chain("leaf ~busy ~branchy ~described main ... _start");
+	expect_chain("leaf ~busy ~branchy ~described " FROM_MAIN);
 	described(1);
-	expect_chain("busy ~branchy ~described main ... _start");
+	expect_chain("busy ~branchy ~described " FROM_MAIN);
 	described(0);
 	return 0;
 }

@@ -4,6 +4,8 @@
  * so that the return address is no longer in it.
  *
  * @flags: -fomit-frame-pointer
+ * Otherwise a function that never returns keeps its return address nowhere:
+ * @flags [arm clang]: -funwind-tables
  * @shape [x86] no-code middle: mov +%[er]sp,%[er]bp
  * @shape [arm64] no-code middle: (mov|add)\s+x29, sp
  */
@@ -20,9 +22,9 @@ opaque void middle(void)
 	volatile char locals[200];
 
 	locals[0] = 0;
-	expect_chain("leaf middle outer main ... _start");
+	expect_chain("leaf middle outer " FROM_MAIN);
 	leaf();
-	expect_chain("middle outer main ... _start");
+	expect_chain("middle outer " FROM_MAIN);
 	sample_here();
 	keep(locals[0]);
 }
@@ -35,7 +37,7 @@ opaque void outer(void)
 
 opaque _Noreturn void finish(void)
 {
-	expect_chain("finish ends_in_call main ... _start");
+	expect_chain("finish ends_in_call " FROM_MAIN);
 	sample_here();
 	exit(0);
 }

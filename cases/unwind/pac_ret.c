@@ -9,20 +9,10 @@
  * @shape code middle: paciasp
  */
 #include "cases/unwind/signals.h"
+#include "cases/unwind/two_calls.h"
 
 /* HWCAP_PACA. Without it the signing instructions do nothing. */
 #define SIGNS_ADDRESSES (1UL << 30)
-
-opaque void leaf(void)
-{
-	sample_here();
-}
-
-opaque void middle(void)
-{
-	leaf();
-	barrier();
-}
 
 int main(void)
 {
@@ -30,8 +20,7 @@ int main(void)
 		puts("the CPU has no pointer authentication");
 		return 4;
 	}
-	expect_chain("leaf middle main ... _start");
-	middle();
+	sample_in_leaf();
 	sample_in_handlers();
 	return 0;
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * A sample inside a PLT stub: the GOT is made unreadable, so that the stub's load faults. GNU ld
- * describes x86's stubs with an expression; lld, and both linkers on arm64, give them no CFI.
+ * describes x86's stubs with an expression, and ppc64's plainly; the others have no CFI.
  *
  * @variants: gcc-O2 clang-O2 clang-O3-dw4-nopie
  * @ldflags: -Wl,-z,lazy
- * @shape code: getppid@plt
+ * @shape elf: _JU?MP_SLOT? .* getppid
  */
 #include <dlfcn.h>
 #include <signal.h>
@@ -21,14 +21,17 @@ static void on_fault(int number)
 	leave(number != SIGSEGV);
 }
 
-/* The page of the first word that a stub reads: three come before it. */
+/* The page of the first word that a stub reads. The loader relocates the entry on most machines. */
 static char *got_page(void)
 {
+	const ElfW(Addr) bias = _r_debug.r_map->l_addr;
 	const ElfW(Dyn) *entry = _DYNAMIC;
+	const ElfW(Rel) * first;
 
-	while (entry->d_tag != DT_PLTGOT)
+	while (entry->d_tag != DT_JMPREL)
 		entry++;
-	return (char *)((entry->d_un.d_ptr + 3 * sizeof(void *)) & -(size_t)getpagesize());
+	first = (const ElfW(Rel) *)(entry->d_un.d_ptr + (entry->d_un.d_ptr < bias ? bias : 0));
+	return (char *)((bias + first->r_offset) & -(size_t)getpagesize());
 }
 
 opaque void caller(char *page)
@@ -45,7 +48,7 @@ int main(void)
 	if (!leave || signal(SIGSEGV, on_fault) == SIG_ERR)
 		abort();
 	sample_page = page;
-	print_expectation("chain", "getppid@plt caller main ... _start");
+	print_expectation("chain", "getppid@plt caller " FROM_MAIN);
 	caller(page);
 	return 1;
 }

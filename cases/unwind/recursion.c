@@ -45,7 +45,7 @@ int main(void)
 		end = stpcpy(end, "descend ");
 	for (int i = 0; i < DEPTH; i++)
 		end = stpcpy(end, "pong ping ");
-	stpcpy(end, "main ... _start");
+	stpcpy(end, FROM_MAIN);
 	expect_chain(names);
 	ping(DEPTH);
 	return 0;

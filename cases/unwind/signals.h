@@ -9,13 +9,14 @@
 #include "cases/case.h"
 #include "cases/sample.h"
 
-#define INTERRUPTED "=* =victim provoke sample_in_handlers main ... _start"
+#define INTERRUPTED "=* =victim provoke sample_in_handlers " FROM_MAIN
 
 static sigjmp_buf resume;
 
-opaque void victim(void)
+/* After a trap, s390's PC would be that of the next instruction. */
+opaque int victim(const volatile int *nowhere)
 {
-	__builtin_trap();
+	return *nowhere;
 }
 
 opaque void handler(int number)
@@ -40,10 +41,10 @@ opaque void raising_handler(int number)
 
 opaque void provoke(const struct sigaction *action)
 {
-	if (sigaction(SIGILL, action, NULL) || sigaction(SIGTRAP, action, NULL))
+	if (sigaction(SIGSEGV, action, NULL))
 		abort();
 	if (!sigsetjmp(resume, 1))
-		victim();
+		keep(victim(NULL));
 }
 
 opaque void sample_in_handlers(void)

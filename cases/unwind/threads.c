@@ -46,6 +46,6 @@ int main(void)
 	    pthread_create(&first, NULL, first_thread, NULL) ||
 	    pthread_create(&second, NULL, second_thread, NULL))
 		return 1;
-	meet("meet main ... _start");
+	meet("meet " FROM_MAIN);
 	return pthread_join(first, NULL) || pthread_join(second, NULL);
 }

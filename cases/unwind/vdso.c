@@ -19,7 +19,7 @@ opaque void read_clock(void)
 int main(void)
 {
 	/* The vDSO's frame, and libc's. */
-	expect_chain("* * ... read_clock main ... _start");
+	expect_chain("* * ... read_clock " FROM_MAIN);
 	read_clock();
 	return 0;
 }

@@ -130,8 +130,9 @@ static bool is_start_of(const struct chain *part, const struct chain *whole)
 	for (size_t i = 0; i < part->frames.count; i++)
 		if (part->frames.at[i].address != whole->frames.at[i].address)
 			return false;
-	return part->frames.count == whole->frames.count ? part->stop == whole->stop :
-							   part->stop == DWS_STOP_STACK_END;
+	/* It may have all the frames, but not the null return address that ends them. */
+	return part->stop == DWS_STOP_STACK_END ||
+	       (part->frames.count == whole->frames.count && part->stop == whole->stop);
 }
 
 /* A shorter copy of the stack must never give other frames, or pass for a complete one. */

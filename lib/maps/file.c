@@ -10,6 +10,8 @@
 
 #include "lib/api.h"
 
+#define MODE_TRIES 3
+
 /*
  * Opening a device can act on it, so look first. The path may change in between, and then
  * O_NONBLOCK keeps a FIFO from hanging us.
@@ -65,6 +67,9 @@ static int read_header(struct mapped_file *file, struct dws_error *error)
 	if (!file->arch)
 		return fail(error, -ENOEXEC, "%s: unknown machine %u", file->path,
 			    header.e_machine);
+	file->code = file->arch->code;
+	if (file->code && file->code->little_endian && file->big_endian)
+		file->code = NULL;
 	return 0;
 }
 
@@ -227,12 +232,29 @@ const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size
 	return size <= left ? bytes : NULL;
 }
 
-bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn)
+bool file_decode_next(const struct mapped_file *file, struct decoder_state *state, uint64_t address,
+		      struct insn *insn)
 {
-	struct decoder_state state = {};
 	size_t left;
 	const uint8_t *bytes = bytes_from(file, address, &left);
 
-	return bytes && file->arch->code &&
-	       file->arch->code->decode(&state, bytes, left, address, insn);
+	return bytes && file->code && file->code->decode(state, bytes, left, address, insn);
+}
+
+/* The guess is made for the start of a function, and so is tried at a few instructions. */
+uint32_t file_mode(const struct mapped_file *file, uint64_t address)
+{
+	const struct code_modes *modes = file->code ? file->code->modes : NULL;
+	const struct symbol *symbol = modes ? symbol_at(&file->symbols, address) : NULL;
+	uint32_t mode = file->arch->mode_bits;
+
+	if (!modes || symbol)
+		return symbol ? symbol->mode : 0;
+	for (int tries = 0; mode && tries < MODE_TRIES; tries++, address += file->arch->word_size) {
+		size_t left;
+		const uint8_t *bytes = bytes_from(file, address, &left);
+
+		mode = bytes ? modes->guess_mode(bytes, left, address) : mode;
+	}
+	return mode;
 }

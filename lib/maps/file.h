@@ -23,6 +23,8 @@ struct stub {
 	bool bound;	  /* a relocation fills the slot: all but the table's header */
 };
 
+typedef VEC(struct stub) stub_vec;
+
 /* The function or stub that holds an address. */
 struct function {
 	uint64_t start, end; /* both 0 if there is none */
@@ -46,6 +48,7 @@ struct mapped_file {
 
 	/* The rest is set while it is usable. */
 	const struct arch *arch;
+	const struct arch_code *code; /* NULL if we cannot decode this file */
 	bool big_endian;
 	VEC(struct segment) segments;
 	struct segment exidx; /* .ARM.exidx; or empty */
@@ -59,7 +62,7 @@ struct mapped_file {
 	symbol_vec symbols;
 	const char **names; /* demangled, beside @symbols; NULL until they are read */
 	bool has_stubs;
-	VEC(struct stub) stubs;
+	stub_vec stubs;
 	bool tried_debug_frame;
 	Elf *debug_elf;
 	Dwarf *debug_frame; /* sees no other section */
@@ -113,9 +116,21 @@ must_check int file_object(struct mapped_file *file, const struct dws_files *fil
 
 /* functions.c. Fails with -ENOMEM. */
 must_check int file_function(struct mapped_file *file, uint64_t address, struct function *function);
-/* stubs.c: fills @stubs, once the symbols are read. False if memory runs out. */
-must_check bool file_read_stubs(struct mapped_file *file);
+/* stubs.c, once the symbols are read: sets @stub, to NULL if none. False if memory runs out. */
+must_check bool file_stub_at(struct mapped_file *file, uint64_t address, const struct stub **stub);
+/* The decoder's mode for the code at @address, once the symbols are read. */
+uint32_t file_mode(const struct mapped_file *file, uint64_t address);
+
 /* False unless the file has an instruction at @address that we can decode. */
-bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn);
+bool file_decode_next(const struct mapped_file *file, struct decoder_state *state, uint64_t address,
+		      struct insn *insn);
+
+/* The same, with no instruction before it. @address may carry the bits that give the mode. */
+static inline bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn)
+{
+	struct decoder_state state = { .mode = address & file->arch->mode_bits };
+
+	return file_decode_next(file, &state, address - state.mode, insn);
+}
 
 #endif

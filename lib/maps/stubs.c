@@ -9,12 +9,18 @@
 #include "lib/object/image.h"
 #include "util/bytes.h"
 
-/* The stub in hand: where it starts, the address that it keeps in a register, what it loaded. */
+/* No stub that lies among the code is longer. */
+#define LONGEST_STUB 24
+/* A smaller sh_entsize is that of an instruction, or of a stub with nothing after its jump. */
+#define SMALLEST_ENTRY 16
+
+/* The stub in hand: where it starts, and what its registers hold. 0 stands for unknown. */
 struct scan {
 	uint64_t start;
-	reg_t base;
-	uint64_t base_value;
-	uint64_t slot;
+	struct held {
+		uint64_t address;
+		uint64_t slot; /* from which it was loaded */
+	} regs[REG_TEMP1 + 1];
 };
 
 static uint64_t section_address(const struct mapped_file *file, const char *name)
@@ -24,50 +30,94 @@ static uint64_t section_address(const struct mapped_file *file, const char *name
 	return gelf_getshdr(elf_section_named(file->elf, name), &header) ? header.sh_addr : 0;
 }
 
+/* A stub may address its slot from the GOT, or from the TOC, whose address starts the GOT. */
+static struct scan fresh_scan(const struct mapped_file *file)
+{
+	const struct arch *arch = file->arch;
+	const uint64_t got = section_address(file, ".got");
+	const uint8_t *toc = file_bytes(file, got, arch->word_size);
+	struct scan scan = {};
+
+	if (arch->code->plt_got_base != REG_NONE)
+		scan.regs[arch->code->plt_got_base].address =
+			section_address(file, ".got.plt") ?: got;
+	if (arch->stub_toc && toc)
+		scan.regs[arch->stub_toc].address =
+			bytes_load(toc, arch->word_size, file->big_endian);
+	return scan;
+}
+
 static void follow_ops(const struct insn *insn, struct scan *scan)
 {
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
-		bool absolute = op->sum.base == REG_NONE;
+		struct held sum = { (uint64_t)op->sum.disp, 0 };
 
-		if (op->sum.index != REG_NONE || (!absolute && op->sum.base != scan->base))
+		if (op->kind == OP_STORE || op->dst == REG_NONE)
 			continue;
-		if (op->kind == OP_LOAD) {
-			scan->slot = (absolute ? 0 : scan->base_value) + (uint64_t)op->sum.disp;
-		} else if (op->kind == OP_SUM && absolute) {
-			scan->base = op->dst;
-			scan->base_value = (uint64_t)op->sum.disp;
+		if (op->sum.base != REG_NONE) {
+			sum = scan->regs[op->sum.base];
+			sum.address += sum.address ? (uint64_t)op->sum.disp : 0;
 		}
+		if (op->sum.index != REG_NONE || (op->kind != OP_SUM && op->kind != OP_LOAD))
+			sum = (struct held){};
+		scan->regs[op->dst] = op->kind == OP_LOAD ? (struct held){ 0, sum.address } : sum;
 	}
 }
 
-/* A stub reaches up to the next, and so holds the part that lazy binding runs. */
-static bool scan_table(struct mapped_file *file, uint64_t start, uint64_t end)
+/*
+ * The next stub from *@pc on, which is then just past its jump. False if there is none before @end.
+ * Tables also hold data and padding, which do not decode or seem to have a condition.
+ */
+static bool next_stub(const struct mapped_file *file, const struct scan *fresh, uint64_t *pc,
+		      uint64_t end, struct stub *stub)
 {
-	const struct scan fresh = {
-		.base = file->arch->code->plt_got_base,
-		.base_value = section_address(file, ".got.plt") ?: section_address(file, ".got"),
-	};
-	size_t first = file->stubs.count;
-	struct scan scan = fresh;
+	struct scan scan = *fresh;
 	struct insn insn;
 
-	for (uint64_t pc = start; pc < end && file_decode(file, pc, &insn); pc += insn.length) {
-		struct stub stub = { .end = end };
+	while (*pc < end) {
+		bool is_code = file_decode(file, *pc, &insn);
 
-		if (!scan.start && !insn.is_nop)
-			scan.start = pc;
-		follow_ops(&insn, &scan);
-		if (insn.flow != FLOW_JUMP)
+		if (is_code && !scan.start && !insn.is_nop)
+			scan.start = *pc;
+		*pc += is_code ? insn.length : file->arch->code->alignment;
+		if (is_code && !insn.predicate)
+			follow_ops(&insn, &scan);
+		if (is_code && !insn.predicate && insn.flow == FLOW_NEXT)
 			continue;
-		stub.start = scan.start;
-		stub.slot = scan.slot & low_bits(8U * file->arch->word_size);
-		scan = fresh;
-		if (!stub.slot)
-			continue;
+		if (is_code && insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
+		    scan.regs[insn.target_reg].slot) {
+			*stub = (struct stub){
+				.start = scan.start,
+				.end = *pc,
+				.slot = scan.regs[insn.target_reg].slot &
+					low_bits(8U * file->arch->word_size),
+			};
+			return true;
+		}
+		scan = *fresh;
+	}
+	return false;
+}
+
+/* A stub reaches up to the next, and so holds the part that lazy binding runs. */
+static bool scan_table(struct mapped_file *file, const GElf_Shdr *table)
+{
+	const uint64_t entry = table->sh_entsize, end = table->sh_addr + table->sh_size;
+	const struct scan fresh = fresh_scan(file);
+	size_t first = file->stubs.count;
+	struct stub stub;
+
+	if (!file_bytes(file, table->sh_addr, (size_t)min(table->sh_size, SIZE_MAX)))
+		return true;
+	for (uint64_t pc = table->sh_addr; next_stub(file, &fresh, &pc, end, &stub);) {
 		if (file->stubs.count > first)
 			file->stubs.at[file->stubs.count - 1].end = stub.start;
+		stub.end = end;
 		if (!vec_push(&file->stubs, stub))
 			return false;
+		if (entry >= SMALLEST_ENTRY && entry <= end - table->sh_addr &&
+		    !(entry & (entry - 1)))
+			pc += (table->sh_addr - pc) & (entry - 1);
 	}
 	return true;
 }
@@ -113,27 +163,39 @@ static const char *target_name(const struct mapped_file *file, const GElf_Shdr *
 	return elf_strptr(file->elf, header.sh_link, symbol.st_name);
 }
 
-/* The stubs are in the order of their slots. */
-static bool name_stubs(struct mapped_file *file, Elf_Scn *section, const GElf_Shdr *header)
+static bool name_stub(struct mapped_file *file, const GElf_Shdr *header,
+		      const GElf_Rela *relocation, struct stub *stub)
 {
-	Elf_Data *data = elf_getdata(section, NULL);
+	const char *name = target_name(file, header, relocation);
+
+	stub->bound = true;
+	if (!name)
+		return true;
+	name = readable_name(&file->arena, name);
+	stub->name = name ? arena_format(&file->arena, "%s@plt", name) : NULL;
+	return stub->name;
+}
+
+/* @stubs are in the order of their slots. */
+static bool name_stubs(struct mapped_file *file, stub_vec *stubs)
+{
 	GElf_Rela relocation;
+	GElf_Shdr header;
 
-	for (int i = 0; read_relocation(data, header->sh_type, i, &relocation); i++) {
-		size_t after = vec_count_up_to(&file->stubs, slot, relocation.r_offset);
-		struct stub *stub = after ? &file->stubs.at[after - 1] : NULL;
-		const char *name;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+		Elf_Data *data;
 
-		if (!stub || stub->slot != relocation.r_offset)
+		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
+		    (header.sh_type != SHT_RELA && header.sh_type != SHT_REL))
 			continue;
-		stub->bound = true;
-		name = target_name(file, header, &relocation);
-		if (!name)
-			continue;
-		name = readable_name(&file->arena, name);
-		stub->name = name ? arena_format(&file->arena, "%s@plt", name) : NULL;
-		if (!stub->name)
-			return false;
+		data = elf_getdata(section, NULL);
+		for (int i = 0; read_relocation(data, header.sh_type, i, &relocation); i++) {
+			size_t after = vec_count_up_to(stubs, slot, relocation.r_offset);
+
+			if (after && stubs->at[after - 1].slot == relocation.r_offset &&
+			    !name_stub(file, &header, &relocation, &stubs->at[after - 1]))
+				return false;
+		}
 	}
 	return true;
 }
@@ -148,22 +210,55 @@ static int by_start(const void *left, const void *right)
 	return compare(((const struct stub *)left)->start, ((const struct stub *)right)->start);
 }
 
-bool file_read_stubs(struct mapped_file *file)
+static bool read_tables(struct mapped_file *file)
 {
 	static const char *const tables[] = { ".plt", ".plt.got", ".plt.sec", ".iplt" };
 	GElf_Shdr header;
 
 	file->stubs.count = 0;
-	for (size_t i = 0; file->arch->code && i < ARRAY_SIZE(tables); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
 		if (gelf_getshdr(elf_section_named(file->elf, tables[i]), &header) &&
-		    !scan_table(file, header.sh_addr, header.sh_addr + header.sh_size))
+		    !scan_table(file, &header))
 			return false;
 	vec_sort(&file->stubs, by_slot);
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
-		if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_ALLOC) &&
-		    (header.sh_type == SHT_RELA || header.sh_type == SHT_REL) &&
-		    !name_stubs(file, section, &header))
-			return false;
+	file->has_stubs = name_stubs(file, &file->stubs);
 	vec_sort(&file->stubs, by_start);
+	return file->has_stubs;
+}
+
+/* Stubs that use the TOC lie anywhere among the code, and so are looked for only around @address.
+ */
+static bool find_among_code(struct mapped_file *file, uint64_t address, const struct stub **found)
+{
+	const struct scan fresh = fresh_scan(file);
+	uint64_t pc = (address & -(uint64_t)file->arch->code->alignment) - LONGEST_STUB;
+	struct stub stub;
+
+	do {
+		if (!next_stub(file, &fresh, &pc, address + LONGEST_STUB, &stub))
+			return true;
+	} while (stub.end <= address);
+	if (stub.start > address || stub.end - stub.start > LONGEST_STUB)
+		return true;
+	if (!name_stubs(file, &(stub_vec){ .at = &stub, .count = 1 }))
+		return false;
+	*found = stub.bound ? arena_copy(&file->arena, &stub, sizeof(stub)) : NULL;
+	return *found || !stub.bound;
+}
+
+bool file_stub_at(struct mapped_file *file, uint64_t address, const struct stub **stub)
+{
+	size_t after;
+
+	*stub = NULL;
+	if (!file->code)
+		return true;
+	if (file->arch->stub_toc)
+		return find_among_code(file, address, stub);
+	if (!file->has_stubs && !read_tables(file))
+		return false;
+	after = vec_count_up_to(&file->stubs, start, address);
+	if (after && address < file->stubs.at[after - 1].end)
+		*stub = &file->stubs.at[after - 1];
 	return true;
 }

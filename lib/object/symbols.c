@@ -136,7 +136,8 @@ static uint64_t rest_of_section(const struct entry *entry)
 	return into < section.sh_size ? section.sh_size - into : 0;
 }
 
-bool symbols_read_functions(Dwfl_Module *module, struct arena *arena, symbol_vec *functions)
+bool symbols_read_functions(Dwfl_Module *module, uint32_t mode_bits, struct arena *arena,
+			    symbol_vec *functions)
 {
 	int count = dwfl_module_getsymtab(module);
 	struct entry entry;
@@ -145,7 +146,7 @@ bool symbols_read_functions(Dwfl_Module *module, struct arena *arena, symbol_vec
 	for (int i = 1; i < count; i++)
 		if (read_entry(module, i, &entry) && is_code(&entry) &&
 		    !add_symbol(functions, arena, &entry, entry.placed,
-				entry.sym.st_size ?: rest_of_section(&entry), 0))
+				entry.sym.st_size ?: rest_of_section(&entry), mode_bits))
 			return false;
 	vec_sort_by(functions, address, by_address);
 	for (size_t i = 1; i < functions->count; i++) {

@@ -30,7 +30,7 @@ must_check bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bit
 /* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
 uint64_t module_symbol(Dwfl_Module *module, const char *name);
 /* Only code, placed. A function without a size ends where the next starts, or with its section. */
-must_check bool symbols_read_functions(Dwfl_Module *module, struct arena *arena,
+must_check bool symbols_read_functions(Dwfl_Module *module, uint32_t mode_bits, struct arena *arena,
 				       symbol_vec *functions);
 
 /* The best symbol that starts at or last before @address, whatever its size; or NULL. */

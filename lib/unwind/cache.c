@@ -48,39 +48,48 @@ static struct file_rules *rules_of(struct unwind_cache *cache, struct mapped_fil
 static bool is_entry_code(const struct mapped_file *file, const struct function *function,
 			  uint64_t address)
 {
+	struct decoder_state state = { .mode = file->entry & file->arch->mode_bits };
+	const uint64_t entry = file->entry - state.mode;
 	struct insn insn;
 
-	if (!file->entry || address - file->entry >= ENTRY_CODE ||
-	    (function->end && function->start != file->entry))
+	if (!entry || address - entry >= ENTRY_CODE || (function->end && function->start != entry))
 		return false;
-	for (uint64_t pc = file->entry; pc <= address; pc += insn.length)
-		if (!file_decode(file, pc, &insn) ||
+	for (uint64_t pc = entry; pc <= address; pc += insn.length)
+		if (!file_decode_next(file, &state, pc, &insn) ||
 		    (insn.flow != FLOW_NEXT && insn.flow != FLOW_CALL))
 			return false;
 	return true;
 }
 
+struct route route_to(const struct file_rules *rules, const struct function *function,
+		      uint64_t address, bool exact)
+{
+	/* A part that the compiler split off starts with its function's frame. */
+	const bool is_part = function->name && strstr(function->name, ".cold");
+	const struct stub *stub = function->stub;
+
+	return (struct route){
+		.start = is_part ? 0 : function->start,
+		.end = is_part ? 0 : function->end,
+		.goal = address,
+		.mode = stub ? 0 : file_mode(rules->file, address + !exact),
+		.in_call = !exact,
+		.in_stub = stub,
+		/* Where calls push, so does a stub before it jumps to the table's header. */
+		.pushed = stub && !stub->bound ? rules->abi.pushed_by_call : 0,
+	};
+}
+
 static bool rule_from_code(struct file_rules *rules, const struct function *function,
 			   uint64_t address, bool exact, struct rule *rule)
 {
-	const struct arch *arch = rules->abi.arch;
-	struct route route = {
-		.start = function->start,
-		.end = function->end,
-		.entry = function->start,
-		.goal = address,
-		.in_call = !exact,
-		.in_stub = function->stub,
-	};
+	const struct route route = route_to(rules, function, address, exact);
 	struct draft draft;
 
 	if (!exact && is_entry_code(rules->file, function, address)) {
-		rule->kind = RULE_ENTRY;
+		*rule = (struct rule){ .kind = RULE_ENTRY };
 		return true;
 	}
-	/* Where calls push, so does a stub before it jumps to the table's header. */
-	if (function->stub && !function->stub->bound && rules->abi.link == REG_NONE)
-		route.pushed = arch->word_size;
 	return infer_rule(rules->file, &rules->abi, &route, &draft) &&
 	       keep_rule(rules->arena, &draft, rule);
 }
@@ -98,10 +107,45 @@ static bool rule_from_tables(struct file_rules *rules, uint64_t address, bool ex
 	if (rule->kind != RULE_NONE)
 		return true;
 	compile_exidx(rules->file, &rules->abi, address, &draft);
-	/* Any other instruction than a call may be in a prologue or an epilogue. */
-	if (exact && draft.rule.kind == RULE_INDEXED)
-		draft.rule.kind = RULE_INFERRED;
 	return keep_rule(rules->arena, &draft, rule);
+}
+
+static bool correct_rule(struct file_rules *rules, const struct function *function,
+			 uint64_t address, struct rule *rule)
+{
+	struct route route = route_to(rules, function, address, true);
+	struct draft draft;
+	struct rule first;
+
+	/* A symbol at which there already is a frame is no entry. */
+	if (!rule_from_cfi(rules, route.start, true, &first))
+		return false;
+	if (first.kind == RULE_PLAIN && (first.cfa_reg != rules->abi.sp || first.cfa_offset))
+		route.start = route.end = 0;
+	if (!infer_correction(rules->file, &rules->abi, route, rule, &draft))
+		return false;
+	return draft.rule.kind == RULE_NONE || keep_rule(rules->arena, &draft, rule);
+}
+
+static bool prefer_code(struct file_rules *rules, const struct function *function, uint64_t address,
+			struct rule *rule)
+{
+	struct rule inferred;
+
+	if (!rule_from_code(rules, function, address, true, &inferred))
+		return false;
+	if (inferred.kind == RULE_NONE)
+		rule->kind = RULE_INFERRED;
+	else
+		*rule = inferred;
+	return true;
+}
+
+/* Compilers for x86 describe every instruction. */
+static bool may_need_correction(const struct site *site, bool exact)
+{
+	return exact && site->rules->abi.link != REG_NONE &&
+	       (site->rule.kind == RULE_PLAIN || site->rule.kind == RULE_INDEXED);
 }
 
 static bool fill_site(struct site *site, uint64_t address, bool exact)
@@ -118,8 +162,26 @@ static bool fill_site(struct site *site, uint64_t address, bool exact)
 	site->symbol = function.name;
 	site->symbol_offset = function.name ? site->elf_address - function.start : 0;
 	site->in_function = function.end;
+	/* Without a symbol, a prologue is only seen from the function's end. */
+	if (exact && site->rule.kind == RULE_INDEXED && !function.end)
+		return prefer_code(site->rules, &function, address, &site->rule);
+	if (may_need_correction(site, exact))
+		return correct_rule(site->rules, &function, address, &site->rule);
 	return site->rule.kind != RULE_NONE ||
 	       rule_from_code(site->rules, &function, address, exact, &site->rule);
+}
+
+const struct rule *cache_inferred(struct site *site)
+{
+	const bool exact = site->key & 1;
+	const uint64_t address = site->elf_address - !exact;
+	struct function function;
+	struct rule rule;
+
+	if (!site->inferred && file_function(site->rules->file, address, &function) == 0 &&
+	    rule_from_code(site->rules, &function, address, exact, &rule))
+		site->inferred = arena_copy(site->rules->arena, &rule, sizeof(rule));
+	return site->inferred;
 }
 
 int cache_find_site(struct dws_files *files, struct mapped_file *file, uint64_t key,

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 
+#include "lib/unwind/callee.h"
 #include "lib/unwind/rule.h"
 #include "util/table.h"
 
@@ -23,6 +24,7 @@ struct site {
 	bool in_function; /* or in a stub */
 	/* Of a return address, once a guess has asked. */
 	bool checked, follows_call;
+	const struct rule *inferred; /* once @rule has needed a register that was lost */
 };
 
 /* The compiled rows of .eh_frame or of .debug_frame. */
@@ -37,6 +39,7 @@ struct file_rules {
 	struct arena *arena;
 	struct table sites;
 	struct cfi_rows eh_frame, debug_frame;
+	struct callee_effect callees[KNOWN_CALLEES]; /* the latest of each hash */
 	struct file_rules *next;
 };
 
@@ -72,6 +75,11 @@ must_check static inline int cache_site(struct dws_files *files, struct mapped_f
 	*site = *recent;
 	return result;
 }
+
+struct route route_to(const struct file_rules *rules, const struct function *function,
+		      uint64_t address, bool exact);
+/* The rule that the code gives, for a site that has CFI. NULL when memory runs out. */
+const struct rule *cache_inferred(struct site *site);
 
 /* cfi.c: sets @rule to that of the CFI, or to RULE_NONE. False when memory runs out. */
 must_check bool rule_from_cfi(struct file_rules *rules, uint64_t address, bool exact,

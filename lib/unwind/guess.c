@@ -4,11 +4,9 @@
  * the call that the return-address register points past, or by the frame pointer. A wrong caller is
  * worse than none, so each must follow a call.
  */
+#include "lib/unwind/callee.h"
 #include "lib/unwind/walk.h"
 
-#define LONGEST_CALL 15
-/* How far past the start of a function without a symbol we look for the sampled instruction. */
-#define NAMELESS_REACH 4096
 /* A frame pointer further above SP than the usual limit of a stack points into none. */
 #define STACK_LIMIT (8U << 20)
 
@@ -31,17 +29,9 @@ uint64_t strip_signature(const struct walk *walk, uint64_t address)
 	return address;
 }
 
-/* x86's instructions differ in length, so the call's own is not known. */
 static bool call_before(const struct site *site, struct insn *call)
 {
-	const struct mapped_file *file = site->rules->file;
-	unsigned int unit = file->arch->code->alignment;
-
-	for (unsigned int length = unit; length <= LONGEST_CALL; length += unit)
-		if (file_decode(file, site->elf_address - length, call) && call->length == length &&
-		    call->flow == FLOW_CALL)
-			return true;
-	return false;
+	return file_call_before(site->rules->file, site->elf_address, call);
 }
 
 static struct site *return_site(struct walk *walk, uint64_t address, bool *mapped)
@@ -62,7 +52,7 @@ bool is_return_address(struct walk *walk, uint64_t address)
 	if (!site)
 		return mapped && address - walk->stack.address >= walk->stack.size;
 	if (!site->checked)
-		site->follows_call = site->rule.is_signal || !site->rules->abi.arch->code ||
+		site->follows_call = site->rule.is_signal || !site->rules->file->code ||
 				     call_before(site, &call);
 	site->checked = true;
 	return site->follows_call;
@@ -73,7 +63,7 @@ bool recover_sp(struct walk *walk, const struct rule *rule)
 	const struct frame_abi *abi = walk->abi;
 	struct frame_state *frame = &walk->frame;
 
-	if (rule->kind != RULE_PLAIN && rule->kind != RULE_INFERRED)
+	if (rule->kind != RULE_PLAIN && rule->kind != RULE_INDEXED && rule->kind != RULE_INFERRED)
 		return rule->kind == RULE_OUTERMOST;
 	if (rule->cfa_reg != abi->sp)
 		return true;
@@ -129,13 +119,14 @@ static bool try_as_leaf(struct walk *walk, const struct site *site, uint64_t *pc
 	struct insn call;
 	bool mapped;
 
-	if (!walk->frame.exact || !rules->abi.arch->code || !fresh_return_address(walk, pc))
+	if (!walk->frame.exact || !rules->file->code || !fresh_return_address(walk, pc))
 		return false;
 	caller = return_site(walk, *pc, &mapped);
 	if (!caller || caller->rules != rules || !call_before(caller, &call) ||
 	    call.target_reg != REG_NONE || route.goal - call.target >= NAMELESS_REACH)
 		return false;
-	route.start = route.entry = call.target;
+	route.mode = file_mode(rules->file, route.goal);
+	route.start = call.target;
 	route.end = call.target + NAMELESS_REACH;
 	walk->out_of_memory |= !infer_rule(rules->file, &rules->abi, &route, &draft);
 	return draft.rule.kind == RULE_INFERRED && try_rule(walk, &draft.rule, pc);
@@ -184,6 +175,9 @@ static bool try_back_chain(struct walk *walk, uint64_t *pc)
 
 	if (!stack_read(&walk->stack, sp, &caller))
 		return walk_stops(walk, DWS_STOP_STACK_END);
+	/* Where all code keeps the chain, a thread's first frame ends it. */
+	if (!caller && !arch->chain_copy)
+		return walk_stops(walk, DWS_STOP_OUTERMOST);
 	if (caller % walk->stack.slot_size || caller - sp - 1 >= STACK_LIMIT)
 		return false;
 	if (arch->chain_copy && !stack_read(&walk->stack, caller + arch->chain_copy, &copy))
@@ -192,15 +186,18 @@ static bool try_back_chain(struct walk *walk, uint64_t *pc)
 	return (!arch->chain_copy || copy == caller) && try_rule(walk, &rule, pc);
 }
 
-static bool try_code(struct walk *walk, const struct site *site, uint64_t *pc)
+static bool try_code(struct walk *walk, struct site *site, uint64_t *pc)
 {
-	if (site->rule.kind != RULE_INFERRED)
+	const struct rule *rule =
+		rule_is_described(&site->rule) ? cache_inferred(site) : &site->rule;
+
+	walk->out_of_memory |= !rule;
+	if (!rule || rule->kind != RULE_INFERRED)
 		return !site->in_function && try_as_leaf(walk, site, pc);
-	return (!walk->sp_is_floor || recover_sp(walk, &site->rule)) &&
-	       try_rule(walk, &site->rule, pc);
+	return (!walk->sp_is_floor || recover_sp(walk, rule)) && try_rule(walk, rule, pc);
 }
 
-bool guess_caller(struct walk *walk, const struct site *site, uint64_t *pc)
+bool guess_caller(struct walk *walk, struct site *site, uint64_t *pc)
 {
 	if (walk->flags & DWS_UNWIND_CFI_ONLY)
 		return false;

@@ -1,239 +1,127 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Infers the rule for code that has no CFI, by following it from its entry. A frame has one shape
- * at each instruction, whichever path led there, so the first path found will do.
+ * Infers the rule for code that has no CFI, from both ends of its function. Each way can go wrong
+ * at a call, which may not return or may pop its arguments; so where they differ, only one that
+ * crossed none is believed.
  */
-#include "lib/unwind/rule.h"
+#include "lib/unwind/shape.h"
 
-#define MAX_CODE (1U << 20)
-/* The general registers of every machine that has a decoder. */
-#define FOLLOWED 32
-#define LOST INT32_MIN
+/* Where callees may pop, the ABI has SP a multiple of this at a call. */
+#define CALL_ALIGNMENT 16
+#define LONGEST_PROLOGUE 256
+#define BEFORE_PUSH 16
 
-/* Offsets are from the CFA. */
-struct shape {
-	uint64_t pc;
-	int32_t sp, fp;		 /* or LOST */
-	uint32_t changed;	 /* registers that no longer hold the caller's value */
-	int32_t saved[FOLLOWED]; /* where that value is; or 0 */
-};
-
-enum mark {
-	MARK_VISITED = 1,
-	MARK_JUMPED_TO = 2,
-};
-
-typedef VEC(struct shape) shape_vec;
-
-struct search {
-	const struct mapped_file *file;
-	const struct frame_abi *abi;
-	const struct route *route;
-	uint8_t *marks; /* for each byte of the route */
-	shape_vec forks;
-	shape_vec doubtful; /* followed last */
-	bool failed;
-};
-
-static uint32_t bit_of(reg_t reg)
+/* A callee that popped a word unseen leaves the frame a size that the ABI does not allow. */
+static void drop_if_misaligned(const struct frame_abi *abi, const struct route *route,
+			       struct rule *rule, bool in_doubt)
 {
-	return reg < FOLLOWED ? 1U << reg : 0;
+	if (abi->arch->code->callee_may_pop && in_doubt && route->in_call &&
+	    rule->cfa_reg == abi->sp && rule->cfa_offset % CALL_ALIGNMENT)
+		*rule = (struct rule){ .kind = RULE_NONE };
 }
 
-static int32_t frame_offset(const struct frame_abi *abi, const struct shape *shape,
-			    const struct sum *sum)
+static bool agree(const struct rule *a, const struct rule *b)
 {
-	int32_t base = sum->base == abi->sp ? shape->sp : sum->base == abi->fp ? shape->fp : LOST;
-
-	if (base == LOST || sum->index != REG_NONE || sum->special != BASE_NONE ||
-	    sum->disp < -MAX_FRAME - base || sum->disp > MAX_FRAME - base)
-		return LOST;
-	return base + (int32_t)sum->disp;
+	return a->kind == b->kind && a->cfa_reg == b->cfa_reg && a->cfa_offset == b->cfa_offset;
 }
 
-static bool is_preserved(const struct frame_abi *abi, reg_t reg)
+static bool pushes_link(const struct frame_abi *abi, const struct insn *insn)
 {
-	return reg < FOLLOWED && reg != abi->sp &&
-	       (reg == abi->link || regset_has(&abi->callee_saved, reg));
-}
-
-/* As signing the link register is: it is still the return address. */
-static bool is_self_copy(const struct op *op)
-{
-	return op->kind == OP_SUM && op->sum.base == op->dst && op->sum.index == REG_NONE &&
-	       !op->sum.disp;
-}
-
-static void apply_op(const struct frame_abi *abi, const struct shape *before, const struct op *op,
-		     struct shape *shape)
-{
-	int32_t offset = frame_offset(abi, before, &op->sum);
-
-	if (op->kind != OP_STORE && op->dst == abi->link && !is_self_copy(op))
-		shape->changed |= bit_of(op->dst);
-	if (offset == LOST || op->conditional || op->size != abi->arch->word_size)
-		return;
-	if (op->kind == OP_SUM && op->dst == abi->sp) {
-		shape->sp = offset;
-	} else if (op->kind == OP_SUM && op->dst == abi->fp) {
-		shape->fp = offset;
-	} else if (op->kind == OP_STORE && is_preserved(abi, op->src)) {
-		if (!(before->changed & bit_of(op->src)) && !before->saved[op->src])
-			shape->saved[op->src] = offset;
-	} else if (op->kind == OP_LOAD && is_preserved(abi, op->dst)) {
-		if (offset && before->saved[op->dst] == offset) {
-			shape->changed &= ~bit_of(op->dst);
-			shape->saved[op->dst] = 0;
-		}
-	}
-}
-
-static void apply_insn(const struct frame_abi *abi, const struct insn *insn, struct shape *shape)
-{
-	const struct shape before = *shape;
-
-	shape->changed |= (uint32_t)insn->written.bits[0] & ~bit_of(abi->link);
-	if (insn->flow == FLOW_CALL)
-		shape->changed |= bit_of(abi->link);
-	else if (regset_has(&insn->written, abi->sp))
-		shape->sp = LOST;
-	if (regset_has(&insn->written, abi->fp))
-		shape->fp = LOST;
 	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++)
-		apply_op(abi, &before, op, shape);
-	shape->pc += insn->length;
-}
-
-/* Outside the route, all is visited. */
-static uint8_t marks_at(const struct search *search, uint64_t pc)
-{
-	const struct route *route = search->route;
-
-	return pc >= route->start && pc < route->end ? search->marks[pc - route->start] :
-						       MARK_VISITED;
-}
-
-/* False if the place was visited. */
-static bool set_mark(struct search *search, uint64_t pc, enum mark mark)
-{
-	if (marks_at(search, pc) & MARK_VISITED)
-		return false;
-	search->marks[pc - search->route->start] |= mark;
-	return true;
-}
-
-static void mark_jumps(struct search *search)
-{
-	struct insn insn;
-
-	for (uint64_t pc = search->route->start;
-	     pc < search->route->end && file_decode(search->file, pc, &insn); pc += insn.length)
-		if ((insn.flow == FLOW_JUMP || insn.flow == FLOW_BRANCH) &&
-		    insn.target_reg == REG_NONE)
-			set_mark(search, insn.target, MARK_JUMPED_TO);
-}
-
-/* False if the path ends at @insn. */
-static bool follow_flow(struct search *search, const struct insn *insn, struct shape *shape)
-{
-	struct shape fork = *shape;
-
-	fork.pc = insn->target;
-	if (insn->flow == FLOW_JUMP && insn->target_reg != REG_NONE)
-		return search->route->in_stub;
-	if (insn->flow == FLOW_JUMP)
-		*shape = fork;
-	else if (insn->flow == FLOW_BRANCH)
-		search->failed |= !vec_push(&search->forks, fork);
-	return insn->flow != FLOW_RETURN && insn->flow != FLOW_STOP && insn->flow != FLOW_TRAP;
-}
-
-static bool reaches_goal(struct search *search, struct shape *shape)
-{
-	const struct route *route = search->route;
-	bool after_call = false;
-	struct insn insn;
-
-	while (set_mark(search, shape->pc, MARK_VISITED)) {
-		if (!route->in_call && shape->pc == route->goal)
-			return true;
-		if (!file_decode(search->file, shape->pc, &insn))
-			return false;
-		apply_insn(search->abi, &insn, shape);
-		if (route->in_call && insn.flow == FLOW_CALL && shape->pc == route->goal + 1)
-			return true;
-		if (!follow_flow(search, &insn, shape))
-			return false;
-		/* A call that never returns is followed by code that is reached another way. */
-		after_call = insn.flow == FLOW_CALL || (after_call && insn.is_nop);
-		if (after_call && marks_at(search, shape->pc) == MARK_JUMPED_TO) {
-			search->failed |= !vec_push(&search->doubtful, *shape);
-			return false;
-		}
-	}
+		if (op->kind == OP_STORE && op->src == abi->link && op->sum.base == abi->sp)
+			return !insn->predicate && regset_has(&insn->written, abi->sp);
 	return false;
 }
 
-static bool next_path(struct search *search, struct shape *shape)
+/*
+ * For a function that has no symbol and never returns, such as a thread's first. In Arm's code the
+ * last push of the link register is its start, if the goal can be reached from there.
+ */
+static bool infer_from_push(const struct mapped_file *file, const struct frame_abi *abi,
+			    struct route route, struct draft *draft)
 {
-	shape_vec *paths = search->forks.count ? &search->forks : &search->doubtful;
+	const uint64_t unit = route.mode ? file->code->alignment : abi->slot_size;
+	struct insn insn;
+	bool in_doubt;
 
-	if (!paths->count)
-		return false;
-	*shape = paths->at[--paths->count];
-	return true;
-}
-
-static bool find_return_address(const struct frame_abi *abi, const struct shape *shape,
-				struct rule *rule)
-{
-	rule->return_reg = REG_NONE;
-	if (abi->link == REG_NONE)
-		rule->return_offset = -(int32_t)abi->arch->code->entry_cfa_offset;
-	else if (shape->changed & bit_of(abi->link))
-		rule->return_offset = shape->saved[abi->link];
-	else
-		rule->return_reg = abi->link;
-	return rule->return_reg != REG_NONE || rule->return_offset;
-}
-
-static void draft_rule(const struct frame_abi *abi, const struct shape *shape, struct draft *draft)
-{
-	struct rule *rule = &draft->rule;
-
-	if ((shape->sp == LOST && shape->fp == LOST) || !find_return_address(abi, shape, rule))
-		return;
-	rule->kind = RULE_INFERRED;
-	rule->cfa_reg = shape->sp == LOST ? abi->fp : abi->sp;
-	rule->cfa_offset = shape->sp == LOST ? -shape->fp : -shape->sp;
-	rule->kept = abi->callee_saved.bits[0] & ~(uint64_t)shape->changed;
-	for (reg_t reg = 0; reg < FOLLOWED; reg++)
-		if (reg != abi->link && shape->saved[reg] && (shape->changed & bit_of(reg)))
-			draft_add_slot(draft, reg, shape->saved[reg]);
+	route.end = route.goal + NAMELESS_REACH;
+	for (route.start = route.goal & -unit; route.goal - route.start < NAMELESS_REACH;
+	     route.start -= unit)
+		if (file_decode(file, route.start + route.mode, &insn) && pushes_link(abi, &insn))
+			break;
+	if (route.goal - route.start >= NAMELESS_REACH)
+		return true;
+	/* A variadic function has pushed its arguments before. */
+	for (uint64_t push = route.start, pc = push - unit; push - pc <= BEFORE_PUSH; pc -= unit) {
+		if (!file_decode(file, pc + route.mode, &insn) || insn.flow != FLOW_NEXT)
+			break;
+		if (insn.op_count && insn.ops->sum.base == abi->sp && insn.ops->sum.disp < 0 &&
+		    regset_has(&insn.written, abi->sp))
+			route.start = pc;
+	}
+	return infer_from_entry(file, abi, &route, draft, &in_doubt);
 }
 
 bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 		const struct route *route, struct draft *draft)
 {
-	struct search search = { .file = file, .abi = abi, .route = route };
-	struct shape shape = { .pc = route->entry, .fp = LOST };
-	bool found;
+	bool entry_in_doubt = false, return_in_doubt, differ;
+	struct rule *rule = &draft->rule;
+	struct draft ahead;
+
+	*rule = (struct rule){ .kind = RULE_NONE };
+	if (!file->code)
+		return true;
+	if (!infer_from_entry(file, abi, route, draft, &entry_in_doubt))
+		return false;
+	if (route->in_stub)
+		return true;
+	if (!infer_from_return(file, abi, route, &ahead, &return_in_doubt))
+		return false;
+	if (!route->end && ahead.rule.kind == RULE_NONE && route->in_call && abi->arch->exidx_type)
+		return infer_from_push(file, abi, *route, draft);
+	if (agree(rule, &ahead.rule))
+		return true;
+	drop_if_misaligned(abi, route, rule, entry_in_doubt);
+	drop_if_misaligned(abi, route, &ahead.rule, return_in_doubt);
+	if (ahead.rule.kind == RULE_NONE)
+		return true;
+	differ = ahead.rule.cfa_reg == rule->cfa_reg;
+	if (rule->kind == RULE_NONE || (differ && !return_in_doubt)) {
+		*draft = ahead;
+		rule->slots = draft->slots;
+	} else if (differ && entry_in_doubt) {
+		*rule = (struct rule){ .kind = RULE_NONE };
+	}
+	return true;
+}
+
+/* Either SP is elsewhere, or the frame pointer is not yet or no longer this function's. */
+static bool contradicts(const struct frame_abi *abi, const struct rule *inferred,
+			const struct rule *described)
+{
+	if (inferred->kind == RULE_NONE || inferred->cfa_reg != abi->sp)
+		return false;
+	if (described->cfa_reg == abi->sp)
+		return inferred->cfa_offset != described->cfa_offset;
+	return described->cfa_reg < PLAIN_REGS && (inferred->kept & BIT_ULL(described->cfa_reg));
+}
+
+bool infer_correction(const struct mapped_file *file, const struct frame_abi *abi,
+		      struct route route, const struct rule *described, struct draft *draft)
+{
+	bool in_doubt = true;
 
 	draft->rule = (struct rule){ .kind = RULE_NONE };
-	if (!abi->arch->code || route->end - route->start - 1 >= MAX_CODE)
+	route.nearby = true;
+	route.end = min(route.end, route.start + LONGEST_PROLOGUE);
+	if (!file->code)
 		return true;
-	search.marks = calloc((size_t)(route->end - route->start), 1);
-	if (!search.marks)
+	if (!infer_from_return(file, abi, &route, draft, &in_doubt) ||
+	    (draft->rule.kind == RULE_NONE && route.goal < route.end &&
+	     !infer_from_entry(file, abi, &route, draft, &in_doubt)))
 		return false;
-	shape.sp = -(abi->arch->code->entry_cfa_offset + route->pushed);
-	mark_jumps(&search);
-	do
-		found = reaches_goal(&search, &shape);
-	while (!found && next_path(&search, &shape));
-	if (found)
-		draft_rule(abi, &shape, draft);
-	vec_free(&search.forks);
-	vec_free(&search.doubtful);
-	free(search.marks);
-	return !search.failed;
+	if (in_doubt || !contradicts(abi, &draft->rule, described))
+		draft->rule = (struct rule){ .kind = RULE_NONE };
+	return true;
 }

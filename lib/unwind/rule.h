@@ -80,19 +80,31 @@ void compile_exidx(const struct mapped_file *file, const struct frame_abi *abi, 
 void compile_trampoline(const struct mapped_file *file, const struct frame_abi *abi,
 			uint64_t address, bool exact, struct draft *draft);
 
-/* The part of a file's code in which to look for a path from @entry to @goal. */
+/* How far from the start of a function without a symbol we look for an instruction. */
+#define NAMELESS_REACH 4096
+
+/* An instruction, and the function that holds it. */
 struct route {
-	uint64_t start, end;
-	uint64_t entry;
-	uint64_t goal; /* an instruction, or with @in_call the last byte of a call */
+	uint64_t start, end; /* both 0 if the function is not known */
+	uint64_t goal;	     /* with @in_call, the last byte of a call */
+	uint32_t mode;	     /* for the decoder */
 	bool in_call;
+	bool nearby;	/* follow only a few instructions, and no call */
 	bool in_stub;	/* lazy binding goes on after the stub's jump */
-	uint8_t pushed; /* bytes on the stack at @entry, beyond what a call puts there */
+	uint8_t pushed; /* bytes on the stack at @start, beyond what a call puts there */
 };
 
 /* infer.c: an inferred rule, or RULE_NONE. False if memory runs out. */
 must_check bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 			   const struct route *route, struct draft *draft);
+
+/*
+ * Likewise, but only where @route's goal is in a prologue or an epilogue that contradicts
+ * @described. clang's CFI, on most machines, and all of .ARM.exidx hold only in between.
+ */
+must_check bool infer_correction(const struct mapped_file *file, const struct frame_abi *abi,
+				 struct route route, const struct rule *described,
+				 struct draft *draft);
 
 /* What a plain or inferred rule finds first. */
 struct way_out {

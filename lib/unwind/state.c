@@ -23,6 +23,7 @@ void frame_abi_init(struct frame_abi *abi, const struct arch *arch)
 		.pc = frame_number(arch, arch_reg_by_role(arch, ROLE_PC)),
 		.slot_size = (uint8_t)(arch_reg_by_role(arch, ROLE_SP)->bits / 8),
 	};
+	abi->pushed_by_call = abi->link == REG_NONE ? abi->slot_size : 0;
 	abi->link_column = abi->link == REG_NONE ? -1 : arch->link_column ?: abi->link;
 	arch_for_each_reg(reg, arch) {
 		reg_t number = frame_number(arch, reg);
@@ -50,7 +51,7 @@ void sample_plan_init(struct sample_plan *plan, const struct dws_regs *regs)
 			.reg = frame_number(arch, reg),
 		};
 
-		if (!(regs->mask & bit))
+		if (!(regs->mask & ~arch->stale & bit))
 			continue;
 		if (pick.reg != REG_NONE) {
 			plan->picks[plan->count++] = pick;

@@ -18,6 +18,7 @@ struct frame_abi {
 	reg_t sp, fp, link, pc;
 	int link_column; /* its number in CFI; or -1 */
 	uint8_t slot_size;
+	uint8_t pushed_by_call; /* bytes */
 	uint8_t reg_count;
 	struct regset callee_saved;
 	reg_t regs[REG_LIMIT]; /* those that a frame holds */

@@ -73,7 +73,7 @@ static bool step_by_rule(struct walk *walk, const struct site *site)
 	return return_to(walk, out.address, sp);
 }
 
-static bool step_by_guess(struct walk *walk, const struct site *site, enum dws_stop otherwise)
+static bool step_by_guess(struct walk *walk, struct site *site, enum dws_stop otherwise)
 {
 	uint64_t sp = walk->frame.values[walk->abi->sp], pc;
 
@@ -91,7 +91,7 @@ static bool take_step(const struct walk *walk, const struct rule *rule, struct s
 {
 	if (rule->kind == RULE_SIGRETURN)
 		return step_over_signal(step, rule);
-	if ((walk->flags & DWS_UNWIND_LIBDWFL) && rule->kind != RULE_ENTRY)
+	if ((walk->flags & DWS_UNWIND_LIBDWFL) && rule_is_described(rule))
 		return step_with_dwfl(step);
 	if (rule->kind == RULE_GENERAL)
 		return step_by_row(step, rule->row);
@@ -100,7 +100,7 @@ static bool take_step(const struct walk *walk, const struct rule *rule, struct s
 }
 
 /* All but the plain rules. It is not inlined, to keep a second frame off the fast path's stack. */
-__attribute__((noinline)) static bool step_slowly(struct walk *walk, const struct site *site)
+__attribute__((noinline)) static bool step_slowly(struct walk *walk, struct site *site)
 {
 	struct frame_state *frame = &walk->frame, caller;
 	uint64_t sp = frame->values[walk->abi->sp];
@@ -132,8 +132,21 @@ __attribute__((noinline)) static bool step_slowly(struct walk *walk, const struc
 	return return_to(walk, caller.pc, sp);
 }
 
-static bool find_caller(struct walk *walk, const struct site *site)
+/*
+ * A callee may have saved the frame pointer where no sample reaches: below SP on ppc64, and in a
+ * floating-point register on s390. The code or the back chain can do without it.
+ */
+static bool lost_frame_pointer(const struct walk *walk, const struct rule *rule)
 {
+	return walk->stop == DWS_STOP_NO_REGISTER && rule->kind == RULE_PLAIN &&
+	       !regset_has(&walk->frame.known, rule->cfa_reg) &&
+	       regset_has(walk->sampled, rule->cfa_reg);
+}
+
+static bool find_caller(struct walk *walk, struct site *site)
+{
+	bool is_compiled;
+
 	walk->guessed = false;
 	if (!walk->window)
 		return walk_stops(walk, DWS_STOP_NO_MAPPING);
@@ -149,19 +162,20 @@ static bool find_caller(struct walk *walk, const struct site *site)
 			return walk_stops(walk, DWS_STOP_NO_REGISTER);
 		walk->sp_is_floor = false;
 	}
-	if ((site->rule.kind == RULE_PLAIN && !(walk->flags & DWS_UNWIND_LIBDWFL)) ||
-	    site->rule.kind == RULE_INDEXED)
-		return step_by_rule(walk, site);
-	return step_slowly(walk, site);
+	is_compiled = site->rule.kind == RULE_INDEXED ||
+		      (site->rule.kind == RULE_PLAIN && !(walk->flags & DWS_UNWIND_LIBDWFL));
+	if (is_compiled ? step_by_rule(walk, site) : step_slowly(walk, site))
+		return true;
+	return lost_frame_pointer(walk, &site->rule) && step_by_guess(walk, site, walk->stop);
 }
 
 /* Sets the window of the frame in hand, and describes it. */
-static const struct site *place_frame(struct walk *walk, struct dws_frame *shown)
+static struct site *place_frame(struct walk *walk, struct dws_frame *shown)
 {
 	/* A call may be the last instruction of its function, or of its mapping. */
 	uint64_t address = walk->frame.pc - !walk->frame.exact;
 	const struct window *window = walk->window;
-	const struct site *site;
+	struct site *site;
 
 	if (!window || address < window->first || address > window->last)
 		window = walk->window = maps_window(walk->maps, address);
@@ -222,6 +236,7 @@ static bool start_walk(struct walk *walk, struct unwind_cache *cache, const stru
 		.slot_size = abi->slot_size,
 		.big_endian = is_big_endian(cache),
 	};
+	walk->sampled = &cache->plan.known;
 	walk->prefetched = 0;
 	prefetch_stack(walk, walk->stack.address);
 	walk->window = NULL;

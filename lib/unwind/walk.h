@@ -14,6 +14,7 @@ struct walk {
 	size_t prefetched; /* bytes of it */
 	enum dws_stop stop;
 	bool out_of_memory;
+	const struct regset *sampled;
 
 	/* The frame in hand. */
 	const struct window *window; /* or NULL */
@@ -55,6 +56,6 @@ bool recover_sp(struct walk *walk, const struct rule *rule);
  * Restores the caller's registers where there is no CFI, and gives its PC. @site is NULL in
  * anonymous code. If it fails, it may replace the reason that is already in @walk->stop.
  */
-bool guess_caller(struct walk *walk, const struct site *site, uint64_t *pc);
+bool guess_caller(struct walk *walk, struct site *site, uint64_t *pc);
 
 #endif
