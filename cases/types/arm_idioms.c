@@ -5,6 +5,7 @@
  *
  * @arch: arm
  * @flags: -march=armv7-a -mfpu=neon
+ * @unit assembly: -x assembler-with-cpp
  * @unit thumb: -mthumb -mtp=cp15
  * @unit a32: -marm -mtp=soft
  * @shape elf: NOTYPE LOCAL .* \$a
@@ -20,6 +21,27 @@
  * @shape [pie] code global_thumb: ^add r\d+, pc$
  * @shape [pie] code global_a32: ^ldr r\d+, \[pc, #
  */
+#ifdef UNIT_ASSEMBLY
+
+/* GNU as has this function start at an odd address in its debug info. */
+/* clang-format off */
+	.syntax unified
+	.thumb
+	.globl title_length
+	.type title_length, %function
+title_length:
+	ldr r0, 2f
+1:	add r0, pc
+	ldr r0, [r0, #4] // => load struct label.length storage=global
+	bx lr
+	.balign 4
+2:	.word title - 1b - 4
+	.size title_length, . - title_length
+	.section .note.GNU-stack, "", %progbits
+/* clang-format on */
+
+#else
+
 #include "cases/case.h"
 
 struct item {
@@ -158,7 +180,7 @@ opaque struct pair own(split)(struct label *label)
 {
 	struct pair pair = { 0 };
 
-	set(pair.first, label->length); // => struct label.length
+	set(pair.first, label->length); // => struct label.length; maybe struct pair.*
 	return pair;
 }
 
@@ -190,4 +212,5 @@ int own(run)(struct item *item)
 	return 0;
 }
 
+#endif
 #endif

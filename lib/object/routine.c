@@ -138,10 +138,12 @@ bool routine_parts(struct debug *debug, const struct routine *routine, range_vec
 	parts->count = 0;
 	if (debug_die(debug, routine->die, &die))
 		for (ptrdiff_t at = 0;
-		     (at = dwarf_ranges(&die, at, &base, &part.start, &part.end)) > 0;)
+		     (at = dwarf_ranges(&die, at, &base, &part.start, &part.end)) > 0;) {
+			part = without_mode(debug->image, part);
 			if (is_live_code(debug->image, part.start, part.end) &&
 			    !vec_push(parts, part))
 				return false;
+		}
 	if (!parts->count && !vec_push(parts, routine->part))
 		return false;
 	*entry = parts->at[0].start;

@@ -22,4 +22,12 @@ typedef VEC(struct range) range_vec;
 must_check bool routine_parts(struct debug *debug, const struct routine *routine, range_vec *parts,
 			      uint64_t *entry);
 
+/* The assembler describes a function by its symbol, whose value has the mode bits. */
+static inline struct range without_mode(const struct image *image, struct range range)
+{
+	uint64_t mode = range.start & image->arch->mode_bits;
+
+	return (struct range){ range.start - mode, range.end - mode };
+}
+
 #endif

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "lib/object/routine.h"
 #include "lib/object/cursor.h"
 #include "lib/object/location.h"
 #include "lib/object/type.h"
@@ -159,11 +160,13 @@ static void scan_function(struct scan *scan, struct entry *function, struct cont
 	if (scan->image->kernel && entry_has(function, AT_INLINE) &&
 	    strcmp(entry_name(function) ?: "", "get_current") == 0)
 		scan->contents->get_current = die;
-	for (ptrdiff_t at = 0; (at = entry_ranges(function, at, &base, &range)) > 0;)
+	for (ptrdiff_t at = 0; (at = entry_ranges(function, at, &base, &range)) > 0;) {
+		range = without_mode(scan->image, range);
 		if (is_live_code(scan->image, range.start, range.end))
 			scan->failed |=
 				!vec_push(&scan->contents->functions,
 					  (struct function_part){ range.start, range.end, die });
+	}
 	context.in_function = true;
 	scan_children(scan, function, context);
 }
