@@ -199,7 +199,7 @@ bool arm_exchange(struct arm_insn *arm, reg_t target, bool links)
 /* Linux answers in r0. By the SMC calling convention, firmware may use r0 to r7. */
 bool arm_system_call(struct arm_insn *arm, bool to_firmware)
 {
-	for (reg_t reg = 0; reg <= (to_firmware ? 7 : 0); reg++)
+	for (unsigned int reg = 0; reg <= (to_firmware ? 7 : 0); reg++)
 		overwrite(arm, reg);
 	arm->insn->writes_flags = true;
 	return true;
