@@ -130,6 +130,7 @@ enum condition {
 	COND_OTHER,
 	COND_EQUAL,
 	COND_NOT_EQUAL,
+	COND_SIGN, /* signed and less, or its opposite: against 0, a test of the top bit */
 	COND_BELOW,
 	COND_BELOW_OR_EQUAL,
 	COND_ABOVE,

@@ -5,10 +5,8 @@
 bool riscv_branch(uint32_t word, uint64_t pc, struct insn *insn)
 {
 	static const uint8_t conditions[8] = {
-		[0] = COND_EQUAL,
-		[1] = COND_NOT_EQUAL,
-		[6] = COND_BELOW,
-		[7] = COND_ABOVE_OR_EQUAL,
+		[0] = COND_EQUAL, [1] = COND_NOT_EQUAL, [4] = COND_SIGN,
+		[5] = COND_SIGN,  [6] = COND_BELOW,	[7] = COND_ABOVE_OR_EQUAL,
 	};
 
 	insn->flow = FLOW_BRANCH;

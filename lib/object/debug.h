@@ -39,6 +39,7 @@ struct debug {
 	struct table scopes;
 	struct table globals;
 	struct table origins;
+	struct table accessors;
 	struct table files, abbreviations;
 
 	struct abbreviations lent_abbreviations;

@@ -20,6 +20,7 @@ struct probe {
 	uint64_t mask; /* the bits of the accessed value that the code uses; 0 if not known */
 	uint32_t size;
 	uint8_t reg_class; /* enum reg_class */
+	bool as_bytes;	   /* it moves several bytes as such, and no wider number */
 	bool every_fit;	   /* do not narrow a union to the members that fit best */
 };
 

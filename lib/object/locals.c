@@ -90,22 +90,32 @@ struct origin {
 	const char *name; /* once it has been asked for */
 };
 
-/* The bytes of the reference say which it is, without libdw's search for the unit that it is in. */
+/*
+ * The bytes of the reference say which abstract origin it is, without libdw's search for the unit
+ * that it leads into. 0 for the rarer forms.
+ */
+static uint64_t origin_key(const struct unit_reader *unit, struct entry *entry)
+{
+	Dwarf_Attribute origin;
+
+	if (unit->offset_size != sizeof(uint32_t) ||
+	    !entry_attr(entry, AT_ABSTRACT_ORIGIN, &origin) ||
+	    (origin.form != DW_FORM_ref4 && origin.form != DW_FORM_ref_addr))
+		return 0;
+	return hash_number(origin.form == DW_FORM_ref4 || unit->split ?
+				   (uintptr_t)entry->die.cu + origin.form :
+				   0,
+			   bytes_load(origin.valp, sizeof(uint32_t), false) << 32);
+}
+
 static struct origin *origin_of(struct debug *debug, const struct unit_reader *unit,
 				struct entry *variable)
 {
+	uint64_t key = origin_key(unit, variable);
 	struct origin *origin;
-	Dwarf_Attribute attr;
-	uint64_t key;
 
-	if (unit->offset_size != sizeof(uint32_t) ||
-	    !entry_attr(variable, AT_ABSTRACT_ORIGIN, &attr) ||
-	    (attr.form != DW_FORM_ref4 && attr.form != DW_FORM_ref_addr) ||
-	    entry_has(variable, AT_TYPE) || entry_has(variable, AT_NAME))
+	if (!key || entry_has(variable, AT_TYPE) || entry_has(variable, AT_NAME))
 		return NULL;
-	key = hash_number(
-		attr.form == DW_FORM_ref4 || unit->split ? (uintptr_t)attr.cu + attr.form : 0,
-		bytes_load(attr.valp, sizeof(uint32_t), false) << 32);
 	origin = table_find(&debug->origins, key);
 	if (!origin && (origin = debug_add(debug, &debug->origins, key, sizeof(*origin))))
 		origin->type = type_of(debug, &variable->die);
@@ -153,6 +163,21 @@ static void read_call_site(struct walk *walk, struct entry *call, bool standard)
 		walk->failed |= !vec_push(&walk->locals->calls, site);
 }
 
+/* A call that left no instruction has its caller's ranges, which say nothing of it. */
+static void read_inlined_call(struct walk *walk, struct scope *scope)
+{
+	const struct accessor *accessor = accessor_of(
+		walk->debug, &scope->entry->die, origin_key(&walk->locals->unit, scope->entry));
+
+	if (!accessor)
+		return;
+	read_scope(walk, scope);
+	if (!scope->outer->read || scope->first != scope->outer->first)
+		walk->failed |=
+			!vec_push(&walk->locals->inlined,
+				  (struct inlined_call){ accessor, scope->first, scope->count });
+}
+
 static void read_children(struct walk *walk, const struct entry *parent, struct scope *scope,
 			  enum locals_extent extent)
 {
@@ -160,6 +185,8 @@ static void read_children(struct walk *walk, const struct entry *parent, struct 
 		struct scope inner = { .entry = &child, .outer = scope, .depth = scope->depth + 1 };
 		unsigned int tag = child.tag;
 
+		if (tag == DW_TAG_inlined_subroutine && extent == ALL_LOCALS)
+			read_inlined_call(walk, &inner);
 		if (tag == DW_TAG_formal_parameter)
 			read_variable(walk, &child, scope, true);
 		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->entry)
@@ -200,7 +227,7 @@ static int by_return_pc(const void *left, const void *right)
 static void empty(struct locals *locals)
 {
 	locals->variables.count = locals->bindings.count = 0;
-	locals->calls.count = locals->scopes.count = 0;
+	locals->calls.count = locals->inlined.count = locals->scopes.count = 0;
 }
 
 void locals_read(struct locals *locals, struct debug *debug, struct die_ref function,
@@ -232,5 +259,6 @@ void locals_free(struct locals *locals)
 	vec_free(&locals->variables);
 	vec_free(&locals->bindings);
 	vec_free(&locals->calls);
+	vec_free(&locals->inlined);
 	vec_free(&locals->scopes);
 }

@@ -3,8 +3,8 @@
 #ifndef LIB_OBJECT_LOCALS_H
 #define LIB_OBJECT_LOCALS_H
 
+#include "lib/object/accessor.h"
 #include "lib/object/location.h"
-#include "lib/object/type.h"
 
 struct variable {
 	Dwarf_Die die;
@@ -31,11 +31,17 @@ struct call_site {
 	size_t nth; /* in the order of their DIEs */
 };
 
+struct inlined_call {
+	const struct accessor *accessor;
+	size_t first_range, range_count; /* in @scopes */
+};
+
 /* A zeroed one is empty. Reading another function reuses its memory. */
 struct locals {
-	VEC(struct variable) variables; /* in the order of their DIEs */
-	VEC(struct binding) bindings;	/* in the same order */
-	VEC(struct call_site) calls;	/* by return address */
+	VEC(struct variable) variables;	  /* in the order of their DIEs */
+	VEC(struct binding) bindings;	  /* in the same order */
+	VEC(struct call_site) calls;	  /* by return address */
+	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
 	VEC(struct range) scopes;
 	struct unit_reader unit;
 };

@@ -7,6 +7,8 @@
 #ifndef LIB_OBJECT_TYPE_H
 #define LIB_OBJECT_TYPE_H
 
+#include <dwarf.h>
+
 #include "lib/object/debug.h"
 
 /* A type nests at most this deep. What lies deeper, or is part of a cycle, has no members. */
@@ -83,6 +85,14 @@ static inline const struct dws_type *type_element(const struct dws_type *type)
 static inline bool type_is_raw(const struct dws_type *type)
 {
 	return type->kind == TYPE_VOID || (type->kind == TYPE_INTEGER && type->size == 1);
+}
+
+/* Without a tag or a typedef. */
+static inline bool type_is_nameless(const struct dws_type *type)
+{
+	Dwarf_Die die = type->die;
+
+	return !type->typedef_name && !dwarf_hasattr(&die, DW_AT_name);
 }
 
 /* The lazy fields change under a const pointer. Only the thread that owns the type sees it. */

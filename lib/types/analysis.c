@@ -2,6 +2,7 @@
 /* The order of the steps that analyse a routine. */
 #include <string.h>
 
+#include "lib/types/accessors.h"
 #include "lib/types/calls.h"
 #include "lib/types/frame.h"
 
@@ -105,6 +106,7 @@ static void read_routine(struct analysis *an)
 	decode_routine(an);
 	add_kernel_edges(an);
 	place_stack_variables(an);
+	place_accessors(an);
 }
 
 static bool has_unresolved_jump(const struct analysis *an)

@@ -43,6 +43,7 @@ struct step {
 	uint64_t target;
 	uint64_t written; /* cells */
 	const struct callee *callee;
+	const struct accessor *ends; /* it makes the result of this inlined function */
 	uint32_t first_op;
 	uint32_t block;
 	uint32_t table; /* the jump table that it goes through, or NO_INDEX */
@@ -54,7 +55,8 @@ struct step {
 	uint8_t target_cell;
 	bool changes_flags;
 	bool is_nop;
-	bool is_tail; /* of the call before it */
+	bool is_tail;	   /* of the call before it */
+	bool moves_memory; /* it is in a small inlined function that takes a void pointer */
 	bool leader;
 };
 

@@ -6,6 +6,9 @@
 #include "lib/types/resolve.h"
 
 #define WINDOW 24
+/* While nothing has used the word, the search goes on along this many more paths. */
+#define MAX_BRANCHES 6
+#define LOOK_AROUND 256 /* operations */
 #define TEMPS 2
 
 /* Bit n of the loaded word is bit n + @shift of the register, for each n in @bits. */
@@ -14,15 +17,20 @@ struct copy {
 	int shift;
 	bool constant; /* the register holds @number instead */
 	uint64_t number;
-	uint8_t ring; /* if not 0, it was rotated, so places count modulo this */
+	uint8_t ring;  /* if not 0, it was rotated, so places count modulo this */
+	uint64_t sign; /* the bit of the word that fills the register above it, or 0 */
 };
 
 struct follower {
 	const struct op *load;
 	uint64_t whole;
+	uint8_t sp, frame_pointer;
 	struct copy copies[MAX_REGISTER_CELLS + TEMPS + 1];
 	uint64_t used;
 	bool used_whole;
+	bool copied;	   /* whole, to another place in memory */
+	bool reckoned;	   /* the whole was scaled, subtracted or ordered */
+	uint8_t condition; /* of the branch that ends the current block */
 	uint64_t changed;
 	const struct op *store;
 };
@@ -42,7 +50,8 @@ static uint64_t under(const struct copy *copy, uint64_t mask)
 		return rotate_left(mask, (unsigned int)-copy->shift, copy->ring);
 	if (copy->shift <= -64 || copy->shift >= 64)
 		return 0;
-	return copy->shift >= 0 ? mask >> copy->shift : mask << -copy->shift;
+	mask = copy->shift >= 0 ? mask >> copy->shift : mask << -copy->shift;
+	return mask >= copy->sign ? mask | copy->sign : mask;
 }
 
 static struct copy use(struct follower *follower, struct copy copy)
@@ -82,6 +91,7 @@ static struct copy follow_index(struct follower *follower, const struct sum *sum
 {
 	struct copy copy = *copy_in(follower, sum->index);
 
+	follower->reckoned |= copy.bits == follower->whole && sum->scale != 1;
 	if (sum->scale <= 0 || (sum->scale & (sum->scale - 1)))
 		return use(follower, copy);
 	if (sum->index_bits)
@@ -100,6 +110,7 @@ static struct copy follow_sum(struct follower *follower, const struct sum *sum)
 		return (struct copy){ .constant = true, .number = (uint64_t)sum->disp };
 	if (!sum->disp && (sum->base == CELL_NONE || sum->index == CELL_NONE))
 		return sum->base == CELL_NONE ? index : base;
+	follower->reckoned |= base.bits == follower->whole && sum->scale < 0;
 	base = merge(follower, base, index);
 	return base.bits == follower->whole ? use(follower, base) : base;
 }
@@ -146,6 +157,18 @@ static struct copy follow_rotation(struct copy copy, const struct op *op)
 	return copy;
 }
 
+static void follow_comparison(struct follower *follower, const struct op *op, struct copy *copy)
+{
+	bool with_zero = op->sum.base == CELL_NONE && op->sum.index == CELL_NONE && !op->sum.disp;
+
+	if (follower->condition == COND_SIGN && with_zero)
+		copy->bits &= under(copy, BIT_ULL(op->size * 8 - 1));
+	/* IS_ERR() orders a pointer against a constant. */
+	if (follower->condition >= COND_BELOW && op->sum.base != CELL_NONE)
+		follower->reckoned |= copy->bits == follower->whole ||
+				      copy_in(follower, op->sum.base)->bits == follower->whole;
+}
+
 static struct copy follow_op(struct follower *follower, const struct op *op)
 {
 	uint64_t field = low_bits(op->field_bits) << op->field_shift;
@@ -163,8 +186,12 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 	case OP_ROTATE:
 		return follow_rotation(copy, op);
 	case OP_EXTRACT:
-		return (struct copy){ copy.bits & under(&copy, field), copy.shift - op->field_shift,
-				      false, 0, copy.ring };
+		return (struct copy){ copy.bits & under(&copy, field),
+				      copy.shift - op->field_shift,
+				      false,
+				      0,
+				      copy.ring,
+				      copy.sign };
 	default:
 		break;
 	}
@@ -172,6 +199,11 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 		follower->changed = ~copy.bits;
 		follower->store = op;
 	}
+	follower->copied |= op->kind == OP_STORE && copy.bits == follower->whole && !copy.shift &&
+			    op->size == follower->load->size && op->sum.base != follower->sp &&
+			    op->sum.base != follower->frame_pointer;
+	if (op->kind == OP_COMPARE)
+		follow_comparison(follower, op, &copy);
 	if (op->kind == OP_STORE || op->kind == OP_COMPARE)
 		copy.bits &= under(&copy, low_bits(op->size * 8));
 	use(follower, *copy_in(follower, op->sum.base));
@@ -206,58 +238,158 @@ static void follow_step(struct follower *follower, const struct op *op, const st
 		retire(follower, &follower->copies[__builtin_ctzll(clobbered)]);
 }
 
-static void follow(const struct analysis *an, uint8_t cell_loaded, struct follower *follower)
+static uint8_t closing_condition(const struct analysis *an, const struct step *step)
 {
-	uint32_t end = min(an->step + WINDOW, (uint32_t)an->steps.count);
+	const struct block *block = &an->blocks.at[step->block];
+	const struct step *last = &an->steps.at[block->first_step + block->step_count - 1];
 
+	for (const struct step *later = step + 1; later <= last; later++)
+		for (unsigned int i = 0; i < later->op_count; i++)
+			if (ops_of(an, later)[i].kind == OP_COMPARE)
+				return COND_OTHER;
+	return last->flow == FLOW_BRANCH ? last->condition : COND_OTHER;
+}
+
+/* Follows the straight code from step @n on. Returns the step that ends it, or NULL. */
+static const struct step *follow_run(const struct analysis *an, uint32_t n, const struct op *first,
+				     struct follower *follower)
+{
+	for (uint32_t end = min(n + WINDOW, (uint32_t)an->steps.count); n < end; n++) {
+		const struct step *step = &an->steps.at[n];
+		const struct op *ops = ops_of(an, step);
+
+		for (unsigned int i = 0; i < step->op_count; i++)
+			if (ops[i].kind == OP_COMPARE)
+				follower->condition = closing_condition(an, step);
+		follow_step(follower, first ?: ops, ops + step->op_count,
+			    first ? 0 : step->written);
+		first = NULL;
+		if (follower->store || step->flow != FLOW_NEXT)
+			return step;
+	}
+	return NULL;
+}
+
+/* Whether the whole word is still in a register, which a call leaves only the preserved ones. */
+static bool is_kept(const struct analysis *an, const struct step *last, struct follower *follower)
+{
+	bool kept = false;
+
+	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
+		struct copy *copy = &follower->copies[cell];
+
+		if (copy->bits != follower->whole ||
+		    (last && last->flow == FLOW_CALL && (an->regs.caller_saved >> cell & 1)))
+			retire(follower, copy);
+		kept |= copy->bits;
+	}
+	return kept;
+}
+
+static void follow_paths(const struct analysis *an, uint32_t n, const struct op *first,
+			 struct follower *follower, unsigned int *branches)
+{
+	const struct step *last = follow_run(an, n, first, follower);
+	uint32_t target;
+
+	if (!is_kept(an, last, follower) || !last || follower->used || follower->store ||
+	    !*branches)
+		return;
+	--*branches;
+	target = last->flow == FLOW_CALL || !last->target ? NO_INDEX : step_at(an, last->target);
+	if (target != NO_INDEX) {
+		struct follower taken = *follower;
+
+		follow_paths(an, target, NULL, &taken, branches);
+		follower->used = taken.used;
+		follower->used_whole = taken.used_whole;
+		follower->reckoned = taken.reckoned;
+		if (taken.store)
+			*follower = taken;
+	}
+	if (!follower->store && (last->flow == FLOW_BRANCH || last->flow == FLOW_CALL))
+		follow_paths(an, (uint32_t)(last - an->steps.at) + 1, NULL, follower, branches);
+}
+
+/* False if the value goes to no register that we follow. */
+static bool follow(const struct analysis *an, const struct op *op, struct follower *follower)
+{
+	const struct step *step = current_step(an);
+	unsigned int branches = MAX_BRANCHES;
+	uint8_t loaded = op->dst;
+
+	/* A load into the low part of a register defines no value. */
+	if (loaded == CELL_NONE && step->op_count == 1 && __builtin_popcountll(step->written) == 1)
+		loaded = (uint8_t)__builtin_ctzll(step->written);
+	if (loaded > CELL_TEMP1)
+		return false;
+	*follower = (struct follower){
+		.load = op,
+		.whole = low_bits(op->size * 8),
+		.sp = an->regs.sp,
+		.frame_pointer = read_cell(an, an->regs.frame_pointer).kind == VALUE_FRAME ?
+					 an->regs.frame_pointer :
+					 an->regs.sp,
+	};
 	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
 		follower->copies[cell].constant = value_is_constant(&an->cells[cell]);
 		follower->copies[cell].number = (uint64_t)an->cells[cell].offset;
 	}
-	*copy_in(follower, cell_loaded) = (struct copy){ .bits = follower->whole };
-	for (uint32_t n = an->step; n < end && !follower->store; n++) {
-		const struct step *step = &an->steps.at[n];
-		const struct op *ops = ops_of(an, step);
-
-		follow_step(follower, n == an->step ? follower->load + 1 : ops,
-			    ops + step->op_count, n == an->step ? 0 : step->written);
-		if (step->flow != FLOW_NEXT)
-			break;
-	}
-	for (unsigned int cell = 0; cell < an->regs.count; cell++)
-		retire(follower, &follower->copies[cell]);
+	*copy_in(follower, loaded) =
+		(struct copy){ .bits = follower->whole,
+			       .sign = op->is_signed ? BIT_ULL(op->size * 8 - 1) : 0 };
+	follow_paths(an, an->step, op + 1, follower, &branches);
+	return true;
 }
 
-static uint64_t bits_loaded(struct analysis *an, const struct op *op)
+bool is_reckoned_with(struct analysis *an, const struct op *op)
 {
-	struct follower follower = { .load = op, .whole = low_bits(op->size * 8) };
-	const struct step *step = current_step(an);
-	uint8_t cell = op->dst;
+	struct follower follower;
 
-	/* A load into the low part of a register defines no value. */
-	if (cell == CELL_NONE && step->op_count == 1 && __builtin_popcountll(step->written) == 1)
-		cell = (uint8_t)__builtin_ctzll(step->written);
-	if (cell > CELL_TEMP1)
+	return follow(an, op, &follower) && follower.reckoned;
+}
+
+static uint64_t bits_loaded(struct analysis *an, const struct op *op, bool of_fields)
+{
+	struct follower follower;
+
+	if (!follow(an, op, &follower))
 		return 0;
-	follow(an, cell, &follower);
+	if (!follower.store && follower.used_whole)
+		return of_fields && follower.copied ? follower.whole : 0;
 	if (!follower.store)
-		return follower.used_whole ? 0 : follower.used;
+		return follower.used;
 	an->write_back = follower.store;
-	an->changed_bits = follower.changed & follower.whole;
+	an->changed_bits = (follower.changed & follower.whole) ?: of_fields ? follower.whole : 0;
 	return an->changed_bits;
 }
 
-uint64_t bits_in_use(struct analysis *an, const struct op *op)
+/* To change only some fields of a unit, the code must have read the others. */
+static bool was_loaded(const struct analysis *an, const struct op *store)
+{
+	const struct op *end =
+		an->ops.at + min(an->ops.count, (size_t)(store - an->ops.at) + LOOK_AROUND);
+
+	for (const struct op *op = store - min(store - an->ops.at, LOOK_AROUND); op < end; op++)
+		if (op->kind == OP_LOAD && op->sum.disp < store->sum.disp + store->size &&
+		    op->sum.disp + op->size > store->sum.disp &&
+		    (op->sum.base == store->sum.base || op->sum.disp))
+			return true;
+	return false;
+}
+
+uint64_t bits_in_use(struct analysis *an, const struct op *op, bool of_fields)
 {
 	struct value stored = read_cell(an, op->src);
 
 	if (op->kind == OP_LOAD)
-		return bits_loaded(an, op);
+		return bits_loaded(an, op, of_fields);
 	if (op->kind == OP_UPDATE)
 		return op->has_imm ? op->imm & low_bits(op->size * 8) : 0;
 	if (op == an->write_back)
 		return an->changed_bits;
-	return op->has_imm || (op->src != CELL_NONE && value_is_constant(&stored)) ?
+	return op->has_imm || (op->src != CELL_NONE && value_is_constant(&stored)) ||
+			       !was_loaded(an, op) ?
 		       low_bits(op->size * 8) :
 		       0;
 }

@@ -255,9 +255,10 @@ struct value value_join(struct analysis *an, const struct value *a, const struct
 		right = value_settle(*b);
 		joined = join_kinds(an, &left, &right, inductive);
 		if (joined.kind > VALUE_NUMBER)
-			joined.flags = ((left.flags | right.flags) &
-					(VALUE_FREE | VALUE_DOWN | VALUE_IN_ARRAY)) |
-				       (left.flags & right.flags & VALUE_ON_CPU);
+			joined.flags =
+				((left.flags | right.flags) &
+				 (VALUE_FREE | VALUE_DOWN | VALUE_IN_ARRAY | VALUE_WEAK)) |
+				(left.flags & right.flags & (VALUE_ON_CPU | VALUE_UNALIGNED));
 		if (a->cast.type || b->cast.type)
 			joined.cast = join_casts(&left, &right, inductive);
 	}

@@ -111,6 +111,18 @@ static void learn_aggregate(struct value *value, struct view fact, enum source s
 	}
 }
 
+/* `struct { u32 x; } __packed` is how C spells an unaligned access, to memory of any type. */
+static bool is_unaligned_scalar(const struct dws_type *type)
+{
+	const struct member *members;
+	size_t count;
+
+	if (type->kind != TYPE_STRUCT || type->size > sizeof(uint64_t) || !type_is_nameless(type))
+		return false;
+	members = type_members(type, &count);
+	return count == 1 && members->type->kind == TYPE_INTEGER && !members->bit_size;
+}
+
 static void learn_pointer(struct value *value, struct view fact, enum source source)
 {
 	struct view known = view_of(value), start = at_start_of(known, fact);
@@ -119,6 +131,9 @@ static void learn_pointer(struct value *value, struct view fact, enum source sou
 		replace(value, fact, source);
 	else if (view_contains(known, fact))
 		return;
+	else if (type_is_aggregate(fact.type) && (value->flags & VALUE_WEAK) &&
+		 !view_contains(fact, known))
+		replace(value, fact, source);
 	else if (type_is_aggregate(fact.type))
 		learn_aggregate(value, fact, source);
 	else
@@ -152,6 +167,11 @@ void value_learn(struct value *value, struct view fact, enum source source, stru
 {
 	bool raw = type_is_raw(fact.type);
 
+	if ((value->kind == VALUE_POINTER || value->kind == VALUE_CHOICE) &&
+	    is_unaligned_scalar(fact.type)) {
+		value->flags |= VALUE_UNALIGNED;
+		return;
+	}
 	switch (value->kind) {
 	case VALUE_NONE:
 	case VALUE_RESOLVER:

@@ -59,10 +59,11 @@ static void try_other_casts(struct analysis *an, struct access *access, const st
 static const struct resolution *resolution_of(struct analysis *an, struct access *access)
 {
 	const struct op *op = access->op;
-	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
+	struct probe probe;
 
 	if (access->resolved)
 		return &access->resolution;
+	probe = probe_for(an, op, &access->address);
 	access->resolved = true;
 	resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
 	if (!access->resolution.fits.count && op->sum.base < an->regs.count &&
@@ -173,20 +174,24 @@ static bool is_cpu_offset(const struct analysis *an, const struct access *access
 	return name && (strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0);
 }
 
-/* Of a union's members, only a pointer is ever dereferenced. */
+/* Of a union's members, only a pointer is dereferenced, unless the program casts an integer. */
 static struct value load_members(struct analysis *an, const struct fits *fits)
 {
 	struct value value = value_at(VALUE_NONE, 0);
+	uint8_t flags = 0;
 
 	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
 		struct value member;
 
-		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER)
+		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER) {
+			flags = VALUE_WEAK;
 			continue;
+		}
 		member = value_of_type(fit->leaf, SOURCE_LOAD);
 		value = value_join(an, &value, &member, false);
 	}
 	value.source = SOURCE_LOAD;
+	value.flags |= flags;
 	return value.kind == VALUE_NONE ? value_unknown(REASON_INTEGER) : value;
 }
 

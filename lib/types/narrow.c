@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Narrows the members of a union, or the bit-fields of a unit, to those that the code shows. */
-#include <string.h>
-
 #include "lib/types/resolve.h"
 
 #define NEARBY_OPS 4
@@ -35,6 +33,20 @@ static bool is_pointer(const struct fit *fit, struct view unused)
 static bool is_no_pointer(const struct fit *fit, struct view unused)
 {
 	return !is_pointer(fit, unused);
+}
+
+/* No arithmetic is done on a pointer to a function, or on a link to another of its own struct. */
+static bool is_no_link(const struct fit *fit, struct view unused)
+{
+	const struct path *path = &fit->path;
+	const struct dws_type *owner = fit->type, *target;
+
+	if (!is_pointer(fit, unused))
+		return true;
+	if (path->depth > 1 && path->steps[path->depth - 2])
+		owner = path->steps[path->depth - 2]->type;
+	target = type_target(fit->leaf);
+	return target->kind != TYPE_FUNCTION && !type_same(target, owner);
 }
 
 /* Whether the path leads through an object in which the access is at @view. */
@@ -73,6 +85,8 @@ static void narrow_store(const struct analysis *an, const struct op *op, struct 
 		keep_if(fits, is_pointer, value.cast);
 	else if (value.kind == VALUE_NUMBER && value.stride && !value_is_null_like(&value))
 		keep_if(fits, is_no_pointer, value.cast);
+	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_INTEGER)
+		keep_if(fits, is_no_link, value.cast);
 }
 
 static void narrow_load(struct analysis *an, const struct op *op, struct fits *fits)
@@ -81,50 +95,10 @@ static void narrow_load(struct analysis *an, const struct op *op, struct fits *f
 
 	if (use.type)
 		keep_if(fits, points_to, use);
-	else if (op->size <= sizeof(uint64_t) && bits_in_use(an, op))
+	else if (op->size <= sizeof(uint64_t) && bits_in_use(an, op, false))
 		keep_if(fits, is_no_pointer, use);
-}
-
-/* The name of the next step up that has one; "[]" for an index. NULL at the top. */
-static const char *name_above(const struct path *path, unsigned int *depth)
-{
-	while (*depth) {
-		const struct member *step = path->steps[--*depth];
-
-		if (!step || step->name)
-			return step ? step->name : "[]";
-	}
-	return NULL;
-}
-
-/* Whether @b is @a's member under a longer name, such as the kernel's struct_group() gives it. */
-static bool is_alias(const struct fit *a, const struct fit *b)
-{
-	unsigned int a_depth = a->path.depth, b_depth = b->path.depth, same = 0;
-	const char *name;
-
-	if (a->type != b->type || a->mask != b->mask || a->leaf_offset != b->leaf_offset ||
-	    (a->quality == FIT_SPAN ? a->leaf->size != b->leaf->size :
-				      !type_same(a->leaf, b->leaf)))
-		return false;
-	for (; (name = name_above(&a->path, &a_depth)); same++)
-		if (strcmp(name, name_above(&b->path, &b_depth) ?: "") != 0)
-			return false;
-	return (same || a->quality == FIT_SPAN) && name_above(&b->path, &b_depth);
-}
-
-static void drop_aliases(struct fits *fits)
-{
-	bool alias[MAX_FITS] = { false };
-	size_t kept = 0;
-
-	for (size_t i = 0; i < fits->count; i++)
-		for (size_t other = 0; other < fits->count && !alias[i]; other++)
-			alias[i] = is_alias(&fits->at[other], &fits->at[i]);
-	for (size_t i = 0; i < fits->count; i++)
-		if (!alias[i])
-			fits->at[kept++] = fits->at[i];
-	fits->count = kept;
+	else if (op->size == word_size(an) && is_reckoned_with(an, op))
+		keep_if(fits, is_no_link, use);
 }
 
 /* A compiler may load a whole word for the sake of one member. */
@@ -179,14 +153,43 @@ static bool clears_union(const struct analysis *an, const struct op *op, const s
 	return op->repeated;
 }
 
+/* Compilers turn the copy of a short string into stores of numbers. */
+static bool stores_text(const struct analysis *an, const struct op *op)
+{
+	unsigned int letters = 0;
+	uint64_t constant;
+
+	if (op->size > sizeof(constant) || !stores_constant(an, op, &constant))
+		return false;
+	for (unsigned int i = 0; i < op->size; i++, constant >>= 8) {
+		uint8_t byte = (uint8_t)constant;
+
+		if (byte >= 0x7f || (byte < ' ' && byte && byte != '\n'))
+			return false;
+		letters += byte != 0;
+	}
+	return letters >= max(op->size - 1U, 2U);
+}
+
+struct probe probe_for(const struct analysis *an, const struct op *op, const struct value *address)
+{
+	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
+
+	if (address->kind == VALUE_CHOICE ||
+	    (address->kind == VALUE_POINTER && type_is_raw(address->type)))
+		probe.as_bytes = current_step(an)->moves_memory ||
+				 (address->flags & VALUE_UNALIGNED) || stores_text(an, op);
+	return probe;
+}
+
 void narrow(struct analysis *an, const struct op *op, const struct value *address,
 	    struct resolution *resolution)
 {
-	struct probe probe = { .size = op->size, .reg_class = op->reg_class };
 	struct fits *fits = &resolution->fits;
+	struct probe probe = probe_for(an, op, address);
 
 	if (fits->bit_fields || is_wide_load(op, fits))
-		probe.mask = bits_in_use(an, op);
+		probe.mask = bits_in_use(an, op, fits->bit_fields && !fits->in_union);
 	probe.every_fit = clears_union(an, op, fits);
 	if (may_store_float(an, op, fits))
 		probe.reg_class = CLASS_VECTOR;
@@ -195,9 +198,10 @@ void narrow(struct analysis *an, const struct op *op, const struct value *addres
 	if (fits->count < 2)
 		return;
 	narrow_by_variables(an, address, fits);
-	drop_aliases(fits);
+	drop_synonyms(fits);
 	if (fits->count > 1 && op->kind == OP_LOAD)
 		narrow_load(an, op, fits);
 	else if (fits->count > 1 && op->kind == OP_STORE)
 		narrow_store(an, op, fits);
+	meet_in_common_struct(fits);
 }

@@ -134,13 +134,16 @@ static enum reason why_not(const struct target *target)
 }
 
 /*
- * A pointer to bytes says nothing of a wider access. Nor does an offset that may be any number of
- * bytes, which is how a program steps from a header to what follows it.
+ * A pointer to bytes says nothing of a wider access, unless it is shown to be one of bytes.
+ * Nor does an offset that may be any number of bytes, which is how a program
+ * steps from a header to what follows it.
  */
 static bool is_bytewise(const struct target *target, const struct probe *probe)
 {
 	const struct dws_type *type = target->view.type;
 
+	if (probe->as_bytes && type_is_raw(type_element(type)))
+		return false;
 	if (!target->repeats)
 		return type->kind == TYPE_ARRAY && !type->size && type_is_raw(type->target);
 	return type_is_raw(type) || (target->view.stride == 1 && type_is_aggregate(type) &&
@@ -293,15 +296,27 @@ static bool fit_address(struct request *request, const struct value *address)
 	return request->resolution->fits.count > before;
 }
 
+/* An array of bytes, or of integers that are all of an opaque struct, is room for any type. */
+static bool is_storage(const struct fits *fits)
+{
+	const struct fit *fit = fits->at;
+	const struct path *path = &fit->path;
+
+	return fits->count == 1 && fit->leaf->kind == TYPE_INTEGER && path->depth > 1 &&
+	       !path->steps[path->depth - 1] && path->steps[path->depth - 2] &&
+	       (type_is_raw(fit->leaf) || path->steps[path->depth - 2]->size == fit->type->size);
+}
+
 /* Whether the cast says more of this access than the first type, which it fits too. */
-static bool cast_matters(struct analysis *an, const struct value *address, bool *replaces)
+static bool cast_matters(const struct request *request, const struct value *address, bool *replaces)
 {
 	struct view view;
 
-	if (!type_is_aggregate(address->cast.type) || !variable_view(an, address, &view) ||
+	if (!type_is_aggregate(address->cast.type) || !variable_view(request->an, address, &view) ||
 	    view_contains(view, address->cast))
 		return false;
-	*replaces = view_is_raw(view);
+	*replaces = view_is_raw(view) ||
+		    (is_storage(&request->resolution->fits) && !view_contains(address->cast, view));
 	return *replaces || (address->kind == VALUE_POINTER && !view_contains(address->cast, view));
 }
 
@@ -314,7 +329,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	bool replaces = !fitted;
 
 	cast.flags = address->flags & (VALUE_FREE | VALUE_DOWN);
-	if ((fitted && !cast_matters(request->an, address, &replaces)) ||
+	if ((fitted && !cast_matters(request, address, &replaces)) ||
 	    !fit_address(request, &cast) || !replaces)
 		return;
 	drop_fits(fits, 0, before);

@@ -27,12 +27,25 @@ bool variable_view(struct analysis *an, const struct value *address, struct view
 void add_row(struct analysis *an, const struct op *op, const struct value *address,
 	     struct resolution *resolution);
 
-/* narrow.c: drops the readings of an access that the code around it rules out. */
+/* narrow.c: what an instruction shows by itself of the data that it moves. */
+struct probe probe_for(const struct analysis *an, const struct op *op, const struct value *address);
+/* Drops the readings of an access that the code around it rules out. */
 void narrow(struct analysis *an, const struct op *op, const struct value *address,
 	    struct resolution *resolution);
 
-/* bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown. */
-uint64_t bits_in_use(struct analysis *an, const struct op *op);
+/*
+ * bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown.
+ * In a unit @of_fields, a copy uses them all.
+ */
+uint64_t bits_in_use(struct analysis *an, const struct op *op, bool of_fields);
+
+/* Whether the value that @op loads is scaled, subtracted or ordered, as only a number is. */
+bool is_reckoned_with(struct analysis *an, const struct op *op);
+
+/* synonyms.c */
+void drop_synonyms(struct fits *fits);
+/* Two types that hold the access in the same inner struct become that struct. */
+void meet_in_common_struct(struct fits *fits);
 
 /* explain.c: NULL when memory runs out. */
 const char *explain(struct analysis *an, const struct op *op, const struct value *address,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Runs one instruction on the state. */
+#include "lib/types/accessors.h"
 #include "lib/types/calls.h"
 #include "lib/types/frame.h"
 
@@ -150,6 +151,8 @@ static struct value run_op(struct analysis *an, const struct op *op, unsigned in
 
 		result = value_join(an, &old, &result, false);
 	}
+	if (current_step(an)->ends)
+		learn_yield(an, op, &result);
 	if (!result.origin) {
 		result.origin = step_origin(an->step, nth);
 		result.delta = 0;

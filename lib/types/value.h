@@ -57,6 +57,7 @@ enum source {
 	SOURCE_JOIN,
 	SOURCE_CURRENT,
 	SOURCE_CPU_BLOCK,
+	SOURCE_ACCESSOR,
 };
 
 enum value_flag {
@@ -66,7 +67,9 @@ enum value_flag {
 	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
 	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
 	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
+	VALUE_WEAK = 1 << 6,	 /* its type yields to any other that the program gives it */
 	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
+	VALUE_UNALIGNED = VALUE_RAISED, /* a pointer has been used for an unaligned number */
 };
 
 struct choices {

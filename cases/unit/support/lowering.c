@@ -103,8 +103,8 @@ static void print_flow(const struct printer *printer, const struct insn *insn)
 		"", "jump", "branch", "call", "return", "trap", "stop"
 	};
 	static const char *const conditions[] = {
-		"",	  " equal",	     " not-equal", " below", " below-or-equal",
-		" above", " above-or-equal",
+		"",	  " equal",	     " not-equal", " sign",
+		" below", " below-or-equal", " above",	   " above-or-equal",
 	};
 
 	if (insn->flow != FLOW_NEXT)

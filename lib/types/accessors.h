@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Evidence from the prototypes of inlined functions. */
+#ifndef LIB_TYPES_ACCESSORS_H
+#define LIB_TYPES_ACCESSORS_H
+
+#include "lib/types/analysis.h"
+
+/* Sets @ends and @moves_memory of the steps. */
+void place_accessors(struct analysis *an);
+/* Types the @result of @op, in a step that has @ends, if nothing else has. */
+void learn_yield(const struct analysis *an, const struct op *op, struct value *result);
+
+#endif
