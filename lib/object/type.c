@@ -103,6 +103,7 @@ static void describe(struct dws_type *type, int tag, unsigned int depth)
 				     word;
 		break;
 	case DW_TAG_subroutine_type:
+	case DW_TAG_subprogram:
 		type->kind = TYPE_FUNCTION;
 		break;
 	case DW_TAG_array_type:

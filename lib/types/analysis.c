@@ -33,6 +33,7 @@ static void forget_routine(struct analysis *an)
 	an->needs.count = 0;
 	an->recalls = false;
 	an->write_back = NULL;
+	an->virtual_loads = NULL;
 }
 
 static void forget_callees(struct analysis *an)

@@ -204,7 +204,8 @@ struct analysis {
 	VEC(struct frame_range) saves; /* of preserved registers */
 	VEC(struct stack_store) stack_stores;
 	struct table table_loads, uses;
-	bool recalls; /* later uses are known and count */
+	struct virtual_load *virtual_loads; /* for each step, once there is one */
+	bool recalls;			    /* later uses are known and count */
 	VEC(struct need) needs;
 
 	/* Where it stands */

@@ -4,6 +4,7 @@
 
 #include "lib/types/frame.h"
 #include "lib/types/resolve.h"
+#include "lib/types/virtual.h"
 
 struct access {
 	const struct op *op;
@@ -260,6 +261,7 @@ static struct value load(struct analysis *an, struct access *access)
 							value_unknown(REASON_INSTRUCTION);
 	if (!value_is_exact(address, VALUE_FRAME)) {
 		loaded = load_word(an, access);
+		note_virtual_load(an, access->origin, address, &access->resolution.fits, &loaded);
 		learn_located(an, op, address, &loaded);
 		return loaded;
 	}

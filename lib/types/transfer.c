@@ -3,6 +3,7 @@
 #include "lib/types/accessors.h"
 #include "lib/types/calls.h"
 #include "lib/types/frame.h"
+#include "lib/types/virtual.h"
 
 struct value read_cell(const struct analysis *an, uint8_t cell)
 {
@@ -38,6 +39,12 @@ static struct value add_index(struct analysis *an, struct value base, const stru
 
 	if (sum->index_bits && sum->index_bits < word_size(an) * 8)
 		index = value_extend(index, sum->index_bits, sum->index_signed);
+	if (an->virtual_loads && sum->scale == 1) {
+		if (reach_virtual_base(an, &base, &index))
+			return base;
+		if (reach_virtual_base(an, &index, &base))
+			return index;
+	}
 	if (sum->scale == -1)
 		return value_subtract(an->image, base, index);
 	index = value_scale(index, sum->scale);
