@@ -168,6 +168,9 @@ static enum condition condition_of(ZydisMnemonic mnemonic)
 		return COND_EQUAL;
 	case ZYDIS_MNEMONIC_JNZ:
 		return COND_NOT_EQUAL;
+	case ZYDIS_MNEMONIC_JS:
+	case ZYDIS_MNEMONIC_JNS:
+		return COND_SIGN;
 	case ZYDIS_MNEMONIC_JB:
 		return COND_BELOW;
 	case ZYDIS_MNEMONIC_JBE:

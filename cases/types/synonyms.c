@@ -64,7 +64,7 @@ opaque void either(const struct area *area)
 
 opaque void sign_bit(const struct packet *packet)
 {
-	if (packet->last) // => [arm64 riscv64 s390x] load struct packet.last; maybe struct packet.last
+	if (packet->last) // => [!arm !ppc64le] load struct packet.last; maybe struct packet.last
 		barrier();
 }
 
