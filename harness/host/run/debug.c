@@ -76,6 +76,12 @@ static int attach(const struct run *run, const struct test *test, const char *so
 	g_autoptr(GStrvBuilder) command = gdb_command();
 
 	g_strv_builder_add_many(command, "-iex", sysroot, "-iex", libraries, NULL);
+	/*
+	 * A virtio port takes 32 KiB at a time, and gdbserver 16 gives up after a short write. So
+	 * gdb reads memory in small pieces, and does not fetch the program to compare it with ours.
+	 */
+	g_strv_builder_add_many(command, "-ex", "set remote memory-read-packet-size 8192", "-ex",
+				"set exec-file-mismatch off", NULL);
 	g_strv_builder_add_many(command, "-ex", "set remotetimeout 120", "-ex", target, NULL);
 	g_strv_builder_add_many(command, "-ex", "tbreak main", "-ex", "continue", NULL);
 	if (run->options->subject_sources) {
