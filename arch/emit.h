@@ -71,6 +71,7 @@ static inline void insn_start(struct insn *insn, unsigned int length)
 	insn->zero_test = REG_NONE;
 	insn->predicate = 0;
 	insn->executes = 0;
+	insn->integer_source = insn->integer_result = 0;
 	insn->writes_flags = false;
 	insn->is_nop = false;
 	insn->pops = 0;

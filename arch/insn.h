@@ -157,6 +157,8 @@ struct insn {
 	uint8_t predicate;
 	/* Not 0: it does what the instruction at @target does, decoded with this as its carry. */
 	uint8_t executes;
+	/* Not 0: the float register that a conversion reads an integer from, or leaves one in. */
+	reg_t integer_source, integer_result;
 	bool writes_flags;
 	bool is_nop;   /* may be padding */
 	uint16_t pops; /* bytes of arguments that a return takes off the stack */

@@ -24,10 +24,11 @@ static enum condition condition_of(uint32_t word, struct comparison last)
 	};
 	enum condition condition = conditions[field(word, 17, 16)][bit(word, IF_SET)];
 
-	if (!last.known || last.cr_field != field(word, 20, 18) || !bit(word, KEEPS_COUNT) ||
-	    (condition >= COND_BELOW && !last.is_unsigned))
+	if (!last.known || last.cr_field != field(word, 20, 18) || !bit(word, KEEPS_COUNT))
 		return COND_OTHER;
-	return condition;
+	if (condition < COND_BELOW || last.is_unsigned)
+		return condition;
+	return field(word, 17, 16) ? COND_OTHER : COND_SIGN;
 }
 
 static void set_flow(uint32_t word, enum flow flow, struct insn *insn)

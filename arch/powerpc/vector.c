@@ -16,6 +16,19 @@ static bool altivec_writes_general(uint32_t word)
 	}
 }
 
+/* Code loads and stores the 64-bit integers of these as it does floats. */
+static void note_conversion(uint32_t word, struct insn *insn)
+{
+	bool is_vsx = primary_opcode(word) == 60;
+
+	/* fcfid and xscvsxddp, with their unsigned and single forms */
+	if (is_vsx ? matches(word, 0x6bc, 0x4a0) : matches(word, 0x6fe, 0x69c))
+		insn->integer_source = vsx(word >> RB, is_vsx && bit(word, 1));
+	/* fctid and xscvdpsxds, with their unsigned and truncating forms */
+	if (is_vsx ? matches(word, 0x7bc, 0x520) : matches(word, 0x6fc, 0x65c))
+		insn->integer_result = vsx(word >> RT, is_vsx && bit(word, 0));
+}
+
 /* Opcode 63 has the 128-bit numbers too: decimal ones in a pair, binary ones in a vector. */
 static void floating_point(uint32_t word, struct insn *insn)
 {
@@ -38,9 +51,11 @@ bool ppc64_vector(uint32_t word, struct insn *insn)
 	case 60: /* xsxexpdp and xsxsigdp give integers */
 		clobber(insn, matches(word, 0x1e07fc, 0x56c) ? general(word, RT) :
 							       vsx(word >> RT, bit(word, 0)));
+		note_conversion(word, insn);
 		break;
 	default:
 		floating_point(word, insn);
+		note_conversion(word, insn);
 	}
 	return true;
 }

@@ -12,6 +12,7 @@
  * @shape [clang] code update_form: ^lwzu
  * @shape [!O0] code indexed_form: ^lwzx
  * @shape code vector: ^(lxvd2x|lxvw4x|lvx)
+ * @shape [!O0] code converted: ^(lfd|lxsd).*[(,]r4\)?$
  * @shape code reversed: ^lwbrx
  * @shape [clang] code either: ^isel
  * @shape [gcc O2] code dispatch: ^bctr$
@@ -143,6 +144,18 @@ opaque void vector(struct port *to, const struct port *from)
 	// => load struct port.counts[] size=16; store struct port.counts[] size=16
 }
 
+union number {
+	long whole;
+	double real;
+};
+
+/* Both integers move through float registers. */
+opaque void converted(union number *to, const union number *from, double *real)
+{
+	set(*real, (double)from->whole); // => load union number.whole; store double
+	set(to->whole, (long)*real);	 // => load double; store union number.whole
+}
+
 #define load_reversed(place) __asm__ volatile("lwbrx 9,%y0" ::"Z"(place) : "r9")
 
 opaque void reversed(struct port *port)
@@ -217,6 +230,7 @@ int main(void)
 {
 	static const unsigned char code[] = { 1, 2, 4, 5, 6, 0 };
 	static struct board board;
+	union number number = { 1 };
 
 	from_toc(1);
 	local_entry();
@@ -225,6 +239,7 @@ int main(void)
 	update_form(ports, 3);
 	indexed_form(ports, 1);
 	vector(ports, &console);
+	converted(&number, &number, &number.real);
 	reversed(&console);
 	either(ports, &console, 1);
 	dispatch(&console, code);

@@ -187,6 +187,14 @@ static const struct lowering prefixed[] = {
 static const struct lowering vectors[] = {
 	{ "fadd f1,f2,f3", "fc22182a", "clobber f1; flags" },
 	{ "fadds f1,f2,f3", "ec22182a", "clobber f1; flags" },
+	{ "fcfid f1,f2", "fc20169c", "clobber f1; integer from f2; flags" },
+	{ "fcfidus f1,f2", "ec20179c", "clobber f1; integer from f2; flags" },
+	{ "xscvsxddp vs1,vs34", "f02015e2", "clobber f1; integer from dwarf70; flags" },
+	{ "xscvuxdsp vs1,vs2", "f02014a0", "clobber f1; integer from f2; flags" },
+	{ "fctid f1,f2", "fc20165c", "clobber f1; integer to f1; flags" },
+	{ "fctiduz f1,f2", "fc20175e", "clobber f1; integer to f1; flags" },
+	{ "xscvdpsxds vs34,vs1", "f0400d61", "clobber dwarf70; integer to dwarf70; flags" },
+	{ "xscvdpuxds vs1,vs2", "f0201520", "clobber f1; integer to f1; flags" },
 	{ "xsaddqp v2,v3,v4", "fc432008", "clobber dwarf70; flags" },
 	{ "daddq f2,f4,f6", "fc443004", "clobber f2 f3; flags" },
 	{ "xxmr vs34,vs1", "f0410c91", "clobber dwarf70; flags" },
@@ -259,6 +267,7 @@ static const struct lowering conditions[] = {
 	{ "bge cr7,.+8", "409c0008", "branch 0x401008" },
 	{ "cmpd r3,r4", "7c232000", "compare8 r3 r4; flags" },
 	{ "bgt .+8", "41810008", "branch 0x401008" },
+	{ "bge .+8", "40800008", "branch sign 0x401008" },
 	{ "bne .+8", "40820008", "branch not-equal 0x401008" },
 };
 

@@ -110,28 +110,57 @@ static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 	return true;
 }
 
-/* A float that is only stored again may be any bytes: compilers copy through those registers. */
-static void find_float_copies(struct analysis *an, const struct insn *insn,
-			      uint32_t loads[REG_LIMIT], struct regset *loaded)
+/* What the float registers hold, along the code in address order. */
+struct floats {
+	struct regset loaded, integers;
+	uint32_t loads[REG_LIMIT]; /* the operation that loaded each */
+	uint32_t run_start;	   /* the first operation after the last jump or call */
+};
+
+/*
+ * A float that is only stored again may be any bytes: compilers copy through those registers. One
+ * that a conversion takes or gives as an integer is that.
+ */
+static void classify_floats(struct analysis *an, const struct insn *insn, struct floats *floats)
 {
 	uint32_t first = (uint32_t)an->ops.count - insn->op_count;
 
+	if (insn->integer_source && regset_has(&floats->loaded, insn->integer_source) &&
+	    floats->loads[insn->integer_source] >= floats->run_start)
+		an->ops.at[floats->loads[insn->integer_source]].reg_class = CLASS_INTEGER;
 	for (unsigned int i = 0; i < insn->op_count; i++) {
 		const struct op *op = &insn->ops[i];
 
-		if (op->kind == OP_STORE && op->reg_class == CLASS_FLOAT &&
-		    regset_has(loaded, op->src))
-			an->ops.at[first + i].reg_class = an->ops.at[loads[op->src]].reg_class =
-				CLASS_VECTOR;
+		if (op->kind != OP_STORE || op->reg_class != CLASS_FLOAT)
+			continue;
+		if (regset_has(&floats->loaded, op->src))
+			an->ops.at[first + i].reg_class =
+				an->ops.at[floats->loads[op->src]].reg_class = CLASS_VECTOR;
+		else if (regset_has(&floats->integers, op->src))
+			an->ops.at[first + i].reg_class = CLASS_INTEGER;
 	}
-	for (unsigned int i = 0; i < ARRAY_SIZE(loaded->bits); i++)
-		loaded->bits[i] &= ~insn->written.bits[i];
+}
+
+static void follow_floats(const struct analysis *an, const struct insn *insn, struct floats *floats)
+{
+	uint32_t first = (uint32_t)an->ops.count - insn->op_count;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(insn->written.bits); i++) {
+		floats->loaded.bits[i] &= ~insn->written.bits[i];
+		floats->integers.bits[i] &= ~insn->written.bits[i];
+	}
+	if (insn->flow != FLOW_NEXT && insn->flow != FLOW_BRANCH) {
+		floats->integers = (struct regset){};
+		floats->run_start = (uint32_t)an->ops.count;
+	}
+	if (insn->integer_result)
+		regset_add(&floats->integers, insn->integer_result);
 	for (unsigned int i = 0; i < insn->op_count; i++) {
 		const struct op *op = &insn->ops[i];
 
 		if (op->kind == OP_LOAD && op->reg_class == CLASS_FLOAT && op->dst < REG_LIMIT) {
-			regset_add(loaded, op->dst);
-			loads[op->dst] = first + i;
+			regset_add(&floats->loaded, op->dst);
+			floats->loads[op->dst] = first + i;
 		}
 	}
 }
@@ -170,8 +199,7 @@ static bool decode_run(struct analysis *an, const struct section *section, struc
 {
 	const struct arch_code *code = an->image->arch->code;
 	struct decoder_state state = { .mode = mode };
-	uint32_t float_loads[REG_LIMIT];
-	struct regset loaded = { 0 };
+	struct floats floats = { 0 };
 	struct insn insn;
 
 	for (uint64_t pc = run.start; pc < run.end; pc += insn.length) {
@@ -186,7 +214,8 @@ static bool decode_run(struct analysis *an, const struct section *section, struc
 			continue;
 		if (!add_step(an, pc, &insn))
 			return false;
-		find_float_copies(an, &insn, float_loads, &loaded);
+		classify_floats(an, &insn, &floats);
+		follow_floats(an, &insn, &floats);
 	}
 	return true;
 }

@@ -155,6 +155,10 @@ static void print_insn(const struct printer *printer, const struct insn *insn)
 		print_op(printer, &insn->ops[i]);
 	print_flow(printer, insn);
 	print_clobbers(printer, insn);
+	if (insn->integer_source)
+		fprintf(printer->out, "; integer from %s", reg_name(printer, insn->integer_source));
+	if (insn->integer_result)
+		fprintf(printer->out, "; integer to %s", reg_name(printer, insn->integer_result));
 	if (insn->writes_flags)
 		start_part(printer, "flags");
 	if (insn->is_nop)
