@@ -107,8 +107,10 @@ static void check_instruction(const struct listed *line, void *context)
 	struct check *check = context;
 	const char *difference;
 
-	if (!check->expect(check->arch, &listed, &expected))
+	if (!check->expect(check->arch, &listed, &expected)) {
+		check->state.carry = 0;
 		return;
+	}
 	check->instructions++;
 	check->accesses += expected.access_count;
 	difference = difference_in(check->arch, &check->state, &listed, &expected);

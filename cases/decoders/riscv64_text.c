@@ -103,6 +103,29 @@ static void expect_last_operand(const struct listed *listed, struct expectation 
 		expected->constant += listed->address;
 }
 
+/* Right after an auipc of its register, a jalr is a direct jump or call. */
+static void expect_far_target(const struct arch *arch, const struct listed *listed,
+			      struct expectation *expected)
+{
+	static uint64_t after_auipc, upper;
+	static reg_t holder;
+	const char *last = listed->operands[max(listed->operand_count, 1) - 1];
+	const char *base = strchr(last, '(');
+
+	if (is_one_of(listed->mnemonic, "jr jalr ret") && listed->address == after_auipc &&
+	    holder != REG_NONE &&
+	    register_named(arch, base  ? base + 1 :
+				 *last ? last :
+					 "ra") == holder) {
+		expected->has_target = true;
+		expected->target = upper + (uint64_t)strtoll(last, NULL, 10);
+	} else if (is_one_of(listed->mnemonic, "auipc")) {
+		after_auipc = listed->address + listed->length;
+		upper = expected->constant;
+		holder = register_named(arch, listed->operands[0]);
+	}
+}
+
 bool expect_riscv64(const struct arch *arch, struct listed *listed, struct expectation *expected)
 {
 	const char *mnemonic = listed->mnemonic;
@@ -125,5 +148,6 @@ bool expect_riscv64(const struct arch *arch, struct listed *listed, struct expec
 		expected->access_count = 1;
 	regset_add(&expected->written, destination(arch, listed, stores_first));
 	expect_last_operand(listed, expected);
+	expect_far_target(arch, listed, expected);
 	return true;
 }
