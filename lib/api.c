@@ -2,9 +2,11 @@
 /* Error messages and sized structs. */
 #include "lib/api.h"
 
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 void error_set(struct dws_error *error, int code, const char *format, ...)
 {
@@ -47,4 +49,21 @@ int sized_out(void *callers, const void *ours, size_t ours_size)
 	memcpy(callers, ours, min(size, ours_size));
 	memcpy(callers, &size, sizeof(size));
 	return 0;
+}
+
+/*
+ * Opening a device can act on it, so look first. The path may change in between, and then
+ * O_NONBLOCK keeps a FIFO from hanging us.
+ */
+int open_regular_file(const char *path, struct dws_error *error)
+{
+	struct stat status;
+	int fd = -1;
+
+	if (!stat(path, &status)) {
+		if (!S_ISREG(status.st_mode))
+			return fail(error, -ENOEXEC, "%s: not a regular file", path);
+		fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	}
+	return fd >= 0 ? fd : fail(error, errno ? -errno : -EIO, "%s: %m", path);
 }

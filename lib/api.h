@@ -19,6 +19,9 @@ printf_like(3, 4) void error_set(struct dws_error *error, int code, const char *
 		code_;                                  \
 	})
 
+/* A descriptor to read, or a negative errno value: -ENOEXEC for a device, a FIFO or a folder. */
+int open_regular_file(const char *path, struct dws_error *error);
+
 /*
  * A public struct starts with `size_t size`, which the caller sets, so that the struct can grow.
  * sized_in() reads the caller's into our @ours_size bytes and zeroes what the caller lacks; NULL

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/api.h"
 #include "lib/maps/file.h"
 #include "lib/object/image.h"
 
@@ -27,7 +28,7 @@ static bool has_build_id_of(int fd, Elf *main)
 /* A descriptor if the file at @path is of the same build; else -1. */
 static int open_same_build(const struct mapped_file *file, const char *path)
 {
-	int fd = strcmp(path, file->path) == 0 ? -1 : open_mapped_path(path, NULL);
+	int fd = strcmp(path, file->path) == 0 ? -1 : open_regular_file(path, NULL);
 
 	if (fd < 0)
 		return -1;

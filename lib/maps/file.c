@@ -3,31 +3,12 @@
 #include "lib/maps/file.h"
 
 #include <dwarfscope/object.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/api.h"
 
 #define MODE_TRIES 3
-
-/*
- * Opening a device can act on it, so look first. The path may change in between, and then
- * O_NONBLOCK keeps a FIFO from hanging us.
- */
-int open_mapped_path(const char *path, struct dws_error *error)
-{
-	struct stat status;
-	int fd;
-
-	if (stat(path, &status))
-		return fail(error, -ENOEXEC, "%s: %m", path);
-	if (!S_ISREG(status.st_mode))
-		return fail(error, -ENOEXEC, "%s: not a regular file", path);
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-	return fd >= 0 ? fd : fail(error, -ENOEXEC, "%s: %m", path);
-}
 
 Elf *map_and_close(int fd)
 {
@@ -43,10 +24,10 @@ static int open_elf(struct mapped_file *file, struct dws_error *error)
 	if (file->image) {
 		file->elf = elf_memory(file->image, file->image_size);
 	} else {
-		int fd = open_mapped_path(file->path, error);
+		int fd = open_regular_file(file->path, error);
 
 		if (fd < 0)
-			return fd;
+			return -ENOEXEC;
 		file->elf = map_and_close(fd);
 	}
 	if (elf_kind(file->elf) != ELF_K_ELF)

@@ -100,8 +100,6 @@ bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *add
 /* The @size bytes that are loaded at @address, or NULL. */
 const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size);
 
-/* A descriptor, or -ENOEXEC. */
-int open_mapped_path(const char *path, struct dws_error *error);
 /* Keeps no descriptor: a recording can map more files than a process may have open. */
 Elf *map_and_close(int fd);
 

@@ -3,9 +3,7 @@
 #include "lib/object/image.h"
 
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/api.h"
@@ -15,14 +13,10 @@
 static int open_elf(struct image *image, struct dws_error *error)
 {
 	char magic[SELFMAG];
-	struct stat status;
 
-	/* Without O_NONBLOCK, opening a FIFO waits for a writer. */
-	image->fd = open(image->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (image->fd < 0 || fstat(image->fd, &status))
-		return fail(error, errno ? -errno : -EIO, "%s: %s", image->path, strerror(errno));
-	if (!S_ISREG(status.st_mode))
-		return fail(error, -ENOEXEC, "%s: not a regular file", image->path);
+	image->fd = open_regular_file(image->path, error);
+	if (image->fd < 0)
+		return image->fd;
 	elf_version(EV_CURRENT);
 	image->elf = dwelf_elf_begin(image->fd);
 	if (image->elf && elf_kind(image->elf) == ELF_K_ELF)

@@ -103,7 +103,7 @@ static int read_facts(Elf *elf, struct elf_facts *facts)
 /* dwelf_elf_begin() also reads a compressed module. */
 int elf_facts_of_file(const char *path, struct elf_facts *facts, struct dws_error *error)
 {
-	int fd = open_mapped_path(path, error), result;
+	int fd = open_regular_file(path, error), result;
 
 	if (fd < 0)
 		return fd;

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "lib/api.h"
 #include "lib/maps/file.h"
 
 /* How far the last name reaches, and how many that overlap are compared. */
@@ -106,7 +107,7 @@ static void sort_names(struct names *names)
 /* Up to the first NUL. /proc gives its files no size. */
 static int read_whole(const char *path, char **text)
 {
-	int fd = open_mapped_path(path, NULL), result = 0;
+	int fd = open_regular_file(path, NULL), result = 0;
 	size_t size = 0;
 	FILE *file;
 
