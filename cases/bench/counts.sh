@@ -87,3 +87,7 @@ fails_with 'ours: not a readable ELF file' --dwarfscope ./ours ours
 # A perf that takes too long is no failure, and its row says so.
 printf '#!/bin/sh\nexec sleep 60\n' >askperf
 run --dwarfscope ./ours --perf-seconds 1 arm.o | grep -E '^ +perf +5  unfinished after 1 s$'
+# Nor is one that cannot answer, except on x86.
+printf '#!/bin/sh\nexit 1\n' >askperf
+run --dwarfscope ./ours arm32.o | grep -E '^ +perf +5  no answers$'
+fails_with 'Child process exited' --dwarfscope ./ours x86.o

@@ -111,6 +111,7 @@ static char *name_of(const char *path)
 	return g_str_has_prefix(name, prefix) ? g_steal_pointer(&name) : g_steal_pointer(&file);
 }
 
+/* On arm and s390, perf does not tell instructions apart, and askperf says so and fails. */
 static bool bench_perf(const struct settings *settings, const struct listing *listing,
 		       GArray *operands, GError **error)
 {
@@ -123,10 +124,14 @@ static bool bench_perf(const struct settings *settings, const struct listing *li
 		print_row("", "perf", &result, sample == operands ? "" : "  an even sample");
 		return true;
 	}
-	if (!g_error_matches(*error, G_SPAWN_EXIT_ERROR, EXIT_TIMED_OUT))
+	if (g_error_matches(*error, G_SPAWN_EXIT_ERROR, EXIT_TIMED_OUT))
+		printf("%-16s %-10s %9u  unfinished after %d s\n", "", "perf", sample->len,
+		       seconds);
+	else if (!listing->is_x86 && g_error_matches(*error, G_SPAWN_EXIT_ERROR, EXIT_FAILURE))
+		printf("%-16s %-10s %9u  no answers\n", "", "perf", sample->len);
+	else
 		return false;
 	g_clear_error(error);
-	printf("%-16s %-10s %9u  unfinished after %d s\n", "", "perf", sample->len, seconds);
 	return true;
 }
 
