@@ -47,6 +47,7 @@ $(call add_tool_test,cases/format@host,$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES
 INCLUDES.types += guest
 $(O)/lint/cases/bare/current.c.tidy $(O)/lint/cases/bare/user.c.tidy: \
 	LINT_FLAGS += --target=aarch64-linux-gnu -ffreestanding
+$(O)/lint/cases/bare/riscv_task.c.tidy: LINT_FLAGS += --target=riscv64-linux-gnu -ffreestanding
 $(O)/lint/cases/bare/paca.c.tidy: LINT_FLAGS += --target=powerpc64le-linux-gnu -ffreestanding
 $(O)/lint/cases/bare/arm_task.c.tidy $(O)/lint/cases/types/arm_idioms.c.tidy \
 $(O)/lint/cases/types/arm_unmapped.c.tidy: \

@@ -138,7 +138,7 @@ static bool is_mark(uint32_t type)
 
 bool riscv_relocate(const struct static_reloc *reloc, uint8_t *place, size_t room)
 {
-	const struct recipe *recipe = recipe_for(reloc->type), *source = recipe;
+	const struct recipe *recipe = recipe_for(reloc->type), *source;
 	uint64_t old, value;
 
 	if (!recipe || recipe->size > room)
