@@ -65,6 +65,14 @@ $(SHOP)/dwz-shared: $(SHOP)/plain
 	$(call need,dwz,dwz)
 	$(Q)cp $< $@ && cp $< $@.twin && dwz --relative -m $@.common $@ $@.twin && rm $@.twin
 
+COLLECTION_FILES += $(FIXTURES)/patched
+$(FIXTURES)/patched: cases/unit/fixtures/patched.c
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=aarch64-linux-gnu -Os -g -fuse-ld=lld -nostdlib -static -Wl,-e,sites \
+		-o $@ $<
+
 $(FIXTURES)/registers: cases/unit/fixtures/registers.S
 	$(call say,AS,$@)
 	@mkdir -p $(@D)

@@ -59,6 +59,7 @@ void analysis_close(struct analysis *an)
 	locals_free(&an->locals);
 	locals_free(&an->callee_locals);
 	vec_free(&an->parts);
+	vec_free(&an->replacements);
 	vec_free(&an->steps);
 	vec_free(&an->ops);
 	vec_free(&an->guide);
@@ -104,7 +105,9 @@ static void read_routine(struct analysis *an)
 					      NULL;
 	if (an->self && an->self->kind != CALLEE_COMPILED)
 		an->self = NULL;
+	add_replacement_parts(an);
 	decode_routine(an);
+	mark_replacements(an);
 	add_kernel_edges(an);
 	place_stack_variables(an);
 	place_accessors(an);

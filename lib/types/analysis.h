@@ -57,6 +57,7 @@ struct step {
 	bool is_nop;
 	bool is_tail;	   /* of the call before it */
 	bool moves_memory; /* it is in a small inlined function that takes a void pointer */
+	bool stands_apart; /* it starts a replacement, which nothing falls into */
 	bool leader;
 };
 
@@ -93,7 +94,8 @@ struct block {
 	uint64_t live;	      /* the registers whose values on entry can matter */
 	uint32_t order;	      /* in reverse postorder; NO_INDEX if left out */
 	uint32_t mark;
-	bool orphan; /* reached in a way that we do not know */
+	uint32_t twin; /* the block of a replacement for this one's start, or 0 */
+	bool orphan;   /* reached in a way that we do not know */
 	bool padding;
 	bool loop_head;
 	bool dirty;
@@ -169,6 +171,7 @@ struct analysis {
 	/* The routine */
 	struct routine routine;
 	range_vec parts;
+	replacement_vec replacements; /* those of the parts that are no code of its own */
 	uint64_t entry;
 	const struct callee *self; /* NULL without debug info */
 	struct locals locals;
@@ -278,6 +281,12 @@ void follow_execute(const struct image *image, struct insn *insn);
 uint32_t step_at(const struct analysis *an, uint64_t pc);
 /* The first step at or after @pc; the count of steps if there is none. */
 uint32_t step_from(const struct analysis *an, uint64_t pc);
+
+/* replacements.c. The first is routine_at(), but gives a replacement the function of its site. */
+bool routine_or_replacement_at(struct debug *debug, const struct kernel_edges *edges, uint64_t pc,
+			       struct routine *routine);
+void add_replacement_parts(struct analysis *an);
+void mark_replacements(struct analysis *an);
 
 /* graph.c */
 void build_graph(struct analysis *an);

@@ -16,7 +16,8 @@ static bool jumps(const struct step *step)
 
 static bool has_neighbour(const struct analysis *an, const struct step *step)
 {
-	return step + 1 < an->steps.at + an->steps.count && step[1].pc == step->pc + step->length;
+	return step + 1 < an->steps.at + an->steps.count && step[1].pc == step->pc + step->length &&
+	       !step[1].stands_apart;
 }
 
 static bool falls_through(const struct analysis *an, const struct step *step)
@@ -155,6 +156,28 @@ static void add_fall_throughs(struct analysis *an)
 	}
 }
 
+/* What leads to an alternative's site leads to each of its replacements. */
+static void add_replacement_edges(struct analysis *an)
+{
+	size_t count = an->replacements.count ? an->edges.count : 0;
+
+	vec_for_each(replacement, &an->replacements) {
+		uint32_t site = step_at(an, replacement->site);
+		uint32_t first = step_at(an, replacement->start);
+		struct block *block;
+
+		if (site == NO_INDEX || first == NO_INDEX)
+			continue;
+		block = &an->blocks.at[an->steps.at[site].block];
+		an->blocks.at[an->steps.at[first].block].twin = block->twin;
+		block->twin = an->steps.at[first].block;
+	}
+	for (size_t i = 0; i < count; i++)
+		for (uint32_t twin = an->blocks.at[an->edges.at[i].to].twin; twin;
+		     twin = an->blocks.at[twin].twin)
+			add_edge(an, an->edges.at[i].from, twin);
+}
+
 static void index_edges(struct analysis *an)
 {
 	uint32_t preds = 0, succs = 0;
@@ -188,6 +211,7 @@ void build_graph(struct analysis *an)
 		return;
 	add_jumps(an);
 	add_fall_throughs(an);
+	add_replacement_edges(an);
 	index_edges(an);
 }
 

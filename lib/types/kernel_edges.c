@@ -2,6 +2,8 @@
 /* Reads a kernel's tables of jump labels, exceptions and alternatives. */
 #include "lib/types/kernel_edges.h"
 
+#include "lib/types/analysis.h"
+
 /* A module keeps each table in a section. vmlinux may fold it into another, between two symbols. */
 static struct range find_table(const struct image *image, const char *section_name,
 			       const char *start_name, const char *end_name)
@@ -64,6 +66,29 @@ static unsigned int alternative_size(const struct image *image, const struct sec
 	return 0;
 }
 
+static bool has_access(const struct image *image, uint64_t pc, uint64_t end)
+{
+	struct insn insn;
+
+	for (; pc < end && image_decode(image, pc, &insn); pc += insn.length)
+		for (unsigned int i = 0; i < insn.op_count; i++)
+			if (op_is_access(&insn.ops[i]))
+				return true;
+	return false;
+}
+
+/* An entry ends with the length of its replacement, where it has one. */
+static bool add_replacement(struct kernel_edges *edges, const struct image *image,
+			    const struct kernel_edge *entry, uint64_t entry_end)
+{
+	uint64_t length;
+
+	return !image_read(image, entry_end - 1, 1, &length) ||
+	       !has_access(image, entry->to, entry->to + length) ||
+	       vec_push(&edges->replacements,
+			(struct replacement){ entry->to, entry->to + length, entry->from });
+}
+
 /* A jump that is patched away falls through. */
 static bool add_fall_through(struct kernel_edges *edges, const struct image *image, uint64_t pc)
 {
@@ -96,7 +121,8 @@ static bool add_alternatives(struct kernel_edges *edges, const struct image *ima
 	for (uint64_t at = 0;
 	     size && at < table->size && read_entry(image, table->address + at, &entry);
 	     at += size) {
-		if (!add_fall_through(edges, image, entry.from))
+		if (!add_fall_through(edges, image, entry.from) ||
+		    !add_replacement(edges, image, &entry, table->address + at + size))
 			return false;
 		if (image_decode(image, entry.to, &insn) && insn.flow == FLOW_JUMP &&
 		    insn.target_reg == REG_NONE &&
@@ -113,11 +139,48 @@ static int by_source(const void *left, const void *right)
 	return compare(a->from, b->from) ?: compare(a->to, b->to);
 }
 
+static int by_start(const void *left, const void *right)
+{
+	const struct replacement *a = left, *b = right;
+
+	return compare(a->start, b->start) ?: compare(a->site, b->site) ?: compare(a->end, b->end);
+}
+
+static int by_site(const void *left, const void *right)
+{
+	const struct replacement *a = left, *b = right;
+
+	return compare(a->site, b->site) ?: by_start(a, b);
+}
+
+static bool index_replacements(struct kernel_edges *edges)
+{
+	size_t kept = 0;
+
+	vec_sort(&edges->replacements, by_start);
+	vec_for_each(next, &edges->replacements) {
+		if (kept && next->start < edges->replacements.at[kept - 1].end)
+			continue;
+		edges->replacements.at[kept++] = *next;
+		if (!vec_push(&edges->sites, *next))
+			return false;
+	}
+	edges->replacements.count = kept;
+	vec_sort(&edges->sites, by_site);
+	return true;
+}
+
+void kernel_edges_free(struct kernel_edges *edges)
+{
+	vec_free(&edges->list);
+	vec_free(&edges->replacements);
+	vec_free(&edges->sites);
+}
+
 bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
 {
 	struct range labels, fixups;
 
-	edges->list.count = 0;
 	if (!image->kernel)
 		return true;
 	labels = find_table(image, "__jump_table", "__start___jump_table", "__stop___jump_table");
@@ -128,5 +191,5 @@ bool kernel_edges_read(struct kernel_edges *edges, const struct image *image)
 	    !add_alternatives(edges, image))
 		return false;
 	vec_sort(&edges->list, by_source);
-	return true;
+	return index_replacements(edges);
 }

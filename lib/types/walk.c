@@ -60,7 +60,7 @@ static void free_cache(struct types_cache *cache)
 			helper_close(cache->helpers[i]);
 		free(cache->helpers[i]);
 	}
-	vec_free(&cache->kernel_edges.list);
+	kernel_edges_free(&cache->kernel_edges);
 	free(cache);
 }
 
@@ -205,7 +205,7 @@ int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routin
 {
 	const struct analysis *an = &analyst->analysis;
 
-	if (!routine_at(an->debug, pc, routine))
+	if (!routine_or_replacement_at(an->debug, an->kernel_edges, pc, routine))
 		return -ERANGE;
 	if (!analyse_once(analyst, routine, explain))
 		return -ENOMEM;
@@ -235,7 +235,9 @@ static int walk_range(struct walk *walk, struct range range)
 			return walk_out_of_memory(walk);
 		result = walk_rows(walk, own->rows.list.at, own->rows.list.count, part);
 		range.start = image_next_code(&object->image, part.end);
-		if (range.start < range.end && !routine_at(&object->debug, range.start, &routine))
+		if (range.start < range.end &&
+		    !routine_or_replacement_at(&object->debug, &object->types->kernel_edges,
+					       range.start, &routine))
 			break;
 	}
 	return result;

@@ -72,8 +72,8 @@ static bool list_tasks(struct job *job, struct debug *debug)
 	struct task task = { 0 };
 	size_t kept = 0;
 
-	for (uint64_t pc = image_next_code(debug->image, 0);
-	     routine_at(debug, pc, &task.routine);) {
+	for (uint64_t pc = image_next_code(debug->image, 0); routine_or_replacement_at(
+		     debug, &job->walk->object->types->kernel_edges, pc, &task.routine);) {
 		task.routine.part.start = task.routine.die.distance ? pc : task.routine.part.start;
 		if (!vec_push(&job->tasks, task))
 			return false;
