@@ -1,0 +1,45 @@
+#!/bin/bash
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# Rust: functions in modules, structs whose fields rustc has reordered, slices and enums.
+#
+# usage: rust.sh DWARFSCOPE
+. cases/harness/support/expect.sh
+
+dwarfscope=$(realpath "$1")
+cd "$temporary"
+
+cat >shapes.rs <<'END'
+pub mod plane {
+    pub struct Point { pub tag: u8, pub x: u64, pub y: u32 }
+    pub enum Shape { Circle { radius: u64 }, Square { side: u32, angle: u32 }, Empty }
+    pub enum Length { Metres(u64), Feet(u64) }
+
+    #[inline(never)]
+    pub fn height(point: &Point) -> u32 { point.y }
+    #[inline(never)]
+    pub fn first(points: &[Point]) -> u8 { points.first().map_or(0, |point| point.tag) }
+    #[inline(never)]
+    pub fn angle(shape: &Shape) -> u32 {
+        if let Shape::Square { angle, .. } = shape { 360 / (*angle | 1) } else { 0 }
+    }
+    #[inline(never)]
+    pub fn feet(length: &Length) -> u64 {
+        if let Length::Feet(feet) = length { 1000 / (*feet | 1) } else { 0 }
+    }
+}
+END
+# Debian's, since the layout is the compiler's choice.
+/usr/bin/rustc -g -O --crate-type lib --emit obj shapes.rs
+
+succeeds "$dwarfscope" types shapes.o shapes::plane::height
+says 'load +4 +struct shapes::plane::Point \+8 y '
+
+succeeds "$dwarfscope" types shapes.o shapes::plane::first
+says 'load +1 +struct shapes::plane::Point \+12 tag '
+
+succeeds "$dwarfscope" types shapes.o shapes::plane::angle
+says 'load +4 +struct shapes::plane::Shape \+8 Square\.angle '
+
+# Only the discriminant tells these variants apart.
+succeeds "$dwarfscope" types shapes.o shapes::plane::feet
+says 'ambiguous: .*Metres\.__0.*Feet\.__0'
