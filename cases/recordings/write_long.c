@@ -29,7 +29,8 @@ int main(int argc, char **argv)
 		writer.pid = writer.tid = left;
 		writer_comm(&writer, "brief", true);
 		writer_mmap(&writer, PERF_RECORD_MISC_USER, 0x1000, 0x1000, 0, "/absent", NULL);
-		writer_sample(&writer, &(struct writer_sample){ .abi = PERF_SAMPLE_REGS_ABI_64,
+		writer_sample(&writer, &(struct writer_sample){ .ip = 0x1000,
+								.abi = PERF_SAMPLE_REGS_ABI_64,
 								.regs = WORDS(0x7000, 0x1000),
 								.stack_size = 8192 });
 		writer_exit(&writer);
