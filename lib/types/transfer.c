@@ -77,7 +77,8 @@ static struct value add_displacement(const struct analysis *an, struct value val
 	return value_add(an->image, value, constant);
 }
 
-struct value evaluate_sum(struct analysis *an, const struct sum *sum)
+static __attribute__((noinline)) struct value evaluate_any_sum(struct analysis *an,
+							       const struct sum *sum)
 {
 	struct value value = read_cell(an, sum->base);
 
@@ -93,6 +94,16 @@ struct value evaluate_sum(struct analysis *an, const struct sum *sum)
 		return base.kind == VALUE_UNKNOWN ? base : value_add(an->image, base, value);
 	}
 	return value_unknown(REASON_SEGMENT);
+}
+
+/* Most are a pointer plus a constant, which is not worth the copies that the general way makes. */
+struct value evaluate_sum(struct analysis *an, const struct sum *sum)
+{
+	if (sum->base < CELL_TEMP0 && sum->index == CELL_NONE && !sum->special &&
+	    !sum->pc_relative && an->cells[sum->base].kind > VALUE_NUMBER)
+		return sum->disp ? value_plus(an->image, an->cells[sum->base], sum->disp) :
+				   an->cells[sum->base];
+	return evaluate_any_sum(an, sum);
 }
 
 static struct value multiply(struct analysis *an, const struct op *op)

@@ -133,10 +133,19 @@ static const struct symbol *function_at(const struct image *image, uint64_t pc)
 		       NULL;
 }
 
+/* Most rows are in the symbol of the one before. */
+static bool still_holds(const struct image *image, const struct symbol *symbol, uint64_t pc)
+{
+	return symbol && pc - symbol->address < symbol->size &&
+	       symbol + 1 < image->symbols.at + image->symbols.count && symbol[1].address > pc;
+}
+
 static void locate(struct walk *walk, struct dws_access *access)
 {
 	const struct image *image = &walk->object->image;
-	const struct symbol *symbol = function_at(image, access->pc);
+	const struct symbol *symbol = still_holds(image, walk->symbol, access->pc) ?
+					      walk->symbol :
+					      function_at(image, access->pc);
 
 	if (symbol != walk->symbol) {
 		free(walk->demangled);
