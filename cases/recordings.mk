@@ -56,7 +56,7 @@ $(O)/recordings/$(1)/in-guest: FORCE $(O)/recordings/$(1)/initramfs.cpio
 
 ifneq ($(filter run-$(1),$(MAKECMDGOALS))$(filter recordings/guest recordings/guest@$(1),$(CASE)),)
 $$(call add_tool_test,recordings/guest@$(1), \
-	cases/recordings/guest.sh $(O)/recordings/$(1) $$($(1).debian_perf)/root $($(1).sysroot), \
+	cases/recordings/guest.sh $(O)/recordings/$(1) $$($(1).debian_perf)/root $($(1).sysroot) $(1), \
 	$(DWARFSCOPE) $$($(1).debian_perf)/packages $(addprefix $(O)/recordings/$(1)/,workload in-guest))
 endif
 endef

@@ -150,7 +150,7 @@ const char *explain_reason(const char *reason)
 		{ "constant", "literals, jump tables and the GOT" },
 		{ "ambiguous", "one of several types" },
 		{ "code-fetch", "the instruction itself was being fetched" },
-		{ "no-vmlinux", "in the kernel: give --vmlinux" },
+		{ "no-vmlinux", "in the kernel: give --vmlinux, with its modules beside it" },
 		{ "no-binary", "in code whose file was not found, or that has none" },
 		{ "no-debug-info",
 		  "in code that has none: build with -g, or install its debug package" },

@@ -145,6 +145,25 @@ START_TEST(the_link_register_names_the_caller_of_a_leaf)
 }
 END_TEST
 
+/* After the sampled instruction come the link register and its slot in the caller's frame. */
+START_TEST(a_ppc64_chain_loses_its_stale_entry)
+{
+	static const struct task task = { "ppc64le", FIXTURE("frames/ppc64le"), .word = 8 };
+	static const char *const sampled[] = { "leaf", "plain", "leaf_with_frame", "no_cfi" };
+	const uint64_t link = at(&task, "by_fp"), slot = at(&task, "by_saved");
+
+	start_task(&task);
+	writer.events[0].sample_type &= ~(uint64_t)(PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_USER);
+	for (size_t i = 0; i < ARRAY_SIZE(sampled); i++)
+		add_sample(.callchain = WORDS(PERF_CONTEXT_USER, at(&task, sampled[i]), link, slot,
+					      at(&task, "outermost")));
+	assert_stacks(":10: leaf<by_fp<by_saved<outermost callchain\n"
+		      ":10: plain<by_saved<outermost callchain\n"
+		      ":10: leaf_with_frame<by_fp<outermost callchain\n"
+		      ":10: no_cfi<by_fp<by_saved<outermost callchain\n");
+}
+END_TEST
+
 START_TEST(a_deferred_chain_is_found_by_its_cookie)
 {
 	const uint64_t deferred = (uint64_t)-640, busy = in_program("busy");
@@ -225,6 +244,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, stack_bytes_are_unwound, 0, ARRAY_SIZE(tasks));
 	tcase_add_test(tcase, chains_are_joined_on);
 	tcase_add_test(tcase, a_chain_holds_return_addresses);
+	tcase_add_test(tcase, a_ppc64_chain_loses_its_stale_entry);
 	tcase_add_test(tcase, the_link_register_names_the_caller_of_a_leaf);
 	tcase_add_loop_test(tcase, a_deferred_chain_is_found_by_its_cookie, 0, 2);
 	tcase_add_loop_test(tcase, branch_records_may_be_calls, 0, 2);

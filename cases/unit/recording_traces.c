@@ -143,6 +143,23 @@ START_TEST(a_thread_needs_no_timestamps)
 }
 END_TEST
 
+/* The packets come first in the file, and there is no clock for their timestamps. */
+START_TEST(operations_without_a_time_follow_their_round)
+{
+	writer.events[0].type = 9;
+	writer_spe_info(&writer, 1, NEOVERSE_N1);
+	add_operation(.pc = in_program("busy"), .timestamp = 77);
+	end_trace(-1);
+	run_program();
+	if (_i) {
+		writer_round(&writer);
+		writer.time += 10;
+		writer_comm(&writer, "later", true);
+	}
+	assert_stacks("name: busy\n");
+}
+END_TEST
+
 START_TEST(another_trace_names_the_command)
 {
 	const struct dws_recorded_sample *sample;
@@ -169,6 +186,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, packets_become_a_sample, 0, 2);
 	tcase_add_loop_test(tcase, the_source_depends_on_the_core, 0, 9);
 	tcase_add_loop_test(tcase, operations_take_their_place_in_time, 0, 2);
+	tcase_add_loop_test(tcase, operations_without_a_time_follow_their_round, 0, 2);
 	tcase_add_loop_test(tcase, a_thread_needs_no_timestamps, 0, 2);
 	tcase_add_loop_test(tcase, another_trace_names_the_command, 0, 2);
 }

@@ -357,6 +357,12 @@ START_TEST(follows_back_chains)
 	struct dws_mapping jit = { .size = sizeof(jit), .start = 0x1000, .length = 0x1000 };
 
 	ck_assert_int_eq(dws_maps_add(scene.maps, &jit, NULL), 0);
+	/* The byte order is that of the file, though no frame has been in it. */
+	set_reg(machine->pc, 0x1000);
+	set_slot(0, slot_address(20));
+	ck_assert_str_eq(unwound(), "=? /stack_end");
+	scene.sample.stack_size = 0;
+	set_reg(machine->pc, at("leaf", 0));
 	set_reg(machine->link, 0x1010);
 	ck_assert_str_eq(unwound(), "=leaf ? /stack_end");
 	set_slot(0, slot_address(20));

@@ -82,9 +82,18 @@ static int add_chunk(struct spe *spe, struct reader fields, const struct input *
 	return vec_push(&trace->chunks, chunk) ? 0 : -ENOMEM;
 }
 
+/* Those that came before any record with a time. */
+static void date_first_chunks(struct spe *spe, uint64_t time)
+{
+	vec_for_each(trace, &spe->traces)
+		for (size_t i = 0; i < trace->chunks.count && !trace->chunks.at[i].time; i++)
+			trace->chunks.at[i].time = time;
+}
+
 /*
- * Packets without a timestamp get the time at which the kernel handed their buffer over, or else
- * follow the records that were written before them.
+ * Packets without a timestamp, or without a clock to read it by, get the time at which the kernel
+ * handed their buffer over. Else they follow the records that were written before them, or if there
+ * are none, those of their round: the mappings of their code may be in another CPU's buffer.
  */
 int spe_open(struct spe *spe, struct header *header, struct reader info, struct stream stream)
 {
@@ -96,6 +105,8 @@ int spe_open(struct spe *spe, struct header *header, struct reader info, struct 
 		if (record.type == RECORD_AUXTRACE &&
 		    add_chunk(spe, record.body, &stream.input, handed_over ?: latest + !!latest))
 			return -ENOMEM;
+		if (record.type == RECORD_FINISHED_ROUND)
+			date_first_chunks(spe, latest + !!latest);
 		if (record.type == RECORD_TIME_CONV)
 			header_read_record(header, record);
 		if (record.type < RECORD_ATTR)
@@ -104,6 +115,7 @@ int spe_open(struct spe *spe, struct header *header, struct reader info, struct 
 			handed_over = max(handed_over, record_time(header, &record));
 		input_release(&stream.input, stream.input.at);
 	}
+	date_first_chunks(spe, latest + !!latest);
 	vec_for_each(trace, &spe->traces)
 		trace->midr = midr_of(header, info, trace->cpu);
 	return 0;

@@ -6,6 +6,7 @@
 #include "lib/api.h"
 #include "lib/profile/recording.h"
 #include "lib/regs/regs.h"
+#include "lib/unwind/return_place.h"
 
 #define STOP_CALLCHAIN "callchain"
 #define STOP_NO_STACK "no_stack"
@@ -263,13 +264,40 @@ static uint64_t caller_of_leaf(struct walk *walk, const struct arch *arch, uint6
 	return caller;
 }
 
+/*
+ * Where all frames are chained, the kernel gives the link register and then the caller's slot for
+ * it. A function with a frame of its own has its return address in just one of them.
+ */
+static int show_linked_chain(struct walk *walk, uint64_t pc)
+{
+	enum return_place place;
+	uint64_t address;
+	int result;
+
+	if (unwind_return_place(walk->recording->thread->process->maps, pc, &place))
+		return no_memory(walk);
+	for (int nth = 0; nth < 3 && peek_chain(walk, &address); nth++) {
+		bool is_stale = (nth == 1 && place == RETURN_IN_FRAME) ||
+				(nth == 2 && place == RETURN_IN_LINK_WITH_FRAME);
+
+		result = is_stale ? 0 : show_address(walk, walk->mode, address, nth);
+		if (result)
+			return result;
+		step_chain(walk);
+	}
+	return show_chain(walk, true);
+}
+
 static int show_user_chain(struct walk *walk)
 {
-	const struct dws_arch *arch = walk->sample->user_regs.left ? task_arch(walk) : NULL;
+	const struct dws_arch *arch;
 	uint64_t pc, caller, next;
 	int result;
 
-	if (!arch || !peek_chain(walk, &pc))
+	arch = peek_chain(walk, &pc) ? task_arch(walk) : NULL;
+	if (arch && always_chains_frames(arch_of(arch)))
+		return show_linked_chain(walk, pc);
+	if (!arch || !walk->sample->user_regs.left)
 		return show_chain(walk, true);
 	step_chain(walk);
 	caller = caller_of_leaf(walk, arch_of(arch), pc);

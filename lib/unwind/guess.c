@@ -5,6 +5,7 @@
  * worse than none, so each must follow a call.
  */
 #include "lib/unwind/callee.h"
+#include "lib/unwind/return_place.h"
 #include "lib/unwind/walk.h"
 
 /* A frame pointer further above SP than the usual limit of a stack points into none. */
@@ -142,8 +143,13 @@ static bool try_frame_record(struct walk *walk, uint64_t *pc)
 	struct rule *rule = &draft.rule;
 	uint64_t record;
 
-	if (layout == RECORD_NONE || !regset_has(&walk->frame.known, abi->fp))
+	if (layout == RECORD_NONE)
 		return false;
+	/* A callee saved it, and the sample ends before that place. */
+	if (!regset_has(&walk->frame.known, abi->fp))
+		return regset_has(walk->sampled, abi->fp) &&
+		       walk->frame.values[abi->sp] - walk->stack.address > walk->stack.size &&
+		       walk_stops(walk, DWS_STOP_STACK_END);
 	*rule = (struct rule){
 		.cfa_reg = abi->fp,
 		.cfa_offset = layout == RECORD_BELOW_FP ? 0 : 2 * size,
@@ -176,7 +182,7 @@ static bool try_back_chain(struct walk *walk, uint64_t *pc)
 	if (!stack_read(&walk->stack, sp, &caller))
 		return walk_stops(walk, DWS_STOP_STACK_END);
 	/* Where all code keeps the chain, a thread's first frame ends it. */
-	if (!caller && !arch->chain_copy)
+	if (!caller && always_chains_frames(arch))
 		return walk_stops(walk, DWS_STOP_OUTERMOST);
 	if (caller % walk->stack.slot_size || caller - sp - 1 >= STACK_LIMIT)
 		return false;

@@ -143,6 +143,25 @@ static bool lost_frame_pointer(const struct walk *walk, const struct rule *rule)
 	       regset_has(walk->sampled, rule->cfa_reg);
 }
 
+/* Code that no file holds does not tell its byte order, but the files beside it do. */
+static void learn_byte_order(struct walk *walk)
+{
+	for (int may_read = 0; may_read < 2; may_read++) {
+		vec_for_each(window, &walk->maps->windows) {
+			struct mapped_file *file = window->file;
+
+			if (may_read && !window->flags)
+				walk->out_of_memory |=
+					file_read(file, walk->maps->files) == -ENOMEM;
+			if (file->state == FILE_USABLE &&
+			    file->arch->regs == walk->abi->arch->regs) {
+				walk->stack.big_endian = file->big_endian;
+				return;
+			}
+		}
+	}
+}
+
 static bool find_caller(struct walk *walk, struct site *site)
 {
 	bool is_compiled;
@@ -154,8 +173,10 @@ static bool find_caller(struct walk *walk, struct site *site)
 		return walk_stops(walk, DWS_STOP_NO_OBJECT);
 	if (!regset_has(&walk->frame.known, walk->abi->sp))
 		return walk_stops(walk, DWS_STOP_NO_REGISTER);
-	if (!site)
+	if (!site) {
+		learn_byte_order(walk);
 		return step_by_guess(walk, NULL, DWS_STOP_NO_OBJECT);
+	}
 	walk->stack.big_endian = walk->window->file->big_endian;
 	if (walk->sp_is_floor && rule_is_described(&site->rule)) {
 		if (!recover_sp(walk, &site->rule))
@@ -211,13 +232,6 @@ static int walk_frames(struct walk *walk, size_t frames_left, dws_frame_fn *visi
 	}
 }
 
-/* Code that no file holds does not tell its byte order, but the files beside it do. */
-static bool is_big_endian(const struct unwind_cache *cache)
-{
-	return cache->files ? cache->files->file->big_endian :
-			      __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
-}
-
 /* Leaves the frame's unknown registers unset, as they are many. False if the PC was not sampled. */
 static bool start_walk(struct walk *walk, struct unwind_cache *cache, const struct dws_regs *regs,
 		       const struct dws_sample *sample)
@@ -234,7 +248,6 @@ static bool start_walk(struct walk *walk, struct unwind_cache *cache, const stru
 		.address =
 			regset_has(&walk->frame.known, abi->sp) ? walk->frame.values[abi->sp] : 0,
 		.slot_size = abi->slot_size,
-		.big_endian = is_big_endian(cache),
 	};
 	walk->sampled = &cache->plan.known;
 	walk->prefetched = 0;

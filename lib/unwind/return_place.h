@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Where an instruction has its return address, for those who read the kernel's call chains. */
+#ifndef LIB_UNWIND_RETURN_PLACE_H
+#define LIB_UNWIND_RETURN_PLACE_H
+
+#include "lib/maps/maps.h"
+
+enum return_place {
+	RETURN_OTHER, /* not known, or the function has no frame there */
+	RETURN_IN_FRAME,
+	RETURN_IN_LINK_WITH_FRAME,
+};
+
+static inline bool always_chains_frames(const struct arch *arch)
+{
+	return arch->frame_record == RECORD_CHAIN && !arch->chain_copy;
+}
+
+/* Fails with -ENOMEM. */
+must_check int unwind_return_place(struct dws_maps *maps, uint64_t pc, enum return_place *place);
+
+#endif
