@@ -5,12 +5,13 @@ ifdef COLLECTION
 
 UNIT_HOST_ONLY += stacks_command
 
-RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt vmlinux tick-tock.ko)
+RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt vmlinux tick-tock.ko plt.ko)
 recorded.program := -fPIC -shared -Wl,--build-id=0x1111111111111111
 recorded.rebuilt := -fPIC -shared -Wl,--build-id=0x2222222222222222
 recorded.vmlinux := -fno-pic -mcmodel=kernel -static -Wl,-e,_text,--image-base=0xffffffff81000000 \
 	-Wl,--build-id=0x33333333333333333333333333333333
 recorded.tick-tock.ko := -fno-pic -mcmodel=kernel -r -Wl,--build-id=0x4444444444444444
+recorded.plt.ko := $(recorded.tick-tock.ko) -DWITH_PLT
 
 $(RECORDED): $(FIXTURES)/recorded/%: cases/unit/fixtures/recorded.c cases/recordings.mk
 	$(call need,$(CLANG),$(CLANG))

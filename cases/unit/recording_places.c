@@ -285,6 +285,28 @@ START_TEST(a_module_is_laid_out_as_the_kernel_does)
 }
 END_TEST
 
+/* The kernel sizes a PLT as it loads, so the file does not tell where the next section is. */
+START_TEST(kallsyms_places_what_follows_a_modules_plt)
+{
+	struct dws_recording *recording;
+	const struct dws_site *site;
+
+	if (_i)
+		write_text("cache/.build-id/22/22222222222222/kallsyms",
+			   text_of("%" PRIx64 " T _text\n%" PRIx64 " t rare\t[plt]\n",
+				   in_kernel("_text"), (uint64_t)MODULE_START + 0x300));
+	install(FIXTURE("recorded/plt.ko"), "root/plt.ko");
+	map_kernel(REBUILT_ID);
+	writer_mmap(&writer, KERNEL, MODULE_START, 4096, 0, "/plt.ko", MODULE_ID);
+	add_sample(.misc = KERNEL, .ip = MODULE_START + (_i ? 0x300 : 64) + 2);
+	recording = open_recording(save_recording());
+	next_sample(recording);
+	ck_assert_int_eq(dws_recording_locate_ip(recording, &site), 0);
+	ck_assert_pstr_eq(site->section, _i ? ".text.unlikely" : NULL);
+	ck_assert_uint_eq(site->elf_address, _i ? 2 : 0);
+}
+END_TEST
+
 /* From another boot, the list is good for the core alone. */
 START_TEST(a_copy_of_kallsyms_names_the_kernel)
 {
@@ -389,6 +411,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, vmlinux_is_placed_under_kaslr, 0, 3);
 	tcase_add_loop_test(tcase, a_wrong_or_hidden_kernel_names_nothing, 0, 2);
 	tcase_add_loop_test(tcase, a_module_is_laid_out_as_the_kernel_does, 0, 3);
+	tcase_add_loop_test(tcase, kallsyms_places_what_follows_a_modules_plt, 0, 2);
 	tcase_add_loop_test(tcase, a_copy_of_kallsyms_names_the_kernel, 0, 2);
 	tcase_add_test(tcase, bpf_programs_come_and_go);
 	tcase_add_test(tcase, data_addresses_lie_in_binaries_too);

@@ -178,6 +178,42 @@ static int name_from_kallsyms(struct kernel *kernel, const struct kernel_part *p
 	return 0;
 }
 
+static bool place_in_module(struct kernel *kernel, const struct kernel_file *file, uint64_t offset,
+			    struct dws_site *site)
+{
+	vec_for_each(section, &file->sections) {
+		if (section->adrift || offset - site->is_return - section->offset >= section->size)
+			continue;
+		site->path = file->path;
+		site->section = section->name;
+		site->elf_address = offset - section->offset;
+		kernel_file_name(kernel, file, section->placed + site->elf_address, site);
+		return true;
+	}
+	return false;
+}
+
+/* A function that kallsyms has at @offset tells where its section is, unless it has a namesake. */
+static void anchor_section(struct kernel_file *file, const char *name, uint64_t offset)
+{
+	const struct symbol *anchor = NULL;
+
+	vec_for_each(symbol, &file->symbols) {
+		if (strcmp(symbol->name, name) != 0)
+			continue;
+		if (anchor)
+			return;
+		anchor = symbol;
+	}
+	vec_for_each(section, &file->sections) {
+		if (!anchor || !section->adrift ||
+		    anchor->address - section->placed >= section->size)
+			continue;
+		section->offset = offset - (anchor->address - section->placed);
+		section->adrift = false;
+	}
+}
+
 static int locate_in_module(struct kernel *kernel, const struct kernel_part *part,
 			    struct dws_site *site)
 {
@@ -187,18 +223,15 @@ static int locate_in_module(struct kernel *kernel, const struct kernel_part *par
 	search_module(kernel->binaries, part->binary);
 	if (kernel_file_of(kernel, part->binary, &file))
 		return -ENOMEM;
-	for (size_t i = 0; file && i < file->sections.count; i++) {
-		const struct module_section *section = &file->sections.at[i];
-
-		if (offset - site->is_return - section->offset >= section->size)
-			continue;
-		site->path = file->path;
-		site->section = section->name;
-		site->elf_address = offset - section->offset;
-		kernel_file_name(kernel, file, section->placed + site->elf_address, site);
+	if (file && place_in_module(kernel, file, offset, site))
 		return 0;
+	if (read_core(kernel) || name_from_kallsyms(kernel, part, site))
+		return -ENOMEM;
+	if (file && site->symbol) {
+		anchor_section(file, site->symbol, offset - site->symbol_offset);
+		place_in_module(kernel, file, offset, site);
 	}
-	return read_core(kernel) ?: name_from_kallsyms(kernel, part, site);
+	return 0;
 }
 
 /* False unless the address is inside vmlinux, and that was found. */

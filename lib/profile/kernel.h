@@ -17,6 +17,7 @@ struct module_section {
 	uint64_t offset, size; /* where the kernel put it, from the module's start */
 	uint64_t placed;       /* where libdwfl did */
 	const char *name;
+	bool adrift; /* @offset is not known */
 };
 
 /* The ELF file of vmlinux or of a module, read when first needed. */

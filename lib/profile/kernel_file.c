@@ -12,6 +12,7 @@
 static bool lay_out(struct kernel_file *file, Elf *elf)
 {
 	uint64_t offset = 0;
+	bool adrift = false;
 	size_t names = 0;
 	GElf_Shdr header;
 
@@ -24,11 +25,11 @@ static bool lay_out(struct kernel_file *file, Elf *elf)
 		    strncmp(name, ".init", strlen(".init")) == 0)
 			continue;
 		/* The kernel sizes a PLT as it loads, so what follows one has no known place. */
-		if (strcmp(name, ".plt") == 0)
-			break;
+		adrift |= strcmp(name, ".plt") == 0;
 		offset = (offset + slack) & ~slack;
-		if (!vec_push(&file->sections, (struct module_section){ offset, header.sh_size,
-									header.sh_addr, name }))
+		if (!vec_push(&file->sections,
+			      (struct module_section){ offset, header.sh_size, header.sh_addr, name,
+						       adrift }))
 			return false;
 		offset += header.sh_size;
 	}

@@ -40,10 +40,10 @@ enum {
 	ARM64 = 3,
 	OTHERS = 5,
 	ARM = OTHERS,
-	PPC32,
-	PPC64,
-	RISCV64,
-	S390X,
+	PPC32 = 6,
+	PPC64 = 7,
+	RISCV64 = 8,
+	S390X = 9,
 	ALL = ARRAY_SIZE(machines)
 };
 
