@@ -48,8 +48,8 @@ mended_register() {
 }
 
 no_expected_failures() {
-	on_tree fails check CASE=bare/user expected_failures="$temporary/none"
-	says '^FAIL arm64: bare/user@' "^arm64: there is no $temporary/none.*make expected-failures"
+	on_tree fails check CASE=bare/current expected_failures="$temporary/none"
+	says '^FAIL arm64: bare/current@' "^arm64: there is no $temporary/none.*make expected-failures"
 }
 
 function_never_run() {
