@@ -253,24 +253,32 @@ static unsigned int condition_named(const char *name)
 	return code;
 }
 
+/* The conditions of the open IT block, and how many have been used. */
+static struct {
+	unsigned int coming[4], count, next;
+} it_block;
+
 /* A32 has its condition in its top bits. In Thumb, "itte eq" gives the next three theirs. */
 static unsigned int condition_of(const struct text *text, bool is_thumb)
 {
-	static unsigned int coming[4], count, next;
 	const char *name = text->name;
 	unsigned int condition;
 
 	if (!is_thumb)
 		return min(text->listed->bytes[3] >> 4, ALWAYS);
 	if (g_str_has_prefix(name, "it")) {
-		condition = next < count ? coming[next] : ALWAYS;
-		for (count = next = 0; name[count + 1] && count < ARRAY_SIZE(coming); count++)
-			coming[count] = condition_named(text->listed->operands[0]) ^
-					(name[count + 1] == 'e');
+		condition =
+			it_block.next < it_block.count ? it_block.coming[it_block.next] : ALWAYS;
+		for (it_block.count = it_block.next = 0;
+		     name[it_block.count + 1] && it_block.count < ARRAY_SIZE(it_block.coming);
+		     it_block.count++)
+			it_block.coming[it_block.count] =
+				condition_named(text->listed->operands[0]) ^
+				(name[it_block.count + 1] == 'e');
 		return condition;
 	}
-	if (next < count)
-		return coming[next++];
+	if (it_block.next < it_block.count)
+		return it_block.coming[it_block.next++];
 	return *name == 'b' ? condition_named(name + 1) : ALWAYS;
 }
 
@@ -354,8 +362,11 @@ bool expect_arm(const struct arch *arch, struct listed *listed, struct expectati
 	expected->mode = listed->unit == 2;
 	expected->with_stack = true;
 	text.pc = (uint32_t)listed->address + (expected->mode ? 4 : 8);
-	if (!g_ascii_islower(*listed->mnemonic))
+	/* What is no instruction ends an IT block, for the decoder too. */
+	if (!g_ascii_islower(*listed->mnemonic)) {
+		it_block.count = 0;
 		return false;
+	}
 	read_mnemonic(&text, expected);
 	expected->unspecified = is_unspecified(&text);
 	/* Zeros are padding to us. */

@@ -303,9 +303,22 @@ static bool writes_first(const struct listed *listed)
 	return !is_one_of(listed->mnemonic, reads_first);
 }
 
+/* The loop that resumes an interrupted string instruction is a part of that one. */
+static bool resumes_string(const struct listed *listed)
+{
+	static bool after_string;
+	bool resumes = after_string && strcmp(listed->mnemonic, "jo") == 0 &&
+		       last_address(listed) == listed->address - 4;
+
+	after_string = false;
+	for (size_t i = 0; i < ARRAY_SIZE(strings); i++)
+		after_string |= is_one_of(listed->mnemonic, strings[i].mnemonics);
+	return resumes;
+}
+
 static void expect_target(const struct listed *listed, struct expectation *expected)
 {
-	bool never = is_one_of(listed->mnemonic, "jnop jgnop");
+	bool never = resumes_string(listed) || is_one_of(listed->mnemonic, "jnop jgnop");
 	const char *mask = listed->operands[2];
 
 	if (!is_one_of(listed->mnemonic, "j* bras* brct* brx* crj* cgrj* clrj* clgrj* cij* cgij* "

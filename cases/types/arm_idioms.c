@@ -96,7 +96,7 @@ int main(void)
 
 /* No variable has the types in these, so they come from the instructions alone. */
 #define run(code, ...) \
-	__asm__ volatile(code : : __VA_ARGS__ : "r3", "ip", "d0", "d1", "cc", "memory")
+	__asm__ volatile(code : : __VA_ARGS__ : "r2", "r3", "ip", "d0", "d1", "cc", "memory")
 #define EITHER "cmp %0, #0; ite eq; ldreq r3, [%1, #4]; movne r3, %1; ldr r3, [r3]"
 #define APART "cmp %0, #0; itete eq; moveq r3, %1; movne r3, %2; ldreq ip, [r3]; movne ip, #0"
 #define MAYBE "mov r3, %2; cmp %0, #0; it ne; movne r3, %1; ldr r3, [r3, #4]"
@@ -125,8 +125,8 @@ opaque void own(several)(struct item *item)
 {
 	run("ldm %0, {r3, ip}; ldr r3, [ip, #12]", "r"(item));
 	// => struct item.key; struct item.next; struct item.weight
-	run("add ip, %0, #8; ldmdb ip!, {r3}; ldr r3, [ip, #-4]", "r"(item));
-	// => struct item.next; struct item.key
+	run("add ip, %0, #8; ldmdb ip!, {r2, r3}; ldr r3, [ip, #12]", "r"(item));
+	// => struct item.key; struct item.next; struct item.weight
 	run("mov ip, %0; ldr r3, [ip], #8; ldrsh r3, [ip, #2]!; ldrh r3, [ip, #-2]", "r"(item));
 	// => struct item.key; struct item.high; struct item.low
 	run("vldr s0, [%0, #12]; vldr d1, [%0, #16]", "r"(item));

@@ -150,7 +150,7 @@ static const struct lowering control[] = {
 	{ "bnez a0, .-0x1000", "80051063", "compare8 a0 0; branch not-equal 0x400000" },
 	{ "bltu a0, a1, .+0x7fe", "7eb56f63", "compare8 a0 a1; branch below 0x4017fe" },
 	{ "bgeu a0, a1, .+8", "00b57463", "compare8 a0 a1; branch above-or-equal 0x401008" },
-	{ "blt a0, a1, .+8", "00b54463", "compare8 a0 a1; branch 0x401008" },
+	{ "blt a0, a1, .+8", "00b54463", "compare8 a0 a1; branch sign 0x401008" },
 	{ "j .-0x100000", "8000006f", "jump 0x301000" },
 	{ "jal .+0xffffe", "7ffff0ef", "call 0x500ffe; clobber ra" },
 	{ "jal t0, .+0x800", "001002ef", "call 0x401800; clobber sp t0" },
