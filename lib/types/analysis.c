@@ -5,6 +5,7 @@
 #include "lib/types/accessors.h"
 #include "lib/types/calls.h"
 #include "lib/types/frame.h"
+#include "lib/types/known_zero.h"
 
 /* Origins have room for the numbers of this many steps. */
 #define MAX_STEPS (1 << 22)
@@ -190,6 +191,8 @@ static bool answer_routine(struct analysis *an)
 	if (!an->steps.count || an->steps.count >= MAX_STEPS)
 		return false;
 	complete_graph(an);
+	if (!an->arena.failed)
+		fold_known_zeros(an);
 	end_row = place_rows(an, first_row);
 	start_afresh(an);
 	solved = !an->arena.failed && solve(an);

@@ -78,14 +78,31 @@ static void learn_scalar(struct value *value, struct view fact, enum source sour
 		set_cast(value, fact);
 }
 
-/* A variable of the same type, whole objects away, shows that the pointer is into an array. */
+/* As a list's or a tree's node is: a struct may hold several, at any distances. */
+static bool is_link(const struct dws_type *type)
+{
+	size_t count;
+	const struct member *members = type_members(type, &count);
+
+	for (size_t i = 0; count <= 3 && i < count; i++)
+		if (members[i].type->kind == TYPE_POINTER &&
+		    type_same(type_target(members[i].type), type))
+			return true;
+	return false;
+}
+
+/*
+ * A variable of the same type, whole objects away, shows that the pointer is into an array, unless
+ * both are members of its cast.
+ */
 static bool is_next_element(struct view known, struct view fact)
 {
 	int64_t size = (int64_t)known.type->size;
 
 	return !known.stride && size && size <= INT32_MAX &&
 	       ((int64_t)known.offset - fact.offset) % size == 0 &&
-	       type_same(known.type, fact.type) && !layout_extends(known.type);
+	       type_same(known.type, fact.type) && !layout_extends(known.type) &&
+	       !is_link(known.type);
 }
 
 /*
@@ -97,7 +114,8 @@ static void learn_aggregate(struct value *value, struct view fact, enum source s
 {
 	struct view known = view_of(value);
 
-	if (is_next_element(known, fact)) {
+	if (is_next_element(known, fact) &&
+	    !(value->cast.type && view_contains(value->cast, fact))) {
 		value->stride = (uint32_t)known.type->size;
 		value->flags |= VALUE_IN_ARRAY;
 	} else if (known.stride || view_is_raw(at_start_of(known, fact)) ||

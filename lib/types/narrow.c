@@ -182,6 +182,34 @@ struct probe probe_for(const struct analysis *an, const struct op *op, const str
 	return probe;
 }
 
+static bool is_double_word(struct analysis *an, const struct op *op, struct value address)
+{
+	struct probe probe = { .size = 2 * op->size, .reg_class = CLASS_INTEGER };
+	struct resolution whole;
+
+	resolve(an, &address, &probe, op->kind == OP_STORE, &whole);
+	return whole.fits.count && whole.fits.at->quality >= FIT_SIZE;
+}
+
+/* A 64-bit scalar goes through two 32-bit registers, so a word beside another may be its half. */
+static bool may_be_half(struct analysis *an, const struct op *op, const struct value *address,
+			const struct fits *fits)
+{
+	const struct op *first = op - min(op - an->ops.at, NEARBY_OPS);
+	const struct op *end = op + min(an->ops.at + an->ops.count - op, NEARBY_OPS + 1);
+
+	if (!fits->in_union || word_size(an) != 4 || op->size != 4 ||
+	    op->reg_class != CLASS_INTEGER)
+		return false;
+	for (const struct op *other = first; other < end; other++)
+		if (other->kind == op->kind && other->size == op->size && is_adjacent(op, other) &&
+		    is_double_word(an, op,
+				   value_plus(an->image, *address,
+					      min(other->sum.disp - op->sum.disp, 0))))
+			return true;
+	return false;
+}
+
 void narrow(struct analysis *an, const struct op *op, const struct value *address,
 	    struct resolution *resolution)
 {
@@ -190,7 +218,7 @@ void narrow(struct analysis *an, const struct op *op, const struct value *addres
 
 	if (fits->bit_fields || is_wide_load(op, fits))
 		probe.mask = bits_in_use(an, op, fits->bit_fields && !fits->in_union);
-	probe.every_fit = clears_union(an, op, fits);
+	probe.every_fit = may_be_half(an, op, address, fits) || clears_union(an, op, fits);
 	if (may_store_float(an, op, fits))
 		probe.reg_class = CLASS_VECTOR;
 	if (probe.mask || probe.every_fit || probe.reg_class != op->reg_class)

@@ -10,8 +10,7 @@
  */
 #define MAX_QUICK_STEPS 3
 
-/* The one step that can run before @step, or NULL. */
-static const struct step *only_predecessor(const struct analysis *an, const struct step *step)
+const struct step *only_predecessor(const struct analysis *an, const struct step *step)
 {
 	const struct block *block = &an->blocks.at[step->block];
 	uint32_t from;

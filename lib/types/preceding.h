@@ -16,4 +16,10 @@ enum preceding {
 /* @an has analysed the routine of @pc. Sets *@access only if it is found. */
 enum preceding preceding_access(const struct analysis *an, uint64_t pc, uint64_t *access);
 
+struct analysis;
+struct step;
+
+/* The one step that can run before @step, or NULL. */
+const struct step *only_predecessor(const struct analysis *an, const struct step *step);
+
 #endif
