@@ -36,11 +36,15 @@ SHOP_BUILD_ID := 0123456789abcdef
 COLLECTION_FILES += $(SHOP_COMPILED) $(SHOP_COMPRESSED) $(FIXTURES)/registers \
 	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared)
 
+# For riscv64, GNU as writes .dwo files whose ranges are empty.
+SHOP_CC = $(if $(and $(filter riscv64,$(GUEST)),$(findstring split,$*)), \
+	$(riscv64.clang) -mno-relax -mrelax-all,$(FIXTURE_CC))
+
 # In its own folder, so that a skeleton unit names its .dwo file without one.
 $(SHOP_COMPILED): $(SHOP)/%: $(SHOP_SRCS) cases/unit/fixtures/shop.h cases/case.h cases/shop.mk
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
-	$(Q)cd $(@D) && $(FIXTURE_CC) -O2 -g -I$(CURDIR) -Wl,--build-id=0x$(SHOP_BUILD_ID) $(shop.$*) \
+	$(Q)cd $(@D) && $(SHOP_CC) -O2 -g -I$(CURDIR) -Wl,--build-id=0x$(SHOP_BUILD_ID) $(shop.$*) \
 		-o $* $(abspath $(SHOP_SRCS))
 
 $(SHOP_COMPRESSED): $(SHOP)/%: $(SHOP)/plain

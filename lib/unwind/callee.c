@@ -46,7 +46,7 @@ static void add_branch(struct branches *branches, uint64_t target)
 }
 
 /* All returns of a function pop alike, so any will do. Padding follows a call that is the last. */
-static uint16_t popped_by(const struct mapped_file *file, uint64_t pc)
+static bool find_return(const struct mapped_file *file, uint64_t pc, uint16_t *popped)
 {
 	struct branches branches = {};
 	bool after_call = false;
@@ -57,8 +57,10 @@ static uint16_t popped_by(const struct mapped_file *file, uint64_t pc)
 				       !(after_call && insn.is_nop) :
 				       insn.flow == FLOW_CALL || insn.flow == FLOW_BRANCH;
 
-		if (insn.flow == FLOW_RETURN)
-			return insn.pops;
+		if (insn.flow == FLOW_RETURN) {
+			*popped = insn.pops;
+			return true;
+		}
 		if ((insn.flow == FLOW_JUMP || insn.flow == FLOW_BRANCH) &&
 		    insn.target_reg == REG_NONE)
 			add_branch(&branches, insn.target);
@@ -67,7 +69,7 @@ static uint16_t popped_by(const struct mapped_file *file, uint64_t pc)
 		pc = goes_on ? pc + insn.length : branches.targets[branches.taken++];
 		after_call = insn.flow == FLOW_CALL;
 	}
-	return 0;
+	return false;
 }
 
 struct callee_effect effect_of_call(const struct mapped_file *file, const struct insn *call)
@@ -76,11 +78,10 @@ struct callee_effect effect_of_call(const struct mapped_file *file, const struct
 
 	if (!file->code->callee_may_pop || call->target_reg != REG_NONE || !call->target)
 		return (struct callee_effect){ .thunk_reg = REG_NONE };
-	if (known->address != call->target)
-		*known = (struct callee_effect){
-			.address = (uint32_t)call->target,
-			.popped = popped_by(file, call->target),
-			.thunk_reg = thunk_reg(file, call->target),
-		};
+	if (known->address != call->target) {
+		*known = (struct callee_effect){ .address = (uint32_t)call->target,
+						 .thunk_reg = thunk_reg(file, call->target) };
+		known->seen = find_return(file, call->target, &known->popped);
+	}
 	return *known;
 }

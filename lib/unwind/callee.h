@@ -10,6 +10,7 @@
 struct callee_effect {
 	uint32_t address;
 	uint16_t popped; /* bytes */
+	bool seen;	 /* one of its returns was found, so @popped is no mere assumption */
 	reg_t thunk_reg; /* all that it does is to load this with its return address; or REG_NONE */
 };
 

@@ -57,7 +57,7 @@ static bool reaches_goal(struct search *search, struct shape *shape)
 	struct insn insn;
 
 	while (shape->predicate || set_mark(search, shape->pc, MARK_VISITED)) {
-		const bool crossed_call = shape->crossed_call;
+		const bool crossed_call = shape->crossed_call, assumed_pop = shape->assumed_pop;
 		const struct term sp = shape->regs[paths->abi->sp];
 
 		if (!route->in_call && shape->pc == route->goal)
@@ -68,6 +68,7 @@ static bool reaches_goal(struct search *search, struct shape *shape)
 		if (route->in_call && insn.flow == FLOW_CALL && shape->pc == route->goal + 1) {
 			/* The callee has not yet returned. */
 			shape->crossed_call = crossed_call;
+			shape->assumed_pop = assumed_pop;
 			shape->regs[paths->abi->sp] = sp;
 			return true;
 		}
@@ -173,6 +174,7 @@ bool infer_from_entry(const struct mapped_file *file, const struct frame_abi *ab
 	if (found)
 		draft_rule(abi, route, &shape, draft);
 	*crossed_call = shape.crossed_call;
+	draft->assumed_pop = shape.assumed_pop;
 	free(search.marks);
 	return paths_end(&search.paths);
 }

@@ -148,12 +148,13 @@ bool infer_from_return(const struct mapped_file *file, const struct frame_abi *a
 	draft->rule = (struct rule){ .kind = RULE_NONE };
 	shape_start(&shape, route->goal + route->in_call, route->mode);
 	if (route->in_call && file_call_before(file, shape.pc, &call))
-		shape_call(&shape, abi, effect_of_call(file, &call).popped);
+		shape_call(&shape, abi, effect_of_call(file, &call));
 	else if (route->in_call)
 		return true;
 	while (!reaches_return(&search, &shape, draft) && paths_next(&search.paths, &shape) &&
 	       !(route->nearby && shape.crossed_call))
 		continue;
 	*crossed_call = shape.crossed_call;
+	draft->assumed_pop = shape.assumed_pop;
 	return paths_end(&search.paths);
 }

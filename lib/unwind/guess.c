@@ -84,13 +84,16 @@ bool recover_sp(struct walk *walk, const struct rule *rule)
 
 static bool try_rule(struct walk *walk, const struct rule *rule, uint64_t *pc)
 {
+	const uint64_t sp = walk->frame.values[walk->abi->sp];
 	struct way_out out;
 	enum dws_stop stop;
 
 	if (!rule_way_out(rule, walk->abi, &walk->frame, &walk->stack, &out, &stop))
 		return stop == DWS_STOP_STACK_END && walk_stops(walk, stop);
 	*pc = strip_signature(walk, out.address);
-	if (out.cfa < walk->frame.values[walk->abi->sp] || !is_return_address(walk, *pc))
+	/* A frame is not its own caller, as the code of clone() suggests to a new thread. */
+	if (out.cfa < sp || (out.cfa == sp && *pc == walk->frame.pc) ||
+	    !is_return_address(walk, *pc))
 		return false;
 	rule_restore(rule, walk->abi, &walk->frame, &walk->stack, out.cfa);
 	walk->sp_is_floor = false;

@@ -11,12 +11,17 @@
 #define LONGEST_PROLOGUE 256
 #define BEFORE_PUSH 16
 
-/* A callee that popped a word unseen leaves the frame a size that the ABI does not allow. */
+/*
+ * A callee that popped a word unseen leaves the frame a size that the ABI does not allow. gcc
+ * allows any before a callee that it knows, and so one that we can read.
+ */
 static void drop_if_misaligned(const struct frame_abi *abi, const struct route *route,
-			       struct rule *rule, bool in_doubt)
+			       struct draft *draft)
 {
-	if (abi->arch->code->callee_may_pop && in_doubt && route->in_call &&
-	    rule->cfa_reg == abi->sp && rule->cfa_offset % CALL_ALIGNMENT)
+	struct rule *rule = &draft->rule;
+
+	if (abi->arch->code->callee_may_pop && rule->kind != RULE_NONE && draft->assumed_pop &&
+	    route->in_call && rule->cfa_reg == abi->sp && rule->cfa_offset % CALL_ALIGNMENT)
 		*rule = (struct rule){ .kind = RULE_NONE };
 }
 
@@ -82,8 +87,8 @@ bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 		return infer_from_push(file, abi, *route, draft);
 	if (agree(rule, &ahead.rule))
 		return true;
-	drop_if_misaligned(abi, route, rule, entry_in_doubt);
-	drop_if_misaligned(abi, route, &ahead.rule, return_in_doubt);
+	drop_if_misaligned(abi, route, draft);
+	drop_if_misaligned(abi, route, &ahead);
 	if (ahead.rule.kind == RULE_NONE)
 		return true;
 	differ = ahead.rule.cfa_reg == rule->cfa_reg;

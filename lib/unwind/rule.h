@@ -58,6 +58,7 @@ static inline bool rule_is_described(const struct rule *rule)
 struct draft {
 	struct rule rule;
 	struct slot slots[PLAIN_REGS];
+	bool assumed_pop; /* of an inferred rule: it crossed a call whose callee was not read */
 };
 
 static inline void draft_add_slot(struct draft *draft, reg_t reg, int32_t offset)

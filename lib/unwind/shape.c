@@ -136,7 +136,7 @@ static bool apply_op(struct shape *shape, const struct frame_abi *abi, struct te
 	return true;
 }
 
-void shape_call(struct shape *shape, const struct frame_abi *abi, unsigned int popped)
+void shape_call(struct shape *shape, const struct frame_abi *abi, struct callee_effect effect)
 {
 	struct term sp = shape->regs[abi->sp];
 
@@ -145,7 +145,8 @@ void shape_call(struct shape *shape, const struct frame_abi *abi, unsigned int p
 	     sp.offset > shape->called.offset))
 		shape->called = sp;
 	shape->crossed_call = shape->after_call = true;
-	shape->regs[abi->sp] = plus(sp, popped);
+	shape->regs[abi->sp] = plus(sp, effect.popped);
+	shape->assumed_pop |= !effect.seen;
 	for (const reg_t *reg = abi->regs; reg < abi->regs + abi->reg_count; reg++)
 		if (!regset_has(&abi->callee_saved, *reg))
 			shape->regs[*reg] = unknown;
@@ -160,7 +161,7 @@ static void apply_call(struct shape *shape, const struct mapped_file *file,
 	const struct callee_effect effect = effect_of_call(file, call);
 
 	if (effect.thunk_reg == REG_NONE)
-		shape_call(shape, abi, effect.popped);
+		shape_call(shape, abi, effect);
 	else
 		shape->regs[effect.thunk_reg] = unknown;
 }

@@ -3,6 +3,7 @@
 #ifndef LIB_UNWIND_SHAPE_H
 #define LIB_UNWIND_SHAPE_H
 
+#include "lib/unwind/callee.h"
 #include "lib/unwind/rule.h"
 
 /* ppc64 saves 18 general registers and as many others. */
@@ -30,6 +31,7 @@ struct shape {
 	struct decoder_state state;
 	uint8_t predicate;  /* if not 0, the instructions that have this one are taken to run */
 	bool crossed_call;  /* which may not return, or on i386 may pop */
+	bool assumed_pop;   /* what one of those calls pops was not seen */
 	bool after_call;    /* only padding has followed one */
 	struct term called; /* the highest SP at a call */
 	unsigned int spill_count;
@@ -52,7 +54,7 @@ static inline struct term term_of(reg_t reg)
 
 void shape_start(struct shape *shape, uint64_t pc, uint32_t mode);
 /* What any call does to the registers. */
-void shape_call(struct shape *shape, const struct frame_abi *abi, unsigned int popped);
+void shape_call(struct shape *shape, const struct frame_abi *abi, struct callee_effect effect);
 /* Moves on to the next instruction. False if the path can no longer be followed. */
 must_check bool shape_apply(struct shape *shape, const struct mapped_file *file,
 			    const struct frame_abi *abi, const struct insn *insn);

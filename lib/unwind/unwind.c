@@ -75,14 +75,12 @@ static bool step_by_rule(struct walk *walk, const struct site *site)
 
 static bool step_by_guess(struct walk *walk, struct site *site, enum dws_stop otherwise)
 {
-	uint64_t sp = walk->frame.values[walk->abi->sp], pc;
+	uint64_t pc;
 
 	walk->stop = otherwise;
 	walk->guessed = true;
 	if (!guess_caller(walk, site, &pc))
 		return false;
-	if (walk->frame.values[walk->abi->sp] == sp && pc == walk->frame.pc)
-		return walk_stops(walk, otherwise);
 	set_pc(walk, pc, false);
 	return true;
 }
