@@ -2,6 +2,7 @@
 /* Loads a profile as the options say, and has the words that all formats use for its parts. */
 #include "cli/profile.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <string.h>
@@ -61,9 +62,11 @@ int profile_open(struct profile *profile, const char *path, const struct profile
 	sized.recording.size = sizeof(sized.recording);
 	sized.report.size = sizeof(sized.report);
 	profile->path = path;
-	if (dws_recording_open(path, &sized.recording, &profile->recording, &error) ||
-	    dws_report_new(profile->recording, &sized.report, &profile->report, &error))
+	if (dws_recording_open(path, &sized.recording, &profile->recording, &error))
 		return failure("%s", error.message);
+	if (dws_report_new(profile->recording, &sized.report, &profile->report, &error))
+		return error.code == -ENOENT ? failure("%s: %s", path, error.message) :
+					       failure("%s", error.message);
 	while (event_of(profile, profile->event_count))
 		profile->event_count++;
 	if (profile->event_count)
