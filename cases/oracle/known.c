@@ -56,7 +56,8 @@ enum {
 } power;
 uint32_t lone;
 uint32_t arena[8];
-const uint16_t table[4] = { 1, 2, 3, 4 };
+/* riscv64 keeps one of up to 8 bytes among its writable data. */
+const uint16_t table[8] = { 1, 2, 3, 4 };
 struct {
 	uint32_t count;
 	uint32_t limit;
@@ -267,7 +268,7 @@ static DESCRIPTION void describe(void)
 	TRACK_FLEXIBLE(struct list, &list, 3 * sizeof(uint32_t));
 	TRACK(uint32_t, &lone);
 	TRACK_ARRAY(uint32_t, arena, 8);
-	TRACK_ARRAY(uint16_t, table, 4);
+	TRACK_ARRAY(uint16_t, table, 8);
 	ACTIVE(boxes[0].real);
 	ACTIVE(boxes[1].real);
 	WHOLE(&boxes[1]);
