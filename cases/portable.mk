@@ -1,35 +1,42 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# Any host analyses any target. The host lists the types in two files of each architecture, and the
-# guests with another word size or byte order must print the same bytes.
+# Any host analyses any target. The host lists the types in three files of each architecture, and each
+# guest must print the same bytes, whatever its word size and byte order.
 
-PORTABLE_GUESTS := arm s390x
 PORTABLE := $(HOST_O)/portable
 
-# $(call portable_files,FOLDER,ARCHES): a linked and a relocatable file for each, with their listings.
-portable_files = $(foreach a,$(2),$(addprefix $(1)/$(a),.so .so.types .o .o.types))
+# $(call portable_files,FOLDER,ARCH): a linked file, a relocatable one and a module, with listings.
+PORTABLE_KINDS := .so .o .ko
+portable_files = $(addprefix $(1)/$(2),$(PORTABLE_KINDS) $(PORTABLE_KINDS:%=%.types))
+PORTABLE_ARCHES := $(foreach a,$(ALL_ARCHES),$(if $(call may_run,portable/types@$(a)),$(a)))
 
 ifndef COLLECTION
 
 # These need no C library, so no guest needs another's sysroot or cross compiler.
-PORTABLE_SRCS := $(patsubst %,cases/types/%.c,flexible globals members overlaps stack)
-portable.so := -O2 -fPIC -shared
-portable.o := -Os -gdwarf-4 -fno-pic -r
-portable.arm.o := -mthumb
+PORTABLE_SRCS := $(patsubst %,cases/types/%.c,calls casts flexible globals members overlaps \
+	restraint stack synonyms wide)
+portable.so := -O2 -fPIC -shared $(PORTABLE_SRCS)
+portable.o := -Os -gdwarf-4 -fno-pic -r $(PORTABLE_SRCS)
+portable.ko := -O2 -fno-pic -r cases/bare/module.c -DUNIT_MAIN
+# Stripped of its mapping symbols.
+portable.arm.so := -mthumb -march=armv7-a -Wl,--discard-all cases/types/arm_unmapped.c
+portable.arm.o := -march=armv7-a
+portable.s390x.so := cases/types/s390_idioms.c
 
-$(foreach a,$(ALL_ARCHES),$(PORTABLE)/$(a).so $(PORTABLE)/$(a).o): $(PORTABLE)/%: $(PORTABLE_SRCS) \
-		cases/case.h cases/portable.mk
+$(foreach a,$(ALL_ARCHES),$(PORTABLE_KINDS:%=$(PORTABLE)/$(a)%)): $(PORTABLE)/%: \
+		$(wildcard cases/types/*.c cases/bare/*.[ch]) cases/case.h cases/portable.mk
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CLANG) --target=$($(basename $*).triplet) -I. -g -ffreestanding -nostdlib -fuse-ld=lld \
-		-Wl,-z,muldefs $(portable$(suffix $*)) $(portable.$*) -o $@ $(PORTABLE_SRCS)
+	$(Q)$(CLANG) --target=$($(basename $*).triplet) -I. -Icases/portable -g -ffreestanding -nostdlib \
+		-fuse-ld=lld -Wl,-z,muldefs $(portable$(suffix $*)) $(portable.$*) -o $@
 
 $(PORTABLE)/%.types: $(PORTABLE)/% $(DWARFSCOPE) cases/portable/list-types
 	$(Q)cases/portable/list-types $(DWARFSCOPE) $< >$@
 
-$(PORTABLE_GUESTS:%=ready-%): $(if $(FOREIGN),,$(call portable_files,$(PORTABLE),$(ALL_ARCHES)))
+$(ALL_ARCHES:%=ready-%): $(if $(FOREIGN),, \
+	$(foreach a,$(PORTABLE_ARCHES),$(call portable_files,$(PORTABLE),$(a))))
 
-else ifneq ($(if $(FOREIGN),,$(filter $(PORTABLE_GUESTS),$(GUEST))),)
+else ifneq ($(if $(FOREIGN),,$(GUEST)),)
 
 $(FIXTURES)/portable/%: $(PORTABLE)/%
 	$(Q)install -D -m 644 $< $@
@@ -38,9 +45,9 @@ PORTABLE_SCRIPTS := $(addprefix $(COLLECTION)/bin/,list-types same-types)
 $(PORTABLE_SCRIPTS): $(COLLECTION)/bin/%: cases/portable/%
 	$(Q)install -D $< $@
 
-$(foreach a,$(ALL_ARCHES),$(call add_test,portable/types@$(a), \
+$(foreach a,$(PORTABLE_ARCHES),$(call add_test,portable/types@$(a), \
 	./bin/same-types $(if $(filter x86,$($(a).folder)),$(X86_DECODER),1) \
-		fixtures/portable/$(a).so fixtures/portable/$(a).o, \
+		$(PORTABLE_KINDS:%=fixtures/portable/$(a)%), \
 	$(PORTABLE_SCRIPTS) $(call portable_files,$(FIXTURES)/portable,$(a))))
 
 endif
