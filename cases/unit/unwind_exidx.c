@@ -68,7 +68,7 @@ END_TEST
 static const struct {
 	unsigned int offset, slot;
 	const char *mark;
-} instructions[] = { { 0, 9, "~" }, { 2, 1, "~" }, { 4, 3, "" }, { 8, 3, "" }, { 10, 1, "~" } };
+} instructions[] = { { 0, 9, "~" }, { 2, 1, "~" }, { 4, 3, "" }, { 8, 3, "" }, { 16, 1, "~" } };
 
 START_TEST(reads_prologues_and_epilogues_from_the_code)
 {
@@ -98,9 +98,10 @@ END_TEST
 START_TEST(finds_the_start_of_a_function_without_a_symbol)
 {
 	start("endless");
-	set_reg("lr", in("endless") + 4);
-	set_slot(3, in("thread_start"));
-	ck_assert_str_eq(unwound(), "=leaf ? ~thread_start /outermost");
+	set_reg("lr", in("endless") + 6);
+	set_slot(3, in("plain"));
+	set_slot(6 + 3, in("thread_start"));
+	ck_assert_str_eq(unwound(), "=leaf ? ~plain thread_start /outermost");
 }
 END_TEST
 

@@ -38,13 +38,16 @@ bool paths_fetch(struct paths *paths, struct shape *shape, struct insn *insn)
 		make_idle(insn);
 		return insn->predicate;
 	}
-	if (!insn->predicate)
+	if (!insn->predicate) {
+		shape->declined = 0;
 		return true;
-	if (insn->flow != FLOW_NEXT || regset_has(&insn->written, paths->abi->sp)) {
+	}
+	if (insn->predicate != shape->declined &&
+	    (insn->flow != FLOW_NEXT || regset_has(&insn->written, paths->abi->sp))) {
 		struct shape taken = *shape;
 
 		taken.state = before;
-		taken.predicate = insn->predicate;
+		taken.predicate = shape->declined = insn->predicate;
 		fork_path(paths, &taken);
 	}
 	make_idle(insn);

@@ -30,6 +30,7 @@ struct shape {
 	uint64_t pc;
 	struct decoder_state state;
 	uint8_t predicate;  /* if not 0, the instructions that have this one are taken to run */
+	uint8_t declined;   /* likewise, and another path has them run */
 	bool crossed_call;  /* which may not return, or on i386 may pop */
 	bool assumed_pop;   /* what one of those calls pops was not seen */
 	bool after_call;    /* only padding has followed one */
