@@ -8,6 +8,16 @@ override O := $(patsubst %/,%,$(O))
 Q := $(if $(filter 1,$(V)),,@)
 say = $(if $(Q),@printf '  %-7s %s\n' '$(1)' '$(2)')
 
+# make splits names at spaces. The library's rules use relative paths; the harness's do not.
+ifneq ($(word 2,$(O)),)
+$(error O='$(O)' has a space, which make cannot handle: choose another output folder)
+endif
+ifneq ($(word 2,$(CURDIR)),)
+ifneq ($(filter-out all install uninstall dist setup clean help,$(MAKECMDGOALS)),)
+$(error '$(CURDIR)' has a space: the library builds and installs here, but tests cannot run)
+endif
+endif
+
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all

@@ -46,7 +46,7 @@ define link
 	$(Q)$(CC) $(DWS_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
 endef
 
-.PHONY: all install
+.PHONY: all install uninstall dist
 ## all: the library and bin/dwarfscope
 all: $(STATIC_LIB) $(SHARED_LIB) $(DWARFSCOPE)
 
@@ -84,5 +84,23 @@ install: all
 	$(Q)sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 		-e 's|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in >$(O)/lib/libdwarfscope.pc
 	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' $(O)/lib/libdwarfscope.pc
+
+HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
+INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfscope.pc
+
+## uninstall PREFIX= DESTDIR=: remove what install put there
+uninstall:
+	$(Q)rm -f '$(DESTDIR)$(BINDIR)/dwarfscope' \
+		$(foreach file,$(INSTALLED_LIBS),'$(DESTDIR)$(LIBDIR)/$(file)') \
+		$(foreach file,$(HEADERS),'$(DESTDIR)$(INCLUDEDIR)/$(file)')
+	$(Q)test ! -d '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' || \
+		rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(INCLUDEDIR)/dwarfscope'
+
+## dist: the last commit as dwarfscope-VERSION.tar.gz in the output folder
+dist: $(O)/dwarfscope-$(VERSION).tar.gz
+$(O)/dwarfscope-$(VERSION).tar.gz: FORCE
+	$(call say,TAR,$@)
+	@mkdir -p $(@D)
+	$(Q)git archive --prefix=dwarfscope-$(VERSION)/ -o $@ HEAD
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

@@ -21,3 +21,21 @@ read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --static --c
 succeeds gcc -Wall -Werror -o static "$source_root/cases/harness/support/installed.c" "${flags[@]}"
 succeeds ./static
 says '^sp is 31$'
+
+for header in "$prefix"/include/*.h "$prefix"/include/dwarfscope/*.h; do
+	succeeds gcc -std=c99 -pedantic -Wall -Werror -fsyntax-only -I"$prefix/include" -xc "$header"
+done
+
+succeeds "$prefix/bin/dwarfscope" --version
+says "^dwarfscope $(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --modversion libdwarfscope)\$"
+
+cd "$source_root"
+staged=(O="$work/install-build" CFLAGS=-O0 DESTDIR="$temporary/a stage" LIBDIR=/usr/lib64)
+succeeds make install "${staged[@]}"
+succeeds grep -x libdir=/usr/lib64 "$temporary/a stage/usr/lib64/pkgconfig/libdwarfscope.pc"
+succeeds make uninstall "${staged[@]}"
+succeeds find "$temporary/a stage" ! -type d
+never_says .
+
+fails make O="$temporary/a folder"
+says 'has a space'
