@@ -6,6 +6,7 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -84,6 +85,8 @@ install: all
 	$(Q)sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
 		-e 's|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in >$(O)/lib/libdwarfscope.pc
 	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' $(O)/lib/libdwarfscope.pc
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' docs/man/dwarfscope.1
+	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man3' docs/man/libdwarfscope.3
 
 HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
 INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfscope.pc
@@ -91,6 +94,7 @@ INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfs
 ## uninstall PREFIX= DESTDIR=: remove what install put there
 uninstall:
 	$(Q)rm -f '$(DESTDIR)$(BINDIR)/dwarfscope' \
+		$(foreach file,man1/dwarfscope.1 man3/libdwarfscope.3,'$(DESTDIR)$(MANDIR)/$(file)') \
 		$(foreach file,$(INSTALLED_LIBS),'$(DESTDIR)$(LIBDIR)/$(file)') \
 		$(foreach file,$(HEADERS),'$(DESTDIR)$(INCLUDEDIR)/$(file)')
 	$(Q)test ! -d '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' || \

@@ -39,3 +39,17 @@ never_says .
 
 fails make O="$temporary/a folder"
 says 'has a space'
+
+# Each command has a section in the man page, with the same options as its --help.
+options() {
+	grep -Eo -- '(^| |\[)--?[a-z][a-z-]*' | tr -d ' [' | grep -vx -- --help | sort -u
+}
+
+succeeds "$prefix/bin/dwarfscope" --help
+mapfile -t commands < <(awk '/^  [a-z]/ { print $1 }' <<<"$output")
+((${#commands[@]})) || fail "--help lists no command"
+for command in "${commands[@]}"; do
+	succeeds diff <("$prefix/bin/dwarfscope" "$command" --help | options) \
+		<(sed -n "s/\\\\-/-/g; /^\.SS $command\$/,/^\.S[SH]/p" \
+			"$prefix/share/man/man1/dwarfscope.1" | options)
+done
