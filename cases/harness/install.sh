@@ -11,14 +11,17 @@ succeeds "$prefix/bin/dwarfscope" regs --arch arm64
 says '\<sp\>.*\<31\>'
 
 read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --cflags --libs libdwarfscope)
-succeeds gcc -Wall -Werror -o shared "$source_root/cases/harness/support/installed.c" "${flags[@]}"
+succeeds gcc -Wall -Werror -o shared "$source_root/docs/examples/registers.c" "${flags[@]}"
+succeeds gcc -g -Wall -Werror -o types "$source_root/docs/examples/types.c" "${flags[@]}"
+succeeds env LD_LIBRARY_PATH="$prefix/lib" ./types types
+says 'struct dws_access$'
 succeeds env LD_LIBRARY_PATH="$prefix/lib" ./shared
 says '^sp is 31$'
 
 rm "$prefix"/lib/*.so*
 read -ra flags < <(PKG_CONFIG_PATH=$prefix/lib/pkgconfig pkg-config --static --cflags --libs \
 	libdwarfscope)
-succeeds gcc -Wall -Werror -o static "$source_root/cases/harness/support/installed.c" "${flags[@]}"
+succeeds gcc -Wall -Werror -o static "$source_root/docs/examples/registers.c" "${flags[@]}"
 succeeds ./static
 says '^sp is 31$'
 
