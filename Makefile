@@ -13,7 +13,7 @@ ifneq ($(word 2,$(O)),)
 $(error O='$(O)' has a space, which make cannot handle: choose another output folder)
 endif
 ifneq ($(word 2,$(CURDIR)),)
-ifneq ($(filter-out all install uninstall dist setup clean help,$(MAKECMDGOALS)),)
+ifneq ($(filter-out all install uninstall dist deb setup clean help,$(MAKECMDGOALS)),)
 $(error '$(CURDIR)' has a space: the library builds and installs here, but tests cannot run)
 endif
 endif

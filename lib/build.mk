@@ -47,7 +47,7 @@ define link
 	$(Q)$(CC) $(DWS_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
 endef
 
-.PHONY: all install uninstall dist
+.PHONY: all install uninstall dist deb
 ## all: the library and bin/dwarfscope
 all: $(STATIC_LIB) $(SHARED_LIB) $(DWARFSCOPE)
 
@@ -106,5 +106,11 @@ $(O)/dwarfscope-$(VERSION).tar.gz: FORCE
 	$(call say,TAR,$@)
 	@mkdir -p $(@D)
 	$(Q)git archive --prefix=dwarfscope-$(VERSION)/ -o $@ HEAD
+
+## deb: a Debian package for this machine, in the output folder
+deb: all
+	$(Q)rm -rf $(O)/deb
+	$(Q)umask 022 && $(MAKE) install PREFIX=/usr DESTDIR=$(O)/deb/debian/dwarfscope
+	$(Q)scripts/deb.sh $(O)/deb $(VERSION)
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

@@ -56,3 +56,18 @@ for command in "${commands[@]}"; do
 		<(sed -n "s/\\\\-/-/g; /^\.SS $command\$/,/^\.S[SH]/p" \
 			"$prefix/share/man/man1/dwarfscope.1" | options)
 done
+
+# The package alone is enough to run the command, and to build and run its examples.
+succeeds make deb O="$work/install-build" CFLAGS=-O0
+succeeds dpkg-deb -x "$work"/install-build/dwarfscope_*.deb "$temporary/package"
+cd "$temporary/package"
+succeeds usr/bin/dwarfscope --version
+read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$PWD PKG_CONFIG_PATH=usr/lib/pkgconfig \
+	pkg-config --cflags --libs libdwarfscope)
+for example in registers types; do
+	succeeds gcc -g -o $example usr/share/doc/dwarfscope/examples/$example.c "${flags[@]}"
+done
+succeeds env LD_LIBRARY_PATH=usr/lib ./registers
+says '^sp is 31$'
+succeeds env LD_LIBRARY_PATH=usr/lib ./types types
+says 'struct dws_access$'
