@@ -10,6 +10,7 @@ INCLUDES.check += guest
 INCLUDES.test += check unit lint dashboard selftest
 INCLUDES.selftest += check unit dashboard
 INCLUDES.unit += gate
+INCLUDES.deb += all
 INCLUDES.repro += $(if $(filter host,$(ARCH)),unit,$(if $(filter tools,$(ARCH)),selftest,guest))
 INCLUDES.shell += guest
 INCLUDES.bisect += repro
@@ -26,7 +27,8 @@ PACKAGES.guest += mmdebstrap debian-archive-keyring kmod xz-utils cpio git pkgco
 	$(foreach a,$(SETUP_TOOLCHAINS),$(foreach tool,gcc binutils,$(call cross_package,$(a),$(tool)))) \
 	$(foreach a,$(SETUP_ARCHES),$($(a).qemu_package)) $(if $(filter 1,$(GDB)),gdb-multiarch)
 PACKAGES.unit += check
-PACKAGES.selftest += gdb-multiarch procps
+PACKAGES.selftest += gdb-multiarch procps dpkg-dev
+PACKAGES.deb += dpkg-dev
 DOWNLOADS.guest += $(KERNEL_TREE_READY) $(foreach a,$(SETUP_TOOLCHAINS),$($(a).ready))
 
 .PHONY: setup downloads
