@@ -281,7 +281,7 @@ static bool read_form(struct encoding *encoding)
 bool x86_read_common(struct x86_insn *x86, const uint8_t *bytes, size_t size)
 {
 	static const ZydisAccessedFlags sets_flags = { .modified = ZYDIS_CPUFLAG_ZF };
-	struct encoding encoding = { .bytes = { bytes, size },
+	struct encoding encoding = { .bytes = { .at = bytes, .left = size },
 				     .word_bits = x86->mode->word_size * 8 };
 	const struct form *form = &encoding.form;
 	ZydisDecodedInstruction *raw = &x86->raw;

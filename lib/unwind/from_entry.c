@@ -155,7 +155,7 @@ static void draft_rule(const struct frame_abi *abi, const struct route *route,
 bool infer_from_entry(const struct mapped_file *file, const struct frame_abi *abi,
 		      const struct route *route, struct draft *draft, bool *crossed_call)
 {
-	struct search search = { .paths = { file, abi }, .route = route };
+	struct search search = { .paths = { .file = file, .abi = abi }, .route = route };
 	struct shape shape;
 	bool found;
 

@@ -140,7 +140,7 @@ static bool reaches_return(struct search *search, struct shape *shape, struct dr
 bool infer_from_return(const struct mapped_file *file, const struct frame_abi *abi,
 		       const struct route *route, struct draft *draft, bool *crossed_call)
 {
-	struct search search = { .paths = { file, abi },
+	struct search search = { .paths = { .file = file, .abi = abi },
 				 .steps_left = route->nearby ? NEARBY_STEPS : MAX_STEPS };
 	struct shape shape;
 	struct insn call;
