@@ -106,22 +106,23 @@ struct measure measure_of_sum(const struct profile *profile, size_t event,
 {
 	const struct dws_report_event *old = old_part ? old_event_of(profile, event) : NULL;
 
-	return (struct measure){ part, &event_of(profile, event)->total, old ? old_part : NULL,
-				 old ? &old->total : NULL };
+	return (struct measure){ part, event_of(profile, event)->total, old ? old_part : NULL,
+				 old ? old->total : NULL };
 }
 
 struct measure measure_in_event(const struct profile *profile, size_t event,
-				const struct dws_counts *counts, const struct dws_counts *before)
+				const struct dws_sums *counts, const struct dws_sums *before)
 {
-	return measure_of_sum(profile, event, &counts[event], before ? &before[event] : NULL);
+	return measure_of_sum(profile, event, dws_sums_at(counts, event),
+			      dws_sums_at(before, event));
 }
 
 struct measure measure_in_layout(const struct dws_layout *layout, size_t event,
-				 const struct dws_counts *counts, const struct dws_counts *before)
+				 const struct dws_sums *counts, const struct dws_sums *before)
 {
-	return (struct measure){ &counts[event], &layout->counts[event],
-				 before ? &before[event] : NULL,
-				 before ? &layout->before[event] : NULL };
+	return (struct measure){ dws_sums_at(counts, event), dws_sums_at(layout->counts, event),
+				 dws_sums_at(before, event),
+				 before ? dws_sums_at(layout->before, event) : NULL };
 }
 
 void subtract_counts(struct dws_counts *from, const struct dws_counts *part)
@@ -137,10 +138,10 @@ void subtract_counts(struct dws_counts *from, const struct dws_counts *part)
 	from->hitm -= part->hitm;
 }
 
-bool has_samples(const struct profile *profile, const struct dws_counts *counts)
+bool has_samples(const struct profile *profile, const struct dws_sums *counts)
 {
 	for (size_t i = 0; counts && i < profile->event_count; i++)
-		if (counts[i].samples)
+		if (dws_sums_at(counts, i)->samples)
 			return true;
 	return false;
 }

@@ -83,12 +83,12 @@ struct measure {
 /* As shares of all samples of @event. @old_part may be NULL. */
 struct measure measure_of_sum(const struct profile *profile, size_t event,
 			      const struct dws_counts *part, const struct dws_counts *old_part);
-/* The same, where @counts and @before have an element for each event. */
+/* The same, from the sums of all events. */
 struct measure measure_in_event(const struct profile *profile, size_t event,
-				const struct dws_counts *counts, const struct dws_counts *before);
+				const struct dws_sums *counts, const struct dws_sums *before);
 /* The same, as shares of the samples in a type. */
 struct measure measure_in_layout(const struct dws_layout *layout, size_t event,
-				 const struct dws_counts *counts, const struct dws_counts *before);
+				 const struct dws_sums *counts, const struct dws_sums *before);
 
 static inline double percent(uint64_t part, uint64_t whole)
 {
@@ -96,7 +96,7 @@ static inline double percent(uint64_t part, uint64_t whole)
 }
 
 void subtract_counts(struct dws_counts *from, const struct dws_counts *part);
-bool has_samples(const struct profile *profile, const struct dws_counts *counts);
+bool has_samples(const struct profile *profile, const struct dws_sums *counts);
 const char *weight_name(enum dws_weight weight);
 /* A few words on why such samples have no type; empty for a reason that we do not know. */
 const char *explain_reason(const char *reason);

@@ -142,18 +142,18 @@ static int make_table(const struct profile *profile, const struct request *reque
 	const struct dws_rows *rows;
 
 	*table = (struct event_table){ index, &request->sort,
-				       .rest = typed ? event->typed : event->total };
+				       .rest = typed ? *event->typed : *event->total };
 	if (old)
-		table->old_rest = typed ? old->typed : old->total;
+		table->old_rest = typed ? *old->typed : *old->total;
 	if (query(profile, request->sort.keys, index, request->type, &rows) ||
 	    query(profile, DWS_KEY_REASON, index, NULL, &table->untyped))
 		return EXIT_FAILURE;
 	table->rows = (struct dws_rows){ min(rows->count, top), rows->at };
 	table->left_out = rows->count - table->rows.count;
 	for (size_t i = 0; i < table->rows.count; i++) {
-		subtract_counts(&table->rest, &rows->at[i]->counts[index]);
+		subtract_counts(&table->rest, dws_sums_at(rows->at[i]->counts, index));
 		if (old)
-			subtract_counts(&table->old_rest, &rows->at[i]->before[index]);
+			subtract_counts(&table->old_rest, dws_sums_at(rows->at[i]->before, index));
 	}
 	return 0;
 }

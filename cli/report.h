@@ -66,8 +66,8 @@ void text_figures(const struct profile *profile, size_t event, const struct meas
 /* Where there are several events: a line with each name above its columns. */
 void text_event_names(const struct profile *profile, bool compared);
 /* A paragraph on the share of a @whole, which is "type" or "function", in each event. */
-void text_event_shares(const struct profile *profile, const struct dws_counts *counts,
-		       const struct dws_counts *before, const char *whole);
+void text_event_shares(const struct profile *profile, const struct dws_sums *counts,
+		       const struct dws_sums *before, const char *whole);
 void text_padded(const char *text, size_t width);
 
 /* report_text_layout.c */

@@ -128,7 +128,7 @@ const char *field_label(const struct dws_field *field, char cell[CELL_SIZE])
 
 bool figure_applies(const struct profile *profile, size_t event, enum figure figure, bool compared)
 {
-	const struct dws_counts *total = &event_of(profile, event)->total;
+	const struct dws_counts *total = event_of(profile, event)->total;
 
 	switch (figure) {
 	case FIGURE_OLD_SHARE:

@@ -128,9 +128,9 @@ void json_event(const struct profile *profile, size_t index)
 	put_string("event", event->name);
 	put_string("weighted_by", weight_name(event->weight));
 	fputs(",\"total\":{", stdout);
-	put_counts(&event->total, &event->total);
+	put_counts(event->total, event->total);
 	fputs("},\"typed\":{", stdout);
-	put_counts(&event->typed, &event->total);
+	put_counts(event->typed, event->total);
 	putchar('}');
 	put_number("shifted", event->shifted);
 	put_number("in_doubt", event->in_doubt);
@@ -154,7 +154,7 @@ static void put_rows(const struct profile *profile, size_t event, const char *ki
 
 void json_table(const struct profile *profile, const struct event_table *table)
 {
-	struct measure rest = { &table->rest, .whole = &event_of(profile, table->event)->total };
+	struct measure rest = { &table->rest, .whole = event_of(profile, table->event)->total };
 
 	put_rows(profile, table->event, "row", &table->rows, table->sort->keys);
 	if (table->rest.samples) {
@@ -190,8 +190,8 @@ void json_sharing(const struct profile *profile)
 }
 
 /* An object for each event. With no @whole, shares are of the event's total. */
-static void put_events(const struct profile *profile, const struct dws_counts *counts,
-		       const struct dws_counts *before, const struct dws_layout *whole)
+static void put_events(const struct profile *profile, const struct dws_sums *counts,
+		       const struct dws_sums *before, const struct dws_layout *whole)
 {
 	putchar('[');
 	for (size_t i = 0; i < profile->event_count; i++) {
@@ -275,9 +275,10 @@ void json_layout(const struct profile *profile, const struct dws_layout *layout)
 }
 
 static void put_in_function(const struct profile *profile, const struct dws_annotation *function,
-			    size_t event, const char *kind, const struct dws_counts *counts)
+			    size_t event, const char *kind, const struct dws_sums *counts)
 {
-	struct measure measure = { &counts[event], .whole = &function->counts[event] };
+	struct measure measure = { dws_sums_at(counts, event),
+				   .whole = dws_sums_at(function->counts, event) };
 
 	printf("{\"kind\":\"%s\",", kind);
 	put_measure(profile, event, &measure);
@@ -295,7 +296,7 @@ void json_annotation(const struct profile *profile, const struct dws_annotation 
 					      DWS_KEY_TYPEOFF | DWS_KEY_REASON);
 			puts("}");
 		}
-		if (annotation->elsewhere[event].samples) {
+		if (dws_sums_at(annotation->elsewhere, event)->samples) {
 			put_in_function(profile, annotation, event, "rest", annotation->elsewhere);
 			put_string("symbol", annotation->symbol);
 			puts("}");

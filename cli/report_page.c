@@ -46,8 +46,8 @@ static void put_head(const struct profile *profile)
 		put_html(stdout, event->name);
 		printf("</b>: %" PRIu64
 		       " samples, weighted by %s; <a href=#untyped>%.1f%% typed</a>.\n",
-		       event->total.samples, weight_name(event->weight),
-		       percent(event->typed.weight, event->total.weight));
+		       event->total->samples, weight_name(event->weight),
+		       percent(event->typed->weight, event->total->weight));
 		put_method(event);
 	}
 	if (profile->event_count > 1)
@@ -74,7 +74,8 @@ static void put_type_entry(const struct page *page, const struct dws_row *row)
 	put_html(stdout, row->type);
 	fputs(row->false_sharing ? "</code> <b class=flag>false sharing</b>" : "</code>", stdout);
 	for (size_t i = 0; i < profile->event_count; i++) {
-		double share = percent(row->counts[i].weight, event_of(profile, i)->total.weight);
+		double share = percent(dws_sums_at(row->counts, i)->weight,
+				       event_of(profile, i)->total->weight);
 
 		fputs("<span class=bar title='", stdout);
 		put_html(stdout, event_of(profile, i)->name);
@@ -148,8 +149,8 @@ static void put_untyped(const struct profile *profile, const struct event_table 
 
 	open_table(profile, table->event);
 	fputs("<th>reason<th>", stdout);
-	put_sum_row(profile, table->event, &event_of(profile, table->event)->typed,
-		    old ? &old->typed : NULL, "typed<td>");
+	put_sum_row(profile, table->event, event_of(profile, table->event)->typed,
+		    old ? old->typed : NULL, "typed<td>");
 	for (size_t i = 0; i < table->untyped->count; i++) {
 		const struct dws_row *row = table->untyped->at[i];
 

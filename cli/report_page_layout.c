@@ -21,12 +21,13 @@ struct card {
 };
 
 /* The largest share of the type that @counts has in any event. */
-static double heat_of(const struct card *card, const struct dws_counts *counts)
+static double heat_of(const struct card *card, const struct dws_sums *counts)
 {
 	double heat = 0;
 
 	for (size_t i = 0; i < card->profile->event_count; i++)
-		heat = max(heat, percent(counts[i].weight, card->layout->counts[i].weight));
+		heat = max(heat, percent(dws_sums_at(counts, i)->weight,
+					 dws_sums_at(card->layout->counts, i)->weight));
 	return heat;
 }
 
@@ -159,11 +160,12 @@ static void put_heat_map(const struct card *card)
 	}
 }
 
-static void put_shares(const struct card *card, const struct dws_counts *counts)
+static void put_shares(const struct card *card, const struct dws_sums *counts)
 {
 	for (size_t i = 0; i < card->profile->event_count; i++)
 		printf("%s<b>%.1f%%</b>", i ? " / " : "",
-		       percent(counts[i].weight, card->layout->counts[i].weight));
+		       percent(dws_sums_at(counts, i)->weight,
+			       dws_sums_at(card->layout->counts, i)->weight));
 }
 
 static void put_code(const struct card *card, const struct dws_rows *rows)

@@ -108,8 +108,8 @@ static void put_totals(const struct profile *profile, const struct event_table *
 	const struct dws_report_event *event = event_of(profile, table->event);
 	const struct dws_report_event *old = old_event_of(profile, table->event);
 
-	put_sum(profile, table->event, &event->typed, old ? &old->typed : NULL);
-	puts(event->typed.samples ? "typed" : "none is typed");
+	put_sum(profile, table->event, event->typed, old ? old->typed : NULL);
+	puts(event->typed->samples ? "typed" : "none is typed");
 	for (size_t i = 0; i < table->untyped->count; i++) {
 		const struct dws_row *row = table->untyped->at[i];
 		const char *text = explain_reason(row->reason);
@@ -117,7 +117,7 @@ static void put_totals(const struct profile *profile, const struct event_table *
 		put_row_figures(profile, table->event, row);
 		printf("%s%s%s\n", row->reason, *text ? ": " : "", text);
 	}
-	put_sum(profile, table->event, &event->total, old ? &old->total : NULL);
+	put_sum(profile, table->event, event->total, old ? old->total : NULL);
 	puts("total");
 }
 
@@ -127,7 +127,7 @@ void text_table(const struct profile *profile, const struct event_table *table)
 
 	fputs(table->event ? "\n" : "", stdout);
 	put_text(stdout, event->name);
-	printf(": %" PRIu64 " samples, weighted by %s\n", event->total.samples,
+	printf(": %" PRIu64 " samples, weighted by %s\n", event->total->samples,
 	       weight_name(event->weight));
 	put_method(event);
 	putchar('\n');
@@ -153,11 +153,11 @@ void text_sharing(const struct profile *profile)
 
 static void put_function_figures(const struct profile *profile,
 				 const struct dws_annotation *function,
-				 const struct dws_counts *counts)
+				 const struct dws_sums *counts)
 {
 	for (size_t i = 0; i < profile->event_count; i++) {
-		struct measure measure = { counts ? &counts[i] : NULL,
-					   .whole = &function->counts[i] };
+		struct measure measure = { dws_sums_at(counts, i),
+					   .whole = dws_sums_at(function->counts, i) };
 
 		text_figures(profile, i, counts ? &measure : NULL, false);
 	}
@@ -203,18 +203,19 @@ void text_annotation(const struct profile *profile, const struct dws_annotation 
 	}
 }
 
-void text_event_shares(const struct profile *profile, const struct dws_counts *counts,
-		       const struct dws_counts *before, const char *whole)
+void text_event_shares(const struct profile *profile, const struct dws_sums *counts,
+		       const struct dws_sums *before, const char *whole)
 {
 	bool shifted = false;
 
 	for (size_t i = 0; i < profile->event_count; i++) {
 		struct measure measure = measure_in_event(profile, i, counts, before);
 
-		printf("%.2f%% of ", percent(counts[i].weight, measure.whole->weight));
+		printf("%.2f%% of ",
+		       percent(dws_sums_at(counts, i)->weight, measure.whole->weight));
 		put_text(stdout, event_of(profile, i)->name);
 		printf(" by %s, %" PRIu64 " samples", weight_name(event_of(profile, i)->weight),
-		       counts[i].samples);
+		       dws_sums_at(counts, i)->samples);
 		if (measure.old_part)
 			printf("; before: %.2f%%, %" PRIu64 " samples",
 			       percent(measure.old_part->weight, measure.old_whole->weight),

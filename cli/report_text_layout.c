@@ -19,8 +19,8 @@ struct sheet {
 };
 
 /* With no @counts, the headings. */
-static void put_figures(const struct sheet *sheet, const struct dws_counts *counts,
-			const struct dws_counts *before)
+static void put_figures(const struct sheet *sheet, const struct dws_sums *counts,
+			const struct dws_sums *before)
 {
 	for (size_t i = 0; i < sheet->profile->event_count; i++) {
 		struct measure measure = measure_in_layout(sheet->layout, i,
@@ -57,7 +57,8 @@ static void put_boundary(const struct sheet *sheet, uint64_t line)
 	printf("--- cache line %" PRIu64 ", from offset %" PRIu64, line, line * sheet->line_size);
 	for (size_t i = 0; row && i < sheet->profile->event_count; i++)
 		printf("%s%.2f%%", i ? ", " : ": ",
-		       percent(row->counts[i].weight, sheet->layout->counts[i].weight));
+		       percent(dws_sums_at(row->counts, i)->weight,
+			       dws_sums_at(sheet->layout->counts, i)->weight));
 	puts(line_is_contended(sheet->layout, line) ? ", FALSE SHARING ---" : " ---");
 }
 
@@ -81,7 +82,7 @@ static void put_remarks(const struct sheet *sheet, const struct dws_field *field
 	uint64_t last = (field->offset + max(field->size, 1) - 1) / sheet->line_size, spanned = 0;
 
 	for (size_t i = 0; i < sheet->profile->event_count; i++)
-		spanned += field->spanned[i].samples;
+		spanned += dws_sums_at(field->spanned, i)->samples;
 	if (last > first && !field->removed)
 		printf("  (lines %" PRIu64 "-%" PRIu64 ")", first, last);
 	if (spanned)

@@ -321,7 +321,7 @@ START_TEST(finds_debug_file_by_build_id)
 	copy_to_scratch(STRIPPED ".debug", name);
 	/* Something else has looked for the debug file before the symbols do. */
 	if (_i) {
-		const struct dws_inlined *list;
+		const char *const *list;
 
 		load_file(maps, copy_to_scratch(STRIPPED, "stripped"), BIAS);
 		ck_assert(!dws_maps_inlined(maps, BIAS, &list, &size) && !size);

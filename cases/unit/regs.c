@@ -282,7 +282,7 @@ START_TEST(reads_packed_values)
 		.values = values,
 		.count = ARRAY_SIZE(values),
 	};
-	struct dws_reg_value value;
+	struct dws_reg_value value = { .size = sizeof(value) };
 
 	ck_assert(!dws_regs_value(&regs, 1, &value) && value.low == values[0] && !value.high);
 	ck_assert(!dws_regs_value(&regs, 10, &value) && value.low == 0x33);
@@ -312,7 +312,7 @@ START_TEST(refuses_malformed_samples)
 		{ sizeof(*bad), arch, 3, &word, 1 },
 		{ sizeof(*bad), arch, 1, NULL, 1 },
 	};
-	struct dws_reg_value value;
+	struct dws_reg_value value = { .size = sizeof(value) };
 
 	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
 		ck_assert_int_eq(dws_regs_value(&bad[i], 0, &value), -EINVAL);

@@ -67,7 +67,7 @@ static const struct {
 START_TEST(places_a_sample)
 {
 	struct scene scene = open_scene("new", NULL, SHOTS(placements[_i].shot));
-	bool typed = dws_report_event(scene.report, 0)->typed.samples;
+	bool typed = dws_report_event(scene.report, 0)->typed->samples;
 
 	ck_assert_str_eq(table_as_text(&scene, typed ? MEMBERS : DWS_KEY_REASON),
 			 placements[_i].row);
@@ -162,12 +162,12 @@ START_TEST(sums_up_each_event)
 	const struct dws_report_event *loads = dws_report_event(scene.report, 1);
 
 	ck_assert_int_eq(cycles->weight, DWS_WEIGHT_PERIOD);
-	ck_assert_mem_eq(&cycles->total, &((struct dws_counts){ 6, 123, 103, .stores = 20 }),
-			 sizeof(cycles->total));
-	ck_assert_uint_eq(cycles->typed.weight, 120);
+	ck_assert_mem_eq(cycles->total, &((struct dws_counts){ 6, 123, 103, .stores = 20 }),
+			 sizeof(*cycles->total));
+	ck_assert_uint_eq(cycles->typed->weight, 120);
 	ck_assert_int_eq(loads->weight, DWS_WEIGHT_LATENCY);
-	ck_assert_mem_eq(&loads->typed, &((struct dws_counts){ 8, 631, 631, 0, 7, 630, 8, 3, 2 }),
-			 sizeof(loads->typed));
+	ck_assert_mem_eq(loads->typed, &((struct dws_counts){ 8, 631, 631, 0, 7, 630, 8, 3, 2 }),
+			 sizeof(*loads->typed));
 	ck_assert_ptr_null(dws_report_event(scene.report, 2));
 	ck_assert_ptr_null(dws_report_note(scene.report, 0));
 	close_scene(&scene);
@@ -218,7 +218,7 @@ START_TEST(names_no_member_by_the_page_of_a_fault)
 	struct scene scene =
 		open_scene("s390x", NULL, SHOTS({ 2, "scalar", 0, FAULTS, .variable = "totals" }));
 
-	ck_assert_uint_eq(dws_report_event(scene.report, 0)->total.samples, 2);
+	ck_assert_uint_eq(dws_report_event(scene.report, 0)->total->samples, 2);
 	ck_assert_uint_eq(dws_report_event(scene.report, 0)->by_address, 0);
 	close_scene(&scene);
 }
@@ -283,8 +283,8 @@ START_TEST(annotates_every_access)
 			 "struct order.open+8 two_loads+0 profiled.cc load=0; "
 			 "struct order.quantity+124 two_loads+4 profiled.cc load=3");
 	ck_assert_uint_eq(function->accesses->at[1]->line, function->accesses->at[0]->line + 2);
-	ck_assert_uint_eq(function->counts->samples, 4);
-	ck_assert_uint_eq(function->elsewhere->samples, 1);
+	ck_assert_uint_eq(dws_sums_at(function->counts, 0)->samples, 4);
+	ck_assert_uint_eq(dws_sums_at(function->elsewhere, 0)->samples, 1);
 	ck_assert_int_eq(dws_report_annotate(scene.report, "two_loads", 1, &function, NULL),
 			 -ENOENT);
 

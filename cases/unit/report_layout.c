@@ -35,13 +35,13 @@ static const char *fields_as_text(const struct dws_layout *layout)
 		else
 			fprintf(out, "_%" PRIu64 "%s", field->bit_size ?: field->size,
 				field->bit_size ? "b" : "");
-		if (field->counts->samples)
-			fprintf(out, "=%" PRIu64, field->counts->samples);
-		if (field->spanned->samples)
-			fprintf(out, "~%" PRIu64, field->spanned->samples);
+		if (dws_sums_at(field->counts, 0)->samples)
+			fprintf(out, "=%" PRIu64, dws_sums_at(field->counts, 0)->samples);
+		if (dws_sums_at(field->spanned, 0)->samples)
+			fprintf(out, "~%" PRIu64, dws_sums_at(field->spanned, 0)->samples);
 		if (field->before && !field->added)
-			fprintf(out, "<%" PRIu64 "@%" PRIu64, field->before->samples,
-				field->old_offset);
+			fprintf(out, "<%" PRIu64 "@%" PRIu64,
+				dws_sums_at(field->before, 0)->samples, field->old_offset);
 	}
 	fclose(out);
 	return text;
@@ -99,7 +99,9 @@ START_TEST(lists_the_code_of_a_member)
 
 	ck_assert_str_eq(rows_as_text(layout->fields[0]->code),
 			 "next_sibling profiled.cc load=3; both_links profiled.cc load=1");
-	ck_assert_uint_eq(layout->counts->samples, 8);
+	ck_assert_uint_eq(dws_sums_at(layout->counts, 0)->samples, 8);
+	ck_assert_ptr_null(dws_sums_at(layout->counts, 1));
+	ck_assert_ptr_null(dws_sums_at(layout->before, 0));
 	close_scene(&scene);
 }
 END_TEST
@@ -148,8 +150,9 @@ START_TEST(compares_by_member_name)
 		"+id@0 open@8=1<0@4 _7 siblings@16<2@16 siblings.next@16<2@16 "
 		"siblings.prev@24<0@24 +note@32 quantity@124=4<9@0 +price@128 -legacy@8<0@8");
 	ck_assert_uint_eq(layout->old_size, 32);
-	ck_assert_uint_eq(layout->before->samples, 11);
-	ck_assert_uint_eq(layout_named(&new, "link", old.report)->before->samples, 5);
+	ck_assert_uint_eq(dws_sums_at(layout->before, 0)->samples, 11);
+	ck_assert_uint_eq(dws_sums_at(layout_named(&new, "link", old.report)->before, 0)->samples,
+			  5);
 	ck_assert_ptr_null(layout_named(&new, "int", old.report)->before);
 	ck_assert_int_eq(dws_report_baseline_event(new.report, 1, old.report), -ENOENT);
 	ck_assert_int_eq(dws_report_table(new.report, &query, &rows), 0);

@@ -21,7 +21,7 @@ static size_t memory_after(unsigned int count)
 					  .address = i % 2 ? totals + 16 + i % 2000 * 4 :
 							     SCENE_HEAP + i * 64 };
 	scene = open_scene("new", NULL, shots);
-	ck_assert_uint_eq(dws_report_event(scene.report, 0)->typed.samples, count);
+	ck_assert_uint_eq(dws_report_event(scene.report, 0)->typed->samples, count);
 	ck_assert_uint_eq(dws_report_event(scene.report, 0)->by_address, count / 2);
 	used = scene.report->arena.used;
 	close_scene(&scene);

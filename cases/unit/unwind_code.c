@@ -357,14 +357,14 @@ END_TEST
 
 static const char *inlined_at(uint64_t address)
 {
-	const struct dws_inlined *list, *again;
+	const char *const *list, *const *again;
 	size_t count;
 
 	ck_assert_int_eq(dws_maps_inlined(scene.maps, address, &list, &count), 0);
 	ck_assert(dws_maps_inlined(scene.maps, address, &again, &count) == 0 && again == list);
 	scene.frames[0] = '\0';
 	for (size_t i = 0; i < count; i++)
-		append("", list[i].symbol);
+		append("", list[i]);
 	return scene.frames;
 }
 

@@ -185,7 +185,7 @@ static bool check_reg(char *word, const struct dws_regs *regs, uint64_t *seen, F
 {
 	const char *name = strsep(&word, "=");
 	struct dws_reg reg = { .size = sizeof(reg) };
-	struct dws_reg_value value;
+	struct dws_reg_value value = { .size = sizeof(value) };
 	uint64_t expected, bits;
 	char *rest;
 	bool equal;

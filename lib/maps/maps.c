@@ -130,7 +130,7 @@ int dws_maps_locate(struct dws_maps *maps, uint64_t address, struct dws_location
 	return sized_out(location, &ours, sizeof(ours)) ? -EINVAL : result;
 }
 
-int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const struct dws_inlined **list,
+int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const char *const **list,
 		     size_t *count)
 {
 	struct dws_object *object = NULL;

@@ -43,7 +43,7 @@ struct name {
 struct answer {
 	uint64_t key;
 	size_t count;
-	struct dws_inlined list[];
+	const char *list[];
 };
 
 void inlined_cache_free(struct inlined_cache *cache)
@@ -175,8 +175,8 @@ static const struct answer *make_answer(struct dws_object *object, uint64_t pc)
 		return NULL;
 	answer->key = pc;
 	for (; call; call = call->outer) {
-		answer->list[answer->count].symbol = intern_name(object, call);
-		if (!answer->list[answer->count++].symbol)
+		answer->list[answer->count] = intern_name(object, call);
+		if (!answer->list[answer->count++])
 			return NULL;
 	}
 	if (object->debug.arena.failed || !table_add(&object->inlined.addresses, &answer->key))
@@ -184,8 +184,7 @@ static const struct answer *make_answer(struct dws_object *object, uint64_t pc)
 	return answer;
 }
 
-int object_inlined(struct dws_object *object, uint64_t pc, const struct dws_inlined **list,
-		   size_t *count)
+int object_inlined(struct dws_object *object, uint64_t pc, const char *const **list, size_t *count)
 {
 	const struct answer *answer = table_find(&object->inlined.addresses, pc);
 

@@ -20,7 +20,7 @@ struct inlined_cache {
 void inlined_cache_free(struct inlined_cache *cache);
 
 /* Innermost first. The list lives as long as the object. Fails with -ENOMEM. */
-must_check int object_inlined(struct dws_object *object, uint64_t pc,
-			      const struct dws_inlined **list, size_t *count);
+must_check int object_inlined(struct dws_object *object, uint64_t pc, const char *const **list,
+			      size_t *count);
 
 #endif

@@ -81,7 +81,6 @@ must_check int kernel_locate(struct kernel *kernel, struct dws_site *site, struc
 /* Likewise for data, which has a place only inside vmlinux. */
 must_check int kernel_locate_data(struct kernel *kernel, struct dws_site *site);
 must_check int kernel_inlined(struct kernel *kernel, const struct binary *binary,
-			      const struct dws_site *site, const struct dws_inlined **list,
-			      size_t *count);
+			      const struct dws_site *site, const char *const **list, size_t *count);
 
 #endif

@@ -114,7 +114,7 @@ void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uin
 }
 
 int kernel_inlined(struct kernel *kernel, const struct binary *binary, const struct dws_site *site,
-		   const struct dws_inlined **list, size_t *count)
+		   const char *const **list, size_t *count)
 {
 	struct dws_object_options options = {
 		.size = sizeof(options),

@@ -78,9 +78,9 @@ static void count_tally(struct dws_report *report, const struct tally *tally)
 	struct dws_report_event *event = &report->events.at[tally->event];
 	const struct sampled_code *code = tally->code;
 
-	counts_add(report, &event->total, tally);
+	counts_add(report, &report->total->at[tally->event], tally);
 	if (!tally->target->reason)
-		counts_add(report, &event->typed, tally);
+		counts_add(report, &report->typed->at[tally->event], tally);
 	else if (code->file && code->file->reason)
 		code->file->untyped += tally->samples;
 	if (code->shift == SHIFT_DONE)
@@ -104,8 +104,14 @@ static void note_untyped_file(struct dws_report *report, const struct sampled_fi
 static void sum_up(struct dws_report *report)
 {
 	list_events(report);
+	report->total = sums_new(report);
+	report->typed = sums_new(report);
 	if (report->arena.failed)
 		return;
+	for (size_t i = 0; i < report->events.count; i++) {
+		report->events.at[i].total = &report->total->at[i];
+		report->events.at[i].typed = &report->typed->at[i];
+	}
 	vec_for_each(tally, &report->tallies)
 		count_tally(report, *tally);
 	vec_for_each(file, &report->files)

@@ -126,6 +126,11 @@ struct conflict {
 	struct dws_sharing sharing;
 };
 
+struct dws_sums {
+	size_t count;
+	struct dws_counts at[]; /* by event */
+};
+
 struct dws_report {
 	struct dws_recording *recording;
 	struct dws_report_options options; /* the lists are valid only while reading */
@@ -137,6 +142,7 @@ struct dws_report {
 	VEC(struct tally *) tallies;
 	VEC(struct conflict *) conflicts;
 	VEC(struct dws_report_event) events;
+	struct dws_sums *total, *typed; /* what the events point into */
 	VEC(struct dws_note) notes;
 
 	VEC(struct addressed_sample) batch;
@@ -220,7 +226,7 @@ struct grouping {
 struct summed_row {
 	uint64_t key;
 	struct dws_row row;
-	struct dws_counts *counts, *before;
+	struct dws_sums *counts, *before;
 	double rank;
 	size_t serial;
 };
@@ -231,7 +237,7 @@ enum row_order {
 };
 
 /* One for each event, or NULL. */
-struct dws_counts *counts_new(struct dws_report *report);
+struct dws_sums *sums_new(struct dws_report *report);
 void counts_add(const struct dws_report *report, struct dws_counts *sum, const struct tally *tally);
 /* Fills the fields of @keys. Returns what tells the row apart: with @by_name, in any build. */
 uint64_t describe_tally(struct dws_report *report, const struct tally *tally, uint32_t keys,

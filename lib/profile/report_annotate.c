@@ -119,8 +119,8 @@ static int list_access(const struct dws_access *access, void *context)
 	return 0;
 }
 
-static void list_samples(struct listing *listing, struct dws_counts *counts,
-			 struct dws_counts *elsewhere)
+static void list_samples(struct listing *listing, struct dws_sums *counts,
+			 struct dws_sums *elsewhere)
 {
 	const struct function *function = listing->function;
 	struct dws_report *report = listing->rows.report;
@@ -133,9 +133,9 @@ static void list_samples(struct listing *listing, struct dws_counts *counts,
 		if (code.file != function->file || code.pc < function->range.start ||
 		    code.pc >= function->range.end)
 			continue;
-		counts_add(report, &counts[tally.event], &tally);
+		counts_add(report, &counts->at[tally.event], &tally);
 		if (tally.target->reason && !tally.target->op) {
-			counts_add(report, &elsewhere[tally.event], &tally);
+			counts_add(report, &elsewhere->at[tally.event], &tally);
 			continue;
 		}
 		/* One row for an instruction, whichever alias and half of an update was sampled. */
@@ -153,7 +153,7 @@ static int annotate(struct dws_report *report, const struct function *function,
 		    const struct dws_annotation **result, struct dws_error *error)
 {
 	struct listing listing = { function, .rows.report = report };
-	struct dws_counts *counts = counts_new(report), *elsewhere = counts_new(report);
+	struct dws_sums *counts = sums_new(report), *elsewhere = sums_new(report);
 	struct dws_annotation annotation = { function->symbol, function->file->name,
 					     function->range.start, counts,
 					     .elsewhere = elsewhere };

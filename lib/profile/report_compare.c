@@ -40,17 +40,17 @@ static const struct sampled_type *counterpart(const struct dws_report *baseline,
 }
 
 /* A baseline's @counts, which may be NULL, in the order of the report's events. */
-static const struct dws_counts *translate(struct dws_report *report,
-					  const struct dws_report *baseline,
-					  const struct dws_counts *counts)
+static const struct dws_sums *translate(struct dws_report *report,
+					const struct dws_report *baseline,
+					const struct dws_sums *counts)
 {
-	struct dws_counts *ours = counts_new(report);
+	struct dws_sums *ours = sums_new(report);
 
 	for (size_t i = 0; ours && counts && i < report->events.count; i++) {
 		int old = dws_report_baseline_event(report, i, baseline);
 
 		if (old >= 0)
-			ours[i] = counts[old];
+			ours->at[i] = counts->at[old];
 	}
 	return ours;
 }
@@ -64,7 +64,7 @@ static void add_removed(struct dws_report *report, const struct dws_report *base
 	if (!field)
 		return;
 	field->before = translate(report, baseline, old->counts);
-	field->counts = field->spanned = counts_new(report);
+	field->counts = field->spanned = sums_new(report);
 	field->code = &no_rows;
 	field->old_offset = old->offset;
 	field->removed = true;

@@ -10,7 +10,7 @@
 /* The samples in one member. Its key comes from the indexes that lead to it. */
 struct node {
 	uint64_t key;
-	struct dws_counts *counts;
+	struct dws_sums *counts;
 	struct grouping code; /* of the samples that end here */
 	bool has_inner;
 };
@@ -23,7 +23,7 @@ struct builder {
 	struct table node_table;
 	VEC(struct node *) nodes;
 	struct grouping lines, embedders;
-	const struct dws_counts *no_counts;
+	const struct dws_sums *no_counts;
 };
 
 static const struct dws_rows no_rows;
@@ -35,7 +35,7 @@ static struct node *node_of(struct builder *builder, uint64_t key)
 
 	if (node)
 		return node;
-	entry = (struct node){ key, counts_new(report), .code.report = report };
+	entry = (struct node){ key, sums_new(report), .code.report = report };
 	node = entry.counts ? report_intern(report, &builder->node_table, &entry, sizeof(entry)) :
 			      NULL;
 	if (node)
@@ -52,7 +52,7 @@ static void count_in_members(struct builder *builder, const struct tally *tally,
 	for (; node; link++) {
 		if (link->index == LINK_ELEMENT)
 			continue;
-		counts_add(builder->report, &node->counts[tally->event], tally);
+		counts_add(builder->report, &node->counts->at[tally->event], tally);
 		if (link->index == LINK_END) {
 			grouping_add_by_keys(&node->code, tally, CODE_KEYS);
 			return;
@@ -226,7 +226,7 @@ static void add_members(struct builder *builder, const struct scope *scope)
 /* A copy of several members counts for the first. This keeps the others from looking unused. */
 static void count_spanned(struct builder *builder, struct dws_field *field)
 {
-	struct dws_counts *spanned = NULL;
+	struct dws_sums *spanned = NULL;
 
 	vec_for_each(tally, &builder->report->tallies) {
 		const struct link *link = target_link((*tally)->target, builder->type);
@@ -234,9 +234,9 @@ static void count_spanned(struct builder *builder, struct dws_field *field)
 		if (!link || field->offset <= link->offset ||
 		    field->offset >= link->offset + (*tally)->target->size)
 			continue;
-		if (!spanned && !(field->spanned = spanned = counts_new(builder->report)))
+		if (!spanned && !(field->spanned = spanned = sums_new(builder->report)))
 			return;
-		counts_add(builder->report, &spanned[(*tally)->event], *tally);
+		counts_add(builder->report, &spanned->at[(*tally)->event], *tally);
 	}
 }
 
@@ -260,7 +260,7 @@ void layout_build(struct dws_report *report, const struct sampled_type *type,
 				   layout,
 				   .lines.report = report,
 				   .embedders.report = report,
-				   .no_counts = counts_new(report) };
+				   .no_counts = sums_new(report) };
 	struct node *root = node_of(&builder, ROOT_KEY);
 
 	*layout = (struct layout){ .whole = { type->name, type->key, type->type->size,

@@ -5,9 +5,20 @@
 
 #define ALL_KEYS (2 * DWS_KEY_REASON - 1)
 
-struct dws_counts *counts_new(struct dws_report *report)
+struct dws_sums *sums_new(struct dws_report *report)
 {
-	return arena_new(&report->arena, struct dws_counts, report->events.count ?: 1);
+	size_t count = report->events.count;
+	struct dws_sums *sums =
+		arena_alloc(&report->arena, 1, sizeof(*sums) + count * sizeof(*sums->at));
+
+	if (sums)
+		sums->count = count;
+	return sums;
+}
+
+const struct dws_counts *dws_sums_at(const struct dws_sums *sums, size_t nth)
+{
+	return sums && nth < sums->count ? &sums->at[nth] : NULL;
 }
 
 static uint64_t weight_of(const struct dws_report *report, const struct tally *tally)
@@ -151,8 +162,7 @@ struct summed_row *grouping_row(struct grouping *grouping, uint64_t key, const s
 
 	if (sum)
 		return sum;
-	entry = (struct summed_row){ key, *row, counts_new(report),
-				     .serial = grouping->rows.count };
+	entry = (struct summed_row){ key, *row, sums_new(report), .serial = grouping->rows.count };
 	entry.row.counts = entry.counts;
 	sum = entry.counts ? report_intern(report, &grouping->table, &entry, sizeof(entry)) : NULL;
 	if (sum)
@@ -167,7 +177,7 @@ void grouping_add(struct grouping *grouping, uint64_t key, const struct dws_row 
 
 	if (!sum)
 		return;
-	counts_add(grouping->report, &sum->counts[tally->event], tally);
+	counts_add(grouping->report, &sum->counts->at[tally->event], tally);
 	sum->row.false_sharing |= row->false_sharing;
 }
 
@@ -180,15 +190,14 @@ void grouping_add_by_keys(struct grouping *grouping, const struct tally *tally, 
 }
 
 /* Events have units of their own, so only their shares can be added. */
-static double rank_of(const struct dws_report *report, const struct dws_counts *counts,
-		      size_t event)
+static double rank_of(const struct dws_report *report, const struct dws_sums *counts, size_t event)
 {
 	double rank = 0;
 
 	for (size_t i = 0; i < report->events.count; i++)
 		if (event == DWS_ALL_EVENTS || event == i)
-			rank += (double)counts[i].weight /
-				(double)(report->events.at[i].total.weight ?: 1);
+			rank += (double)counts->at[i].weight /
+				(double)(report->total->at[i].weight ?: 1);
 	return rank;
 }
 
@@ -277,15 +286,15 @@ static void add_before(struct grouping *grouping, const struct dws_report_query 
 		key = describe_tally(baseline, *tally, query->keys, true, &row);
 		row.false_sharing = false;
 		sum = grouping_row(grouping, key, &row);
-		if (sum && (sum->before || (sum->before = counts_new(report))))
-			counts_add(baseline, &sum->before[event], *tally);
+		if (sum && (sum->before || (sum->before = sums_new(report))))
+			counts_add(baseline, &sum->before->at[event], *tally);
 	}
 }
 
 static void add_baseline(struct grouping *grouping, const struct dws_report_query *query)
 {
 	struct dws_report *report = grouping->report;
-	const struct dws_counts *none = counts_new(report);
+	const struct dws_sums *none = sums_new(report);
 
 	if (query->type)
 		select_types(query->baseline, query->type);

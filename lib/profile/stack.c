@@ -37,7 +37,7 @@ static int no_memory(struct walk *walk)
 static int show_inlined(struct walk *walk, const struct dws_site *site, const struct binary *binary)
 {
 	struct dws_recording *recording = walk->recording;
-	const struct dws_inlined *list = NULL;
+	const char *const *list = NULL;
 	struct dws_site frame = *site;
 	size_t count = 0;
 	int result;
@@ -52,7 +52,7 @@ static int show_inlined(struct walk *walk, const struct dws_site *site, const st
 	frame.inlined = true;
 	frame.symbol_offset = 0;
 	for (size_t i = 0; i < count && !result; i++) {
-		frame.symbol = list[i].symbol;
+		frame.symbol = list[i];
 		result = walk->visit(&frame, walk->context);
 	}
 	return result;

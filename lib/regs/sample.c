@@ -79,6 +79,7 @@ bool regs_read(const struct dws_regs *regs, const struct arch_reg *reg, struct d
 int dws_regs_value(const struct dws_regs *regs, unsigned int perf, struct dws_reg_value *value)
 {
 	const struct arch_reg *reg;
+	struct dws_reg_value found = { 0 };
 	struct dws_regs ours;
 
 	if (regs_in(&ours, regs))
@@ -86,5 +87,5 @@ int dws_regs_value(const struct dws_regs *regs, unsigned int perf, struct dws_re
 	reg = arch_reg_by_perf(arch_of(ours.arch), perf);
 	if (!reg)
 		return -ENOENT;
-	return regs_read(&ours, reg, value) ? 0 : -ENODATA;
+	return regs_read(&ours, reg, &found) ? sized_out(value, &found, sizeof(found)) : -ENODATA;
 }

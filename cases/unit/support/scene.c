@@ -176,9 +176,9 @@ static void put_row(FILE *out, const struct dws_row *row)
 		put_word(out, start, words[i]);
 	snprintf(id, sizeof(id), "%" PRId32, row->tid ?: row->pid);
 	put_word(out, start, row->tid || row->pid ? id : NULL);
-	fprintf(out, "=%" PRIu64, row->counts->weight);
+	fprintf(out, "=%" PRIu64, dws_sums_at(row->counts, 0)->weight);
 	if (row->before)
-		fprintf(out, "<%" PRIu64, row->before->weight);
+		fprintf(out, "<%" PRIu64, dws_sums_at(row->before, 0)->weight);
 }
 
 const char *rows_as_text(const struct dws_rows *rows)

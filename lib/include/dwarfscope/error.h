@@ -6,7 +6,7 @@
 #ifndef DWARFSCOPE_ERROR_H
 #define DWARFSCOPE_ERROR_H
 
-/* Its size never changes. */
+/* The caller allocates it, and its size never changes. A longer message is cut. */
 struct dws_error {
 	int code;	    /* what the function returned */
 	char message[1020]; /* one line that names the file and the cause; may hold any bytes */

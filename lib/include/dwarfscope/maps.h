@@ -21,7 +21,7 @@ struct dws_files;
 
 struct dws_files_options {
 	size_t size;
-	const char *debug_path; /* folders of separate debug files, colon-separated; or NULL */
+	const char *debug_path; /* folders of debug files, colon-separated; or NULL. Copied. */
 	/* Told once of each needed file that cannot be used, and why. May be NULL. */
 	void (*warn)(const char *message, void *context);
 	void *context;
@@ -29,10 +29,10 @@ struct dws_files_options {
 
 /* @options may be NULL. Fails with -EINVAL or -ENOMEM. */
 int dws_files_new(const struct dws_files_options *options, struct dws_files **files);
-/* Free its address spaces first. */
+/* Free its address spaces first. Like all functions that free or close, it accepts NULL. */
 void dws_files_free(struct dws_files *files);
 
-/* The mappings of one process, which all of its threads share. */
+/* The mappings of one sampled process. Using them is using their files: one thread at a time. */
 struct dws_maps;
 
 /* An empty address space, as after exec. Fails with -ENOMEM. */
@@ -81,16 +81,12 @@ struct dws_location {
  */
 int dws_maps_locate(struct dws_maps *maps, uint64_t address, struct dws_location *location);
 
-struct dws_inlined {
-	const char *symbol; /* demangled; never NULL */
-};
-
 /*
- * The functions that were inlined at @address, innermost first, from the file's debug info; none
- * where it has none. For a return address, pass the byte before it. The list lives as long as the
- * files. Fails with -ENOMEM.
+ * The demangled names of the functions that were inlined at @address, innermost first, from the
+ * file's debug info; none where it has none. For a return address, pass the byte before it. The
+ * list lives as long as the files. Fails with -ENOMEM.
  */
-int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const struct dws_inlined **list,
+int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const char *const **list,
 		     size_t *count);
 
 #ifdef __cplusplus

@@ -21,7 +21,7 @@ struct dws_type;
 
 struct dws_object_options {
 	size_t size;
-	const char *debug_path; /* folders of separate debug files, colon-separated; or NULL */
+	const char *debug_path; /* folders of debug files, colon-separated; or NULL. Copied. */
 	/* Told of debug info that is missing or unreadable in part. May be NULL. */
 	void (*warn)(const char *message, void *context);
 	void *context;

@@ -46,12 +46,12 @@ struct dws_recording_info {
 const struct dws_recording_info *dws_recording_info(const struct dws_recording *recording);
 
 enum dws_event_kind {
-	DWS_EVENT_COUNTER,    /* of a PMU */
-	DWS_EVENT_CLOCK,      /* cpu-clock, task-clock */
-	DWS_EVENT_PAGE_FAULT, /* also alignment and emulation faults */
-	DWS_EVENT_BREAKPOINT,
-	DWS_EVENT_SPE,	    /* Arm's Statistical Profiling Extension */
-	DWS_EVENT_SOFTWARE, /* other software events, and tracepoints */
+	DWS_EVENT_COUNTER = 0,	  /* of a PMU */
+	DWS_EVENT_CLOCK = 1,	  /* cpu-clock, task-clock */
+	DWS_EVENT_PAGE_FAULT = 2, /* also alignment and emulation faults */
+	DWS_EVENT_BREAKPOINT = 3,
+	DWS_EVENT_SPE = 4,	/* Arm's Statistical Profiling Extension */
+	DWS_EVENT_SOFTWARE = 5, /* other software events, and tracepoints */
 };
 
 struct dws_event {
@@ -71,37 +71,37 @@ const struct dws_event *dws_recording_event(const struct dws_recording *recordin
 /* In each of these, 0 is "not known". */
 enum dws_memory_op {
 	DWS_MEMORY_LOAD = 1,
-	DWS_MEMORY_STORE,
-	DWS_MEMORY_PREFETCH,
-	DWS_MEMORY_EXEC
+	DWS_MEMORY_STORE = 2,
+	DWS_MEMORY_PREFETCH = 3,
+	DWS_MEMORY_EXEC = 4
 };
 
 enum dws_memory_level {
 	DWS_LEVEL_L1 = 1,
-	DWS_LEVEL_LFB, /* a miss of L1 whose line was already on its way */
-	DWS_LEVEL_L2,
-	DWS_LEVEL_L3,
-	DWS_LEVEL_L4,
-	DWS_LEVEL_CACHE, /* some cache, such as another socket's */
-	DWS_LEVEL_RAM,
-	DWS_LEVEL_PMEM,
-	DWS_LEVEL_CXL,
-	DWS_LEVEL_IO,
-	DWS_LEVEL_UNCACHED
+	DWS_LEVEL_LFB = 2, /* a miss of L1 whose line was already on its way */
+	DWS_LEVEL_L2 = 3,
+	DWS_LEVEL_L3 = 4,
+	DWS_LEVEL_L4 = 5,
+	DWS_LEVEL_CACHE = 6, /* some cache, such as another socket's */
+	DWS_LEVEL_RAM = 7,
+	DWS_LEVEL_PMEM = 8,
+	DWS_LEVEL_CXL = 9,
+	DWS_LEVEL_IO = 10,
+	DWS_LEVEL_UNCACHED = 11
 };
 
 enum dws_snoop {
 	DWS_SNOOP_NONE = 1,
-	DWS_SNOOP_MISS,
-	DWS_SNOOP_HIT,
-	DWS_SNOOP_FORWARD,
-	DWS_SNOOP_HITM, /* another core held the line modified */
-	DWS_SNOOP_PEER	/* Arm: it came from another core's cache, modified or not */
+	DWS_SNOOP_MISS = 2,
+	DWS_SNOOP_HIT = 3,
+	DWS_SNOOP_FORWARD = 4,
+	DWS_SNOOP_HITM = 5, /* another core held the line modified */
+	DWS_SNOOP_PEER = 6  /* Arm: it came from another core's cache, modified or not */
 };
 
 enum dws_tlb {
 	DWS_TLB_HIT = 1,
-	DWS_TLB_MISS
+	DWS_TLB_MISS = 2
 };
 
 /* PERF_SAMPLE_DATA_SRC, decoded. */

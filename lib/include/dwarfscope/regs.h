@@ -91,6 +91,7 @@ struct dws_regs {
 };
 
 struct dws_reg_value {
+	size_t size;
 	uint64_t low;
 	uint64_t high; /* 0 up to 64 bits */
 };

@@ -10,17 +10,18 @@ extern "C" {
 #endif
 
 /*
- * One thread at a time may use a report. The library allocates all structs here but the options
- * and the query, and may add fields at their ends. They live until the report is freed; those that
- * were made with a baseline also need the baseline.
+ * One thread at a time may use a report, its recording and any report that is its baseline. The
+ * library allocates all structs here but the options and the query, and may add fields at their
+ * ends. They live until the report is freed; those that were made with a baseline also need the
+ * baseline.
  */
 struct dws_report;
 
 enum dws_weight {
-	DWS_WEIGHT_AUTO, /* latency for an event whose samples have it, else period */
-	DWS_WEIGHT_PERIOD,
-	DWS_WEIGHT_LATENCY,
-	DWS_WEIGHT_SAMPLES
+	DWS_WEIGHT_AUTO = 0, /* latency for an event whose samples have it, else period */
+	DWS_WEIGHT_PERIOD = 1,
+	DWS_WEIGHT_LATENCY = 2,
+	DWS_WEIGHT_SAMPLES = 3
 };
 
 struct dws_report_options {
@@ -49,10 +50,7 @@ uint32_t dws_report_cache_line(const struct dws_report *report);
 /* The @nth note, from 0, on debug info that was missing; NULL when there are no more. */
 const struct dws_note *dws_report_note(const struct dws_report *report, size_t nth);
 
-/*
- * Sums over samples of one event. Its size never changes: each `counts` below is an array, with an
- * element for each of dws_report_event().
- */
+/* Sums over samples of one event. */
 struct dws_counts {
 	uint64_t samples;
 	uint64_t weight;
@@ -64,10 +62,16 @@ struct dws_counts {
 	uint64_t hitm;		/* of those: HitM, or on Arm from a peer's cache */
 };
 
+/* The counts of each event in some part of a profile. */
+struct dws_sums;
+
+/* Those of the @nth of dws_report_event(); NULL if there is none, or @sums is NULL. */
+const struct dws_counts *dws_sums_at(const struct dws_sums *sums, size_t nth);
+
 struct dws_report_event {
 	const char *name;
 	enum dws_weight weight; /* never DWS_WEIGHT_AUTO */
-	struct dws_counts total, typed;
+	const struct dws_counts *total, *typed;
 	/* Numbers of samples */
 	uint64_t shifted;    /* given to the preceding access */
 	uint64_t in_doubt;   /* left on an access, as several paths lead there */
@@ -103,8 +107,8 @@ enum dws_key {
 
 /* A text that is not known is NULL. */
 struct dws_row {
-	const struct dws_counts *counts;
-	const struct dws_counts *before; /* the baseline's, by this report's events; or NULL */
+	const struct dws_sums *counts;
+	const struct dws_sums *before; /* the baseline's, by this report's events; or NULL */
 	const char *type;
 	uint64_t type_id, type_size;
 	uint64_t offset;
@@ -166,12 +170,12 @@ struct dws_field {
 	uint64_t offset, size;
 	uint32_t bit_offset, bit_size; /* as in struct dws_member; a hole may have them too */
 	unsigned int depth;
-	bool expanded;			  /* has samples inside, so its own members follow */
-	const struct dws_counts *counts;  /* with those of its own members */
-	const struct dws_counts *spanned; /* accesses that count for a neighbour but cover it too */
-	const struct dws_rows *code;	  /* by DWS_KEY_SYM, DWS_KEY_SRCLINE and DWS_KEY_OP */
+	bool expanded;			/* has samples inside, so its own members follow */
+	const struct dws_sums *counts;	/* with those of its own members */
+	const struct dws_sums *spanned; /* accesses that count for a neighbour but cover it too */
+	const struct dws_rows *code;	/* by DWS_KEY_SYM, DWS_KEY_SRCLINE and DWS_KEY_OP */
 	/* With a baseline. What only the baseline has comes last. */
-	const struct dws_counts *before;
+	const struct dws_sums *before;
 	uint64_t old_offset;
 	bool added, removed;
 };
@@ -180,7 +184,7 @@ struct dws_layout {
 	const char *type;
 	uint64_t type_id, size;
 	const char *object; /* one that defines it */
-	const struct dws_counts *counts;
+	const struct dws_sums *counts;
 	size_t field_count;
 	const struct dws_field *const *fields;
 	const struct dws_rows *lines;	  /* by DWS_KEY_TYPECLN, in order: those with samples */
@@ -189,7 +193,7 @@ struct dws_layout {
 	size_t sharing_count;
 	const struct dws_sharing *const *sharing;
 	/* NULL and 0 unless the baseline has samples in a type of this name. */
-	const struct dws_counts *before;
+	const struct dws_sums *before;
 	uint64_t old_size;
 };
 
@@ -206,8 +210,8 @@ int dws_report_layout(struct dws_report *report, uint64_t type_id, struct dws_re
 struct dws_annotation {
 	const char *symbol, *object;
 	uint64_t address;
-	const struct dws_counts *counts;
-	const struct dws_counts *elsewhere; /* the part that is at no access */
+	const struct dws_sums *counts;
+	const struct dws_sums *elsewhere; /* the part that is at no access */
 	/* In address order, with or without samples; by symoff, srcline, op, typeoff and reason. */
 	const struct dws_rows *accesses;
 };

@@ -12,26 +12,26 @@ extern "C" {
 #endif
 
 enum dws_access_kind {
-	DWS_ACCESS_LOAD,
-	DWS_ACCESS_STORE,
-	DWS_ACCESS_UPDATE
+	DWS_ACCESS_LOAD = 0,
+	DWS_ACCESS_STORE = 1,
+	DWS_ACCESS_UPDATE = 2
 };
 
 enum dws_status {
-	DWS_STATUS_TYPED,
-	DWS_STATUS_AMBIGUOUS,
-	DWS_STATUS_FRAME,    /* a saved register, the return address, the argument area */
-	DWS_STATUS_CONSTANT, /* a literal, a jump table, the GOT */
-	DWS_STATUS_UNKNOWN
+	DWS_STATUS_TYPED = 0,
+	DWS_STATUS_AMBIGUOUS = 1,
+	DWS_STATUS_FRAME = 2,	 /* a saved register, the return address, the argument area */
+	DWS_STATUS_CONSTANT = 3, /* a literal, a jump table, the GOT */
+	DWS_STATUS_UNKNOWN = 4
 };
 
 enum dws_storage {
-	DWS_STORAGE_NONE,
-	DWS_STORAGE_POINTER,
-	DWS_STORAGE_STACK,
-	DWS_STORAGE_GLOBAL,
-	DWS_STORAGE_TLS,
-	DWS_STORAGE_PERCPU
+	DWS_STORAGE_NONE = 0,
+	DWS_STORAGE_POINTER = 1,
+	DWS_STORAGE_STACK = 2,
+	DWS_STORAGE_GLOBAL = 3,
+	DWS_STORAGE_TLS = 4,
+	DWS_STORAGE_PERCPU = 5
 };
 
 /* The words of `dwarfscope types`. DWS_STORAGE_NONE and values out of range give NULL. */
@@ -69,8 +69,8 @@ struct dws_access {
 
 struct dws_types_options {
 	size_t size;
-	unsigned int jobs; /* threads for a whole file; 0 for one on each core */
 	bool explain;
+	unsigned int jobs; /* threads for a whole file; 0 for one on each core */
 };
 
 /*

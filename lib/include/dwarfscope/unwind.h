@@ -14,9 +14,9 @@ extern "C" {
 
 enum dws_address_kind {
 	/* Where the code was interrupted, by the sample or by a signal; or a signal trampoline. */
-	DWS_ADDRESS_EXACT,
+	DWS_ADDRESS_EXACT = 0,
 	/* Follows a call, so the function and the line are those of the byte before it. */
-	DWS_ADDRESS_RETURN
+	DWS_ADDRESS_RETURN = 1
 };
 
 /* The library allocates it, and may add fields at the end. */
@@ -30,16 +30,16 @@ struct dws_frame {
 	bool guessed; /* found without CFI: from the callee's code, or its frame pointer */
 };
 
-/* Why the last frame has no caller. The set may grow. */
+/* Why the last frame has no caller. */
 enum dws_stop {
-	DWS_STOP_OUTERMOST,   /* the stack is complete */
-	DWS_STOP_STACK_END,   /* the caller's frame is not among the sampled bytes */
-	DWS_STOP_NO_MAPPING,  /* nothing is mapped at the address */
-	DWS_STOP_NO_OBJECT,   /* what is mapped there is no readable ELF file of this ABI */
-	DWS_STOP_NO_CFI,      /* the file does not describe the frame */
-	DWS_STOP_NO_REGISTER, /* a register that it takes was not sampled, or not saved */
-	DWS_STOP_BAD_FRAME,   /* the CFI is broken, or leads down the stack or in a circle */
-	DWS_STOP_MAX_FRAMES
+	DWS_STOP_OUTERMOST = 0,	  /* the stack is complete */
+	DWS_STOP_STACK_END = 1,	  /* the caller's frame is not among the sampled bytes */
+	DWS_STOP_NO_MAPPING = 2,  /* nothing is mapped at the address */
+	DWS_STOP_NO_OBJECT = 3,	  /* what is mapped there is no readable ELF file of this ABI */
+	DWS_STOP_NO_CFI = 4,	  /* the file does not describe the frame */
+	DWS_STOP_NO_REGISTER = 5, /* a register that it takes was not sampled, or not saved */
+	DWS_STOP_BAD_FRAME = 6,	  /* the CFI is broken, or leads down the stack or in a circle */
+	DWS_STOP_MAX_FRAMES = 7
 };
 
 /* Such as "stack_end". NULL for a value out of range. */
@@ -53,8 +53,7 @@ struct dws_sample {
 };
 
 enum dws_unwind_flag {
-	/* Have libdwfl evaluate the CFI for each frame: the slow reference, with the same results.
-	 */
+	/* Have libdwfl evaluate each frame's CFI: the slow reference, with the same results. */
 	DWS_UNWIND_LIBDWFL = 1 << 0,
 	/* End the stack at a frame without CFI, rather than guess its caller. */
 	DWS_UNWIND_CFI_ONLY = 1 << 1
@@ -76,7 +75,7 @@ typedef int dws_frame_fn(const struct dws_frame *frame, void *context);
 /*
  * Walks the stack of a sample, taken in any thread of the process that @maps describes. A stack
  * that ends early is no failure: @stop tells why. Fails with -EINVAL or -ENOMEM. @options may be
- * NULL.
+ * NULL. It fills the caches of the files of @maps, so only one thread at a time may use those.
  */
 int dws_unwind(struct dws_maps *maps, const struct dws_sample *sample,
 	       const struct dws_unwind_options *options, dws_frame_fn *visit, void *context,
