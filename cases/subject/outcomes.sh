@@ -22,18 +22,42 @@ record base '' 'regs/a@gcc|pass||' 'types/b@clang|pass|XFAIL 2|failed: x\nfailed
 record patched '' 'regs/a@gcc|fail|exit status 1|failed: lr\nBROKEN: lr\n' \
 	'types/b@clang|pass|XPASS 1 point|failed: x\n' 'types/b@gcc|pass|XFAIL 1|failed: x\n' \
 	'unwind/c@gcc|skip|no unwinder|' 'unwind/d@gcc|pass||'
-record partial '"case": "regs",' 'regs/a@gcc|pass||'
 record late '' 'regs/a@gcc|fail|TIMEOUT|'
 record panicked '"errors": ["a panic"],'
 
-succeeds "$outcomes" expect "$temporary/base" "$temporary/expected"
-succeeds grep -v '^#' "$temporary/expected"
-[ "$output" = $'version 1\ntypes/b@* x\ntypes/b@clang y' ] || fail 'the wrong expected failures'
-for refused in 'partial:only part' 'late:did not finish' 'panicked:broke: a panic' 'none:run.json'; do
-	fails "$outcomes" expect "$temporary/${refused%%:*}" "$temporary/refused"
+# listed TEST...: all the tests that there are.
+listed() {
+	printf '%s ./runner\n' "$@" >"$temporary/tests"
+}
+
+# renews RUN LINE...: after that run, the expected failures are those lines.
+renews() {
+	succeeds "$outcomes" expect "$temporary/$1" "$temporary/tests" "$temporary/expected"
+	succeeds grep -v '^#' "$temporary/expected"
+	[ "$output" = "$(printf '%s\n' 'version 1' "${@:2}")" ] || fail 'the wrong expected failures'
+}
+
+listed regs/a@gcc types/b@{gcc,clang} unwind/{c,d}@gcc
+renews base 'types/b@* x' 'types/b@clang y'
+
+# A test that is left out or skipped keeps its lines, also those that it shared with one that ran.
+listed regs/a@gcc types/{b,a}@{gcc,clang} unwind/{c,d}@gcc
+record new '' 'types/a@clang|fail||failed: z z\nBROKEN: z z\n' 'types/a@gcc|fail||failed: z z\nBROKEN: z z\n'
+renews new 'types/a@* z z' 'types/b@* x' 'types/b@clang y'
+record variant '' 'types/a@gcc|skip|no typeoff|' 'types/b@gcc|pass|XPASS 1 point|'
+renews variant 'types/a@* z z' 'types/b@clang x' 'types/b@clang y'
+# One that has gone loses them.
+listed types/b@{gcc,clang}
+renews base 'types/b@* x' 'types/b@clang y'
+
+for refused in 'late:did not finish' 'panicked:broke: a panic' 'none:run.json'; do
+	fails "$outcomes" expect "$temporary/${refused%%:*}" "$temporary/tests" "$temporary/refused"
 	says "${refused#*:}"
 	[ ! -e "$temporary/refused" ] || fail 'a refused run was written'
 done
+echo 'version 2' >"$temporary/newer"
+fails "$outcomes" expect "$temporary/base" "$temporary/tests" "$temporary/newer"
+says "newer: the first line is not 'version 1'"
 
 # compared RUN BASE-RUN
 compared() {

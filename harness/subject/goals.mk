@@ -6,12 +6,14 @@ ifndef COLLECTION
 OUTCOMES := $(O)/bin/perf-outcomes
 OUTCOMES_OBJS := $(call objects,$(wildcard harness/subject/outcomes/*.c))
 $(OUTCOMES_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
-$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/support.c)
+$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/support.c \
+		harness/guest/testlist.c)
 	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)))
 $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES))
 ready-tools: $(OUTCOMES)
 
 PERF_PACKAGES := flex bison rsync
+PACKAGES.perf-source += mmdebstrap debian-archive-keyring xz-utils
 DOWNLOADS.perf-selftest += perf-selftest-setup
 INCLUDES.expected-failures += gate
 SETTINGS += SUBJECT PERF_TESTS PERF_FLAGS PERF_COMMIT
@@ -23,7 +25,11 @@ $(PERF_TREE)/packages:
 	$(call say,FETCH,the sources of perf from Debian sid)
 	$(Q)scripts/cached $(@D) harness/peer/fetch-source
 
-.PHONY: perf-selftest-setup perf-selftest expected-failures
+.PHONY: perf-source perf-selftest-setup perf-selftest expected-failures
+## perf-source: fetch the sources of the newest perf into the cache, and print their path, for KSRC=
+perf-source: $(PERF_TREE)/packages
+	@echo $(PERF_TREE)
+
 perf-selftest-setup:
 	$(Q)$(MAKE) setup SETUP_FOR=guest ARCH=arm64 SUBJECT=perf
 	$(if $(KSRC),,$(Q)$(MAKE) $(PERF_TREE)/packages)
@@ -33,10 +39,10 @@ perf-selftest: $(if $(KSRC),,$(PERF_TREE)/packages)
 	$(Q)env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL KSRC $(SETTINGS)) O=$(O) \
 		cases/subject/patches.sh $(call quote,$(or $(KSRC),$(PERF_TREE)))
 
-## expected-failures ARCH=: write what the last `make check SUBJECT=perf` failed as expected
+## expected-failures ARCH=: expect what the last `make check SUBJECT=perf` failed; other tests keep theirs
 expected-failures: $(OUTCOMES)
 	$(Q)$(foreach a,$(ARCHES),$(OUTCOMES) expect $(O)/perf/results/$(a) \
-		$(call expected_failures,$(a)) &&) :
+		$(O)/perf/$(a)/kselftest/dwarfscope/tests $(call expected_failures,$(a)) &&) :
 expected_failures = harness/subject/expected/$(1).txt
 ARCH_GOALS += expected-failures
 
@@ -156,7 +162,7 @@ UNLISTED_ARCHES := $(foreach a,$(ARCHES),$(if $(wildcard $(call expected_failure
 perf-summary: $(OUTCOMES)
 	$(Q)$(foreach a,$(if $(COMPARING),,$(UNLISTED_ARCHES)),echo "$(a): there is no" \
 		"$(call expected_failures,$(a)), so every point that perf fails is a failure." \
-		"Add BASE=, or write the file after a whole run: $(call update_command,$(a))";)
+		"Add BASE=, or write the file: $(call update_command,$(a))";)
 	$(Q)status=0; $(foreach run,$(GUEST_RUNS),$(OUTCOMES) report $(call results_dir,$(run)) \
 		'$(call update_command,$(call arch_of,$(run)))' || status=1;) exit $$status
 

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Writes the lists of failures that perf-runner reads: the expected ones, and those of the base. */
+#include <fnmatch.h>
 #include <stdio.h>
 
+#include "harness/guest/testlist.h"
 #include "harness/subject/outcomes/outcomes.h"
 
-#define VERSION_LINE "version 1\n"
+#define FORMAT_LINE "version 1"
 
 static const char *all_variants(const struct result *result)
 {
@@ -42,17 +44,64 @@ static void put_failures(GString *out, const struct record *record)
 	}
 }
 
-bool write_expected(const struct record *record, const char *path, GError **error)
+/* The lines after the version. A file that is not there yet lists nothing. */
+static char **read_expected(const char *path, GError **error)
 {
-	g_autoptr(GString) out = g_string_new(VERSION_LINE);
+	g_auto(GStrv) lines = NULL;
 
-	if (record->partial)
-		return fail(error, "%s: only part of the tests ran; run them all first",
-			    record->arch);
+	if (!g_file_test(path, G_FILE_TEST_EXISTS))
+		return g_new0(char *, 1);
+	lines = read_lines(path, error);
+	if (!lines)
+		return NULL;
+	if (g_strcmp0(lines[0], FORMAT_LINE) != 0) {
+		fail(error, "%s: the first line is not '" FORMAT_LINE "'", path);
+		return NULL;
+	}
+	return g_strdupv(lines + 1);
+}
+
+static void fail_as_listed(const struct result *result, char *const *lines)
+{
+	for (; *lines; lines++) {
+		g_auto(GStrv) fields = g_strsplit(*lines, " ", 2);
+
+		if (g_strv_length(fields) == 2 && !fnmatch(fields[0], result->name, 0))
+			g_ptr_array_add(result->failed, g_strdup(fields[1]));
+	}
+}
+
+/* A test of @list that was left out or skipped is taken to fail what the file at @path says. */
+static bool complete(struct record *record, const char *list, const char *path, GError **error)
+{
+	g_auto(GStrv) tests = read_lines(list, error);
+	g_auto(GStrv) lines = tests ? read_expected(path, error) : NULL;
+
+	if (!lines)
+		return false;
+	for (char **test = tests; *test; test++) {
+		const char *name = text("%.*s", (int)strcspn(*test, " "), *test);
+		const struct result *result;
+
+		if (test_line_is_blank(*test))
+			continue;
+		result = record_find(record, name) ?: record_add_skipped(record, name);
+		if (result->progress == PROGRESS_SKIPPED)
+			fail_as_listed(result, lines);
+	}
+	return true;
+}
+
+bool write_expected(struct record *record, const char *list, const char *path, GError **error)
+{
+	g_autoptr(GString) out = g_string_new(FORMAT_LINE "\n");
+
 	array_for_each(const struct result, result, record->results)
 		if (result->progress == PROGRESS_ABORTED)
 			return fail(error, "%s: %s did not finish: %s", record->arch, result->name,
 				    result->reason);
+	if (!complete(record, list, path, error))
+		return false;
 	g_string_append_printf(out,
 			       "# What perf fails on %s, from `make expected-failures`: see %s\n",
 			       record->arch, "docs/perf.md");
@@ -66,7 +115,7 @@ bool write_expected(const struct record *record, const char *path, GError **erro
 /* Where the base gave no answers, none of the patch's can be worse. */
 bool write_tolerated(char *const *folders, const char *path, GError **error)
 {
-	g_autoptr(GString) out = g_string_new(VERSION_LINE);
+	g_autoptr(GString) out = g_string_new(FORMAT_LINE "\n");
 	static struct record record;
 
 	for (; *folders; folders++) {

@@ -4,10 +4,10 @@
 
 #include "harness/subject/outcomes/outcomes.h"
 
-#define USAGE                                                                             \
-	"usage: perf-outcomes expect RESULTS FILE       write a whole run's failures\n"   \
-	"       perf-outcomes tolerate FILE RESULTS...  write those of the base's runs\n" \
-	"       perf-outcomes compare RESULTS BASE-RESULTS COMMIT\n"                      \
+#define USAGE                                                                               \
+	"usage: perf-outcomes expect RESULTS TESTS FILE renew FILE with a run's failures\n" \
+	"       perf-outcomes tolerate FILE RESULTS...  write those of the base's runs\n"   \
+	"       perf-outcomes compare RESULTS BASE-RESULTS COMMIT\n"                        \
 	"       perf-outcomes report RESULTS COMMAND    fail if the patch broke a test\n"
 
 static void report_expectations(const struct record *record, const char *command)
@@ -23,7 +23,7 @@ static void report_expectations(const struct record *record, const char *command
 		}
 	}
 	if (fixed)
-		printf("      to update the expected failures after a whole run: %s\n", command);
+		printf("      to update the expected failures: %s\n", command);
 	if (expected)
 		printf("%s: %s failed as expected, which counts as passing\n", record->arch,
 		       text_count(expected, "test"));
@@ -34,7 +34,7 @@ static bool run_expect(char **arguments, GError **error)
 	static struct record record;
 
 	return record_read(&record, arguments[0], error) &&
-	       write_expected(&record, arguments[1], error);
+	       write_expected(&record, arguments[1], arguments[2], error);
 }
 
 static bool run_tolerate(char **arguments, GError **error)
@@ -75,7 +75,7 @@ static const struct command {
 	int min_arguments, max_arguments;
 	bool (*run)(char **arguments, GError **error);
 } commands[] = {
-	{ "expect", 2, 2, run_expect },
+	{ "expect", 3, 3, run_expect },
 	{ "tolerate", 2, INT_MAX, run_tolerate },
 	{ "compare", 3, 3, run_compare },
 	{ "report", 2, 2, run_report },

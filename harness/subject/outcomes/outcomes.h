@@ -8,8 +8,11 @@
 
 /* expect.c */
 
-/* Refuses a run that is partial, or in which a test did not finish. */
-bool write_expected(const struct record *record, const char *path, GError **error);
+/*
+ * Renews the lines of the tests that ran, and keeps those of the others in @list, the file of all
+ * tests. Refuses a run in which a test did not finish.
+ */
+bool write_expected(struct record *record, const char *list, const char *path, GError **error);
 /* What any of the runs in @folders fails, or does not answer. */
 bool write_tolerated(char *const *folders, const char *path, GError **error);
 

@@ -44,7 +44,6 @@ bool record_read(struct record *record, const char *folder, GError **error)
 
 	*record = (struct record){
 		.arch = text("%s", json_text(run, "arch") ?: ""),
-		.partial = json_text(run, "case") || json_member(run, "shard", json_type_object),
 		.results = g_ptr_array_new(),
 	};
 	if (errors->len)
@@ -53,6 +52,26 @@ bool record_read(struct record *record, const char *folder, GError **error)
 	array_for_each(json_object, test, tests)
 		g_ptr_array_add(record->results, result_new(test));
 	return run;
+}
+
+static int by_name(const void *one, const void *other)
+{
+	return strcmp((*(struct result *const *)one)->name, (*(struct result *const *)other)->name);
+}
+
+const struct result *record_add_skipped(struct record *record, const char *name)
+{
+	struct result *result = g_new(struct result, 1);
+
+	*result = (struct result){
+		.name = name,
+		.reason = "",
+		.progress = PROGRESS_SKIPPED,
+		.failed = g_ptr_array_new(),
+	};
+	g_ptr_array_add(record->results, result);
+	g_ptr_array_sort(record->results, by_name);
+	return result;
 }
 
 const struct result *record_find(const struct record *record, const char *name)

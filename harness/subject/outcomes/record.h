@@ -26,14 +26,13 @@ struct result {
 
 struct record {
 	const char *arch;
-	/* CASE= or SHARD= left tests out. */
-	bool partial;
 	/* struct result *, in the order of their names. */
 	GPtrArray *results;
 };
 
 /* Fails also for a run that broke, whose results mean nothing. */
 bool record_read(struct record *record, const char *folder, GError **error);
+const struct result *record_add_skipped(struct record *record, const char *name);
 const struct result *record_find(const struct record *record, const char *name);
 bool result_fails(const struct result *result, const char *point);
 

@@ -87,6 +87,14 @@ static bool frames_fit(const struct sample *sample, size_t nth, const char *name
 	       frames_fit(sample, nth + 1, rest, cut);
 }
 
+/* No point ends in a space, which would not last in a file of expected failures. */
+static const char *shortened(const char *names)
+{
+	size_t length = strnlen(names, NAME_LIMIT);
+
+	return format("%.*s", (int)length - (length && names[length - 1] == ' '), names);
+}
+
 static void judge_chain(const struct sample *sample, const char *names, bool cut)
 {
 	bool passed = frames_fit(sample, 0, names, cut), show;
@@ -94,12 +102,12 @@ static void judge_chain(const struct sample *sample, const char *names, bool cut
 
 	if (!passed && perf_lacks("libdw-dwarf-unwind"))
 		skip("this perf has no libdw unwinder");
-	show = point(passed, format("chain %.*s", NAME_LIMIT, names));
+	show = point(passed, format("chain %s", shortened(names)));
 	/* Where perf never gets through the C library, the frames before it are still held. */
 	if (gap)
 		show |= point(
 			frames_fit(sample, 0, format("%.*s", (int)(gap - names), names), false),
-			format("start of chain %.*s", NAME_LIMIT, names));
+			format("start of chain %s", shortened(names)));
 	if (!show)
 		return;
 	fputs("  perf:", stdout);
