@@ -30,6 +30,7 @@ struct follower {
 	bool used_whole;
 	bool copied;	   /* whole, to another place in memory */
 	bool reckoned;	   /* the whole was scaled, subtracted or ordered */
+	bool reloaded;	   /* so a store to its place writes back the later load */
 	uint8_t condition; /* of the branch that ends the current block */
 	uint64_t changed;
 	const struct op *store;
@@ -112,7 +113,9 @@ static struct copy follow_sum(struct follower *follower, const struct sum *sum)
 		return sum->base == CELL_NONE ? index : base;
 	follower->reckoned |= base.bits == follower->whole && sum->scale < 0;
 	base = merge(follower, base, index);
-	return base.bits == follower->whole ? use(follower, base) : base;
+	if (base.bits == follower->whole || (base.bits & under(&base, (uint64_t)sum->disp)))
+		return use(follower, base);
+	return base;
 }
 
 static struct copy follow_logic(struct follower *follower, const struct op *op)
@@ -195,7 +198,9 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 	default:
 		break;
 	}
-	if (op->kind == OP_STORE && copy.bits && !copy.shift && same_place(op, follower->load)) {
+	follower->reloaded |= op->kind == OP_LOAD && same_place(op, follower->load);
+	if (op->kind == OP_STORE && copy.bits && !copy.shift && !follower->reloaded &&
+	    same_place(op, follower->load)) {
 		follower->changed = ~copy.bits;
 		follower->store = op;
 	}
