@@ -79,6 +79,9 @@ static void narrow_store(const struct analysis *an, const struct op *op, struct 
 	struct value value = op->has_imm ? value_constant(an->image, (int64_t)op->imm, false) :
 					   read_cell(an, op->src);
 
+	/* What came from a union that also holds a number is not known to be a pointer. */
+	if ((value.flags & VALUE_WEAK) && value.source == SOURCE_LOAD)
+		return;
 	if (value.kind == VALUE_POINTER)
 		keep_if(fits, points_to, view_of(&value));
 	else if (value.kind == VALUE_ADDRESS || value.kind == VALUE_FRAME)
