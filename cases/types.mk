@@ -45,7 +45,8 @@ $(call add_tool_test,cases/format@host,$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES
 	$(FORMAT_TEST) $(O)/bin/casebuild $(TYPES_RUNNER))
 
 INCLUDES.types += guest
-$(O)/lint/cases/bare/current.c.tidy $(O)/lint/cases/bare/user.c.tidy: \
+$(O)/lint/cases/bare/current.c.tidy $(O)/lint/cases/bare/user.c.tidy \
+$(O)/lint/cases/unit/fixtures/patched.c.tidy: \
 	LINT_FLAGS += --target=aarch64-linux-gnu -ffreestanding
 $(O)/lint/cases/bare/riscv_task.c.tidy: LINT_FLAGS += --target=riscv64-linux-gnu -ffreestanding
 $(O)/lint/cases/bare/paca.c.tidy: LINT_FLAGS += --target=powerpc64le-linux-gnu -ffreestanding
