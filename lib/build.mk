@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# Builds and installs the library and the command. Cross, sanitizer and coverage builds run these
-# same rules in a sub-make with their own O, CC, CFLAGS and LDFLAGS.
+# Builds the library and the command. Cross, sanitizer and coverage builds run these same rules in
+# a sub-make with their own O, CC, CFLAGS and LDFLAGS.
 
-PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-MANDIR ?= $(PREFIX)/share/man
+# Unless it is given a setting, `make install` installs what `all` last built: sudo and packaging
+# tools do not hand the settings on.
+KEPT_NAMES := CROSS_COMPILE CC AR CPPFLAGS CFLAGS LDFLAGS WERROR X86_DECODER
+KEPT_SETTINGS := $(KEPT_NAMES:%=$(O)/settings/%)
+ifeq ($(MAKECMDGOALS)$(filter command,$(foreach name,$(KEPT_NAMES),$(origin $(name)))),install)
+$(foreach kept,$(wildcard $(KEPT_SETTINGS)),$(eval $(notdir $(kept)) := $$(file <$(kept))))
+endif
 
 ifeq ($(origin CC),default)
 CC := $(CROSS_COMPILE)gcc
@@ -14,6 +16,7 @@ endif
 ifeq ($(origin AR),default)
 AR := $(CROSS_COMPILE)ar
 endif
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 CFLAGS ?= -O2 -g
 # Zydis does not work on big-endian hosts: X86_DECODER=0, their default, leaves it out.
 ifeq ($(origin X86_DECODER),undefined)
@@ -32,13 +35,15 @@ objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 LIB_OBJS := $(call objects,$(LIB_SRCS))
 
 SONAME := libdwarfscope.so.0
-STATIC_LIB := $(O)/lib/libdwarfscope.a
+# Our own programs link STATIC_LIB, which shows the internals too. Users get PUBLIC_ARCHIVE.
+STATIC_LIB := $(O)/obj/libinternal.a
+PUBLIC_ARCHIVE := $(O)/lib/libdwarfscope.a
 SHARED_LIB := $(O)/lib/$(SONAME)
 DWARFSCOPE := $(O)/bin/dwarfscope
 
 # $(call remember,TEXT) rewrites the target only when TEXT differs from the last time.
 remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
-	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+	[ -e $@ ] && [ "$$text" = "$$(cat $@)" ] || printf '%s\n' "$$text" >$@
 
 # $(call link,LIBRARIES) links the target from its objects and archives.
 define link
@@ -47,9 +52,12 @@ define link
 	$(Q)$(CC) $(DWS_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
 endef
 
-.PHONY: all install uninstall dist deb
+.PHONY: all
 ## all: the library and bin/dwarfscope
-all: $(STATIC_LIB) $(SHARED_LIB) $(DWARFSCOPE)
+all: $(KEPT_SETTINGS) $(PUBLIC_ARCHIVE) $(SHARED_LIB) $(DWARFSCOPE)
+
+$(KEPT_SETTINGS): FORCE
+	$(call remember,$($(@F)))
 
 $(O)/obj/flags: FORCE
 	$(call remember,$(CC) $(DWS_CPPFLAGS) $(DWS_CFLAGS) $(LDFLAGS))
@@ -68,49 +76,24 @@ $(STATIC_LIB): $(LIB_OBJS) $(O)/obj/sources
 	@mkdir -p $(@D) && rm -f $@
 	$(Q)$(AR) rcs $@ $(LIB_OBJS)
 
+# Linking the objects into one lets their names for each other become local, so that none clashes
+# with a user's. The compiler's own must stay global, as the linker merges them with the user's.
+PUBLIC_NAMES := dws_* __* DW.ref.*
+# Under LTO, gcc would leave bytecode, whose symbols objcopy does not see. clang has no such option.
+FINISH_LTO = $(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel)
+
+$(PUBLIC_ARCHIVE): $(LIB_OBJS) $(O)/obj/sources
+	$(call say,AR,$@)
+	@mkdir -p $(@D) && rm -f $@
+	$(Q)$(CC) -fPIC $(CFLAGS) $(FINISH_LTO) -r -nostdlib -o $(O)/obj/dwarfscope.o $(LIB_OBJS)
+	$(Q)$(OBJCOPY) --wildcard $(PUBLIC_NAMES:%=--keep-global-symbol='%') $(O)/obj/dwarfscope.o
+	$(Q)$(AR) rcs $@ $(O)/obj/dwarfscope.o
+
 SHARED_FLAGS := -shared -Wl,-soname,$(SONAME) -Wl,--version-script,lib/libdwarfscope.map
 $(SHARED_LIB): $(LIB_OBJS) $(O)/obj/sources lib/libdwarfscope.map
 	$(call link,$(SHARED_FLAGS) $(DWS_LIBS))
 
 $(DWARFSCOPE): $(call objects,$(CLI_SRCS)) $(STATIC_LIB)
 	$(call link,$(DWS_LIBS))
-
-## install PREFIX= DESTDIR=: install them, with the headers and libdwarfscope.pc
-install: all
-	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(DWARFSCOPE)
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(STATIC_LIB) $(SHARED_LIB)
-	$(Q)ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libdwarfscope.so'
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' lib/include/dwarfscope.h
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' lib/include/dwarfscope/*.h
-	$(Q)sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
-		-e 's|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in >$(O)/lib/libdwarfscope.pc
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)/pkgconfig' $(O)/lib/libdwarfscope.pc
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' docs/man/dwarfscope.1
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man3' docs/man/libdwarfscope.3
-
-HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
-INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfscope.pc
-
-## uninstall PREFIX= DESTDIR=: remove what install put there
-uninstall:
-	$(Q)rm -f '$(DESTDIR)$(BINDIR)/dwarfscope' \
-		$(foreach file,man1/dwarfscope.1 man3/libdwarfscope.3,'$(DESTDIR)$(MANDIR)/$(file)') \
-		$(foreach file,$(INSTALLED_LIBS),'$(DESTDIR)$(LIBDIR)/$(file)') \
-		$(foreach file,$(HEADERS),'$(DESTDIR)$(INCLUDEDIR)/$(file)')
-	$(Q)test ! -d '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' || \
-		rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(INCLUDEDIR)/dwarfscope'
-
-## dist: the last commit as dwarfscope-VERSION.tar.gz in the output folder
-dist: $(O)/dwarfscope-$(VERSION).tar.gz
-$(O)/dwarfscope-$(VERSION).tar.gz: FORCE
-	$(call say,TAR,$@)
-	@mkdir -p $(@D)
-	$(Q)git archive --prefix=dwarfscope-$(VERSION)/ -o $@ HEAD
-
-## deb: a Debian package for this machine, in the output folder
-deb: all
-	$(Q)rm -rf $(O)/deb
-	$(Q)umask 022 && $(MAKE) install PREFIX=/usr DESTDIR=$(O)/deb/debian/dwarfscope
-	$(Q)scripts/deb.sh $(O)/deb $(VERSION)
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

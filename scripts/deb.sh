@@ -6,7 +6,6 @@ umask 022
 
 root=debian/dwarfscope
 install -D -m 644 LICENSE "$1/$root/usr/share/doc/dwarfscope/copyright"
-install -D -m 644 -t "$1/$root/usr/share/doc/dwarfscope/examples" docs/examples/*.c
 cd "$1"
 gzip -9n "$root"/usr/share/man/man*/*
 mkdir "$root/DEBIAN"

@@ -27,7 +27,7 @@ PACKAGES.guest += mmdebstrap debian-archive-keyring kmod xz-utils cpio git pkgco
 	$(foreach a,$(SETUP_TOOLCHAINS),$(foreach tool,gcc binutils,$(call cross_package,$(a),$(tool)))) \
 	$(foreach a,$(SETUP_ARCHES),$($(a).qemu_package)) $(if $(filter 1,$(GDB)),gdb-multiarch)
 PACKAGES.unit += check
-PACKAGES.selftest += gdb-multiarch procps dpkg-dev
+PACKAGES.selftest += gdb-multiarch procps
 PACKAGES.deb += dpkg-dev
 DOWNLOADS.guest += $(KERNEL_TREE_READY) $(foreach a,$(SETUP_TOOLCHAINS),$($(a).ready))
 
