@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * Floors are counts of instructions in a key file, with a group for each architecture and kind of
- * program. Counts, unlike shares, do not fall when someone adds a hard case.
+ * program, and for each toolchain that they were counted under. Counts, unlike shares, do not fall
+ * when someone adds a hard case.
  */
 #include "harness/oracle/floors.h"
 
@@ -11,6 +12,9 @@
 #define FLOORS_VERSION 1
 /* The order of a folder's files differs between hosts, and with it a few of python's paths. */
 #define PYTHON_LEEWAY 20
+/* Another compiler emits other instructions. In percent of the floor's exact ones: */
+#define FOREIGN_FEWER_EXACT 10
+#define FOREIGN_MORE_WRONG 0.5
 
 struct floor {
 	unsigned int exact, wrong;
@@ -43,24 +47,49 @@ static bool read_floor(GKeyFile *floors, const char *group, struct floor *floor)
 	return floor->toolchain;
 }
 
-static void report(struct card *card, const char *programs, const struct floor *floor, char *text)
+/*
+ * The groups are "ARCH KIND", "ARCH KIND 2" and so on. Names the one for @toolchain, or else the
+ * first that is free.
+ */
+static char *group_for(GKeyFile *floors, const char *arch, const char *programs,
+		       const char *toolchain)
+{
+	char *group = g_strdup_printf("%s %s", arch, programs);
+
+	for (unsigned int next = 2; g_key_file_has_group(floors, group); next++) {
+		g_autofree char *its = g_key_file_get_string(floors, group, "toolchain", NULL);
+
+		if (!its || !strcmp(its, toolchain))
+			break;
+		g_free(group);
+		group = g_strdup_printf("%s %s %u", arch, programs, next);
+	}
+	return group;
+}
+
+/* A toolchain without a floor of its own is held to the first one, with some room. */
+static bool find_floor(GKeyFile *floors, struct card *card, const char *programs,
+		       struct floor *floor)
 {
 	const char *toolchain = card_toolchain(card, programs);
+	g_autofree char *own = group_for(floors, card->arch, programs, toolchain);
+	g_autofree char *first = g_strdup_printf("%s %s", card->arch, programs);
 
-	if (!strcmp(toolchain, floor->toolchain)) {
-		g_ptr_array_add(card->problems, text);
-		return;
-	}
-	g_ptr_array_add(
-		card->notes,
-		g_strdup_printf("%s, which was set under another toolchain (%s; this is %s)", text,
-				floor->toolchain, toolchain));
-	g_free(text);
+	if (g_key_file_has_group(floors, own))
+		return read_floor(floors, own, floor);
+	if (!read_floor(floors, first, floor))
+		return false;
+	floor->wrong += (unsigned int)(floor->exact * FOREIGN_MORE_WRONG / 100);
+	floor->exact -= floor->exact * FOREIGN_FEWER_EXACT / 100;
+	g_ptr_array_add(card->notes,
+			g_strdup_printf("%s: the floor for %s is loosened for %s, which has none; "
+					"`make floors` sets it",
+					programs, floor->toolchain, toolchain));
+	return true;
 }
 
 static void check_programs(GKeyFile *floors, struct card *card, const char *programs)
 {
-	g_autofree char *group = g_strdup_printf("%s %s", card->arch, programs);
 	unsigned int exact = 0, wrong = 0, judged = 0;
 	struct floor floor;
 
@@ -76,20 +105,20 @@ static void check_programs(GKeyFile *floors, struct card *card, const char *prog
 	if (!judged)
 		g_ptr_array_add(card->problems,
 				g_strdup_printf("%s: nothing was judged", programs));
-	if (!read_floor(floors, group, &floor)) {
+	if (!find_floor(floors, card, programs, &floor)) {
 		g_ptr_array_add(
 			card->problems,
 			g_strdup_printf("%s: no floor is set; `make floors` sets it", programs));
 		return;
 	}
 	if (exact < floor.exact)
-		report(card, programs, &floor,
-		       g_strdup_printf("%s: %u exact of %u is under the floor of %u", programs,
-				       exact, judged, floor.exact));
+		g_ptr_array_add(card->problems,
+				g_strdup_printf("%s: %u exact of %u is under the floor of %u",
+						programs, exact, judged, floor.exact));
 	if (wrong > floor.wrong)
-		report(card, programs, &floor,
-		       g_strdup_printf("%s: %u wrong of %u is over the ceiling of %u", programs,
-				       wrong, judged, floor.wrong));
+		g_ptr_array_add(card->problems,
+				g_strdup_printf("%s: %u wrong of %u is over the ceiling of %u",
+						programs, wrong, judged, floor.wrong));
 	g_free(floor.toolchain);
 }
 
@@ -113,11 +142,11 @@ static const char *text_of(json_object *object, const char *key)
 static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GString *said)
 {
 	const char *programs = text_of(row, "programs"), *toolchain = text_of(row, "toolchain");
-	g_autofree char *group = g_strdup_printf("%s %s", arch, programs);
+	g_autofree char *group = group_for(floors, arch, programs, toolchain);
 	unsigned int exact = json_object_get_int(json_object_object_get(row, "exact"));
 	unsigned int wrong = json_object_get_int(json_object_object_get(row, "wrong"));
 	struct floor old;
-	bool comparable = read_floor(floors, group, &old) && !strcmp(old.toolchain, toolchain);
+	bool comparable = read_floor(floors, group, &old);
 
 	g_free(old.toolchain);
 	if (!strcmp(programs, "python"))
@@ -132,8 +161,7 @@ static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GStr
 	g_key_file_set_uint64(floors, group, "wrong", wrong);
 	g_key_file_set_string(floors, group, "toolchain", toolchain);
 	g_string_append_printf(said, "%s: at least %u exact, at most %u wrong%s%s\n", group, exact,
-			       wrong, comparable ? "" : ", now under ",
-			       comparable ? "" : toolchain);
+			       wrong, comparable ? "" : ", under ", comparable ? "" : toolchain);
 }
 
 bool floors_raise(const char *path, const char *scorecard, GString *said, GError **error)
