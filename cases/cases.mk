@@ -32,7 +32,7 @@ HOST_TOOLS += $(CASEBUILD_FILES)
 
 $(CASEBUILD_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
 $(CASEBUILD_OBJS): | harness-libraries
-$(O)/bin/casebuild: $(CASEBUILD_OBJS) $(call objects,harness/guest/expectation.c)
+$(O)/bin/casebuild: $(CASEBUILD_OBJS) $(call objects,harness/guest/expectation.c reports/edited.c)
 	$(call link,$(shell pkg-config --libs glib-2.0))
 
 # It holds the compilers' versions only so that new compilers rebuild the cases.

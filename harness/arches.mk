@@ -8,13 +8,19 @@ define newline
 endef
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/dwarfscope
+ifneq ($(TEST_GOALS),)
+$(call refuse,the cache,$(CACHE),choose another XDG_CACHE_HOME)
+else ifneq ($(call unusable,$(CACHE)),)
+# No goal needs it, but rules name it.
+CACHE := $(O)/no-cache
+endif
 HOST_MACHINE := $(shell uname -m)
 CLANG ?= clang-19
 export MIRROR
 
 VMCONFIGS := $(sort $(wildcard vmconfigs/*.conf))
 ALL_ARCHES := $(basename $(notdir $(VMCONFIGS)))
-$(eval $(subst |,$(newline),$(shell awk -f harness/vmconfig.awk $(VMCONFIGS))))
+$(eval $(subst |,$(newline),$(shell LC_ALL=C awk -f harness/vmconfig.awk $(VMCONFIGS))))
 
 # The architectures that a word of ARCH= stands for.
 arches_named = $(strip $(foreach a,$(ALL_ARCHES),$(if $(filter $(1),all $(a) $($(a).aliases)),$(a))))

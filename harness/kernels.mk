@@ -44,7 +44,7 @@ PREPARE_KERNEL := $(O)/bin/prepare-kernel
 PREPARE_KERNEL_OBJS := $(call objects,$(sort $(wildcard harness/host/kernel/*.c)))
 $(PREPARE_KERNEL_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags gio-2.0)
 $(PREPARE_KERNEL_OBJS): | harness-libraries
-$(PREPARE_KERNEL): $(PREPARE_KERNEL_OBJS) $(call objects,harness/host/run/system.c)
+$(PREPARE_KERNEL): $(PREPARE_KERNEL_OBJS) $(call objects,harness/host/run/system.c reports/edited.c)
 	$(call link,$(shell pkg-config --libs gio-2.0))
 
 .PHONY: kernel-tool

@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+#include "reports/edited.h"
+#include "reports/versions.h"
+
 #define VERSION "1"
 /* Room, in tenths of a percent, for a change that only deletes well-tested code. */
 #define MARGIN 5
@@ -15,7 +18,7 @@ const char *floor_text(unsigned int permille)
 
 static bool parse_percent(const char *word, unsigned int *permille)
 {
-	if (!g_regex_match_simple("^(100(\\.0)?|[0-9]{1,2}(\\.[0-9])?)%?$", word, 0, 0))
+	if (!g_regex_match_simple("^(100(\\.0)?|[0-9]{1,2}(\\.[0-9])?)%?$", word, G_REGEX_RAW, 0))
 		return false;
 	*permille = (unsigned int)(g_ascii_strtod(word, NULL) * 10 +
 				   0.5); // NOLINT(bugprone-incorrect-roundings): not negative
@@ -26,7 +29,7 @@ static char **split_words(const char *line)
 {
 	g_autofree char *code = g_strndup(line, strcspn(line, "#"));
 
-	return g_regex_split_simple("\\s+", g_strstrip(code), 0, 0);
+	return edited_words(code);
 }
 
 /* Returns what is wrong with the row, or NULL. */
@@ -44,23 +47,27 @@ static const char *parse_row(struct floors *floors, char **words, unsigned int p
 	return NULL;
 }
 
+static const char *parse_version(char **words)
+{
+	if (g_strv_length(words) != 2 || strcmp(words[0], "version") != 0)
+		return "expected 'version " VERSION "'";
+	return strcmp(words[1], VERSION) != 0 ? text(OTHER_VERSION, words[1], VERSION) : NULL;
+}
+
 bool floors_read(struct floors *floors, const char *path, GError **error)
 {
-	g_auto(GStrv) lines = read_lines(path, error);
+	g_auto(GStrv) lines = edited_lines(path, error);
 	bool has_version = false;
 
 	*floors = (struct floors){ path, g_ptr_array_new(), g_ptr_array_new() };
 	for (unsigned int i = 0; lines && lines[i]; i++) {
 		g_auto(GStrv) words = split_words(lines[i]);
-		const char *mistake = NULL;
+		const char *mistake;
 
 		g_ptr_array_add(floors->text, (char *)g_intern_string(lines[i]));
-		if (!words[0] || !*words[0])
+		if (!words[0])
 			continue;
-		if (has_version)
-			mistake = parse_row(floors, words, i);
-		else if (!g_strv_equal((const char *const *)words, ARGV("version", VERSION)))
-			mistake = "expected 'version " VERSION "'";
+		mistake = has_version ? parse_row(floors, words, i) : parse_version(words);
 		if (mistake)
 			return fail(error, "%s:%u: %s", path, i + 1, mistake);
 		has_version = true;

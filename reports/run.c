@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define RUN_VERSION 1
-#define SCORE_VERSION 1
+#include "reports/versions.h"
+
 #define MAX_SHARDS 10000
 /* sha256sum's line: the hash, two characters, the path. */
 #define HASH_LENGTH 64

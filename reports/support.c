@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "reports/versions.h"
+
 static bool is_printable(gunichar character)
 {
 	if (character == '\n' || character == '\t')
@@ -190,8 +192,8 @@ json_object *json_read(const char *path, int version, GError **error)
 	if (!json_object_is_type(object, json_type_object))
 		fail(error, "%s: cut short, or not a JSON object", path);
 	else if (version && json_number(object, "version") != version)
-		fail(error, "%s: its format is version %" PRId64 ", and this tree reads version %d",
-		     path, json_number(object, "version"), version);
+		fail(error, "%s: " OTHER_VERSION, path,
+		     text("%" PRId64, json_number(object, "version")), text("%d", version));
 	else
 		return g_steal_pointer(&object);
 	return NULL;

@@ -51,6 +51,14 @@ static const struct example {
 } examples[] = {
 	{ "right", GOOD, PASSES, "1 of 1 lines" },
 	{ "crlf-and-spaces", untidy, PASSES, "1 of 1 lines" },
+	{ "byte-order-mark", "\xef\xbb\xbf// @shape no-elf: \\.text\n" GOOD, FAILS,
+	  "forbidden shape" },
+	{ "no-final-newline", MAIN POINT "int get(struct point *p) { return p->y; } // => int",
+	  FAILS, "expected: int  <- NOT MET" },
+	{ "latin-1", "// caf\xe9 > @\n" GOOD, PASSES, "1 of 1 lines" },
+	{ "end-of-comment", "/*\n * @shape no-elf: \\.text */\n" GOOD, FAILS, "forbidden shape" },
+	{ "doc-comment", "/** @shape no-elf: \\.text */\n" GOOD, FAILS, "forbidden shape" },
+	{ "no-star", "/*\n   @shape no-elf: \\.text\n*/\n" GOOD, FAILS, "forbidden shape" },
 	{ "continued", POINT GET_Y("") "// => struct point.y\n// => struct point.x\n" MAIN, FAILS,
 	  "a case\\.c:2: .*struct point.x  <- NOT MET" },
 	{ "conditions", conditions, PASSES, "1 of 1 lines" },
@@ -96,6 +104,12 @@ static const struct example {
 	{ "bad-condition", POINT GET_Y("// => [O4] int"), REFUSED, "case\\.c:2: 'O4' is neither" },
 	{ "no-code-above", "\n// => int\n", REFUSED, "case\\.c:2: .*follows no line of code" },
 	{ "block-comment", POINT GET_Y("/* => int */"), REFUSED, "case\\.c:2: .* a // comment" },
+	{ "other-arrow", POINT GET_Y("// -> int"), REFUSED, "case\\.c:2: .*starts with '=>'" },
+	{ "no-break-space", POINT GET_Y("//\xc2\xa0=> int"), REFUSED, "case\\.c:2: .*starts with" },
+	{ "header-after-code", POINT GET_Y("// @run: no"), REFUSED, "case\\.c:2: a header line" },
+	{ "variant-as-arch", "// @arch: gcc\n", REFUSED, "case\\.c:1: only an architecture" },
+	{ "variant-of-variants", "// @variants [O2]: gcc-O1\n", REFUSED, "case\\.c:1: .*not 'O2'" },
+	{ "old-mac", "int a;\nint b;\rint c;\n", REFUSED, "case\\.c:2: a carriage return" },
 	{ "wrapped", POINT GET_Y("// => struct point.y") "// size=4\n", REFUSED,
 	  "case\\.c:3: .*must start with '=>'" },
 };
@@ -183,6 +197,8 @@ static void lists_tests(void)
 		"// @variants: gcc-O1 gcc-Os-dw4-nopie-split\n// @variants [i386]: gcc-O3\n" GOOD,
 		"group/a case@gcc-O1\ngroup/a case@gcc-Os-dw4-nopie-split\n");
 	assert_tests("// @variants: gcc-O1 gcc-O1\n" GOOD, "group/a case@gcc-O1\n");
+	assert_tests("// @arch: 'x86_64'\n// @variants: gcc-O1 # quick\n" GOOD,
+		     "group/a case@gcc-O1\n");
 	assert_tests("// @arch: arm64 i386\n" GOOD, "");
 }
 

@@ -26,6 +26,16 @@ says "going by $build/.config" '^  CONFIG_PERF_EVENTS=y$' \
 	'CONFIG_BINFMT_SCRIPT=y \(a module will not do\)' 'merge_config.sh.*vmconfigs/arm64.config'
 never_says 'CONFIG_(INET|SYSFS)|booting'
 
+# A fragment reads the same from any editor, and a line that Kconfig would drop is a mistake.
+printf '\357\273\277CONFIG_FIRST=y \r\n\r\n  CONFIG_NEXT=y\r\n #Optional\r\nCONFIG_LAST=y' >vmconfigs/arm64.config
+fails check KERNEL="$build"
+says '^  CONFIG_FIRST=y$' '^  CONFIG_NEXT=y$'
+never_says CONFIG_LAST
+printf '\nCONFIG_PCI = y\n' >>vmconfigs/arm64.config
+fails check KERNEL="$build"
+says 'vmconfigs/arm64.config:6: expected CONFIG_NAME=y'
+git checkout -q vmconfigs
+
 { printf IKCFG_ST && grep -hv FUTEX vmconfigs/*.config | gzip && printf IKCFG_ED; } |
 	gzip >"$temporary/Image.gz"
 fails check KERNEL="$temporary/Image.gz"

@@ -6,7 +6,7 @@
 floors=reports/coverage.floors
 run_all
 # arm64 runs 5 of its 8 lines and 1 of 4 branches; merged, 9 of 10 and 3 of 4.
-printf 'version 1\r\n\r\n  merged 90%% 75\r\narm64\t62.5 25.0 # Kept.\r\nx86_64 0 0\r\n' >$floors
+printf '\357\273\277version  1 \r\n\r\n  merged 90%% 75\r\narm64\t62.5 25.0 # \351\r\nx86_64 0 0' >$floors
 succeeds make gate
 has '62.5% of lines (floor 62.5%), 25.0% of branches (floor 25.0%)'
 
@@ -24,7 +24,11 @@ edited '/x86_64/d' 'has no floor for it'
 edited 's/62.5/62,5/' "$floors:4: a floor is a percentage"
 edited 's/ 75//' "$floors:3: expected a name"
 edited 's/x86_64/arm64/' "$floors:5: a second floor for arm64"
-edited 's/version 1/version 2/' "$floors:1: expected 'version 1'"
+edited '1s/1/2/' "$floors:1: its format is version 2, and this tree reads version 1"
+edited 1d "$floors:2: expected 'version 1'"
+edited 's/62.5/62\xb75/' "$floors:4: a floor is a percentage"
+edited 's/ 75/ 7\x005/' "$floors:3: a NUL byte"
+edited 's/# /#\r/' "$floors:4: a carriage return inside the line"
 
 # Raising adds what is missing, keeps comments, and lowers nothing.
 printf 'version 1\nmerged 95 0\narm64 10 10 # Kept.\n' >$floors

@@ -57,7 +57,21 @@ for refused in 'late:did not finish' 'panicked:broke: a panic' 'none:run.json'; 
 done
 echo 'version 2' >"$temporary/newer"
 fails "$outcomes" expect "$temporary/base" "$temporary/tests" "$temporary/newer"
-says "newer: the first line is not 'version 1'"
+says 'newer:1: its format is version 2, and this tree reads version 1'
+
+# tidies TEXT: as the guest gets it.
+tidies() {
+	printf '%b' "$1" >"$temporary/edited"
+	"$outcomes" tidy "$temporary/edited" "$temporary/tidy" && cat "$temporary/tidy"
+}
+
+succeeds tidies '\xef\xbb\xbf# Why.\r\n\r\n version  1 \r\n\ta/b@*\t finds x  y \r\n\r\nc/d@gcc z'
+[ "$output" = $'version 1\na/b@* finds x  y\nc/d@gcc z' ] || fail 'it reads otherwise'
+for refused in ':1: expected .version 1|' ':1: expected .version 1|a/b@c x' \
+	':3: a point must follow|version 1\n\na/b@c ' ':2: .a/b. is neither|version 1\na/b x'; do
+	fails tidies "${refused#*|}"
+	says "edited${refused%|*}"
+done
 
 # compared RUN BASE-RUN
 compared() {

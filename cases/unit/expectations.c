@@ -127,6 +127,8 @@ START_TEST(fails_a_line_without_instructions)
 END_TEST
 
 static const char *const mistakes[][2] = {
+	{ "int size=4 size=8", "given twice" },
+	{ "load store int", "one of load, store and update" },
 	{ "", "a type is missing" },
 	{ "load", "a type is missing" },
 	{ "int |", "a type is missing" },
@@ -202,7 +204,10 @@ END_TEST
 
 static const char *const bad_manifests[][2] = {
 	{ "", "the file is empty" },
-	{ "dwarfscope-manifest\t2\n", ":1: not a manifest of version 1" },
+	{ "dwarfscope-manifest\t2\n",
+	  ":1: another version's manifest: this runner reads version 1" },
+	{ "dwarfscope-manifest", ":1: not a manifest" },
+	{ HEADING "run\tYes\nend\n", ":5: malformed" },
 	{ "dwarfscope-manifest\t1\nend\n", "is missing" },
 	{ HEADING, "cut short" },
 	{ HEADING "colour\tred\nend\n", ":5: unknown record" },

@@ -55,30 +55,38 @@ static int take_word(char **text, const char *const *words, size_t count)
 	return -1;
 }
 
+static const char *set_once(const char **field, const char *value)
+{
+	if (*field)
+		return "a key is given twice";
+	*field = value;
+	return NULL;
+}
+
 static const char *set_number(const char **field, const char *value)
 {
-	*field = value;
-	return value[strspn(value, "0123456789")] ? "an offset or size is a decimal number" : NULL;
+	if (value[strspn(value, "0123456789")])
+		return "an offset or size is a decimal number";
+	return set_once(field, value);
 }
 
 static const char *set_property(struct expectation *expectation, const char *key, char *value)
 {
+	char *rest = value;
+
 	if (!*value)
 		return "a value must follow '=' without a space";
 	if (!strcmp(key, "offset"))
 		return set_number(&expectation->offset, value);
 	if (!strcmp(key, "size"))
 		return set_number(&expectation->size, value);
-	if (!strcmp(key, "variable")) {
-		expectation->variable = value;
-		return NULL;
-	}
+	if (!strcmp(key, "variable"))
+		return set_once(&expectation->variable, value);
 	if (strcmp(key, "storage") != 0)
 		return "the keys are offset, size, storage and variable";
-	expectation->storage = value;
-	if (take_word(&value, storage_words, ARRAY_SIZE(storage_words)) < 0)
+	if (take_word(&rest, storage_words, ARRAY_SIZE(storage_words)) < 0)
 		return "storage is pointer, stack, global, tls or percpu";
-	return NULL;
+	return set_once(&expectation->storage, value);
 }
 
 /* Cuts the properties off the end of @text. */
@@ -136,12 +144,12 @@ static const char *take_readings(struct expectation *expectation, char *text)
 	return NULL;
 }
 
-static void take_access(struct expectation *expectation, char **text)
+/* False if there is one, and it is not the first. */
+static bool take_access(struct expectation *expectation, char **text)
 {
 	int access = take_word(text, access_words, ARRAY_SIZE(access_words));
 
-	if (access >= 0)
-		expectation->access = access_words[access];
+	return access < 0 || !set_once(&expectation->access, access_words[access]);
 }
 
 const char *expectation_parse(const char *text, struct expectation *expectation)
@@ -157,7 +165,8 @@ const char *expectation_parse(const char *text, struct expectation *expectation)
 	claim = take_word(&rest, claim_words, ARRAY_SIZE(claim_words));
 	if (claim >= 0)
 		expectation->claim = (enum claim)claim;
-	take_access(expectation, &rest);
+	if (!take_access(expectation, &rest))
+		return "an access is one of load, store and update";
 	problem = take_properties(expectation, rest);
 	return problem ? problem : take_readings(expectation, rest);
 }

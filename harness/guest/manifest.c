@@ -78,6 +78,12 @@ static const char *add_to_line(struct manifest *manifest, const char *key, char 
 	return vec_push(&line->expectations, fields) ? NULL : no_memory;
 }
 
+static const char *set_runs(struct manifest *manifest, const char *answer)
+{
+	manifest->runs = !strcmp(answer, "yes");
+	return manifest->runs || !strcmp(answer, "no") ? NULL : malformed;
+}
+
 static const char *add_record(struct manifest *manifest, const char *path, char *fields)
 {
 	const char *key = strsep(&fields, "\t");
@@ -97,7 +103,7 @@ static const char *add_record(struct manifest *manifest, const char *path, char 
 	else if (!strcmp(key, "failure"))
 		manifest->failure = fields;
 	else if (!strcmp(key, "run"))
-		manifest->runs = !strcmp(fields, "yes");
+		return set_runs(manifest, fields);
 	else if (!strcmp(key, "kind"))
 		manifest->relocatable = !strcmp(fields, "module");
 	else
@@ -109,8 +115,10 @@ static const char *parse(struct manifest *manifest, const char *path, unsigned i
 {
 	char *rest = manifest->text;
 
-	if (!rest || strcmp(strsep(&rest, "\n"), MANIFEST_MAGIC "\t" MANIFEST_VERSION) != 0)
-		return "not a manifest of version " MANIFEST_VERSION;
+	if (!rest || strcmp(strsep(&rest, "\t"), MANIFEST_MAGIC) != 0 || !rest)
+		return "not a manifest";
+	if (strcmp(strsep(&rest, "\n"), MANIFEST_VERSION) != 0)
+		return "another version's manifest: this runner reads version " MANIFEST_VERSION;
 	while (rest && *rest) {
 		char *record = strsep(&rest, "\n");
 		const char *problem;

@@ -7,7 +7,7 @@ OUTCOMES := $(O)/bin/perf-outcomes
 OUTCOMES_OBJS := $(call objects,$(wildcard harness/subject/outcomes/*.c))
 $(OUTCOMES_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
 $(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/support.c \
-		harness/guest/testlist.c)
+		reports/edited.c harness/guest/testlist.c)
 	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)))
 $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES))
 ready-tools: $(OUTCOMES)
@@ -87,14 +87,13 @@ $(ALL_ARCHES:%=ready-%): $(OUTCOMES)
 
 # $(call build_perf,ARCH[,COMMIT]) puts that perf into the architecture's collection.
 define build_perf
+	$(Q)$(OUTCOMES) tidy $(call expected_failures,$(1)) $(call perf_collection,$(1))/expected-failures
 	$(call say,BUILD,perf for $(1)$(if $(2), at $(2)))
 	$(Q)harness/subject/copy-sources $(KSRC) $(PERF_O)/$(1)/source $(2)
 	$(Q)harness/subject/build-perf $(PERF_O)/$(1) $($(1).folder) $($(1).cross) '$($(1).gcc)' \
 		$($(1).sysroot) $(call capstone,$(1)) $(PERF_FLAGS)
 	@mkdir -p $(call perf_collection,$(1))/bin && rm -f $(call perf_collection,$(1))/base-failures
 	$(Q)ln -srf $(PERF_O)/$(1)/objects/perf $(call perf_collection,$(1))/bin
-	$(Q)$(if $(wildcard $(call expected_failures,$(1))),cat $(call expected_failures,$(1)), \
-		echo 'version 1') >$(call perf_collection,$(1))/expected-failures
 endef
 
 # The sub-make finds every path of the collection under its own O.
@@ -109,7 +108,7 @@ DOWNLOADS.guest += $(if $(filter $(1),$(ARCHES)),$(call capstone,$(1))/packages)
 $(call capstone,$(1))/packages:
 	$$(call say,FETCH,capstone for $(1))
 	$(Q)scripts/cached $$(@D) harness/subject/fetch-capstone $($(1).suite) $($(1).debian)
-perf-tools-$(1): guest-tools-$(1) $($(1).ready) $(call capstone,$(1))/packages
+perf-tools-$(1): guest-tools-$(1) $($(1).ready) $(call capstone,$(1))/packages $(OUTCOMES)
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call describe_perf,$(a))))
 

@@ -69,6 +69,7 @@ mkdir "$scratch/tree"
 cp --parents -t "$scratch/tree" Makefile lib/build.mk harness/*.{mk,awk} scripts/setup.mk cases/unit.mk \
 	vmconfigs/{arm64,x86_64}.conf reports/{ci.mk,reports.mk,hash-sources,history-branch}
 cd "$scratch/tree"
+sed -i /^compat/d vmconfigs/x86_64.conf
 mkdir -p arch/arm64 arch/x86 cases util
 echo /build/ >.gitignore
 printf 'version 1\nmerged 0 0\narm64 0 0\nx86_64 0 0\n' >reports/coverage.floors

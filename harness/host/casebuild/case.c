@@ -5,8 +5,12 @@
 #include <string.h>
 
 #include "harness/guest/expectation.h"
+#include "reports/edited.h"
 
 #define fail(error, ...) (g_set_error(error, CASE_ERROR, 0, __VA_ARGS__), false)
+
+/* With what only looks like white space, such as a pasted no-break space. */
+#define GAP "[\\s\\x80-\\xff]*"
 
 static const char *const key_names[] = {
 	[KEY_ARCH] = "arch",	       [KEY_VARIANTS] = "variants", [KEY_TARGET] = "target",
@@ -38,11 +42,10 @@ static void free_directive(void *data)
 	g_free(directive);
 }
 
-static GStrv split_words(const char *text)
+/* A source file need not be UTF-8. */
+static bool matches(const char *pattern, const char *text)
 {
-	g_autofree char *copy = g_strstrip(g_strdup(text));
-
-	return g_regex_split_simple("\\s+", copy, 0, 0);
+	return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
 }
 
 /* The index of @word in @choices, or -1 with an error that lists them. */
@@ -75,7 +78,7 @@ static struct directive *add_directive(struct parser *parser, enum case_key key,
 			return NULL;
 		}
 	}
-	directive->condition = split_words(condition);
+	directive->condition = edited_words(condition);
 	if (!condition_check((const char *const *)directive->condition, parser->arches, error))
 		return NULL;
 	return directive;
@@ -107,7 +110,7 @@ static bool parse_name(struct directive *directive, GStrv arguments, GError **er
 	if (key != KEY_UNIT && key != KEY_LIBRARY && key != KEY_COMPANION)
 		return !*arguments || fail(error, "'%s' should follow the ':'", *arguments);
 	if (g_strv_length(arguments) != 1 || !strcmp(*arguments, "main") ||
-	    !g_regex_match_simple("^[a-z0-9_]+$", *arguments, 0, 0))
+	    !matches("^[a-z0-9_]+$", *arguments))
 		return fail(error, "@%s needs one lower-case name other than 'main'",
 			    key_names[key]);
 	directive->name = g_strdup(*arguments);
@@ -125,6 +128,18 @@ static bool check_variants(GStrv names, GError **error)
 	return true;
 }
 
+/* @arch and @variants apply before there is a variant, so a word of one would never hold. */
+static bool check_machine(GStrv words, GError **error)
+{
+	for (; *words; words++) {
+		if (!condition_names_machine(*words))
+			return fail(error,
+				    "only an architecture, 32bit or 64bit can stand here, not '%s'",
+				    *words);
+	}
+	return true;
+}
+
 static bool check_value(const struct parser *parser, const struct directive *directive,
 			GError **error)
 {
@@ -133,9 +148,12 @@ static bool check_value(const struct parser *parser, const struct directive *dir
 	switch (directive->key) {
 	case KEY_ARCH:
 		return condition_check((const char *const *)directive->words, parser->arches,
-				       error);
+				       error) &&
+		       check_machine(directive->words, error) &&
+		       check_machine(directive->condition, error);
 	case KEY_VARIANTS:
-		return check_variants(directive->words, error);
+		return check_machine(directive->condition, error) &&
+		       check_variants(directive->words, error);
 	case KEY_TARGET:
 		return choose(directive->value, parser->arches, error) >= 0;
 	case KEY_KIND:
@@ -170,7 +188,7 @@ static bool parse_header_line(struct parser *parser, char *text, GError **error)
 	directive = add_directive(parser, (enum case_key)key, &text, error);
 	if (!directive)
 		return false;
-	arguments = split_words(strsep(&text, ":"));
+	arguments = edited_words(strsep(&text, ":"));
 	if (!text)
 		return fail(error, "@%s lacks its ':'", name);
 	directive->value = g_strdup(g_strstrip(text));
@@ -212,36 +230,52 @@ static char *text_after(const char *pattern, const char *line)
 	return g_strdup(line + end);
 }
 
+/* What follows the '@' of a header line, up to the comment's end; or NULL. */
+static char *header_text(const char *line)
+{
+	const char *at = line + strspn(line, "/* \t"), *end;
+
+	if (*at++ != '@')
+		return NULL;
+	end = g_str_has_prefix(line, "//") ? NULL : strstr(at, "*/");
+	return end ? g_strndup(at, (gsize)(end - at)) : g_strdup(at);
+}
+
+/* What was meant as a directive would else be a plain comment, and check nothing. */
+static bool refuse_near_miss(const char *line, GError **error)
+{
+	if (strchr(line, '@') && matches("(^\\*|/[/*])" GAP "@[a-z]+.*:", line))
+		return fail(error,
+			    "a header line has nothing but the comment's mark before its '@'");
+	if (!strchr(line, '>'))
+		return true;
+	if (matches("(^|/)\\*+" GAP "=>", line))
+		return fail(error, "an expectation is a // comment");
+	if (matches("//" GAP "[-=]+" GAP ">", line))
+		return fail(error, "an expectation starts with '=>'");
+	return true;
+}
+
 static bool parse_line(struct parser *parser, const char *line, GError **error)
 {
 	bool only_comment = g_str_has_prefix(line, "//");
-	g_autofree char *header = NULL;
-	g_autofree char *expectations = NULL;
+	g_autofree char *header = header_text(line);
+	g_autofree char *expectations = strstr(line, "=>") ? text_after("//\\s*=>", line) : NULL;
 
 	if (!only_comment)
 		parser->code_line = *line ? parser->line : 0;
-	if (strchr(line, '@'))
-		header = text_after("^(//|/?\\*)\\s*@", line);
-	if (header) {
-		if (g_str_has_prefix(line, "/*") && g_str_has_suffix(header, "*/"))
-			header[strlen(header) - 2] = '\0';
+	if (header)
 		return parse_header_line(parser, header, error);
-	}
-	if (strstr(line, "=>")) {
-		expectations = text_after("//\\s*=>", line);
-		if (expectations)
-			return parse_expectations(parser, expectations, error);
-		if (g_regex_match_simple("/\\*\\s*=>", line, G_REGEX_RAW, 0))
-			return fail(error, "an expectation is a // comment");
-	}
+	if (expectations)
+		return parse_expectations(parser, expectations, error);
 	/* What clang-format wraps onto a line of its own would else be lost without a word. */
 	if (only_comment && parser->code_line &&
 	    strstr(parser->test_case->lines[parser->line - 2], "=>"))
 		return fail(error, "a comment that continues an expectation must start with '=>'");
-	return true;
+	return refuse_near_miss(line, error);
 }
 
-static struct test_case *new_case(const char *path, const char *text)
+static struct test_case *new_case(const char *path, GStrv lines)
 {
 	struct test_case *test_case = g_new0(struct test_case, 1);
 	g_autofree char *absolute = g_canonicalize_filename(path, NULL);
@@ -254,7 +288,7 @@ static struct test_case *new_case(const char *path, const char *text)
 	dot = strrchr(test_case->name, '.');
 	if (dot)
 		*dot = '\0';
-	test_case->lines = g_strsplit(text, "\n", 0);
+	test_case->lines = lines;
 	test_case->directives = g_ptr_array_new_with_free_func(free_directive);
 	return test_case;
 }
@@ -262,11 +296,11 @@ static struct test_case *new_case(const char *path, const char *text)
 struct test_case *case_read(const char *path, const char *const *arches, GError **error)
 {
 	struct parser parser = { .arches = arches };
-	g_autofree char *text = NULL;
+	GStrv lines = edited_lines(path, error);
 
-	if (!g_file_get_contents(path, &text, NULL, error))
+	if (!lines)
 		return NULL;
-	parser.test_case = new_case(path, text);
+	parser.test_case = new_case(path, lines);
 	for (char **line = parser.test_case->lines; *line; line++) {
 		parser.line++;
 		if (!parse_line(&parser, g_strstrip(*line), error)) {
@@ -312,31 +346,31 @@ const char *case_value(const struct test_case *test_case, enum case_key key,
 	return last ? last->value : otherwise;
 }
 
-static char *joined_values(const struct test_case *test_case, enum case_key key,
-			   const struct variant *variant)
+/* The words of all of the directives with @key, with the default variants spelled out. */
+static GStrv joined_words(const struct test_case *test_case, enum case_key key,
+			  const struct variant *machine, const char *otherwise)
 {
-	g_autoptr(GPtrArray) selected = case_select(test_case, key, variant);
-	GString *text = g_string_new(NULL);
+	g_autoptr(GPtrArray) selected = case_select(test_case, key, machine);
+	g_autoptr(GString) text = g_string_new(selected->len ? "" : otherwise);
 
-	for (guint i = 0; i < selected->len; i++)
-		g_string_append_printf(text, "%s ",
-				       ((struct directive *)selected->pdata[i])->value);
-	return g_string_free(text, FALSE);
+	for (guint i = 0; i < selected->len; i++) {
+		const struct directive *directive = selected->pdata[i];
+
+		for (char **word = directive->words; *word; word++)
+			g_string_append_printf(text, "%s ", *word);
+	}
+	g_string_replace(text, "default", DEFAULT_VARIANTS, 0);
+	return edited_words(text->str);
 }
 
 GStrv case_variants(const struct test_case *test_case, const struct variant *machine)
 {
-	g_autofree char *arch_text = joined_values(test_case, KEY_ARCH, machine);
-	g_autofree char *asked = joined_values(test_case, KEY_VARIANTS, machine);
-	g_autoptr(GString) expanded = g_string_new(*asked ? asked : "default");
-	g_auto(GStrv) arches = split_words(arch_text);
+	g_auto(GStrv) arches = joined_words(test_case, KEY_ARCH, machine, "");
+	g_auto(GStrv) names = joined_words(test_case, KEY_VARIANTS, machine, "default");
 	g_autoptr(GStrvBuilder) unique = g_strv_builder_new();
-	g_auto(GStrv) names = NULL;
 
 	if (!condition_holds((const char *const *)arches, machine))
 		return g_strv_builder_end(unique);
-	g_string_replace(expanded, "default", DEFAULT_VARIANTS, 0);
-	names = split_words(expanded->str);
 	for (char **name = names; *name; name++) {
 		if (!g_strv_contains((const char *const *)name + 1, *name))
 			g_strv_builder_add(unique, *name);

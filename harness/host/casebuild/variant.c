@@ -34,7 +34,7 @@ bool variant_parse(const char *name, struct variant *variant, GError **error)
 
 	/* One spelling for each variant, since it is part of a test's name. */
 	if (!g_regex_match_simple("^(gcc|clang)-O[0-3s](-dw4)?(-nopie)?(-split)?(-lto)?$", name,
-				  G_REGEX_DOLLAR_ENDONLY, 0)) {
+				  G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0)) {
 		g_set_error(
 			error, CASE_ERROR, 0,
 			"variant '%s' is not gcc|clang-O0|O1|O2|O3|Os[-dw4][-nopie][-split][-lto]",
@@ -106,6 +106,11 @@ bool condition_check(const char *const *words, const char *const *arches, GError
 		}
 	}
 	return true;
+}
+
+bool condition_names_machine(const char *word)
+{
+	return trait_of(word + (*word == '!')) <= TRAIT_BITS;
 }
 
 bool condition_holds(const char *const *words, const struct variant *variant)

@@ -36,6 +36,8 @@ bool variant_is(const struct variant *variant, const char *word);
 void variant_add_flags(const struct variant *variant, GStrvBuilder *command);
 
 bool condition_check(const char *const *words, const char *const *arches, GError **error);
+/* Whether a word is about the architecture or its bits, and not about a variant. */
+bool condition_names_machine(const char *word);
 /* Of each trait that @words name, one must be the variant's; and none that has '!' before it. */
 bool condition_holds(const char *const *words, const struct variant *variant);
 

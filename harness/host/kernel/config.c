@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Parses Kconfig's output, from a file or from inside a kernel. */
+#include <err.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/host/kernel/config.h"
 #include "harness/host/kernel/support.h"
+#include "reports/edited.h"
 
 /* kernel/configs.c puts the gzipped configuration between these. */
 #define EMBEDDED_START "IKCFG_ST"
@@ -13,19 +17,16 @@
 static void parse_line(struct config *config, char *line)
 {
 	g_auto(GStrv) words = g_strsplit_set(g_strstrip(line), " =", 0);
-	char *option;
 
 	if (g_pattern_match_simple("# Linux/* * Kernel Configuration", line) && !config->release)
 		config->release = g_strdup(words[2]);
 	if (!g_pattern_match_simple("CONFIG_*=y", line) &&
 	    !g_pattern_match_simple("CONFIG_*=m", line))
 		return;
-	option = g_strdup(words[0]);
-	g_ptr_array_add(config->options, option);
-	g_hash_table_insert(config->values, option, g_strdup(words[1]));
+	g_hash_table_insert(config->values, g_strdup(words[0]), g_strdup(words[1]));
 }
 
-static struct config *parse(GBytes *bytes, const char *origin, const char *end)
+static struct config *parse(GBytes *bytes, const char *origin)
 {
 	g_autofree char *text = bytes_to_text(bytes);
 	g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
@@ -33,10 +34,9 @@ static struct config *parse(GBytes *bytes, const char *origin, const char *end)
 
 	*config = (struct config){
 		.origin = g_strdup(origin),
-		.options = g_ptr_array_new_with_free_func(g_free),
-		.values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+		.values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 	};
-	for (char **line = lines; *line && !(end && g_str_has_prefix(*line, end)); line++)
+	for (char **line = lines; *line; line++)
 		parse_line(config, *line);
 	return config;
 }
@@ -45,14 +45,32 @@ struct config *config_read(const char *path)
 {
 	g_autoptr(GBytes) bytes = read_unpacked(path);
 
-	return parse(bytes, path, NULL);
+	return parse(bytes, path);
 }
 
-struct config *config_read_required(const char *path)
+/* Kconfig reads a fragment too, and would drop any other spelling without a word. */
+GStrv config_read_required(const char *path)
 {
-	g_autoptr(GBytes) bytes = read_unpacked(path);
+	g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+	g_autoptr(GError) error = NULL;
+	g_auto(GStrv) lines = edited_lines(path, &error);
+	bool optional = false;
 
-	return parse(bytes, path, "# Optional");
+	if (!lines)
+		errx(EXIT_FAILURE, "%s", error->message);
+	for (unsigned int i = 0; lines[i]; i++) {
+		char *line = g_strchug(lines[i]);
+
+		optional |= g_regex_match_simple("^#\\s*Optional", line, G_REGEX_RAW, 0);
+		if (!*line || *line == '#')
+			continue;
+		if (!g_regex_match_simple("^CONFIG_[A-Za-z0-9_]+=y$", line, G_REGEX_RAW, 0))
+			errx(EXIT_FAILURE, "%s:%u: expected CONFIG_NAME=y, without spaces", path,
+			     i + 1);
+		if (!optional)
+			g_strv_builder_add(options, strsep(&line, "="));
+	}
+	return g_strv_builder_end(options);
 }
 
 static const char *find(const char *from, const char *end, const char *marker)
@@ -72,7 +90,7 @@ struct config *config_embedded(GBytes *image, const char *path)
 	start += strlen(EMBEDDED_START);
 	packed = g_bytes_new_static(start, (size_t)(end - start));
 	text = output_of((const char *[]){ "gzip", "-dc", NULL }, packed);
-	return text ? parse(text, path, NULL) : NULL;
+	return text ? parse(text, path) : NULL;
 }
 
 void config_free(struct config *config)
@@ -80,7 +98,6 @@ void config_free(struct config *config)
 	if (!config)
 		return;
 	g_hash_table_unref(config->values);
-	g_ptr_array_unref(config->options);
 	g_free(config->release);
 	g_free(config->origin);
 	g_free(config);

@@ -8,13 +8,12 @@
 struct config {
 	char *origin;
 	char *release;	    /* as its heading has it; or NULL */
-	GPtrArray *options; /* those that are on, in order, with their CONFIG_ */
-	GHashTable *values; /* of each, "y" or "m" */
+	GHashTable *values; /* "y" or "m" for each option that is on, with its CONFIG_ */
 };
 
 struct config *config_read(const char *path);
-/* Without the part that a comment "# Optional" starts. */
-struct config *config_read_required(const char *path);
+/* The options of one of our fragments, up to a comment "# Optional". */
+GStrv config_read_required(const char *path);
 /* The copy that CONFIG_IKCONFIG puts into an image that is not compressed; or NULL. */
 struct config *config_embedded(GBytes *image, const char *path);
 void config_free(struct config *config);

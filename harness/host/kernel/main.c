@@ -117,17 +117,16 @@ static bool is_loadable(const char *option)
 
 static void list_missing(GString *missing, const struct config *config, const char *path)
 {
-	struct config *fragment = config_read_required(path);
+	g_auto(GStrv) options = config_read_required(path);
 
-	for (guint i = 0; i < fragment->options->len; i++) {
-		const char *option = fragment->options->pdata[i];
+	for (guint i = 0; options[i]; i++) {
+		const char *option = options[i];
 		char value = config_value(config, option);
 
 		if (value == 'n' || (value == 'm' && !is_loadable(option)))
 			g_string_append_printf(missing, "  %s=y%s\n", option,
 					       value == 'm' ? " (a module will not do)" : "");
 	}
-	config_free(fragment);
 }
 
 static void check_options(const struct kernel *kernel, char **fragments)

@@ -6,8 +6,6 @@
 #include "harness/guest/testlist.h"
 #include "harness/subject/outcomes/outcomes.h"
 
-#define FORMAT_LINE "version 1"
-
 static const char *all_variants(const struct result *result)
 {
 	return text("%.*s@*", (int)strcspn(result->name, "@"), result->name);
@@ -44,29 +42,12 @@ static void put_failures(GString *out, const struct record *record)
 	}
 }
 
-/* The lines after the version. A file that is not there yet lists nothing. */
-static char **read_expected(const char *path, GError **error)
-{
-	g_auto(GStrv) lines = NULL;
-
-	if (!g_file_test(path, G_FILE_TEST_EXISTS))
-		return g_new0(char *, 1);
-	lines = read_lines(path, error);
-	if (!lines)
-		return NULL;
-	if (g_strcmp0(lines[0], FORMAT_LINE) != 0) {
-		fail(error, "%s: the first line is not '" FORMAT_LINE "'", path);
-		return NULL;
-	}
-	return g_strdupv(lines + 1);
-}
-
 static void fail_as_listed(const struct result *result, char *const *lines)
 {
 	for (; *lines; lines++) {
 		g_auto(GStrv) fields = g_strsplit(*lines, " ", 2);
 
-		if (g_strv_length(fields) == 2 && !fnmatch(fields[0], result->name, 0))
+		if (!fnmatch(fields[0], result->name, 0))
 			g_ptr_array_add(result->failed, g_strdup(fields[1]));
 	}
 }

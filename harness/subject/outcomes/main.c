@@ -4,10 +4,11 @@
 
 #include "harness/subject/outcomes/outcomes.h"
 
-#define USAGE                                                                               \
-	"usage: perf-outcomes expect RESULTS TESTS FILE renew FILE with a run's failures\n" \
-	"       perf-outcomes tolerate FILE RESULTS...  write those of the base's runs\n"   \
-	"       perf-outcomes compare RESULTS BASE-RESULTS COMMIT\n"                        \
+#define USAGE                                                                                  \
+	"usage: perf-outcomes expect RESULTS TESTS FILE renew FILE with a run's failures\n"    \
+	"       perf-outcomes tidy FILE COPY            check FILE, and copy it for a guest\n" \
+	"       perf-outcomes tolerate FILE RESULTS...  write those of the base's runs\n"      \
+	"       perf-outcomes compare RESULTS BASE-RESULTS COMMIT\n"                           \
 	"       perf-outcomes report RESULTS COMMAND    fail if the patch broke a test\n"
 
 static void report_expectations(const struct record *record, const char *command)
@@ -35,6 +36,11 @@ static bool run_expect(char **arguments, GError **error)
 
 	return record_read(&record, arguments[0], error) &&
 	       write_expected(&record, arguments[1], arguments[2], error);
+}
+
+static bool run_tidy(char **arguments, GError **error)
+{
+	return write_tidy(arguments[0], arguments[1], error);
 }
 
 static bool run_tolerate(char **arguments, GError **error)
@@ -75,9 +81,8 @@ static const struct command {
 	int min_arguments, max_arguments;
 	bool (*run)(char **arguments, GError **error);
 } commands[] = {
-	{ "expect", 3, 3, run_expect },
-	{ "tolerate", 2, INT_MAX, run_tolerate },
-	{ "compare", 3, 3, run_compare },
+	{ "expect", 3, 3, run_expect },		  { "tidy", 2, 2, run_tidy },
+	{ "tolerate", 2, INT_MAX, run_tolerate }, { "compare", 3, 3, run_compare },
 	{ "report", 2, 2, run_report },
 };
 

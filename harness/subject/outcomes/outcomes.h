@@ -6,6 +6,15 @@
 #include "harness/subject/outcomes/record.h"
 #include "reports/comparison.h"
 
+#define FORMAT_VERSION "1"
+#define FORMAT_LINE "version " FORMAT_VERSION
+
+/* listed.c */
+
+/* Each is a pattern, one space and a point. A file that is not there yet lists nothing. */
+char **read_expected(const char *path, GError **error);
+bool write_tidy(const char *from, const char *to, GError **error);
+
 /* expect.c */
 
 /*

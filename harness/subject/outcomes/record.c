@@ -2,7 +2,8 @@
 /* Reads the points that perf-runner logged out of a run.json. */
 #include "harness/subject/outcomes/record.h"
 
-#define RUN_VERSION 1
+#include "reports/versions.h"
+
 #define FAILED "failed: "
 
 static enum progress progress_of(const struct result *result, const char *status, bool blamed)

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Reads the files that people edit, so that each means the same from any editor. */
+#ifndef REPORTS_EDITED_H
+#define REPORTS_EDITED_H
+
+#include <glib.h>
+
+/*
+ * The lines, without a byte order mark, line ends or trailing space. A byte that would hide the
+ * rest of a line is an error that starts with file:line.
+ */
+GStrv edited_lines(const char *path, GError **error);
+
+/* What white space separates. None is empty. */
+GStrv edited_words(const char *line);
+
+#endif
