@@ -116,13 +116,10 @@ static int debug_in_guest(const struct run *run, const GPtrArray *tests)
 					" DWS_TIMEOUT_SCALE=1e6 " RUN_TESTS :
 					"DWS_GDB_PORT=" GDB_PORT " " RUN_TESTS);
 	run_say(run, "booting");
-	if (vm_boot(&vm, job->str)) {
+	if (vm_boot(&vm, job->str))
 		status = attach(run, tests->pdata[0], socket);
-	} else if (!interruption()) {
-		g_autofree char *description = vm_describe(&vm, vm_failure(&vm));
-
-		warnx("%s", description);
-	}
+	else if (!interruption())
+		vm_explain(&vm);
 	child_stop(&vm.qemu);
 	remove_tree(private);
 	return status;

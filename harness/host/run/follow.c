@@ -3,6 +3,8 @@
 #include "harness/host/run/follow.h"
 #include "harness/host/run/ktap.h"
 
+#define MAX_SECONDS 1e8
+
 static struct test *running_test(const struct follower *follower)
 {
 	return follower->next < follower->tests->len ? follower->tests->pdata[follower->next] :
@@ -25,6 +27,23 @@ static void take_result(struct follower *follower, const struct ktap_line *line,
 	run_error(follower->run, "a result for '%s', which is not in the plan", line->name);
 }
 
+static void take_skip(struct follower *follower, struct ktap_line *line)
+{
+	bool explained = *line->text;
+
+	if (!explained)
+		line->text = "a skip without a reason";
+	take_result(follower, line, explained ? SKIPPED : FAILED);
+}
+
+/* JSON has no infinity and no NaN. */
+static double parse_seconds(const char *text)
+{
+	double seconds = g_ascii_strtod(text, NULL);
+
+	return seconds > 0 && seconds < MAX_SECONDS ? seconds : 0;
+}
+
 static void take_line(struct follower *follower, char *text)
 {
 	struct ktap_line line = ktap_parse(text, follower->depth);
@@ -38,11 +57,11 @@ static void take_line(struct follower *follower, char *text)
 		take_result(follower, &line, FAILED);
 		break;
 	case KTAP_SKIP:
-		take_result(follower, &line, SKIPPED);
+		take_skip(follower, &line);
 		break;
 	case KTAP_SECONDS:
 		if (test)
-			test->seconds = g_ascii_strtod(line.text, NULL);
+			test->seconds = parse_seconds(line.text);
 		break;
 	case KTAP_OUTPUT:
 		if (test)

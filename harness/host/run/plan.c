@@ -33,38 +33,39 @@ static gint by_name(gconstpointer left, gconstpointer right)
 	return strcmp((*a)->line.name, (*b)->line.name);
 }
 
-static const char *add_test(GPtrArray *tests, const char *text)
+static const char *add_test(GPtrArray *tests, GHashTable *names, const char *text)
 {
 	struct test *test = g_new0(struct test, 1);
+	const char *mistake;
 
 	test->text = g_strdup(text);
 	test->words = g_strdup(text);
 	test->log = g_string_new(NULL);
 	g_ptr_array_add(tests, test);
-	return test_line_parse(test->words, &test->line);
+	mistake = test_line_parse(test->words, &test->line);
+	if (!mistake && !g_hash_table_add(names, (char *)test->line.name))
+		return "a second test of this name";
+	return mistake;
 }
 
 GPtrArray *plan_read(const char *path, char **mistake)
 {
 	g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(free_test);
+	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autofree char *text = read_file(path);
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 
 	for (guint i = 0; lines[i]; i++) {
-		const char *cause = test_line_is_blank(lines[i]) ? NULL : add_test(tests, lines[i]);
+		const char *cause =
+			test_line_is_blank(lines[i]) ? NULL : add_test(tests, names, lines[i]);
 
 		if (cause) {
-			*mistake = g_strdup_printf("%s:%u: %s", path, i + 1, cause);
+			*mistake =
+				g_strdup_printf("%s:%u: %s: %.80s", path, i + 1, cause, lines[i]);
 			return NULL;
 		}
 	}
 	g_ptr_array_sort(tests, by_name);
-	for (guint i = 1; i < tests->len; i++) {
-		if (g_str_equal(name_at(tests, i - 1), name_at(tests, i))) {
-			*mistake = g_strdup_printf("%s lists %s twice", path, name_at(tests, i));
-			return NULL;
-		}
-	}
 	return g_steal_pointer(&tests);
 }
 

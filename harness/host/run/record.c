@@ -1,15 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Writes and reads run.json. */
-#include <json-c/json.h>
-
+/* Writes run.json. */
 #include "harness/host/run/record.h"
+
 #include "harness/host/run/system.h"
-#include "util/escape.h"
-
-#define RECORD_VERSION 1
-#define FAILURES_SHOWN 20
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
+#include "reports/versions.h"
 
 static const char *const status_names[OUTCOMES] = {
 	[PASSED] = "pass",
@@ -17,9 +11,17 @@ static const char *const status_names[OUTCOMES] = {
 	[SKIPPED] = "skip",
 };
 
+/* json-c passes on what is not UTF-8, as a path or CASE= may be. */
+static json_object *string_json(const char *text)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+	return json_object_new_string(valid);
+}
+
 static void add_string(json_object *object, const char *key, const char *text)
 {
-	json_object_object_add(object, key, text ? json_object_new_string(text) : NULL);
+	json_object_object_add(object, key, text ? string_json(text) : NULL);
 }
 
 static void add_count(json_object *object, const char *key, unsigned int count)
@@ -34,7 +36,7 @@ static void add_seconds(json_object *object, double seconds)
 	json_object_object_add(object, "seconds", json_object_new_double_s(seconds, text));
 }
 
-static json_object *versions_json(const struct options *options)
+json_object *record_versions(const struct options *options)
 {
 	g_auto(GStrv) lines = g_strsplit(options->versions ?: "", "\n", -1);
 	json_object *versions = json_object_new_object();
@@ -80,7 +82,7 @@ static void add_results(json_object *record, const struct run *run)
 	unsigned int counts[OUTCOMES] = { 0 };
 
 	for (guint i = 0; i < run->errors->len; i++)
-		json_object_array_add(errors, json_object_new_string(run->errors->pdata[i]));
+		json_object_array_add(errors, string_json(run->errors->pdata[i]));
 	for (guint i = 0; i < run->tests->len; i++) {
 		const struct test *test = run->tests->pdata[i];
 
@@ -103,7 +105,7 @@ void record_write(const struct run *run)
 	g_autofree char *path = result_path(run, "run.json");
 	const struct options *options = run->options;
 
-	add_count(record, "version", RECORD_VERSION);
+	add_count(record, "version", RUN_VERSION);
 	add_string(record, "arch", options->name);
 	json_object_object_add(record, "shard", shard_json(options));
 	add_string(record, "case", options->cases);
@@ -111,117 +113,7 @@ void record_write(const struct run *run)
 	add_string(record, "started", run->started);
 	add_seconds(record, seconds_now() - run->start);
 	add_string(record, "accel", run->accel);
-	json_object_object_add(record, "versions", versions_json(options));
+	json_object_object_add(record, "versions", record_versions(options));
 	add_results(record, run);
 	write_file(path, json_object_to_json_string_ext(record, style), -1);
-}
-
-static const char *string_at(const json_object *object, const char *key)
-{
-	return json_object_get_string(json_object_object_get(object, key)) ?: "";
-}
-
-static int count_at(const json_object *object, const char *key)
-{
-	return json_object_get_int(json_object_object_get(object, key));
-}
-
-static bool has(const json_object *object, const char *key, json_type type)
-{
-	return json_object_is_type(json_object_object_get(object, key), type);
-}
-
-static json_object *record_read(const char *path)
-{
-	g_autoptr(json_object) record = json_object_from_file(path);
-
-	if (count_at(record, "version") != RECORD_VERSION ||
-	    !has(record, "versions", json_type_object) || !has(record, "errors", json_type_array) ||
-	    !has(record, "tests", json_type_array))
-		return NULL;
-	return g_steal_pointer(&record);
-}
-
-void record_compare_versions(const struct run *run, const char *path)
-{
-	g_autoptr(json_object) current = versions_json(run->options);
-	g_autoptr(json_object) record = record_read(path);
-	json_object_iter part;
-
-	if (!record) {
-		run_say(run, "warning: %s is not the record of a run", path);
-		return;
-	}
-	/* clang-format off */
-	json_object_object_foreachC(json_object_object_get(record, "versions"), part) {
-		const char *here = string_at(current, part.key);
-
-		if (g_strcmp0(here, json_object_get_string(part.val)))
-			run_say(run, "warning: %s is '%s' here, but was '%s' in %s", part.key, here,
-				json_object_get_string(part.val), path);
-	}
-	/* clang-format on */
-}
-
-static void print_first_line(const char *label, const char *run, const char *text)
-{
-	g_autofree char *line = g_strndup(text, strcspn(text, "\n"));
-
-	printf("%s %s: ", label, run);
-	put_text(stdout, line);
-	putchar('\n');
-}
-
-static void print_failures(const json_object *record)
-{
-	json_object *errors = json_object_object_get(record, "errors");
-	json_object *tests = json_object_object_get(record, "tests");
-	const char *name = string_at(record, "arch");
-	unsigned int failures = 0;
-
-	for (size_t i = 0; i < json_object_array_length(tests); i++) {
-		const json_object *test = json_object_array_get_idx(tests, i);
-		g_autofree char *text = NULL;
-
-		if (!g_str_equal(string_at(test, "status"), status_names[FAILED]) ||
-		    g_str_equal(string_at(test, "reason"), REASON_NOT_RUN) ||
-		    ++failures > FAILURES_SHOWN)
-			continue;
-		text = g_strdup_printf("%s: %s", string_at(test, "name"),
-				       string_at(test, "reason"));
-		print_first_line("FAIL", name, text);
-		printf("     %s\n", string_at(test, "repro"));
-	}
-	if (failures > FAILURES_SHOWN)
-		printf("FAIL %s: and %u more\n", name, failures - FAILURES_SHOWN);
-	for (size_t i = 0; i < json_object_array_length(errors); i++)
-		print_first_line("ERROR", name,
-				 json_object_get_string(json_object_array_get_idx(errors, i)) ?:
-												"");
-}
-
-bool record_summarize(char **folders)
-{
-	int passed = 0, failed = 0, skipped = 0;
-	bool ok = true;
-
-	for (; *folders; folders++) {
-		g_autofree char *path = g_build_filename(*folders, "run.json", NULL);
-		g_autoptr(json_object) record = record_read(path);
-
-		if (!record) {
-			printf("ERROR %s: the run left no record\n", path);
-			ok = false;
-			continue;
-		}
-		print_failures(record);
-		ok &= json_object_get_boolean(json_object_object_get(record, "ok"));
-		passed += count_at(record, "passed");
-		failed += count_at(record, "failed");
-		skipped += count_at(record, "skipped");
-	}
-	if (ok && !passed)
-		puts(skipped ? "ERROR every test was skipped" : "ERROR zero tests were run");
-	printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
-	return ok && passed;
 }

@@ -62,11 +62,8 @@ int run_shell(const struct options *options)
 	if (vm_boot(&vm, job->str))
 		relay_output(&vm);
 	status = vm_job_status(&vm);
-	if (status < 0 && !interruption()) {
-		g_autofree char *description = vm_describe(&vm, vm_failure(&vm));
-
-		warnx("%s", description);
-	}
+	if (status < 0 && !interruption())
+		vm_explain(&vm);
 	child_stop(&vm.qemu);
 	remove_tree(work);
 	return status < 0 ? EXIT_FAILURE : status;

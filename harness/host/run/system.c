@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Files and child processes, on GLib. */
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -11,6 +13,7 @@
 
 #define POLL_MICROSECONDS 20000
 #define SECONDS_TO_STOP 2
+#define OPEN_FOLDERS 16
 
 static volatile sig_atomic_t caught_signal;
 
@@ -57,10 +60,16 @@ bool run_quietly(const char *const *argv)
 	       status == 0;
 }
 
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+			int kind G_GNUC_UNUSED, struct FTW *place G_GNUC_UNUSED)
+{
+	return remove(path);
+}
+
 void remove_tree(const char *path)
 {
-	if (!run_quietly((const char *[]){ "rm", "-rf", "--", path, NULL }))
-		errx(EXIT_FAILURE, "cannot remove %s", path);
+	if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) && errno != ENOENT)
+		err(EXIT_FAILURE, "cannot remove %s", path);
 }
 
 void tail_open(struct tail *tail, const char *path)

@@ -5,6 +5,7 @@
 
 #include "harness/host/run/kvm.h"
 #include "harness/host/run/vm.h"
+#include "util/escape.h"
 
 #define PANIC_MESSAGE "Kernel panic - not syncing"
 #define CONSOLE_LINES_SHOWN 8
@@ -209,4 +210,15 @@ char *vm_describe(const struct vm *vm, const char *failure)
 		return g_strdup(failure);
 	console = console_excerpt(vm);
 	return g_strdup_printf("%s; its console is in %s\n%s", failure, vm->console_log, console);
+}
+
+void vm_explain(const struct vm *vm)
+{
+	g_autofree char *description = vm_describe(vm, vm_failure(vm));
+	g_auto(GStrv) lines = g_strsplit(description, "\n", -1);
+
+	for (char **line = lines; *line; line++) {
+		put_text(stderr, *line);
+		fputc('\n', stderr);
+	}
 }

@@ -34,4 +34,7 @@ const char *vm_failure(const struct vm *vm);
 /* @failure, where the console's log is, and its last lines. */
 char *vm_describe(const struct vm *vm, const char *failure);
 
+/* Prints both of those, outside a run. */
+void vm_explain(const struct vm *vm);
+
 #endif
