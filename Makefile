@@ -8,23 +8,32 @@ override O := $(patsubst %/,%,$(O))
 Q := $(if $(filter 1,$(V)),,@)
 say = $(if $(Q),@printf '  %-7s %s\n' '$(1)' '$(2)')
 
-# make splits names at spaces. The library's rules use relative paths; the harness's do not.
-ifneq ($(word 2,$(O)),)
-$(error O='$(O)' has a space, which make cannot handle: choose another output folder)
-endif
-ifneq ($(word 2,$(CURDIR)),)
-ifneq ($(filter-out all install uninstall dist deb setup clean help,$(MAKECMDGOALS)),)
-$(error '$(CURDIR)' has a space: the library builds and installs here, but tests cannot run)
-endif
+FIRST_GOALS := $(filter clean setup,$(MAKECMDGOALS))
+LATER_GOALS := $(filter-out clean setup,$(MAKECMDGOALS))
+
+# make splits a name at a space, and it or the shell gives these characters a meaning.
+SPECIAL := \# $$ % & ( ) * , : ; < = > ? [ ] \ ` ' " | { }
+unusable = $(if $(word 2,x$(1)x),a space,$(foreach found,$(firstword \
+	$(foreach c,$(SPECIAL),$(findstring $(c),$(1)))),a '$(found)'))
+# $(call refuse,WHAT,PATH,ADVICE)
+refuse = $(if $(call unusable,$(2)), \
+	$(error $(1) '$(2)' has $(call unusable,$(2)), which make cannot take: $(strip $(3))))
+
+# The library's rules use relative paths; those of the tests do not.
+TEST_GOALS := $(filter-out all install uninstall dist deb clean help downloads setup,$(MAKECMDGOALS) \
+	$(if $(filter setup,$(MAKECMDGOALS)),$(or $(SETUP_FOR),$(LATER_GOALS),check)))
+$(if $(O),,$(error O= must name a folder))
+$(call refuse,the output folder,$(O),choose another O=)
+ifneq ($(TEST_GOALS),)
+$(call refuse,the folder,$(CURDIR),the library builds and installs here; the tests need another)
+$(foreach name,KSRC TREE INSTALL_PATH MODULES KERNEL_CONFIG,$(if $(filter command,$(origin $(name))), \
+	$(call refuse,$(name),$(value $(name)),name a symbolic link to it)))
 endif
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
 .PHONY: clean help FORCE
-
-FIRST_GOALS := $(filter clean setup,$(MAKECMDGOALS))
-LATER_GOALS := $(filter-out clean setup,$(MAKECMDGOALS))
 
 ifneq ($(and $(FIRST_GOALS),$(LATER_GOALS)),)
 

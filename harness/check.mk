@@ -12,8 +12,6 @@ RUNS := $(ALL_ARCHES) $(KERNEL_RUNS) host tools
 
 .PHONY: harness-libraries unit-libraries
 harness-libraries:
-	@test $(words $(CURDIR) $(O) $(CACHE)) = 3 || { echo "the tests cannot be built with a space in" \
-		"the path of the tree, of O= or of XDG_CACHE_HOME" >&2; exit 1; }
 	$(call need_libraries,$(HARNESS_PACKAGES),libglib2.0-dev libjson-c-dev)
 
 $(HARNESS_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(HARNESS_PACKAGES))
