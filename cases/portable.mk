@@ -31,7 +31,7 @@ $(foreach a,$(ALL_ARCHES),$(PORTABLE_KINDS:%=$(PORTABLE)/$(a)%)): $(PORTABLE)/%:
 		-fuse-ld=lld -Wl,-z,muldefs $(portable$(suffix $*)) $(portable.$*) -o $@
 
 $(PORTABLE)/%.types: $(PORTABLE)/% $(DWARFSCOPE) cases/portable/list-types
-	$(Q)cases/portable/list-types $(DWARFSCOPE) $< >$@
+	$(Q)cases/portable/list-types $(DWARFSCOPE) $< $(into_target)
 
 $(ALL_ARCHES:%=ready-%): $(if $(FOREIGN),, \
 	$(foreach a,$(PORTABLE_ARCHES),$(call portable_files,$(PORTABLE),$(a))))

@@ -12,7 +12,7 @@ $(RUNNER): $(call objects,harness/guest/run_tests.c $(TESTLIST_SRCS))
 
 $(TEST_LIST): $(TEST_LISTS) FORCE
 	@mkdir -p $(@D)
-	@{ printf '%s\n' $(foreach test,$(TESTS),$(call quote,$(test) $($(test).command))); \
+	@{ printf '%s\n' $(foreach test,$(TESTS),$(call quote,$(test) $($(test).command))) && \
 		cat /dev/null $(TEST_LISTS); } >$@
 
 .PHONY: collection
@@ -54,8 +54,8 @@ $(KSELFTEST_RUNNER): $(KERNEL_TREE_READY) $(O)/obj/guest-parts $(KSRC_RUNNER) \
 		$(wildcard $(KSELFTEST)/kselftest/*)
 	$(call say,COPY,kselftest from $(if $(KSRC_RUNNER),$(KSRC),Debian$(if $(KSRC),: KSRC has none)))
 	@mkdir -p $(@D) && rm -rf $@ $(@D)/kselftest
-	$(Q)cp -rL --no-preserve=mode $(KSELFTEST)/kselftest $(KSELFTEST)/run_kselftest.sh $(@D)
-	$(Q)chmod -R +x $@ $(@D)/kselftest
+	$(Q)cp -rL --no-preserve=mode $(KSELFTEST)/kselftest $(@D) && chmod -R +x $(@D)/kselftest
+	$(Q)install $(KSELFTEST)/run_kselftest.sh $@.new && mv $@.new $@
 
 $(O)/kselftest/kselftest-list.txt: $(TEST_LIST)
 	$(Q)harness/host/make-programs $(COLLECTION) >$@

@@ -11,6 +11,9 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 quote = '$(subst ','\'',$(1))'
 
+# COMMAND $(into_target): make removes a target whose recipe fails, but cannot if it is killed.
+into_target = >$@.new && mv $@.new $@
+
 # Compilers record $PWD, and the guest mounts the tree at its real path.
 export PWD := $(CURDIR)
 

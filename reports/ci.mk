@@ -10,6 +10,10 @@ HISTORY_BRANCH ?= dashboard-history
 HISTORY_REMOTE ?= origin
 export HISTORY_REMOTE
 
+# GitHub takes a line of output such as ::error:: for a command, whoever printed it.
+NO_COMMANDS = [ -z "$$GITHUB_ACTIONS" ] || { read -r token </proc/sys/kernel/random/uuid; \
+	echo "::stop-commands::$$token"; trap 'echo "::$$token::"' EXIT; };
+
 .PHONY: ci-matrix ci-guest ci-host ci-report
 ci-matrix:
 	@echo 'arches=[$(subst " ","$(comma)",$(ALL_ARCHES:%="%"))]'
@@ -17,11 +21,11 @@ ci-matrix:
 # Another architecture may be the one that runs a changed line, so only ci-report gates those.
 ## ci-guest ARCH= [SHARD=]: a CI job that runs one guest
 ci-guest:
-	$(Q)$(MAKE) check BASE=none
+	$(Q)$(NO_COMMANDS) $(MAKE) check BASE=none
 
 ## ci-host: the CI job that runs lint, unit and selftest
 ci-host:
-	$(Q)$(MAKE) -k lint unit selftest
+	$(Q)$(NO_COMMANDS) $(MAKE) -k lint unit selftest
 
 # A HISTORY= of the user's own is never replaced, and only a CI job pushes.
 ifeq ($(origin HISTORY),undefined)
@@ -33,7 +37,7 @@ endif
 
 ## ci-report: the CI job that merges all results, gates them, and keeps the history
 ci-report:
-	+$(Q)status=0; \
+	+$(Q)$(NO_COMMANDS) status=0; \
 	$(or $(FETCH_HISTORY),:) || status=1; \
 	$(MAKE) $(PARALLEL) verdict GATE_RUNS='$(ALL_ARCHES) $(OTHER_RUNS)' \
 		$(CI_HISTORY:%=HISTORY=%) || status=1; \

@@ -148,7 +148,8 @@ int main(int argc, char **argv)
 
 	if (parse_options(&options, &argc, &argv, &error))
 		status = run(&options, argc, argv, &error);
-	fflush(stdout);
+	if ((fflush(stdout) || ferror(stdout)) && !error)
+		status = !fail(&error, "cannot write to standard output");
 	if (error)
 		fprintf(stderr, "dwsreport: %s\n", error->message);
 	return status;

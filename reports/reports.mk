@@ -43,6 +43,10 @@ endif
 DASHBOARD := $(SUBJECT_O)/dashboard
 HISTORY ?= $(SUBJECT_O)/history.jsonl
 
+# If writing fails, no earlier verdict may pass for this one. HISTORY= may be in the folder too.
+clear_dashboard = $(Q)rm -rf $(addprefix $(DASHBOARD)/,index.html junit.xml cobertura.xml \
+	coverage.info summary.md badge.svg coverage logs)
+
 # dwsreport works in the subject's tree.
 report_path = $(if $(FOREIGN),$(if $(filter /%,$(firstword $(1))),,$(CURDIR)/))$(1)
 
@@ -70,12 +74,12 @@ gate:
 
 ## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
 dashboard:
-	$(Q)rm -rf $(DASHBOARD)/coverage $(DASHBOARD)/logs
+	$(clear_dashboard)
 	$(call report,dashboard) $(if $(filter gate,$(MAKECMDGOALS)),>/dev/null)
 
 # Both at once, as check and test end.
 verdict: $(REPORT)
-	$(Q)rm -rf $(DASHBOARD)/coverage $(DASHBOARD)/logs
+	$(clear_dashboard)
 	$(call report,verdict)
 
 ## floors [ARCH=]: raise the committed floors to what the results reach

@@ -54,6 +54,8 @@ git checkout -qB main
 rm -r build/results/host
 GITHUB_REF=refs/heads/main fails report_job main
 has 'host: its results are missing'
+[[ $output =~ ::stop-commands::([-0-9a-f]{36}).*'host: its results'.*::([-0-9a-f]{36}):: &&
+	${BASH_REMATCH[1]} = "${BASH_REMATCH[2]}" ]] || fail 'GitHub may take the output for commands'
 [ "$(records)" = 2 ] || fail 'a failed run on the default branch was not recorded'
 
 # A remote that cannot be read is not one without a history.
@@ -61,3 +63,10 @@ fails env HISTORY_REMOTE="$scratch/absent" reports/history-branch fetch dashboar
 echo '{}' >build/h
 fails env HISTORY_REMOTE="$origin" reports/history-branch push dashboard-history build/h
 [ "$(records)" = 2 ] || fail 'the history was overwritten'
+
+# Nor does a copy that a full disk cut short replace it.
+succeeds env HISTORY_REMOTE="$origin" reports/history-branch fetch dashboard-history build/h
+sed -i '$d' build/h
+fails env HISTORY_REMOTE="$origin" reports/history-branch push dashboard-history build/h
+has 'does not start with the history'
+[ "$(records)" = 2 ] || fail 'the history was cut short'

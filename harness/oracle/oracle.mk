@@ -66,8 +66,8 @@ traces = $(foreach kind,$(2),$(call traces.$(kind),$(1),$(3),$(4)))
 
 TRACER := $(PLUGIN) $(ORACLE_QEMU)/packages harness/oracle/trace harness/oracle/trace-tests
 trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
-trace_tests = mkdir -p $(@D) && \
-	harness/oracle/trace-tests $< $(@D) $(call trace_with,$(1)) $($(1).sysroot) $(2) >$@
+trace_tests = mkdir -p $(@D) && rm -f $@ && \
+	harness/oracle/trace-tests $< $(@D) $(call trace_with,$(1)) $($(1).sysroot) $(2) $(into_target)
 
 # With no bytecode files, running even a small module takes python through its compiler.
 PYTHON_WORK := -S -B -m this
@@ -92,10 +92,10 @@ $(call oracle_python,$(1))/packages:
 
 $(O)/score/$(1)/python.traces: $(call oracle_python,$(1))/packages $(TRACER)
 	$$(call say,TRACE,$(1) python)
-	@mkdir -p $$(@D)
+	@mkdir -p $$(@D) && rm -f $$@
 	$(Q)harness/oracle/trace $(call trace_with,$(1)) $$(<D)/root python $$(<D)/python \
 		$(PYTHON_WORK) >$$(@:s=)
-	@echo $$(@:s=) >$$@
+	@echo $$(@:s=) $$(into_target)
 
 $(O)/score/$(1)/types/%.traces: $(call case_dir,$(1))/types/%.tests $(TRACER)
 	$(Q)$$(call trace_tests,$(1),cases)
@@ -144,9 +144,11 @@ shrink: $(ARCHES:%=tools-%) harness-libraries
 		TOOLCHAINS=$(abspath $(CASE_TOOLCHAINS)) CLANG_FORMAT=$(CLANG_FORMAT) \
 		RESULT=$(abspath $(O))/score/$(ARCHES)/shrunk/seed-$(SEED).c harness/oracle/shrink
 
+# Only from the runs that `make floors` has just found to be fresh.
+score-floors: SCORECARDS = $(wildcard $(foreach run,$(or $(strip $(GATE_RUNS)),*), \
+	$(RESULTS)/$(run)/score.json $(RESULTS)/$(run)/shard-1-of-*/score.json))
 score-floors: $(SCORE)
-	$(Q)$(SCORE) --raise --floors $(ACCURACY_FLOORS) \
-		$(wildcard $(O)/results/*/score.json $(O)/results/*/shard-1-of-*/score.json)
+	$(if $(SCORECARDS),$(Q)$(SCORE) --raise --floors $(ACCURACY_FLOORS) $(SCORECARDS))
 
 include cases/oracle/tests.mk
 

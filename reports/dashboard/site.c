@@ -62,7 +62,7 @@ static void write_logs(struct site *site, const struct run *run)
 				   next_error(site));
 }
 
-static void write_formats(struct site *site, const struct gate *gate, const GPtrArray *history)
+static void write_formats(struct site *site, const struct gate *gate)
 {
 	static const struct {
 		const char *path;
@@ -76,8 +76,6 @@ static void write_formats(struct site *site, const struct gate *gate, const GPtr
 	g_autoptr(coverage_t) nothing = coverage_new();
 	g_autoptr(GString) out = g_string_new(NULL);
 
-	put_page(out, gate, history);
-	write_file(in_site(site, "index.html"), out->str, next_error(site));
 	for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
 		formats[i].put(g_string_truncate(out, 0), gate);
 		write_file(in_site(site, formats[i].path), out->str, next_error(site));
@@ -113,12 +111,16 @@ static void write_source_views(struct site *site, const struct gate *gate)
 bool site_write(const struct gate *gate, const GPtrArray *history, const char *folder,
 		GError **error)
 {
+	g_autoptr(GString) page = g_string_new(NULL);
 	struct site site = { .folder = folder };
 
-	write_formats(&site, gate, history);
+	write_formats(&site, gate);
 	array_for_each(const struct run, run, gate->runs)
 		write_logs(&site, run);
 	write_source_views(&site, gate);
+	/* Last, so that a kill leaves no page whose links lead nowhere. */
+	put_page(page, gate, history);
+	write_file(in_site(&site, "index.html"), page->str, next_error(&site));
 	if (site.error)
 		g_propagate_error(error, site.error);
 	return !site.error;
