@@ -1,11 +1,18 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# Tests of `dwarfscope types` on files that only the host's tools make.
+# Tests on unusual files: debug info past the limits, and what only the host's tools make.
 
-ifndef COLLECTION
+ifdef COLLECTION
+COLLECTION_FILES += $(FIXTURES)/limits
+$(FIXTURES)/limits: cases/unit/fixtures/limits.S
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -shared -o $@ $<
+else
 PACKAGES.selftest += libdebuginfod1 rustc
 
-$(call add_tool_test,objects/misleading@host,cases/objects/misleading.sh $(DWARFSCOPE) $(CLANG), \
-	$(DWARFSCOPE))
+$(foreach name,limits misleading,$(call add_tool_test,objects/$(name)@host, \
+	cases/objects/$(name).sh $(DWARFSCOPE) $(CLANG),$(DWARFSCOPE)))
 $(foreach name,debuginfod rust, \
 	$(call add_tool_test,objects/$(name)@host,cases/objects/$(name).sh $(DWARFSCOPE),$(DWARFSCOPE)))
 endif

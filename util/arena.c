@@ -55,7 +55,10 @@ static void *take(struct arena *arena, size_t size)
 {
 	size_t taken = (max(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 
-	if (size > SIZE_MAX / 4 || (taken > arena->left && !add_chunk(arena, taken))) {
+	if (arena->limit && size > arena->limit - min(arena->used, arena->limit))
+		arena->past_limit = true;
+	if (arena->past_limit || size > SIZE_MAX / 4 ||
+	    (taken > arena->left && !add_chunk(arena, taken))) {
 		arena->failed = true;
 		return NULL;
 	}

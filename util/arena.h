@@ -13,7 +13,9 @@ struct arena {
 	char *next;
 	size_t left; /* in the first chunk */
 	size_t used;
-	bool failed; /* some allocation did, so that a long computation can check once */
+	size_t limit;	 /* of @used, unless it is 0 */
+	bool failed;	 /* some allocation did, so that a long computation can check once */
+	bool past_limit; /* and that is why */
 };
 
 /* Each gives NULL when memory runs out. */

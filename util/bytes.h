@@ -52,7 +52,8 @@ static inline const uint8_t *read_bytes(struct reader *reader, uint64_t size)
 		reader->overrun = true;
 		return NULL;
 	}
-	reader->at += size;
+	if (size) /* an empty reader may have no bytes to point at */
+		reader->at += size;
 	reader->left -= size;
 	return start;
 }

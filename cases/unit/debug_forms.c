@@ -82,20 +82,6 @@ START_TEST(a_build_id_leads_to_the_debug_file)
 }
 END_TEST
 
-static void assert_refused(const char *path, int code, const char *cause)
-{
-	struct dws_object *object = NULL;
-	struct dws_error error = {};
-	int result = dws_object_open(path, NULL, &object, &error);
-
-	ck_assert_msg(result == code && error.code == code && strstr(error.message, path) &&
-			      strstr(error.message, cause) && !strchr(error.message, '\n'),
-		      "%s: expected %d and \"%s\", got %d: %s", path, code, cause, result,
-		      error.message);
-	ck_assert_ptr_null(object);
-	ck_assert_int_eq(dws_object_open(path, NULL, &object, NULL), code);
-}
-
 START_TEST(zstd_is_read)
 {
 	assert_same_answers(SHOP("zstd"), NULL);

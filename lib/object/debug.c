@@ -5,6 +5,8 @@
 #include <dwarf.h>
 #include <string.h>
 
+#include "lib/object/linked.h"
+
 /* A new handle reads the sections that the image's has already relocated and decompressed. */
 bool debug_open(struct debug *debug, struct index *index, bool share)
 {
@@ -64,17 +66,22 @@ void *debug_add(struct debug *debug, struct table *table, uint64_t key, size_t s
 
 bool debug_unit_die(struct debug *debug, uint32_t unit, Dwarf_Die *skeleton, Dwarf_Die *die)
 {
-	const struct unit *entry = &debug->index->units.at[unit];
+	struct unit *entry = &debug->index->units.at[unit];
 	Dwarf *dwarf = entry->home == HOME_ALT ? debug->alt : debug->dwarf;
 	uint8_t type;
 
 	if (!(entry->home == HOME_TYPES ? dwarf_offdie_types : dwarf_offdie)(dwarf, entry->offset,
 									     skeleton) ||
-	    dwarf_cu_info(skeleton->cu, NULL, &type, NULL, die, NULL, NULL, NULL))
+	    dwarf_cu_info(skeleton->cu, NULL, &type, NULL, NULL, NULL, NULL, NULL))
 		return false;
-	if (type != DW_UT_skeleton)
+	if (type != DW_UT_skeleton) {
 		*die = *skeleton;
-	return die->addr;
+		return true;
+	}
+	if (!entry->split_checked && check_split_file(debug->image, skeleton, NULL))
+		return false;
+	entry->split_checked = true;
+	return !dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, die, NULL, NULL, NULL) && die->addr;
 }
 
 bool debug_die(struct debug *debug, struct die_ref ref, Dwarf_Die *die)

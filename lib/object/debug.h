@@ -33,6 +33,7 @@ struct debug {
 	Dwarf *dwarf, *alt;
 	Dwarf_CFI *eh_frame;
 	bool owns_handles;
+	unsigned int type_depth; /* how many types wait for the one that is being read */
 
 	struct arena arena; /* holds the entries of these tables */
 	struct table types;

@@ -9,6 +9,7 @@
 
 #include "lib/api.h"
 #include "lib/object/image.h"
+#include "lib/object/linked.h"
 
 Elf_Scn *elf_section_named(Elf *elf, const char *name)
 {
@@ -135,15 +136,30 @@ static bool move_fixed_sections(struct image *image)
 	return moved;
 }
 
+/* libdwfl asks for the dwz file in the same way, once it has the debug info. */
+static int find_debug_file(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
+			   const char *path, const char *link, GElf_Word crc, char **found)
+{
+	struct image *image = *userdata;
+	Dwarf_Addr bias;
+
+	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
+	if ((bias == (Dwarf_Addr)-1 ? check_debug_file : check_dwz_file)(path ?: image->path, link,
+									 &image->refusal))
+		return -1;
+	return dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
+}
+
 int image_open_debug_info(struct image *image, struct dws_error *error)
 {
 	Dwarf_Addr bias;
 	Dwarf_CU *unit;
+	void **userdata;
 	bool moved;
 
 	image->callbacks = (Dwfl_Callbacks){
 		.find_elf = dwfl_build_id_find_elf,
-		.find_debuginfo = dwfl_standard_find_debuginfo,
+		.find_debuginfo = find_debug_file,
 		.section_address = dwfl_offline_section_address,
 		.debuginfo_path = &image->debug_path,
 	};
@@ -152,9 +168,14 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 		image->module = dwfl_report_offline(image->dwfl, "", image->path, -1);
 	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
 		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
+	dwfl_module_info(image->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
+	*userdata = image;
 	moved = image->relocatable && move_fixed_sections(image);
 	inflate_debug_info(image);
 	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
+	if (image->refusal.code)
+		return fail(error, image->refusal.code, "%s: %s", image->path,
+			    image->refusal.message);
 	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
 		return explain_absence(image, error);
 	/* It shifts all of a file that starts with such a section, and patches a debug file unseen.

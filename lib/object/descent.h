@@ -6,8 +6,8 @@
 #include "lib/object/layout.h"
 
 #define UNBOUNDED (UINT64_MAX / 2)
-/* Unions nested in unions multiply the ways down. */
-#define MAX_VISITS 4096
+/* The members that one search may look at. Unions nested in unions multiply the ways down. */
+#define MAX_VISITS 16384
 
 /* A place in an object, on the way down. */
 struct descent {
@@ -117,7 +117,7 @@ static inline uint64_t member_bits(const struct member *member, int64_t offset, 
 			    low_bits(end) & ~low_bits(first);
 }
 
-/* Whether @offset in the object at @at lies inside a scalar. */
-bool splits_scalar(const struct descent *at, uint64_t offset);
+/* Whether @offset in the object at @at lies inside a scalar. Adds its work to *@visits. */
+bool splits_scalar(const struct descent *at, uint64_t offset, unsigned int *visits);
 
 #endif

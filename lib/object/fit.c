@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Fits an access to the members of a type. */
+#include <stddef.h>
 #include <string.h>
 
 #include "lib/object/descent.h"
@@ -27,7 +28,9 @@ static bool add_fit(struct search *search, const struct descent *at, enum fit_qu
 	if (fits->count == MAX_FITS)
 		return true;
 	fit = &fits->at[fits->count++];
-	*fit = search->fit;
+	memcpy(fit, &search->fit,
+	       offsetof(struct fit, path.steps) +
+		       search->fit.path.depth * sizeof(*fit->path.steps));
 	fit->offset -= at->folded;
 	fit->first_element = !at->folded;
 	fit->array_left = at->array_left;
@@ -57,8 +60,8 @@ static bool fit_scalar(struct search *search, const struct descent *at)
 
 static bool fit_span(struct search *search, const struct descent *at)
 {
-	return !splits_scalar(at, at->offset) &&
-	       !splits_scalar(at, at->offset + search->probe->size) &&
+	return !splits_scalar(at, at->offset, &search->visits) &&
+	       !splits_scalar(at, at->offset + search->probe->size, &search->visits) &&
 	       add_fit(search, at, FIT_SPAN, 0);
 }
 
@@ -74,8 +77,10 @@ static bool follow(struct search *search, const struct descent *inner, const str
 	struct path *path = &search->fit.path;
 	bool found;
 
-	if (path->depth == MAX_PATH_DEPTH || ++search->visits > MAX_VISITS)
+	if (path->depth == MAX_PATH_DEPTH) {
+		search->visits = MAX_VISITS + 1;
 		return false;
+	}
 	path->steps[path->depth++] = member;
 	found = member ? descend(search, inner) : fit_element(search, inner);
 	path->depth--;
@@ -90,7 +95,10 @@ static bool fit_bit_fields(struct search *search, const struct descent *at)
 	uint64_t fields = 0, others = 0, bits[64];
 	size_t count = 0;
 
-	for (size_t i = 0; i < at->type->member_count && count < ARRAY_SIZE(bits); i++) {
+	for (size_t i = first_candidate(at->type, at->offset);
+	     i < at->type->member_count && members[i].offset < at->offset + probe->size &&
+	     count < ARRAY_SIZE(bits);
+	     i++) {
 		uint64_t own = member_bits(&members[i], (int64_t)at->offset, probe->size,
 					   at->type->debug->image->big_endian);
 
@@ -138,6 +146,8 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 		const struct member *member = &members[i];
 		struct descent inner;
 
+		if (++search->visits > MAX_VISITS)
+			return false;
 		touched |=
 			member->offset + max(member->size, member_extent(at, member)) > at->offset;
 		if (member->bit_size || !holds(at, member, size))
@@ -234,6 +244,11 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 		descend(&search, &at);
 	else
 		fit_element(&search, &at);
+	/* The readings so far may lack the true one. */
+	if (search.visits > MAX_VISITS) {
+		fits->count = search.first;
+		fits->past_limit = true;
+	}
 	/* rustc moves a variant's fields in whatever pieces it likes. */
 	if (!probe->every_fit && !search.in_variants)
 		keep_best(fits, search.first);

@@ -56,6 +56,8 @@ static int read_header(struct image *image, struct dws_error *error)
 	if (!gelf_getehdr(image->elf, &header) || is_truncated(image->elf, &header))
 		return fail(error, -ENOEXEC,
 			    "%s: truncated or damaged: its sections lie past its end", image->path);
+	if (inflates_too_far(image->elf))
+		return fail(error, -EFBIG, "%s: " INFLATES_TOO_FAR, image->path);
 	if (header.e_type != ET_EXEC && header.e_type != ET_DYN && header.e_type != ET_REL)
 		return fail(error, -ENOEXEC, "%s: not a program, library or object file",
 			    image->path);

@@ -50,6 +50,7 @@ struct image {
 	Dwfl *dwfl;
 	Dwfl_Module *module;
 	Dwarf *dwarf;
+	struct dws_error refusal; /* of a debug or dwz file, from inside libdwfl */
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
 	const struct arch *arch;
 	bool big_endian;

@@ -64,6 +64,7 @@ enum unit_home {
 struct unit {
 	Dwarf_Off offset;
 	enum unit_home home;
+	_Atomic bool split_checked; /* libdw may open its .dwo file */
 	struct contents *_Atomic contents;
 };
 

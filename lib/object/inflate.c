@@ -7,7 +7,56 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
+#include "util/bytes.h"
+
 #define METHOD_ZSTD 2 /* ELFCOMPRESS_ZSTD, which an older elf.h lacks */
+
+/* Real debug info shrinks to between a half and a tenth. */
+#define MAX_RATIO 64
+#define ALWAYS_ALLOWED (UINT64_C(256) << 20)
+
+static uint64_t claimed_size(Elf_Scn *scn)
+{
+	GElf_Chdr header;
+
+	return gelf_getchdr(scn, &header) ? header.ch_size : 0;
+}
+
+/* The old way: "ZLIB" and the size, in a section whose name starts with a z. */
+static uint64_t claimed_gnu_size(Elf *elf, Elf_Scn *scn)
+{
+	const Elf_Data *raw;
+	size_t names = 0;
+	GElf_Shdr header;
+
+	elf_getshdrstrndx(elf, &names);
+	if (!gelf_getshdr(scn, &header) ||
+	    strncmp(elf_strptr(elf, names, header.sh_name) ?: "", ".z", 2) != 0)
+		return 0;
+	raw = elf_rawdata(scn, NULL);
+	return raw && raw->d_buf && raw->d_size >= 12 && memcmp(raw->d_buf, "ZLIB", 4) == 0 ?
+		       bytes_load((const uint8_t *)raw->d_buf + 4, 8, true) :
+		       0;
+}
+
+static bool claims_fit(Elf *elf, bool gnu, uint64_t *room)
+{
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
+		if (__builtin_sub_overflow(
+			    *room, gnu ? claimed_gnu_size(elf, scn) : claimed_size(scn), room))
+			return false;
+	return true;
+}
+
+bool inflates_too_far(Elf *elf)
+{
+	size_t size = 0;
+	uint64_t room;
+
+	elf_rawfile(elf, &size);
+	room = ALWAYS_ALLOWED + (uint64_t)size * MAX_RATIO;
+	return !claims_fit(elf, false, &room) || !claims_fit(elf, true, &room);
+}
 
 static bool is_unused(const char *name)
 {
@@ -40,7 +89,10 @@ static bool unpack(struct packed_section *section)
 	return whole;
 }
 
-/* Reads the compression header, and sets aside room that costs nothing until it is written. */
+/*
+ * Reads the compression header, and sets aside room that costs nothing until it is written. A byte
+ * more ends a last string that is cut short.
+ */
 static bool prepare(struct packed_section *section, Elf *elf, Elf_Scn *scn)
 {
 	size_t skipped = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
@@ -57,7 +109,7 @@ static bool prepare(struct packed_section *section, Elf *elf, Elf_Scn *scn)
 		.size = (size_t)header.ch_size,
 		.method = header.ch_type,
 	};
-	section->bytes = mmap(NULL, section->size, PROT_READ | PROT_WRITE,
+	section->bytes = mmap(NULL, section->size + 1, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	return section->bytes != MAP_FAILED;
 }
@@ -101,7 +153,7 @@ void inflate_sections(packed_vec *sections, Elf *elf)
 		    vec_push(sections, section))
 			install(&section, &header);
 		else
-			munmap(section.bytes, section.size);
+			munmap(section.bytes, section.size + 1);
 	}
 }
 
@@ -116,6 +168,6 @@ void inflate_lines(packed_vec *sections)
 void inflate_release(packed_vec *sections)
 {
 	vec_for_each(section, sections)
-		munmap(section->bytes, section->size);
+		munmap(section->bytes, section->size + 1);
 	vec_free(sections);
 }

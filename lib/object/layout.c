@@ -3,20 +3,25 @@
 #include "lib/object/descent.h"
 
 /* Before C99, a flexible array was declared with one element. */
-bool layout_extends(const struct dws_type *type)
+static bool extends(const struct dws_type *type, unsigned int depth)
 {
 	const struct member *members;
 	size_t count;
 
 	if (type->kind == TYPE_ARRAY)
 		return type->target->size && type->size <= type->target->size;
-	if (!type_is_aggregate(type) || type->extends_known)
+	if (!type_is_aggregate(type) || type->extends_known || depth > MAX_PATH_DEPTH)
 		return type->extends;
 	type_cache(type)->extends_known = true; /* which ends a cycle */
 	members = type_members(type, &count);
 	for (size_t i = count; i > 0 && members[i - 1].offset == members[count - 1].offset; i--)
-		type_cache(type)->extends |= layout_extends(members[i - 1].type);
+		type_cache(type)->extends |= extends(members[i - 1].type, depth + 1);
 	return type->extends;
+}
+
+bool layout_extends(const struct dws_type *type)
+{
+	return extends(type, 0);
 }
 
 struct walk {
@@ -33,8 +38,10 @@ static bool walk_objects(struct walk *walk, const struct descent *at)
 	struct descent inner;
 	size_t count;
 
-	if (at->depth >= MAX_PATH_DEPTH || ++walk->visits > MAX_VISITS)
+	if (at->depth > MAX_PATH_DEPTH) {
+		walk->visits = MAX_VISITS + 1;
 		return false;
+	}
 	if (walk->visit(view, walk->context))
 		return true;
 	if (at->type->kind == TYPE_ARRAY && at->type->target->size) {
@@ -45,7 +52,7 @@ static bool walk_objects(struct walk *walk, const struct descent *at)
 		return false;
 	members = type_members(at->type, &count);
 	for (size_t i = first_candidate(at->type, at->offset);
-	     i < count && members[i].offset <= at->offset; i++) {
+	     i < count && members[i].offset <= at->offset && ++walk->visits <= MAX_VISITS; i++) {
 		if (members[i].bit_size || !holds(at, &members[i], 1))
 			continue;
 		inner = enter_member(at, &members[i]);
@@ -73,12 +80,15 @@ static bool is_split_scalar(struct view object, void *context)
 	       object.offset % type->debug->image->arch->word_size;
 }
 
-bool splits_scalar(const struct descent *at, uint64_t offset)
+bool splits_scalar(const struct descent *at, uint64_t offset, unsigned int *visits)
 {
-	struct walk walk = { .visit = is_split_scalar };
+	struct walk walk = { .visit = is_split_scalar, .visits = *visits };
 	struct descent edge = { .type = at->type, .offset = offset, .open = at->open };
+	bool splits;
 
 	if (!at->open && at->type->size)
 		edge.offset %= at->type->size;
-	return walk_objects(&walk, &edge);
+	splits = walk_objects(&walk, &edge);
+	*visits = walk.visits;
+	return splits;
 }

@@ -5,7 +5,7 @@
 
 #include "lib/object/type.h"
 
-#define MAX_PATH_DEPTH 24
+#define MAX_PATH_DEPTH 64
 #define MAX_FITS 64
 #define MAX_PATH_TEXT 1024
 
@@ -47,13 +47,14 @@ struct fit {
 	bool leaf_repeats;  /* the span runs on into the next elements */
 	bool first_element; /* the view's offset lies in the first element of the indexed array */
 	bool whole_steps;   /* and the stride is the size of its elements */
-	struct path path;   /* to @leaf */
+	struct path path;   /* to @leaf; last, so that a copy can leave out the unused steps */
 };
 
 struct fits {
 	size_t count;
 	bool in_union;	 /* so size and class may have narrowed them */
 	bool bit_fields; /* a mask would narrow them */
+	bool past_limit; /* a type was too deep or too wide to search, and added none */
 	struct fit at[MAX_FITS];
 };
 
@@ -61,7 +62,7 @@ struct fits {
 static inline void fits_clear(struct fits *fits)
 {
 	fits->count = 0;
-	fits->in_union = fits->bit_fields = false;
+	fits->in_union = fits->bit_fields = fits->past_limit = false;
 }
 
 /*

@@ -8,14 +8,23 @@
 #include "util/sort.h"
 
 #define MAX_NESTING 256
+/* Of one function's scopes and locations. Any number of variables can share one long list. */
+#define MAX_RANGES (1 << 22)
 
 struct walk {
 	struct locals *locals;
 	struct debug *debug;
 	struct cursor cursor;
 	struct place frame_base;
+	size_t ranges;
 	bool failed;
 };
+
+static bool count_ranges(struct walk *walk, size_t count)
+{
+	walk->ranges += count;
+	return walk->ranges <= MAX_RANGES;
+}
 
 /* The ranges of a scope are read only if a variable in it needs them. */
 struct scope {
@@ -36,7 +45,8 @@ static void read_scope(struct walk *walk, struct scope *scope)
 		return;
 	scope->read = true;
 	scope->first = locals->scopes.count;
-	for (ptrdiff_t at = 0; (at = entry_ranges(scope->entry, at, &base, &range)) > 0;)
+	for (ptrdiff_t at = 0;
+	     (at = entry_ranges(scope->entry, at, &base, &range)) > 0 && count_ranges(walk, 1);)
 		walk->failed |= !vec_push(&locals->scopes, range);
 	scope->count = locals->scopes.count - scope->first;
 	if (!scope->count && scope->outer) {
@@ -46,11 +56,13 @@ static void read_scope(struct walk *walk, struct scope *scope)
 	}
 }
 
-static void bind(struct walk *walk, struct range range, const struct place *places, size_t count,
+static bool bind(struct walk *walk, struct range range, const struct place *places, size_t count,
 		 bool fixed)
 {
 	struct locals *locals = walk->locals;
 
+	if (!count_ranges(walk, max(count, 1)))
+		return false;
 	for (size_t i = 0; i < count; i++) {
 		struct binding binding = { range, places[i], (uint32_t)locals->variables.count,
 					   fixed };
@@ -58,6 +70,7 @@ static void bind(struct walk *walk, struct range range, const struct place *plac
 		if (places[i].kind != PLACE_GLOBAL && places[i].kind != PLACE_TLS)
 			walk->failed |= !vec_push(&locals->bindings, binding);
 	}
+	return true;
 }
 
 static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct scope *scope)
@@ -72,14 +85,18 @@ static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct s
 	if (read_expression(&locals->unit, location, &expression)) {
 		size_t count = read_places(&locals->unit, expression, frame_base, places);
 
-		if (count)
-			read_scope(walk, scope);
+		if (!count)
+			return;
+		read_scope(walk, scope);
 		for (size_t i = 0; i < scope->count; i++)
-			bind(walk, locals->scopes.at[scope->first + i], places, count, true);
+			if (!bind(walk, locals->scopes.at[scope->first + i], places, count, true))
+				return;
 	} else if (location_list_open(&list, &locals->unit, location)) {
 		while (location_list_next(&list, &range, &expression))
-			bind(walk, range, places,
-			     read_places(&locals->unit, expression, frame_base, places), false);
+			if (!bind(walk, range, places,
+				  read_places(&locals->unit, expression, frame_base, places),
+				  false))
+				return;
 	}
 }
 
@@ -238,6 +255,7 @@ void locals_read(struct locals *locals, struct debug *debug, struct die_ref func
 	Dwarf_Die die;
 
 	empty(locals);
+	locals->past_limit = false;
 	if (!debug_die(debug, function, &die))
 		return;
 	if (locals->unit.die.cu != die.cu && !debug_read_unit(debug, function.unit, &locals->unit))
@@ -248,10 +266,10 @@ void locals_read(struct locals *locals, struct debug *debug, struct die_ref func
 	read_frame_base(&walk, &die);
 	read_children(&walk, &top, &(struct scope){ .entry = &top }, extent);
 	vec_sort_by(&locals->calls, return_pc, by_return_pc);
-	if (walk.failed) {
-		debug->arena.failed = true;
+	debug->arena.failed |= walk.failed;
+	locals->past_limit = walk.ranges > MAX_RANGES;
+	if (walk.failed || locals->past_limit)
 		empty(locals);
-	}
 }
 
 void locals_free(struct locals *locals)

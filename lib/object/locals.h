@@ -44,6 +44,7 @@ struct locals {
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
 	VEC(struct range) scopes;
 	struct unit_reader unit;
+	bool past_limit; /* there were too many, so it has none */
 };
 
 enum locals_extent {

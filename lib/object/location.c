@@ -6,6 +6,7 @@
 
 #define NO_REGISTER 0xfffe
 #define STACK_DEPTH 4
+#define MAX_OPERATIONS 256
 
 /* What an expression has computed: reg + index + offset, or addend + what is stored there. */
 struct term {
@@ -202,9 +203,11 @@ static size_t evaluate(const struct unit_reader *unit, struct reader expression,
 	uint32_t offset = 0;
 	size_t count = 0;
 
-	while (eval.code.left && count < MAX_PIECES) {
+	for (unsigned int done = 0; eval.code.left && count < MAX_PIECES; done++) {
 		uint8_t op = (uint8_t)read_uint(&eval.code, 1);
 
+		if (done == MAX_OPERATIONS)
+			return count;
 		if (op == DW_OP_piece) {
 			uint32_t size = (uint32_t)read_uleb128(&eval.code);
 

@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "lib/object/type.h"
+#include "util/sort.h"
 
 #define MAX_OFFSET BIT_ULL(48)
 
@@ -67,17 +68,12 @@ static struct member variants_of(const struct dws_type *owner, Dwarf_Die *part)
 	return (struct member){ .type = variants, .size = variants->size };
 }
 
-/* Keeps the order of the declarations among members at one offset. */
-static bool insert(member_vec *members, const struct member *member)
+/* Until they are sorted, @reach is a member's place among the declarations. */
+static int by_offset(const void *left, const void *right)
 {
-	size_t at = members->count;
+	const struct member *a = left, *b = right;
 
-	if (!vec_push(members, *member))
-		return false;
-	for (; at && members->at[at - 1].offset > member->offset; at--)
-		members->at[at] = members->at[at - 1];
-	members->at[at] = *member;
-	return true;
+	return compare(a->offset, b->offset) ?: compare(a->reach, b->reach);
 }
 
 static bool collect(const struct dws_type *owner, Dwarf_Die *parent, member_vec *members)
@@ -101,7 +97,8 @@ static bool collect(const struct dws_type *owner, Dwarf_Die *parent, member_vec 
 		default:
 			continue;
 		}
-		if (!insert(members, &member))
+		member.reach = members->count;
+		if (!vec_push(members, member))
 			return false;
 	}
 	return true;
@@ -117,6 +114,7 @@ const struct member *type_members(const struct dws_type *type, size_t *count)
 
 		cache->members_read = true;
 		arena->failed |= !collect(type, &cache->die, &members);
+		vec_sort_by(&members, offset, by_offset);
 		vec_for_each(member, &members)
 			member->reach = reach = max(reach, member->offset + member->size);
 		cache->members = arena_copy(arena, members.at, members.count * sizeof(*members.at));

@@ -8,6 +8,7 @@
 
 #include "lib/api.h"
 #include "lib/object/globals.h"
+#include "lib/object/linked.h"
 #include "lib/object/routine.h"
 
 int dws_object_open(const char *path, const struct dws_object_options *options,
@@ -49,20 +50,12 @@ void dws_object_close(struct dws_object *object)
 	free(object);
 }
 
-static const char *split_file_name(struct dws_object *object, uint32_t unit)
-{
-	Dwarf_Die skeleton = { 0 }, die;
-	Dwarf_Attribute attr;
-
-	debug_unit_die(&object->debug, unit, &skeleton, &die);
-	return dwarf_formstring(dwarf_attr(&skeleton, DW_AT_dwo_name, &attr) ?:
-					dwarf_attr(&skeleton, DW_AT_GNU_dwo_name, &attr));
-}
-
 void object_warn_of_missing(struct dws_object *object)
 {
 	uint32_t count = 0, first = 0;
-	struct dws_error text;
+	Dwarf_Die skeleton = { 0 }, die;
+	struct dws_error text,
+		refusal = { .message = "libdw reads .dwp packages only from 0.191 on" };
 
 	if (!object->index.lacks_parts || object->warned_of_missing || !object->options.warn)
 		return;
@@ -74,11 +67,12 @@ void object_warn_of_missing(struct dws_object *object)
 			count++;
 		}
 	}
+	debug_unit_die(&object->debug, first, &skeleton, &die);
+	check_split_file(&object->image, &skeleton, &refusal);
 	error_set(&text, 0,
-		  "%s: no types for %u unit%s whose split debug info is missing, such as %s "
-		  "(libdw reads .dwp packages only from 0.191 on)",
+		  "%s: no types for %u unit%s whose split debug info is missing, such as %s (%s)",
 		  object->image.path, count, count > 1 ? "s" : "",
-		  split_file_name(object, first) ?: "one without a name");
+		  split_file_name(&skeleton) ?: "one without a name", refusal.message);
 	object->warned_of_missing = true;
 	object->options.warn(text.message, object->options.context);
 }

@@ -10,6 +10,7 @@ struct listing {
 	struct path path;
 	const struct fit *fit;
 	uint32_t size;
+	unsigned int visits;
 };
 
 static void list_object(struct listing *listing, const struct dws_type *type, uint64_t from,
@@ -21,6 +22,7 @@ static void list_elements(struct listing *listing, const struct dws_type *elemen
 {
 	uint64_t size = element->size ?: 1, first = from % size, end = first + (to - from);
 
+	listing->visits++;
 	list_object(listing, element, first, min(end, size));
 	if (end > size && first && type_is_aggregate(type_element(element)))
 		list_object(listing, element, 0, min(end - size, first));
@@ -31,7 +33,7 @@ static void list_step(struct listing *listing, const struct member *member,
 {
 	struct path *path = &listing->path;
 
-	if (path->depth == MAX_PATH_DEPTH)
+	if (path->depth == MAX_PATH_DEPTH || listing->visits > MAX_VISITS)
 		return;
 	path->steps[path->depth++] = member;
 	if (!member)
@@ -61,7 +63,9 @@ static void list_object(struct listing *listing, const struct dws_type *type, ui
 		return;
 	}
 	members = type_members(type, &count);
-	for (const struct member *member = members; member < members + count; member++) {
+	for (const struct member *member = members + first_candidate(type, from);
+	     member < members + count && member->offset < to && ++listing->visits <= MAX_VISITS;
+	     member++) {
 		bool flexible = member == members + count - 1 && layout_extends(member->type);
 		uint64_t end = flexible ? to : min(to, member->offset + member->size);
 		uint64_t first = max(from, member->offset);
@@ -77,7 +81,7 @@ static void list_object(struct listing *listing, const struct dws_type *type, ui
 
 void layout_members(const struct fit *fit, uint32_t size, layout_member_fn *visit, void *context)
 {
-	struct listing listing = { visit, context, fit->path, fit, size };
+	struct listing listing = { visit, context, fit->path, fit, size, 0 };
 	uint64_t from = fit->leaf_offset;
 
 	if (fit->leaf_repeats)

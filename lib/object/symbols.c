@@ -3,12 +3,14 @@
 #include "lib/object/symbols.h"
 
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 #include <string.h>
 
 #include "util/sort.h"
 
 /* Labels and aliases can stand between an address and the symbol that holds it. */
 #define LOOK_BACK 16
+#define MAX_DEMANGLED 65536
 #define RANK_SIZED (1U << 6)
 
 /* One entry of the symbol table. */
@@ -187,10 +189,42 @@ const struct symbol *symbol_named(const symbol_vec *symbols, const char *name)
 	return NULL;
 }
 
-/* Without DMGL_PARAMS, as perf shows names. */
+/* References to its earlier parts can double a name's length with every few bytes. */
+struct spelling {
+	jmp_buf too_long;
+	size_t length;
+	char text[MAX_DEMANGLED];
+};
+
+/* The demanglers cannot be told to stop. With a callback they work on the stack. */
+static void append(const char *text, size_t length, void *context)
+{
+	struct spelling *spelling = context;
+
+	if (length > sizeof(spelling->text) - spelling->length)
+		longjmp(spelling->too_long, 1);
+	memcpy(spelling->text + spelling->length, text, length);
+	spelling->length += length;
+}
+
+/* Without DMGL_PARAMS, as perf shows names. Rust's older names are valid in C++ too. */
+static bool spell(const char *name, struct spelling *spelling)
+{
+	if (setjmp(spelling->too_long))
+		return false;
+	spelling->length = 0;
+	if (rust_demangle_callback(name, DMGL_AUTO, append, spelling))
+		return true;
+	spelling->length = 0;
+	return cplus_demangle_v3_callback(name, DMGL_AUTO, append, spelling);
+}
+
 char *demangle(const char *name)
 {
-	return name[0] == '_' ? cplus_demangle(name, DMGL_AUTO) : NULL;
+	struct spelling spelling;
+
+	return name[0] == '_' && spell(name, &spelling) ? strndup(spelling.text, spelling.length) :
+							  NULL;
 }
 
 const char *readable_name(struct arena *arena, const char *name)

@@ -18,15 +18,11 @@ static const struct dws_type void_type = {
 	.members_read = true,
 };
 
-static const struct dws_type *read_type(struct debug *debug, Dwarf_Die *die, unsigned int depth);
-
-static const struct dws_type *read_type_of(struct debug *debug, Dwarf_Die *entity,
-					   unsigned int depth)
+const struct dws_type *type_of(struct debug *debug, Dwarf_Die *entity)
 {
 	Dwarf_Die die;
 
-	return die_reference(entity, DW_AT_type, &die) ? read_type(debug, &die, depth + 1) :
-							 &void_type;
+	return die_reference(entity, DW_AT_type, &die) ? type_at(debug, &die) : &void_type;
 }
 
 /* 0 if the bound is absent or not constant. */
@@ -48,10 +44,9 @@ static void make_array(struct dws_type *array, const struct dws_type *element, u
 		element->size && count < MAX_TYPE_SIZE / element->size ? count * element->size : 0;
 }
 
-static void read_array(struct dws_type *type, unsigned int depth)
+static void read_array(struct dws_type *type)
 {
-	const struct dws_type *element =
-		type_complete(read_type_of(type->debug, &type->die, depth));
+	const struct dws_type *element = type_complete(type_of(type->debug, &type->die));
 	uint64_t counts[MAX_DIMENSIONS] = { 0 };
 	size_t dimensions = 0;
 
@@ -77,7 +72,7 @@ static enum type_kind base_kind(Dwarf_Die *die)
 									      TYPE_INTEGER;
 }
 
-static void describe(struct dws_type *type, int tag, unsigned int depth)
+static void describe(struct dws_type *type, int tag)
 {
 	unsigned int word = type->debug->image->arch->word_size;
 	uint64_t size = die_number(&type->die, DW_AT_byte_size, 0);
@@ -98,16 +93,15 @@ static void describe(struct dws_type *type, int tag, unsigned int depth)
 		break;
 	case DW_TAG_ptr_to_member_type:
 		type->kind = TYPE_INTEGER;
-		type->size = read_type_of(type->debug, &type->die, depth)->kind == TYPE_FUNCTION ?
-				     2 * word :
-				     word;
+		type->size =
+			type_of(type->debug, &type->die)->kind == TYPE_FUNCTION ? 2 * word : word;
 		break;
 	case DW_TAG_subroutine_type:
 	case DW_TAG_subprogram:
 		type->kind = TYPE_FUNCTION;
 		break;
 	case DW_TAG_array_type:
-		read_array(type, depth);
+		read_array(type);
 		break;
 	case DW_TAG_variant_part:
 	case DW_TAG_union_type:
@@ -139,7 +133,7 @@ static const struct dws_type *name_untagged(struct debug *debug, Dwarf_Die *type
 	return named;
 }
 
-static const struct dws_type *make_type(struct debug *debug, Dwarf_Die *die, unsigned int depth)
+static const struct dws_type *make_type(struct debug *debug, Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);
 	struct dws_type *type;
@@ -148,23 +142,23 @@ static const struct dws_type *make_type(struct debug *debug, Dwarf_Die *die, uns
 
 	switch (tag) {
 	case DW_TAG_typedef:
-		return name_untagged(debug, die, read_type_of(debug, die, depth));
+		return name_untagged(debug, die, type_of(debug, die));
 	case DW_TAG_const_type:
 	case DW_TAG_volatile_type:
 	case DW_TAG_restrict_type:
 	case DW_TAG_atomic_type:
 	case DW_TAG_immutable_type:
 	case DW_TAG_subrange_type:
-		return read_type_of(debug, die, depth);
+		return type_of(debug, die);
 	}
 	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attr), &unit_type))
-		return read_type(debug, &unit_type, depth + 1);
+		return type_at(debug, &unit_type);
 	type = arena_new(&debug->arena, struct dws_type, 1);
 	if (!type)
 		return &void_type;
 	type->debug = debug;
 	type->die = *die;
-	describe(type, tag, depth);
+	describe(type, tag);
 	return type->kind == TYPE_VOID ? &void_type : type;
 }
 
@@ -173,30 +167,22 @@ struct known_type {
 	const struct dws_type *type;
 };
 
-static const struct dws_type *read_type(struct debug *debug, Dwarf_Die *die, unsigned int depth)
+const struct dws_type *type_at(struct debug *debug, Dwarf_Die *die)
 {
 	struct known_type *known = table_find(&debug->types, (uintptr_t)die->addr);
 
 	if (known)
 		return known->type;
-	if (depth > MAX_TYPE_DEPTH)
+	if (debug->type_depth == MAX_TYPE_DEPTH)
 		return &void_type;
 	known = debug_add(debug, &debug->types, (uintptr_t)die->addr, sizeof(*known));
 	if (!known)
 		return &void_type;
 	known->type = &void_type; /* what a cycle finds */
-	known->type = make_type(debug, die, depth);
+	debug->type_depth++;
+	known->type = make_type(debug, die);
+	debug->type_depth--;
 	return known->type;
-}
-
-const struct dws_type *type_at(struct debug *debug, Dwarf_Die *die)
-{
-	return read_type(debug, die, 0);
-}
-
-const struct dws_type *type_of(struct debug *debug, Dwarf_Die *entity)
-{
-	return read_type_of(debug, entity, 0);
 }
 
 const struct dws_type *type_target(const struct dws_type *type)

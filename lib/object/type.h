@@ -11,8 +11,8 @@
 
 #include "lib/object/debug.h"
 
-/* A type nests at most this deep. What lies deeper, or is part of a cycle, has no members. */
-#define MAX_TYPE_DEPTH 48
+/* Of typedefs, qualifiers and arrays in a row. What lies deeper, or closes a cycle, is void. */
+#define MAX_TYPE_DEPTH 128
 
 enum type_kind {
 	TYPE_VOID, /* also what we cannot read */

@@ -53,7 +53,7 @@ static const char *declarator(const struct dws_type *type, const char *inner)
 		inner = arena_format(arena, "(%s)", inner) ?: "";
 	if (type->kind == TYPE_FUNCTION)
 		return arena_format(arena, "%s()", inner);
-	if (!type->size)
+	if (!type->size || !type->target->size)
 		return arena_format(arena, "%s[]", inner);
 	return arena_format(arena, "%s[%" PRIu64 "]", inner, type->size / type->target->size);
 }

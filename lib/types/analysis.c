@@ -7,8 +7,6 @@
 #include "lib/types/frame.h"
 #include "lib/types/known_zero.h"
 
-/* Origins have room for the numbers of this many steps. */
-#define MAX_STEPS (1 << 22)
 /* Each round finds the switches that stand in the cases of those found before. */
 #define MAX_TABLE_ROUNDS 16
 #define MAX_KEPT_TYPE_BYTES (16 << 20)
@@ -32,7 +30,8 @@ static void forget_routine(struct analysis *an)
 	an->escapes.count = an->saves.count = an->stack_stores.count = 0;
 	an->cell_count = an->regs.count;
 	an->needs.count = 0;
-	an->recalls = false;
+	an->recalls = an->too_long = false;
+	an->work = an->blocks.count = an->arena.limit = 0;
 	an->write_back = NULL;
 	an->virtual_loads = NULL;
 }
@@ -108,10 +107,6 @@ static void read_routine(struct analysis *an)
 		an->self = NULL;
 	add_replacement_parts(an);
 	decode_routine(an);
-	mark_replacements(an);
-	add_kernel_edges(an);
-	place_stack_variables(an);
-	place_accessors(an);
 }
 
 static bool has_unresolved_jump(const struct analysis *an)
@@ -153,20 +148,6 @@ static void complete_graph(struct analysis *an)
 		order_blocks(an, true);
 }
 
-static void add_unanswered_rows(struct analysis *an)
-{
-	vec_for_each(step, &an->steps) {
-		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
-		     op++) {
-			struct row row = row_of(an, step, op);
-
-			row.reason = REASON_WORK_LIMIT;
-			if (op_is_access(op))
-				push_or_fail(an, &an->rows->list, row);
-		}
-	}
-}
-
 /* The blocks run in the order of the dataflow, so each gets its own stretch of the rows. */
 static size_t place_rows(struct analysis *an, size_t row)
 {
@@ -183,16 +164,21 @@ static size_t place_rows(struct analysis *an, size_t row)
 	return row;
 }
 
+/* False past a limit, and when memory runs out. */
 static bool answer_routine(struct analysis *an)
 {
 	size_t first_row = an->rows->list.count, end_row;
 	bool solved;
 
-	if (!an->steps.count || an->steps.count >= MAX_STEPS)
-		return false;
-	complete_graph(an);
+	mark_replacements(an);
+	add_kernel_edges(an);
+	place_stack_variables(an);
+	place_accessors(an);
 	if (!an->arena.failed)
-		fold_known_zeros(an);
+		complete_graph(an);
+	if (an->arena.failed)
+		return false;
+	fold_known_zeros(an);
 	end_row = place_rows(an, first_row);
 	start_afresh(an);
 	solved = !an->arena.failed && solve(an);
@@ -202,8 +188,17 @@ static bool answer_routine(struct analysis *an)
 	}
 	if (solved && !an->arena.failed)
 		mark_arguments(an);
+	solved &= !an->arena.failed;
 	an->rows->list.count = solved ? end_row : first_row;
 	return solved;
+}
+
+static void leave_unanswered(struct analysis *an)
+{
+	if (an->arena.past_limit)
+		an->arena.failed = an->arena.past_limit = false;
+	an->blocks.count = 0;
+	add_unanswered_rows(an);
 }
 
 bool analyse(struct analysis *an, const struct routine *routine, struct rows *rows)
@@ -212,7 +207,8 @@ bool analyse(struct analysis *an, const struct routine *routine, struct rows *ro
 	an->routine = *routine;
 	an->rows = rows;
 	read_routine(an);
-	if (!an->arena.failed && !answer_routine(an) && !an->arena.failed)
-		add_unanswered_rows(an);
+	an->arena.limit = MAX_STATE_BYTES;
+	if (!an->arena.failed && an->steps.count && (an->locals.past_limit || !answer_routine(an)))
+		leave_unanswered(an);
 	return !an->arena.failed && !an->debug->arena.failed && !rows->arena.failed;
 }

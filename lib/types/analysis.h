@@ -26,6 +26,12 @@
 #define NO_INDEX UINT32_MAX
 #define MAX_ARGUMENTS 8
 
+/* The limits for one routine. Origins have room for the numbers of this many steps. */
+#define MAX_STEPS ((1 << 22) - 1)
+#define MAX_LIST_BYTES (256 << 20)
+#define MAX_STATE_BYTES (1 << 30)
+#define MAX_WORK (1 << 30) /* in looks at a fact, an edge or a table's entry */
+
 struct registers {
 	uint8_t cell_of[256]; /* by reg_t */
 	const char *names[MAX_REGISTER_CELLS];
@@ -180,6 +186,8 @@ struct analysis {
 	VEC(struct op) ops;
 	VEC(struct signpost) guide; /* from @guide_start on */
 	uint64_t guide_start;
+	bool too_long; /* for @steps, so it has none, and its rows are done */
+	uint64_t work;
 
 	/* Its graph */
 	VEC(struct edge) hidden_edges; /* between steps */
@@ -247,8 +255,24 @@ static inline unsigned int word_size(const struct analysis *an)
 	return an->image->arch->word_size;
 }
 
+/* Ends the work on this routine as a lack of memory would, but on this routine only. */
+static inline bool give_up(struct analysis *an)
+{
+	an->arena.failed = an->arena.past_limit = true;
+	return false;
+}
+
+static inline bool spend(struct analysis *an, uint64_t work)
+{
+	an->work += work;
+	return an->work <= MAX_WORK || give_up(an);
+}
+
 /* Pushes onto one of the analysis's arrays, and notes a failure in its arena. */
-#define push_or_fail(an, vec, ...) (vec_push(vec, __VA_ARGS__) || !((an)->arena.failed = true))
+#define push_or_fail(an, vec, ...)                                         \
+	((vec)->count >= MAX_LIST_BYTES / sizeof(__typeof__(*(vec)->at)) ? \
+		 give_up(an) :                                             \
+		 vec_push(vec, __VA_ARGS__) || !((an)->arena.failed = true))
 
 static inline uint32_t join_origin(uint32_t block, unsigned int cell)
 {
@@ -357,6 +381,8 @@ bool recall_uses(struct analysis *an);
 /* answer.c: the row of an access whose type is unknown. */
 struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);
 
+/* Adds such a row for each access of the steps, with the reason that they are past a limit. */
+void add_unanswered_rows(struct analysis *an);
 /* Marks the stores of outgoing arguments, which show once all blocks have run. */
 void mark_arguments(struct analysis *an);
 

@@ -51,6 +51,20 @@ struct row row_of(const struct analysis *an, const struct step *step, const stru
 	};
 }
 
+void add_unanswered_rows(struct analysis *an)
+{
+	vec_for_each(step, &an->steps) {
+		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
+		     op++) {
+			struct row row = row_of(an, step, op);
+
+			row.reason = REASON_WORK_LIMIT;
+			if (op_is_access(op))
+				an->arena.failed |= !vec_push(&an->rows->list, row);
+		}
+	}
+}
+
 static void fill_typed(struct analysis *an, struct row *row, const struct value *address,
 		       const struct resolution *resolution)
 {

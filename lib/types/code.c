@@ -75,6 +75,14 @@ static void set_predicate(const struct analysis *an, struct step *step, uint8_t 
 	step->predicate = predicate;
 }
 
+/* A routine of too many steps is decoded in pieces, only to list its accesses. */
+static void drop_steps(struct analysis *an)
+{
+	add_unanswered_rows(an);
+	an->steps.count = an->ops.count = 0;
+	an->too_long = true;
+}
+
 static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 {
 	const uint8_t *cell_of = an->regs.cell_of;
@@ -212,6 +220,8 @@ static bool decode_run(struct analysis *an, const struct section *section, struc
 			follow_execute(an->image, &insn);
 		if (extend_padding(an, pc, &insn))
 			continue;
+		if (an->steps.count == MAX_STEPS)
+			drop_steps(an);
 		if (!add_step(an, pc, &insn))
 			return false;
 		classify_floats(an, &insn, &floats);
@@ -295,8 +305,10 @@ static void make_guide(struct analysis *an)
 		for (; step < an->steps.count && an->steps.at[step].pc - pc < SIGNPOST_BYTES;
 		     step++)
 			post.starts |= UINT32_C(1) << (an->steps.at[step].pc - pc);
-		if (!push_or_fail(an, &an->guide, post))
+		if (!vec_push(&an->guide, post)) {
+			an->arena.failed = true;
 			return;
+		}
 	}
 }
 
@@ -332,7 +344,9 @@ void decode_routine(struct analysis *an)
 	an->steps.count = an->ops.count = an->guide.count = 0;
 	vec_for_each(part, &an->parts)
 		an->arena.failed |= !decode_part(an, part);
-	if (an->arena.failed)
+	if (an->too_long)
+		drop_steps(an);
+	if (an->arena.failed || an->too_long)
 		return;
 	make_guide(an);
 	if (an->image->arch->code->calls_have_tails && an->steps.count)

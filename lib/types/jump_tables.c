@@ -4,6 +4,7 @@
 
 #define MAX_ENTRIES 65536
 #define MAX_BLOCKS_BACK 3
+#define ENTRY_COST 8 /* beside MAX_WORK */
 
 const struct op *last_comparison(const struct analysis *an, const struct block *block)
 {
@@ -109,12 +110,13 @@ static uint64_t entry_count(const struct analysis *an, const struct table_load *
 static void read_targets(struct analysis *an, const struct value *jump, struct jump_table *table)
 {
 	uint64_t count = entry_count(an, jump->table), target;
-	bool *seen = arena_new(&an->arena, bool, an->steps.count);
+	cleanup_free bool *seen = calloc(an->steps.count, sizeof(*seen));
 
+	an->arena.failed |= !seen;
 	for (uint64_t n = 0; seen && n < min(count ?: MAX_ENTRIES, MAX_ENTRIES); n++) {
 		uint32_t step;
 
-		if (!read_target(an, jump, n, &target))
+		if (!spend(an, ENTRY_COST) || !read_target(an, jump, n, &target))
 			break;
 		step = step_at(an, target);
 		if (step == NO_INDEX && !count)
@@ -148,6 +150,8 @@ bool find_jump_table(struct analysis *an)
 
 	if (jump->kind != VALUE_ENTRY &&
 	    (jump->kind != VALUE_ADDRESS || (!jump->stride && !step->predicate)))
+		return false;
+	if (!spend(an, an->tables.count + an->steps.count / 64))
 		return false;
 	table.address = jump->kind == VALUE_ENTRY ? jump->table->address : step->pc;
 	for (uint32_t i = 0; i < an->tables.count; i++) {

@@ -63,7 +63,7 @@ void find_live_registers(struct analysis *an)
 
 		block->live = read_first(an, block, &written[i]);
 	}
-	while (again) {
+	while (again && spend(an, an->order.count + an->edges.count)) {
 		again = false;
 		for (size_t i = an->order.count; i-- > 0;) {
 			struct block *block = &an->blocks.at[an->order.at[i]];

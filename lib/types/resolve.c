@@ -404,6 +404,10 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 	fitted = fit_address(&request, address);
 	if (address->cast.type)
 		fit_cast(&request, address, fitted);
+	if (resolution->fits.past_limit) {
+		resolution->fits.count = 0;
+		resolution->reason = REASON_TYPE_LIMIT;
+	}
 	if (!resolution->fits.count)
 		describe_failure(&request, address);
 }

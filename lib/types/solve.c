@@ -9,6 +9,8 @@
 
 /* Real functions take 2 to 10 runs of each step. */
 #define WORK_PER_STEP 200
+/* Of a step or a join, beside MAX_WORK. */
+#define RUN_COST 16
 
 static void load_state(struct analysis *an, const struct state *state)
 {
@@ -101,6 +103,9 @@ static bool run_block(struct analysis *an, uint32_t number)
 	struct block *block = &an->blocks.at[number];
 	uint64_t written = 0;
 
+	if (!spend(an, (uint64_t)block->step_count * (RUN_COST + block->fact_count) +
+			       (uint64_t)block->pred_count * RUN_COST))
+		return false;
 	an->block = number;
 	an->step = block->first_step;
 	if (an->round == ROUND_ANSWER)

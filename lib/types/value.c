@@ -44,6 +44,7 @@ const char *reason_name(enum reason reason)
 		[REASON_SEGMENT] = "segment",
 		[REASON_NO_DEBUG_INFO] = "no-debug-info",
 		[REASON_WORK_LIMIT] = "work-limit",
+		[REASON_TYPE_LIMIT] = "type-limit",
 	};
 
 	return names[reason];

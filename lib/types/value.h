@@ -43,6 +43,7 @@ enum reason {
 	REASON_SEGMENT,
 	REASON_NO_DEBUG_INFO,
 	REASON_WORK_LIMIT,
+	REASON_TYPE_LIMIT,
 };
 
 /* Which rule gave a pointer its type, for --explain. */

@@ -218,8 +218,10 @@ int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routin
 		return -ERANGE;
 	if (!analyse_once(analyst, routine, explain))
 		return -ENOMEM;
-	return step_at(an, pc) == NO_INDEX && code_mode_at(an->image, pc) != MODE_DATA ? -EILSEQ :
-											 0;
+	return !an->too_long && step_at(an, pc) == NO_INDEX &&
+			       code_mode_at(an->image, pc) != MODE_DATA ?
+		       -EILSEQ :
+		       0;
 }
 
 static int walk_range(struct walk *walk, struct range range)

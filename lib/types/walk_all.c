@@ -14,6 +14,7 @@
 /* One part of a routine. The first part of each has the rows of all. */
 struct task {
 	struct routine routine;
+	uint64_t start; /* of its rows: in damaged debug info, parts overlap */
 	const struct task *first;
 	const struct rows *rows;
 	size_t first_row, row_count;
@@ -74,7 +75,7 @@ static bool list_tasks(struct job *job, struct debug *debug)
 
 	for (uint64_t pc = image_next_code(debug->image, 0); routine_or_replacement_at(
 		     debug, &job->walk->object->types->kernel_edges, pc, &task.routine);) {
-		task.routine.part.start = task.routine.die.distance ? pc : task.routine.part.start;
+		task.start = pc;
 		if (!vec_push(&job->tasks, task))
 			return false;
 		pc = task.routine.part.end;
@@ -118,7 +119,8 @@ static int run_job(struct job *job, unsigned int count)
 
 		if (first->row_count)
 			result = walk_rows(job->walk, first->rows->list.at + first->first_row,
-					   first->row_count, task->routine.part);
+					   first->row_count,
+					   (struct range){ task->start, task->routine.part.end });
 	}
 	return result;
 }

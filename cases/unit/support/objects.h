@@ -17,6 +17,8 @@ void close_object(struct dws_object **object);
 /* These fail the test where the library returns an error. @options may be NULL. */
 struct dws_object *open_fixture(const char *path, const struct dws_object_options *options);
 struct dws_symbol function_named(struct dws_object *object, const char *name);
+/* Opening @path fails with @code, and one line that names it and has @cause. */
+void assert_refused(const char *path, int code, const char *cause);
 
 /* A file's bytes, to alter and then save under a temporary name. */
 struct copy {

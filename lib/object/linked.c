@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Checks each place where libdw looks, other than the folders of debug files: those are the
+ * system's or the user's own.
+ */
+#include "lib/object/linked.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+
+struct search {
+	const char *from;  /* the file beside which libdw looks */
+	bool may_have_dwz; /* what it finds may name a dwz file in turn */
+	struct dws_error *error;
+};
+
+static int check_contents(const struct search *search, const char *path, Elf *elf)
+{
+	if (inflates_too_far(elf))
+		return fail(search->error, -EFBIG, "%s " INFLATES_TOO_FAR, path);
+	if (!search->may_have_dwz && elf_section_named(elf, ".gnu_debugaltlink"))
+		return fail(search->error, -ENOEXEC, "%s needs a dwz file itself", path);
+	return 0;
+}
+
+/* A path that is too long here is too long for libdw. */
+static printf_like(2, 3) int check_path(const struct search *search, const char *format, ...)
+{
+	char path[PATH_MAX + 1];
+	struct stat status;
+	va_list args;
+	int fd, result;
+	Elf *elf;
+
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
+	if (stat(path, &status) || S_ISDIR(status.st_mode))
+		return 0;
+	fd = open_regular_file(path, NULL);
+	if (fd < 0)
+		return fd == -ENOEXEC ? fail(search->error, fd, "%s is not a regular file", path) :
+					0;
+	elf = dwelf_elf_begin(fd);
+	result = check_contents(search, path, elf);
+	elf_end(elf);
+	close(fd);
+	return result;
+}
+
+static int check_in_folder_of(const struct search *search, const char *file, const char *folder,
+			      const char *name)
+{
+	return check_path(search, "%.*s%s%s%s", (int)(basename(file) - file), file, folder,
+			  *folder ? "/" : "", name);
+}
+
+/* @folder, which may be empty, is relative to the file as it was named, or as it really is. */
+static int check_beside(const struct search *search, const char *folder, const char *name)
+{
+	char real[PATH_MAX];
+	int result = 0;
+
+	if (*name == '/')
+		result = check_path(search, "%s", name);
+	else if (*folder == '/')
+		return check_path(search, "%s/%s", folder, name);
+	result = result ?: check_in_folder_of(search, search->from, folder, name);
+	if (result || !realpath(search->from, real) || strcmp(real, search->from) == 0)
+		return result;
+	return check_in_folder_of(search, real, folder, name);
+}
+
+static int check_link(const struct search *search, const char *link)
+{
+	return check_beside(search, "", link) ?: check_beside(search, ".debug", link);
+}
+
+int check_debug_file(const char *path, const char *link, struct dws_error *error)
+{
+	const struct search search = { path, true, error };
+	char usual[PATH_MAX];
+
+	if (link && strstr(link, "../"))
+		return fail(error, -ENOEXEC, "its debuglink %s leaves the folder", link);
+	snprintf(usual, sizeof(usual), "%s.debug", basename(path));
+	return check_link(&search, link ?: usual) ?:
+						    check_beside(&search, ".debug", basename(path));
+}
+
+int check_dwz_file(const char *path, const char *link, struct dws_error *error)
+{
+	const struct search search = { path, false, error };
+
+	return link ? check_link(&search, link) : 0;
+}
+
+const char *split_file_name(Dwarf_Die *skeleton)
+{
+	Dwarf_Attribute attr;
+
+	return dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attr) ?:
+					dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attr));
+}
+
+int check_split_file(const struct image *image, Dwarf_Die *skeleton, struct dws_error *error)
+{
+	const char *name = split_file_name(skeleton), *debug_file = NULL, *build_folder;
+	struct search search = { .error = error };
+	Dwarf_Attribute attr;
+
+	dwfl_module_info(image->module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_file);
+	search.from = debug_file ?: image->path;
+	build_folder = dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attr));
+	return check_path(&search, "%s.dwp", search.from)    ?:
+		       check_beside(&search, "", name ?: "") ?:
+		       check_beside(&search, build_folder ?: "", name ?: "");
+}
