@@ -14,11 +14,8 @@ run() {
 		--runner "$bin/run-tests"
 }
 
-# Past 1 KiB a write fails, as on a full disk, or kills the writer.
-full() (trap '' XFSZ && ulimit -f 1 && run)
-killed() (ulimit -c 0 -f 1 && run)
 for trouble in full killed; do
-	fails $trouble
+	fails $trouble run
 	fails "$bin/harness" summary results
 	says 'run.json: the run left no record'
 done

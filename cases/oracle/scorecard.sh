@@ -92,9 +92,9 @@ fails --dwarfscope true --floors "$floors" "$seed"
 said 'generated: 0 exact of [0-9]+ is under the floor of 1000$'
 
 # Nothing passes by doing nothing.
-stand_in crash 'echo overwhelmed >&2; exit 3'
+stand_in crash 'printf "over\033whelmed\n" >&2; exit 3'
 fails --dwarfscope "$work/crash" "$seed"
-said 'crash types .*: overwhelmed$'
+said 'crash types .*: over'$'\xef\xbf\xbd''whelmed$'
 fails --dwarfscope echo "$seed"
 said 'not a row of JSON'
 fails --dwarfscope true /dev/null

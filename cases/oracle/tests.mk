@@ -19,6 +19,7 @@ endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call judge_test,$(a))))
 
 $(call add_tool_test,oracle/generator@host,cases/oracle/generator.sh $(CLANG),$(GENERATE))
+$(call add_tool_test,oracle/floors@host,cases/oracle/floors.sh,$(SCORE))
 $(call add_tool_test,oracle/scorecard@host,cases/oracle/scorecard.sh, \
 	$(SCORE) $(O)/score/x86_64/types/members.traces \
 	$(call traces,x86_64,python generated,1,$(O)/score))

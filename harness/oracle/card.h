@@ -7,8 +7,6 @@
 
 #include "harness/oracle/sheet.h"
 
-#define CARD_VERSION 1
-
 /* "all" as @programs or @variant stands for the sum. */
 struct row {
 	const char *programs, *variant;

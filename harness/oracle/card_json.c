@@ -4,6 +4,7 @@
 #include <json.h>
 
 #include "harness/oracle/card.h"
+#include "reports/versions.h"
 
 static void set_text(json_object *object, const char *key, const char *text)
 {
@@ -104,7 +105,7 @@ void card_print_json(const struct card *card, GString *out)
 {
 	json_object *root = json_object_new_object(), *rows, *reasons, *left_out, *wrong;
 
-	set_count(root, "version", CARD_VERSION);
+	set_count(root, "version", SCORE_VERSION);
 	set_text(root, "arch", card->arch);
 	set_text(root, "toolchain", card->compilers);
 	rows = add_list(root, "rows");

@@ -6,10 +6,11 @@
  */
 #include "harness/oracle/floors.h"
 
-#include <json.h>
 #include <string.h>
 
-#define FLOORS_VERSION 1
+#include "reports/support.h"
+#include "reports/versions.h"
+
 /* The order of a folder's files differs between hosts, and with it a few of python's paths. */
 #define PYTHON_LEEWAY 20
 /* Another compiler emits other instructions. In percent of the floor's exact ones: */
@@ -20,22 +21,6 @@ struct floor {
 	unsigned int exact, wrong;
 	char *toolchain;
 };
-
-static GKeyFile *load(const char *path, GError **error)
-{
-	g_autoptr(GKeyFile) floors = g_key_file_new();
-
-	if (!g_key_file_load_from_file(floors, path, G_KEY_FILE_KEEP_COMMENTS, error)) {
-		g_prefix_error(error, "%s: ", path);
-		return NULL;
-	}
-	if (g_key_file_get_integer(floors, "floors", "version", NULL) != FLOORS_VERSION) {
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "%s: not floors of version %d",
-			    path, FLOORS_VERSION);
-		return NULL;
-	}
-	return g_steal_pointer(&floors);
-}
 
 static bool read_floor(GKeyFile *floors, const char *group, struct floor *floor)
 {
@@ -126,7 +111,7 @@ void floors_check(const char *path, struct card *card)
 {
 	static const char *const kinds[] = { "cases", "generated", "python" };
 	g_autoptr(GError) error = NULL;
-	g_autoptr(GKeyFile) floors = load(path, &error);
+	g_autoptr(GKeyFile) floors = floors_load(path, &error);
 
 	if (!floors)
 		g_ptr_array_add(card->problems, g_strdup(error->message));
@@ -136,15 +121,15 @@ void floors_check(const char *path, struct card *card)
 
 static const char *text_of(json_object *object, const char *key)
 {
-	return json_object_get_string(json_object_object_get(object, key)) ?: "";
+	return json_text(object, key) ?: "";
 }
 
 static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GString *said)
 {
 	const char *programs = text_of(row, "programs"), *toolchain = text_of(row, "toolchain");
 	g_autofree char *group = group_for(floors, arch, programs, toolchain);
-	unsigned int exact = json_object_get_int(json_object_object_get(row, "exact"));
-	unsigned int wrong = json_object_get_int(json_object_object_get(row, "wrong"));
+	unsigned int exact = json_number(row, "exact");
+	unsigned int wrong = json_number(row, "wrong");
 	struct floor old;
 	bool comparable = read_floor(floors, group, &old);
 
@@ -166,28 +151,19 @@ static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GStr
 
 bool floors_raise(const char *path, const char *scorecard, GString *said, GError **error)
 {
-	g_autoptr(GKeyFile) floors = load(path, error);
-	json_object *card, *rows;
+	g_autoptr(GKeyFile) floors = floors_load(path, error);
+	g_autoptr(json_object) card = floors ? json_read(scorecard, SCORE_VERSION, error) : NULL;
+	g_autoptr(GPtrArray) rows = json_items(card, "rows");
 
-	if (!floors)
+	if (!card)
 		return false;
-	card = json_object_from_file(scorecard);
-	rows = json_object_object_get(card, "rows");
-	if (json_object_get_int(json_object_object_get(card, "version")) != CARD_VERSION ||
-	    !json_object_is_type(rows, json_type_array)) {
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_INVAL,
-			    "%s: not a scorecard of version %d", scorecard, CARD_VERSION);
-		json_object_put(card);
-		return false;
-	}
-	for (size_t i = 0; i < json_object_array_length(rows); i++) {
-		json_object *row = json_object_array_get_idx(rows, i);
-
+	if (!rows->len)
+		return fail(error, "%s: the scorecard has no rows", scorecard);
+	array_for_each(json_object, row, rows) {
 		if (!strcmp(text_of(row, "resolver"), resolver_names[OURS]) &&
 		    !strcmp(text_of(row, "variant"), "all") &&
 		    strcmp(text_of(row, "programs"), "all") != 0)
 			raise_row(floors, text_of(card, "arch"), row, said);
 	}
-	json_object_put(card);
 	return g_key_file_save_to_file(floors, path, error);
 }

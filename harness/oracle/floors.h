@@ -5,7 +5,10 @@
 
 #include "harness/oracle/card.h"
 
-/* Adds to the card's problems, or to its notes where the floors are another toolchain's. */
+/* floors_file.c: a mistake in the file is an error that starts with file:line. */
+GKeyFile *floors_load(const char *path, GError **error);
+
+/* Adds to the card's problems, and to its notes where the floors are another toolchain's. */
 void floors_check(const char *path, struct card *card);
 
 /* Tightens the floors in @path to what the score.json @scorecard reached, and says what moved. */

@@ -17,13 +17,14 @@ INCLUDES.shrink += score format
 DOWNLOADS.score += $(ORACLE_QEMU)/packages \
 	$(foreach a,$(SETUP_ARCHES),$(call oracle_python,$(a))/packages)
 
-JUDGE_OBJS := $(call objects,$(filter-out %/plugin.c %/score.c %/askperf.c, \
+SCORE_SRCS := $(addprefix harness/oracle/,floors.c floors_file.c score.c)
+JUDGE_OBJS := $(call objects,$(filter-out %/plugin.c %/askperf.c $(SCORE_SRCS), \
 	$(sort $(wildcard harness/oracle/*.c harness/peer/*.c harness/perfdata/*.c))))
 JUDGE_LIBS = -ldw -lelf -lzstd $(shell pkg-config --libs glib-2.0 json-c)
 
-$(O)/obj/harness/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
-$(SCORE): $(JUDGE_OBJS) $(call objects,harness/oracle/score.c)
-	$(call link,$(JUDGE_LIBS))
+$(O)/obj/harness/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags gio-2.0 json-c)
+$(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS) reports/edited.c reports/support.c)
+	$(call link,$(JUDGE_LIBS) $(shell pkg-config --libs gio-2.0))
 
 # It links no GLib: QEMU brings its own.
 $(PLUGIN): $(call objects,harness/oracle/plugin.c)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "harness/oracle/floors.h"
+#include "reports/support.h"
 
 #define WRONG_SHOWN 5
 
@@ -133,8 +134,10 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	passed = (raising ? raise_all : score)(argv + 1, said, &error);
-	fputs(said->str, stdout);
+	/* It quotes names from binaries, and what the resolvers printed. */
+	if (fputs(text("%s", said->str), stdout) < 0 || fflush(stdout))
+		passed = fail(error ? NULL : &error, "cannot write to standard output");
 	if (error)
-		fprintf(stderr, "score: %s\n", error->message);
+		fprintf(stderr, "score: %s\n", text("%s", error->message));
 	return passed ? 0 : 1;
 }

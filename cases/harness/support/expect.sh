@@ -55,3 +55,7 @@ eventually() {
 	done
 	fail "never happened: $*"
 }
+
+# full COMMAND..., killed COMMAND...: past 1 KiB a write fails, as on a full disk, or kills the writer.
+full() (trap '' XFSZ && ulimit -f 1 && "$@")
+killed() (ulimit -c 0 -f 1 && "$@")
