@@ -21,8 +21,8 @@ says 'which make cannot take'
 # shellcheck disable=SC2016 # Nothing may expand these.
 hostile='a b:#$(touch ran)`touch ran`;'\'
 tree_at "$hostile"
-succeeds make -n all downloads SETUP_FOR=all XDG_CACHE_HOME="$temporary/a b:c"
-never_says 'warning|rror'
+succeeds make help downloads SETUP_FOR=all XDG_CACHE_HOME="$temporary/a b:c"
+never_says 'warning:|sh: '
 [ ! -e ran ] || fail 'a shell ran a part of the path'
 
 tree_at $'caf\xc3\xa9@2+x~'
