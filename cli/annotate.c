@@ -51,11 +51,10 @@ int cmd_annotate(int argc, char **argv)
 	while ((option = getopt_long(argc, argv, ":h" PROFILE_LETTERS, long_options, NULL)) != -1) {
 		if (option == 'h')
 			return print_help();
-		if (option != 'f')
+		if (option == 'f')
+			status = take_format("annotate", &format);
+		else
 			status = take_profile_option(option, argv, &options);
-		else if (!parse_format(optarg, &format))
-			status = usage_error("annotate", "the format is text or json, not '%s'",
-					     optarg);
 		if (status)
 			return status;
 	}

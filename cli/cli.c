@@ -77,6 +77,22 @@ int take_jobs(const char *command, unsigned int *jobs)
 	return 0;
 }
 
+int take_format(const char *command, enum format *format)
+{
+	if (!parse_format(optarg, format))
+		return usage_error(command, "the format is text or json, not '%s'", optarg);
+	return 0;
+}
+
+int take_list(const char *command, const char **list)
+{
+	if (*list)
+		return usage_error(command, "give a filter once, with commas: %s,%s", *list,
+				   optarg);
+	*list = optarg;
+	return 0;
+}
+
 bool parse_format(const char *text, enum format *format)
 {
 	*format = strcmp(text, "json") == 0 ? FORMAT_JSON : FORMAT_TEXT;

@@ -31,10 +31,19 @@ printf_like(2, 3) int usage_error(const char *command, const char *format, ...);
 /* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
 int option_error(int result, char **argv);
 
-/* Reads the argument of -j. Returns 0 or EXIT_USAGE. */
+/* Each reads the value of an option from optarg, and returns 0 or EXIT_USAGE. */
 int take_jobs(const char *command, unsigned int *jobs);
+int take_format(const char *command, enum format *format);
+/* A filter, which may be given only once. */
+int take_list(const char *command, const char **list);
+
 bool parse_format(const char *text, enum format *format);
 /* Hexadecimal, with or without 0x. */
 bool parse_hex(const char *text, uint64_t *value);
+
+static inline double percent(uint64_t part, uint64_t whole)
+{
+	return whole ? 100.0 * (double)part / (double)whole : 0;
+}
 
 #endif

@@ -21,7 +21,7 @@ static const struct command {
 
 static int print_help(void)
 {
-	puts("usage: dwarfscope COMMAND [ARGUMENT...]\n");
+	puts("usage: dwarfscope COMMAND [ARGUMENT...]\n       dwarfscope --help | --version\n");
 	for (const struct command *command = commands; command->name; command++)
 		printf("  %-10s%s\n", command->name, command->summary);
 	puts("\n'dwarfscope COMMAND --help' describes a command.");

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What `report` and `annotate` share: their options, the loaded profile, and words for its parts.
- */
+/* What `report` and `annotate` share: their options, and the loaded profile. */
 #ifndef CLI_PROFILE_H
 #define CLI_PROFILE_H
 
@@ -74,41 +73,6 @@ static inline struct dws_report *baseline_of(const struct profile *profile)
 /* The baseline's event that @event is compared with, or NULL. */
 const struct dws_report_event *old_event_of(const struct profile *profile, size_t event);
 
-/* Sums and what they are shares of. The last two are NULL without a baseline. */
-struct measure {
-	const struct dws_counts *part, *whole;
-	const struct dws_counts *old_part, *old_whole;
-};
-
-/* As shares of all samples of @event. @old_part may be NULL. */
-struct measure measure_of_sum(const struct profile *profile, size_t event,
-			      const struct dws_counts *part, const struct dws_counts *old_part);
-/* The same, from the sums of all events. */
-struct measure measure_in_event(const struct profile *profile, size_t event,
-				const struct dws_sums *counts, const struct dws_sums *before);
-/* The same, as shares of the samples in a type. */
-struct measure measure_in_layout(const struct dws_layout *layout, size_t event,
-				 const struct dws_sums *counts, const struct dws_sums *before);
-
-static inline double percent(uint64_t part, uint64_t whole)
-{
-	return whole ? 100.0 * (double)part / (double)whole : 0;
-}
-
-void subtract_counts(struct dws_counts *from, const struct dws_counts *part);
-bool has_samples(const struct profile *profile, const struct dws_sums *counts);
 const char *weight_name(enum dws_weight weight);
-/* A few words on why such samples have no type; empty for a reason that we do not know. */
-const char *explain_reason(const char *reason);
-/* How the samples of @event were placed, as whole sentences on lines of their own. */
-void put_method(const struct dws_report_event *event);
-
-/* Bits of the layout's holes. */
-uint64_t hole_bits(const struct dws_layout *layout);
-/* The row of a cache line that has samples, or NULL. */
-const struct dws_row *line_of(const struct dws_layout *layout, uint64_t line);
-bool line_is_contended(const struct dws_layout *layout, uint64_t line);
-/* Such as "struct a.x is written while another CPU uses struct a.y", with names through @put. */
-void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text));
 
 #endif

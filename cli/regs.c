@@ -56,9 +56,7 @@ static int take_option(int option, char **argv, struct request *request)
 		request->mask_flags |= DWS_MASK_PRECISE;
 		return 0;
 	case 'f':
-		if (!parse_format(optarg, &request->format))
-			return usage_error("regs", "the format is text or json, not '%s'", optarg);
-		return 0;
+		return take_format("regs", &request->format);
 	case 'h':
 		request->help = true;
 		return 0;

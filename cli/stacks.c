@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* dwarfscope stacks: prints the call stack of each sample in a perf.data. */
+#include "cli/stacks.h"
+
 #include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/cli.h"
 #include "cli/folded.h"
 #include "cli/recording.h"
-#include "util/escape.h"
-
-#define NANOSECONDS 1000000000
 
 struct run;
 
@@ -26,7 +24,7 @@ struct run {
 	struct dws_recording_options options;
 	struct dws_stack_options stack;
 	const struct style *style;
-	const char *event;
+	const char *events;
 	bool by_period;
 	bool help;
 
@@ -39,14 +37,14 @@ struct run {
 
 static int print_help(void)
 {
-	fputs("usage: dwarfscope stacks PERF.DATA [--format F] [--inline] [OPTION...]\n"
+	fputs("usage: dwarfscope stacks PERF.DATA [OPTION...]\n"
 	      "\n"
 	      "Prints the call stack of each sample, in time order. PERF.DATA is a file, the folder\n"
 	      "of perf record --threads, or - for standard input. Record with --call-graph dwarf or -g.\n"
 	      "\n"
 	      "  --format F         text (default), folded (for flame graphs) or json\n"
 	      "  --inline           add a frame for each inlined function\n"
-	      "  -e, --event NAME   only this event's samples\n"
+	      "  -e, --event LIST   only these events, comma-separated\n"
 	      "  --period           folded: add up periods, not samples\n"
 	      "  --cfi-only         end a stack at code without CFI, rather than guess its caller\n"
 	      "  --unwinder U       rules (default), or libdwfl: the slow reference\n" RECORDING_HELP,
@@ -54,119 +52,25 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-static int print_text_frame(const struct dws_site *frame, void *context)
-{
-	(void)context;
-	printf("\t%16" PRIx64 " ", frame->address);
-	put_text(stdout, frame->symbol ?: "[unknown]");
-	if (frame->symbol && !frame->inlined)
-		printf("+0x%" PRIx64, frame->symbol_offset);
-	fputs_unlocked(" (", stdout);
-	put_text(stdout, frame->inlined ? "inlined" : frame->object ?: "[unknown]");
-	fputs_unlocked(")\n", stdout);
-	return 0;
-}
-
-static bool is_whole(const char *stop)
-{
-	return strcmp(stop, "outermost") == 0 || strcmp(stop, "callchain") == 0 ||
-	       strcmp(stop, "no_stack") == 0;
-}
-
 static int print_text(struct run *run, const struct dws_recorded_sample *sample)
 {
-	const char *stop;
-	int result;
-
-	put_text(stdout, sample->comm);
-	printf(" %" PRId32 "/%" PRId32, sample->pid, sample->tid);
-	if (sample->cpu >= 0)
-		printf(" [%03" PRId32 "]", sample->cpu);
-	if (sample->has_time)
-		printf(" %" PRIu64 ".%09" PRIu64 ":", sample->time / NANOSECONDS,
-		       sample->time % NANOSECONDS);
-	printf(" %" PRIu64 " ", sample->period);
-	put_text(stdout, sample->event->name);
-	fputs(":\n", stdout);
-	result = dws_recording_stack(run->recording, &run->stack, print_text_frame, NULL, &stop,
-				     &run->error);
-	if (!is_whole(stop))
-		printf("\t%16s %s\n", "stopped:", stop);
-	putchar('\n');
-	return result;
-}
-
-static int print_json_frame(const struct dws_site *frame, void *context)
-{
-	bool *first = context;
-
-	printf("%s{\"address\":\"0x%" PRIx64 "\",\"object\":", *first ? "" : ",", frame->address);
-	put_json(stdout, frame->object);
-	fputs_unlocked(",\"symbol\":", stdout);
-	put_json(stdout, frame->symbol);
-	fputs_unlocked(frame->inlined ? ",\"inlined\":true}" : ",\"inlined\":false}", stdout);
-	*first = false;
-	return 0;
-}
-
-static void print_json_id(const char *before, int32_t id)
-{
-	if (id == -1)
-		printf("%snull", before);
-	else
-		printf("%s%" PRId32, before, id);
-}
-
-static void print_json_memory(const struct dws_recorded_sample *sample)
-{
-	const struct dws_memory *memory = sample->memory;
-
-	if (sample->data_address)
-		printf(",\"data_address\":\"0x%" PRIx64 "\"", sample->data_address);
-	if (sample->event->has_weight)
-		printf(",\"weight\":%" PRIu64, sample->weight);
-	if (sample->event->has_memory)
-		printf(",\"memory\":{\"op\":\"%s\",\"level\":\"%s\",\"missed\":%s,\"remote\":%s,"
-		       "\"snoop\":\"%s\",\"tlb\":\"%s\"}",
-		       dws_memory_op_name(memory->op), dws_memory_level_name(memory->level),
-		       memory->missed ? "true" : "false", memory->remote ? "true" : "false",
-		       dws_snoop_name(memory->snoop), dws_tlb_name(memory->tlb));
+	return text_stack(run->recording, sample, &run->stack, &run->error);
 }
 
 static int print_json(struct run *run, const struct dws_recorded_sample *sample)
 {
-	bool first = true;
-	const char *stop;
-	int result;
-
-	print_json_id("{\"pid\":", sample->pid);
-	print_json_id(",\"tid\":", sample->tid);
-	print_json_id(",\"cpu\":", sample->cpu);
-	if (sample->has_time)
-		printf(",\"time\":\"%" PRIu64 "\"", sample->time);
-	else
-		fputs(",\"time\":null", stdout);
-	fputs(",\"comm\":", stdout);
-	put_json(stdout, sample->comm);
-	fputs(",\"event\":", stdout);
-	put_json(stdout, sample->event->name);
-	printf(",\"period\":%" PRIu64, sample->period);
-	print_json_memory(sample);
-	fputs(",\"frames\":[", stdout);
-	result = dws_recording_stack(run->recording, &run->stack, print_json_frame, &first, &stop,
-				     &run->error);
-	printf("],\"stop\":\"%s\"}\n", stop);
-	return result;
+	return json_stack(run->recording, sample, &run->stack, &run->error);
 }
 
 static int fold(struct run *run, const struct dws_recorded_sample *sample)
 {
 	const char *stop;
+	int result = dws_recording_stack(run->recording, &run->stack, folded_add_frame,
+					 &run->folded, &stop, &run->error);
 
 	run->first_event = run->first_event ?: sample->event;
 	run->several_events |= sample->event != run->first_event;
-	return dws_recording_stack(run->recording, &run->stack, folded_add_frame, &run->folded, &stop, &run->error) ?:
-		       folded_count(&run->folded, sample, run->by_period ? sample->period : 1);
+	return result ?: folded_count(&run->folded, sample, run->by_period ? sample->period : 1);
 }
 
 static const struct style styles[] = {
@@ -175,7 +79,7 @@ static const struct style styles[] = {
 	{ "folded", fold },
 };
 
-static int take_format(struct run *run, const char *name)
+static int take_style(struct run *run, const char *name)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(styles); i++) {
 		run->style = &styles[i];
@@ -199,13 +103,12 @@ static int take_option(int option, char **argv, struct run *run)
 {
 	switch (option) {
 	case 'f':
-		return take_format(run, optarg);
+		return take_style(run, optarg);
 	case 'i':
 		run->stack.inlined = true;
 		return 0;
 	case 'e':
-		run->event = optarg;
-		return 0;
+		return take_list("stacks", &run->events);
 	case 'p':
 		run->by_period = true;
 		return 0;
@@ -253,15 +156,6 @@ static int parse(int argc, char **argv, struct run *run)
 	return 0;
 }
 
-/* "cycles" also picks "cycles:u". */
-static bool is_chosen(const struct run *run, const struct dws_event *event)
-{
-	size_t length = run->event ? strlen(run->event) : 0;
-
-	return !run->event || (strncmp(event->name, run->event, length) == 0 &&
-			       (!event->name[length] || strchr(":/", event->name[length])));
-}
-
 static int check_event(const struct run *run)
 {
 	const struct dws_event *event;
@@ -269,13 +163,13 @@ static int check_event(const struct run *run)
 	size_t length = 0;
 
 	for (size_t i = 0; (event = dws_recording_event(run->recording, i)); i++) {
-		if (is_chosen(run, event))
+		if (dws_event_matches(event, run->events))
 			return 0;
 		if (length < sizeof(names))
 			length += (size_t)snprintf(names + length, sizeof(names) - length, "%s%s",
 						   i ? ", " : "", event->name);
 	}
-	return failure("%s has no event '%s', only %s", run->path, run->event, names);
+	return failure("%s has no event '%s', only %s", run->path, run->events, names);
 }
 
 static int print_stacks(struct run *run)
@@ -285,7 +179,7 @@ static int print_stacks(struct run *run)
 
 	while (!result && !ferror_unlocked(stdout) &&
 	       !(result = dws_recording_next(run->recording, &sample, &run->error)) && sample)
-		if (is_chosen(run, sample->event))
+		if (dws_event_matches(sample->event, run->events))
 			result = run->style->take(run, sample);
 	result = result ?: folded_print(&run->folded, run->several_events);
 	if (result == -ENOMEM)

@@ -45,9 +45,7 @@ static int take_option(int option, char **argv, struct request *request)
 		request->wants_stats = true;
 		return 0;
 	case 'f':
-		if (!parse_format(optarg, &request->printer.format))
-			return usage_error("types", "the format is text or json, not '%s'", optarg);
-		return 0;
+		return take_format("types", &request->printer.format);
 	case 'd':
 		request->object_options.debug_path = optarg;
 		return 0;

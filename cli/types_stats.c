@@ -39,11 +39,6 @@ static int by_count(const void *left, const void *right)
 	return compare(b->tally.all, a->tally.all) ?: strcmp(a->reason, b->reason);
 }
 
-static double percent(uint64_t part, uint64_t whole)
-{
-	return whole ? 100.0 * (double)part / (double)whole : 0;
-}
-
 static void print_line(const char *indent, const char *name, struct tally tally, struct tally total)
 {
 	printf("%s%-*s %10" PRIu64 " %6.1f%% %10" PRIu64 " %6.1f%%\n", indent,

@@ -36,6 +36,7 @@ START_TEST(folded_stacks_add_up)
 	ck_assert_str_eq(stacks(0, "--format folded --period --inline 2>/dev/null"),
 			 "cycles:u;name;[unknown];[gone.so] 7\ncycles:u;name;rare;busy 6\n"
 			 "cycles:u;name;rare;busy;tick 5\nfaults;name;rare 1\n");
+	ck_assert_str_eq(stacks(0, "--format folded -e other,faults 2>/dev/null"), "name;rare 1\n");
 	assert_has(stacks(0, "--format folded 2>&1 >/dev/null"),
 		   "warning: /lib/gone.so was not found, which leaves 1 sample (25.0%)");
 }
@@ -125,6 +126,7 @@ START_TEST(mistakes_are_named)
 	assert_has(stacks(2, "--unwinder fast 2>&1"), "rules or libdwfl");
 	assert_has(stacks(2, "--bogus 2>&1"), "unknown option --bogus");
 	assert_has(stacks(2, "more 2>&1"), "unexpected argument 'more'");
+	assert_has(stacks(2, "-e cycles -e faults 2>&1"), "with commas: cycles,faults");
 	assert_has(stacks(1, "-e cycle 2>&1"), "has no event 'cycle', only cycles:u, faults");
 	assert_has(stacks(1, "--vmlinux /nowhere 2>&1"), "/nowhere: No such file");
 	assert_has(stacks(1, "2>&1 >/dev/full"), "cannot write the output");

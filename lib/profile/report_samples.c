@@ -3,54 +3,15 @@
  * Filters the samples and sums them into tallies. Code is resolved as late as possible, so that
  * each function is analysed once: at the end, or when a batch of data addresses is full.
  */
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "lib/api.h"
+#include "lib/profile/filter.h"
 #include "lib/profile/report.h"
 
 #define BATCH_SIZE 32768
 #define MAX_INSTRUCTION_BYTES 16
-
-/* The @length bytes at @word may hold commas themselves, as an event's name does. */
-static bool list_has(const char *list, const char *word, size_t length)
-{
-	for (const char *at = list; at; at = strchr(at, ',') ? strchr(at, ',') + 1 : NULL)
-		if (strncmp(at, word, length) == 0 && (!at[length] || at[length] == ','))
-			return true;
-	return false;
-}
-
-static bool list_has_text(const char *list, const char *text)
-{
-	return text && list_has(list, text, strlen(text));
-}
-
-/* "cpu/mem-loads,ldlat=30/P" also goes by "cpu" and "mem-loads", and "cycles:u" by "cycles". */
-static bool wants_event(const char *list, const char *name)
-{
-	const char *term = strchr(name, '/');
-
-	return !list || list_has_text(list, name) || list_has(list, name, strcspn(name, ":/")) ||
-	       (term && list_has(list, term + 1, strcspn(term + 1, ",/")));
-}
-
-static bool wants_process(const char *list, const struct dws_recorded_sample *sample)
-{
-	char pid[16];
-
-	if (!list)
-		return true;
-	snprintf(pid, sizeof(pid), "%" PRId32, sample->pid);
-	return list_has_text(list, pid) || list_has_text(list, sample->comm);
-}
-
-static bool wants_object(const char *list, const char *object)
-{
-	return !list || list_has_text(list, object) ||
-	       (object && list_has_text(list, basename(object)));
-}
 
 /* A timer is never precise, though perf asks it to be. Only exact samples have a data address. */
 static bool lands_late(const struct dws_recorded_sample *sample)
@@ -141,7 +102,7 @@ static int add_sample(struct dws_report *report, const struct dws_recorded_sampl
 	const struct dws_site *site;
 	int status;
 
-	if (!wants_event(options->events, sample->event->name) ||
+	if (!dws_event_matches(sample->event, options->events) ||
 	    !wants_process(options->processes, sample))
 		return 0;
 	status = dws_recording_locate_ip(report->recording, &site);
@@ -166,7 +127,7 @@ static int check_events(const struct dws_report *report, struct dws_error *error
 	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
 		size_t used = strlen(names);
 
-		if (wants_event(report->options.events, event->name))
+		if (dws_event_matches(event, report->options.events))
 			return 0;
 		snprintf(names + used, sizeof(names) - used, " %s", event->name);
 	}

@@ -67,6 +67,11 @@ struct dws_event {
 
 /* The @nth event, from 0; NULL when there are no more. */
 const struct dws_event *dws_recording_event(const struct dws_recording *recording, size_t nth);
+/*
+ * Whether the comma-separated @list, or NULL for all, names @event. "cycles:u" also goes by
+ * "cycles", and "cpu/mem-loads,ldlat=30/P" by "cpu" and "mem-loads".
+ */
+bool dws_event_matches(const struct dws_event *event, const char *list);
 
 /* In each of these, 0 is "not known". */
 enum dws_memory_op {

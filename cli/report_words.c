@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The sentences that the text and the page share. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "cli/report.h"
+
+const char *explain_reason(const char *reason)
+{
+	static const char *const texts[][2] = {
+		{ "no-access", "at an instruction that touches no memory" },
+		{ "frame", "saved registers, return addresses and arguments on the stack" },
+		{ "constant", "literals, jump tables and the GOT" },
+		{ "ambiguous", "one of several types" },
+		{ "code-fetch", "the instruction itself was being fetched" },
+		{ "no-vmlinux", "in the kernel: give --vmlinux, with its modules beside it" },
+		{ "no-binary", "in code whose file was not found, or that has none" },
+		{ "no-debug-info",
+		  "in code that has none: build with -g, or install its debug package" },
+		{ "unsupported", "in a file that cannot be analysed" },
+		{ "not-code", "not at the start of an instruction" },
+		{ "no-location", "the debug info has no variable for the pointer" },
+		{ "void-pointer", "through a void or char pointer" },
+		{ "integer", "through an integer" },
+		{ "call-result", "through the result of an unknown function" },
+		{ "arithmetic", "through a computed address" },
+		{ "paths-disagree", "the pointer's type depends on the path" },
+		{ "outside-type", "beyond the end of the pointer's type" },
+		{ "index", "at an index that fits no array" },
+		{ "spill", "a stack slot that is no variable" },
+		{ "no-variable", "an address that is no variable's" },
+		{ "thread-block", "the thread's control block, such as the stack canary" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		if (strcmp(reason, texts[i][0]) == 0)
+			return texts[i][1];
+	return "";
+}
+
+void put_method(const struct dws_report_event *event)
+{
+	if (event->shifted || event->in_doubt)
+		printf("The event is not precise. Shifted to the preceding access: %" PRIu64
+		       " (--no-shift turns this off).\n",
+		       event->shifted);
+	if (event->in_doubt)
+		printf("Left on the access where they landed, as control flow leaves doubt: %" PRIu64
+		       ".\n",
+		       event->in_doubt);
+	if (event->by_address)
+		printf("Typed by their data address: %" PRIu64 ".\n", event->by_address);
+}
+
+static void put_party(const char *type, const char *member,
+		      void (*put)(FILE *out, const char *text))
+{
+	put(stdout, type ?: "data of unknown type");
+	if (member) {
+		putchar('.');
+		put(stdout, member);
+	}
+}
+
+void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text))
+{
+	printf("line %" PRIu64 ": one CPU writes ", sharing->cache_line);
+	put_party(sharing->type, sharing->member, put);
+	printf(" (%" PRIu64 " sample%s) while another uses ", sharing->writes,
+	       sharing->writes == 1 ? "" : "s");
+	if (sharing->type == sharing->other_type &&
+	    strcmp(sharing->member ?: "", sharing->other_member ?: "") == 0)
+		fputs("a neighbouring ", stdout);
+	put_party(sharing->other_type, sharing->other_member, put);
+}
