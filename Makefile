@@ -48,7 +48,7 @@ in-order:
 else
 
 # The first files define what the others use, and the last ones use what the others define.
-FIRST_RULES := lib/build.mk harness/arches.mk harness/suite.mk
+FIRST_RULES := lib/build.mk scripts/install.mk harness/arches.mk harness/suite.mk
 LAST_RULES := cases/unit.mk $(wildcard harness/subject/tests.mk) harness/collection.mk harness/check.mk \
 	$(wildcard harness/subject/goals.mk) scripts/setup.mk
 RULES := $(sort $(wildcard cases/*.mk harness/*.mk harness/*/*.mk reports/*.mk scripts/*.mk))

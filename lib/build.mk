@@ -79,8 +79,10 @@ $(STATIC_LIB): $(LIB_OBJS) $(O)/obj/sources
 # Linking the objects into one lets their names for each other become local, so that none clashes
 # with a user's. The compiler's own must stay global, as the linker merges them with the user's.
 PUBLIC_NAMES := dws_* __* DW.ref.*
-# Under LTO, gcc would leave bytecode, whose symbols objcopy does not see. clang has no such option.
-FINISH_LTO = $(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel)
+# objcopy does not see the symbols of LTO's bytecode. gcc must be told to compile it, and clang
+# leaves that to the linker.
+FINISH_LTO = $(if $(findstring clang,$(shell $(CC) --version)),$(filter -fuse-ld=%,$(LDFLAGS)), \
+	-flinker-output=nolto-rel)
 
 $(PUBLIC_ARCHIVE): $(LIB_OBJS) $(O)/obj/sources
 	$(call say,AR,$@)

@@ -12,7 +12,7 @@ PC_FILE = $(LIBDIR)/pkgconfig/libdwarfscope.pc
 PACKAGES.abi-baseline += abigail-tools
 
 .PHONY: install uninstall dist deb abi-baseline
-## install PREFIX= DESTDIR=: install them, with the headers, man pages and libdwarfscope.pc
+## install PREFIX= DESTDIR=: install the command, libraries, headers, man pages and examples
 install: all
 	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(DWARFSCOPE)
 	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(PUBLIC_ARCHIVE) $(SHARED_LIB)
