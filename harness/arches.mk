@@ -55,15 +55,25 @@ guest_recipe = $($(1).suite) $($(1).debian) $($(1).kernel) '$($(1).unpack)' \
 	'$($(1).modules) $(GUEST_MODULES)' '$(GUEST_PACKAGES) $($(1).libraries)'
 guest_entry = $(CACHE)/guest-1-$(1)-$(firstword $(shell echo $(call guest_recipe,$(1)) | cksum))
 
-# A cross gcc prefers its own libc to the sysroot's unless every path is spelled out.
+# Both compilers prefer the cross gcc's own libc to the sysroot's unless every path is spelled out.
 gcc_dir = $(dir $(shell $($(1).cross)gcc -print-libgcc-file-name 2>/dev/null))
 library_dirs = $(addprefix $($(1).sysroot)/,usr/lib/$($(1).multiarch) lib/$($(1).multiarch))
+include_dirs = $(addprefix $($(1).sysroot)/usr/include,/$($(1).multiarch) /.)
 gcc_flags = --sysroot=$($(1).sysroot) -nostdinc -isystem $(call gcc_dir,$(1))include \
-	$(addprefix -isystem $($(1).sysroot)/usr/include,/$($(1).multiarch) /.) \
-	-B$(firstword $(call library_dirs,$(1))) \
+	$(addprefix -isystem ,$(call include_dirs,$(1))) \
+	-B$(firstword $(call library_dirs,$(1))) -L$(call gcov_entry,$(1)) \
 	$(foreach dir,$(call library_dirs,$(1)),-L$(dir) -Wl,-rpath-link,$(dir))
 clang_flags = --target=$($(1).triplet) --sysroot=$($(1).sysroot) \
-	--gcc-install-dir=$(call gcc_dir,$(1)) -fuse-ld=lld -Wno-unused-command-line-argument
+	--gcc-install-dir=$(call gcc_dir,$(1)) -fuse-ld=lld -Wno-unused-command-line-argument \
+	-nostdlibinc $(addprefix -idirafter ,$(call include_dirs,$(1))) \
+	-B$(firstword $(call library_dirs,$(1))) $(addprefix -L,$(call library_dirs,$(1)))
+
+# Debian 13's libgcov calls strtol by a name that glibc has only from 2.38 on, so the guests link a
+# copy that uses the old one.
+libgcov = $(call gcc_dir,$(1))libgcov.a
+gcov_entry = $(CACHE)/gcov-1-$(1)-$(firstword $(shell cksum $(call libgcov,$(1)) 2>/dev/null))
+copy_libgcov = scripts/cached $(call gcov_entry,$(1)) sh -c '$($(1).cross)objcopy \
+	--redefine-sym __isoc23_strtol=strtol $(call libgcov,$(1)) "$$0/libgcov.a"'
 
 # Debian has no cross packages for the host's own architecture: the plain ones have its triplet too.
 cross_package = $(2)$(if $(filter $(1),$(call arches_named,$(HOST_MACHINE))),,-$(subst _,-,$($(1).triplet)))
@@ -88,6 +98,7 @@ tools-$(1): $(addprefix tools-,$($(1).compat))
 	$$(call need,$$($(1).cross)gcc,$(call cross_package,$(1),gcc))
 	$$(call need,$$($(1).cross)objdump,$(call cross_package,$(1),binutils))
 	$$(call need,$(CLANG),$(CLANG))
+	$(Q)$$(call copy_libgcov,$(1))
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call describe_arch,$(a))))
 
