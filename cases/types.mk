@@ -56,11 +56,18 @@ $(O)/lint/cases/types/arm_unmapped.c.tidy: \
 $(O)/lint/cases/bare/s390_lowcore.c.tidy $(O)/lint/cases/types/s390_idioms.c.tidy: \
 	LINT_FLAGS += --target=s390x-linux-gnu -ffreestanding
 
+# $(call types_lists,ARCH): where CASE= is part of a case's name and of no variant's, only such cases.
+TYPES_STEM := $(firstword $(subst @, ,$(CASE)))
+VARIANT_WORDS := gcc- clang- O0 O1 O2 O3 Os -dw4 -nopie -split -lto
+is_wanted = $(and $(findstring $(TYPES_STEM),$(patsubst $(call case_dir,$(1))/%.tests,%,$(2))), \
+	$(if $(findstring $(TYPES_STEM),$(VARIANT_WORDS)),,$(2)))
+types_lists = $(or $(strip $(foreach list,$(call case_lists,$(1),types bare),$(call is_wanted,$(1),$(list)))), \
+	$(call case_lists,$(1),types bare))
+
 .PHONY: types
 ## types ARCH= [CASE=]: the type cases on the host's build of the library, with no guest
-types: $(TYPES_RUNNER) $(foreach a,$(ARCHES),$(call case_lists,$(a),types bare))
+types: $(TYPES_RUNNER) $(foreach a,$(ARCHES),$(call types_lists,$(a)))
 	$(Q)DWS_VERBOSE=$(filter 1,$(V)) harness/host/check-types $< $(call quote,$(or $(CASE),*)) \
-		$(foreach a,$(ARCHES),$(a) $(call case_dir,$(a)) \
-			"$$(cat $(call case_lists,$(a),types bare))")
+		$(foreach a,$(ARCHES),$(a) $(call case_dir,$(a)) "$$(cat $(call types_lists,$(a)))")
 
 endif

@@ -31,7 +31,7 @@ UNKNOWN_ARCHES := $(strip $(foreach word,$(ARCH_WORDS),$(if $(call arches_named,
 ARCH_CHOICES := $(foreach a,$(ALL_ARCHES),$(a)$(if $($(a).aliases), ($($(a).aliases)))$(comma)) or all
 
 # Packagers and kernel developers export ARCH for other purposes, so only goals that use it mind.
-ARCH_GOALS += check shell repro bisect score
+ARCH_GOALS += check shell repro bisect score types
 ifneq ($(filter $(ARCH_GOALS) $(if $(ARCH),setup),$(MAKECMDGOALS)),)
 ifneq ($(filter-out $(if $(filter repro bisect,$(MAKECMDGOALS) $(SETUP_FOR)),host tools),$(UNKNOWN_ARCHES)),)
 $(error unknown ARCH '$(UNKNOWN_ARCHES)': choose from $(ARCH_CHOICES))
