@@ -77,8 +77,8 @@ $(STATIC_LIB): $(LIB_OBJS) $(O)/obj/sources
 	$(Q)$(AR) rcs $@ $(LIB_OBJS)
 
 # Linking the objects into one lets their names for each other become local, so that none clashes
-# with a user's. The compiler's own must stay global, as the linker merges them with the user's.
-PUBLIC_NAMES := dws_* __* DW.ref.*
+# with a user's. The compiler's thunks must stay global, as the linker merges them with the user's.
+PUBLIC_NAMES := dws_* __* DW.ref.* !*.lto_priv.*
 # objcopy does not see the symbols of LTO's bytecode. gcc must be told to compile it, and clang
 # leaves that to the linker.
 FINISH_LTO = $(if $(findstring clang,$(shell $(CC) --version)),$(filter -fuse-ld=%,$(LDFLAGS)), \
