@@ -65,16 +65,47 @@ START_TEST(the_name_of_a_cyclic_pointer_ends)
 }
 END_TEST
 
+static int count_row(const struct dws_access *access, void *context)
+{
+	(void)access;
+	++*(size_t *)context;
+	return 0;
+}
+
+static size_t rows_with_text_at(uint64_t address)
+{
+	struct copy copy cleanup_copy = copy_of(FIXTURE("limits"));
+	Elf *elf = elf_memory((char *)copy.bytes, copy.size);
+	struct dws_object *object cleanup_object = NULL;
+	size_t at = elf_ndxscn(elf_section_named(elf, ".text")) * sizeof(Elf64_Shdr), count = 0;
+
+	elf_end(elf);
+	at += bytes_load(copy.bytes + offsetof(Elf64_Ehdr, e_shoff), 8, false);
+	bytes_store(copy.bytes + at + offsetof(Elf64_Shdr, sh_addr), 8, false, address);
+	object = open_fixture(save_copy(&copy, copy.size), NULL);
+	ck_assert_int_eq(dws_types_all(object, NULL, count_row, &count, NULL), 0);
+	return count;
+}
+
+/* The code starts with a load. */
+START_TEST(code_ends_before_addresses_wrap)
+{
+	ck_assert_uint_eq(rows_with_text_at(-UINT64_C(4100)), 1);
+	ck_assert_uint_eq(rows_with_text_at(-UINT64_C(20)), 0);
+}
+END_TEST
+
 /* f<A<int, int>, A<A<int, int>, A<int, int>>, ...>: each argument is twice the one before. */
 static char *demangle_doubling(unsigned int times)
 {
 	static const char digits[] = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-	char name[512] = "_Z1fI1AIiiE";
+	char name[512] = "_Z1fI1AIiiE", *plain;
 
 	for (unsigned int i = 0; i < times; i++)
 		sprintf(name + strlen(name), "S0_IS%c_S%c_E", digits[i], digits[i]);
 	sprintf(name + strlen(name), "Evv");
-	return demangle(name);
+	ck_assert(demangle(name, &plain));
+	return plain;
 }
 
 START_TEST(a_name_that_explodes_stays_mangled)
@@ -92,6 +123,7 @@ static char folder[32];
 
 static void make_folder(void)
 {
+	elf_version(EV_CURRENT);
 	snprintf(folder, sizeof(folder), "/tmp/dwarfscope links XXXXXX");
 	ck_assert_ptr_nonnull(mkdtemp(folder));
 }
@@ -234,6 +266,7 @@ UNIT_SUITE(tcase)
 	tcase_add_checked_fixture(tcase, make_folder, remove_folder);
 	tcase_add_test(tcase, a_limit_costs_one_answer);
 	tcase_add_test(tcase, the_name_of_a_cyclic_pointer_ends);
+	tcase_add_test(tcase, code_ends_before_addresses_wrap);
 	tcase_add_test(tcase, a_name_that_explodes_stays_mangled);
 	tcase_add_test(tcase, a_section_that_inflates_too_far_is_refused);
 	tcase_add_test(tcase, no_link_leads_to_a_fifo);

@@ -213,7 +213,8 @@ bool debug_cfa(struct debug *debug, uint64_t pc, unsigned int *reg, int64_t *off
 	if (dwarf_cfi_addrframe(debug->eh_frame, pc, &frame) &&
 	    dwarf_cfi_addrframe(dwarf_getcfi(debug->dwarf), pc, &frame))
 		return false;
-	simple = !dwarf_frame_cfa(frame, &ops, &count) && count == 1 && ops->atom == DW_OP_bregx;
+	simple = !dwarf_frame_cfa(frame, &ops, &count) && count == 1 && ops->atom == DW_OP_bregx &&
+		 (int64_t)ops->number2 == (int32_t)ops->number2;
 	if (simple) {
 		*reg = (unsigned int)ops->number;
 		*offset = (int64_t)ops->number2;

@@ -98,17 +98,17 @@ static int check_other_parts(const struct image *image, struct dws_error *error)
  * libdwfl tells no handle of a separate debug file before libdw has read it, except as the home of
  * the symbols. In a relocatable file it must patch the sections, and so inflates them itself.
  */
-static void inflate_debug_info(struct image *image)
+static bool inflate_debug_info(struct image *image)
 {
 	Dwarf_Addr bias;
 	Elf *elf = dwfl_module_getelf(image->module, &bias);
 	GElf_Sym symbol;
 
 	if (image->relocatable)
-		return;
+		return true;
 	if (!elf_section_named(elf, ".debug_info"))
 		dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &elf, NULL);
-	inflate_sections(&image->packed, elf);
+	return inflate_sections(&image->packed, elf);
 }
 
 /*
@@ -171,7 +171,8 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 	dwfl_module_info(image->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
 	*userdata = image;
 	moved = image->relocatable && move_fixed_sections(image);
-	inflate_debug_info(image);
+	if (!inflate_debug_info(image))
+		return fail(error, -ENOMEM, "%s: out of memory", image->path);
 	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
 	if (image->refusal.code)
 		return fail(error, image->refusal.code, "%s: %s", image->path,

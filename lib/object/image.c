@@ -10,6 +10,9 @@
 #include "lib/object/code_map.h"
 #include "util/bytes.h"
 
+/* No section reaches into it, so that a step past an instruction cannot wrap around. */
+#define LAST_PAGE (-UINT64_C(4096))
+
 static int open_elf(struct image *image, struct dws_error *error)
 {
 	char magic[SELFMAG];
@@ -114,7 +117,7 @@ static bool read_sections(struct image *image)
 		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(scn, NULL);
 		section.address = image->relocatable ? image_placed_address(image, section.number) :
 						       shdr.sh_addr;
-		section.size = min(shdr.sh_size, UINT64_MAX - section.address);
+		section.size = min(shdr.sh_size, LAST_PAGE - min(section.address, LAST_PAGE));
 		section.name = elf_strptr(image->elf, names, shdr.sh_name) ?: "";
 		section.bytes = data && data->d_size == shdr.sh_size ? data->d_buf : NULL;
 		section.code = section.bytes && (shdr.sh_flags & SHF_EXECINSTR);
@@ -148,10 +151,9 @@ static void place_tls_block(struct image *image)
 			continue;
 		slack = max(phdr.p_align, 1) - 1;
 		if (code->tls_below_tp)
-			image->tls_start = (int64_t)-((phdr.p_memsz + slack) & ~slack);
+			image->tls_start = -((phdr.p_memsz + slack) & ~slack);
 		else
-			image->tls_start =
-				(int64_t)((code->tcb_size + slack) & ~slack) - code->thread_bias;
+			image->tls_start = ((code->tcb_size + slack) & ~slack) - code->thread_bias;
 	}
 }
 

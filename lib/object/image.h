@@ -68,7 +68,7 @@ struct image {
 	uint64_t imports;	       /* the address of the first */
 	uint64_t got;		       /* _GLOBAL_OFFSET_TABLE_ */
 	uint64_t global_pointer;       /* the value of the ABI's register for that, or 0 */
-	int64_t tls_start;	       /* of the TLS block, from the thread pointer */
+	uint64_t tls_start;	       /* of the TLS block, from the thread pointer */
 };
 
 int image_open(struct image *image, const char *path, const char *debug_path,

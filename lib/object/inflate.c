@@ -131,7 +131,7 @@ static void install(const struct packed_section *section, GElf_Shdr *header)
 	gelf_update_shdr(section->scn, header);
 }
 
-void inflate_sections(packed_vec *sections, Elf *elf)
+bool inflate_sections(packed_vec *sections, Elf *elf)
 {
 	static const char prefix[] = ".debug_";
 	size_t names = 0;
@@ -144,6 +144,8 @@ void inflate_sections(packed_vec *sections, Elf *elf)
 
 		if (!gelf_getshdr(scn, &header) || !(header.sh_flags & SHF_COMPRESSED))
 			continue;
+		if (!vec_reserve(sections, sections->count + 1))
+			return false;
 		name = elf_strptr(elf, names, header.sh_name) ?: "";
 		if (strncmp(name, prefix, strlen(prefix)) != 0 || !prepare(&section, elf, scn))
 			continue;
@@ -155,6 +157,7 @@ void inflate_sections(packed_vec *sections, Elf *elf)
 		else
 			munmap(section.bytes, section.size + 1);
 	}
+	return true;
 }
 
 void inflate_lines(packed_vec *sections)

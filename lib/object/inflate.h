@@ -30,10 +30,10 @@ bool inflates_too_far(Elf *elf);
 #define INFLATES_TOO_FAR "would decompress to over 256 MiB plus 64 times its size"
 
 /*
- * A section that is damaged, or that there is no memory for, stays as it is, for libdw to judge.
+ * A section that is damaged stays as it is, for libdw to judge. False when memory runs out.
  * The line tables read as zeros until inflate_lines(), and sections that we never read always do.
  */
-void inflate_sections(packed_vec *sections, Elf *elf);
+must_check bool inflate_sections(packed_vec *sections, Elf *elf);
 void inflate_lines(packed_vec *sections);
 /* After libdw is done with them. */
 void inflate_release(packed_vec *sections);

@@ -127,10 +127,10 @@ static const struct call *innermost_call(const struct function_calls *calls, uin
 static char *function_name(struct debug *debug, Dwarf_Die *call)
 {
 	const char *name = die_symbol_name(call) ?: "?";
-	char *text = demangle(name);
 	Dwarf_Die origin;
+	char *text;
 
-	if (text)
+	if (!demangle(name, &text) || text)
 		return text;
 	if (!die_reference(call, DW_AT_abstract_origin, &origin))
 		return strdup(name);

@@ -77,10 +77,11 @@ void object_warn_of_missing(struct dws_object *object)
 	object->options.warn(text.message, object->options.context);
 }
 
-static bool is_called(const struct symbol *symbol, const char *name)
+static bool is_called(struct debug *debug, const struct symbol *symbol, const char *name)
 {
-	cleanup_free char *plain = demangle(symbol->name);
+	cleanup_free char *plain = NULL;
 
+	debug->arena.failed |= !demangle(symbol->name, &plain);
 	return strcmp(symbol->name, name) == 0 || (plain && strcmp(plain, name) == 0);
 }
 
@@ -93,7 +94,8 @@ int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 		struct dws_symbol found = { .address = symbol->address, .length = symbol->size };
 		struct routine routine;
 
-		if ((last && last->address == symbol->address) || !is_called(symbol, name) ||
+		if ((last && last->address == symbol->address) ||
+		    !is_called(&object->debug, symbol, name) ||
 		    !routine_at(&object->debug, symbol->address, &routine))
 			continue;
 		last = symbol;
@@ -101,9 +103,10 @@ int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 			continue;
 		if (!found.length)
 			found.length = routine.part.end - found.address;
-		return sized_out(result, &found, sizeof(found));
+		return object->debug.arena.failed ? -ENOMEM :
+						    sized_out(result, &found, sizeof(found));
 	}
-	return -ENOENT;
+	return object->debug.arena.failed ? -ENOMEM : -ENOENT;
 }
 
 static const struct section *default_section(const struct image *image)

@@ -219,17 +219,22 @@ static bool spell(const char *name, struct spelling *spelling)
 	return cplus_demangle_v3_callback(name, DMGL_AUTO, append, spelling);
 }
 
-char *demangle(const char *name)
+bool demangle(const char *name, char **plain)
 {
 	struct spelling spelling;
 
-	return name[0] == '_' && spell(name, &spelling) ? strndup(spelling.text, spelling.length) :
-							  NULL;
+	*plain = NULL;
+	if (name[0] != '_' || !spell(name, &spelling))
+		return true;
+	*plain = strndup(spelling.text, spelling.length);
+	return *plain;
 }
 
 const char *readable_name(struct arena *arena, const char *name)
 {
-	cleanup_free char *plain = demangle(name);
+	cleanup_free char *plain = NULL;
 
+	if (!demangle(name, &plain))
+		return NULL;
 	return plain ? arena_copy(arena, plain, strlen(plain) + 1) : name;
 }

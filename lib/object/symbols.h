@@ -39,8 +39,8 @@ const struct symbol *symbol_before(const symbol_vec *symbols, uint64_t address);
 const struct symbol *symbol_at(const symbol_vec *symbols, uint64_t address);
 const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
 
-/* A new string, or NULL if @name is not mangled. */
-char *demangle(const char *name);
+/* *@plain is a new string, or NULL if @name is not mangled. False when memory runs out. */
+must_check bool demangle(const char *name, char **plain);
 /* @name itself, or its demangled form in @arena. NULL when memory runs out. */
 const char *readable_name(struct arena *arena, const char *name);
 

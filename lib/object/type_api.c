@@ -3,9 +3,17 @@
 #include "lib/api.h"
 #include "lib/object/layout.h"
 
+/* Then a name may lack its scope, and a struct its members. */
+static bool has_lost_memory(const struct dws_type *type)
+{
+	return type->debug && type->debug->arena.failed;
+}
+
 const char *dws_type_name(const struct dws_type *type)
 {
-	return type_name(type);
+	const char *name = type_name(type);
+
+	return has_lost_memory(type) ? NULL : name;
 }
 
 uint64_t dws_type_size(const struct dws_type *type)
@@ -61,7 +69,7 @@ int dws_type_member(const struct dws_type *type, uint64_t offset, size_t nth,
 		selection.fit = &fits.at[i];
 		layout_members(selection.fit, 1, select_member, &selection);
 	}
-	if (type->debug && type->debug->arena.failed)
+	if (has_lost_memory(type))
 		return -ENOMEM;
 	return selection.member.type ? sized_out(member, &selection.member, sizeof(*member)) :
 				       -ENOENT;

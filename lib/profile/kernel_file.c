@@ -108,7 +108,8 @@ void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uin
 		if (!symbol || symbol_at(&file->symbols, symbol->address))
 			return;
 	}
-	demangled = demangle(symbol->name);
+	if (!demangle(symbol->name, &demangled))
+		return;
 	site->symbol = demangled ? binaries_intern(kernel->binaries, demangled) : symbol->name;
 	site->symbol_offset = placed - symbol->address;
 }

@@ -31,7 +31,7 @@ static void forget_routine(struct analysis *an)
 	an->cell_count = an->regs.count;
 	an->needs.count = 0;
 	an->recalls = an->too_long = false;
-	an->work = an->blocks.count = an->arena.limit = 0;
+	an->written = an->work = an->blocks.count = an->arena.limit = 0;
 	an->write_back = NULL;
 	an->virtual_loads = NULL;
 }

@@ -186,7 +186,8 @@ struct analysis {
 	VEC(struct op) ops;
 	VEC(struct signpost) guide; /* from @guide_start on */
 	uint64_t guide_start;
-	bool too_long; /* for @steps, so it has none, and its rows are done */
+	bool too_long;	  /* for @steps, so it has none, and its rows are done */
+	uint64_t written; /* the cells that any step writes */
 	uint64_t work;
 
 	/* Its graph */

@@ -101,6 +101,7 @@ static bool add_step(struct analysis *an, uint64_t pc, const struct insn *insn)
 		.is_nop = insn->is_nop,
 	};
 
+	an->written |= step.written;
 	if (insn->predicate)
 		set_predicate(an, &step, insn->predicate);
 	if (!vec_reserve(&an->ops, an->ops.count + INSN_MAX_OPS) || !vec_push(&an->steps, step))

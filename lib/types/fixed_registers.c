@@ -50,14 +50,6 @@ struct value special_base(struct analysis *an, enum special_base base)
 	return value_unknown(REASON_SEGMENT);
 }
 
-static bool is_written(const struct analysis *an, uint8_t cell)
-{
-	vec_for_each(step, &an->steps)
-		if (step->written >> cell & 1)
-			return true;
-	return false;
-}
-
 /*
  * Code that writes such a register has another use for it, as a shadow call stack has. The value
  * gets no origin: it leads to many objects, so a fact about a copy is none about it.
@@ -66,7 +58,7 @@ static void set_fixed(struct analysis *an, reg_t reg, struct value value)
 {
 	uint8_t cell = an->regs.cell_of[reg];
 
-	if (!is_written(an, cell))
+	if (!(an->written >> cell & 1))
 		an->cells[cell] = value;
 }
 

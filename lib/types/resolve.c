@@ -53,8 +53,7 @@ static size_t image_target(struct analysis *an, const struct value *value, struc
 
 static size_t thread_target(struct analysis *an, const struct value *value, struct target *target)
 {
-	uint64_t offset =
-		image_address(an->image, (uint64_t)(value->offset - an->image->tls_start));
+	uint64_t offset = image_address(an->image, (uint64_t)value->offset - an->image->tls_start);
 	struct global global;
 
 	if (!thread_local_at(an->debug, an->routine.die.unit, offset, &global))

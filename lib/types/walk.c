@@ -140,7 +140,8 @@ static bool still_holds(const struct image *image, const struct symbol *symbol, 
 	       symbol + 1 < image->symbols.at + image->symbols.count && symbol[1].address > pc;
 }
 
-static void locate(struct walk *walk, struct dws_access *access)
+/* False when memory runs out. */
+static bool locate(struct walk *walk, struct dws_access *access)
 {
 	const struct image *image = &walk->object->image;
 	const struct symbol *symbol = still_holds(image, walk->symbol, access->pc) ?
@@ -149,8 +150,10 @@ static void locate(struct walk *walk, struct dws_access *access)
 
 	if (symbol != walk->symbol) {
 		free(walk->demangled);
-		walk->demangled = symbol ? demangle(symbol->name) : NULL;
+		walk->demangled = NULL;
 		walk->symbol = symbol;
+		if (symbol && !demangle(symbol->name, &walk->demangled))
+			return false;
 	}
 	if (symbol) {
 		access->symbol = walk->demangled ?: symbol->name;
@@ -162,6 +165,7 @@ static void locate(struct walk *walk, struct dws_access *access)
 		access->section = section->name;
 		access->section_offset = access->pc - section->address;
 	}
+	return true;
 }
 
 int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct range range)
@@ -190,8 +194,8 @@ int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct ra
 			.explanation = row->explanation,
 		};
 
-		locate(walk, &access);
-		result = walk->visit(&access, walk->context);
+		result = locate(walk, &access) ? walk->visit(&access, walk->context) :
+						 walk_out_of_memory(walk);
 	}
 	return result;
 }
