@@ -24,6 +24,7 @@ chmod +x without-git/git
 PATH=$temporary/without-git:$PATH
 
 cd dwarfscope-*/
+export DEB_HOST_ARCH=i386
 export_debian_flags hardening=+all
 export CPPFLAGS="$CPPFLAGS ${sysroot[*]}" LDFLAGS="$LDFLAGS ${sysroot[*]}"
 succeeds make "-j$(nproc)" CROSS_COMPILE="$cross" WERROR=1
