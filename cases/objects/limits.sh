@@ -11,7 +11,8 @@
 ulimit -v $((3 << 20)) -s 512
 succeeds "$1" types "$temporary/large" --jobs 1
 says 'far_too_deep_struct.*unknown: type-limit' 'plain.*struct pair \+0 first'
-for function in too_long_function{,'\+0x1000004'} ladder_of_loops too_many_{states'\+0xc3700',facts,ranges}; do
-	says "$function .*unknown: work-limit"
+for place in {too_long_function,ladder_of_loops,too_many_{states,facts,ranges}}.0x0 \
+	too_long_function.0x1000004; do
+	says "${place}[[:space:]].*unknown: work-limit"
 done
 rm "$temporary/large"

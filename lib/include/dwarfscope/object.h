@@ -29,8 +29,8 @@ struct dws_object_options {
 
 /*
  * @options may be NULL. Fails with the error of open(2), -ENOEXEC (not ELF, or damaged), -ENOTSUP
- * (unknown machine, or a form of debug info that libdw cannot read), -ENODATA (no debug info) or
- * -ENOMEM.
+ * (unknown machine, or a form of debug info that libdw cannot read), -ENODATA (no debug info),
+ * -EFBIG (it would decompress to too much) or -ENOMEM.
  */
 int dws_object_open(const char *path, const struct dws_object_options *options,
 		    struct dws_object **result, struct dws_error *error);
