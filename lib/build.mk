@@ -80,14 +80,14 @@ $(STATIC_LIB): $(LIB_OBJS) $(O)/obj/sources
 # with a user's. The compiler's thunks must stay global, as the linker merges them with the user's.
 PUBLIC_NAMES := dws_* __* DW.ref.* !*.lto_priv.*
 # objcopy does not see the symbols of LTO's bytecode. gcc must be told to compile it, and clang
-# leaves that to the linker.
-FINISH_LTO = $(if $(findstring clang,$(shell $(CC) --version)),$(filter -fuse-ld=%,$(LDFLAGS)), \
-	-flinker-output=nolto-rel)
+# leaves that to the linker. clang would also link a sanitizer's runtime in, despite -nostdlib.
+PARTIAL_LINK = $(if $(findstring clang,$(shell $(CC) --version)), \
+	$(filter -fuse-ld=%,$(LDFLAGS)) -fno-sanitize-link-runtime,-flinker-output=nolto-rel)
 
 $(PUBLIC_ARCHIVE): $(LIB_OBJS) $(O)/obj/sources
 	$(call say,AR,$@)
 	@mkdir -p $(@D) && rm -f $@
-	$(Q)$(CC) -fPIC $(CFLAGS) $(FINISH_LTO) -r -nostdlib -o $(O)/obj/dwarfscope.o $(LIB_OBJS)
+	$(Q)$(CC) -fPIC $(CFLAGS) $(PARTIAL_LINK) -r -nostdlib -o $(O)/obj/dwarfscope.o $(LIB_OBJS)
 	$(Q)$(OBJCOPY) --wildcard $(PUBLIC_NAMES:%=--keep-global-symbol='%') $(O)/obj/dwarfscope.o
 	$(Q)$(AR) rcs $@ $(O)/obj/dwarfscope.o
 
