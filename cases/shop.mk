@@ -2,7 +2,8 @@
 # The binaries that the tests of the look-ups, the walks and the command line read: one small program
 # with its debug info in each form that compilers and distributions give it.
 
-PACKAGES.guest += dwz
+PACKAGES.guest += dwz $(CLANG:clang%=llvm%)
+PACKAGES.unit += dwz $(CLANG:clang%=llvm%)
 UNIT_HOST_ONLY += object_faults types_command
 
 ifdef COLLECTION
@@ -25,20 +26,23 @@ shop.plain :=
 shop.dwarf4 := -gdwarf-4
 shop.split := -gsplit-dwarf
 shop.split-dwarf4 := -gsplit-dwarf -gdwarf-4
+shop.split-clang := -gsplit-dwarf
+shop.split-moved = -gsplit-dwarf -fdebug-prefix-map=$(abspath $(SHOP))=/nonexistent
 shop.type-units := -fdebug-types-section
 shop.type-units-dwarf4 := -fdebug-types-section -gdwarf-4
 shop.lto := -flto
 shop.relocatable := -r
 SHOP_COMPILED := $(addprefix $(SHOP)/,plain dwarf4 split split-dwarf4 type-units type-units-dwarf4 \
-	lto relocatable)
+	lto relocatable split-clang split-moved)
 SHOP_COMPRESSED := $(addprefix $(SHOP)/,zlib zlib-gnu zstd)
 SHOP_BUILD_ID := 0123456789abcdef
 COLLECTION_FILES += $(SHOP_COMPILED) $(SHOP_COMPRESSED) $(FIXTURES)/registers \
-	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared)
+	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared dwp-clang dwp-dwarf4 dwp-zstd relocatable-zstd)
 
 # For riscv64, GNU as writes .dwo files whose ranges are empty.
 SHOP_CC = $(if $(and $(filter riscv64,$(GUEST)),$(findstring split,$*)), \
-	$(riscv64.clang) -mno-relax -mrelax-all,$(FIXTURE_CC))
+	$(riscv64.clang) -mno-relax -mrelax-all, \
+	$(if $(findstring clang,$*),$(or $($(GUEST).clang),$(CLANG)),$(FIXTURE_CC)))
 
 # In its own folder, so that a skeleton unit names its .dwo file without one.
 $(SHOP_COMPILED): $(SHOP)/%: $(SHOP_SRCS) cases/unit/fixtures/shop.h cases/case.h cases/shop.mk
@@ -49,6 +53,21 @@ $(SHOP_COMPILED): $(SHOP)/%: $(SHOP_SRCS) cases/unit/fixtures/shop.h cases/case.
 
 $(SHOP_COMPRESSED): $(SHOP)/%: $(SHOP)/plain
 	$(Q)$(SHOP_OBJCOPY) --compress-debug-sections=$* $< $@
+
+$(SHOP)/relocatable-zstd: $(SHOP)/relocatable
+	$(Q)$(SHOP_OBJCOPY) --compress-debug-sections=zstd $< $@
+
+# A copy of a split program, with its .dwo files in a package. The names that it has for them are
+# spoilt, so that only the package can serve. GNU dwp knows no DWARF 5, and llvm-dwp loops on
+# gcc's.
+SHOP_DWP := $(CLANG:clang%=llvm-dwp%)
+$(SHOP)/dwp-clang $(SHOP)/dwp-dwarf4: $(SHOP)/dwp%: $(SHOP)/split%
+	$(call need,$(SHOP_DWP),$(CLANG:clang%=llvm%))
+	$(Q)$(SHOP_DWP) -o $@.dwp $<-shop.dwo $<-shop_audit.dwo
+	$(Q)LC_ALL=C sed 's/\.dwo\x00/.old\x00/g' $< >$@
+
+$(SHOP)/dwp-zstd: $(SHOP)/dwp-clang
+	$(Q)$(SHOP_OBJCOPY) --compress-debug-sections=zstd $<.dwp $@.dwp && cp $< $@
 
 # Its debug info is in a folder that only a debug path leads to.
 $(SHOP)/stripped: $(SHOP)/plain

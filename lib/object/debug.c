@@ -176,6 +176,20 @@ static struct reader unit_bytes(struct debug *debug, struct unit_reader *unit, b
 	return bytes;
 }
 
+/* From libdw 0.191 on, which may be the one that runs although an older one was built against. */
+extern int dwarf_cu_dwp_section_info(Dwarf_CU *cu, unsigned int section, Dwarf_Off *offsetp,
+				     Dwarf_Off *sizep) __attribute__((weak));
+
+/* A .dwp package joins the lists of all its units, and each counts from the start of its own. */
+static uint64_t start_of_lists(Dwarf_CU *unit)
+{
+	Dwarf_Off start = 0;
+
+	if (dwarf_cu_dwp_section_info)
+		dwarf_cu_dwp_section_info(unit, DW_SECT_LOCLISTS, &start, NULL);
+	return start;
+}
+
 bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *reader)
 {
 	Dwarf_Off abbreviations;
@@ -196,7 +210,8 @@ bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *rea
 	reader->abbreviations =
 		section_from(debug, &reader->die, reader->split, SECTION_ABBREV, abbreviations);
 	reader->lists = section_from(debug, &reader->die, reader->split,
-				     reader->version < 5 ? SECTION_LOC : SECTION_LOCLISTS, 0);
+				     reader->version < 5 ? SECTION_LOC : SECTION_LOCLISTS,
+				     start_of_lists(reader->die.cu));
 	reader->addresses = section_from(debug, &skeleton, false, SECTION_ADDR,
 					 die_number(&skeleton, DW_AT_addr_base,
 						    die_number(&skeleton, DW_AT_GNU_addr_base, 0)));

@@ -11,6 +11,9 @@
 #include "lib/object/image.h"
 #include "lib/object/linked.h"
 
+/* Where a file without addresses of its own is laid out: clear of small numbers. */
+#define LOAD_BASE 0x10000
+
 Elf_Scn *elf_section_named(Elf *elf, const char *name)
 {
 	size_t names;
@@ -164,8 +167,12 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 		.debuginfo_path = &image->debug_path,
 	};
 	image->dwfl = dwfl_begin(&image->callbacks);
+	/*
+	 * dwfl_report_offline() would close the file, whose descriptor is how each thread's handle
+	 * finds the .dwo or .dwp files beside it.
+	 */
 	if (image->dwfl)
-		image->module = dwfl_report_offline(image->dwfl, "", image->path, -1);
+		image->module = dwfl_report_elf(image->dwfl, "", image->path, -1, LOAD_BASE, true);
 	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
 		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
 	dwfl_module_info(image->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
