@@ -72,6 +72,10 @@ static void check_record(bool accepted)
 	json_object *record, *tests;
 
 	assert(g_utf8_validate(text, -1, NULL));
+	/* json-c 0.18's strict mode takes every byte above 127 for a control character. */
+	for (char *at = text; *at; at++)
+		if (*at & 0x80)
+			*at = '?';
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
 	record = json_tokener_parse_ex(tokener, text, -1);
 	tests = json_object_object_get(record, "tests");
