@@ -86,6 +86,9 @@ static const struct recipe recipes[] = {
 	{ R_ARM_GOT_PREL, ENTRY_FROM_PLACE, DATA },
 	{ R_ARM_TLS_IE32, ENTRY_FROM_PLACE, DATA },
 	{ R_ARM_TLS_LE32, ABSOLUTE, DATA },
+	{ R_ARM_TLS_GD32, ENTRY_FROM_PLACE, DATA },
+	{ R_ARM_TLS_LDM32, GOT_FROM_PLACE, DATA },
+	{ R_ARM_TLS_LDO32, ABSOLUTE, DATA },
 };
 
 static uint64_t compute(enum value value, const struct static_reloc *reloc)

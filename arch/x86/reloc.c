@@ -89,6 +89,9 @@ static const struct formula x86_64_formulas[] = {
 	[R_X86_64_TPOFF32] = { 4, SYMBOL, ZERO },
 	[R_X86_64_TPOFF64] = { 8, SYMBOL, ZERO },
 	[R_X86_64_GOTTPOFF] = { 4, GOT_ENTRY, PLACE },
+	[R_X86_64_TLSGD] = { 4, GOT_ENTRY, PLACE },
+	[R_X86_64_TLSLD] = { 4, GOT, PLACE },
+	[R_X86_64_DTPOFF32] = { 4, SYMBOL, ZERO },
 };
 
 static const struct formula i386_formulas[] = {
@@ -99,7 +102,8 @@ static const struct formula i386_formulas[] = {
 	[R_386_GOT32X] = { 4, GOT_ENTRY, GOT },	   [R_386_GOTOFF] = { 4, SYMBOL, GOT },
 	[R_386_GOTPC] = { 4, GOT, PLACE },	   [R_386_TLS_LE] = { 4, SYMBOL, ZERO },
 	[R_386_TLS_LE_32] = { 4, ZERO, SYMBOL },   [R_386_TLS_IE] = { 4, GOT_ENTRY, ZERO },
-	[R_386_TLS_GOTIE] = { 4, GOT_ENTRY, GOT },
+	[R_386_TLS_GOTIE] = { 4, GOT_ENTRY, GOT }, [R_386_TLS_GD] = { 4, GOT_ENTRY, GOT },
+	[R_386_TLS_LDM] = { 4, GOT, GOT },	   [R_386_TLS_LDO_32] = { 4, SYMBOL, ZERO },
 };
 
 static bool apply(const struct formula *formula, const struct static_reloc *reloc, uint8_t *place,

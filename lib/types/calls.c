@@ -56,17 +56,24 @@ static struct value tls_argument(const struct analysis *an)
 	return value_add(an->image, read_cell(an, an->regs.cell_of[code->tls_got_base]), argument);
 }
 
-/* The argument points to two words of the GOT: the module, and an offset in its block. */
+/*
+ * The argument points to two words of the GOT: the module, and an offset in its block. The GOT that
+ * we make up for a relocatable file has just the second, and starts with a 0 for the block itself.
+ */
 static struct value tls_address(const struct analysis *an)
 {
 	const struct image *image = an->image;
 	struct value argument = tls_argument(an);
-	uint64_t pair = image_address(image, (uint64_t)argument.offset), offset;
-	const struct linked_word *word = image_word_at(image, pair + word_size(an));
+	uint64_t at = image_address(image, (uint64_t)argument.offset +
+						   (image->relocatable ? 0 : word_size(an)));
+	const struct linked_word *word = image_word_at(image, at);
+	uint64_t offset;
 
-	if (!value_is_exact(&argument, VALUE_ADDRESS) || image->relocatable ||
-	    !image_read(image, pair + word_size(an), word_size(an), &offset))
+	if (!value_is_exact(&argument, VALUE_ADDRESS) ||
+	    !image_read(image, at, word_size(an), &offset))
 		return value_unknown(REASON_CALL_RESULT);
+	if (image->relocatable)
+		return value_at(VALUE_THREAD, (int64_t)offset);
 	offset = word ? word->value : offset + image->arch->code->dtv_bias;
 	return value_at(image->arch->code->tls_got_base ? VALUE_NUMBER : VALUE_THREAD,
 			image->tls_start + (int64_t)offset);
