@@ -13,6 +13,11 @@ opaque void increment(struct counters *counters)
 	counters->depth++; // => maybe struct counters.depth
 }
 
+opaque void add(struct counters *counters, unsigned int more)
+{
+	counters->depth += more; // => maybe struct counters.depth
+}
+
 opaque void copy_field(struct counters *to, const struct counters *from)
 {
 	to->depth = from->depth; // => maybe struct counters.depth
@@ -23,6 +28,7 @@ static struct counters first, second;
 int main(void)
 {
 	increment(&first);
+	add(&first, 2);
 	copy_field(&second, &first);
 	return 0;
 }

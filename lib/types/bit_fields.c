@@ -3,6 +3,8 @@
  * Tells which bits of a loaded word the next instructions use, or change before they store it
  * back. That is all that shows which bit-field of a unit an access is for.
  */
+#include <limits.h>
+
 #include "lib/types/resolve.h"
 
 #define WINDOW 24
@@ -16,6 +18,7 @@ struct copy {
 	uint64_t bits;
 	int shift;
 	bool constant; /* the register holds @number instead */
+	bool mixed;    /* a part of the word, with another value added or merged in */
 	uint64_t number;
 	uint8_t ring;  /* if not 0, it was rotated, so places count modulo this */
 	uint64_t sign; /* the bit of the word that fills the register above it, or 0 */
@@ -77,14 +80,23 @@ static bool same_place(const struct op *a, const struct op *b)
 	       a->sum.disp == b->sum.disp;
 }
 
-/* A field is merged into the rest of its word. The register with more of the word carries on. */
+/* The rest of a word stays in its place and as it was, and is likely the larger part. */
+static int likeness_to_rest(const struct follower *follower, const struct copy *copy)
+{
+	if (!copy->bits || copy->bits == follower->whole)
+		return copy->bits ? INT_MAX : 0;
+	return __builtin_popcountll(copy->bits) + 64 * !copy->mixed + 128 * !copy->shift;
+}
+
+/* A field is merged into the rest of its word, which carries on. */
 static struct copy merge(struct follower *follower, struct copy a, struct copy b)
 {
-	bool first = __builtin_popcountll(a.bits) >= __builtin_popcountll(b.bits);
+	bool first = likeness_to_rest(follower, &a) >= likeness_to_rest(follower, &b);
 
 	use(follower, first ? b : a);
 	a = first ? a : b;
 	a.constant = false;
+	a.mixed = a.bits != follower->whole;
 	return a;
 }
 
@@ -189,12 +201,10 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 	case OP_ROTATE:
 		return follow_rotation(copy, op);
 	case OP_EXTRACT:
-		return (struct copy){ copy.bits & under(&copy, field),
-				      copy.shift - op->field_shift,
-				      false,
-				      0,
-				      copy.ring,
-				      copy.sign };
+		copy.bits &= under(&copy, field);
+		copy.shift -= op->field_shift;
+		copy.constant = false;
+		return copy;
 	default:
 		break;
 	}
