@@ -57,6 +57,7 @@ tls("global-dynamic") struct account current_account;
 tls("initial-exec") struct account fast_account;
 static tls("local-dynamic") struct account own;
 static tls("local-dynamic") int own_count;
+tls("global-dynamic") struct session *own_session;
 
 opaque struct account *find_account(void)
 {
@@ -88,6 +89,12 @@ opaque void local_dynamic(int value)
 	keep(&own_count);
 }
 
+/* For arm64, gcc says that the parameter is still in the register that addresses the GOT. */
+opaque void link_session(struct session *session)
+{
+	own_session = session; // => struct session * storage=tls variable=own_session
+}
+
 opaque void initial_exec(void)
 {
 	keep(fast_account.balance); // => struct account.balance storage=tls variable=fast_account
@@ -99,6 +106,7 @@ void use_library(void)
 	through_plt();
 	general_dynamic();
 	local_dynamic(1);
+	link_session(0);
 	initial_exec();
 }
 

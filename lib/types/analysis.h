@@ -120,6 +120,7 @@ struct fact {
 	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE */
 	uint8_t cell;
 	bool stored;
+	bool early;	   /* the register may not hold the variable yet */
 	bool unless_frame; /* of the frame pointer's register, where that holds something else */
 };
 

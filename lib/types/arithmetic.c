@@ -165,8 +165,19 @@ static struct value add_numbers(struct value a, struct value b)
 	return sum;
 }
 
+/* An index into a member of a[i + 1] would hide the stride that shows a to be an array. */
+static struct value in_first_element(struct value pointer)
+{
+	if (pointer.kind == VALUE_POINTER && pointer.stride == pointer.type->size &&
+	    view_is_past_header(view_of(&pointer)) && step_shows_array(pointer.type))
+		pointer.offset %= pointer.stride;
+	return pointer;
+}
+
 static struct value add_index(const struct image *image, struct value base, struct value index)
 {
+	if (base.stride && index.stride % base.stride && !base.cast.type)
+		base = in_first_element(base);
 	base = without_origin(value_plus(image, base, index.offset));
 	base.stride = (uint32_t)gcd(base.stride, index.stride);
 	base.flags |= (index.flags & VALUE_FREE) |

@@ -127,6 +127,39 @@ static void add_slot_fact(struct analysis *an, const struct binding *binding, st
 	push_or_fail(an, &an->unsorted_facts, fact);
 }
 
+static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
+{
+	return an->steps.at[step].written >> cell & 1;
+}
+
+/*
+ * Without location views, gcc gives a variable that never leaves its register that place for all of
+ * its scope. The register has other values first, until the block that sets it has ended.
+ */
+static void add_early_facts(struct analysis *an, struct range *range, struct fact fact)
+{
+	uint32_t step = step_from(an, range->start), end = step_from(an, range->end), set;
+
+	while (step < end && !writes(an, step, fact.cell))
+		step++;
+	for (set = step; step < end && an->steps.at[step].block == an->steps.at[set].block; step++)
+		set = writes(an, step, fact.cell) ? step : set;
+	if (set + 1 >= end)
+		return;
+	fact.early = true;
+	add_facts(an, (struct range){ range->start, an->steps.at[set + 1].pc }, fact);
+	range->start = an->steps.at[set + 1].pc;
+}
+
+static void add_register_facts(struct analysis *an, const struct binding *binding, struct fact fact)
+{
+	struct range range = binding->range;
+
+	if (binding->fixed && !an->locals.variables.at[binding->variable].parameter)
+		add_early_facts(an, &range, fact);
+	add_facts(an, range, fact);
+}
+
 static void place_binding(struct analysis *an, const struct binding *binding)
 {
 	const struct place *place = &binding->place;
@@ -145,7 +178,7 @@ static void place_binding(struct analysis *an, const struct binding *binding)
 	} else if (place->kind == PLACE_SUM) {
 		push_or_fail(an, &an->sums, binding);
 	} else if (fact.cell != CELL_NONE && fact.cell != an->regs.sp) {
-		add_facts(an, binding->range, fact);
+		add_register_facts(an, binding, fact);
 	}
 }
 
@@ -172,6 +205,13 @@ static struct value *holder_of(struct analysis *an, const struct fact *fact)
 	return slot_at(an, (base ? base->offset : 0) + fact->slot_offset, false);
 }
 
+static bool is_untyped_pointer(const struct value *value)
+{
+	return value->kind == VALUE_UNKNOWN ?
+		       value->reason == REASON_VOID_POINTER :
+		       value->kind == VALUE_POINTER && type_is_raw(value->type);
+}
+
 void apply_facts(struct analysis *an, uint64_t written)
 {
 	const struct block *block = &an->blocks.at[an->block];
@@ -188,7 +228,7 @@ void apply_facts(struct analysis *an, uint64_t written)
 		     !(written >> fact->cell & 1)))
 			continue;
 		holder = holder_of(an, fact);
-		if (holder)
+		if (holder && (!fact->early || is_untyped_pointer(holder)))
 			learn(an, holder, fact->view, SOURCE_VARIABLE);
 	}
 }

@@ -37,7 +37,8 @@ static bool differ_by_index(struct view a, struct view b)
 		return true;
 	a.type = type_complete(a.type);
 	if (a.type->size && distance % (int64_t)a.type->size == 0 && !layout_extends(a.type) &&
-	    (a.stride || b.stride || !type_is_aggregate(a.type)))
+	    (a.stride || b.stride || !type_is_aggregate(a.type) ||
+	     (step_shows_array(a.type) && (uint64_t)min(a.offset, b.offset) < a.type->size)))
 		return true;
 	return layout_objects(a, false, is_in_same_array, &distance);
 }
@@ -133,6 +134,12 @@ static bool merge_choices(const struct choices *a, const struct choices *b, bool
 	return true;
 }
 
+static bool is_from_union(const struct value *value, const struct choices *all)
+{
+	return value->kind == VALUE_CHOICE && value->source == SOURCE_LOAD &&
+	       value->choices->count == all->count;
+}
+
 static struct value join_pointers(struct analysis *an, const struct value *a, const struct value *b,
 				  bool inductive)
 {
@@ -145,7 +152,9 @@ static struct value join_pointers(struct analysis *an, const struct value *a, co
 		return value_unknown(REASON_PATHS_DISAGREE);
 	if (merged.count == 1)
 		return value_of_view(merged.at[0], SOURCE_JOIN);
-	joined.source = SOURCE_JOIN;
+	/* The pointers of a union are still that, however far a loop has moved them. */
+	joined.source =
+		is_from_union(a, &merged) && is_from_union(b, &merged) ? SOURCE_LOAD : SOURCE_JOIN;
 	joined.choices = arena_copy(&an->arena, &merged, sizeof(merged));
 	return joined.choices ? joined : value_unknown(REASON_PATHS_DISAGREE);
 }

@@ -39,6 +39,12 @@ bool view_is_past_header(struct view view)
 	       !layout_extends(view.type);
 }
 
+/* Anything may be as long as a header of a word or two. */
+bool step_shows_array(const struct dws_type *type)
+{
+	return type->size > 2U * type->debug->image->arch->word_size;
+}
+
 static bool is_inside(struct view view)
 {
 	const struct dws_type *type = type_complete(view.type);

@@ -6,6 +6,9 @@
 #include "lib/types/resolve.h"
 #include "lib/types/virtual.h"
 
+/* A larger struct is not searched for the bounds of an array. */
+#define MAX_BOUNDS_MEMBERS 4
+
 struct access {
 	const struct op *op;
 	uint32_t origin; /* of the value that it loads */
@@ -13,6 +16,17 @@ struct access {
 	struct resolution resolution;
 	bool resolved;
 };
+
+/* gcc says of a variable that it is still in the register that addresses such a descriptor. */
+static bool is_tls_descriptor(const struct image *image, const struct value *address)
+{
+	const struct linked_word *word =
+		value_is_exact(address, VALUE_ADDRESS) ?
+			image_word_at(image, image_address(image, (uint64_t)address->offset)) :
+			NULL;
+
+	return word && word->kind == DYNAMIC_TLS_DESCRIPTOR;
+}
 
 static struct value address_of(struct analysis *an, const struct op *op)
 {
@@ -22,6 +36,8 @@ static struct value address_of(struct analysis *an, const struct op *op)
 		learn_sum(an, &op->sum, &address);
 	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
 		address = value_constant(an->image, address.offset, false);
+	if (address.cast.type && is_tls_descriptor(an->image, &address))
+		address.cast = (struct view){ 0 };
 	return address;
 }
 
@@ -175,6 +191,33 @@ static bool is_cpu_offset(const struct analysis *an, const struct access *access
 	return name && (strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0);
 }
 
+static bool is_named(const struct member *member, const char *one, const char *other)
+{
+	return member->name && (strstr(member->name, one) || strstr(member->name, other));
+}
+
+static bool are_bounds(const struct member *first, const struct member *second)
+{
+	return is_named(first, "begin", "start") && is_named(second, "end", "finish") &&
+	       second->type->kind == TYPE_POINTER && first->type->kind == TYPE_POINTER &&
+	       type_same(type_target(first->type), type_target(second->type));
+}
+
+/* Whether a pointer member is one of two that bound an array of structs, as in a std::vector. */
+static bool bounds_array(const struct fit *fit)
+{
+	const struct path *path = &fit->path;
+	const struct member *member = path->depth ? path->steps[path->depth - 1] : NULL, *members;
+	size_t count;
+
+	if (!member || !type_is_aggregate(type_target(fit->leaf)))
+		return false;
+	members = type_members(fit_owner(fit), &count);
+	return count <= MAX_BOUNDS_MEMBERS &&
+	       ((member > members && are_bounds(member - 1, member)) ||
+		(member + 1 < members + count && are_bounds(member, member + 1)));
+}
+
 /* Of a union's members, only a pointer is dereferenced, unless the program casts an integer. */
 static struct value load_members(struct analysis *an, const struct fits *fits)
 {
@@ -189,6 +232,10 @@ static struct value load_members(struct analysis *an, const struct fits *fits)
 			continue;
 		}
 		member = value_of_type(fit->leaf, SOURCE_LOAD);
+		if (bounds_array(fit)) {
+			member.stride = (uint32_t)type_complete(member.type)->size;
+			member.flags = VALUE_IN_ARRAY;
+		}
 		value = value_join(an, &value, &member, false);
 	}
 	value.source = SOURCE_LOAD;

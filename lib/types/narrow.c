@@ -30,6 +30,12 @@ static bool is_pointer(const struct fit *fit, struct view unused)
 	return fit->leaf->kind == TYPE_POINTER;
 }
 
+static bool is_whole(const struct fit *fit, struct view unused)
+{
+	(void)unused;
+	return fit->quality != FIT_PART;
+}
+
 static bool is_no_pointer(const struct fit *fit, struct view unused)
 {
 	return !is_pointer(fit, unused);
@@ -38,15 +44,8 @@ static bool is_no_pointer(const struct fit *fit, struct view unused)
 /* No arithmetic is done on a pointer to a function, or on a link to another of its own struct. */
 static bool is_no_link(const struct fit *fit, struct view unused)
 {
-	const struct path *path = &fit->path;
-	const struct dws_type *owner = fit->type, *target;
-
-	if (!is_pointer(fit, unused))
-		return true;
-	if (path->depth > 1 && path->steps[path->depth - 2])
-		owner = path->steps[path->depth - 2]->type;
-	target = type_target(fit->leaf);
-	return target->kind != TYPE_FUNCTION && !type_same(target, owner);
+	return !is_pointer(fit, unused) ||
+	       (type_target(fit->leaf)->kind != TYPE_FUNCTION && !fit_is_link(fit));
 }
 
 /* Whether the path leads through an object in which the access is at @view. */
@@ -136,6 +135,14 @@ static bool may_store_float(const struct analysis *an, const struct op *op, cons
 	       (!constant || (int64_t)constant > UINT16_MAX || (int64_t)constant < -UINT16_MAX);
 }
 
+/* The constants of several members become one. A zero is far more often that of the widest. */
+static bool may_be_merged(const struct analysis *an, const struct op *op, const struct fits *fits)
+{
+	if (op->kind == OP_STORE && op->reg_class != CLASS_INTEGER)
+		return fits->in_union && fits->count == 1 && fits->at->leaf->kind == TYPE_INTEGER;
+	return may_store_float(an, op, fits) && !stores_zero(an, op);
+}
+
 static bool is_adjacent(const struct op *a, const struct op *b)
 {
 	return a->sum.base == b->sum.base && a->sum.index == b->sum.index &&
@@ -213,19 +220,31 @@ static bool may_be_half(struct analysis *an, const struct op *op, const struct v
 	return false;
 }
 
+/* Compilers narrow the change of a few bits to the byte that holds them. */
+static bool may_be_narrowed(const struct op *op, const struct fits *fits)
+{
+	return fits->in_union && !fits->bit_fields && op->kind == OP_UPDATE && op->has_imm &&
+	       op->size == 1;
+}
+
 void narrow(struct analysis *an, const struct op *op, const struct value *address,
 	    struct resolution *resolution)
 {
 	struct fits *fits = &resolution->fits;
 	struct probe probe = probe_for(an, op, address);
+	bool in_part;
 
 	if (fits->bit_fields || is_wide_load(op, fits))
 		probe.mask = bits_in_use(an, op, fits->bit_fields && !fits->in_union);
-	probe.every_fit = may_be_half(an, op, address, fits) || clears_union(an, op, fits);
+	in_part = may_be_half(an, op, address, fits) || clears_union(an, op, fits) ||
+		  may_be_narrowed(op, fits);
+	probe.every_fit = in_part || may_be_merged(an, op, fits);
 	if (may_store_float(an, op, fits))
 		probe.reg_class = CLASS_VECTOR;
 	if (probe.mask || probe.every_fit || probe.reg_class != op->reg_class)
 		resolve(an, address, &probe, op->kind == OP_STORE, resolution);
+	if (probe.every_fit && !in_part)
+		keep_if(fits, is_whole, address->cast);
 	if (fits->count < 2)
 		return;
 	narrow_by_variables(an, address, fits);

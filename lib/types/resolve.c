@@ -151,7 +151,7 @@ static bool is_bytewise(const struct target *target, const struct probe *probe)
 
 /*
  * What follows a header need not be more headers, unless the offset is within one round of an
- * unrolled loop. Before a table of virtual functions stand offsets.
+ * unrolled loop, or the step shows it. Before a table of virtual functions stand offsets.
  */
 static bool leaves_object(const struct target *target, unsigned int flags)
 {
@@ -162,6 +162,7 @@ static bool leaves_object(const struct target *target, unsigned int flags)
 	if (view.type->kind == TYPE_POINTER)
 		return view.offset < 0 && type_target(view.type)->kind == TYPE_FUNCTION;
 	return view_is_past_header(view) && !(flags & VALUE_IN_ARRAY) &&
+	       !(view.stride == view.type->size && step_shows_array(view.type)) &&
 	       ((flags & VALUE_FREE) || (uint32_t)view.offset >= view.stride);
 }
 
@@ -230,7 +231,7 @@ static void drop_fits(struct fits *fits, size_t first, size_t end)
 
 static bool same_path(const struct fit *a, const struct fit *b)
 {
-	return a->type == b->type && a->offset == b->offset && a->path.depth == b->path.depth &&
+	return a->type == b->type && a->path.depth == b->path.depth &&
 	       memcmp(a->path.steps, b->path.steps, a->path.depth * sizeof(*a->path.steps)) == 0;
 }
 
@@ -253,20 +254,57 @@ static bool fit_rival(struct request *request, const struct value *address, cons
 	return false;
 }
 
+/* Further from a global lie other ones, and tables that have no name. */
+static bool fit_nearby(struct request *request, const struct value *address, const char **variable)
+{
+	static const int elements[] = { 1, -1, 2, 3, 4 };
+	int reach = (address->stride > 1 ? 2 : 1) * (address->kind == VALUE_ADDRESS ? 1 : 2);
+
+	for (size_t i = 0; i < ARRAY_SIZE(elements) && elements[i] <= reach; i++)
+		if ((elements[i] > 0 || address->stride > 1) &&
+		    fit_beside(request, address, elements[i], variable))
+			return true;
+	return false;
+}
+
+static bool is_one_link(const struct fits *fits, size_t at)
+{
+	return fits->count == at + 1 && fits->at[at].quality == FIT_EXACT &&
+	       fit_is_link(&fits->at[at]);
+}
+
+/* clang picks the left or right child of a tree's node with an index. */
+static void fit_children(struct request *request, struct value address, const char **variable)
+{
+	struct fits *fits = &request->resolution->fits;
+	size_t first = fits->count, end = first;
+
+	if (address.kind != VALUE_POINTER || address.stride != request->probe->size ||
+	    (address.flags & VALUE_DOWN))
+		return;
+	for (address.stride = 0; fit_at(request, address, 0, variable) && is_one_link(fits, end);
+	     end++)
+		address.offset += request->probe->size;
+	fits->count = end > first + 1 ? end : first;
+}
+
+/* The rival is worse if it fits less well, unless only its elements are as long as the stride. */
+static bool loses_to(const struct fit *rival, const struct fit *fit)
+{
+	return rival->quality < fit->quality && (fit->whole_steps || rival->quality < FIT_PART);
+}
+
 static void fit_indexed(struct request *request, const struct value *address)
 {
-	static const int beside[] = { 1, -1, 2 };
 	struct resolution *resolution = request->resolution;
 	struct fits *fits = &resolution->fits;
 	const char *next_variable = NULL;
 	size_t first = fits->count, count;
 
 	if (!fit_at(request, *address, 0, &resolution->variable)) {
-		if (starts_jump_table(request->an, address, request->probe->size))
-			return;
-		for (size_t i = 0; i < (address->stride > 1 ? ARRAY_SIZE(beside) : 1); i++)
-			if (fit_beside(request, address, beside[i], &resolution->variable))
-				return;
+		if (!starts_jump_table(request->an, address, request->probe->size) &&
+		    !fit_nearby(request, address, &resolution->variable))
+			fit_children(request, *address, &resolution->variable);
 		return;
 	}
 	count = fits->count;
@@ -275,7 +313,7 @@ static void fit_indexed(struct request *request, const struct value *address)
 	if (fits->at[count].quality > fits->at[first].quality) {
 		drop_fits(fits, first, count);
 		resolution->variable = next_variable;
-	} else if (fits->at[count].quality < fits->at[first].quality ||
+	} else if (loses_to(&fits->at[count], &fits->at[first]) ||
 		   (next_variable == resolution->variable &&
 		    same_path(&fits->at[first], &fits->at[count]))) {
 		fits->count = count;
@@ -311,6 +349,10 @@ static bool cast_matters(const struct request *request, const struct value *addr
 {
 	struct view view;
 
+	*replaces = address->kind == VALUE_POINTER && !(address->flags & VALUE_IN_ARRAY) &&
+		    view_is_past_header(view_of(address));
+	if (*replaces)
+		return true;
 	if (!type_is_aggregate(address->cast.type) || !variable_view(request->an, address, &view) ||
 	    view_contains(view, address->cast))
 		return false;

@@ -23,6 +23,21 @@ void resolve_nothing(struct resolution *resolution);
 /* The address of a variable as a pointer into its type. False if there is no one variable. */
 bool variable_view(struct analysis *an, const struct value *address, struct view *view);
 
+/* The struct or union that the last member on the path belongs to. */
+static inline const struct dws_type *fit_owner(const struct fit *fit)
+{
+	for (unsigned int depth = fit->path.depth; depth > 1; depth--)
+		if (fit->path.steps[depth - 2])
+			return type_element(fit->path.steps[depth - 2]->type);
+	return fit->type;
+}
+
+/* Whether it is a pointer to another of its own struct. */
+static inline bool fit_is_link(const struct fit *fit)
+{
+	return fit->leaf->kind == TYPE_POINTER && type_same(type_target(fit->leaf), fit_owner(fit));
+}
+
 /* answer.c: adds the row of an access of the current step. */
 void add_row(struct analysis *an, const struct op *op, const struct value *address,
 	     struct resolution *resolution);
@@ -54,6 +69,8 @@ const char *explain(struct analysis *an, const struct op *op, const struct value
 /* loop_bounds.c: drops the fits if the loop is known to run past their array. */
 void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,
 		      struct resolution *resolution);
+/* The state is that after @loop. If it copies, moves its pointers to their ends. */
+void leave_copy_loop(struct analysis *an, const struct block *loop);
 
 /* jump_tables.c: whether what lies at @address, in no variable, leads into the routine. */
 bool starts_jump_table(const struct analysis *an, const struct value *address, uint32_t entry_size);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/types/calls.h"
+#include "lib/types/resolve.h"
 
 /* Real functions take 2 to 10 runs of each step. */
 #define WORK_PER_STEP 200
@@ -80,6 +81,8 @@ static bool join_paths(struct analysis *an, struct block *block)
 			join_state(an, &pred->out, pred->order >= block->order);
 		else
 			load_state(an, &pred->out);
+		if (block->pred_count == 1 && pred->loop_head)
+			leave_copy_loop(an, pred);
 		reached = true;
 	}
 	if (reached && block->loop_head && an->round == ROUND_SOLVE)

@@ -19,7 +19,7 @@ static const char *name_above(const struct path *path, unsigned int *depth)
 static bool same_leaf(const struct fit *a, const struct fit *b)
 {
 	return a->mask == b->mask && a->leaf_offset == b->leaf_offset &&
-	       (a->quality == FIT_SPAN ? a->leaf->size == b->leaf->size :
+	       (a->quality == FIT_SPAN ? b->quality == FIT_SPAN && a->leaf->size == b->leaf->size :
 					 type_same(a->leaf, b->leaf));
 }
 

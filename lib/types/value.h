@@ -230,5 +230,7 @@ bool view_contains(struct view outer, struct view inner);
 bool view_is_raw(struct view view);
 /* Whether an index starts past the end of a struct, where its own kind or any other may follow. */
 bool view_is_past_header(struct view view);
+/* Whether a step of just the size of this struct shows that others of its kind follow. */
+bool step_shows_array(const struct dws_type *type);
 
 #endif
