@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/maps/cfi_check.h"
 #include "lib/maps/file.h"
 #include "lib/object/image.h"
+#include "lib/object/inflate.h"
 
 #define MAX_BUILD_ID 64
 
@@ -19,7 +21,7 @@ static bool has_build_id_of(int fd, Elf *main)
 	const void *wanted, *found;
 	ssize_t size = dwelf_elf_gnu_build_id(main, &wanted);
 	bool same = elf && size > 0 && dwelf_elf_gnu_build_id(elf, &found) == size &&
-		    memcmp(wanted, found, (size_t)size) == 0;
+		    memcmp(wanted, found, (size_t)size) == 0 && !inflates_too_far(elf);
 
 	elf_end(elf);
 	return same;
@@ -150,6 +152,10 @@ Dwarf_CFI *file_debug_frame(struct mapped_file *file)
 		retype_debug_sections(elf, SHT_PROGBITS, SHT_NOBITS);
 		file->debug_frame = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
 		retype_debug_sections(elf, SHT_NOBITS, SHT_PROGBITS);
+	}
+	if (elf && !debug_frame_is_safe(elf)) {
+		dwarf_end(file->debug_frame);
+		file->debug_frame = NULL;
 	}
 	return dwarf_getcfi(file->debug_frame);
 }

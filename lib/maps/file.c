@@ -7,8 +7,11 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/object/inflate.h"
 
 #define MODE_TRIES 3
+/* Each look at the code searches them. Linkers make up to ten. */
+#define MAX_SEGMENTS 256
 
 Elf *map_and_close(int fd)
 {
@@ -32,6 +35,8 @@ static int open_elf(struct mapped_file *file, struct dws_error *error)
 	}
 	if (elf_kind(file->elf) != ELF_K_ELF)
 		return fail(error, -ENOEXEC, "%s: not an ELF file", file->path);
+	if (inflates_too_far(file->elf))
+		return fail(error, -ENOEXEC, "%s: " INFLATES_TOO_FAR, file->path);
 	return 0;
 }
 
@@ -72,6 +77,9 @@ static int read_segments(struct mapped_file *file, uint64_t *low, uint64_t *high
 		if (segment.size > file_size ||
 		    (segment.size && segment.offset > file_size - segment.size))
 			return fail(error, -ENOEXEC, "%s: truncated", file->path);
+		if (file->segments.count == MAX_SEGMENTS)
+			return fail(error, -ENOEXEC, "%s: has more than %d loadable segments",
+				    file->path, MAX_SEGMENTS);
 		if (!file->segments.count)
 			*low = header.p_vaddr & -header.p_align;
 		*high = max(*high, header.p_vaddr + header.p_memsz);

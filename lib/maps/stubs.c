@@ -13,6 +13,8 @@
 #define LONGEST_STUB 24
 /* A smaller sh_entsize is that of an instruction, or of a stub with nothing after its jump. */
 #define SMALLEST_ENTRY 16
+/* All stubs may have one name, and each has a copy. */
+#define LONGEST_NAME 4096
 
 /* The stub in hand: where it starts, and what its registers hold. 0 stands for unknown. */
 struct scan {
@@ -169,7 +171,7 @@ static bool name_stub(struct mapped_file *file, const GElf_Shdr *header,
 	const char *name = target_name(file, header, relocation);
 
 	stub->bound = true;
-	if (!name)
+	if (!name || strnlen(name, LONGEST_NAME + 1) > LONGEST_NAME)
 		return true;
 	name = readable_name(&file->arena, name);
 	stub->name = name ? arena_format(&file->arena, "%s@plt", name) : NULL;

@@ -2,6 +2,8 @@
 /* Makes a site when an address is first met: chooses its rule, and names its function. */
 #include "lib/unwind/cache.h"
 
+#include "lib/maps/cfi_check.h"
+
 /* A program's entry point reaches its calls within this many bytes. */
 #define ENTRY_CODE 128
 
@@ -38,7 +40,8 @@ static struct file_rules *rules_of(struct unwind_cache *cache, struct mapped_fil
 	frame_abi_init(&rules->abi, file->arch);
 	rules->file = file;
 	rules->arena = &cache->arena;
-	rules->eh_frame.cfi = dwfl_module_eh_cfi(file->module, &bias);
+	if (eh_frame_is_safe(file->elf))
+		rules->eh_frame.cfi = dwfl_module_eh_cfi(file->module, &bias);
 	rules->next = cache->files;
 	cache->files = file->rules = rules;
 	return rules;

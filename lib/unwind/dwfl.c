@@ -183,20 +183,40 @@ static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const str
 	       !value;
 }
 
-/* libdwfl follows a null pointer when the CFA's expression has DW_OP_deref_size. */
-static bool would_crash(Dwarf_Frame *row)
+/*
+ * libdwfl traps on the lowest number divided by -1, leaks its stack when it gives up a loop, and
+ * follows a null pointer when the CFA's expression has DW_OP_deref_size.
+ */
+static bool is_harmful(const struct column *column, bool of_cfa)
 {
-	struct column cfa;
+	bool branches = false;
 
-	if (!read_cfa(row, &cfa))
-		return false;
-	for (size_t i = 0; i < cfa.count; i++)
-		if (cfa.ops[i].atom == DW_OP_deref_size)
+	for (size_t i = 0; i < column->count; i++) {
+		const Dwarf_Op *op = &column->ops[i];
+		bool is_branch = op->atom == DW_OP_skip || op->atom == DW_OP_bra;
+		bool after_literal =
+			i && !branches && op[-1].atom >= DW_OP_lit0 && op[-1].atom <= DW_OP_lit31;
+
+		if ((op->atom == DW_OP_div && !after_literal) ||
+		    (is_branch && (int16_t)op->number < 0) ||
+		    (of_cfa && op->atom == DW_OP_deref_size))
 			return true;
+		branches |= is_branch;
+	}
 	return false;
 }
 
-bool step_with_dwfl(struct step *step)
+static bool row_harms_dwfl(const struct frame_abi *abi, Dwarf_Frame *row)
+{
+	struct column column;
+
+	for (int number = 0; number < (int)abi->arch->frame_regs; number++)
+		if (read_column(row, number, &column) && is_harmful(&column, false))
+			return true;
+	return read_cfa(row, &column) && is_harmful(&column, true);
+}
+
+bool step_with_dwfl(struct step *step, bool has_expressions)
 {
 	struct dwfl_step run = { .step = step, .address = step->place.address };
 	cleanup_free Dwarf_Frame *row = find_row(&run);
@@ -208,7 +228,7 @@ bool step_with_dwfl(struct step *step)
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	if (is_undefined(&ra) || returns_to_null(step, row, &ra))
 		return step_stops(step, DWS_STOP_OUTERMOST);
-	if (would_crash(row))
+	if (has_expressions && row_harms_dwfl(step->abi, row))
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	run_dwfl(&run);
 	unbias_sp(step, row);

@@ -21,6 +21,15 @@ static void give_up(struct machine *machine, enum dws_stop stop)
 	machine->failed = true;
 }
 
+static void spend(struct machine *machine, size_t steps)
+{
+	size_t *left = machine->step->steps_left;
+
+	if (steps > *left)
+		give_up(machine, DWS_STOP_BAD_FRAME);
+	*left -= min(steps, *left);
+}
+
 static void push(struct machine *machine, uint64_t value)
 {
 	if (machine->depth < MAX_DEPTH)
@@ -171,6 +180,7 @@ static size_t branch_target(struct machine *machine, const struct column *column
 {
 	uint64_t target = branch->offset + 3 + (uint64_t)(int16_t)branch->number;
 
+	spend(machine, column->count);
 	for (size_t i = 0; i < column->count; i++)
 		if (column->ops[i].offset == target)
 			return i;
@@ -194,6 +204,7 @@ bool evaluate_column(const struct step *step, const struct column *column, uint6
 	for (size_t next = 0, steps = 0; next < column->count && !machine.failed; steps++) {
 		const Dwarf_Op *op = &column->ops[next++];
 
+		spend(&machine, 1);
 		if (steps == MAX_STEPS)
 			give_up(&machine, DWS_STOP_BAD_FRAME);
 		else if (op->atom != DW_OP_skip && op->atom != DW_OP_bra)

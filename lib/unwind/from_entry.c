@@ -6,7 +6,6 @@
 #include "lib/unwind/shape.h"
 
 #define MAX_CODE (1U << 20)
-#define MAX_WAITING 4096
 
 enum mark {
 	MARK_VISITED = 1,
@@ -16,7 +15,8 @@ enum mark {
 struct search {
 	struct paths paths;
 	const struct route *route;
-	uint8_t *marks; /* for each byte of the route */
+	size_t steps_left; /* marks do not stop a path with a predicate */
+	uint8_t *marks;	   /* for each byte of the route */
 };
 
 /* Outside the route, all is visited. */
@@ -56,7 +56,9 @@ static bool reaches_goal(struct search *search, struct shape *shape)
 	struct paths *paths = &search->paths;
 	struct insn insn;
 
-	while (shape->predicate || set_mark(search, shape->pc, MARK_VISITED)) {
+	for (;
+	     search->steps_left && (shape->predicate || set_mark(search, shape->pc, MARK_VISITED));
+	     search->steps_left--) {
 		const bool crossed_call = shape->crossed_call, assumed_pop = shape->assumed_pop;
 		const struct term sp = shape->regs[paths->abi->sp];
 
@@ -155,7 +157,9 @@ static void draft_rule(const struct frame_abi *abi, const struct route *route,
 bool infer_from_entry(const struct mapped_file *file, const struct frame_abi *abi,
 		      const struct route *route, struct draft *draft, bool *crossed_call)
 {
-	struct search search = { .paths = { .file = file, .abi = abi }, .route = route };
+	struct search search = { .paths = { .file = file, .abi = abi },
+				 .route = route,
+				 .steps_left = MAX_CODE };
 	struct shape shape;
 	bool found;
 
@@ -169,8 +173,7 @@ bool infer_from_entry(const struct mapped_file *file, const struct frame_abi *ab
 	mark_jumps(&search);
 	do
 		found = reaches_goal(&search, &shape);
-	while (!found && search.paths.sure.count + search.paths.doubtful.count < MAX_WAITING &&
-	       paths_next(&search.paths, &shape));
+	while (!found && !paths_are_full(&search.paths) && paths_next(&search.paths, &shape));
 	if (found)
 		draft_rule(abi, route, &shape, draft);
 	*crossed_call = shape.crossed_call;

@@ -4,7 +4,7 @@
 
 static void fork_path(struct paths *paths, const struct shape *shape)
 {
-	paths->failed |= !vec_push(&paths->sure, *shape);
+	paths->failed |= !paths_are_full(paths) && !vec_push(&paths->sure, *shape);
 }
 
 void paths_postpone(struct paths *paths, const struct shape *shape)

@@ -8,6 +8,8 @@
 
 /* ppc64 saves 18 general registers and as many others. */
 #define MAX_SPILLS 64
+/* A search with this many paths waiting is given up. */
+#define MAX_WAITING 4096
 
 enum term_kind {
 	TERM_UNKNOWN,
@@ -74,6 +76,11 @@ struct paths {
  * another path takes it to run. False if the path ends.
  */
 must_check bool paths_fetch(struct paths *paths, struct shape *shape, struct insn *insn);
+static inline bool paths_are_full(const struct paths *paths)
+{
+	return paths->sure.count + paths->doubtful.count >= MAX_WAITING;
+}
+
 /* Takes a direct jump, or forks at a branch. False if the path ends, as at any other jump. */
 must_check bool paths_follow(struct paths *paths, struct shape *shape, const struct insn *insn);
 void paths_postpone(struct paths *paths, const struct shape *shape);

@@ -12,6 +12,7 @@ struct step {
 	const struct frame_abi *abi;	 /* the file's */
 	const struct frame_state *frame; /* its SP is known */
 	const struct stack *stack;
+	size_t *steps_left; /* for the expressions of the whole stack */
 	struct place place; /* of the frame's PC, or of the byte before a return address */
 
 	bool is_signal;		    /* the frame is a signal handler's return trampoline */
@@ -24,7 +25,7 @@ struct step {
 /* By a row of CFI, which we evaluate. */
 bool step_by_row(struct step *step, Dwarf_Frame *row);
 /* By the file's CFI, which libdwfl evaluates. */
-bool step_with_dwfl(struct step *step);
+bool step_with_dwfl(struct step *step, bool has_expressions);
 /* By a rule of RULE_SIGRETURN. */
 bool step_over_signal(struct step *step, const struct rule *rule);
 

@@ -6,6 +6,10 @@
 
 /* More than the 64 KiB of stack that perf can sample will hold. */
 #define DEFAULT_MAX_FRAMES 16384
+/* For the expressions of one stack. A signal frame takes about a hundred. */
+#define MAX_STEPS (1U << 20)
+/* Only a leaf, and the code that a signal interrupted on another stack, lie no higher. */
+#define MAX_STALLED 16
 #define PREFETCH_AHEAD 1024
 #define CACHE_LINE 64
 
@@ -90,7 +94,7 @@ static bool take_step(const struct walk *walk, const struct rule *rule, struct s
 	if (rule->kind == RULE_SIGRETURN)
 		return step_over_signal(step, rule);
 	if ((walk->flags & DWS_UNWIND_LIBDWFL) && rule_is_described(rule))
-		return step_with_dwfl(step);
+		return step_with_dwfl(step, rule->kind == RULE_GENERAL);
 	if (rule->kind == RULE_GENERAL)
 		return step_by_row(step, rule->row);
 	return step_stops(step,
@@ -106,6 +110,7 @@ __attribute__((noinline)) static bool step_slowly(struct walk *walk, struct site
 		.abi = &site->rules->abi,
 		.frame = frame,
 		.stack = &walk->stack,
+		.steps_left = &walk->steps_left,
 		.place = { site->rules->file, site->elf_address - !frame->exact },
 		.caller = &caller,
 	};
@@ -214,12 +219,23 @@ static struct site *place_frame(struct walk *walk, struct dws_frame *shown)
 	return site;
 }
 
+/* Frames that take no stack, and signal frames, can lead in a circle. */
+static bool makes_headway(struct walk *walk)
+{
+	uint64_t sp = walk->frame.values[walk->abi->sp];
+
+	walk->stalled = sp > walk->highest_sp ? 0 : walk->stalled + 1;
+	walk->highest_sp = max(walk->highest_sp, sp);
+	return walk->stalled < MAX_STALLED || walk_stops(walk, DWS_STOP_BAD_FRAME);
+}
+
 /* Sets @walk->out_of_memory, or returns what @visit did. */
 static int walk_frames(struct walk *walk, size_t frames_left, dws_frame_fn *visit, void *context)
 {
 	for (;;) {
 		struct dws_frame shown;
-		bool has_caller = find_caller(walk, place_frame(walk, &shown));
+		bool has_caller =
+			find_caller(walk, place_frame(walk, &shown)) && makes_headway(walk);
 		int result = walk->out_of_memory ? -ENOMEM : visit(&shown, context);
 
 		if (!has_caller)
@@ -248,6 +264,9 @@ static bool start_walk(struct walk *walk, struct unwind_cache *cache, const stru
 		.slot_size = abi->slot_size,
 	};
 	walk->sampled = &cache->plan.known;
+	walk->steps_left = MAX_STEPS;
+	walk->highest_sp = walk->stack.address;
+	walk->stalled = 0;
 	walk->prefetched = 0;
 	prefetch_stack(walk, walk->stack.address);
 	walk->window = NULL;

@@ -15,6 +15,9 @@ struct walk {
 	enum dws_stop stop;
 	bool out_of_memory;
 	const struct regset *sampled;
+	size_t steps_left; /* for expressions */
+	uint64_t highest_sp;
+	unsigned int stalled; /* frames since SP was that high for the first time */
 
 	/* The frame in hand. */
 	const struct window *window; /* or NULL */

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* CFI and headers that are made to take all time or memory, on x86_64 whatever the host is. */
+#include <errno.h>
+
+#include "cases/fuzz/support/made_elf.h"
+#include "cases/unit/support/loader.h"
+#include "cases/unit/unit.h"
+#include "lib/maps/cfi_check.h"
+#include "lib/object/image.h"
+
+#define BYTES(text) { (const uint8_t *)(text), sizeof(text) - 1, false, false }
+#define RETURN_COLUMN 16
+/* DW_CFA_undefined: of the return address, and of register 2048. */
+#define OUTERMOST "\x07\x10"
+#define TOO_WIDE "\x07\x80\x10"
+/* DW_CFA_val_expression: the return address is a DW_OP_const4u, in the first function. */
+#define RETURNS_TO(offset) "\x16\x10\x05\x0c" offset "\x01\x00\x90"
+
+static struct made_elf elf;
+
+static void make_function(struct reader instructions, bool is_signal)
+{
+	static const uint8_t code[FUNCTION_SIZE];
+	size_t table = put_code(&elf, (struct elf_kind){ EM_X86_64, 8, false },
+				(struct reader){ .at = code, .left = sizeof(code) });
+
+	put_function(&elf, 0, is_signal, RETURN_COLUMN, instructions);
+	put(&elf, 4, 0);
+	finish_elf(&elf, table, false, 0);
+}
+
+static const char *stop_of(struct reader instructions, bool is_signal)
+{
+	make_function(instructions, is_signal);
+	return dws_stop_name(walk_elf(&elf, (struct reader)BYTES("\0"), (struct reader)BYTES("\0"),
+				      DWS_UNWIND_CFI_ONLY));
+}
+
+static const struct {
+	struct reader instructions;
+	const char *stop;
+} programs[] = {
+	{ BYTES(OUTERMOST "\x07\xff\x0f"), "outermost" },
+	{ BYTES(OUTERMOST TOO_WIDE), "no_cfi" },
+	{ BYTES(OUTERMOST "\x16\x80\x10\x00"), "no_cfi" },
+	/* As operands, the same bytes do no harm: of an offset, a block, an advance, a location. */
+	{ BYTES(OUTERMOST "\x81" TOO_WIDE), "outermost" },
+	{ BYTES(OUTERMOST "\x10\x01\x03" TOO_WIDE), "outermost" },
+	{ BYTES(OUTERMOST "\x04\x00" TOO_WIDE), "outermost" },
+	{ BYTES(OUTERMOST "\x01\x00" TOO_WIDE), "outermost" },
+	/* libdw ends a number after ten bytes. */
+	{ BYTES(OUTERMOST "\x0e\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80" TOO_WIDE), "no_cfi" },
+	/* It takes no stack, and its two halves return to each other. */
+	{ BYTES("\x0c\x07\x00" RETURNS_TO("\x30") "\x60" RETURNS_TO("\x10")), "bad_frame" },
+	/* It climbs for ever without a look at the stack. */
+	{ BYTES("\x0c\x07\x08" RETURNS_TO("\x10")), "max_frames" },
+};
+
+START_TEST(ends_or_refuses_hostile_cfi)
+{
+	ck_assert_str_eq(stop_of(programs[_i].instructions, false), programs[_i].stop);
+}
+END_TEST
+
+START_TEST(ends_a_circle_of_signal_frames)
+{
+	ck_assert_str_eq(stop_of((struct reader)BYTES("\x0c\x07\x00" RETURNS_TO("\x10")), true),
+			 "bad_frame");
+}
+END_TEST
+
+START_TEST(refuses_too_many_remembered_rows)
+{
+	uint8_t bytes[260] = OUTERMOST;
+	struct reader instructions = { .at = bytes, .left = sizeof(bytes) };
+
+	memset(bytes + 2, DW_CFA_remember_state, 256);
+	ck_assert_str_eq(stop_of(instructions, false), "outermost");
+	bytes[259] = DW_CFA_remember_state;
+	ck_assert_str_eq(stop_of(instructions, false), "no_cfi");
+	bytes[258] = DW_CFA_restore_state;
+	ck_assert_str_eq(stop_of(instructions, false), "outermost");
+}
+END_TEST
+
+/* The CFA's expression counts down from 100, and goes on to 500 DW_OP_nop. Each branch searches. */
+START_TEST(limits_the_steps_of_a_whole_stack)
+{
+	static const char start[] =
+		RETURNS_TO("\x10") "\x0f\xff\x03"
+				   "\x08\x64\x31\x1c\x12\x28\xfa\xff\x13\x77\x08";
+	uint8_t bytes[sizeof(start) - 1 + 500];
+	struct reader instructions = { .at = bytes, .left = sizeof(bytes) };
+	uint8_t *rounds = mempcpy(bytes, start, sizeof(start) - 1);
+
+	memset(rounds, DW_OP_nop, 500);
+	ck_assert_str_eq(stop_of(instructions, false), "bad_frame");
+	rounds[-10] = 50;
+	ck_assert_str_eq(stop_of(instructions, false), "max_frames");
+}
+END_TEST
+
+static bool is_safe(char *image, size_t size)
+{
+	Elf *copy = (elf_version(EV_CURRENT), elf_memory(image, size));
+	bool safe = eh_frame_is_safe(copy);
+
+	elf_end(copy);
+	return safe;
+}
+
+/* libdw also finds an entry that only the search table leads to, and tables without a section. */
+START_TEST(checks_each_way_to_an_entry)
+{
+	size_t size;
+	cleanup_free char *image = file_contents(FIXTURE("frames/x86_64"), &size);
+	char *expression = memmem(image, size, "\x0f\x02\xa9\x00", 4);
+	Elf *file = (elf_version(EV_CURRENT), elf_memory(image, size));
+	GElf_Shdr table;
+
+	ck_assert(expression && gelf_getshdr(elf_section_named(file, ".eh_frame"), &table));
+	elf_end(file);
+	if (_i & 1)
+		memset(image + offsetof(Elf64_Ehdr, e_shoff), 0, 8),
+			memset(image + offsetof(Elf64_Ehdr, e_shnum), 0, 4);
+	if (_i & 2)
+		memset(image + table.sh_offset + 4 + (uint8_t)image[table.sh_offset], 0, 4);
+	ck_assert(is_safe(image, size));
+	memcpy(expression, TOO_WIDE, sizeof(TOO_WIDE));
+	ck_assert(!is_safe(image, size));
+}
+END_TEST
+
+START_TEST(checks_debug_frame_too)
+{
+	size_t size;
+	cleanup_free char *image = file_contents(FIXTURE("debug_frame/x86_64"), &size);
+	Elf *file = (elf_version(EV_CURRENT), elf_memory(image, size));
+	Elf_Scn *section = elf_section_named(file, ".debug_frame");
+	Elf_Data *data = elf_compress(section, 0, 0) > 0 ? elf_rawdata(section, NULL) : NULL;
+	char *rule = data ? memmem(data->d_buf, data->d_size, "\x0c\x07\x08", 3) : NULL;
+
+	ck_assert(rule && debug_frame_is_safe(file));
+	memcpy(rule, TOO_WIDE, sizeof(TOO_WIDE) - 1);
+	ck_assert(!debug_frame_is_safe(file));
+	elf_end(file);
+}
+END_TEST
+
+START_TEST(refuses_too_many_segments)
+{
+	struct dws_location location = { .size = sizeof(location) };
+	const unsigned int count = 256 + _i;
+	struct scene scene;
+
+	make_function((struct reader)BYTES(OUTERMOST), false);
+	bytes_store(elf.bytes + offsetof(Elf64_Ehdr, e_phoff), 8, false, align(&elf, 8));
+	bytes_store(elf.bytes + offsetof(Elf64_Ehdr, e_phnum), 2, false, count);
+	for (unsigned int i = 0; i < count; i++)
+		put_segment(&elf, PT_LOAD, 0, CODE_AT);
+	scene_open(&scene, elf.bytes, elf.size);
+	ck_assert_int_eq(dws_maps_locate(scene.maps, LOADED_AT, &location), _i ? -ENOEXEC : 0);
+	scene_close(&scene);
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_loop_test(tcase, ends_or_refuses_hostile_cfi, 0, ARRAY_SIZE(programs));
+	tcase_add_test(tcase, ends_a_circle_of_signal_frames);
+	tcase_add_test(tcase, refuses_too_many_remembered_rows);
+	tcase_add_test(tcase, limits_the_steps_of_a_whole_stack);
+	tcase_add_loop_test(tcase, checks_each_way_to_an_entry, 0, 4);
+	tcase_add_test(tcase, checks_debug_frame_too);
+	tcase_add_loop_test(tcase, refuses_too_many_segments, 0, 2);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Whether libdw can run all CFI of a file in little memory. Entries that it cannot read pass. */
+#ifndef LIB_MAPS_CFI_CHECK_H
+#define LIB_MAPS_CFI_CHECK_H
+
+#include <libelf.h>
+#include <stdbool.h>
+
+bool eh_frame_is_safe(Elf *elf);
+/* Once libdw has decompressed it. */
+bool debug_frame_is_safe(Elf *elf);
+
+#endif
