@@ -30,12 +30,12 @@ static int add_record(struct perfdata *data, uint32_t number, const struct recor
 {
 	struct source *source = &data->sources.at[number];
 	uint64_t time = record->type == RECORD_BUILD_ID ? 0 : record_time(&data->header, record);
-	size_t limit = max(ROUND_SIZE / data->files, MIN_ROUND_SIZE);
+	size_t limit = (source->has_rounds ? MARKED_ROUND_SIZE : ROUND_SIZE) / data->files;
 
 	data->has_samples |= record->type == PERF_RECORD_SAMPLE;
 	source->latest = max(source->latest, time);
 	source->round_size += sizeof(struct queued) + record->body.left;
-	if (source->round_size > (source->has_rounds ? MARKED_ROUND_SIZE : limit))
+	if (source->round_size > max(limit, MIN_ROUND_SIZE))
 		end_round(source);
 	if (queue_add(&data->queue, record, time, number, source->stream.transient))
 		return -ENOMEM;
@@ -139,7 +139,8 @@ int perfdata_read_ahead(struct perfdata *data, struct dws_error *error)
 	do
 		result = read_some(data, 0, error);
 	while (!result && !data->has_samples && !data->sources.at[0].done &&
-	       !data->sources.at[0].latest);
+	       !data->sources.at[0].latest && data->queue.added < ROUND_SIZE &&
+	       !perfdata_is_full(data));
 	return result;
 }
 
@@ -180,14 +181,15 @@ int perfdata_next(struct perfdata *data, struct record *record, struct dws_error
 	struct source *source;
 
 	queued_free(entry);
-	while (!is_due(data) && (source = lowest_source(data)) && !is_due(data)) {
+	while (!is_due(data) && !perfdata_is_full(data) && (source = lowest_source(data)) &&
+	       !is_due(data)) {
 		int result = read_some(data, (uint32_t)(source - data->sources.at), error);
 
 		if (result)
 			return result;
 	}
 	*record = (struct record){};
-	if (!data->queue.heap.count)
+	if (!data->queue.heap.count || perfdata_is_full(data))
 		return 0;
 	*entry = queue_take(&data->queue);
 	prefetch_next(&data->queue);

@@ -6,6 +6,9 @@
 #include "lib/perfdata/queue.h"
 #include "lib/perfdata/spe.h"
 
+/* For a recording's events, names, threads and mappings. It ends where they take more. */
+#define MAX_KEPT ((size_t)1 << 30)
+
 /* One file of the recording, or one SPE trace. */
 struct source {
 	const char *path;
@@ -37,7 +40,13 @@ struct perfdata {
 	struct queued current;
 	uint64_t now;
 	uint64_t late; /* samples that came out after a later one */
+	size_t kept;   /* bytes that the reader of the records holds on to; it sets this */
 };
+
+static inline bool perfdata_is_full(const struct perfdata *data)
+{
+	return data->header.arena.used + data->kept > MAX_KEPT;
+}
 
 /* open.c. Close it also after a failure. */
 must_check int perfdata_open(struct perfdata *data, const char *path, struct dws_error *error);

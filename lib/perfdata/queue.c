@@ -14,7 +14,7 @@ int queue_add(struct queue *queue, const struct record *record, uint64_t time, u
 {
 	struct queued entry = {
 		.time = time,
-		.serial = queue->serial++,
+		.serial = queue->added,
 		.body = record->body.at,
 		.size = record->body.left,
 		.type = record->type,
@@ -37,6 +37,7 @@ int queue_add(struct queue *queue, const struct record *record, uint64_t time, u
 		queue->heap.at[at] = queue->heap.at[(at - 1) / 2];
 	queue->heap.at[at] = entry;
 	queue->heap.count++;
+	queue->added += sizeof(entry) + entry.size;
 	queue->last_body = entry.body;
 	return 0;
 }

@@ -19,7 +19,7 @@ struct queued {
 
 struct queue {
 	VEC(struct queued) heap;
-	uint64_t serial;
+	uint64_t added; /* bytes so far, with the entries; and so the next serial number */
 	const uint8_t *last_body; /* of the record that was added last */
 };
 

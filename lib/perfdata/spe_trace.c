@@ -86,7 +86,8 @@ static int add_chunk(struct spe *spe, struct reader fields, const struct input *
 static void date_first_chunks(struct spe *spe, uint64_t time)
 {
 	vec_for_each(trace, &spe->traces)
-		for (size_t i = 0; i < trace->chunks.count && !trace->chunks.at[i].time; i++)
+		for (size_t i = 0; time && i < trace->chunks.count && !trace->chunks.at[i].time;
+		     i++)
 			trace->chunks.at[i].time = time;
 }
 

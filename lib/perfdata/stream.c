@@ -6,8 +6,11 @@
 #include "lib/perfdata/stream.h"
 
 #include <errno.h>
+#include <zstd_errors.h>
 
 #define PLAIN_WINDOW ((size_t)1 << 17)
+/* A small record takes as long to apply as this many bytes take to decompress. */
+#define MIN_RECORD_COST 1024
 
 static size_t record_size(const struct stream *stream, const uint8_t *header)
 {
@@ -68,6 +71,11 @@ static bool take_plain(struct stream *stream, struct record *record)
 		stream->end = STREAM_BAD_RECORD;
 	if (size < RECORD_HEADER_SIZE || size > left)
 		return false;
+	stream->excess += (int64_t)max(size, MIN_RECORD_COST);
+	if (stream->excess > MAX_ZSTD_EXCESS) {
+		stream->end = STREAM_TOO_DENSE;
+		return false;
+	}
 	*record = record_at(bytes, stream->big_endian);
 	stream->plain_at += size;
 	stream->transient = true;
@@ -81,15 +89,18 @@ static bool can_inflate(const struct stream *stream)
 	       (stream->plain.dst && stream->plain.pos == stream->plain.size);
 }
 
-static void inflate(struct stream *stream)
+static int inflate(struct stream *stream)
 {
 	uint8_t *plain = stream->plain.dst;
+	size_t result;
 
 	stream->plain.pos -= stream->plain_at;
 	memmove(plain, plain + stream->plain_at, stream->plain.pos);
 	stream->plain_at = 0;
-	if (ZSTD_isError(ZSTD_decompressStream(stream->zstd, &stream->plain, &stream->packed)))
+	result = ZSTD_decompressStream(stream->zstd, &stream->plain, &stream->packed);
+	if (ZSTD_isError(result))
 		stream->end = STREAM_BAD_ZSTD;
+	return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? -ENOMEM : 0;
 }
 
 /* The newer kind of record is padded, and so says how much of it is data. */
@@ -108,6 +119,7 @@ static int start_inflating(struct stream *stream, struct record *record)
 	if (!stream->zstd || !stream->plain.dst)
 		return -ENOMEM;
 	stream->packed = (ZSTD_inBuffer){ packed.at, packed.left, 0 };
+	stream->excess -= (int64_t)packed.left * MAX_ZSTD_RATIO;
 	return 0;
 }
 
@@ -115,7 +127,8 @@ int stream_next(struct stream *stream, struct record *record)
 {
 	while (!stream->end && !take_plain(stream, record) && !stream->end) {
 		if (can_inflate(stream)) {
-			inflate(stream);
+			if (inflate(stream))
+				return -ENOMEM;
 			continue;
 		}
 		stream_next_packed(stream, record);

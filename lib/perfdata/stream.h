@@ -8,12 +8,17 @@
 #include "lib/perfdata/format.h"
 #include "lib/perfdata/input.h"
 
+/* Real data shrinks to a tenth or a hundredth. Only samples without a time may all be the same. */
+#define MAX_ZSTD_RATIO 8192
+#define MAX_ZSTD_EXCESS ((int64_t)4 << 30)
+
 enum stream_end {
 	STREAM_OPEN,
 	STREAM_COMPLETE,
 	STREAM_CUT_SHORT,
 	STREAM_BAD_RECORD,
 	STREAM_BAD_ZSTD,
+	STREAM_TOO_DENSE,
 };
 
 struct stream {
@@ -29,6 +34,7 @@ struct stream {
 	ZSTD_inBuffer packed;
 	ZSTD_outBuffer plain;
 	size_t plain_at;
+	int64_t excess; /* of all that was decompressed, over what the compressed size allows */
 };
 
 /* Gives a record, unless it sets @end. Fails with the error of read(2), or -ENOMEM. */

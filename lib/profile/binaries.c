@@ -148,7 +148,7 @@ struct binary *binaries_learn_id(struct binaries *binaries, const char *name, st
 
 	if (known)
 		known->id = id;
-	if (!binary || binary->id.size)
+	if (!binary || binary->id.size || !id.size)
 		return NULL;
 	binary->id = id;
 	if (!binary->searched || build_id_equal(&id, &binary->facts.id))

@@ -79,8 +79,9 @@ struct build_id build_id_unpadded(const uint8_t *bytes);
 bool build_id_equal(const struct build_id *a, const struct build_id *b);
 /* The GNU build id among ELF notes in the host's byte order. */
 struct build_id build_id_in_notes(struct reader notes);
-/* Each fails with -ENOEXEC. */
-must_check int elf_facts_of_file(const char *path, struct elf_facts *facts,
+/* Each fails with -ENOEXEC. With @may_be_packed, a compressed file is inflated, whatever its size.
+ */
+must_check int elf_facts_of_file(const char *path, bool may_be_packed, struct elf_facts *facts,
 				 struct dws_error *error);
 must_check int elf_facts_of_image(char *image, size_t size, struct elf_facts *facts);
 

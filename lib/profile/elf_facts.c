@@ -5,6 +5,7 @@
 
 #include "lib/api.h"
 #include "lib/maps/file.h"
+#include "lib/object/inflate.h"
 #include "lib/profile/binaries.h"
 
 /* perf keeps only the start of a longer id. */
@@ -80,14 +81,15 @@ static void read_sections(Elf *elf, struct elf_facts *facts)
 static int read_facts(Elf *elf, struct elf_facts *facts)
 {
 	bool is_elf = elf_kind(elf) == ELF_K_ELF;
+	bool is_bomb = is_elf && inflates_too_far(elf);
 	GElf_Ehdr header;
 	const void *id;
 	ssize_t size;
 
 	*facts = (struct elf_facts){};
-	if (!is_elf || !gelf_getehdr(elf, &header)) {
+	if (!is_elf || is_bomb || !gelf_getehdr(elf, &header)) {
 		elf_end(elf);
-		return -ENOEXEC;
+		return is_bomb ? -EFBIG : -ENOEXEC;
 	}
 	size = dwelf_elf_gnu_build_id(elf, &id);
 	if (size > 0)
@@ -100,19 +102,23 @@ static int read_facts(Elf *elf, struct elf_facts *facts)
 	return 0;
 }
 
-/* dwelf_elf_begin() also reads a compressed module. */
-int elf_facts_of_file(const char *path, struct elf_facts *facts, struct dws_error *error)
+int elf_facts_of_file(const char *path, bool may_be_packed, struct elf_facts *facts,
+		      struct dws_error *error)
 {
 	int fd = open_regular_file(path, error), result;
 
 	if (fd < 0)
 		return fd;
-	result = read_facts(dwelf_elf_begin(fd), facts);
+	result = read_facts(
+		may_be_packed ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP, NULL), facts);
 	close(fd);
-	return result ? fail(error, result, "%s: not an ELF file", path) : 0;
+	if (!result)
+		return 0;
+	return fail(error, -ENOEXEC, "%s: %s", path,
+		    result == -EFBIG ? INFLATES_TOO_FAR : "not an ELF file");
 }
 
 int elf_facts_of_image(char *image, size_t size, struct elf_facts *facts)
 {
-	return read_facts(elf_memory(image, size), facts);
+	return read_facts(elf_memory(image, size), facts) ? -ENOEXEC : 0;
 }

@@ -6,6 +6,7 @@
 #include <libiberty/safe-ctype.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/api.h"
@@ -14,6 +15,8 @@
 /* How far the last name reaches, and how many that overlap are compared. */
 #define LAST_SIZE 4096
 #define LOOK_BACK 64
+/* Anyone may write a perf map, and a busy JIT's has a few hundred MB. */
+#define MAX_FILE_SIZE (1 << 30)
 
 /* strtoull() would take most of the time that the kernel's 100,000 names need. */
 static bool take_hex(char **text, uint64_t *value)
@@ -108,6 +111,7 @@ static void sort_names(struct names *names)
 static int read_whole(const char *path, char **text)
 {
 	int fd = open_regular_file(path, NULL), result = 0;
+	struct stat status;
 	size_t size = 0;
 	FILE *file;
 
@@ -118,7 +122,9 @@ static int read_whole(const char *path, char **text)
 		close(fd);
 		return -ENOMEM;
 	}
-	if (getdelim(text, &size, '\0', file) < 0)
+	if (fstat(fd, &status) || status.st_size > MAX_FILE_SIZE)
+		result = -EFBIG;
+	else if (getdelim(text, &size, '\0', file) < 0)
 		result = feof(file) || ferror(file) ? -ENODATA : -ENOMEM;
 	fclose(file);
 	return result;

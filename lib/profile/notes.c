@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The closing summary: what was missing or lost, how many samples that cost, and what to do. */
 #include <inttypes.h>
+#include <libiberty/safe-ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -31,11 +32,28 @@ static const char *share(struct dws_recording *recording, uint64_t samples)
 		       "";
 }
 
+/* Whoever prints a message escapes these bytes, and a shell must read them back. */
+static const char *quoted_in_octal(struct arena *arena, const char *text)
+{
+	char *word = arena_alloc(arena, strlen(text) + 1, 4), *end = word;
+
+	if (!word)
+		return "";
+	for (end = stpcpy(end, "$'"); *text; text++)
+		end += sprintf(end, ISPRINT(*text) && !strchr("'\\", *text) ? "%c" : "\\%03o",
+			       (unsigned char)*text);
+	*end = '\'';
+	return word;
+}
+
 /* As one word for a shell. */
 static const char *quoted(struct arena *arena, const char *text)
 {
 	const char *word = "";
 
+	for (const char *at = text; *at; at++)
+		if (!ISPRINT(*at))
+			return quoted_in_octal(arena, text);
 	if (!text[strspn(text,
 			 "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./-")])
 		return text;
@@ -72,6 +90,11 @@ static void note_stream(struct dws_recording *recording, const struct source *so
 			 "%s is cut short at byte %" PRIu64 ": the samples after that are lost; "
 			 "copy it again, or record with more room on the disk",
 			 source->path, stream->offset);
+	else if (stream->end == STREAM_TOO_DENSE)
+		add_note(recording, "limit", source->path, 0,
+			 "%s decompresses to over %d times its size by byte %" PRIu64
+			 ": the samples after that are not read; record without -z",
+			 source->path, MAX_ZSTD_RATIO, stream->offset);
 	else if (stream->end > STREAM_CUT_SHORT)
 		add_note(recording, "damaged", source->path, 0,
 			 "%s is damaged at byte %" PRIu64 " (%s): the samples after that are lost; "
@@ -89,6 +112,12 @@ static void note_files(struct dws_recording *recording)
 
 	for (size_t i = 0; i < data->files; i++)
 		note_stream(recording, &data->sources.at[i]);
+	if (perfdata_is_full(data))
+		add_note(
+			recording, "limit", data->path, 0,
+			"%s has events, names, threads and mappings that take over %zu MiB at once: "
+			"the samples after that are not read; record fewer processes",
+			data->path, MAX_KEPT >> 20);
 	if (data->layout.unfinished)
 		add_note(recording, "unfinished", data->path, 0,
 			 "%s was left by a perf record that was killed: its last samples, %s; "
@@ -239,10 +268,13 @@ const struct dws_note *dws_recording_note(struct dws_recording *recording, size_
 	if (nth == 0 || !recording->notes.count) {
 		recording->notes.count = 0;
 		arena_free(&recording->note_arena);
+		recording->note_arena.failed = false;
 		note_files(recording);
 		note_losses(recording);
 		note_stacks(recording);
 		note_binaries(recording);
 	}
+	if (recording->note_arena.failed)
+		recording->notes.count = 0;
 	return nth < recording->notes.count ? &recording->notes.at[nth] : NULL;
 }

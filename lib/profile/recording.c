@@ -19,7 +19,7 @@ static int check_options(const struct dws_recording_options *options, struct dws
 		return fail(error, -ENOTDIR, "%s: the symfs is not a folder", options->symfs);
 	if (!options->vmlinux)
 		return 0;
-	if (elf_facts_of_file(options->vmlinux, &facts, error))
+	if (elf_facts_of_file(options->vmlinux, true, &facts, error))
 		return -ENOEXEC;
 	if (!facts.has_symbols || facts.relocatable)
 		return fail(error, -ENOEXEC,
@@ -168,8 +168,10 @@ int dws_recording_next(struct dws_recording *recording, const struct dws_recorde
 	recording->thread = NULL;
 	while (!found) {
 		struct record record;
-		int result = perfdata_next(&recording->data, &record, error);
+		int result;
 
+		recording->data.kept = recording->binaries.arena.used + recording->tasks.kept;
+		result = perfdata_next(&recording->data, &record, error);
 		if (result || !record.type)
 			return result ?: reach_end(recording, error);
 		if (record.type == PERF_RECORD_SAMPLE || record.type == RECORD_SPE)

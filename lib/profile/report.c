@@ -8,6 +8,8 @@
 #include "lib/api.h"
 
 #define USUAL_CACHE_LINE 64
+/* Each row has counts for each event. */
+#define MAX_EVENTS 256
 
 void *report_intern(struct dws_report *report, struct table *table, const void *entry, size_t size)
 {
@@ -33,7 +35,7 @@ static uint64_t hash_tally(const struct tally *tally)
 
 void report_add_tally(struct dws_report *report, const struct tally *tally)
 {
-	uint64_t key = hash_tally(tally);
+	uint64_t key = hash_tally(tally), event = tally->event;
 	struct tally *sum = table_find(&report->tally_table, key), first;
 
 	if (sum) {
@@ -43,6 +45,8 @@ void report_add_tally(struct dws_report *report, const struct tally *tally)
 		sum->latency += tally->latency;
 		return;
 	}
+	if (!table_find(&report->sampled_events, event))
+		report_intern(report, &report->sampled_events, &event, sizeof(event));
 	first = *tally;
 	first.key = key;
 	sum = report_intern(report, &report->tally_table, &first, sizeof(first));
@@ -57,19 +61,19 @@ static void list_events(struct dws_report *report)
 
 	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
 		struct dws_report_event entry = { event->name, .weight = report->options.weight };
-		bool sampled = false, timed = false;
+		bool timed = false;
 
+		if (!table_find(&report->sampled_events, n))
+			continue;
 		vec_for_each(tally, &report->tallies) {
 			if ((*tally)->event != n)
 				continue;
 			(*tally)->event = (uint32_t)report->events.count;
-			sampled = true;
 			timed |= (*tally)->timed > 0;
 		}
 		if (entry.weight == DWS_WEIGHT_AUTO || entry.weight == DWS_WEIGHT_LATENCY)
 			entry.weight = timed ? DWS_WEIGHT_LATENCY : DWS_WEIGHT_PERIOD;
-		if (sampled)
-			report_push(report, &report->events, entry);
+		report_push(report, &report->events, entry);
 	}
 }
 
@@ -136,6 +140,10 @@ int dws_report_new(struct dws_recording *recording, const struct dws_report_opti
 	report->recording = recording;
 	report->options = ours;
 	status = report_read_samples(report, error);
+	if (!status && report->sampled_events.count > MAX_EVENTS)
+		status = fail(error, -E2BIG,
+			      "%zu events have samples, and a report takes at most %d: choose some",
+			      report->sampled_events.count, MAX_EVENTS);
 	if (!status && !report->arena.failed)
 		sum_up(report);
 	if (!status && report->arena.failed)
@@ -162,6 +170,7 @@ void dws_report_free(struct dws_report *report)
 	table_free(&report->codes);
 	table_free(&report->tally_table);
 	table_free(&report->conflict_table);
+	table_free(&report->sampled_events);
 	vec_free(&report->files);
 	vec_free(&report->types);
 	vec_free(&report->tallies);

@@ -137,6 +137,7 @@ struct dws_report {
 	struct arena arena;		   /* holds the entries of all tables, and all results */
 
 	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
+	struct table sampled_events; /* by the recording's index */
 	VEC(struct sampled_file *) files;
 	VEC(struct sampled_type *) types;
 	VEC(struct tally *) tallies;

@@ -99,7 +99,6 @@ void report_take_answer(struct dws_report *report, const struct unresolved_code 
 	const struct point *point = &answered->point;
 	struct sampled_code *code = answered->code;
 
-	report->arena.failed |= point->status == -ENOMEM;
 	if (code->file->reason || point->status) {
 		code->target = target_untyped(report, code->file->reason ?: "not-code");
 		return;

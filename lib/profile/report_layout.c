@@ -6,6 +6,8 @@
 
 #define CODE_KEYS (DWS_KEY_SYM | DWS_KEY_SRCLINE | DWS_KEY_OP)
 #define ROOT_KEY HASH_START
+/* Anonymous members that share a type multiply with each level. */
+#define MAX_FIELDS 16384
 
 /* The samples in one member. Its key comes from the indexes that lead to it. */
 struct node {
@@ -195,8 +197,9 @@ static void add_member(struct builder *builder, const struct scope *scope,
 			       scope->depth + 1 };
 
 	arena->failed |= !field.type;
-	field.expanded =
-		inner.depth < MAX_PATH_DEPTH && should_expand(builder, member, node, field.path);
+	field.expanded = inner.depth < MAX_PATH_DEPTH &&
+			 builder->layout->fields.count < MAX_FIELDS &&
+			 should_expand(builder, member, node, field.path);
 	add_field(builder, &field);
 	if (!field.expanded)
 		return;

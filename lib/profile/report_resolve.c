@@ -165,6 +165,10 @@ static void answer_codes(struct job *job, unsigned int threads)
 	}
 	vec_sort(&job->tasks, largest_first);
 	run_in_parallel(threads, job->tasks.count, run_task, job);
+	/* A thread that ran out of memory has also dropped the answers that it gave before. */
+	vec_for_each(task, &job->tasks)
+		for (const struct unresolved_code *next = task->first; next < task->end; next++)
+			job->report->arena.failed |= next->point.status == -ENOMEM;
 }
 
 void report_resolve_codes(struct dws_report *report)

@@ -11,6 +11,8 @@
 #define MAX_LINKS (MAX_PATH_DEPTH + 1)
 /* In a larger type an address counts for an array's first element, or targets would never end. */
 #define MAX_EXACT_OFFSET 4096
+/* Anonymous members that share a type multiply with each level. */
+#define MAX_TRIES 65536
 
 /* A target that is being made. */
 struct draft {
@@ -19,6 +21,7 @@ struct draft {
 	struct link links[MAX_LINKS];
 	char member[MAX_PATH_TEXT];
 	const char *object; /* that defines the types */
+	size_t tries;
 };
 
 /* The rest of @path if it starts with the member @name, else NULL. */
@@ -61,7 +64,7 @@ static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 static bool follow(struct draft *draft, uint32_t depth, const struct dws_type *type,
 		   uint64_t offset, const char *path)
 {
-	if (depth == MAX_LINKS)
+	if (depth == MAX_LINKS || ++draft->tries > MAX_TRIES)
 		return false;
 	draft->objects[depth] = type;
 	draft->links[depth] = (struct link){ NULL, offset, LINK_END, path - draft->member };
@@ -94,6 +97,7 @@ static void add_reading(struct draft *draft, const struct dws_type *type, uint64
 
 	if (!draft->target.depth) {
 		snprintf(draft->member, sizeof(draft->member), "%s", path);
+		draft->tries = 0;
 		if (!follow(draft, 0, type, offset, draft->member))
 			end_links(draft, 1);
 		return;

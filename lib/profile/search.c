@@ -16,6 +16,7 @@ struct search {
 	struct binary *binary;
 	const char *root; /* the symfs, or "" */
 	bool relocatable;
+	bool may_be_packed;
 };
 
 static bool fits_machine(const struct arch *kernel, const struct arch *file)
@@ -59,7 +60,8 @@ printf_like(2, 3) static void try_path(const struct search *search, const char *
 	va_end(args);
 	if (access(path, F_OK))
 		return;
-	if (elf_facts_of_file(path, &facts, &why) || !check(search, path, &facts, &why)) {
+	if (elf_facts_of_file(path, search->may_be_packed, &facts, &why) ||
+	    !check(search, path, &facts, &why)) {
 		binary->refused = binary->refused ?: arena_format(arena, "%s", why.message);
 	} else if (!binary->path || facts.has_symbols) {
 		binary->path = binaries_intern(search->binaries, path);
@@ -156,7 +158,7 @@ static void try_own_vdso(const struct search *search)
 /* False if it was done before. */
 static bool begin(struct search *search, struct binaries *binaries, struct binary *binary)
 {
-	*search = (struct search){ binaries, binary, binaries->options.symfs ?: "", false };
+	*search = (struct search){ binaries, binary, binaries->options.symfs ?: "", false, false };
 	if (binary->searched)
 		return false;
 	binary->searched = true;
@@ -190,8 +192,11 @@ void search_vmlinux(struct binaries *binaries, struct binary *binary)
 
 	if (!begin(&search, binaries, binary))
 		return;
+	/* Only the user's own choice, as a recorded release can spell any path. */
+	search.may_be_packed = true;
 	if (binaries->options.vmlinux)
 		try_path(&search, "%s", binaries->options.vmlinux);
+	search.may_be_packed = false;
 	if (!binary->id.size && !*search.root)
 		return;
 	try_debug_folders(&search, ".debug");
@@ -236,6 +241,7 @@ void search_module(struct binaries *binaries, struct binary *binary)
 	if (!begin(&search, binaries, binary) || !*name)
 		return;
 	search.relocatable = true;
+	search.may_be_packed = packed;
 	if (binaries->options.vmlinux)
 		try_beside_vmlinux(&search, length);
 	try_debug_folders(&search, ".debug");

@@ -5,6 +5,11 @@
 #include <errno.h>
 #include <search.h>
 
+#include "lib/maps/maps.h"
+
+/* With a process of its own, and their nodes in the trees. */
+#define THREAD_SIZE 256
+
 static int by_id(const void *left, const void *right)
 {
 	return compare(*(const int32_t *)left, *(const int32_t *)right);
@@ -64,6 +69,7 @@ static void leave_process(struct tasks *tasks, struct thread *thread)
 	thread->process = NULL;
 	if (!process || --process->threads)
 		return;
+	tasks->kept -= process->kept;
 	tdelete(process, &tasks->processes, by_id);
 	free_process(process);
 }
@@ -76,6 +82,7 @@ static bool join_process(struct tasks *tasks, struct thread *thread, int32_t pid
 	if (!process || (!process->maps && dws_maps_new(tasks->files, &process->maps)))
 		return false;
 	process->threads++;
+	tasks->kept += thread->process ? 0 : THREAD_SIZE;
 	leave_process(tasks, thread);
 	thread->process = process;
 	return true;
@@ -93,11 +100,19 @@ struct thread *tasks_thread(struct tasks *tasks, int32_t pid, int32_t tid)
 	return join_process(tasks, thread, pid == -1 ? tid : pid) ? thread : NULL;
 }
 
+static void count_mappings(struct tasks *tasks, struct process *process)
+{
+	tasks->kept -= process->kept;
+	process->kept = process->maps->windows.capacity * sizeof(struct window) +
+			process->loads.capacity * sizeof(struct load);
+	tasks->kept += process->kept;
+}
+
 static void set_maps(struct process *process, struct dws_maps *maps)
 {
 	dws_maps_free(process->maps);
 	process->maps = maps;
-	process->loads.count = 0;
+	vec_free(&process->loads);
 	process->arch = NULL;
 }
 
@@ -108,10 +123,11 @@ int tasks_exec(struct tasks *tasks, struct process *process)
 	if (dws_maps_new(tasks->files, &maps))
 		return -ENOMEM;
 	set_maps(process, maps);
+	count_mappings(tasks, process);
 	return 0;
 }
 
-static int copy_process(struct process *child, const struct process *parent)
+static int copy_process(struct tasks *tasks, struct process *child, const struct process *parent)
 {
 	struct dws_maps *maps;
 
@@ -122,6 +138,7 @@ static int copy_process(struct process *child, const struct process *parent)
 	vec_for_each(load, &parent->loads)
 		if (!vec_push(&child->loads, *load))
 			return -ENOMEM;
+	count_mappings(tasks, child);
 	return 0;
 }
 
@@ -139,7 +156,8 @@ int tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid
 	child->exit = 0;
 	if (!inherit || pid != tid || origin == child->process)
 		return 0;
-	return origin ? copy_process(child->process, origin) : tasks_exec(tasks, child->process);
+	return origin ? copy_process(tasks, child->process, origin) :
+			tasks_exec(tasks, child->process);
 }
 
 void tasks_exit(struct tasks *tasks, int32_t tid)
@@ -151,6 +169,7 @@ void tasks_exit(struct tasks *tasks, int32_t tid)
 		leave_process(tasks, thread);
 		tdelete(thread, &tasks->threads, by_id);
 		free(thread);
+		tasks->kept -= THREAD_SIZE;
 		tasks->last = NULL;
 	}
 	*slot = tid;
@@ -202,6 +221,7 @@ int tasks_map(struct tasks *tasks, struct process *process, struct load load, bo
 		search_program(tasks->binaries, load.binary);
 	if (add_mapping(process, &load, is_code))
 		return -ENOMEM;
+	count_mappings(tasks, process);
 	if (!is_code || load.binary->anonymous)
 		return 0;
 	process->arch = process->arch ?: load.binary->facts.arch;

@@ -19,6 +19,7 @@ struct load {
 struct process {
 	int32_t pid; /* first, like a thread's tid: the key of its tree */
 	size_t threads;
+	size_t kept; /* its part of that of all tasks */
 	struct dws_maps *maps;
 	VEC(struct load) loads;	 /* by start */
 	const struct arch *arch; /* of its binaries, once one was found */
@@ -38,6 +39,7 @@ struct tasks {
 	struct thread *last;
 	int32_t exited[RECENT_EXITS];
 	uint64_t exits;
+	size_t kept; /* about how many bytes they take: a short fork record can copy much */
 };
 
 /* All that can fail here fails with -ENOMEM, or gives NULL for that. */

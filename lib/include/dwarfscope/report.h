@@ -39,7 +39,8 @@ struct dws_report_options {
 
 /*
  * Reads the rest of @recording, which must outlive the report. @options may be NULL. Fails with
- * the errors of dws_recording_next(), -EINVAL, -ENOENT (@events names none) or -ENOMEM.
+ * the errors of dws_recording_next(), -EINVAL, -ENOENT (@events names none), -E2BIG (more than 256
+ * events have samples) or -ENOMEM.
  */
 int dws_report_new(struct dws_recording *recording, const struct dws_report_options *options,
 		   struct dws_report **result, struct dws_error *error);

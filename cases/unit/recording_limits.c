@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Recordings that are made to take all time or memory, or that name files which would. */
+#include <libdeflate.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cases/unit/support/recorded.h"
+#include "lib/object/image.h"
+#include "lib/profile/recording.h"
+
+#define MODULE_AT UINT64_C(0xffffffffc0000000)
+
+/* Such as "2 limit": how many samples there are, and the kind of the first note. */
+static const char *outcome(struct dws_recording *recording)
+{
+	const struct dws_note *note;
+	unsigned int count = 0;
+
+	while (next_sample(recording))
+		count++;
+	note = dws_recording_note(recording, 0);
+	return text_of("%u %s", count, note ? note->kind : "whole");
+}
+
+/* A guest would be slow to reach the limit, and so starts near it. */
+START_TEST(a_zstd_bomb_ends_the_file)
+{
+#ifdef __SANITIZE_ADDRESS__
+	const int64_t records = MAX_ZSTD_EXCESS / 1024 * 21 / 20, head_start = 0;
+#else
+	const int64_t records = 20000, head_start = MAX_ZSTD_EXCESS;
+#endif
+	struct dws_recording *recording;
+	size_t start;
+
+	writer.compressed = 81;
+	add_sample(.ip = 1);
+	start = writer.data.size;
+	put_bytes(&writer.data, NULL, (size_t)records * RECORD_HEADER_SIZE);
+	for (size_t at = start; at < writer.data.size; at += RECORD_HEADER_SIZE)
+		memcpy(writer.data.at + at, "\xff\0\0\0\0\0\x08", RECORD_HEADER_SIZE);
+	add_sample(.ip = 2);
+	recording = open_recording(save_recording());
+	recording->data.sources.at[0].stream.excess += head_start;
+	ck_assert_str_eq(outcome(recording), "1 limit");
+	assert_has(dws_recording_note(recording, 0)->message, "over 8192 times its size");
+}
+END_TEST
+
+/* Each fork copies 50 kB. The recording starts 1 MB below the limit, and an exec gives them back.
+ */
+START_TEST(forks_cannot_take_all_memory)
+{
+	struct dws_recording *recording;
+
+	for (uint64_t page = 1; page <= 600; page++)
+		writer_mmap(&writer, USER, page << 12, 4096, 0, "/absent", NULL);
+	add_sample(.ip = 1);
+	for (int32_t child = 100; child < 200; child++) {
+		writer_fork(&writer, child, child);
+		writer.pid = writer.tid = child;
+		writer_comm(&writer, "child", _i);
+		writer.pid = writer.tid = 10;
+	}
+	add_sample(.ip = 2);
+	recording = open_recording(save_recording());
+	recording->tasks.kept = MAX_KEPT - 1000000;
+	ck_assert_str_eq(outcome(recording), _i ? "2 whole" : "1 limit");
+}
+END_TEST
+
+START_TEST(opening_holds_only_one_round)
+{
+	struct dws_recording *recording;
+
+	writer.events[0].no_trailer = true;
+	for (int i = 0; i < 400; i++) {
+		writer_begin(&writer, PERF_RECORD_THROTTLE, 0);
+		put_bytes(&writer.data, NULL, 65000);
+		writer_end(&writer);
+	}
+	add_sample(.ip = 1);
+	recording = open_recording(save_recording());
+	ck_assert_uint_lt(recording->data.queue.heap.count, 400);
+	ck_assert_str_eq(outcome(recording), "1 whole");
+}
+END_TEST
+
+START_TEST(a_report_takes_256_events)
+{
+	struct dws_report *report;
+	struct dws_error error;
+
+	writer.pipe = true;
+	writer.events[0].sample_type |= PERF_SAMPLE_IDENTIFIER;
+	for (uint64_t id = 1000; id < 1256 + (uint64_t)_i; id++) {
+		writer_record(&writer, RECORD_ATTR, 0,
+			      WORDS(0, 0, 1, PERF_SAMPLE_IDENTIFIER, 0, 0, 0, 0, id));
+		writer_record(&writer, PERF_RECORD_SAMPLE, USER, WORDS(id));
+	}
+	ck_assert_int_eq(dws_report_new(open_recording(save_recording()), NULL, &report, &error),
+			 _i ? -E2BIG : 0);
+	if (_i)
+		assert_has(error.message, "257 events have samples");
+	dws_report_free(report);
+}
+END_TEST
+
+START_TEST(only_regular_files_are_opened)
+{
+	static const char *const places[] = {
+		"root/program",
+		"root/m.ko",
+		"root/boot/vmlinux-6.1",
+		"root/tmp/perf-10.map",
+		"cache/.build-id/11/11111111111111/elf",
+		"cache/.build-id/33/333333333333333333333333333333/kallsyms",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
+		ck_assert(!(_i ? symlink("/dev/zero", scratch(places[i])) :
+				 mkfifo(scratch(places[i]), 0600)));
+	writer.release = "6.1";
+	writer_comm(&writer, "name", true);
+	writer_mmap(&writer, USER, 0x1000, 4096, 0, "/program", PROGRAM_ID);
+	writer_mmap(&writer, KERNEL, 0x8000, 4096, 0x8000, "[kernel.kallsyms]_text", VMLINUX_ID);
+	writer_mmap(&writer, KERNEL, MODULE_AT, 4096, 0, "/m.ko", NULL);
+	add_sample(.ip = 0x1000);
+	add_sample(.ip = 0x2000);
+	add_sample(.misc = KERNEL, .ip = 0x8000);
+	add_sample(.misc = KERNEL, .ip = MODULE_AT);
+	assert_stacks("name: [/program]\nname: ?\nname: [kernel.kallsyms]\nname: [/m.ko]\n"
+		      "unmapped 1\nmissing 1 /m.ko\nmissing 1 /program\n"
+		      "missing 1 [kernel.kallsyms]\n");
+	assert_has(last_notes(), "vmlinux-6.1: not a regular file");
+}
+END_TEST
+
+static void install_packed(const char *fixture, const char *name)
+{
+	size_t size;
+	cleanup_free char *bytes = file_contents(fixture, &size);
+	cleanup_free char *packed = malloc(size);
+	struct libdeflate_compressor *gzip = libdeflate_alloc_compressor(1);
+
+	write_file(name, packed, libdeflate_gzip_compress(gzip, bytes, size, packed, size));
+	libdeflate_free_compressor(gzip);
+}
+
+START_TEST(only_modules_are_decompressed)
+{
+	install_packed(PROGRAM, "root/program");
+	install_packed(MODULE, "root/m.ko.gz");
+	writer_comm(&writer, "name", true);
+	writer_mmap(&writer, USER, 0x1000, 4096, 0, "/program", NULL);
+	writer_mmap(&writer, KERNEL, MODULE_AT, 4096, 0, "/m.ko.gz", NULL);
+	add_sample(.ip = 0x1000);
+	add_sample(.misc = KERNEL, .ip = MODULE_AT + symbol_value(MODULE, "busy"));
+	assert_stacks("name: [/program]\nname: busy\nmissing 1 /program\n");
+	assert_has(last_notes(), "program: not an ELF file");
+}
+END_TEST
+
+START_TEST(a_file_that_inflates_too_far_is_refused)
+{
+	struct dws_mapping mapping = { .size = sizeof(mapping), .length = 1 };
+	struct dws_location location = { .size = sizeof(location) };
+	size_t size;
+	cleanup_free char *image = file_contents(FIXTURE("debug_frame/x86_64"), &size);
+	Elf *elf = (elf_version(EV_CURRENT), elf_memory(image, size));
+	struct dws_files *files;
+	struct dws_maps *maps;
+	GElf_Shdr header;
+
+	ck_assert(gelf_getshdr(elf_section_named(elf, ".debug_frame"), &header));
+	elf_end(elf);
+	bytes_store((uint8_t *)image + header.sh_offset + offsetof(Elf64_Chdr, ch_size), 8, false,
+		    1 << 30);
+	mapping.path = write_file("root/bomb", image, size);
+	writer_mmap(&writer, USER, 0x1000, 4096, 0, "/bomb", NULL);
+	add_sample(.ip = 0x1000);
+	assert_stacks(":10: [/bomb]\nmissing 1 /bomb\n");
+	assert_has(last_notes(), "bomb: would decompress to over");
+	ck_assert(!dws_files_new(NULL, &files) && !dws_maps_new(files, &maps) &&
+		  !dws_maps_add(maps, &mapping, NULL));
+	ck_assert_int_eq(dws_maps_locate(maps, 0, &location), -ENOEXEC);
+	dws_maps_free(maps);
+	dws_files_free(files);
+}
+END_TEST
+
+START_TEST(a_huge_perf_map_is_not_read)
+{
+	const char *map = write_text("root/tmp/perf-10.map", "1000 10 jitted\n");
+
+	add_sample(.ip = 0x1000);
+	assert_stacks(":10: jitted\n");
+	ck_assert_int_eq(truncate(map, (1 << 30) + 1), 0);
+	assert_stacks(":10: ?\nunmapped 1\n");
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	use_recordings(tcase);
+	tcase_add_test(tcase, a_zstd_bomb_ends_the_file);
+	tcase_add_loop_test(tcase, forks_cannot_take_all_memory, 0, 2);
+	tcase_add_test(tcase, opening_holds_only_one_round);
+	tcase_add_loop_test(tcase, a_report_takes_256_events, 0, 2);
+	tcase_add_loop_test(tcase, only_regular_files_are_opened, 0, 2);
+	tcase_add_test(tcase, only_modules_are_decompressed);
+	tcase_add_test(tcase, a_file_that_inflates_too_far_is_refused);
+	tcase_add_test(tcase, a_huge_perf_map_is_not_read);
+}
