@@ -360,7 +360,7 @@ START_TEST(survives_each_failed_allocation)
 
 	mapping.image = image;
 	do {
-		fail_allocation(++nth);
+		fail_small_allocation(++nth);
 		result = locate_in_copy(&mapping, leaf);
 		ck_assert_int_eq(allocation_failed() ? -ENOMEM : 0, result);
 	} while (result);

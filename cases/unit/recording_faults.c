@@ -12,7 +12,7 @@
 #define ALLOCATION_STRIDE 1
 #else
 #define STRIDE 601
-#define ALLOCATION_STRIDE 11
+#define ALLOCATION_STRIDE 23
 #endif
 
 static void assert_refused(const char *path, int code, const char *cause)
@@ -166,7 +166,8 @@ static void write_medley(int form)
 		   .callchain =
 			   WORDS(PERF_CONTEXT_KERNEL, text, module + 4, PERF_CONTEXT_USER, 0x1000));
 	add_sample(.event = 1, .ip = in_program("busy"), .address = BIAS, .abi = 2,
-		   .regs = WORDS(0x7000, in_program("busy")), .stack = "12345678", .stack_size = 8);
+		   .regs = WORDS(0x7000, in_program("in_tick")), .stack = "12345678",
+		   .stack_size = 8);
 	writer_exit(&writer);
 	put_spe(&trace, &(struct writer_spe){ .pc = BIAS, .operation = 'l', .has_source = true });
 	if (form == 2)
@@ -180,14 +181,18 @@ static int count_frame(const struct dws_site *frame, void *context)
 	return 0;
 }
 
+static bool with_inlined;
+
 static int read_sample(struct dws_recording *recording, size_t *named, struct dws_error *error)
 {
+	const struct dws_stack_options options = { .size = sizeof(options),
+						   .inlined = with_inlined };
 	const struct dws_site *site;
 	const char *stop;
 
 	return dws_recording_locate_ip(recording, &site)	   ?:
 		       dws_recording_locate_data(recording, &site) ?:
-		       dws_recording_stack(recording, NULL, count_frame, named, &stop, error);
+		       dws_recording_stack(recording, &options, count_frame, named, &stop, error);
 }
 
 /* Counts the frames that have a name. libcheck's assertions allocate, so it makes none. */
@@ -238,15 +243,17 @@ START_TEST(memory_may_run_out_anywhere)
 	bool failed = true;
 	size_t named;
 
+	with_inlined = _i == 0;
 	for (unsigned long nth = 1; failed; nth += ALLOCATION_STRIDE) {
 		int result;
 
-		fail_allocation(nth);
+		fail_small_allocation(nth);
 		result = read_all(path, &named, NULL);
 		failed = allocation_failed();
-		ck_assert_msg(result ? result == -ENOMEM && failed : named == 4,
+		ck_assert_msg(result ? result == -ENOMEM && failed : named == 4U + with_inlined,
 			      "allocation %lu: %d, %zu frames named", nth, result, named);
 	}
+	with_inlined = false;
 }
 END_TEST
 

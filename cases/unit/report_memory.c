@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* A report's memory: it does not grow with the samples, and running out of it is an error. */
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/scene.h"
 #include "cases/unit/unit.h"
 #include "lib/profile/report.h"
+
+#define KEYS (DWS_KEY_TYPEOFF | DWS_KEY_SYM | DWS_KEY_SRCLINE)
 
 /* Each sample has an address of its own, in an array or on the heap. */
 static size_t memory_after(unsigned int count)
@@ -58,9 +61,12 @@ START_TEST(survives_each_failed_allocation)
 		      { 1, "scalar", 0, LOADS, .variable = "totals", .address = 16, .tid = 101,
 			.cpu = 1 });
 	struct scene old = open_scene("old", NULL, SHOTS({ 1, "get_quantity" }, { 1, "far_key" }));
+	struct scene sound = open_scene("new", NULL, shots);
+	cleanup_free char *whole = strdup(table_as_text(&sound, KEYS));
 	char path[SCENE_PATH_SIZE];
 	bool failed = true;
 
+	close_scene(&sound);
 	write_scene(path, "new", shots);
 	for (unsigned long nth = 1; failed; nth++) {
 		struct scene scene = {};
@@ -68,12 +74,14 @@ START_TEST(survives_each_failed_allocation)
 
 		ck_assert_int_eq(dws_recording_open(path, NULL, &scene.recording, NULL), 0);
 		old.report->arena.failed = false;
-		fail_allocation(nth);
+		fail_small_allocation(nth);
 		result = dws_report_new(scene.recording, NULL, &scene.report, NULL) ?:
 				 ask_everything(scene.report, old.report);
 		failed = allocation_failed();
 		ck_assert_msg(!result || (failed && result == -ENOMEM), "allocation %lu: %d", nth,
 			      result);
+		if (!result)
+			ck_assert_str_eq(table_as_text(&scene, KEYS), whole);
 		close_scene(&scene);
 	}
 	unlink(path);

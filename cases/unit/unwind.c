@@ -104,12 +104,10 @@ START_TEST(reads_a_byte_where_libdwfl_cannot)
 }
 END_TEST
 
-/* Not by libdwfl, which leaks its stack when it gives up. */
 START_TEST(ends_an_endless_expression)
 {
 	start(X86, "loops");
-	describe(0);
-	ck_assert_str_eq(scene.frames, "=loops /bad_frame");
+	ck_assert_str_eq(unwound(), "=loops /bad_frame");
 }
 END_TEST
 
@@ -392,7 +390,7 @@ START_TEST(reports_failures)
 	set_slot(3, at("outermost", 4));
 	/* A failed attempt leaves nothing behind that spoils the next. */
 	for (unsigned long nth = 1; result; nth++) {
-		fail_allocation(nth);
+		fail_small_allocation(nth);
 		result = try_unwind(NULL, &stop, NULL);
 		ck_assert_int_eq(allocation_failed() ? -ENOMEM : 0, result);
 	}

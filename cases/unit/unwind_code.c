@@ -399,7 +399,7 @@ START_TEST(survives_each_failed_allocation)
 		load_file(scene.maps, scene.path, BIAS);
 		set_reg(machine->pc, stub);
 		return_to(caller);
-		fail_allocation(nth);
+		fail_small_allocation(nth);
 		result = try_unwind(NULL, &stop, NULL);
 		failed = allocation_failed();
 		ck_assert_int_eq(result, failed ? -ENOMEM : 0);

@@ -7,6 +7,8 @@
 
 /* The @nth allocation from now fails, counting from 1. libcheck's assertions allocate too. */
 void fail_allocation(unsigned long nth);
+/* Likewise, but each item of an arena counts too, and each node of a tree and formatted text. */
+void fail_small_allocation(unsigned long nth);
 /* Whether that one was reached. No later one fails. */
 bool allocation_failed(void);
 
