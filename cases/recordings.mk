@@ -25,7 +25,7 @@ else
 
 PACKAGES.selftest += linux-perf jq time
 
-$(O)/bin/write-spe $(O)/bin/write-long: $(O)/bin/write-%: \
+$(O)/bin/write-spe $(O)/bin/write-long $(O)/bin/write-seed: $(O)/bin/write-%: \
 		$(call objects,cases/recordings/write_%.c $(sort $(wildcard harness/perfdata/*.c)))
 	$(call link,-lelf -lzstd)
 

@@ -1,0 +1,3 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+FUZZ_OPTIONS.exidx := -max_len=1024
+FUZZ_MUTATIONS.exidx := 1000
