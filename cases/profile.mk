@@ -3,9 +3,11 @@
 
 PACKAGES.selftest += linux-perf chromium fonts-dejavu-core
 
+$(O)/lint/cases/unit/fixtures/hostile.c.tidy: LINT_FLAGS += -fms-extensions -Wno-microsoft
+
 ifdef COLLECTION
 
-UNIT_HOST_ONLY += report_command report_memory
+UNIT_HOST_ONLY += report_command report_memory hostile_output
 
 # One target for all hosts, so that a test can name an instruction by its offset.
 profiled.new := --target=aarch64-linux-gnu
@@ -24,7 +26,17 @@ $(PROFILED): $(FIXTURES)/profiled/%: cases/unit/fixtures/profiled.cc cases/profi
 	$(Q)$(PROFILED_CC) -DSECOND -c -o $(O)/obj/profiled/$*.o $<
 	$(Q)$(PROFILED_CC) -fuse-ld=lld -nostdlib -shared -o $@ $< $(O)/obj/profiled/$*.o
 
-COLLECTION_FILES += $(PROFILED)
+HOSTILE := $(addprefix $(FIXTURES)/hostile/,program object.o)
+
+$(HOSTILE): cases/unit/fixtures/hostile.c cases/profile.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=x86_64-linux-gnu -O2 -g -fdebug-compilation-dir=/THE_PLACE_OF_FOLDERS \
+		-fms-extensions -Wno-microsoft \
+		$(if $(suffix $@),-c,-fPIC -fuse-ld=lld -nostdlib -shared) -o $@ $<
+
+COLLECTION_FILES += $(PROFILED) $(if $(SANITIZED),$(HOSTILE))
 
 else
 

@@ -89,6 +89,15 @@ int folded_count(struct folded *folded, const struct dws_recorded_sample *sample
 	return 0;
 }
 
+/* flamegraph.pl would take a number at the end of a line's last name for another count. */
+static void join_last_number(char *text)
+{
+	char *space = strrchr(text, ' ');
+
+	if (space && strcmp(space + 1 + strspn(space + 1, "0123456789."), ";") == 0)
+		*space = '_';
+}
+
 /* An object shows as its file's name in brackets. A semicolon would start another frame. */
 static bool spell(struct arena *arena, struct folded_frame frame, struct spelling *spelling)
 {
@@ -105,6 +114,7 @@ static bool spell(struct arena *arena, struct folded_frame frame, struct spellin
 	if (!fclose(out) && text) {
 		for (size_t i = 0; i + 1 < spelling->length; i++)
 			text[i] = text[i] == ';' ? ':' : text[i];
+		join_last_number(text);
 		spelling->text = arena_copy(arena, text, spelling->length);
 	}
 	free(text);
@@ -113,13 +123,14 @@ static bool spell(struct arena *arena, struct folded_frame frame, struct spellin
 
 static bool append(struct speller *speller, struct folded_frame frame)
 {
-	struct spelling *spelling = table_find(&speller->spellings, (uintptr_t)frame.name);
+	uint64_t key = (uint64_t)(uintptr_t)frame.name << 1 | frame.is_object;
+	struct spelling *spelling = table_find(&speller->spellings, key);
 
 	if (!spelling) {
 		spelling = arena_new(speller->arena, struct spelling, 1);
 		if (!spelling || !spell(speller->arena, frame, spelling))
 			return false;
-		spelling->key = (uintptr_t)frame.name;
+		spelling->key = key;
 		if (!table_add(&speller->spellings, &spelling->key))
 			return false;
 	}

@@ -44,11 +44,20 @@ static int dispatch(int argc, char **argv)
 	return usage_error("", "unknown command '%s'", argv[1]);
 }
 
+/* After a write that failed long ago errno may be anything, so another must fail. */
+static bool flush_output(void)
+{
+	if (ferror(stdout))
+		putchar('\n');
+	errno = EIO;
+	return !fflush(stdout) && !ferror(stdout);
+}
+
 int main(int argc, char **argv)
 {
 	int status = dispatch(argc, argv);
 
-	if (fflush(stdout) || ferror(stdout))
+	if (!flush_output())
 		return failure("cannot write the output: %s", strerror(errno));
 	return status;
 }

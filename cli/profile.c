@@ -55,8 +55,9 @@ int profile_open(struct profile *profile, const char *path, const struct profile
 	if (dws_recording_open(path, &sized.recording, &profile->recording, &error))
 		return failure("%s", error.message);
 	if (dws_report_new(profile->recording, &sized.report, &profile->report, &error))
-		return error.code == -ENOENT ? failure("%s: %s", path, error.message) :
-					       failure("%s", error.message);
+		return error.code == -ENOENT || error.code == -E2BIG ?
+			       failure("%s: %s", path, error.message) :
+			       failure("%s", error.message);
 	while (event_of(profile, profile->event_count))
 		profile->event_count++;
 	if (profile->event_count)

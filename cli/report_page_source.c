@@ -8,6 +8,7 @@
 
 #define CONTEXT_LINES 1
 #define MAX_LINE_BYTES 240
+#define MAX_FILE_SIZE (64 << 20)
 
 /* put_html() would show a tab as an escape. */
 static void put_source_text(char *text)
@@ -19,11 +20,21 @@ static void put_source_text(char *text)
 	}
 }
 
+/* The debug info may name any file. Those of /proc, which can block or never end, have no size. */
+static FILE *open_source(const char *path)
+{
+	struct stat status;
+
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
+	    status.st_size > MAX_FILE_SIZE)
+		return NULL;
+	return fopen(path, "re");
+}
+
 void html_source(const char *path, unsigned int line)
 {
 	char *text = NULL;
-	struct stat status;
-	FILE *file = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+	FILE *file = open_source(path);
 	bool started = false;
 	size_t room = 0;
 

@@ -32,6 +32,12 @@ static bool is_plain(uint8_t byte, bool json)
 	return byte >= 0x20 && byte < 0x7f && !(json && (byte == '"' || byte == '\\'));
 }
 
+/* These end a line, or turn the text around them back to front. */
+static bool moves_text(uint32_t code)
+{
+	return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 /* Writes the one character at @text, which is not plain, and returns its length. */
 static size_t put_special(FILE *out, const uint8_t *text, bool json)
 {
@@ -44,8 +50,8 @@ static size_t put_special(FILE *out, const uint8_t *text, bool json)
 	}
 	if (code == '"' || code == '\\')
 		fprintf(out, "\\%c", *text);
-	else if (code < 0xa0)
-		fprintf(out, json ? "\\u%04x" : "\\x%02x", code);
+	else if (code < 0xa0 || moves_text(code))
+		fprintf(out, json || code > 0xff ? "\\u%04x" : "\\x%02x", code);
 	else
 		fwrite_unlocked(text, 1, length, out);
 	return length;

@@ -14,7 +14,8 @@ size_t plain_length(const char *text);
 /* A quoted JSON string, or null for NULL. */
 void put_json(FILE *out, const char *text);
 
-/* For a terminal: control characters, which could start an escape sequence, become \xNN. */
+/* For a terminal: control characters, which could start an escape sequence, become \xNN or
+ * \uNNNN. */
 void put_text(FILE *out, const char *text);
 
 /* As put_text(), for the content of an HTML element or a quoted attribute. */
