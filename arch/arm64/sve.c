@@ -57,8 +57,8 @@ static struct sum contiguous_load_address(uint32_t word)
 	case 0:
 	case 6:
 		return scalar_plus_scalar(word, msz);
-	case 4:
-		return unknown_address();
+	case 4: /* into quadwords: ld2q to ld4q, or ld1w and ld1d */
+		return scalar_plus_scalar(word, bit(word, 21) ? 4 : msz);
 	default:
 		return scalar_plus_immediate(word);
 	}
@@ -69,6 +69,8 @@ static struct sum store_address(uint32_t word)
 	unsigned int form = field(word, 15, 13);
 	bool is_str = field(word, 24, 22) == 6;
 
+	if (form == 0 && !bit(word, 24)) /* st2q to st4q */
+		return bit(word, 21) ? scalar_plus_scalar(word, 4) : scalar_plus_immediate(word);
 	if (form == 3 || (form == 2 && !is_str))
 		return scalar_plus_scalar(word, field(word, 24, 23));
 	return form == 7 ? scalar_plus_immediate(word) : unknown_address();

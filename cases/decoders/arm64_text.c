@@ -172,6 +172,8 @@ static void expect_writes(const struct listed *listed, struct regset *written)
 	if (is_one_of(mnemonic, fetches) || is_one_of(mnemonic, "b b.* bc.* bl msr") ||
 	    (is_one_of(mnemonic, reads_first) && !is_one_of(mnemonic, with_status)))
 		return;
+	if (g_str_has_prefix(first, "{p"))
+		return;
 	if (*first != '{')
 		regset_add(written, register_named(first));
 	for (unsigned int i = 0; *first == '{' && i < list_length(first); i++)
@@ -201,6 +203,15 @@ static bool is_sme(const struct listed *listed)
 	return (listed->bytes[3] & 0x9e) == 0x80;
 }
 
+/* The extensions that docs/decoders.md lists as not decoded, which binutils 2.40 does not know. */
+static bool is_too_new(const struct listed *listed)
+{
+	if (is_one_of(listed->mnemonic, "ldapur stlur"))
+		return !strchr("xw", *listed->operands[0]);
+	return is_one_of(listed->mnemonic, "ldclrp* ldsetp* swpp* rcw* ldiapp stilp mrrs msrr sysp "
+					   "tlbip addpt subpt");
+}
+
 bool expect_arm64(const struct arch *arch, struct listed *listed, struct expectation *expected)
 {
 	(void)arch;
@@ -209,6 +220,7 @@ bool expect_arm64(const struct arch *arch, struct listed *listed, struct expecta
 	expected->may_refuse = is_sme(listed);
 	if (expected->may_refuse)
 		return true;
+	expected->may_refuse = is_too_new(listed);
 	if (is_one_of(listed->mnemonic, "cpy* set*") && *listed->operands[0] == '[') {
 		expect_copy_or_set(listed, expected);
 		return true;

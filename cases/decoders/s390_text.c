@@ -120,6 +120,8 @@ static const char writes_pair[] =
 	"m mr mfy ml mlr mlg mlgr mg mgrk d dr dl dlr dlg dlgr dsg* flogr sld* srdl srda cds cdsy "
 	"cdsg lpq lpd lpdg mvcl mvcle mvclu clcl clcle clclu";
 
+static const char after_z16[] = "cal calg calgf pfcr lxa* llxa* bextg bdepg vtz";
+
 static const struct rule *find_rule(const struct rule *rules, size_t count, const char *mnemonic)
 {
 	for (size_t i = 0; i < count; i++)
@@ -298,6 +300,8 @@ static bool writes_first(const struct listed *listed)
 		return strcmp(listed->operands[0], listed->operands[1]) != 0;
 	if (is_one_of(listed->mnemonic, "bal* bas* bct* bras* brct* brx* bx*"))
 		return true;
+	if (is_one_of(listed->mnemonic, "rnsbgt rosbgt rxsbgt"))
+		return false;
 	if (is_one_of(listed->mnemonic, "rnsbg* rosbg* rxsbg*"))
 		return strtoul(listed->operands[2], NULL, 10) < 128;
 	return !is_one_of(listed->mnemonic, reads_first);
@@ -338,6 +342,7 @@ bool expect_s390(const struct arch *arch, struct listed *listed, struct expectat
 
 	if (!g_ascii_isalpha(*listed->mnemonic) || strcmp(listed->mnemonic, "Address") == 0)
 		return false;
+	expected->may_refuse = is_one_of(listed->mnemonic, after_z16);
 	expect_accesses(arch, listed, expected);
 	expect_target(listed, expected);
 	if (writes_first(listed))
