@@ -9,7 +9,7 @@ $(FIXTURES)/limits: cases/unit/fixtures/limits.S
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -shared -o $@ $<
 else
-PACKAGES.selftest += libdebuginfod1 rustc
+PACKAGES.selftest += binutils-gold libdebuginfod1 rustc
 
 $(foreach name,limits misleading,$(call add_tool_test,objects/$(name)@host, \
 	cases/objects/$(name).sh $(DWARFSCOPE) $(CLANG),$(DWARFSCOPE)))
