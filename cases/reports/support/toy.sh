@@ -66,7 +66,7 @@ run_all() {
 }
 
 mkdir "$scratch/tree"
-cp --parents -t "$scratch/tree" Makefile lib/build.mk harness/*.{mk,awk} scripts/setup.mk cases/unit.mk \
+cp --parents -t "$scratch/tree" Makefile lib/build.mk harness/*.{mk,awk} scripts/*.mk cases/unit.mk \
 	vmconfigs/{arm64,x86_64}.conf reports/{ci.mk,reports.mk,hash-sources,history-branch}
 cd "$scratch/tree"
 sed -i /^compat/d vmconfigs/x86_64.conf
