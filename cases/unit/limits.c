@@ -54,6 +54,15 @@ START_TEST(a_limit_costs_one_answer)
 }
 END_TEST
 
+START_TEST(a_frame_without_end_is_not_followed)
+{
+	struct dws_object *object cleanup_object = open_fixture(FIXTURE("limits"), NULL);
+	char *rows cleanup_free = function_rows(object, "endless_frame");
+
+	ck_assert_str_eq(rows, "load 4 typed pointer struct pair+0 first\n");
+}
+END_TEST
+
 START_TEST(the_name_of_a_cyclic_pointer_ends)
 {
 	struct dws_object *object cleanup_object = open_fixture(FIXTURE("limits"), NULL);
@@ -265,6 +274,7 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_folder, remove_folder);
 	tcase_add_test(tcase, a_limit_costs_one_answer);
+	tcase_add_test(tcase, a_frame_without_end_is_not_followed);
 	tcase_add_test(tcase, the_name_of_a_cyclic_pointer_ends);
 	tcase_add_test(tcase, code_ends_before_addresses_wrap);
 	tcase_add_test(tcase, a_name_that_explodes_stays_mangled);

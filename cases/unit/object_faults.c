@@ -1,48 +1,120 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Memory that runs out and bytes that are damaged end in an error or in answers, never in a crash.
- */
+/* A lack of memory and damaged bytes end in an error or in answers, never in a crash. */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/objects.h"
 
-#define ROWS_SIZE 8192
+/* Writes down all that the API says of an object. The first error ends it. */
+struct survey {
+	struct dws_object *object;
+	FILE *out;
+	size_t rows;
+};
 
-static int open_and_walk(const char *path, char rows[ROWS_SIZE], struct dws_error *error)
+static int write_type(struct survey *survey, const struct dws_type *type)
 {
-	struct dws_types_options options = { .size = sizeof(options), .jobs = 1, .explain = true };
-	struct dws_object *object cleanup_object = NULL;
-	FILE *out = fmemopen(rows, ROWS_SIZE, "w");
+	struct dws_member member = { .size = sizeof(member) };
+	const char *name = dws_type_name(type);
+	int result = dws_type_member(dws_type_target(type) ?: type, 0, 0, &member);
+
+	if (!name || result == -ENOMEM)
+		return -ENOMEM;
+	fprintf(survey->out, " %s %s", name, result ? "" : member.path);
+	return 0;
+}
+
+static int write_lookups(struct survey *survey, const struct dws_access *access)
+{
+	struct dws_variable variable = { .size = sizeof(variable) };
+	struct dws_symbol symbol = { .size = sizeof(symbol) };
+	int result = dws_object_function(survey->object, access->symbol ?: "", 0, &symbol);
+	const char *file = "";
+	unsigned int line = 0;
+
+	dws_object_line(survey->object, access->pc, &file, &line);
+	fprintf(survey->out, " %" PRIu64 " %s:%u", symbol.length, file, line);
+	for (unsigned int reg = 0; reg < 6 && result != -ENOMEM; reg++)
+		result = dws_object_register_variable(survey->object, access->pc, reg, &variable) ?:
+				 write_type(survey, variable.type);
+	return result == -ENOMEM ? result : 0;
+}
+
+static int write_row(const struct dws_access *access, void *context)
+{
+	struct survey *survey = context;
+
+	fprintf(survey->out, "%s %s %s: ", access->symbol ?: "", access->variable ?: "",
+		access->explanation);
+	write_access(access, survey->out);
+	return survey->rows++ % 4 || survey->rows > 16 ? 0 : write_lookups(survey, access);
+}
+
+struct subject {
+	const char *path;
+	unsigned int jobs;
+	const char *function; /* NULL for all */
+};
+
+static int walk(const struct subject *subject, struct survey *survey, struct dws_error *error)
+{
+	struct dws_types_options options = { .size = sizeof(options),
+					     .jobs = subject->jobs,
+					     .explain = true };
+	struct dws_symbol symbol = { .size = sizeof(symbol) };
+
+	if (!subject->function)
+		return dws_types_all(survey->object, &options, write_row, survey, error);
+	return dws_object_function(survey->object, subject->function, 0, &symbol) ?:
+		       dws_types_range(survey->object, symbol.address,
+				       symbol.address + symbol.length, &options, write_row, survey,
+				       error);
+}
+
+static int open_and_walk(const struct subject *subject, char **text, struct dws_error *error)
+{
+	size_t size;
+	struct survey survey = { .out = open_memstream(text, &size) };
 	int result;
 
-	if (!out)
+	if (!survey.out)
 		abort();
-	result = dws_object_open(path, NULL, &object, error) ?:
-			 dws_types_all(object, &options, write_access, out, error);
-	fclose(out);
+	result = dws_object_open(subject->path, NULL, &survey.object, error) ?:
+			 walk(subject, &survey, error);
+	dws_object_close(survey.object);
+	fclose(survey.out);
 	return result;
 }
+
+static const struct subject subjects[] = {
+	{ SHOP("plain"), 3, NULL },
+	{ SHOP("relocatable"), 1, NULL },
+	{ SHOP("zstd"), 1, "audit" },
+	{ FIXTURE("patched"), 1, NULL },
+	{ FIXTURE("profiled/s390x"), 1, NULL },
+	{ FIXTURE("limits"), 1, "through_table" },
+};
 
 /* A walk that succeeds has lost nothing. */
 START_TEST(each_allocation_may_fail)
 {
-	const char *path = _i ? SHOP("relocatable") : SHOP("plain");
-	char expected[ROWS_SIZE] = "";
+	char *expected cleanup_free = NULL;
 	unsigned long nth = 0;
 	bool failed;
 
-	ck_assert_int_eq(open_and_walk(path, expected, NULL), 0);
+	ck_assert_int_eq(open_and_walk(&subjects[_i], &expected, NULL), 0);
 	do {
 		struct dws_error error = {};
-		char rows[ROWS_SIZE] = "";
+		char *text cleanup_free = NULL;
 		int result;
 
 		fail_allocation(++nth);
-		result = open_and_walk(path, rows, &error);
+		result = open_and_walk(&subjects[_i], &text, &error);
 		failed = allocation_failed();
-		ck_assert_msg(result ? failed && result == -ENOMEM : !strcmp(rows, expected),
+		ck_assert_msg(result ? failed && result == -ENOMEM : !strcmp(text, expected),
 			      "allocation %lu: %d %s", nth, result, error.message);
 	} while (failed);
 	ck_assert_uint_gt(nth, 10);
@@ -77,10 +149,11 @@ START_TEST(damage_gives_answers_or_an_error)
 	for (uint64_t seed = 1; seed <= 200; seed++) {
 		struct copy copy cleanup_copy = copy_of(paths[_i]);
 		struct dws_error error = {};
-		char rows[ROWS_SIZE];
+		char *text cleanup_free = NULL;
 
 		damage(&copy, seed);
-		if (open_and_walk(save_copy(&copy, copy.size), rows, &error))
+		if (open_and_walk(&(struct subject){ save_copy(&copy, copy.size), 1, NULL }, &text,
+				  &error))
 			ck_assert_msg(strstr(error.message, copy.path), "%s", error.message);
 		else
 			answered++;
@@ -91,6 +164,6 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_loop_test(tcase, each_allocation_may_fail, 0, 2);
+	tcase_add_loop_test(tcase, each_allocation_may_fail, 0, ARRAY_SIZE(subjects));
 	tcase_add_loop_test(tcase, damage_gives_answers_or_an_error, 0, 4);
 }

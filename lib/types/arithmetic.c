@@ -2,6 +2,9 @@
 /* Sums, products and bit operations on abstract values. */
 #include "lib/types/value.h"
 
+/* Far past any frame, and low enough for sums of offsets not to overflow. */
+#define MAX_FRAME_OFFSET BIT_ULL(48)
+
 static int64_t wrapping_add(int64_t a, int64_t b)
 {
 	return (int64_t)((uint64_t)a + (uint64_t)b);
@@ -89,6 +92,8 @@ struct value value_plus(const struct image *image, struct value value, int64_t c
 		return value;
 	value.offset = sign_extend((uint64_t)wrapping_add(value.offset, constant),
 				   image->arch->word_size * 8);
+	if (value.kind == VALUE_FRAME && magnitude(value.offset) > MAX_FRAME_OFFSET)
+		return value_unknown(REASON_ARITHMETIC);
 	if (value.cast.type)
 		value.cast = view_moved(value.cast, constant, 0);
 	if (__builtin_add_overflow(value.delta, constant, &value.delta))

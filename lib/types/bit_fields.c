@@ -379,6 +379,13 @@ static uint64_t bits_loaded(struct analysis *an, const struct op *op, bool of_fi
 	return an->changed_bits;
 }
 
+static bool overlaps(const struct op *a, const struct op *b)
+{
+	uint64_t ahead = (uint64_t)a->sum.disp - (uint64_t)b->sum.disp;
+
+	return ahead < b->size || -ahead < a->size;
+}
+
 /* To change only some fields of a unit, the code must have read the others. */
 static bool was_loaded(const struct analysis *an, const struct op *store)
 {
@@ -386,8 +393,7 @@ static bool was_loaded(const struct analysis *an, const struct op *store)
 		an->ops.at + min(an->ops.count, (size_t)(store - an->ops.at) + LOOK_AROUND);
 
 	for (const struct op *op = store - min(store - an->ops.at, LOOK_AROUND); op < end; op++)
-		if (op->kind == OP_LOAD && op->sum.disp < store->sum.disp + store->size &&
-		    op->sum.disp + op->size > store->sum.disp &&
+		if (op->kind == OP_LOAD && overlaps(op, store) &&
 		    (op->sum.base == store->sum.base || op->sum.disp))
 			return true;
 	return false;

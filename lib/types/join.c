@@ -43,7 +43,11 @@ static bool differ_by_index(struct view a, struct view b)
 	return layout_objects(a, false, is_in_same_array, &distance);
 }
 
+/* Each costs a search of the other type. */
+#define MAX_CANDIDATES 256
+
 struct common {
+	unsigned int candidates;
 	struct view other;
 	struct view mine;
 	bool scalars; /* may be the common type */
@@ -67,7 +71,8 @@ static bool is_common(struct view object, void *context)
 	    (!common->scalars || object.type->kind == TYPE_ARRAY))
 		return false;
 	common->mine = object;
-	return layout_objects(common->other, true, matches_mine, common);
+	return ++common->candidates <= MAX_CANDIDATES &&
+	       layout_objects(common->other, true, matches_mine, common);
 }
 
 /* The largest object that both point at. Two structs that only start alike have none. */

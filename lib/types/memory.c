@@ -166,7 +166,8 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 	if (!load) {
 		load = arena_copy(&an->arena, &(struct table_load){ key, table, access->op->size },
 				  sizeof(*load));
-		if (!load || !table_add(&an->table_loads, &load->key))
+		an->arena.failed |= load && !table_add(&an->table_loads, &load->key);
+		if (!load)
 			return false;
 	}
 	*entry = (struct value){ .kind = VALUE_ENTRY,
