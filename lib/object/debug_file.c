@@ -150,6 +150,9 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 	if ((bias == (Dwarf_Addr)-1 ? check_debug_file : check_dwz_file)(path ?: image->path, link,
 									 &image->refusal))
 		return -1;
+	/* It asks again for a file that it could not read, and would leak the first name. */
+	free(*found);
+	*found = NULL;
 	return dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
 }
 
