@@ -210,6 +210,8 @@ static void append(const char *text, size_t length, void *context)
 /* Without DMGL_PARAMS, as perf shows names. Rust's older names are valid in C++ too. */
 static bool spell(const char *name, struct spelling *spelling)
 {
+	if (name[0] != '_')
+		return false;
 	if (setjmp(spelling->too_long))
 		return false;
 	spelling->length = 0;
@@ -224,7 +226,7 @@ bool demangle(const char *name, char **plain)
 	struct spelling spelling;
 
 	*plain = NULL;
-	if (name[0] != '_' || !spell(name, &spelling))
+	if (!spell(name, &spelling))
 		return true;
 	*plain = strndup(spelling.text, spelling.length);
 	return *plain;
@@ -232,9 +234,9 @@ bool demangle(const char *name, char **plain)
 
 const char *readable_name(struct arena *arena, const char *name)
 {
-	cleanup_free char *plain = NULL;
+	struct spelling spelling;
 
-	if (!demangle(name, &plain))
-		return NULL;
-	return plain ? arena_copy(arena, plain, strlen(plain) + 1) : name;
+	if (!spell(name, &spelling))
+		return name;
+	return arena_format(arena, "%.*s", (int)spelling.length, spelling.text);
 }
