@@ -11,7 +11,6 @@
 #include "harness/peer/perf.h"
 #include "harness/perfdata/writer.h"
 
-#define PID 1000
 #define PIE_BASE 0x10000000
 #define NANOSECONDS 1000000000
 
@@ -69,8 +68,8 @@ bool perf_write_samples(const char *data, const char *elf, const GArray *address
 	struct writer writer = {
 		.events = { { "cpu-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK, .period = 1,
 			      .sample_type = WRITER_BASIC_FIELDS } },
-		.pid = PID,
-		.tid = PID,
+		.pid = WRITER_UNUSED_PID,
+		.tid = WRITER_UNUSED_PID,
 		.time = 1,
 	};
 	const char *problem = add_process(&writer, path, addresses), *culprit = path;

@@ -12,6 +12,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/*
+ * No kernel gives out this pid or a higher one. For a pid that is in use, perf looks for binaries
+ * in that process's mount namespace, and kdevtmpfs has an empty one.
+ */
+#define WRITER_UNUSED_PID (1 << 22)
+
 #define WRITER_BASIC_FIELDS \
 	(PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_PERIOD)
 #define WRITER_ID(event) (100 + (uint64_t)(event))

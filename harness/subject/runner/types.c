@@ -36,6 +36,7 @@ static void start_recording(struct writer *writer)
 		.machine = system.machine,
 		.big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
 		.narrow_longs = sizeof(long) == 4,
+		.pid = WRITER_UNUSED_PID,
 		.time = 1,
 	};
 }
