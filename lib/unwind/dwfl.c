@@ -184,6 +184,17 @@ static bool returns_to_null(const struct step *step, Dwarf_Frame *row, const str
 }
 
 /*
+ * ppc64's vDSO branches back into the expression of another register, which libdwfl just refuses.
+ * libdw gives the offset -1 to the push of the CFA that it puts first.
+ */
+static bool may_loop(const Dwarf_Op *branch)
+{
+	const int64_t length = 3, distance = (int16_t)branch->number;
+
+	return distance < 0 && (int64_t)branch->offset + length + distance >= -1;
+}
+
+/*
  * libdwfl traps on the lowest number divided by -1, leaks its stack when it gives up a loop, and
  * follows a null pointer when the CFA's expression has DW_OP_deref_size.
  */
@@ -197,8 +208,7 @@ static bool is_harmful(const struct column *column, bool of_cfa)
 		bool after_literal =
 			i && !branches && op[-1].atom >= DW_OP_lit0 && op[-1].atom <= DW_OP_lit31;
 
-		if ((op->atom == DW_OP_div && !after_literal) ||
-		    (is_branch && (int16_t)op->number < 0) ||
+		if ((op->atom == DW_OP_div && !after_literal) || (is_branch && may_loop(op)) ||
 		    (of_cfa && op->atom == DW_OP_deref_size))
 			return true;
 		branches |= is_branch;
