@@ -131,7 +131,10 @@ opaque struct tree *take(struct pool *pool)
 int main(void)
 {
 	static struct body bodies[3];
-	static struct header headers[8];
+	static struct {
+		struct header header;
+		long words[4];
+	} message;
 	static struct tree tree = { &tree, &tree, 0 };
 	static struct log to, from;
 	static struct line line;
@@ -146,5 +149,5 @@ int main(void)
 	copy_tail(&to, &from);
 	arguments(&(struct call){ .count = 1, .arguments = &tree.left });
 	take(&(struct pool){ .spare = &tree });
-	return (int)after_header(headers + 1, 4);
+	return (int)after_header(&message.header, 4);
 }
