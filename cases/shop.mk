@@ -37,7 +37,8 @@ SHOP_COMPILED := $(addprefix $(SHOP)/,plain dwarf4 split split-dwarf4 type-units
 SHOP_COMPRESSED := $(addprefix $(SHOP)/,zlib zlib-gnu zstd)
 SHOP_BUILD_ID := 0123456789abcdef
 COLLECTION_FILES += $(SHOP_COMPILED) $(SHOP_COMPRESSED) $(FIXTURES)/registers \
-	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared dwp-clang dwp-dwarf4 dwp-zstd relocatable-zstd)
+	$(addprefix $(SHOP)/,stripped debuglink dwz dwz-shared relocatable-zstd \
+		$(if $(filter s390x,$(GUEST)),,dwp-clang dwp-dwarf4 dwp-zstd))
 
 # For riscv64, GNU as writes .dwo files whose ranges are empty.
 SHOP_CC = $(if $(and $(filter riscv64,$(GUEST)),$(findstring split,$*)), \

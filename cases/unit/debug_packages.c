@@ -134,7 +134,8 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	const int count = ARRAY_SIZE(packages);
+	/* llvm-dwp cannot pack big-endian files. */
+	const int count = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0 : ARRAY_SIZE(packages);
 
 	if (READS_PACKAGES) {
 		tcase_add_loop_test(tcase, a_package_gives_the_same_answers, 0, count);

@@ -226,6 +226,9 @@ START_TEST(riscv_low_part_comes_from_its_auipc)
 	assert_patch(riscv_relocate, low,
 		     &(struct patch){ R_RISCV_PCREL_LO12_I, 4, 0x00053503, 0xa3853503 });
 	auipc.type = R_RISCV_TLS_GD_HI20;
+	assert_patch(riscv_relocate, low,
+		     &(struct patch){ R_RISCV_PCREL_LO12_I, 4, 0x00050513, 0xa3850513 });
+	auipc.type = R_RISCV_COPY;
 	low.type = R_RISCV_PCREL_LO12_I;
 	ck_assert(!riscv_relocate(&low, place, sizeof(place)));
 	assert_refused(riscv_relocate, R_RISCV_PCREL_LO12_I);
