@@ -380,10 +380,7 @@ struct view certain_use(struct analysis *an, uint32_t origin);
 /* Makes dirty the blocks in which a later use counts, and returns whether there are any. */
 bool recall_uses(struct analysis *an);
 
-/* answer.c: the row of an access whose type is unknown. */
-struct row row_of(const struct analysis *an, const struct step *step, const struct op *op);
-
-/* Adds such a row for each access of the steps, with the reason that they are past a limit. */
+/* answer.c: adds an unknown row for each access of the steps, as they are past a limit. */
 void add_unanswered_rows(struct analysis *an);
 /* Marks the stores of outgoing arguments, which show once all blocks have run. */
 void mark_arguments(struct analysis *an);

@@ -40,7 +40,7 @@ static enum dws_access_kind kind_of(const struct op *op)
 	return op->kind == OP_LOAD ? DWS_ACCESS_LOAD : DWS_ACCESS_STORE;
 }
 
-struct row row_of(const struct analysis *an, const struct step *step, const struct op *op)
+static struct row row_of(const struct analysis *an, const struct step *step, const struct op *op)
 {
 	return (struct row){
 		.pc = step->pc,
