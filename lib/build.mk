@@ -27,7 +27,8 @@ DWS_CPPFLAGS = -I. -Ilib/include -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	-DDWS_VERSION=\"$(VERSION)\" -DX86_DECODER=$(X86_DECODER) $(CPPFLAGS)
 DWS_CFLAGS = -std=gnu11 -fPIC -fno-semantic-interposition -pthread -Wall -Wextra -Wshadow \
 	-Wmissing-prototypes -Wstrict-prototypes $(if $(filter 1,$(WERROR)),-Werror) $(CFLAGS)
-DWS_LIBS = -ldw -lelf -liberty -ldeflate -lzstd $(if $(filter 1,$(X86_DECODER)),-lZydis) -pthread
+DWS_LIBS = -ldw -lelf -liberty -ldeflate -lzstd -llzma -lz \
+	$(if $(filter 1,$(X86_DECODER)),-lZydis) -pthread
 
 LIB_SRCS := $(sort $(wildcard util/*.c arch/*.c arch/*/*.c lib/*.c lib/*/*.c))
 CLI_SRCS := $(sort $(wildcard cli/*.c))

@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# Functions that are too large get a reason within a cap on memory, and the others their answers.
+# What is too large gets a reason within a cap on memory, and the other functions their answers.
 #
 # usage: limits.sh DWARFSCOPE CLANG
 . cases/harness/support/expect.sh
@@ -16,3 +16,11 @@ for place in {too_long_function,ladder_of_loops,too_many_{states,facts,ranges}}.
 	says "${place}[[:space:]].*unknown: work-limit"
 done
 rm "$temporary/large"
+
+# 1 GiB of zeros, in pieces that follow each other.
+for packer in gzip xz; do
+	head -c 16M /dev/zero | $packer >"$temporary/piece"
+	for _ in {1..64}; do cat "$temporary/piece"; done >"$temporary/bomb"
+	fails "$1" types "$temporary/bomb"
+	says 'bomb: would decompress to over 256 MiB'
+done

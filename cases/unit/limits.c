@@ -199,7 +199,19 @@ START_TEST(a_section_that_inflates_too_far_is_refused)
 	assert_program_refused(-EFBIG, "would decompress to over 256 MiB");
 	put_fixture(SHOP("debuglink"), "program");
 	put_bomb(SHOP("debuglink.debug"), ".debug_info", "debuglink.debug");
-	assert_program_refused(-EFBIG, "debuglink.debug would decompress");
+	assert_program_refused(-EFBIG, "debuglink.debug: would decompress");
+}
+END_TEST
+
+/* libdwfl would decompress it, whatever its size. */
+START_TEST(no_link_leads_to_bzip2)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("debuglink.debug"));
+
+	memcpy(copy.bytes, "BZh9", sizeof("BZh9"));
+	put(&copy, "debuglink.debug");
+	put_fixture(SHOP("debuglink"), "program");
+	assert_program_refused(-ENOEXEC, "debuglink.debug: not an ELF file");
 }
 END_TEST
 
@@ -216,7 +228,7 @@ START_TEST(no_link_leads_to_a_fifo)
 	for (size_t i = 0; i < ARRAY_SIZE(links); i++) {
 		put_fixture(links[i][0], "program");
 		ck_assert_int_eq(mkfifo(in_folder(links[i][1]), 0600), 0);
-		assert_program_refused(-ENOEXEC, "is not a regular file");
+		assert_program_refused(-ENOEXEC, ": not a regular file");
 		unlink(in_folder(links[i][1]));
 	}
 }
@@ -242,7 +254,7 @@ START_TEST(a_fifo_for_a_dwo_file_is_a_warning)
 	object = open_fixture(in_folder("bin/program"), &options);
 	rows = function_rows(object, "next_count");
 	ck_assert_msg(strstr(rows, "unknown") && !strstr(rows, "typed"), "%s", rows);
-	ck_assert_msg(strstr(warning, "split-shop.dwo is not a regular file"), "%s", warning);
+	ck_assert_msg(strstr(warning, "split-shop.dwo: not a regular file"), "%s", warning);
 }
 END_TEST
 
@@ -279,6 +291,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, code_ends_before_addresses_wrap);
 	tcase_add_test(tcase, a_name_that_explodes_stays_mangled);
 	tcase_add_test(tcase, a_section_that_inflates_too_far_is_refused);
+	tcase_add_test(tcase, no_link_leads_to_bzip2);
 	tcase_add_test(tcase, no_link_leads_to_a_fifo);
 	tcase_add_test(tcase, a_fifo_for_a_dwo_file_is_a_warning);
 	tcase_add_test(tcase, cyclic_links_end);

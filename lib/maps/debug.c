@@ -10,8 +10,8 @@
 #include "lib/api.h"
 #include "lib/maps/cfi_check.h"
 #include "lib/maps/file.h"
+#include "lib/object/expansion.h"
 #include "lib/object/image.h"
-#include "lib/object/inflate.h"
 
 #define MAX_BUILD_ID 64
 

@@ -4,6 +4,7 @@
  * debuginfod, and refuses what libdw would read as empty without a word.
  */
 #include <elfutils/libdwelf.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -156,6 +157,20 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 	return dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
 }
 
+/*
+ * dwfl_report_offline() would close the file, whose descriptor is how each thread's handle finds
+ * the .dwo or .dwp files beside it.
+ */
+static Dwfl_Module *report_module(const struct image *image)
+{
+	int fd = fcntl(image->fd, F_DUPFD_CLOEXEC, 0);
+	Dwfl_Module *module = dwfl_report_elf(image->dwfl, "", image->path, fd, LOAD_BASE, true);
+
+	if (!module && fd >= 0)
+		close(fd);
+	return module;
+}
+
 int image_open_debug_info(struct image *image, struct dws_error *error)
 {
 	Dwarf_Addr bias;
@@ -170,12 +185,7 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 		.debuginfo_path = &image->debug_path,
 	};
 	image->dwfl = dwfl_begin(&image->callbacks);
-	/*
-	 * dwfl_report_offline() would close the file, whose descriptor is how each thread's handle
-	 * finds the .dwo or .dwp files beside it.
-	 */
-	if (image->dwfl)
-		image->module = dwfl_report_elf(image->dwfl, "", image->path, -1, LOAD_BASE, true);
+	image->module = image->dwfl ? report_module(image) : NULL;
 	if (!image->module || dwfl_report_end(image->dwfl, NULL, NULL))
 		return fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
 	dwfl_module_info(image->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);

@@ -8,6 +8,7 @@
 
 #include "lib/api.h"
 #include "lib/object/code_map.h"
+#include "lib/object/expansion.h"
 #include "util/bytes.h"
 
 /* No section reaches into it, so that a step past an instruction cannot wrap around. */
@@ -15,18 +16,13 @@
 
 static int open_elf(struct image *image, struct dws_error *error)
 {
-	char magic[SELFMAG];
-
-	image->fd = open_regular_file(image->path, error);
+	image->fd = open_unpacked(image->path, error);
 	if (image->fd < 0)
 		return image->fd;
-	elf_version(EV_CURRENT);
-	image->elf = dwelf_elf_begin(image->fd);
-	if (image->elf && elf_kind(image->elf) == ELF_K_ELF)
-		return 0;
-	if (pread(image->fd, magic, SELFMAG, 0) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0)
+	image->elf = elf_begin(image->fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	if (elf_kind(image->elf) != ELF_K_ELF)
 		return fail(error, -ENOEXEC, "%s: truncated or damaged ELF header", image->path);
-	return fail(error, -ENOEXEC, "%s: not an ELF file", image->path);
+	return 0;
 }
 
 static bool is_truncated(Elf *elf, const GElf_Ehdr *header)
@@ -59,8 +55,6 @@ static int read_header(struct image *image, struct dws_error *error)
 	if (!gelf_getehdr(image->elf, &header) || is_truncated(image->elf, &header))
 		return fail(error, -ENOEXEC,
 			    "%s: truncated or damaged: its sections lie past its end", image->path);
-	if (inflates_too_far(image->elf))
-		return fail(error, -EFBIG, "%s: " INFLATES_TOO_FAR, image->path);
 	if (header.e_type != ET_EXEC && header.e_type != ET_DYN && header.e_type != ET_REL)
 		return fail(error, -ENOEXEC, "%s: not a program, library or object file",
 			    image->path);

@@ -7,56 +7,7 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
-#include "util/bytes.h"
-
 #define METHOD_ZSTD 2 /* ELFCOMPRESS_ZSTD, which an older elf.h lacks */
-
-/* Real debug info shrinks to between a half and a tenth. */
-#define MAX_RATIO 64
-#define ALWAYS_ALLOWED (UINT64_C(256) << 20)
-
-static uint64_t claimed_size(Elf_Scn *scn)
-{
-	GElf_Chdr header;
-
-	return gelf_getchdr(scn, &header) ? header.ch_size : 0;
-}
-
-/* The old way: "ZLIB" and the size, in a section whose name starts with a z. */
-static uint64_t claimed_gnu_size(Elf *elf, Elf_Scn *scn)
-{
-	const Elf_Data *raw;
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(elf, &names);
-	if (!gelf_getshdr(scn, &header) ||
-	    strncmp(elf_strptr(elf, names, header.sh_name) ?: "", ".z", 2) != 0)
-		return 0;
-	raw = elf_rawdata(scn, NULL);
-	return raw && raw->d_buf && raw->d_size >= 12 && memcmp(raw->d_buf, "ZLIB", 4) == 0 ?
-		       bytes_load((const uint8_t *)raw->d_buf + 4, 8, true) :
-		       0;
-}
-
-static bool claims_fit(Elf *elf, bool gnu, uint64_t *room)
-{
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
-		if (__builtin_sub_overflow(
-			    *room, gnu ? claimed_gnu_size(elf, scn) : claimed_size(scn), room))
-			return false;
-	return true;
-}
-
-bool inflates_too_far(Elf *elf)
-{
-	size_t size = 0;
-	uint64_t room;
-
-	elf_rawfile(elf, &size);
-	room = ALWAYS_ALLOWED + (uint64_t)size * MAX_RATIO;
-	return !claims_fit(elf, false, &room) || !claims_fit(elf, true, &room);
-}
 
 static bool is_unused(const char *name)
 {

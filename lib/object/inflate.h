@@ -23,13 +23,6 @@ struct packed_section {
 typedef VEC(struct packed_section) packed_vec;
 
 /*
- * Whether the compressed sections claim far more than the file's size can explain. Ask first:
- * libelf inflates even the sections' names when it is asked for one.
- */
-bool inflates_too_far(Elf *elf);
-#define INFLATES_TOO_FAR "would decompress to over 256 MiB plus 64 times its size"
-
-/*
  * A section that is damaged stays as it is, for libdw to judge. False when memory runs out.
  * The line tables read as zeros until inflate_lines(), and sections that we never read always do.
  */

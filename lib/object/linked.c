@@ -6,8 +6,8 @@
 #include "lib/object/linked.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -16,6 +16,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/object/expansion.h"
 
 struct search {
 	const char *from;  /* the file beside which libdw looks */
@@ -23,13 +24,26 @@ struct search {
 	struct dws_error *error;
 };
 
-static int check_contents(const struct search *search, const char *path, Elf *elf)
+static bool has_dwz_link(int fd)
 {
-	if (inflates_too_far(elf))
-		return fail(search->error, -EFBIG, "%s " INFLATES_TOO_FAR, path);
-	if (!search->may_have_dwz && elf_section_named(elf, ".gnu_debugaltlink"))
-		return fail(search->error, -ENOEXEC, "%s needs a dwz file itself", path);
-	return 0;
+	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	bool has = elf_section_named(elf, ".gnu_debugaltlink");
+
+	elf_end(elf);
+	return has;
+}
+
+/* What we cannot read as ELF may be bzip2 or a bzImage, which libdwfl would decompress. */
+static int check_contents(const struct search *search, const char *path)
+{
+	int fd = open_unpacked(path, search->error);
+	bool leads_on;
+
+	if (fd < 0)
+		return fd;
+	leads_on = !search->may_have_dwz && has_dwz_link(fd);
+	close(fd);
+	return leads_on ? fail(search->error, -ENOEXEC, "%s needs a dwz file itself", path) : 0;
 }
 
 /* A path that is too long here is too long for libdw. */
@@ -38,23 +52,14 @@ static printf_like(2, 3) int check_path(const struct search *search, const char 
 	char path[PATH_MAX + 1];
 	struct stat status;
 	va_list args;
-	int fd, result;
-	Elf *elf;
 
 	va_start(args, format);
 	vsnprintf(path, sizeof(path), format, args);
 	va_end(args);
-	if (stat(path, &status) || S_ISDIR(status.st_mode))
+	if (stat(path, &status) || S_ISDIR(status.st_mode) ||
+	    faccessat(AT_FDCWD, path, R_OK, AT_EACCESS))
 		return 0;
-	fd = open_regular_file(path, NULL);
-	if (fd < 0)
-		return fd == -ENOEXEC ? fail(search->error, fd, "%s is not a regular file", path) :
-					0;
-	elf = dwelf_elf_begin(fd);
-	result = check_contents(search, path, elf);
-	elf_end(elf);
-	close(fd);
-	return result;
+	return check_contents(search, path);
 }
 
 static int check_in_folder_of(const struct search *search, const char *file, const char *folder,

@@ -5,7 +5,7 @@
 
 #include "lib/api.h"
 #include "lib/maps/file.h"
-#include "lib/object/inflate.h"
+#include "lib/object/expansion.h"
 #include "lib/profile/binaries.h"
 
 /* perf keeps only the start of a longer id. */
@@ -105,12 +105,11 @@ static int read_facts(Elf *elf, struct elf_facts *facts)
 int elf_facts_of_file(const char *path, bool may_be_packed, struct elf_facts *facts,
 		      struct dws_error *error)
 {
-	int fd = open_regular_file(path, error), result;
+	int fd = (may_be_packed ? open_unpacked : open_regular_file)(path, error), result;
 
 	if (fd < 0)
 		return fd;
-	result = read_facts(
-		may_be_packed ? dwelf_elf_begin(fd) : elf_begin(fd, ELF_C_READ_MMAP, NULL), facts);
+	result = read_facts(elf_begin(fd, ELF_C_READ_MMAP, NULL), facts);
 	close(fd);
 	if (!result)
 		return 0;

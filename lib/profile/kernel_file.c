@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Reads the symbols of vmlinux and of modules, and lays a module out as the kernel does. */
 #include <errno.h>
+#include <unistd.h>
 
+#include "lib/object/expansion.h"
 #include "lib/object/inlined.h"
 #include "lib/profile/kernel.h"
 
@@ -47,11 +49,17 @@ static int read_file(struct kernel_file *file, const struct binary *binary, stru
 	GElf_Addr bias = 0;
 	Elf *elf;
 	bool done;
+	int fd;
 
 	file->dwfl = dwfl_begin(&callbacks);
 	if (!file->dwfl)
 		return -ENOMEM;
-	module = dwfl_report_offline(file->dwfl, "", binary->path, -1);
+	fd = open_unpacked(binary->path, NULL);
+	if (fd < 0)
+		return fd == -ENOMEM ? fd : 0;
+	module = dwfl_report_offline(file->dwfl, "", binary->path, fd);
+	if (!module)
+		close(fd);
 	dwfl_report_end(file->dwfl, NULL, NULL);
 	elf = module ? dwfl_module_getelf(module, &bias) : NULL;
 	if (!elf)

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * The limit on what a file may decompress to. elfutils has none, so ask first: libelf inflates even
+ * the sections' names when it is asked for one.
+ */
+#ifndef LIB_OBJECT_EXPANSION_H
+#define LIB_OBJECT_EXPANSION_H
+
+#include <dwarfscope/error.h>
+#include <gelf.h>
+#include <stdbool.h>
+
+#define INFLATES_TOO_FAR "would decompress to over 256 MiB plus 64 times its size"
+
+/* Whether the compressed sections hold far more than the file's size can explain. */
+bool inflates_too_far(Elf *elf);
+
+/*
+ * A descriptor of the ELF file at @path or, if that is compressed as a whole, of a plain copy in
+ * memory. Fails with the errors of open_regular_file(), -ENOEXEC, -EFBIG or -ENOMEM.
+ */
+int open_unpacked(const char *path, struct dws_error *error);
+
+#endif
