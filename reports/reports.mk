@@ -8,7 +8,7 @@ INCLUDES.dashboard := gate
 INCLUDES.floors := gate
 
 REPORT_LIBRARIES := gio-2.0 json-c
-REPORT_OBJS := $(call objects,$(sort $(wildcard reports/*.c reports/dashboard/*.c)))
+REPORT_OBJS := $(call objects,$(sort $(wildcard reports/*.c reports/*/*.c)))
 REPORT := $(O)/bin/dwsreport
 HOST_TOOLS += $(REPORT)
 

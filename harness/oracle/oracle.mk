@@ -23,7 +23,8 @@ JUDGE_OBJS := $(call objects,$(filter-out %/plugin.c %/askperf.c $(SCORE_SRCS), 
 JUDGE_LIBS = -ldw -lelf -lzstd $(shell pkg-config --libs glib-2.0 json-c)
 
 $(O)/obj/harness/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags gio-2.0 json-c)
-$(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS) reports/edited.c reports/support.c)
+$(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS) reports/edited.c \
+		$(wildcard reports/support/*.c))
 	$(call link,$(JUDGE_LIBS) $(shell pkg-config --libs gio-2.0))
 
 # It links no GLib: QEMU brings its own.

@@ -6,8 +6,8 @@ ifndef COLLECTION
 OUTCOMES := $(O)/bin/perf-outcomes
 OUTCOMES_OBJS := $(call objects,$(wildcard harness/subject/outcomes/*.c))
 $(OUTCOMES_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags $(REPORT_LIBRARIES))
-$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/support.c \
-		reports/edited.c harness/guest/testlist.c)
+$(OUTCOMES): $(OUTCOMES_OBJS) $(call objects,reports/comparison.c reports/edited.c \
+		$(wildcard reports/support/*.c) harness/guest/testlist.c)
 	$(call link,$(shell pkg-config --libs $(REPORT_LIBRARIES)))
 $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES))
 ready-tools: $(OUTCOMES)
