@@ -15,7 +15,7 @@
 /* A few bytes of zstd hold far more, which only slows the search. */
 #define MAX_SAMPLES 1024
 
-static char root[] = "/tmp/fuzz-symfs-XXXXXX";
+static char root[] = "/tmp/fuzz-symfs-XXXXXX", program[sizeof(root) + 2];
 
 /*
  * The library asks this before it touches a recorded path. A build id lets it look outside the
@@ -32,6 +32,7 @@ int access(const char *name, int type)
 
 static void remove_root(void)
 {
+	unlink(program);
 	rmdir(root);
 }
 
@@ -39,6 +40,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
 	(void)argc, (void)argv;
 	if (unsetenv("DEBUGINFOD_URLS") || !mkdtemp(root) || atexit(remove_root))
+		abort();
+	snprintf(program, sizeof(program), "%s/a", root);
+	if (symlink(PROGRAM, program) || access(program, R_OK))
 		abort();
 	return 0;
 }
@@ -75,7 +79,7 @@ static void read_text(const char *text)
 static int read_site(const struct dws_site *site, void *context)
 {
 	(void)context;
-	assert(!site->path);
+	assert(!site->path || strncmp(site->path, root, strlen(root)) == 0);
 	read_text(site->object);
 	read_text(site->symbol);
 	return 0;
@@ -110,36 +114,76 @@ static uint64_t read_stacks(struct dws_recording *recording)
 	return count;
 }
 
-/* Whatever the keys, the rows add up to all samples. */
-static uint64_t samples_in_table(struct dws_report *report, uint32_t keys)
+static uint64_t samples_in(const struct dws_report *report, const struct dws_sums *sums)
 {
-	const struct dws_report_query query = { sizeof(query), keys, DWS_ALL_EVENTS, NULL, report };
-	const struct dws_rows *rows;
 	uint64_t count = 0;
 
-	if (dws_report_table(report, &query, &rows))
-		abort();
-	for (size_t i = 0; i < rows->count; i++)
-		for (size_t event = 0; dws_report_event(report, event); event++)
-			count += dws_sums_at(rows->at[i]->counts, event)->samples;
+	for (size_t event = 0; dws_report_event(report, event); event++)
+		count += dws_sums_at(sums, event)->samples;
 	return count;
 }
 
+static const struct dws_rows *table_of(struct dws_report *report, uint32_t keys)
+{
+	const struct dws_report_query query = { sizeof(query), keys, DWS_ALL_EVENTS, NULL, report };
+	const struct dws_rows *rows;
+
+	if (dws_report_table(report, &query, &rows))
+		abort();
+	return rows;
+}
+
+static uint64_t samples_in_table(struct dws_report *report, uint32_t keys)
+{
+	const struct dws_rows *rows = table_of(report, keys);
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < rows->count; i++)
+		count += samples_in(report, rows->at[i]->counts);
+	return count;
+}
+
+/* A layout has its type's samples, and those where it is embedded. */
+static void read_layout(struct dws_report *report, const struct dws_row *row)
+{
+	const struct dws_layout *layout;
+
+	if (dws_report_layout(report, row->type_id, report, &layout))
+		abort();
+	assert(samples_in(report, layout->counts) >= samples_in(report, row->counts));
+	for (size_t i = 0; i < layout->field_count; i++)
+		read_text(layout->fields[i]->path);
+}
+
+static void read_types(struct dws_report *report)
+{
+	const struct dws_rows *types = table_of(report, DWS_KEY_TYPE);
+	const struct dws_annotation *annotation;
+	const struct dws_sharing *sharing;
+
+	for (size_t i = 0; i < types->count; i++)
+		read_layout(report, types->at[i]);
+	for (size_t n = 0; (sharing = dws_report_sharing(report, n)); n++)
+		read_text(sharing->member);
+	if (!dws_report_annotate(report, "next_count", 0, &annotation, NULL))
+		assert(annotation->accesses->count == 2);
+}
+
+/* Whatever the keys, the rows add up to all samples. */
 static void read_report(struct dws_recording *recording, uint64_t samples)
 {
 	const struct dws_report_options options = { sizeof(options), .threads = true, .jobs = 1 };
-	const uint32_t untyped_keys = (DWS_KEY_REASON - 1) & ~DWS_KEYS_OF_TYPES;
-	const struct dws_annotation *annotation;
+	const uint32_t keys = DWS_KEY_REASON - 1;
 	struct dws_report *report;
 	int result = dws_report_new(recording, &options, &report, NULL);
 
 	assert(!result || result == -ENOTSUP || result == -E2BIG);
 	if (result)
 		return;
-	if (samples_in_table(report, untyped_keys) != samples ||
-	    samples_in_table(report, DWS_KEY_REASON) != samples ||
-	    !dws_report_annotate(report, "main", 0, &annotation, NULL))
-		abort();
+	assert(samples_in_table(report, keys & ~DWS_KEYS_OF_TYPES) == samples);
+	assert(samples_in_table(report, keys) + samples_in_table(report, DWS_KEY_REASON) ==
+	       samples);
+	read_types(report);
 	dws_report_free(report);
 }
 

@@ -17,6 +17,7 @@
 #define RECORD_TIME_CONV 79
 #define CONTEXT_DEFERRED ((uint64_t)-640)
 #define COOKIE 77
+#define CODE 0x1800 /* of /a, where a function starts every 16 bytes */
 #define FIELDS                                                                               \
 	(WRITER_BASIC_FIELDS | PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_CPU | PERF_SAMPLE_ADDR | \
 	 PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_WEIGHT |                \
@@ -61,6 +62,12 @@ static void add_samples(struct writer *writer)
 	sample.event = 1, sample.misc = USER, sample.ip = 0x2000, sample.address += 8;
 	sample.callchain = WORDS(PERF_CONTEXT_USER, 0x2000, 0x1008, 0x3004);
 	writer_sample(writer, &sample);
+	for (uint64_t i = 0; i < 4; i++) {
+		writer->cpu ^= 1;
+		sample.ip = CODE + 16 * i, sample.address += 4;
+		sample.misc ^= PERF_RECORD_MISC_EXACT_IP;
+		writer_sample(writer, &sample);
+	}
 	writer_record(writer, PERF_RECORD_LOST, 0, WORDS(WRITER_ID(0), 2));
 }
 
