@@ -180,7 +180,8 @@ START_TEST(mini_debug_info_counts_with_its_sections)
 {
 	struct copy small cleanup_copy = claiming(ALWAYS_ALLOWED / 4);
 	struct copy large cleanup_copy = claiming(ALWAYS_ALLOWED);
-	struct copy zeros cleanup_copy = { .bytes = calloc(1, 4 << 20), .size = 4 << 20 };
+	struct copy zeros cleanup_copy = { .bytes = calloc(128, large.size),
+					   .size = 128 * large.size };
 	struct copy fitting cleanup_copy = claiming(ALWAYS_ALLOWED / 2);
 	struct copy nested cleanup_copy = claiming(ALWAYS_ALLOWED / 2);
 
