@@ -88,17 +88,27 @@ static void assert_is_text(const char *output)
 		ck_assert_msg(!strstr(output, raw[i]), "raw bytes %zu in: %s", i, output);
 }
 
+static void assert_is_json(const char *line, int flags)
+{
+	struct json_tokener *tokener = json_tokener_new();
+	struct json_object *row;
+
+	json_tokener_set_flags(tokener, flags);
+	row = json_tokener_parse_ex(tokener, line, (int)strlen(line));
+	ck_assert_msg(row, "no JSON: %.2000s", line);
+	json_object_put(row);
+	json_tokener_free(tokener);
+}
+
+/* Where char is signed, json-c 0.18's strict mode takes all but ASCII for control characters. */
 static void assert_is_json_lines(char *output)
 {
 	for (char *line; (line = strsep(&output, "\n")) && output;) {
-		struct json_tokener *tokener = json_tokener_new();
-		struct json_object *row;
-
-		json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
-		row = json_tokener_parse_ex(tokener, line, (int)strlen(line));
-		ck_assert_msg(row, "no JSON: %s", line);
-		json_object_put(row);
-		json_tokener_free(tokener);
+		assert_is_json(line, JSON_TOKENER_VALIDATE_UTF8);
+		for (char *at = line; *at; at++)
+			if ((unsigned char)*at >= 0x80)
+				*at = '?';
+		assert_is_json(line, JSON_TOKENER_STRICT);
 	}
 }
 
