@@ -4,7 +4,7 @@
 
 PACKAGES.guest += dwz $(CLANG:clang%=llvm%)
 PACKAGES.unit += dwz $(CLANG:clang%=llvm%)
-UNIT_HOST_ONLY += object_faults types_command
+UNIT_HOST_ONLY += object_faults types_command support/json_lines
 
 ifdef COLLECTION
 

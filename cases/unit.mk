@@ -7,7 +7,8 @@ UNIT := $(COLLECTION)/bin/unit
 UNIT_TOPICS := $(filter-out $(if $(GUEST),$(UNIT_HOST_ONLY)), \
 	$(sort $(basename $(notdir $(wildcard cases/unit/*.c)))))
 UNIT_LIBS += -Wl,--wrap=_mark_point
-UNIT_SRCS := $(UNIT_TOPICS:%=cases/unit/%.c) $(sort $(wildcard cases/unit/support/*.c))
+UNIT_SRCS := $(UNIT_TOPICS:%=cases/unit/%.c) $(sort $(filter-out \
+	$(if $(GUEST),$(UNIT_HOST_ONLY:%=cases/unit/%.c)),$(wildcard cases/unit/support/*.c)))
 
 $(O)/obj/unit-sources: FORCE
 	$(call remember,$(UNIT_SRCS) $(UNIT_LIBS))

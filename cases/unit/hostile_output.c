@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Each subcommand and format keeps a hostile name as text, and fails if its output is lost. */
-#include <json-c/json.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cases/unit/support/command.h"
+#include "cases/unit/support/json_lines.h"
 #include "cases/unit/support/recorded.h"
 
 #define PLACEHOLDER "THE_PLACE_OF_A_HOSTILE_NAME_"
@@ -88,30 +88,6 @@ static void assert_is_text(const char *output)
 		ck_assert_msg(!strstr(output, raw[i]), "raw bytes %zu in: %s", i, output);
 }
 
-static void assert_is_json(const char *line, int flags)
-{
-	struct json_tokener *tokener = json_tokener_new();
-	struct json_object *row;
-
-	json_tokener_set_flags(tokener, flags);
-	row = json_tokener_parse_ex(tokener, line, (int)strlen(line));
-	ck_assert_msg(row, "no JSON: %.2000s", line);
-	json_object_put(row);
-	json_tokener_free(tokener);
-}
-
-/* Where char is signed, json-c 0.18's strict mode takes all but ASCII for control characters. */
-static void assert_is_json_lines(char *output)
-{
-	for (char *line; (line = strsep(&output, "\n")) && output;) {
-		assert_is_json(line, JSON_TOKENER_VALIDATE_UTF8);
-		for (char *at = line; *at; at++)
-			if ((unsigned char)*at >= 0x80)
-				*at = '?';
-		assert_is_json(line, JSON_TOKENER_STRICT);
-	}
-}
-
 static const struct {
 	int status;
 	const char *arguments;
@@ -152,7 +128,7 @@ START_TEST(names_stay_text)
 	if (strstr(arguments, "html"))
 		ck_assert(!strstr(output, "<x") && !strstr(output, "\"'$A"));
 	if (strstr(arguments, "json"))
-		assert_is_json_lines(output);
+		json_object_put(parse_lines(strdup(output)));
 }
 END_TEST
 
