@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* `dwarfscope report` and `dwarfscope annotate` as their users run them. */
-#include <json-c/json.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "cases/unit/support/command.h"
+#include "cases/unit/support/json_lines.h"
 #include "cases/unit/support/scene.h"
 #include "cases/unit/unit.h"
 
@@ -216,17 +216,17 @@ static const struct {
 
 START_TEST(json_adds_up)
 {
-	cleanup_free char *output =
-		run_dwarfscope(0, "%s --format json 2>/dev/null", documents[_i].arguments);
-	json_object *lines = json_object_new_array(), *value;
+	json_object *lines = parse_lines(
+		run_dwarfscope(0, "%s --format json 2>/dev/null", documents[_i].arguments));
+	json_object *value;
 	int64_t samples = 0;
 
-	for (char *rest = output, *line; (line = strsep(&rest, "\n")) && *line;) {
-		json_object *row = json_tokener_parse(line);
+	for (size_t i = 0; i < json_object_array_length(lines); i++) {
+		json_object *row = json_object_array_get_idx(lines, i);
 
-		ck_assert_msg(json_object_object_get(row, "kind"), "not a row: %.300s", line);
+		ck_assert_msg(json_object_object_get(row, "kind"), "not a row: %.300s",
+			      json_object_to_json_string(row));
 		samples += json_object_get_int64(json_object_object_get(row, "samples"));
-		json_object_array_add(lines, row);
 	}
 	ck_assert_int_eq(samples, documents[_i].samples);
 	ck_assert_int_eq(json_pointer_get(lines, documents[_i].pointer, &value), 0);
