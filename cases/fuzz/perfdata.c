@@ -167,6 +167,8 @@ static void read_types(struct dws_report *report)
 		read_text(sharing->member);
 	if (!dws_report_annotate(report, "next_count", 0, &annotation, NULL))
 		assert(annotation->accesses->count == 2);
+	if (!dws_report_annotate(report, "absent", 0, &annotation, NULL))
+		abort();
 }
 
 /* Whatever the keys, the rows add up to all samples. */
