@@ -3,7 +3,6 @@
 #include "lib/maps/maps.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "lib/api.h"
 #include "lib/object/inlined.h"
@@ -21,13 +20,7 @@ int dws_maps_copy(const struct dws_maps *maps, struct dws_maps **copy)
 {
 	if (dws_maps_new(maps->files, copy))
 		return -ENOMEM;
-	if (!vec_reserve(&(*copy)->windows, maps->windows.count)) {
-		dws_maps_free(*copy);
-		*copy = NULL;
-		return -ENOMEM;
-	}
-	vec_for_each(window, &maps->windows)
-		(*copy)->windows.at[(*copy)->windows.count++] = *window;
+	(*copy)->windows = tree_copy(&maps->windows);
 	return 0;
 }
 
@@ -35,34 +28,30 @@ void dws_maps_free(struct dws_maps *maps)
 {
 	if (!maps)
 		return;
-	vec_free(&maps->windows);
+	tree_free(&maps->windows);
 	free(maps);
 }
 
-/* Puts @added in place of all that it overlaps. There is room for two more windows. */
-static void overlay(struct dws_maps *maps, struct window added)
+/* Puts @added in place of all that it overlaps. False when memory runs out. */
+static bool overlay(struct dws_maps *maps, struct window added)
 {
-	size_t from = added.first ? vec_count_up_to(&maps->windows, last, added.first - 1) : 0;
-	size_t to = vec_count_up_to(&maps->windows, first, added.last);
-	struct window *windows = maps->windows.at, pieces[3];
+	const struct window *head = maps_window(maps, added.first);
+	const struct window *tail = maps_window(maps, added.last);
+	struct window pieces[3];
 	size_t count = 0;
 
-	if (from < to && windows[from].first < added.first) {
-		pieces[count] = windows[from];
+	if (head && head->first < added.first) {
+		pieces[count] = *head;
 		pieces[count++].last = added.first - 1;
 	}
 	pieces[count++] = added;
-	if (from < to && windows[to - 1].last > added.last) {
-		struct window tail = windows[to - 1];
-
-		tail.offset += added.last + 1 - tail.first;
-		tail.first = added.last + 1;
-		pieces[count++] = tail;
+	if (tail && tail->last > added.last) {
+		pieces[count] = *tail;
+		pieces[count].first = added.last + 1;
+		pieces[count++].offset = window_offset(tail, added.last + 1);
 	}
-	memmove(windows + from + count, windows + to,
-		(maps->windows.count - to) * sizeof(*windows));
-	memcpy(windows + from, pieces, count * sizeof(*windows));
-	maps->windows.count += count - (to - from);
+	return tree_replace(&maps->windows, pieces->first, added.last, pieces, count,
+			    sizeof(*pieces));
 }
 
 int dws_maps_add(struct dws_maps *maps, const struct dws_mapping *mapping, struct dws_error *error)
@@ -82,18 +71,16 @@ int dws_maps_add(struct dws_maps *maps, const struct dws_mapping *mapping, struc
 			    "%s: cannot be mapped at %#" PRIx64 " for %#" PRIx64 " bytes",
 			    ours.path ? ours.path : "//anon", ours.start, ours.length);
 	window.file = files_get(maps->files, &ours);
-	if (!window.file || !vec_reserve(&maps->windows, maps->windows.count + 2))
+	if (!window.file || !overlay(maps, window))
 		return fail(error, -ENOMEM, "out of memory");
-	overlay(maps, window);
 	return 0;
 }
 
 const struct window *maps_window(const struct dws_maps *maps, uint64_t address)
 {
-	size_t count = vec_count_up_to(&maps->windows, first, address);
+	const struct window *window = tree_floor(&maps->windows, address);
 
-	return count && address <= maps->windows.at[count - 1].last ? &maps->windows.at[count - 1] :
-								      NULL;
+	return window && address <= window->last ? window : NULL;
 }
 
 /* Fails with -ENOENT (@place->file is NULL), -ENOEXEC (only @place->file is set) or -ENOMEM. */

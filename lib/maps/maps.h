@@ -4,6 +4,7 @@
 #define LIB_MAPS_MAPS_H
 
 #include "lib/maps/file.h"
+#include "util/tree.h"
 
 /* A range of addresses that shows a part of a file. */
 struct window {
@@ -16,7 +17,8 @@ struct window {
 
 struct dws_maps {
 	struct dws_files *files;
-	VEC(struct window) windows;
+	struct tree windows;
+	const struct mapped_file *byte_order_of; /* lib/unwind's: a usable file, or NULL */
 };
 
 /* Where a run-time address lies. */

@@ -51,7 +51,7 @@ static void free_process(void *entry)
 	struct process *process = entry;
 
 	dws_maps_free(process->maps);
-	vec_free(&process->loads);
+	tree_free(&process->loads);
 	free(process);
 }
 
@@ -103,8 +103,8 @@ struct thread *tasks_thread(struct tasks *tasks, int32_t pid, int32_t tid)
 static void count_mappings(struct tasks *tasks, struct process *process)
 {
 	tasks->kept -= process->kept;
-	process->kept = process->maps->windows.capacity * sizeof(struct window) +
-			process->loads.capacity * sizeof(struct load);
+	process->kept = tree_bytes(&process->maps->windows, sizeof(struct window)) +
+			tree_bytes(&process->loads, sizeof(struct load));
 	tasks->kept += process->kept;
 }
 
@@ -112,7 +112,7 @@ static void set_maps(struct process *process, struct dws_maps *maps)
 {
 	dws_maps_free(process->maps);
 	process->maps = maps;
-	vec_free(&process->loads);
+	tree_free(&process->loads);
 	process->arch = NULL;
 }
 
@@ -135,9 +135,7 @@ static int copy_process(struct tasks *tasks, struct process *child, const struct
 		return -ENOMEM;
 	set_maps(child, maps);
 	child->arch = parent->arch;
-	vec_for_each(load, &parent->loads)
-		if (!vec_push(&child->loads, *load))
-			return -ENOMEM;
+	child->loads = tree_copy(&parent->loads);
 	count_mappings(tasks, child);
 	return 0;
 }
@@ -199,33 +197,19 @@ static int add_mapping(struct process *process, const struct load *load, bool is
 	return dws_maps_add(process->maps, &mapping, NULL) == -ENOMEM ? -ENOMEM : 0;
 }
 
-static int add_load(struct process *process, const struct load *load)
-{
-	size_t at = vec_count_up_to(&process->loads, start, load->start);
-
-	if (at && process->loads.at[at - 1].start == load->start) {
-		process->loads.at[at - 1] = *load;
-		return 0;
-	}
-	if (!vec_reserve(&process->loads, process->loads.count + 1))
-		return -ENOMEM;
-	memmove(process->loads.at + at + 1, process->loads.at + at,
-		(process->loads.count++ - at) * sizeof(*load));
-	process->loads.at[at] = *load;
-	return 0;
-}
-
 int tasks_map(struct tasks *tasks, struct process *process, struct load load, bool is_code)
 {
 	if (is_code)
 		search_program(tasks->binaries, load.binary);
 	if (add_mapping(process, &load, is_code))
 		return -ENOMEM;
+	if (is_code && !load.binary->anonymous) {
+		if (!tree_replace(&process->loads, load.start, load.start, &load, 1, sizeof(load)))
+			return -ENOMEM;
+		process->arch = process->arch ?: load.binary->facts.arch;
+	}
 	count_mappings(tasks, process);
-	if (!is_code || load.binary->anonymous)
-		return 0;
-	process->arch = process->arch ?: load.binary->facts.arch;
-	return add_load(process, &load);
+	return 0;
 }
 
 /* Nothing records munmap, but another mapping may have taken its place. */
@@ -252,7 +236,7 @@ static void remap_process(const void *node, VISIT visit, void *context)
 
 	if (visit != postorder && visit != leaf)
 		return;
-	vec_for_each(load, &process->loads)
+	tree_for_each(struct load, load, &process->loads)
 		if (load->binary == remap->binary && is_still_mapped(remap->tasks, process, load))
 			remap->result = remap->result ?: add_mapping(process, load, true);
 }
@@ -287,12 +271,15 @@ static bool address_in(const struct load *load, uint64_t address, uint64_t *elf_
 struct binary *process_binary_at(struct tasks *tasks, struct process *process, uint64_t address,
 				 uint64_t *elf_address)
 {
-	size_t after = vec_count_up_to(&process->loads, start, address);
+	const struct load *below = tree_floor(&process->loads, address);
+	const struct load *around[] = { below, below ? tree_next(&process->loads, below) :
+						       tree_ceiling(&process->loads, address) };
 
-	for (size_t i = after ? after - 1 : 0; i <= after && i < process->loads.count; i++) {
-		const struct load *load = &process->loads.at[i];
+	for (size_t i = 0; i < ARRAY_SIZE(around); i++) {
+		const struct load *load = around[i];
 
-		if (address_in(load, address, elf_address) && is_still_mapped(tasks, process, load))
+		if (load && address_in(load, address, elf_address) &&
+		    is_still_mapped(tasks, process, load))
 			return load->binary;
 	}
 	return NULL;

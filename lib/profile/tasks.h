@@ -6,6 +6,7 @@
 #include <dwarfscope/maps.h>
 
 #include "lib/profile/binaries.h"
+#include "util/tree.h"
 
 /* A thread is still sampled after its exit record, so the last ones to exit are kept. */
 #define RECENT_EXITS 1024
@@ -21,7 +22,7 @@ struct process {
 	size_t threads;
 	size_t kept; /* its part of that of all tasks */
 	struct dws_maps *maps;
-	VEC(struct load) loads;	 /* by start */
+	struct tree loads;
 	const struct arch *arch; /* of its binaries, once one was found */
 };
 
@@ -39,7 +40,7 @@ struct tasks {
 	struct thread *last;
 	int32_t exited[RECENT_EXITS];
 	uint64_t exits;
-	size_t kept; /* about how many bytes they take: a short fork record can copy much */
+	size_t kept; /* about how many bytes they take, once no process shares any */
 };
 
 /* All that can fail here fails with -ENOMEM, or gives NULL for that. */

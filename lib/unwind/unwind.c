@@ -146,23 +146,35 @@ static bool lost_frame_pointer(const struct walk *walk, const struct rule *rule)
 	       regset_has(walk->sampled, rule->cfa_reg);
 }
 
+static bool is_of_this_task(const struct walk *walk, const struct mapped_file *file)
+{
+	return file && file->state == FILE_USABLE && file->arch->regs == walk->abi->arch->regs;
+}
+
+/* Prefers a file that was read already. */
+static const struct mapped_file *any_file_of_this_task(struct walk *walk)
+{
+	for (int may_read = 0; may_read < 2; may_read++) {
+		tree_for_each(struct window, window, &walk->maps->windows) {
+			if (may_read && !window->flags)
+				walk->out_of_memory |=
+					file_read(window->file, walk->maps->files) == -ENOMEM;
+			if (is_of_this_task(walk, window->file))
+				return window->file;
+		}
+	}
+	return NULL;
+}
+
 /* Code that no file holds does not tell its byte order, but the files beside it do. */
 static void learn_byte_order(struct walk *walk)
 {
-	for (int may_read = 0; may_read < 2; may_read++) {
-		vec_for_each(window, &walk->maps->windows) {
-			struct mapped_file *file = window->file;
+	struct dws_maps *maps = walk->maps;
 
-			if (may_read && !window->flags)
-				walk->out_of_memory |=
-					file_read(file, walk->maps->files) == -ENOMEM;
-			if (file->state == FILE_USABLE &&
-			    file->arch->regs == walk->abi->arch->regs) {
-				walk->stack.big_endian = file->big_endian;
-				return;
-			}
-		}
-	}
+	if (!is_of_this_task(walk, maps->byte_order_of))
+		maps->byte_order_of = any_file_of_this_task(walk);
+	if (maps->byte_order_of)
+		walk->stack.big_endian = maps->byte_order_of->big_endian;
 }
 
 static bool find_caller(struct walk *walk, struct site *site)

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * AVL trees whose nodes never change: an edit builds new paths beside the old ones. Each function
+ * that makes a subtree returns a reference to it, and takes over those that it is given to join.
+ * The code is the same for both sides, so it takes one as an argument.
+ */
+#include "util/tree.h"
+
+#include <string.h>
+
+enum side {
+	LOWER,
+	HIGHER
+};
+
+struct tree_node {
+	struct tree_node *child[2];
+	size_t references, count;
+	unsigned int height;
+	uint64_t item[];
+};
+
+/* After a failure, the edit goes on with empty subtrees, and its result is dropped. */
+struct edit {
+	size_t item_size;
+	bool failed;
+};
+
+static unsigned int height(const struct tree_node *node)
+{
+	return node ? node->height : 0;
+}
+
+static size_t items_in(const struct tree_node *node)
+{
+	return node ? node->count : 0;
+}
+
+static struct tree_node *hold(struct tree_node *node)
+{
+	if (node)
+		node->references++;
+	return node;
+}
+
+static void drop(struct tree_node *node)
+{
+	if (!node || --node->references)
+		return;
+	drop(node->child[LOWER]);
+	drop(node->child[HIGHER]);
+	free(node);
+}
+
+/* A node with @near on its @side, and @far on the other. */
+static struct tree_node *make(struct edit *edit, enum side side, struct tree_node *near,
+			      const void *item, struct tree_node *far)
+{
+	struct tree_node *node = malloc(sizeof(*node) + edit->item_size);
+
+	if (!node) {
+		edit->failed = true;
+		drop(near);
+		drop(far);
+		return NULL;
+	}
+	node->child[side] = near;
+	node->child[!side] = far;
+	node->references = 1;
+	node->count = items_in(near) + 1 + items_in(far);
+	node->height = max(height(near), height(far)) + 1;
+	memcpy(node->item, item, edit->item_size);
+	return node;
+}
+
+/* The same, where @far may be higher by two. */
+static struct tree_node *balance(struct edit *edit, enum side side, struct tree_node *near,
+				 const void *item, struct tree_node *far)
+{
+	struct tree_node *inner, *outer, *top;
+
+	if (!far || far->height <= height(near) + 1)
+		return make(edit, side, near, item, far);
+	inner = far->child[side];
+	outer = hold(far->child[!side]);
+	if (!inner || inner->height <= height(outer)) {
+		near = make(edit, side, near, item, hold(inner));
+		top = make(edit, side, near, far->item, outer);
+	} else {
+		near = make(edit, side, near, item, hold(inner->child[side]));
+		outer = make(edit, side, hold(inner->child[!side]), far->item, outer);
+		top = make(edit, side, near, inner->item, outer);
+	}
+	drop(far);
+	return top;
+}
+
+/* The same, for any heights. */
+static struct tree_node *join(struct edit *edit, enum side side, struct tree_node *near,
+			      const void *item, struct tree_node *far)
+{
+	struct tree_node *top;
+
+	if (height(far) > height(near) + 1)
+		return join(edit, !side, far, item, near);
+	if (!near || near->height <= height(far) + 1)
+		return make(edit, side, near, item, far);
+	far = join(edit, side, hold(near->child[!side]), item, far);
+	top = balance(edit, side, hold(near->child[side]), near->item, far);
+	drop(near);
+	return top;
+}
+
+/* The items below @node that are on that @side of @key. */
+static struct tree_node *beyond(struct edit *edit, const struct tree_node *node, enum side side,
+				uint64_t key)
+{
+	struct tree_node *rest;
+
+	while (node && (side == LOWER ? *node->item >= key : *node->item <= key))
+		node = node->child[side];
+	if (!node)
+		return NULL;
+	rest = beyond(edit, node->child[!side], side, key);
+	return join(edit, side, hold(node->child[side]), node->item, rest);
+}
+
+bool tree_replace(struct tree *tree, uint64_t low, uint64_t high, const void *items, size_t count,
+		  size_t size)
+{
+	struct edit edit = { .item_size = size };
+	struct tree_node *root = beyond(&edit, tree->root, LOWER, low);
+
+	for (const char *item = items; count--; item += size)
+		root = join(&edit, LOWER, root, item,
+			    count ? NULL : beyond(&edit, tree->root, HIGHER, high));
+	if (edit.failed) {
+		drop(root);
+		return false;
+	}
+	drop(tree->root);
+	tree->root = root;
+	return true;
+}
+
+const void *tree_floor(const struct tree *tree, uint64_t key)
+{
+	const uint64_t *found = NULL;
+
+	for (const struct tree_node *node = tree->root; node;
+	     node = node->child[*node->item <= key])
+		found = *node->item <= key ? node->item : found;
+	return found;
+}
+
+const void *tree_ceiling(const struct tree *tree, uint64_t key)
+{
+	const uint64_t *found = NULL;
+
+	for (const struct tree_node *node = tree->root; node; node = node->child[*node->item < key])
+		found = *node->item >= key ? node->item : found;
+	return found;
+}
+
+const void *tree_next(const struct tree *tree, const void *item)
+{
+	const uint64_t *key = item;
+
+	return *key == UINT64_MAX ? NULL : tree_ceiling(tree, *key + 1);
+}
+
+size_t tree_bytes(const struct tree *tree, size_t size)
+{
+	return items_in(tree->root) * (sizeof(struct tree_node) + size);
+}
+
+struct tree tree_copy(const struct tree *tree)
+{
+	return (struct tree){ hold(tree->root) };
+}
+
+void tree_free(struct tree *tree)
+{
+	drop(tree->root);
+	tree->root = NULL;
+}
