@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Each subcommand and format keeps a hostile name as text, and fails if its output is lost. */
+#include <stdio.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -148,6 +149,26 @@ START_TEST(a_page_quotes_only_files_that_end)
 }
 END_TEST
 
+static const struct {
+	const char *target;
+	bool quoted;
+} linked_sources[] = {
+	{ "id_rsa", false },  { "server.key", false },	  { "lib.c/token", false },
+	{ "main.CPP", true }, { "include/vector", true }, { "lib.rs", true },
+};
+
+START_TEST(a_page_quotes_only_source_files)
+{
+	const char *source = scratch(NAME ".c"), *target = scratch(linked_sources[_i].target);
+	cleanup_free char *page = NULL;
+
+	ck_assert(!rename(source, target) && !symlink(target, source));
+	page = run_dwarfscope(0, "report \"$DATA\" --format html 2>/dev/null");
+	assert_has(page, AS_HTML ".c:");
+	ck_assert_int_eq(strstr(page, "quoted") != NULL, linked_sources[_i].quoted);
+}
+END_TEST
+
 /* Its 87,381 anonymous unions are not all listed, and the members after them are. */
 START_TEST(a_layout_stops_growing)
 {
@@ -217,6 +238,7 @@ UNIT_SUITE(tcase)
 	tcase_add_checked_fixture(tcase, set_up, NULL);
 	tcase_add_loop_test(tcase, names_stay_text, 0, ARRAY_SIZE(runs));
 	tcase_add_loop_test(tcase, a_page_quotes_only_files_that_end, 0, 3);
+	tcase_add_loop_test(tcase, a_page_quotes_only_source_files, 0, ARRAY_SIZE(linked_sources));
 	tcase_add_test(tcase, a_layout_stops_growing);
 	tcase_add_test(tcase, a_command_to_copy_names_the_file);
 	tcase_add_loop_test(tcase, lost_output_is_a_failure, 0, ARRAY_SIZE(printing));
