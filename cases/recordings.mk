@@ -5,9 +5,10 @@ ifdef COLLECTION
 
 UNIT_HOST_ONLY += stacks_command
 
-RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt vmlinux tick-tock.ko plt.ko)
+RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt no-id vmlinux tick-tock.ko plt.ko)
 recorded.program := -fPIC -shared -Wl,--build-id=0x1111111111111111
 recorded.rebuilt := -fPIC -shared -Wl,--build-id=0x2222222222222222
+recorded.no-id := -fPIC -shared -Wl,--build-id=none
 recorded.vmlinux := -fno-pic -mcmodel=kernel -static -Wl,-e,_text,--image-base=0xffffffff81000000 \
 	-Wl,--build-id=0x33333333333333333333333333333333
 recorded.tick-tock.ko := -fno-pic -mcmodel=kernel -r -Wl,--build-id=0x4444444444444444
@@ -19,7 +20,17 @@ $(RECORDED): $(FIXTURES)/recorded/%: cases/unit/fixtures/recorded.c cases/record
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=x86_64-linux-gnu -O1 -g -fuse-ld=lld -nostdlib $(recorded.$*) -o $@ $<
 
-COLLECTION_FILES += $(RECORDED)
+# Stripped copies, each with its debug file as NAME.debug.
+RECORDED_STRIPPED := $(addprefix $(FIXTURES)/recorded/,linked unlinked linked-no-id unlinked-no-id)
+RECORDED_OBJCOPY := $(CLANG:clang%=llvm-objcopy%)
+$(filter-out %-no-id,$(RECORDED_STRIPPED)): $(FIXTURES)/recorded/program
+$(filter %-no-id,$(RECORDED_STRIPPED)): $(FIXTURES)/recorded/no-id
+$(RECORDED_STRIPPED):
+	$(call need,$(RECORDED_OBJCOPY),$(CLANG:clang%=llvm%))
+	$(Q)$(RECORDED_OBJCOPY) --only-keep-debug $< $@.debug
+	$(Q)$(RECORDED_OBJCOPY) --strip-all $(if $(filter linked%,$(@F)),--add-gnu-debuglink=$@.debug) $< $@
+
+COLLECTION_FILES += $(RECORDED) $(RECORDED_STRIPPED)
 
 else
 

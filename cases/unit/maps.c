@@ -296,6 +296,16 @@ START_TEST(follows_debuglink)
 }
 END_TEST
 
+START_TEST(follows_debuglink_into_the_debug_path)
+{
+	ck_assert_int_eq(mkdir(scratch("bin"), 0700), 0);
+	copy_to_scratch(STRIPPED ".debug", "stripped.debug");
+	load_file(maps, copy_to_scratch(STRIPPED, "bin/stripped"), BIAS);
+	ck_assert_str_eq(symbol_at(BIAS + symbol_value(STRIPPED ".whole", "hidden_function")),
+			 "hidden_function");
+}
+END_TEST
+
 START_TEST(ignores_debug_file_of_another_build)
 {
 	copy_to_scratch(FRAMES, "stripped.debug");
@@ -381,6 +391,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, refuses_damaged_file, 0, ARRAY_SIZE(damage));
 	tcase_add_test(tcase, images_of_one_name_stay_apart);
 	tcase_add_test(tcase, follows_debuglink);
+	tcase_add_test(tcase, follows_debuglink_into_the_debug_path);
 	tcase_add_test(tcase, ignores_debug_file_of_another_build);
 	tcase_add_loop_test(tcase, finds_debug_file_by_build_id, 0, 2);
 	tcase_add_test(tcase, survives_each_failed_allocation);

@@ -5,6 +5,7 @@
 
 #include "lib/api.h"
 #include "lib/maps/file.h"
+#include "lib/object/debug_search.h"
 
 int dws_files_new(const struct dws_files_options *options, struct dws_files **files)
 {
@@ -17,7 +18,7 @@ int dws_files_new(const struct dws_files_options *options, struct dws_files **fi
 	set = calloc(1, sizeof(*set));
 	if (!set)
 		return -ENOMEM;
-	set->debug_path = strdup(ours.debug_path ? ours.debug_path : "/usr/lib/debug");
+	set->debug_path = strdup(ours.debug_path ?: DEBUG_ROOT);
 	if (!set->debug_path) {
 		free(set);
 		return -ENOMEM;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Has libdwfl find an image's debug info, in the file, by build id or debuglink, or through
- * debuginfod, and refuses what libdw would read as empty without a word.
+ * Gives libdwfl an image's debug info, and refuses what libdw would read as empty without a word.
  */
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/object/debug_search.h"
 #include "lib/object/image.h"
 #include "lib/object/linked.h"
 
@@ -140,21 +140,56 @@ static bool move_fixed_sections(struct image *image)
 	return moved;
 }
 
-/* libdwfl asks for the dwz file in the same way, once it has the debug info. */
+/*
+ * libdwfl asks for the dwz file in the same way, once it has the debug info. Its own search finds
+ * that, a debug file that is compressed as a whole, and what debuginfod has.
+ */
 static int find_debug_file(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
 			   const char *path, const char *link, GElf_Word crc, char **found)
 {
 	struct image *image = *userdata;
+	const void *build_id;
+	char real[PATH_MAX];
 	Dwarf_Addr bias;
+	bool for_dwz;
+	int fd;
 
 	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
-	if ((bias == (Dwarf_Addr)-1 ? check_debug_file : check_dwz_file)(path ?: image->path, link,
-									 &image->refusal))
-		return -1;
+	for_dwz = bias != (Dwarf_Addr)-1;
 	/* It asks again for a file that it could not read, and would leak the first name. */
 	free(*found);
 	*found = NULL;
+	fd = for_dwz ? -1 : debug_search(image->elf, image->path, image->debug_path, real);
+	if (fd >= 0) {
+		*found = strdup(real);
+		if (!*found)
+			error_set(&image->refusal, -ENOMEM, "out of memory");
+		return fd;
+	}
+	/* It would take any file of a likely name, even one of another build. */
+	if (!link && dwelf_elf_gnu_build_id(image->elf, &build_id) <= 0)
+		return -1;
+	if ((for_dwz ? check_dwz_file : check_debug_file)(path ?: image->path, link,
+							  &image->refusal))
+		return -1;
 	return dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
+}
+
+/*
+ * The first two stand for the file's own folder and .debug in it. libdwfl takes any relative folder
+ * in that way, and looks for no build id in it.
+ */
+static char *folders_for_dwfl(struct arena *arena, const char *folders)
+{
+	char *rest = arena_format(arena, "%s", folders), *list = arena_format(arena, ":.debug");
+
+	for (const char *folder; list && (folder = strsep(&rest, ":"));) {
+		cleanup_free char *absolute = realpath(folder, NULL);
+
+		if (absolute)
+			list = arena_format(arena, "%s:%s", list, absolute);
+	}
+	return list;
 }
 
 /*
@@ -178,11 +213,14 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 	void **userdata;
 	bool moved;
 
+	image->dwfl_folders = folders_for_dwfl(&image->arena, image->debug_path);
+	if (image->arena.failed)
+		return fail(error, -ENOMEM, "%s: out of memory", image->path);
 	image->callbacks = (Dwfl_Callbacks){
 		.find_elf = dwfl_build_id_find_elf,
 		.find_debuginfo = find_debug_file,
 		.section_address = dwfl_offline_section_address,
-		.debuginfo_path = &image->debug_path,
+		.debuginfo_path = &image->dwfl_folders,
 	};
 	image->dwfl = dwfl_begin(&image->callbacks);
 	image->module = image->dwfl ? report_module(image) : NULL;

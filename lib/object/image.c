@@ -8,6 +8,7 @@
 
 #include "lib/api.h"
 #include "lib/object/code_map.h"
+#include "lib/object/debug_search.h"
 #include "lib/object/expansion.h"
 #include "util/bytes.h"
 
@@ -151,20 +152,6 @@ static void place_tls_block(struct image *image)
 	}
 }
 
-/* libdwfl takes a relative folder to be beside the file, and looks for no build id in it. */
-static char *absolute_folders(struct arena *arena, const char *folders)
-{
-	char *rest = arena_format(arena, "%s", folders), *list = NULL;
-
-	for (const char *folder; (folder = strsep(&rest, ":"));) {
-		cleanup_free char *absolute = realpath(folder, NULL);
-
-		list = arena_format(arena, "%s%s%s", list ?: "", list ? ":" : "",
-				    absolute ?: folder);
-	}
-	return list;
-}
-
 int image_open(struct image *image, const char *path, const char *debug_path,
 	       struct dws_error *error)
 {
@@ -172,8 +159,7 @@ int image_open(struct image *image, const char *path, const char *debug_path,
 
 	*image = (struct image){ .fd = -1 };
 	image->path = arena_format(&image->arena, "%s", path);
-	if (debug_path)
-		image->debug_path = absolute_folders(&image->arena, debug_path);
+	image->debug_path = arena_format(&image->arena, "%s", debug_path ?: DEBUG_ROOT);
 	if (image->arena.failed)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	result = open_elf(image, error) ?: read_header(image, error);

@@ -43,7 +43,7 @@ struct code_mark {
 
 struct image {
 	char *path;
-	char *debug_path;
+	char *debug_path, *dwfl_folders;
 	int fd;
 	Elf *elf;
 	Dwfl_Callbacks callbacks;

@@ -4,7 +4,7 @@
 
 #include <libelf.h>
 
-#define DEBUG_ROOT "/usr/lib/debug"
+#include "lib/object/debug_search.h"
 
 struct known_name {
 	uint64_t key;
@@ -35,7 +35,17 @@ static const char *default_debug_path(struct binaries *binaries)
 	cleanup_free char *root =
 		binaries->options.symfs ? realpath(binaries->options.symfs, NULL) : NULL;
 
-	return root ? arena_format(&binaries->arena, "%s" DEBUG_ROOT ":" DEBUG_ROOT, root) : NULL;
+	return root ? arena_format(&binaries->arena, "%s" DEBUG_ROOT ":" DEBUG_ROOT, root) :
+		      DEBUG_ROOT;
+}
+
+static const char *with_caches(struct binaries *binaries)
+{
+	const struct dws_recording_options *options = &binaries->options;
+
+	return arena_format(&binaries->arena, "%s:%s:%s%s", options->debug_path ?: "",
+			    options->buildid_dir ?: "", options->symfs ?: "",
+			    options->symfs ? "/.debug" : "");
 }
 
 void binaries_open(struct binaries *binaries, const struct dws_recording_options *options,
@@ -52,6 +62,7 @@ void binaries_open(struct binaries *binaries, const struct dws_recording_options
 	ours->vmlinux = keep(binaries, options->vmlinux);
 	ours->buildid_dir = keep(binaries, options->buildid_dir) ?: default_cache(binaries);
 	ours->debug_path = keep(binaries, options->debug_path) ?: default_debug_path(binaries);
+	binaries->debug_folders = with_caches(binaries);
 }
 
 void binaries_close(struct binaries *binaries)

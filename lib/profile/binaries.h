@@ -62,6 +62,8 @@ struct binary {
 struct binaries {
 	struct arena arena;
 	struct dws_recording_options options; /* our copy, with the defaults */
+	const char
+		*debug_folders; /* the debug path, and perf's caches, which keep debug files too */
 	const struct header *header;
 	const struct arch *arch; /* the kernel's; or NULL */
 	VEC(struct binary *) all;

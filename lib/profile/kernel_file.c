@@ -127,7 +127,7 @@ int kernel_inlined(struct kernel *kernel, const struct binary *binary, const str
 {
 	struct dws_object_options options = {
 		.size = sizeof(options),
-		.debug_path = kernel->binaries->options.debug_path,
+		.debug_path = kernel->binaries->debug_folders,
 	};
 	struct kernel_file *file = table_find(&kernel->files, binary->key);
 	uint64_t address;

@@ -45,7 +45,7 @@ static int start(struct dws_recording *recording, const char *path,
 		.machine = header->machine,
 		.arch = handle_of(binaries->arch),
 		.cache_line = header->cache_line,
-		.debug_path = binaries->options.debug_path,
+		.debug_path = binaries->debug_folders,
 	};
 	return check_options(&binaries->options, error);
 }

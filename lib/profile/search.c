@@ -96,7 +96,7 @@ static void try_cache(const struct search *search, const char *name)
 
 static void try_debug_folders(const struct search *search, const char *suffix)
 {
-	const char *folders = search->binaries->options.debug_path ?: "/usr/lib/debug";
+	const char *folders = search->binaries->options.debug_path ?: "";
 	const char *hex = search->binary->id.hex;
 
 	while (*hex && *folders) {

@@ -39,7 +39,7 @@ int tasks_open(struct tasks *tasks, struct binaries *binaries)
 {
 	struct dws_files_options options = {
 		.size = sizeof(options),
-		.debug_path = binaries->options.debug_path,
+		.debug_path = binaries->debug_folders,
 	};
 
 	tasks->binaries = binaries;

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Looks for a debug file by build id, then by name, in the places that gdb, libdwfl and perf use.
+ */
+#include "lib/object/debug_search.h"
+
+#include <elfutils/libdwelf.h>
+#include <libdeflate.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "lib/object/expansion.h"
+
+#define MAX_BUILD_ID 64
+
+struct search {
+	const char *folders;
+	const uint8_t *id;
+	size_t id_size;
+	const char *link; /* or NULL */
+	GElf_Word crc;
+	struct stat own; /* a debuglink may have the name of the file itself */
+	char *found;
+	int fd;
+};
+
+/* The link's checksum takes a read of the whole file, so a build id goes first. */
+static bool is_same_build(const struct search *search, Elf *elf)
+{
+	const void *bytes;
+	size_t size;
+
+	if (search->id_size)
+		return dwelf_elf_gnu_build_id(elf, &bytes) == (ssize_t)search->id_size &&
+		       memcmp(bytes, search->id, search->id_size) == 0;
+	bytes = elf_rawfile(elf, &size);
+	return bytes && libdeflate_crc32(0, bytes, size) == search->crc;
+}
+
+static bool is_debug_file(const struct search *search, int fd)
+{
+	struct stat status;
+	bool fits;
+	Elf *elf;
+
+	if (fstat(fd, &status) ||
+	    (status.st_dev == search->own.st_dev && status.st_ino == search->own.st_ino))
+		return false;
+	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	fits = elf_kind(elf) == ELF_K_ELF && is_same_build(search, elf) && !inflates_too_far(elf);
+	elf_end(elf);
+	return fits;
+}
+
+static printf_like(2, 3) void try_path(struct search *search, const char *format, ...)
+{
+	char path[PATH_MAX];
+	va_list args;
+	int fd;
+
+	if (search->fd >= 0)
+		return;
+	va_start(args, format);
+	vsnprintf(path, sizeof(path), format, args);
+	va_end(args);
+	fd = open_regular_file(path, NULL);
+	if (fd < 0)
+		return;
+	if (is_debug_file(search, fd) && realpath(path, search->found))
+		search->fd = fd;
+	else
+		close(fd);
+}
+
+static void try_debug_folders(struct search *search, const char *place, const char *name)
+{
+	for (const char *folder = search->folders; *folder;) {
+		int length = (int)strcspn(folder, ":");
+
+		if (length)
+			try_path(search, "%.*s/%s%s", length, folder, place, name);
+		folder += length + (folder[length] == ':');
+	}
+}
+
+static void try_build_id(struct search *search)
+{
+	char place[sizeof(".build-id//") + 2 * MAX_BUILD_ID], *end = stpcpy(place, ".build-id/");
+
+	if (search->id_size < 2 || search->id_size > MAX_BUILD_ID)
+		return;
+	for (size_t i = 0; i < search->id_size; i++)
+		end += sprintf(end, "%02x%s", search->id[i], i ? "" : "/");
+	try_debug_folders(search, place, ".debug");
+	try_debug_folders(search, place, "/debug"); /* as in perf's cache */
+}
+
+/* For /usr/bin/x, a debug folder may have it in usr/bin/, in bin/, or at its top. */
+static void try_name(struct search *search, const char *path, const char *name)
+{
+	char folder[PATH_MAX];
+
+	snprintf(folder, sizeof(folder), "%.*s", (int)(basename(path) - path), path);
+	try_path(search, "%s%s", folder, name);
+	try_path(search, "%s.debug/%s", folder, name);
+	for (const char *slash = folder; (slash = strchr(slash, '/'));)
+		try_debug_folders(search, ++slash, name);
+}
+
+/* Without a link, only a build id can vouch for a file of a likely name. */
+static void try_names(struct search *search, const char *path)
+{
+	char usual[PATH_MAX];
+
+	if (search->link && !strstr(search->link, "../")) {
+		try_name(search, path, search->link);
+	} else if (search->id_size) {
+		snprintf(usual, sizeof(usual), "%s.debug", basename(path));
+		try_name(search, path, usual);
+		try_name(search, path, basename(path));
+	}
+}
+
+int debug_search(Elf *elf, const char *path, const char *folders, char found[PATH_MAX])
+{
+	struct search search = { .folders = folders, .found = found, .fd = -1 };
+	ssize_t id_size = dwelf_elf_gnu_build_id(elf, (const void **)&search.id);
+	char real[PATH_MAX];
+
+	search.id_size = (size_t)max(id_size, 0);
+	search.link = dwelf_elf_gnu_debuglink(elf, &search.crc);
+	/* An image, such as the vDSO, is in no folder. */
+	if (stat(path, &search.own) || !realpath(path, real))
+		path = NULL;
+	try_build_id(&search);
+	if (path)
+		try_names(&search, path);
+	if (path && strcmp(path, real) != 0)
+		try_names(&search, real);
+	return search.fd;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The one search for a separate debug file, so that symbols, CFI and types come from the same. */
+#ifndef LIB_OBJECT_DEBUG_SEARCH_H
+#define LIB_OBJECT_DEBUG_SEARCH_H
+
+#include <libelf.h>
+#include <limits.h>
+
+#define DEBUG_ROOT "/usr/lib/debug"
+
+/*
+ * A descriptor of the debug file of @elf, which is at @path, and its real path in @found; or -1.
+ * @folders are colon-separated. It takes only a regular ELF file of the same build, within the
+ * limit on decompressed size, and passes over all others.
+ */
+int debug_search(Elf *elf, const char *path, const char *folders, char found[PATH_MAX]);
+
+#endif
