@@ -2,59 +2,16 @@
 /* Files that are compressed as a whole or hold another are read, up to one limit for all layers. */
 #include <errno.h>
 #include <fcntl.h>
-#include <libdeflate.h>
 #include <link.h>
-#include <lzma.h>
 #include <string.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include "cases/unit/support/objects.h"
+#include "cases/unit/support/packed.h"
 #include "lib/object/image.h"
 #include "lib/object/unpack.h"
 
 #define ALWAYS_ALLOWED (256 << 20)
-#define SLACK 1024
-
-enum format {
-	GZIP,
-	XZ,
-	ZSTD,
-	FORMAT_COUNT
-};
-
-static size_t put_gzip(const struct copy *plain, uint8_t *out, size_t room)
-{
-	struct libdeflate_compressor *gzip = libdeflate_alloc_compressor(1);
-	size_t size = libdeflate_gzip_compress(gzip, plain->bytes, plain->size, out, room);
-
-	libdeflate_free_compressor(gzip);
-	return size;
-}
-
-static size_t put_xz(const struct copy *plain, uint8_t *out, size_t room)
-{
-	size_t size = 0;
-
-	ck_assert_int_eq(lzma_easy_buffer_encode(0, LZMA_CHECK_CRC32, NULL, plain->bytes,
-						 plain->size, out, &size, room),
-			 LZMA_OK);
-	return size;
-}
-
-/* Adds @plain to the end of @to, compressed. */
-static void append_packed(struct copy *to, const struct copy *plain, enum format format)
-{
-	size_t room = plain->size + SLACK;
-	uint8_t *grown = realloc(to->bytes, to->size + room), *out;
-
-	ck_assert_ptr_nonnull(grown);
-	to->bytes = grown;
-	out = grown + to->size;
-	to->size += format == GZIP ? put_gzip(plain, out, room) :
-		    format == XZ   ? put_xz(plain, out, room) :
-				     ZSTD_compress(out, room, plain->bytes, plain->size, 1);
-}
 
 /* Fixtures have our own class and byte order. */
 static ElfW(Shdr) * header_of(struct copy *copy, const char *section)
@@ -196,8 +153,8 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_loop_test(tcase, a_stream_ends_at_its_end_or_the_limit, 0, FORMAT_COUNT);
-	tcase_add_loop_test(tcase, a_compressed_file_gives_the_same_rows, 0, FORMAT_COUNT);
+	tcase_add_loop_test(tcase, a_stream_ends_at_its_end_or_the_limit, 0, PACKER_COUNT);
+	tcase_add_loop_test(tcase, a_compressed_file_gives_the_same_rows, 0, PACKER_COUNT);
 	tcase_add_test(tcase, a_compressed_file_must_hold_an_elf_file);
 	tcase_add_test(tcase, the_size_on_disk_sets_the_limit);
 	tcase_add_test(tcase, mini_debug_info_counts_with_its_sections);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Recordings that are made to take all time or memory, or that name files which would. */
-#include <libdeflate.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cases/unit/support/packed.h"
 #include "cases/unit/support/recorded.h"
 #include "lib/object/image.h"
 #include "lib/profile/recording.h"
@@ -138,13 +138,11 @@ END_TEST
 
 static void install_packed(const char *fixture, const char *name)
 {
-	size_t size;
-	cleanup_free char *bytes = file_contents(fixture, &size);
-	cleanup_free char *packed = malloc(size);
-	struct libdeflate_compressor *gzip = libdeflate_alloc_compressor(1);
+	struct copy plain cleanup_copy = copy_of(fixture);
+	struct copy packed cleanup_copy = {};
 
-	write_file(name, packed, libdeflate_gzip_compress(gzip, bytes, size, packed, size));
-	libdeflate_free_compressor(gzip);
+	append_packed(&packed, &plain, GZIP);
+	write_file(name, packed.bytes, packed.size);
 }
 
 START_TEST(only_modules_are_decompressed)
