@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Turns ADDRESS, SYMBOL, SYMBOL+OFFSET and SECTION+OFFSET into ranges of addresses. */
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,7 +12,7 @@ struct resolver {
 	const char *path;
 	const char *operand;
 	span_vec *spans;
-	bool failed;
+	bool failed; /* memory ran out, so what was not found may still exist */
 };
 
 static bool add_span(struct resolver *resolver, uint64_t start, uint64_t length)
@@ -27,14 +28,17 @@ static bool add_functions(struct resolver *resolver, const char *name, const uin
 {
 	struct dws_symbol symbol = { .size = sizeof(symbol) };
 	bool added = false;
+	int result;
 
-	for (size_t nth = 0; !dws_object_function(resolver->object, name, nth, &symbol); nth++) {
+	for (size_t nth = 0; !(result = dws_object_function(resolver->object, name, nth, &symbol));
+	     nth++) {
 		*exists = true;
 		if (!offset)
 			added = add_span(resolver, symbol.address, symbol.length);
 		else if (*offset < symbol.length)
 			added = add_span(resolver, symbol.address + *offset, 1);
 	}
+	resolver->failed |= result == -ENOMEM;
 	return added;
 }
 
@@ -53,7 +57,8 @@ static int resolve_offset(struct resolver *resolver, const char *plus, uint64_t 
 
 	if (!name)
 		return failure("out of memory");
-	if (add_functions(resolver, name, &offset, &exists) || add_address(resolver, name, offset))
+	if (add_functions(resolver, name, &offset, &exists) ||
+	    add_address(resolver, name, offset) || resolver->failed)
 		return 0;
 	if (exists)
 		return failure("%s: %s is past the end of the function", resolver->path,
@@ -93,7 +98,7 @@ static int resolve_operand(struct resolver *resolver)
 	if (is_address && is_function)
 		return failure("%s: %s is both a function and an address; write 0x%s or %s+0",
 			       resolver->path, operand, operand, operand);
-	if (is_address || is_function)
+	if (is_address || is_function || resolver->failed)
 		return 0;
 	if (is_number && isdigit((unsigned char)*operand))
 		return failure("%s: address %s is not in its code", resolver->path, operand);
@@ -125,7 +130,7 @@ int resolve_operands(struct dws_object *object, const char *path, char **operand
 {
 	struct resolver resolver = { .object = object, .path = path, .spans = spans };
 
-	for (; *operands; operands++) {
+	for (; *operands && !resolver.failed; operands++) {
 		/* A list that xargs read from a file with CRLF line ends. */
 		(*operands)[strcspn(*operands, "\r")] = '\0';
 		resolver.operand = *operands;
