@@ -64,6 +64,5 @@ int cmd_annotate(int argc, char **argv)
 		return usage_error("annotate", "unexpected argument '%s'", argv[optind + 2]);
 	status = profile_open(&profile, argv[optind], &options) ?:
 			 print_functions(&profile, argv[argc - 1], format);
-	profile_close(&profile);
-	return status;
+	return profile_close(&profile, status);
 }

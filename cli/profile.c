@@ -70,17 +70,18 @@ int profile_open(struct profile *profile, const char *path, const struct profile
 	return failure("%s: holds no samples", path);
 }
 
-void profile_close(struct profile *profile)
+int profile_close(struct profile *profile, int status)
 {
 	const struct dws_note *note;
 
 	if (profile->report) {
-		print_notes(profile->recording);
+		status = print_notes(profile->recording) ?: status;
 		for (size_t n = 0; (note = dws_report_note(profile->report, n)); n++)
 			warning("%s", note->message);
 	}
 	dws_report_free(profile->report);
 	dws_recording_close(profile->recording);
+	return status;
 }
 
 const struct dws_report_event *old_event_of(const struct profile *profile, size_t event)

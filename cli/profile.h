@@ -57,8 +57,8 @@ struct profile {
 /* These two return an exit status. */
 int take_profile_option(int option, char **argv, struct profile_options *options);
 int profile_open(struct profile *profile, const char *path, const struct profile_options *options);
-/* Warns of what was missing, and frees the profile. */
-void profile_close(struct profile *profile);
+/* Warns of what was missing, and frees the profile. Returns @status unless that fails. */
+must_check int profile_close(struct profile *profile, int status);
 
 static inline const struct dws_report_event *event_of(const struct profile *profile, size_t event)
 {

@@ -3,6 +3,7 @@
 #include "cli/recording.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/cli.h"
 
@@ -29,7 +30,12 @@ bool take_recording_option(int option, const char *value, struct dws_recording_o
 	}
 }
 
-void print_notes(struct dws_recording *recording)
+int check_note(const struct dws_note *note)
+{
+	return strcmp(note->kind, "no_memory") == 0 ? failure("%s", note->message) : 0;
+}
+
+int print_notes(struct dws_recording *recording)
 {
 	const struct dws_note *note;
 	unsigned long long rest = 0;
@@ -37,6 +43,8 @@ void print_notes(struct dws_recording *recording)
 
 	fflush(stdout);
 	while ((note = dws_recording_note(recording, count))) {
+		if (check_note(note))
+			return EXIT_FAILURE;
 		if (count++ < MAX_NOTES)
 			warning("%s", note->message);
 		else
@@ -45,4 +53,5 @@ void print_notes(struct dws_recording *recording)
 	if (count > MAX_NOTES)
 		warning("more files (%zu) are missing or lack symbols, for at most %llu samples",
 			count - MAX_NOTES, rest);
+	return 0;
 }

@@ -5,6 +5,8 @@
 
 #include <dwarfscope/recording.h>
 
+#include "util/macros.h"
+
 enum {
 	OPTION_SYMFS = 0x1000,
 	OPTION_VMLINUX,
@@ -29,7 +31,9 @@ enum {
 
 /* False unless @option is one of these. */
 bool take_recording_option(int option, const char *value, struct dws_recording_options *options);
-/* Warns of what was missing or lost, after flushing the results. */
-void print_notes(struct dws_recording *recording);
+/* Warns of what was missing or lost, after flushing the results. Returns the exit status. */
+must_check int print_notes(struct dws_recording *recording);
+/* Fails, with a message, if @note stands for a list that could not be made. */
+must_check int check_note(const struct dws_note *note);
 
 #endif

@@ -239,8 +239,7 @@ static int print_page(const struct profile *profile, const struct request *reque
 	for (size_t event = 0; event < profile->event_count; event++)
 		if (make_table(profile, request, event, &tables[event]))
 			return EXIT_FAILURE;
-	html_page(&page);
-	return 0;
+	return html_page(&page);
 }
 
 static int print_report(const struct profile *profile, const struct request *request)
@@ -279,9 +278,8 @@ static int run(const struct request *request, const char *path)
 				 check_baseline(&profile);
 	}
 	status = status ?: print_report(&profile, request);
-	profile_close(&profile);
-	profile_close(&baseline);
-	return status;
+	status = profile_close(&profile, status);
+	return profile_close(&baseline, status);
 }
 
 int cmd_report(int argc, char **argv)

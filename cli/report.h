@@ -130,7 +130,8 @@ struct page {
 
 extern const char page_style[];
 
-void html_page(const struct page *page);
+/* Returns the exit status. */
+must_check int html_page(const struct page *page);
 void html_layout(const struct page *page, const struct dws_layout *layout, bool first);
 /* The cells of figures, as text_figures(). */
 void html_figures(const struct profile *profile, size_t event, const struct measure *measure,

@@ -167,14 +167,18 @@ static void put_note(const struct dws_note *note)
 	putchar('\n');
 }
 
-static void put_notes(const struct profile *profile)
+static int put_notes(const struct profile *profile)
 {
 	const struct dws_note *note;
 
-	for (size_t n = 0; (note = dws_recording_note(profile->recording, n)); n++)
+	for (size_t n = 0; (note = dws_recording_note(profile->recording, n)); n++) {
+		if (check_note(note))
+			return EXIT_FAILURE;
 		put_note(note);
+	}
 	for (size_t n = 0; (note = dws_report_note(profile->report, n)); n++)
 		put_note(note);
+	return 0;
 }
 
 /* A scalar has no members to reorder, so those come last. */
@@ -190,7 +194,7 @@ static void put_layouts(const struct page *page)
 			html_layout(page, *layout, false);
 }
 
-void html_page(const struct page *page)
+int html_page(const struct page *page)
 {
 	const struct profile *profile = page->profile;
 
@@ -207,6 +211,8 @@ void html_page(const struct page *page)
 	puts("<section id=untyped><h2>Samples without a type</h2>");
 	for (size_t event = 0; event < profile->event_count; event++)
 		put_untyped(profile, &page->tables[event]);
-	put_notes(profile);
+	if (put_notes(profile))
+		return EXIT_FAILURE;
 	puts("</section></main>\n</html>");
+	return 0;
 }

@@ -186,8 +186,7 @@ static int print_stacks(struct run *run)
 		return failure("%s: out of memory", run->path);
 	if (result)
 		return failure("%s", run->error.message);
-	print_notes(run->recording);
-	return EXIT_SUCCESS;
+	return print_notes(run->recording);
 }
 
 int cmd_stacks(int argc, char **argv)

@@ -265,7 +265,11 @@ static void note_binaries(struct dws_recording *recording)
 
 const struct dws_note *dws_recording_note(struct dws_recording *recording, size_t nth)
 {
-	if (nth == 0 || !recording->notes.count) {
+	static const struct dws_note no_memory = {
+		"no_memory", NULL, 0, "cannot list what was missing or lost: out of memory"
+	};
+
+	if (nth == 0 || (!recording->notes.count && !recording->note_arena.failed)) {
 		recording->notes.count = 0;
 		arena_free(&recording->note_arena);
 		recording->note_arena.failed = false;
@@ -275,6 +279,6 @@ const struct dws_note *dws_recording_note(struct dws_recording *recording, size_
 		note_binaries(recording);
 	}
 	if (recording->note_arena.failed)
-		recording->notes.count = 0;
+		return nth ? NULL : &no_memory;
 	return nth < recording->notes.count ? &recording->notes.at[nth] : NULL;
 }

@@ -208,7 +208,8 @@ struct dws_note {
 
 /*
  * The @nth note, from 0, on the samples that were read and located so far; NULL when there are no
- * more, or memory runs out. Asking for note 0 makes the list anew, and frees the one before.
+ * more. Asking for note 0 makes the list anew, and frees the one before. If memory runs out, the
+ * list is one note of the kind "no_memory".
  */
 const struct dws_note *dws_recording_note(struct dws_recording *recording, size_t nth);
 
