@@ -75,7 +75,7 @@ static int status_of(int result, const struct dws_error *error)
 
 static int walk(struct request *request, const span_vec *spans)
 {
-	dws_access_fn *visit = request->wants_stats ? count_access : print_access;
+	dws_access_fn *visit = request->wants_stats ? count_access : print_row;
 	void *context = request->wants_stats ? (void *)&request->stats : &request->printer;
 	struct dws_object *object = request->printer.object;
 	struct dws_error error;

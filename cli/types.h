@@ -17,7 +17,7 @@ struct printer {
 };
 
 /* types_rows.c: a dws_access_fn for a struct printer. */
-int print_access(const struct dws_access *access, void *context);
+int print_row(const struct dws_access *access, void *context);
 
 struct tally {
 	uint64_t all, non_stack;

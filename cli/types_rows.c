@@ -221,7 +221,7 @@ static void put_text_row(struct line *line, const struct printer *printer,
 	put(line, "\n");
 }
 
-int print_access(const struct dws_access *access, void *context)
+int print_row(const struct dws_access *access, void *context)
 {
 	struct printer *printer = context;
 	struct line line;

@@ -71,3 +71,16 @@ WRAP_SMALL(void *, tsearch, (const void *key, void **tree, comparison_fn_t order
 WRAP_SMALL(int, vasprintf, (char **text, const char *format, va_list args), (text, format, args),
 	   -1)
 WRAP_SMALL(FILE *, fdopen, (int fd, const char *mode), (fd, mode), NULL)
+WRAP_SMALL(FILE *, open_memstream, (char **text, size_t *size), (text, size), NULL)
+
+printf_like(2, 3) int __wrap_asprintf(char **text, const char *format, ...);
+int __wrap_asprintf(char **text, const char *format, ...)
+{
+	va_list args;
+	int length;
+
+	va_start(args, format);
+	length = __wrap_vasprintf(text, format, args);
+	va_end(args);
+	return length;
+}

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+# The unit test that calls the subcommands in its own process.
+
+UNIT_HOST_ONLY += command_faults
+
+ifdef COLLECTION
+ifndef GUEST
+$(COLLECTION)/bin/unit: $(call objects,$(filter-out cli/main.c,$(CLI_SRCS)))
+endif
+endif
