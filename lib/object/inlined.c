@@ -102,7 +102,7 @@ static const struct function_calls *calls_of(struct dws_object *object, struct d
 	if (kept)
 		return kept;
 	if (!debug_die(&object->debug, function, &die) ||
-	    list_calls(&cache->arena, &die, NULL, 0, &pieces))
+	    list_calls(&cache->arena, &die, NULL, 1, &pieces))
 		calls.pieces =
 			arena_copy(&cache->arena, pieces.at, pieces.count * sizeof(*pieces.at));
 	calls.count = pieces.count;

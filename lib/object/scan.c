@@ -196,7 +196,7 @@ static void scan_aggregate(struct scan *scan, struct entry *type, struct context
 /* An inlined function's statics stand in its abstract DIE, so its copies need no visit. */
 static void scan_children(struct scan *scan, const struct entry *parent, struct context context)
 {
-	if (++context.depth > MAX_NESTING)
+	if (context.depth++ > MAX_NESTING)
 		return;
 	cursor_for_each_child(child, &scan->cursor, parent) {
 		switch (child.tag) {
