@@ -23,6 +23,12 @@ static const struct {
 	{ "too_many_typedefs", "void-pointer" },
 	{ "longest_expression", "load 4 typed pointer struct named+0 value\n" },
 	{ "too_long_expression", "no-location" },
+	{ "deepest_namespace", "load 4 typed pointer struct pair+0 first\n" },
+	{ "too_deep_namespace", "no-debug-info" },
+	{ "deepest_block", "load 4 typed pointer struct pair+0 first\n" },
+	{ "too_deep_block", "no-location" },
+	{ "many_rounds", "load 8 typed pointer struct link+0 next\n" },
+	{ "too_many_rounds", "work-limit" },
 	{ "cyclic_struct", "type-limit" },
 	{ "cyclic_union", "type-limit" },
 	{ "cyclic_typedef", "void-pointer" },
@@ -51,6 +57,36 @@ START_TEST(a_limit_costs_one_answer)
 		ck_assert_msg(!result && !strcmp(row, answers[i].row), "%s: %d %s",
 			      answers[i].function, result, row);
 	}
+}
+END_TEST
+
+START_TEST(a_copy_lists_128_members)
+{
+	struct dws_object *object cleanup_object = open_fixture(FIXTURE("limits"), NULL);
+	char *rows cleanup_free = function_rows(object, "copy_of_many_members");
+	char expected[512] = "load 32 typed pointer struct bits+0", *end = strchr(expected, '\0');
+
+	for (int bit = 0; bit < 128; bit++)
+		end += sprintf(end, " %c%c", 'a' + bit / 16, 'a' + bit % 16);
+	*end = '\n';
+	ck_assert_str_eq(rows, expected);
+}
+END_TEST
+
+START_TEST(an_address_is_in_256_inlined_calls)
+{
+	uint64_t pc = symbol_value(FIXTURE("limits"), "too_many_inlined_calls");
+	const char *const *names;
+	struct dws_files *files;
+	struct dws_maps *maps;
+	size_t count;
+
+	ck_assert(!dws_files_new(NULL, &files) && !dws_maps_new(files, &maps));
+	load_file(maps, FIXTURE("limits"), 0);
+	ck_assert_int_eq(dws_maps_inlined(maps, pc, &names, &count), 0);
+	ck_assert_uint_eq(count, 256);
+	dws_maps_free(maps);
+	dws_files_free(files);
 }
 END_TEST
 
@@ -286,6 +322,8 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_folder, remove_folder);
 	tcase_add_test(tcase, a_limit_costs_one_answer);
+	tcase_add_test(tcase, a_copy_lists_128_members);
+	tcase_add_test(tcase, an_address_is_in_256_inlined_calls);
 	tcase_add_test(tcase, a_frame_without_end_is_not_followed);
 	tcase_add_test(tcase, the_name_of_a_cyclic_pointer_ends);
 	tcase_add_test(tcase, code_ends_before_addresses_wrap);
