@@ -53,8 +53,10 @@ static int start_spe(struct perfdata *data, struct reader info)
 	if (!info.at)
 		return -ENOMEM;
 	result = input_spool(&stream->input) ?: spe_open(&data->spe, &data->header, info, *stream);
+	/* Each source that ends costs a look at all, and one high number makes thousands. */
 	vec_for_each(trace, &data->spe.traces)
-		if (!result && !vec_push(&data->sources, (struct source){ .trace = trace }))
+		if (!result && trace->chunks.count &&
+		    !vec_push(&data->sources, (struct source){ .trace = trace }))
 			result = -ENOMEM;
 	data->has_samples = true;
 	return result;
