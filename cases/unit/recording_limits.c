@@ -22,6 +22,57 @@ static const char *outcome(struct dws_recording *recording)
 	return text_of("%u %s", count, note ? note->kind : "whole");
 }
 
+/* Beside its header and the length of its chain, a record has room for 8,189 addresses. */
+START_TEST(the_largest_record_is_read_whole)
+{
+	static uint64_t chain[(UINT16_MAX - RECORD_HEADER_SIZE) / sizeof(uint64_t) - 1];
+	size_t callers = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(chain); i++)
+		chain[i] = 0x1000;
+	writer.events[0].sample_type = PERF_SAMPLE_CALLCHAIN;
+	add_sample(.callchain = { chain, ARRAY_SIZE(chain) });
+	for (const char *at = stacks_in(save_recording(), false); *at != '\n'; at++)
+		callers += *at == '<';
+	ck_assert_uint_eq(callers + 1, 8189);
+}
+END_TEST
+
+/* By hand, since zstd's compressor shrinks the window to fit its input. */
+static void pack_last_record(size_t start, uint8_t window_descriptor)
+{
+	struct writer_bytes frame = { 0 };
+	size_t size = writer.data.size - start;
+
+	put_number(&frame, 4, ZSTD_MAGICNUMBER);
+	put_number(&frame, 1, 0);
+	put_number(&frame, 1, window_descriptor);
+	put_number(&frame, 3, size << 3 | 1); /* the last block, which is raw */
+	put_bytes(&frame, writer.data.at + start, size);
+	writer.data.size = start;
+	put_number(&writer.data, 4, RECORD_COMPRESSED);
+	put_number(&writer.data, 2, 0);
+	put_number(&writer.data, 2, RECORD_HEADER_SIZE + frame.size);
+	put_bytes(&writer.data, frame.at, frame.size);
+	free(frame.at);
+}
+
+/* The descriptor has the logarithm of the size in KiB, and then eighths to add. */
+START_TEST(a_zstd_window_has_128_mib)
+{
+	struct dws_recording *recording;
+	size_t start;
+
+	add_sample(.ip = 1);
+	start = writer.data.size;
+	add_sample(.ip = 2);
+	pack_last_record(start, 17 << 3 | _i);
+	add_sample(.ip = 3);
+	recording = open_recording(save_recording());
+	ck_assert_str_eq(outcome(recording), _i ? "1 damaged" : "3 whole");
+}
+END_TEST
+
 /* A guest would be slow to reach the limit, and so starts near it. */
 START_TEST(a_zstd_bomb_ends_the_file)
 {
@@ -83,6 +134,86 @@ START_TEST(opening_holds_only_one_round)
 	recording = open_recording(save_recording());
 	ck_assert_uint_lt(recording->data.queue.heap.count, 400);
 	ck_assert_str_eq(outcome(recording), "1 whole");
+}
+END_TEST
+
+static void add_filler(size_t records, size_t size)
+{
+	while (records--) {
+		writer_begin(&writer, PERF_RECORD_THROTTLE, 0);
+		put_bytes(&writer.data, NULL, size);
+		writer_end(&writer);
+	}
+}
+
+/* The reader takes records in batches, which the small ones fill. */
+static void add_early_sample_after(size_t mebibytes)
+{
+	add_filler(mebibytes * 32, 32 << 10);
+	add_filler(100, 0);
+	writer.time = 1;
+	add_sample(.ip = 2);
+}
+
+START_TEST(unmarked_records_wait_for_two_rounds_of_16_mib)
+{
+	add_sample(.ip = 1);
+	add_early_sample_after(_i ? 33 : 31);
+	ck_assert_str_eq(outcome(open_recording(save_recording())),
+			 _i ? "2 out_of_order" : "2 whole");
+}
+END_TEST
+
+/* The second round starts near its limit. */
+START_TEST(a_marked_round_ends_at_512_mib)
+{
+	struct dws_recording *recording;
+
+	add_sample(.ip = 1);
+	writer_round(&writer);
+	add_filler(100, 0);
+	add_early_sample_after(2);
+	recording = open_recording(save_recording());
+	recording->data.sources.at[0].round_size = (size_t)(_i ? 511 : 509) << 20;
+	ck_assert_str_eq(outcome(recording), _i ? "2 out_of_order" : "2 whole");
+}
+END_TEST
+
+static void start_spe(void)
+{
+	writer.events[0].type = 9;
+	writer_spe_info(&writer, 1, 0);
+}
+
+/* Its first packet is the PC and its last is the end. Those between are empty sets of events. */
+static void add_operation(uint32_t buffer, unsigned int packets)
+{
+	struct writer_bytes trace = { 0 };
+
+	put_number(&trace, 1, 0xb0);
+	put_number(&trace, 8, 0x1000);
+	for (unsigned int i = 2; i < packets; i++)
+		put_number(&trace, 2, 0x42);
+	put_number(&trace, 1, 0x01);
+	writer_trace(&writer, buffer, &trace);
+	free(trace.at);
+}
+
+START_TEST(an_spe_operation_has_256_packets)
+{
+	start_spe();
+	add_operation(0, 256 + _i);
+	add_operation(0, 2);
+	ck_assert_str_eq(outcome(open_recording(save_recording())), _i ? "1 damaged" : "2 whole");
+}
+END_TEST
+
+START_TEST(spe_has_8192_buffers)
+{
+	start_spe();
+	add_operation(8191 + _i, 2);
+	add_operation(0, 2);
+	ck_assert_str_eq(outcome(open_recording(save_recording())), _i ? "1 damaged" : "2 whole");
 }
 END_TEST
 
@@ -198,15 +329,36 @@ START_TEST(a_huge_perf_map_is_not_read)
 }
 END_TEST
 
+START_TEST(a_huge_copy_of_kallsyms_is_not_read)
+{
+	const uint64_t text = UINT64_C(0xffffffff81000000);
+	const char *copy = write_text("cache/.build-id/22/22222222222222/kallsyms",
+				      "ffffffff81000000 T _text\nffffffff81000010 T write\n");
+
+	writer_mmap(&writer, KERNEL, text, 4096, text, "[kernel.kallsyms]_text", REBUILT_ID);
+	add_sample(.misc = KERNEL, .ip = text + 16);
+	assert_stacks(":10: write\n");
+	ck_assert_int_eq(truncate(copy, (1 << 30) + 1), 0);
+	assert_stacks(":10: [kernel.kallsyms]\nmissing 1 [kernel.kallsyms]\n");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
+	tcase_add_test(tcase, the_largest_record_is_read_whole);
+	tcase_add_loop_test(tcase, a_zstd_window_has_128_mib, 0, 2);
 	tcase_add_test(tcase, a_zstd_bomb_ends_the_file);
 	tcase_add_loop_test(tcase, forks_cannot_take_all_memory, 0, 2);
 	tcase_add_test(tcase, opening_holds_only_one_round);
+	tcase_add_loop_test(tcase, unmarked_records_wait_for_two_rounds_of_16_mib, 0, 2);
+	tcase_add_loop_test(tcase, a_marked_round_ends_at_512_mib, 0, 2);
+	tcase_add_loop_test(tcase, an_spe_operation_has_256_packets, 0, 2);
+	tcase_add_loop_test(tcase, spe_has_8192_buffers, 0, 2);
 	tcase_add_loop_test(tcase, a_report_takes_256_events, 0, 2);
 	tcase_add_loop_test(tcase, only_regular_files_are_opened, 0, 2);
 	tcase_add_test(tcase, only_modules_are_decompressed);
 	tcase_add_test(tcase, a_file_that_inflates_too_far_is_refused);
 	tcase_add_test(tcase, a_huge_perf_map_is_not_read);
+	tcase_add_test(tcase, a_huge_copy_of_kallsyms_is_not_read);
 }
