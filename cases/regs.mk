@@ -67,6 +67,16 @@ $(FIXTURES)/indexed/arm: cases/unit/fixtures/indexed.S
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$(firstword $(frames.arm)) -fuse-ld=lld -nostdlib -shared -o $@ $<
 
+# Decoding its megabytes of code is slow under emulation.
+UNIT_HOST_ONLY += unwind_oversized
+COLLECTION_FILES += $(if $(GUEST),,$(FIXTURES)/oversized/arm64)
+
+$(FIXTURES)/oversized/arm64: cases/unit/fixtures/oversized.S
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=$(firstword $(frames.arm64)) -fuse-ld=lld -nostdlib -shared -o $@ $<
+
 # A library of this machine, whose local symbols are only in the file that .gnu_debuglink names.
 $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
 	@mkdir -p $(@D)

@@ -10,6 +10,7 @@
 
 #define BYTES(text) { (const uint8_t *)(text), sizeof(text) - 1, false, false }
 #define RETURN_COLUMN 16
+#define SP_AND_PC 0x180 /* as a perf mask */
 /* DW_CFA_undefined: of the return address, and of register 2048. */
 #define OUTERMOST "\x07\x10"
 #define TOO_WIDE "\x07\x80\x10"
@@ -100,6 +101,65 @@ START_TEST(limits_the_steps_of_a_whole_stack)
 }
 END_TEST
 
+/* The CFA's expression is @count of the operation @filler, and then SP plus 8. */
+static const char *stop_after(uint8_t filler, size_t count)
+{
+	static const char start[] = RETURNS_TO("\x10") "\x0f";
+	uint8_t bytes[2048], *end = mempcpy(bytes, start, sizeof(start) - 1);
+
+	*end++ = (uint8_t)(count + 2) | 0x80;
+	*end++ = (uint8_t)((count + 2) >> 7);
+	memset(end, filler, count);
+	end += count;
+	*end++ = DW_OP_breg7;
+	*end++ = 8;
+	return stop_of((struct reader){ .at = bytes, .left = (size_t)(end - bytes) }, false);
+}
+
+START_TEST(limits_the_steps_and_the_stack_of_an_expression)
+{
+	ck_assert_str_eq(stop_after(DW_OP_nop, 1023), "max_frames");
+	ck_assert_str_eq(stop_after(DW_OP_nop, 1024), "bad_frame");
+	ck_assert_str_eq(stop_after(DW_OP_lit0, 31), "max_frames");
+	ck_assert_str_eq(stop_after(DW_OP_lit0, 32), "bad_frame");
+}
+END_TEST
+
+/* From the function's start, with no options. The stack must end with @expected. */
+static size_t frames_until(enum dws_stop expected)
+{
+	const uint64_t values[] = { STACK_AT, LOADED_AT + CODE_AT };
+	struct dws_regs regs = { sizeof(regs), NULL, SP_AND_PC, values, ARRAY_SIZE(values) };
+	const struct dws_sample sample = { sizeof(sample), &regs, values, sizeof(values) };
+	enum dws_stop stop;
+	struct scene scene;
+	size_t frames = 0;
+
+	ck_assert_int_eq(dws_arch_by_name("x86_64", &regs.arch, NULL), 0);
+	scene_open(&scene, elf.bytes, elf.size);
+	ck_assert_int_eq(dws_unwind(scene.maps, &sample, NULL, count_frame, &frames, &stop, NULL),
+			 0);
+	scene_close(&scene);
+	ck_assert_str_eq(dws_stop_name(stop), dws_stop_name(expected));
+	return frames;
+}
+
+START_TEST(unwinds_16384_frames_by_default)
+{
+	make_function((struct reader)BYTES("\x0c\x07\x08" RETURNS_TO("\x10")), false);
+	ck_assert_uint_eq(frames_until(DWS_STOP_MAX_FRAMES), 16384);
+}
+END_TEST
+
+START_TEST(takes_16_frames_at_one_sp)
+{
+	make_function(
+		(struct reader)BYTES("\x0c\x07\x00" RETURNS_TO("\x30") "\x60" RETURNS_TO("\x10")),
+		false);
+	ck_assert_uint_eq(frames_until(DWS_STOP_BAD_FRAME), 16);
+}
+END_TEST
+
 static bool is_safe(char *image, size_t size)
 {
 	Elf *copy = (elf_version(EV_CURRENT), elf_memory(image, size));
@@ -157,10 +217,11 @@ START_TEST(refuses_too_many_segments)
 	bytes_store(elf.bytes + offsetof(Elf64_Ehdr, e_phoff), 8, false, align(&elf, 8));
 	bytes_store(elf.bytes + offsetof(Elf64_Ehdr, e_phnum), 2, false, count);
 	for (unsigned int i = 0; i < count; i++)
-		put_segment(&elf, PT_LOAD, 0, CODE_AT);
+		put_segment(&elf, PT_LOAD, 0, CODE_AT + FUNCTION_SIZE);
 	scene_open(&scene, elf.bytes, elf.size);
 	ck_assert_int_eq(dws_maps_locate(scene.maps, LOADED_AT, &location), _i ? -ENOEXEC : 0);
 	scene_close(&scene);
+	ck_assert_uint_eq(frames_until(_i ? DWS_STOP_NO_OBJECT : DWS_STOP_OUTERMOST), 1);
 }
 END_TEST
 
@@ -170,6 +231,9 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, ends_a_circle_of_signal_frames);
 	tcase_add_test(tcase, refuses_too_many_remembered_rows);
 	tcase_add_test(tcase, limits_the_steps_of_a_whole_stack);
+	tcase_add_test(tcase, limits_the_steps_and_the_stack_of_an_expression);
+	tcase_add_test(tcase, unwinds_16384_frames_by_default);
+	tcase_add_test(tcase, takes_16_frames_at_one_sp);
 	tcase_add_loop_test(tcase, checks_each_way_to_an_entry, 0, 4);
 	tcase_add_test(tcase, checks_debug_frame_too);
 	tcase_add_loop_test(tcase, refuses_too_many_segments, 0, 2);
