@@ -84,7 +84,7 @@ int profile_close(struct profile *profile, int status)
 	return status;
 }
 
-const struct dws_report_event *old_event_of(const struct profile *profile, size_t event)
+const struct dws_event_totals *old_event_of(const struct profile *profile, size_t event)
 {
 	int old = profile->baseline ?
 			  dws_report_baseline_event(profile->report, event, baseline_of(profile)) :

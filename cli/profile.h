@@ -60,7 +60,7 @@ int profile_open(struct profile *profile, const char *path, const struct profile
 /* Warns of what was missing, and frees the profile. Returns @status unless that fails. */
 must_check int profile_close(struct profile *profile, int status);
 
-static inline const struct dws_report_event *event_of(const struct profile *profile, size_t event)
+static inline const struct dws_event_totals *event_of(const struct profile *profile, size_t event)
 {
 	return dws_report_event(profile->report, event);
 }
@@ -71,7 +71,7 @@ static inline struct dws_report *baseline_of(const struct profile *profile)
 }
 
 /* The baseline's event that @event is compared with, or NULL. */
-const struct dws_report_event *old_event_of(const struct profile *profile, size_t event);
+const struct dws_event_totals *old_event_of(const struct profile *profile, size_t event);
 
 const char *weight_name(enum dws_weight weight);
 

@@ -135,8 +135,8 @@ static int query(const struct profile *profile, uint32_t keys, size_t event, con
 static int make_table(const struct profile *profile, const struct request *request, size_t index,
 		      struct event_table *table)
 {
-	const struct dws_report_event *event = event_of(profile, index);
-	const struct dws_report_event *old = old_event_of(profile, index);
+	const struct dws_event_totals *event = event_of(profile, index);
+	const struct dws_event_totals *old = old_event_of(profile, index);
 	bool typed = request->sort.keys & DWS_KEYS_OF_TYPES;
 	size_t top = request->top ?: request->format == FORMAT_JSON ? SIZE_MAX : DEFAULT_ROWS;
 	const struct dws_rows *rows;

@@ -57,7 +57,7 @@ bool line_is_contended(const struct dws_layout *layout, uint64_t line);
 /* A few words on why such samples have no type; empty for a reason that we do not know. */
 const char *explain_reason(const char *reason);
 /* How the samples of @event were placed, as whole sentences on lines of their own. */
-void put_method(const struct dws_report_event *event);
+void put_method(const struct dws_event_totals *event);
 /* Such as "struct a.x is written while another CPU uses struct a.y", with names through @put. */
 void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text));
 

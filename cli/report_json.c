@@ -122,7 +122,7 @@ static void put_keys(const struct dws_row *row, uint32_t keys)
 /* An event's own figures are under "total", so that a sum over all lines counts no sample twice. */
 void json_event(const struct profile *profile, size_t index)
 {
-	const struct dws_report_event *event = event_of(profile, index);
+	const struct dws_event_totals *event = event_of(profile, index);
 
 	fputs("{\"kind\":\"event\"", stdout);
 	put_string("event", event->name);

@@ -5,7 +5,7 @@
 struct measure measure_of_sum(const struct profile *profile, size_t event,
 			      const struct dws_counts *part, const struct dws_counts *old_part)
 {
-	const struct dws_report_event *old = old_part ? old_event_of(profile, event) : NULL;
+	const struct dws_event_totals *old = old_part ? old_event_of(profile, event) : NULL;
 
 	return (struct measure){ part, event_of(profile, event)->total, old ? old_part : NULL,
 				 old ? old->total : NULL };

@@ -40,7 +40,7 @@ static void put_head(const struct profile *profile)
 	}
 	puts("</h1>");
 	for (size_t i = 0; i < profile->event_count; i++) {
-		const struct dws_report_event *event = event_of(profile, i);
+		const struct dws_event_totals *event = event_of(profile, i);
 
 		fputs("<p><b>", stdout);
 		put_html(stdout, event->name);
@@ -145,7 +145,7 @@ static void put_sorted(const struct profile *profile, const struct event_table *
 
 static void put_untyped(const struct profile *profile, const struct event_table *table)
 {
-	const struct dws_report_event *old = old_event_of(profile, table->event);
+	const struct dws_event_totals *old = old_event_of(profile, table->event);
 
 	open_table(profile, table->event);
 	fputs("<th>reason<th>", stdout);

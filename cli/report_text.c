@@ -105,8 +105,8 @@ static void put_rows(const struct profile *profile, const struct event_table *ta
 
 static void put_totals(const struct profile *profile, const struct event_table *table)
 {
-	const struct dws_report_event *event = event_of(profile, table->event);
-	const struct dws_report_event *old = old_event_of(profile, table->event);
+	const struct dws_event_totals *event = event_of(profile, table->event);
+	const struct dws_event_totals *old = old_event_of(profile, table->event);
 
 	put_sum(profile, table->event, event->typed, old ? old->typed : NULL);
 	puts(event->typed->samples ? "typed" : "none is typed");
@@ -123,7 +123,7 @@ static void put_totals(const struct profile *profile, const struct event_table *
 
 void text_table(const struct profile *profile, const struct event_table *table)
 {
-	const struct dws_report_event *event = event_of(profile, table->event);
+	const struct dws_event_totals *event = event_of(profile, table->event);
 
 	fputs(table->event ? "\n" : "", stdout);
 	put_text(stdout, event->name);

@@ -38,7 +38,7 @@ const char *explain_reason(const char *reason)
 	return "";
 }
 
-void put_method(const struct dws_report_event *event)
+void put_method(const struct dws_event_totals *event)
 {
 	if (event->shifted || event->in_doubt)
 		printf("The event is not precise. Shifted to the preceding access: %" PRIu64

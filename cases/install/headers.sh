@@ -5,7 +5,7 @@
 # usage: headers.sh SHARED_LIBRARY COMMAND_OBJECT...
 . cases/harness/support/expect.sh
 
-library=$1 strict=(-pedantic -Wall -Wextra -Werror -Ilib/include)
+library=$1 strict=(-pedantic -Wall -Wextra -Wshadow -Werror -Ilib/include)
 
 for header in lib/include/*.h lib/include/dwarfscope/*.h; do
 	succeeds gcc -std=c99 "${strict[@]}" -fsyntax-only -xc "$header"

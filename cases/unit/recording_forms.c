@@ -8,7 +8,7 @@
 START_TEST(every_container_gives_the_same)
 {
 	static const uint32_t compressions[] = { 0, 81, 83 };
-	const struct dws_recording_info *info;
+	const struct dws_recording_facts *info;
 	struct dws_recording *recording;
 
 	writer.big_endian = _i & 1;

@@ -158,8 +158,8 @@ END_TEST
 START_TEST(sums_up_each_event)
 {
 	struct scene scene = open_scene("new", NULL, mixed);
-	const struct dws_report_event *cycles = dws_report_event(scene.report, 0);
-	const struct dws_report_event *loads = dws_report_event(scene.report, 1);
+	const struct dws_event_totals *cycles = dws_report_event(scene.report, 0);
+	const struct dws_event_totals *loads = dws_report_event(scene.report, 1);
 
 	ck_assert_int_eq(cycles->weight, DWS_WEIGHT_PERIOD);
 	ck_assert_mem_eq(cycles->total, &((struct dws_counts){ 6, 123, 103, .stores = 20 }),

@@ -41,7 +41,7 @@ static int start(struct dws_recording *recording, const char *path,
 	if (binaries->arena.failed || tasks_open(&recording->tasks, binaries))
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	recording->kernel = (struct kernel){ .binaries = binaries, .folder = recording->data.path };
-	recording->info = (struct dws_recording_info){
+	recording->info = (struct dws_recording_facts){
 		.machine = header->machine,
 		.arch = handle_of(binaries->arch),
 		.cache_line = header->cache_line,
@@ -85,7 +85,7 @@ void dws_recording_close(struct dws_recording *recording)
 	free(recording);
 }
 
-const struct dws_recording_info *dws_recording_info(const struct dws_recording *recording)
+const struct dws_recording_facts *dws_recording_info(const struct dws_recording *recording)
 {
 	return &recording->info;
 }

@@ -27,7 +27,7 @@ struct losses {
 
 struct dws_recording {
 	struct perfdata data;
-	struct dws_recording_info info;
+	struct dws_recording_facts info;
 	struct binaries binaries;
 	struct tasks tasks;
 	struct kernel kernel;

@@ -60,7 +60,7 @@ static void list_events(struct dws_report *report)
 	const struct dws_event *event;
 
 	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
-		struct dws_report_event entry = { event->name, .weight = report->options.weight };
+		struct dws_event_totals entry = { event->name, .weight = report->options.weight };
 		bool timed = false;
 
 		if (!table_find(&report->sampled_events, n))
@@ -79,7 +79,7 @@ static void list_events(struct dws_report *report)
 
 static void count_tally(struct dws_report *report, const struct tally *tally)
 {
-	struct dws_report_event *event = &report->events.at[tally->event];
+	struct dws_event_totals *event = &report->events.at[tally->event];
 	const struct sampled_code *code = tally->code;
 
 	counts_add(report, &report->total->at[tally->event], tally);
@@ -195,7 +195,7 @@ const struct dws_note *dws_report_note(const struct dws_report *report, size_t n
 	return nth < report->notes.count ? &report->notes.at[nth] : NULL;
 }
 
-const struct dws_report_event *dws_report_event(const struct dws_report *report, size_t nth)
+const struct dws_event_totals *dws_report_event(const struct dws_report *report, size_t nth)
 {
 	return nth < report->events.count ? &report->events.at[nth] : NULL;
 }

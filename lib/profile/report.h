@@ -142,7 +142,7 @@ struct dws_report {
 	VEC(struct sampled_type *) types;
 	VEC(struct tally *) tallies;
 	VEC(struct conflict *) conflicts;
-	VEC(struct dws_report_event) events;
+	VEC(struct dws_event_totals) events;
 	struct dws_sums *total, *typed; /* what the events point into */
 	VEC(struct dws_note) notes;
 

@@ -36,14 +36,14 @@ int dws_recording_open(const char *path, const struct dws_recording_options *opt
 		       struct dws_recording **recording, struct dws_error *error);
 void dws_recording_close(struct dws_recording *recording);
 
-struct dws_recording_info {
+struct dws_recording_facts {
 	const char *machine;	     /* as uname -m has it; NULL if not recorded */
 	const struct dws_arch *arch; /* the kernel's; NULL if not recorded, or unknown */
 	uint32_t cache_line;	     /* in bytes; 0 if not recorded */
 	const char *debug_path;	     /* what to open this recording's objects with */
 };
 
-const struct dws_recording_info *dws_recording_info(const struct dws_recording *recording);
+const struct dws_recording_facts *dws_recording_info(const struct dws_recording *recording);
 
 enum dws_event_kind {
 	DWS_EVENT_COUNTER = 0,	  /* of a PMU */

@@ -69,7 +69,7 @@ struct dws_sums;
 /* Those of the @nth of dws_report_event(); NULL if there is none, or @sums is NULL. */
 const struct dws_counts *dws_sums_at(const struct dws_sums *sums, size_t nth);
 
-struct dws_report_event {
+struct dws_event_totals {
 	const char *name;
 	enum dws_weight weight; /* never DWS_WEIGHT_AUTO */
 	const struct dws_counts *total, *typed;
@@ -80,7 +80,7 @@ struct dws_report_event {
 };
 
 /* The @nth event, from 0, among those with samples that passed the filters; or NULL. */
-const struct dws_report_event *dws_report_event(const struct dws_report *report, size_t nth);
+const struct dws_event_totals *dws_report_event(const struct dws_report *report, size_t nth);
 /* The index of the event of @baseline that is compared with the @nth of @report, or -ENOENT. */
 int dws_report_baseline_event(const struct dws_report *report, size_t nth,
 			      const struct dws_report *baseline);
