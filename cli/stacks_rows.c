@@ -80,12 +80,18 @@ static void print_json_memory(const struct dws_recorded_sample *sample)
 		printf(",\"data_address\":\"0x%" PRIx64 "\"", sample->data_address);
 	if (sample->event->has_weight)
 		printf(",\"weight\":%" PRIu64, sample->weight);
-	if (sample->event->has_memory)
-		printf(",\"memory\":{\"op\":\"%s\",\"level\":\"%s\",\"missed\":%s,\"remote\":%s,"
-		       "\"snoop\":\"%s\",\"tlb\":\"%s\"}",
-		       dws_memory_op_name(memory->op), dws_memory_level_name(memory->level),
-		       memory->missed ? "true" : "false", memory->remote ? "true" : "false",
-		       dws_snoop_name(memory->snoop), dws_tlb_name(memory->tlb));
+	if (!sample->event->has_memory)
+		return;
+	fputs(",\"memory\":{\"op\":", stdout);
+	put_json(stdout, memory->op ? dws_memory_op_name(memory->op) : NULL);
+	fputs(",\"level\":", stdout);
+	put_json(stdout, memory->level ? dws_memory_level_name(memory->level) : NULL);
+	printf(",\"missed\":%s,\"remote\":%s,\"snoop\":", memory->missed ? "true" : "false",
+	       memory->remote ? "true" : "false");
+	put_json(stdout, memory->snoop ? dws_snoop_name(memory->snoop) : NULL);
+	fputs(",\"tlb\":", stdout);
+	put_json(stdout, memory->tlb ? dws_tlb_name(memory->tlb) : NULL);
+	putchar('}');
 }
 
 int json_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,

@@ -8,7 +8,8 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 ours() {
-	"$O/bin/dwarfscope" stacks --format json "$work/data" 2>/dev/null | jq -r '.memory as $m |
+	"$O/bin/dwarfscope" stacks --format json "$work/data" 2>/dev/null | jq -r '
+		(.memory | map_values(if . == null then "N/A" else . end)) as $m |
 		"\(.tid) \(.cpu) \(.time) \(.data_address[2:]) \(.weight) \(.frames[0].address[2:])" +
 		" \($m.op) \($m.tlb)|\($m.level) \(if $m.missed then "miss" else "hit" end)" +
 		" \($m.snoop)|\($m.remote)"'

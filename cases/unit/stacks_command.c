@@ -75,8 +75,8 @@ START_TEST(json_tells_of_memory)
 	assert_has(
 		stacks(0, "--format json 2>/dev/null"),
 		"\"time\":null,\"comm\":\":-1\",\"event\":\"cycles:u\",\"period\":1,"
-		"\"data_address\":\"0x20\",\"weight\":9,\"memory\":{\"op\":\"N/A\",\"level\":\"RAM\","
-		"\"missed\":true,\"remote\":true,");
+		"\"data_address\":\"0x20\",\"weight\":9,\"memory\":{\"op\":null,\"level\":\"RAM\","
+		"\"missed\":true,\"remote\":true,\"snoop\":null,\"tlb\":null}");
 }
 END_TEST
 
