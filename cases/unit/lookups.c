@@ -235,6 +235,23 @@ START_TEST(functions_that_share_a_name_come_in_address_order)
 }
 END_TEST
 
+/* The symbol audit becomes aud.t. */
+START_TEST(a_clone_stands_for_a_function_that_is_gone)
+{
+	struct copy copy cleanup_copy = copy_of(SHOP("plain"));
+	struct dws_symbol other = { .size = sizeof(other) };
+	struct dws_object *object cleanup_object = NULL;
+
+	for (uint8_t *name; (name = memmem(copy.bytes, copy.size, "audit", sizeof("audit")));)
+		name[3] = '.';
+	object = open_fixture(save_copy(&copy, copy.size), NULL);
+	ck_assert_uint_eq(function_named(object, "aud").address,
+			  symbol_value(SHOP("plain"), "audit") & ~THUMB_BIT);
+	ck_assert_int_eq(dws_object_function(object, "aud", 1, &other), -ENOENT);
+	ck_assert_int_eq(dws_object_function(object, "au", 0, &other), -ENOENT);
+}
+END_TEST
+
 START_TEST(instructions_have_lines)
 {
 	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
@@ -276,6 +293,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, members_are_found_by_offset, 0, 2);
 	tcase_add_test(tcase, nothing_lies_outside_a_type);
 	tcase_add_test(tcase, functions_that_share_a_name_come_in_address_order);
+	tcase_add_test(tcase, a_clone_stands_for_a_function_that_is_gone);
 	tcase_add_test(tcase, instructions_have_lines);
 	tcase_add_test(tcase, results_respect_the_callers_size);
 }

@@ -44,7 +44,8 @@ struct dws_symbol {
 
 /*
  * The @nth function, from 0 and in address order, whose plain or demangled name is @name: static
- * functions may share one. -ENOENT when there are no more.
+ * functions may share one. If none has it, its clones count, such as NAME.isra.0. -ENOENT when
+ * there are no more.
  */
 int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 			struct dws_symbol *result);
