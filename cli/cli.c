@@ -59,6 +59,8 @@ int option_error(int result, char **argv)
 		return usage_error(argv[0], "%s needs a value", word);
 	if (optopt && strncmp(word, "--", 2) != 0)
 		return usage_error(argv[0], "unknown option -%c", optopt);
+	if (optopt && strchr(word, '='))
+		return usage_error(argv[0], "%.*s takes no value", (int)strcspn(word, "="), word);
 	return usage_error(argv[0], "unknown option %s", word);
 }
 

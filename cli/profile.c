@@ -58,6 +58,7 @@ int profile_open(struct profile *profile, const char *path, const struct profile
 		return error.code == -ENOENT || error.code == -E2BIG ?
 			       failure("%s: %s", path, error.message) :
 			       failure("%s", error.message);
+	warn_of_absent_events(profile->recording, path, sized.report.events);
 	while (event_of(profile, profile->event_count))
 		profile->event_count++;
 	if (profile->event_count)

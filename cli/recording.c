@@ -30,6 +30,40 @@ bool take_recording_option(int option, const char *value, struct dws_recording_o
 	}
 }
 
+/* An event's name has commas of its own between its slashes. */
+static size_t event_length(const char *list)
+{
+	bool in_terms = false;
+	size_t length = 0;
+
+	for (; list[length] && (in_terms || list[length] != ','); length++)
+		in_terms ^= list[length] == '/';
+	return length;
+}
+
+static bool has_event(struct dws_recording *recording, const char *name)
+{
+	const struct dws_event *event;
+
+	for (size_t n = 0; (event = dws_recording_event(recording, n)); n++)
+		if (dws_event_matches(event, name))
+			return true;
+	return false;
+}
+
+void warn_of_absent_events(struct dws_recording *recording, const char *path, const char *list)
+{
+	for (const char *at = list ?: ""; *at; at += *at == ',') {
+		size_t length = event_length(at);
+		char name[1024];
+
+		snprintf(name, sizeof(name), "%.*s", (int)length, at);
+		if (length && !has_event(recording, name))
+			warning("%s has no event '%s'", path, name);
+		at += length;
+	}
+}
+
 int check_note(const struct dws_note *note)
 {
 	return strcmp(note->kind, "no_memory") == 0 ? failure("%s", note->message) : 0;

@@ -31,6 +31,8 @@ enum {
 
 /* False unless @option is one of these. */
 bool take_recording_option(int option, const char *value, struct dws_recording_options *options);
+/* For each name in @list, which may be NULL, that no event has. */
+void warn_of_absent_events(struct dws_recording *recording, const char *path, const char *list);
 /* Warns of what was missing or lost, after flushing the results. Returns the exit status. */
 must_check int print_notes(struct dws_recording *recording);
 /* Fails, with a message, if @note stands for a list that could not be made. */

@@ -186,6 +186,8 @@ static int print_stacks(struct run *run)
 		return failure("%s: out of memory", run->path);
 	if (result)
 		return failure("%s", run->error.message);
+	fflush(stdout);
+	warn_of_absent_events(run->recording, run->path, run->events);
 	return print_notes(run->recording);
 }
 

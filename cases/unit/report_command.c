@@ -170,6 +170,7 @@ static const struct {
 	{ "report $TIMED --format xml", 2, { "text, json or html" } },
 	{ "report $TIMED -p 1 -p 2", 2, { "with commas: 1,2" } },
 	{ "report $TIMED more", 2, { "unexpected argument 'more'" } },
+	{ "report $MEMORY -e mem-loads,cycels", 0, { "has no event 'cycels'" } },
 	{ "report --colour", 2, { "unknown option --colour" } },
 	{ "annotate $TIMED", 2, { "a recording and a function" } },
 	{ "annotate $TIMED a b", 2, { "unexpected argument 'b'" } },

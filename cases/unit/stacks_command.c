@@ -128,6 +128,9 @@ START_TEST(mistakes_are_named)
 	assert_has(stacks(2, "more 2>&1"), "unexpected argument 'more'");
 	assert_has(stacks(2, "-e cycles -e faults 2>&1"), "with commas: cycles,faults");
 	assert_has(stacks(1, "-e cycle 2>&1"), "has no event 'cycle', only cycles:u, faults");
+	ck_assert_str_eq(stacks(0, "-e cycles,cpu/a,b/,faults 2>&1 | grep -o 'no event.*'"),
+			 "no event 'cpu/a,b/'\n");
+	assert_has(stacks(2, "--inline=1 2>&1"), "--inline takes no value");
 	assert_has(stacks(1, "--vmlinux /nowhere 2>&1"), "/nowhere: No such file");
 	assert_has(stacks(1, "2>&1 >/dev/full"), "cannot write the output");
 	free(run_dwarfscope(2, "stacks 2>&1"));
