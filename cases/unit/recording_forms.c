@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The forms of a perf.data: its containers, byte orders, sample fields, events and time order. */
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utime.h>
+
 #include "cases/unit/support/recorded.h"
 
 #define ALL_FIELDS ((PERF_SAMPLE_WEIGHT_STRUCT << 1) - 1)
@@ -31,6 +35,22 @@ START_TEST(every_container_gives_the_same)
 	ck_assert_uint_eq(info->cache_line, 128);
 	ck_assert_str_eq(dws_recording_event(recording, 0)->name, "cycles:u");
 	ck_assert_ptr_null(dws_recording_event(recording, 1));
+}
+END_TEST
+
+START_TEST(a_piped_file_is_saved_in_tmpdir)
+{
+	const char *folder = scratch("spool");
+	struct stat status;
+
+	ck_assert(!mkdir(folder, 0700) && !utime(folder, &(struct utimbuf){}));
+	setenv("TMPDIR", folder, true);
+	run_program();
+	add_sample(.ip = in_program("busy"));
+	ck_assert_str_eq(stacks_from_stdin(), "name: busy\n");
+	unsetenv("TMPDIR");
+	ck_assert_msg(!stat(folder, &status) && status.st_mtime, "no file was made there");
+	ck_assert_msg(!rmdir(folder), "the file is left");
 }
 END_TEST
 
@@ -285,6 +305,7 @@ UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_loop_test(tcase, every_container_gives_the_same, 0, 12);
+	tcase_add_test(tcase, a_piped_file_is_saved_in_tmpdir);
 	tcase_add_loop_test(tcase, every_field_is_read_or_skipped, 0, 4);
 	tcase_add_loop_test(tcase, an_old_recording_has_few_fields, 0, 2);
 	tcase_add_loop_test(tcase, samples_find_their_event, 0, 2);

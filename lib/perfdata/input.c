@@ -3,6 +3,8 @@
 #include "lib/perfdata/input.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -106,6 +108,25 @@ static int copy_rest(struct input *input, FILE *file)
 	return fflush(file) ? -errno : input->error;
 }
 
+/* tmpfile() ignores TMPDIR, and /tmp is often too small for a recording. */
+static FILE *temporary_file(void)
+{
+	const char *folder = secure_getenv("TMPDIR");
+	char path[PATH_MAX];
+	FILE *file;
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/dwarfscope-XXXXXX", folder && *folder ? folder : P_tmpdir);
+	fd = mkostemp(path, O_CLOEXEC);
+	if (fd < 0)
+		return NULL;
+	unlink(path);
+	file = fdopen(fd, "w+");
+	if (!file)
+		close(fd);
+	return file;
+}
+
 int input_spool(struct input *input)
 {
 	uint64_t base = input->base + input->at;
@@ -115,7 +136,7 @@ int input_spool(struct input *input)
 
 	if (!input->piped)
 		return 0;
-	file = tmpfile();
+	file = temporary_file();
 	if (!file)
 		return -errno;
 	result = copy_rest(input, file) ?:
