@@ -68,7 +68,7 @@ static void put_type_keys(const struct dws_row *row, uint32_t keys)
 	if (!(keys & DWS_KEYS_OF_TYPES))
 		return;
 	put_string("type", row->type);
-	put_known("size", row->type_size, row->type);
+	put_known("type_size", row->type_size, row->type);
 	if (keys & DWS_KEY_TYPEOFF) {
 		put_known("offset", row->offset, row->type);
 		put_string("member", row->member);

@@ -213,6 +213,7 @@ static const struct {
 	{ "report $TIMED -t link", 0, "/0/members/1/spanned/0/samples", "1" },
 	{ "report $TIMED -t order --baseline $EARLIER", 0, "/0/members/7/old_offset", "0" },
 	{ "annotate $TIMED divides", 1, "/1/member", "open" },
+	{ "annotate $TIMED divides", 1, "/1/type_size", "136" },
 };
 
 START_TEST(json_adds_up)
