@@ -11,6 +11,8 @@ say = $(if $(Q),@printf '  %-7s %s\n' '$(1)' '$(2)')
 FIRST_GOALS := $(filter clean setup,$(MAKECMDGOALS))
 LATER_GOALS := $(filter-out clean setup,$(MAKECMDGOALS))
 
+quote = '$(subst ','\'',$(1))'
+
 # make splits a name at a space, and it or the shell gives these characters a meaning.
 SPECIAL := \# $$ % & ( ) * , : ; < = > ? [ ] \ ` ' " | { }
 unusable = $(if $(word 2,x$(1)x),a space,$(foreach found,$(firstword \

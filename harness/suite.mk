@@ -9,8 +9,6 @@ HOST_O ?= $(O)
 # For a sub-make that should use every core unless the user chose a number.
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-quote = '$(subst ','\'',$(1))'
-
 # COMMAND $(into_target): make removes a target whose recipe fails, but cannot if it is killed.
 into_target = >$@.new && mv $@.new $@
 

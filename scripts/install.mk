@@ -7,25 +7,33 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/dwarfscope
-PC_FILE = $(LIBDIR)/pkgconfig/libdwarfscope.pc
+
+# sh and zsh leave a ~ after = to us.
+at_home = $(if $(filter ~ ~/%,$(firstword $(1))),$(HOME)$(subst <~,,<$(1)),$(1))
+# $(call staged,VARIABLE): its folder below DESTDIR, quoted.
+staged = $(call quote,$(call at_home,$(DESTDIR))$(call at_home,$($(1))))
+# $(call pc_variable,NAME,VARIABLE): pkg-config splits its flags as a shell does.
+pc_variable = realpath -ms -- $(call quote,$(call at_home,$($(2)))) | \
+	sed 's/[\\ "\#'\'']/\\&/g; s/^/$(1)=/'
+PC_FILE = $(call staged,LIBDIR)/pkgconfig/libdwarfscope.pc
 
 PACKAGES.abi-baseline += abigail-tools
 
 .PHONY: install uninstall dist deb abi-baseline
 ## install PREFIX= DESTDIR=: install the command, libraries, headers, man pages and examples
 install: all
-	$(Q)install -D -t '$(DESTDIR)$(BINDIR)' $(DWARFSCOPE)
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(LIBDIR)' $(PUBLIC_ARCHIVE) $(SHARED_LIB)
-	$(Q)ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libdwarfscope.so'
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)' lib/include/dwarfscope.h
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' lib/include/dwarfscope/*.h
-	$(Q)install -d '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	$(Q)sed -e 's|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|; s|@VERSION@|$(VERSION)|' \
-		-e 's|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in >'$(DESTDIR)$(PC_FILE)'
-	$(Q)chmod 644 '$(DESTDIR)$(PC_FILE)'
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man1' docs/man/dwarfscope.1
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(MANDIR)/man3' docs/man/libdwarfscope.3
-	$(Q)install -D -m 644 -t '$(DESTDIR)$(DOCDIR)/examples' $(EXAMPLES:%=docs/%)
+	$(Q)install -D -t $(call staged,BINDIR) $(DWARFSCOPE)
+	$(Q)install -D -m 644 -t $(call staged,LIBDIR) $(PUBLIC_ARCHIVE) $(SHARED_LIB)
+	$(Q)ln -sf $(SONAME) $(call staged,LIBDIR)/libdwarfscope.so
+	$(Q)install -D -m 644 -t $(call staged,INCLUDEDIR) lib/include/dwarfscope.h
+	$(Q)install -D -m 644 -t $(call staged,INCLUDEDIR)/dwarfscope lib/include/dwarfscope/*.h
+	$(Q)install -d $(call staged,LIBDIR)/pkgconfig
+	$(Q){ $(call pc_variable,libdir,LIBDIR) && $(call pc_variable,includedir,INCLUDEDIR) && \
+		sed 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(DWS_LIBS)|' lib/libdwarfscope.pc.in; } >$(PC_FILE)
+	$(Q)chmod 644 $(PC_FILE)
+	$(Q)install -D -m 644 -t $(call staged,MANDIR)/man1 docs/man/dwarfscope.1
+	$(Q)install -D -m 644 -t $(call staged,MANDIR)/man3 docs/man/libdwarfscope.3
+	$(Q)install -D -m 644 -t $(call staged,DOCDIR)/examples $(EXAMPLES:%=docs/%)
 
 HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
 EXAMPLES := $(patsubst docs/%,%,$(wildcard docs/examples/*.c))
@@ -33,13 +41,13 @@ INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfs
 
 ## uninstall PREFIX= DESTDIR=: remove what install put there
 uninstall:
-	$(Q)rm -f '$(DESTDIR)$(BINDIR)/dwarfscope' \
-		$(foreach file,man1/dwarfscope.1 man3/libdwarfscope.3,'$(DESTDIR)$(MANDIR)/$(file)') \
-		$(foreach file,$(INSTALLED_LIBS),'$(DESTDIR)$(LIBDIR)/$(file)') \
-		$(foreach file,$(HEADERS),'$(DESTDIR)$(INCLUDEDIR)/$(file)') \
-		$(foreach file,$(EXAMPLES),'$(DESTDIR)$(DOCDIR)/$(file)')
-	$(Q)for folder in '$(DESTDIR)$(INCLUDEDIR)/dwarfscope' '$(DESTDIR)$(DOCDIR)/examples' \
-		'$(DESTDIR)$(DOCDIR)'; do \
+	$(Q)rm -f $(call staged,BINDIR)/dwarfscope \
+		$(foreach file,man1/dwarfscope.1 man3/libdwarfscope.3,$(call staged,MANDIR)/$(file)) \
+		$(foreach file,$(INSTALLED_LIBS),$(call staged,LIBDIR)/$(file)) \
+		$(foreach file,$(HEADERS),$(call staged,INCLUDEDIR)/$(file)) \
+		$(foreach file,$(EXAMPLES),$(call staged,DOCDIR)/$(file))
+	$(Q)for folder in $(call staged,INCLUDEDIR)/dwarfscope $(call staged,DOCDIR)/examples \
+		$(call staged,DOCDIR); do \
 		test ! -d "$$folder" || rmdir --ignore-fail-on-non-empty "$$folder"; done
 
 ## dist: the last commit as dwarfscope-VERSION.tar.gz in the output folder

@@ -31,6 +31,18 @@ succeeds make uninstall DESTDIR="$stage" LIBDIR=/usr/lib64
 succeeds find "$stage" ! -type d
 never_says .
 
+# The flags that pkg-config prints lead to the folders, however the prefix was written.
+odd="R&D's \"#1\" a|b"
+for written in "$temporary/$odd" "../$odd" \~/"$odd"; do
+	HOME=$temporary succeeds make install PREFIX="$written"
+	PKG_CONFIG_PATH=$temporary/$odd/lib/pkgconfig succeeds pkg-config --cflags --libs libdwarfscope
+	succeeds diff <(xargs -n1 <<<"$output") \
+		<(printf '%s\n' "-I$temporary/$odd/include" "-L$temporary/$odd/lib" -ldwarfscope)
+	HOME=$temporary succeeds make uninstall PREFIX="$written"
+	succeeds find "$temporary/$odd" ! -type d
+	never_says .
+done
+
 fails make O="$temporary/a folder"
 says 'has a space'
 
