@@ -7,7 +7,7 @@ BENCH_NAMES := python-x86_64 python-i386 python-arm64 python-arm python-riscv64 
 	python-s390x vmlinux-x86_64 vmlinux-arm64 vmlinux-riscv64 vmlinux-ppc64le vmlinux-s390x
 BENCH ?= $(filter python-%,$(BENCH_NAMES)) vmlinux-x86_64 vmlinux-arm64
 # A word of BENCH is one of those names, or the path of an ELF file.
-bench_path = $(if $(filter $(1),$(BENCH_NAMES)),$(CACHE)/bench/$(1)/$(firstword $(subst -, ,$(1))),$(1))
+bench_path = $(if $(filter $(1),$(BENCH_NAMES)),$(CACHE)/bench-1/$(1)/$(firstword $(subst -, ,$(1))),$(1))
 BENCH_DOWNLOADS := $(foreach name,$(filter $(BENCH_NAMES),$(BENCH)),$(call bench_path,$(name)))
 BENCH_PERF = $(filter-out none,$(or $(PERF),$(PEER_PERF)))
 BENCH_TOOL := $(O)/bin/bench
@@ -41,7 +41,7 @@ bench-peer:
 
 ## bench [BENCH=files] [PERF=none]: typed share, time and memory on real programs, beside perf
 bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
-	$(Q)$(BENCH_TOOL) $(BENCH_OPTIONS) --cache $(CACHE)/bench/operands \
+	$(Q)$(BENCH_TOOL) $(BENCH_OPTIONS) --cache $(CACHE)/bench-1/operands \
 		$(if $(BENCH_PERF),--askperf $(ASKPERF) --perf $(BENCH_PERF) $(PERF_SECONDS:%=--perf-seconds %)) \
 		$(foreach name,$(BENCH),$(call bench_path,$(name)))
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-stacks)

@@ -8,7 +8,7 @@ STACKS_BENCH_OBJS := $(call objects,$(sort $(wildcard harness/bench/stacks/*.c))
 STACKS_HOST := $(call arches_named,$(HOST_MACHINE))
 STACKS_PYTHON = $(call oracle_python,$(STACKS_HOST))
 STACKS_RECORDING := $(O)/bench/python-dwarf.data
-PEER_SAMPLY := $(CACHE)/bench/samply-$(STACKS_HOST)/samply
+PEER_SAMPLY := $(CACHE)/bench-1/samply-$(STACKS_HOST)/samply
 STACKS_SAMPLY := $(filter-out none,$(or $(SAMPLY),$(PEER_SAMPLY)))
 
 PACKAGES.bench-stacks = $(PACKAGES.bench)
