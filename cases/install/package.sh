@@ -59,7 +59,7 @@ perf record -q -N --no-bpf-event -e page-faults:u -c 100 --call-graph dwarf ./or
 check_examples() {
 	for example in "$1"/share/doc/dwarfscope/examples/*.c; do
 		# shellcheck disable=SC2046 # pkg-config prints several words
-		succeeds gcc -Wall -Wextra -Werror $(pkg-config --cflags libdwarfscope) \
+		succeeds gcc -std=c99 -Wall -Wextra -Werror $(pkg-config --cflags libdwarfscope) \
 			-o "$(basename "$example" .c)" "$example" namesakes.c "${@:2}"
 	done
 	succeeds ./registers

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Has the kernel sample this program at a page fault, and prints the call stack of the sample. */
+#define _DEFAULT_SOURCE
 #include <dwarfscope.h>
 #include <err.h>
 #include <inttypes.h>
