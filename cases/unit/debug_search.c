@@ -80,6 +80,7 @@ START_TEST(a_bad_file_hides_no_good_one)
 {
 	write_text("root/bin/linked.debug", "");
 	install(REBUILT, "root/bin/.debug/linked.debug");
+	install(LINKED, "debug/bin/linked.debug");
 	install(LINKED ".debug", "debug/linked.debug");
 	record(LINKED, NULL);
 	assert_found(install(LINKED, "root/bin/program"));

@@ -13,6 +13,7 @@
 
 #include "lib/api.h"
 #include "lib/object/expansion.h"
+#include "lib/object/image.h"
 
 #define MAX_BUILD_ID 64
 
@@ -40,6 +41,13 @@ static bool is_same_build(const struct search *search, Elf *elf)
 	return bytes && libdeflate_crc32(0, bytes, size) == search->crc;
 }
 
+/* A stripped copy is of the same build too. */
+static bool has_debug_sections(Elf *elf)
+{
+	return elf_section_named(elf, ".symtab") || elf_section_named(elf, ".debug_info") ||
+	       elf_section_named(elf, ".zdebug_info") || elf_section_named(elf, ".debug_frame");
+}
+
 static bool is_debug_file(const struct search *search, int fd)
 {
 	struct stat status;
@@ -50,7 +58,8 @@ static bool is_debug_file(const struct search *search, int fd)
 	    (status.st_dev == search->own.st_dev && status.st_ino == search->own.st_ino))
 		return false;
 	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	fits = elf_kind(elf) == ELF_K_ELF && is_same_build(search, elf) && !inflates_too_far(elf);
+	fits = elf_kind(elf) == ELF_K_ELF && is_same_build(search, elf) && !inflates_too_far(elf) &&
+	       has_debug_sections(elf);
 	elf_end(elf);
 	return fits;
 }
