@@ -41,9 +41,10 @@ static void save(const GString *text)
 
 static void check_place(const char *message)
 {
-	const char *after = message + strlen(path);
+	size_t length = strlen(path);
 
-	assert(g_str_has_prefix(message, path) && after[0] == ':' && g_ascii_isdigit(after[1]));
+	assert(strncmp(message, path, length) == 0 && message[length] == ':' &&
+	       g_ascii_isdigit(message[length + 1]));
 }
 
 static void describe_variant(GString *out, const struct test_case *test_case, const char *name,

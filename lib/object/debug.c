@@ -177,6 +177,7 @@ static struct reader unit_bytes(struct debug *debug, struct unit_reader *unit, b
 }
 
 /* From libdw 0.191 on, which may be the one that runs although an older one was built against. */
+// NOLINTNEXTLINE(readability-redundant-declaration): it makes the header's one weak
 extern int dwarf_cu_dwp_section_info(Dwarf_CU *cu, unsigned int section, Dwarf_Off *offsetp,
 				     Dwarf_Off *sizep) __attribute__((weak));
 
