@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* CFI and headers that are made to take all time or memory, on x86_64 whatever the host is. */
+/* CFI and headers that are made to take all time or memory, for one machine whatever the host is.
+ */
 #include <errno.h>
 
 #include "cases/fuzz/support/made_elf.h"
@@ -19,15 +20,21 @@
 
 static struct made_elf elf;
 
-static void make_function(struct reader instructions, bool is_signal)
+static void make_function_for(uint16_t machine, uint8_t return_column, struct reader instructions,
+			      bool is_signal)
 {
 	static const uint8_t code[FUNCTION_SIZE];
-	size_t table = put_code(&elf, (struct elf_kind){ EM_X86_64, 8, false },
+	size_t table = put_code(&elf, (struct elf_kind){ machine, 8, false },
 				(struct reader){ .at = code, .left = sizeof(code) });
 
-	put_function(&elf, 0, is_signal, RETURN_COLUMN, instructions);
+	put_function(&elf, 0, is_signal, return_column, instructions);
 	put(&elf, 4, 0);
 	finish_elf(&elf, table, false, 0);
+}
+
+static void make_function(struct reader instructions, bool is_signal)
+{
+	make_function_for(EM_X86_64, RETURN_COLUMN, instructions, is_signal);
 }
 
 static const char *stop_of(struct reader instructions, bool is_signal)
@@ -66,6 +73,35 @@ END_TEST
 START_TEST(ends_a_circle_of_signal_frames)
 {
 	ck_assert_str_eq(stop_of((struct reader)BYTES("\x0c\x07\x00" RETURNS_TO("\x10")), true),
+			 "bad_frame");
+}
+END_TEST
+
+/* DW_CFA_def_cfa by x86's, arm64's or ppc's SP, a rule for the return column, and the harm. */
+static const struct {
+	uint16_t machine;
+	uint8_t return_column;
+	struct reader instructions;
+} harmful[] = {
+	/* rbx is a DW_OP_fbreg. */
+	{ EM_X86_64, RETURN_COLUMN,
+	  BYTES("\x0c\x07\x08" RETURNS_TO("\x10") "\x16\x03\x02\x91\x00") },
+	/* v6, which no rule needs, is the lowest number divided by -1. */
+	{ EM_AARCH64, 30,
+	  BYTES("\x0c\x1f\x10\x9e\x00"
+		"\x16\x46\x0c\x0e\x00\x00\x00\x00\x00\x00\x00\x80\x09\xff\x1b") },
+	{ EM_PPC64, 120, BYTES("\x0c\x01\x10\x16\x78\x01\x31") },
+};
+
+/* Under the sanitizers, this also shows that nothing leaks. */
+START_TEST(keeps_from_libdwfl_what_would_harm_it)
+{
+	const struct reader ones = BYTES("\x11\x11\x11\x11\x11\x11\x11\x11");
+
+	make_function_for(harmful[_i].machine, harmful[_i].return_column, harmful[_i].instructions,
+			  false);
+	ck_assert_str_eq(dws_stop_name(walk_elf(&elf, (struct reader)BYTES("\0"), ones,
+						DWS_UNWIND_CFI_ONLY | DWS_UNWIND_LIBDWFL)),
 			 "bad_frame");
 }
 END_TEST
@@ -229,6 +265,7 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_loop_test(tcase, ends_or_refuses_hostile_cfi, 0, ARRAY_SIZE(programs));
 	tcase_add_test(tcase, ends_a_circle_of_signal_frames);
+	tcase_add_loop_test(tcase, keeps_from_libdwfl_what_would_harm_it, 0, ARRAY_SIZE(harmful));
 	tcase_add_test(tcase, refuses_too_many_remembered_rows);
 	tcase_add_test(tcase, limits_the_steps_of_a_whole_stack);
 	tcase_add_test(tcase, limits_the_steps_and_the_stack_of_an_expression);

@@ -11,6 +11,9 @@
 #include "lib/unwind/step.h"
 
 #define ANY_PID 1
+#define DWFL_MAX_STEPS 4096
+/* ppc's link register in .debug_frame. libdwfl leaks the row for some higher ones. */
+#define MAX_RETURN_COLUMN 108
 
 struct dwfl_step {
 	struct step *step;
@@ -194,14 +197,35 @@ static bool may_loop(const Dwarf_Op *branch)
 	return distance < 0 && (int64_t)branch->offset + length + distance >= -1;
 }
 
+static bool dwfl_evaluates(uint8_t atom)
+{
+	switch (atom) {
+	case DW_OP_addr:
+	case DW_OP_deref:
+	case DW_OP_const1u ... DW_OP_rot:
+	case DW_OP_abs ... DW_OP_regx:
+	case DW_OP_bregx:
+	case DW_OP_deref_size:
+	case DW_OP_nop:
+	case DW_OP_call_frame_cfa:
+	case DW_OP_stack_value:
+		return true;
+	default:
+		return false;
+	}
+}
+
 /*
- * libdwfl traps on the lowest number divided by -1, leaks its stack when it gives up a loop, and
- * follows a null pointer when the CFA's expression has DW_OP_deref_size.
+ * libdwfl traps on the lowest number divided by -1, and follows a null pointer when the CFA's
+ * expression has DW_OP_deref_size. It leaks its stack when it gives up after too many steps, or at
+ * an operation that it does not know.
  */
 static bool is_harmful(const struct column *column, bool of_cfa)
 {
 	bool branches = false;
 
+	if (column->count > DWFL_MAX_STEPS)
+		return true;
 	for (size_t i = 0; i < column->count; i++) {
 		const Dwarf_Op *op = &column->ops[i];
 		bool is_branch = op->atom == DW_OP_skip || op->atom == DW_OP_bra;
@@ -209,24 +233,27 @@ static bool is_harmful(const struct column *column, bool of_cfa)
 			i && !branches && op[-1].atom >= DW_OP_lit0 && op[-1].atom <= DW_OP_lit31;
 
 		if ((op->atom == DW_OP_div && !after_literal) || (is_branch && may_loop(op)) ||
-		    (of_cfa && op->atom == DW_OP_deref_size))
+		    (of_cfa && op->atom == DW_OP_deref_size) || !dwfl_evaluates(op->atom))
 			return true;
 		branches |= is_branch;
 	}
 	return false;
 }
 
+/* It evaluates every column, also those of registers that we do not follow. */
 static bool row_harms_dwfl(const struct frame_abi *abi, Dwarf_Frame *row)
 {
 	struct column column;
 
+	if (dwarf_frame_info(row, NULL, NULL, NULL) > MAX_RETURN_COLUMN)
+		return true;
 	for (int number = 0; number < (int)abi->arch->frame_regs; number++)
 		if (read_column(row, number, &column) && is_harmful(&column, false))
 			return true;
 	return read_cfa(row, &column) && is_harmful(&column, true);
 }
 
-bool step_with_dwfl(struct step *step, bool has_expressions)
+bool step_with_dwfl(struct step *step)
 {
 	struct dwfl_step run = { .step = step, .address = step->place.address };
 	cleanup_free Dwarf_Frame *row = find_row(&run);
@@ -238,7 +265,7 @@ bool step_with_dwfl(struct step *step, bool has_expressions)
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	if (is_undefined(&ra) || returns_to_null(step, row, &ra))
 		return step_stops(step, DWS_STOP_OUTERMOST);
-	if (has_expressions && row_harms_dwfl(step->abi, row))
+	if (row_harms_dwfl(step->abi, row))
 		return step_stops(step, DWS_STOP_BAD_FRAME);
 	run_dwfl(&run);
 	unbias_sp(step, row);

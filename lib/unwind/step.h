@@ -25,7 +25,7 @@ struct step {
 /* By a row of CFI, which we evaluate. */
 bool step_by_row(struct step *step, Dwarf_Frame *row);
 /* By the file's CFI, which libdwfl evaluates. */
-bool step_with_dwfl(struct step *step, bool has_expressions);
+bool step_with_dwfl(struct step *step);
 /* By a rule of RULE_SIGRETURN. */
 bool step_over_signal(struct step *step, const struct rule *rule);
 

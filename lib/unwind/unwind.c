@@ -94,7 +94,7 @@ static bool take_step(const struct walk *walk, const struct rule *rule, struct s
 	if (rule->kind == RULE_SIGRETURN)
 		return step_over_signal(step, rule);
 	if ((walk->flags & DWS_UNWIND_LIBDWFL) && rule_is_described(rule))
-		return step_with_dwfl(step, rule->kind == RULE_GENERAL);
+		return step_with_dwfl(step);
 	if (rule->kind == RULE_GENERAL)
 		return step_by_row(step, rule->row);
 	return step_stops(step,
