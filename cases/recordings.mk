@@ -30,7 +30,10 @@ $(RECORDED_STRIPPED):
 	$(Q)$(RECORDED_OBJCOPY) --only-keep-debug $< $@.debug
 	$(Q)$(RECORDED_OBJCOPY) --strip-all $(if $(filter linked%,$(@F)),--add-gnu-debuglink=$@.debug) $< $@
 
-COLLECTION_FILES += $(RECORDED) $(RECORDED_STRIPPED)
+$(FIXTURES)/recorded/symbols: $(FIXTURES)/recorded/program
+	$(Q)$(RECORDED_OBJCOPY) --strip-debug $< $@
+
+COLLECTION_FILES += $(RECORDED) $(RECORDED_STRIPPED) $(FIXTURES)/recorded/symbols
 
 else
 

@@ -7,6 +7,7 @@
 #define LINKED FIXTURE("recorded/linked")
 #define NO_ID FIXTURE("recorded/linked-no-id")
 #define UNLINKED FIXTURE("recorded/unlinked")
+#define SYMBOLS FIXTURE("recorded/symbols")
 #define ID_PLACE ".build-id/11/11111111111111"
 
 /* Maps @program, which is installed as /bin/program, and samples what was inlined in busy(). */
@@ -78,6 +79,7 @@ END_TEST
 
 START_TEST(a_bad_file_hides_no_good_one)
 {
+	install(SYMBOLS, "cache/" ID_PLACE "/debug");
 	write_text("root/bin/linked.debug", "");
 	install(REBUILT, "root/bin/.debug/linked.debug");
 	install(LINKED, "debug/bin/linked.debug");

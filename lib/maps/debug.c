@@ -12,8 +12,11 @@
 static int open_debug_file(const struct mapped_file *file)
 {
 	char found[PATH_MAX];
+	int fd = debug_search(file->elf, file->path, file->debug_path, DEBUG_INFO, found);
 
-	return debug_search(file->elf, file->path, file->debug_path, found);
+	return fd >= 0 ?
+		       fd :
+		       debug_search(file->elf, file->path, file->debug_path, SYMBOLS_OR_CFI, found);
 }
 
 /*

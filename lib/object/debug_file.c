@@ -149,7 +149,7 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 {
 	struct image *image = *userdata;
 	const void *build_id;
-	char real[PATH_MAX];
+	char place[PATH_MAX];
 	Dwarf_Addr bias;
 	bool for_dwz;
 	int fd;
@@ -159,9 +159,10 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 	/* It asks again for a file that it could not read, and would leak the first name. */
 	free(*found);
 	*found = NULL;
-	fd = for_dwz ? -1 : debug_search(image->elf, image->path, image->debug_path, real);
+	fd = for_dwz ? -1 :
+		       debug_search(image->elf, image->path, image->debug_path, DEBUG_INFO, place);
 	if (fd >= 0) {
-		*found = strdup(real);
+		*found = strdup(place);
 		if (!*found)
 			error_set(&image->refusal, -ENOMEM, "out of memory");
 		return fd;

@@ -19,6 +19,7 @@
 
 struct search {
 	const char *folders;
+	enum debug_content content;
 	const uint8_t *id;
 	size_t id_size;
 	const char *link; /* or NULL */
@@ -42,10 +43,12 @@ static bool is_same_build(const struct search *search, Elf *elf)
 }
 
 /* A stripped copy is of the same build too. */
-static bool has_debug_sections(Elf *elf)
+static bool has_content(Elf *elf, enum debug_content content)
 {
-	return elf_section_named(elf, ".symtab") || elf_section_named(elf, ".debug_info") ||
-	       elf_section_named(elf, ".zdebug_info") || elf_section_named(elf, ".debug_frame");
+	if (content == DEBUG_INFO)
+		return elf_section_named(elf, ".debug_info") ||
+		       elf_section_named(elf, ".zdebug_info");
+	return elf_section_named(elf, ".symtab") || elf_section_named(elf, ".debug_frame");
 }
 
 static bool is_debug_file(const struct search *search, int fd)
@@ -59,26 +62,25 @@ static bool is_debug_file(const struct search *search, int fd)
 		return false;
 	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	fits = elf_kind(elf) == ELF_K_ELF && is_same_build(search, elf) && !inflates_too_far(elf) &&
-	       has_debug_sections(elf);
+	       has_content(elf, search->content);
 	elf_end(elf);
 	return fits;
 }
 
 static printf_like(2, 3) void try_path(struct search *search, const char *format, ...)
 {
-	char path[PATH_MAX];
 	va_list args;
 	int fd;
 
 	if (search->fd >= 0)
 		return;
 	va_start(args, format);
-	vsnprintf(path, sizeof(path), format, args);
+	vsnprintf(search->found, PATH_MAX, format, args);
 	va_end(args);
-	fd = open_regular_file(path, NULL);
+	fd = open_regular_file(search->found, NULL);
 	if (fd < 0)
 		return;
-	if (is_debug_file(search, fd) && realpath(path, search->found))
+	if (is_debug_file(search, fd))
 		search->fd = fd;
 	else
 		close(fd);
@@ -98,6 +100,7 @@ static void try_debug_folders(struct search *search, const char *place, const ch
 static void try_build_id(struct search *search)
 {
 	char place[sizeof(".build-id//") + 2 * MAX_BUILD_ID], *end = stpcpy(place, ".build-id/");
+	char real[PATH_MAX];
 
 	if (search->id_size < 2 || search->id_size > MAX_BUILD_ID)
 		return;
@@ -105,6 +108,9 @@ static void try_build_id(struct search *search)
 		end += sprintf(end, "%02x%s", search->id[i], i ? "" : "/");
 	try_debug_folders(search, place, ".debug");
 	try_debug_folders(search, place, "/debug"); /* as in perf's cache */
+	/* That is a symbolic link, and a relative dwz link counts from where it leads. */
+	if (search->fd >= 0 && realpath(search->found, real))
+		memcpy(search->found, real, strlen(real) + 1);
 }
 
 /* For /usr/bin/x, a debug folder may have it in usr/bin/, in bin/, or at its top. */
@@ -133,9 +139,10 @@ static void try_names(struct search *search, const char *path)
 	}
 }
 
-int debug_search(Elf *elf, const char *path, const char *folders, char found[PATH_MAX])
+int debug_search(Elf *elf, const char *path, const char *folders, enum debug_content content,
+		 char found[PATH_MAX])
 {
-	struct search search = { .folders = folders, .found = found, .fd = -1 };
+	struct search search = { .folders = folders, .content = content, .found = found, .fd = -1 };
 	ssize_t id_size = dwelf_elf_gnu_build_id(elf, (const void **)&search.id);
 	char real[PATH_MAX];
 

@@ -8,11 +8,17 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
+enum debug_content {
+	DEBUG_INFO,
+	SYMBOLS_OR_CFI,
+};
+
 /*
- * A descriptor of the debug file of @elf, which is at @path, and its real path in @found; or -1.
- * @folders are colon-separated. It takes only a regular ELF file of the same build, within the
- * limit on decompressed size, and passes over all others.
+ * A descriptor of a debug file of @elf, which is at @path, and its path in @found; or -1. @folders
+ * are colon-separated. It takes only a regular ELF file of the same build that has the @content and
+ * is within the limit on decompressed size, and passes over all others.
  */
-int debug_search(Elf *elf, const char *path, const char *folders, char found[PATH_MAX]);
+int debug_search(Elf *elf, const char *path, const char *folders, enum debug_content content,
+		 char found[PATH_MAX]);
 
 #endif

@@ -89,8 +89,9 @@ static int read_file_header(struct perfdata *data, struct dws_error *error)
 	const char *fault;
 
 	if (result)
-		return fail(error, result, "%s: cannot save it in a temporary file: %s", data->path,
-			    strerror(-result));
+		return fail(error, result,
+			    "%s: cannot save it in a temporary file, in $TMPDIR or /tmp: %s",
+			    data->path, strerror(-result));
 	fault = header_read_file(
 		&data->header, (struct reader){ input->data, input->size, data->big_endian, false },
 		&data->layout);
