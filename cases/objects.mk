@@ -13,6 +13,6 @@ PACKAGES.selftest += binutils-gold libdebuginfod1 rustc
 
 $(foreach name,limits misleading,$(call add_tool_test,objects/$(name)@host, \
 	cases/objects/$(name).sh $(DWARFSCOPE) $(CLANG),$(DWARFSCOPE)))
-$(foreach name,debuginfod rust, \
+$(foreach name,clones debuginfod rust store, \
 	$(call add_tool_test,objects/$(name)@host,cases/objects/$(name).sh $(DWARFSCOPE),$(DWARFSCOPE)))
 endif

@@ -68,18 +68,25 @@ static int resolve_offset(struct resolver *resolver, const char *plus, uint64_t 
 }
 
 /* gcc gives the unlikely part of a function a symbol of its own. */
-static void add_cold_part(struct resolver *resolver)
+static void add_cold_parts(struct resolver *resolver)
 {
+	struct dws_symbol symbol = { .size = sizeof(symbol) };
+	const char *operand = resolver->operand;
 	bool exists;
 	char *name;
+	int result;
 
-	if (asprintf(&name, "%s.cold", resolver->operand) < 0) {
-		resolver->failed = true;
-		return;
-	}
 	resolver->operand = NULL;
-	add_functions(resolver, name, NULL, &exists);
-	free(name);
+	for (size_t nth = 0;
+	     !(result = dws_object_function(resolver->object, operand, nth, &symbol)); nth++) {
+		if (asprintf(&name, "%s.cold", symbol.name) < 0) {
+			result = -ENOMEM;
+			break;
+		}
+		add_functions(resolver, name, NULL, &exists);
+		free(name);
+	}
+	resolver->failed |= result == -ENOMEM;
 }
 
 static int resolve_operand(struct resolver *resolver)
@@ -94,7 +101,7 @@ static int resolve_operand(struct resolver *resolver)
 	is_address = is_number && add_address(resolver, NULL, number);
 	if (!isdigit((unsigned char)*operand) &&
 	    add_functions(resolver, operand, NULL, &is_function))
-		add_cold_part(resolver);
+		add_cold_parts(resolver);
 	if (is_address && is_function)
 		return failure("%s: %s is both a function and an address; write 0x%s or %s+0",
 			       resolver->path, operand, operand, operand);

@@ -91,6 +91,8 @@ static bool is_called(struct debug *debug, const struct symbol *symbol, const ch
 {
 	cleanup_free char *plain = NULL;
 
+	if (strstr(symbol->name, ".cold") && !strstr(name, ".cold"))
+		return false;
 	debug->arena.failed |= !demangle(symbol->name, &plain);
 	return is_name(symbol->name, name, of_clone) || (plain && is_name(plain, name, of_clone));
 }
@@ -102,7 +104,9 @@ static int find_function(struct dws_object *object, const char *name, bool of_cl
 	const struct symbol *last = NULL;
 
 	vec_for_each(symbol, &object->image.symbols) {
-		struct dws_symbol found = { .address = symbol->address, .length = symbol->size };
+		struct dws_symbol found = { .address = symbol->address,
+					    .length = symbol->size,
+					    .name = symbol->name };
 		struct routine routine;
 
 		if ((last && last->address == symbol->address) ||

@@ -61,8 +61,9 @@ static void find_named(struct dws_report *report, struct sampled_file *file, con
 	     n++)
 		add_function(
 			report, functions,
-			&(struct function){
-				file, name, { symbol.address, symbol.address + symbol.length } });
+			&(struct function){ file,
+					    readable_name(&report->arena, symbol.name),
+					    { symbol.address, symbol.address + symbol.length } });
 }
 
 static int explain_absence(const struct dws_report *report, const char *name,

@@ -40,12 +40,13 @@ struct dws_symbol {
 	size_t size;
 	uint64_t address;
 	uint64_t length;
+	const char *name; /* as in the symbol table; it lives as long as the object */
 };
 
 /*
  * The @nth function, from 0 and in address order, whose plain or demangled name is @name: static
- * functions may share one. If none has it, its clones count, such as NAME.isra.0. -ENOENT when
- * there are no more.
+ * functions may share one. If none has it, its clones count, such as NAME.isra.0. A cold part
+ * counts only by its own name, such as NAME.isra.0.cold. -ENOENT when there are no more.
  */
 int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 			struct dws_symbol *result);
