@@ -38,9 +38,9 @@ void dws_object_close(struct dws_object *object);
 
 struct dws_symbol {
 	size_t size;
+	const char *name; /* as in the symbol table; it lives as long as the object */
 	uint64_t address;
 	uint64_t length;
-	const char *name; /* as in the symbol table; it lives as long as the object */
 };
 
 /*
