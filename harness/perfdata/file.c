@@ -244,12 +244,16 @@ struct writer_bytes writer_contents(const struct writer *writer)
 	return bytes;
 }
 
+/* In pieces: in the riscv64 guest on QEMU 7.2, one large write is 15 times slower. */
 bool writer_save(const struct writer *writer, const char *path)
 {
+	const size_t piece = 64 << 10;
 	struct writer_bytes bytes = writer_contents(writer);
 	FILE *file = fopen(path, "we");
-	bool saved = file && fwrite(bytes.at, 1, bytes.size, file) == bytes.size;
+	bool saved = file != NULL;
 
+	for (size_t at = 0; saved && at < bytes.size; at += piece)
+		saved = fwrite(bytes.at + at, min(piece, bytes.size - at), 1, file) == 1;
 	if (file && fclose(file))
 		saved = false;
 	free(bytes.at);
