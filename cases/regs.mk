@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # Fixtures for the unit tests of registers, address spaces and unwinding.
 
-PACKAGES.unit += clang-19 lld-19 mmdebstrap
+PACKAGES.unit += clang-19 lld-19 $(EXTRACT_PACKAGES)
 DOWNLOADS.unit += $(KERNEL_TREE_READY)
 
 ifdef COLLECTION

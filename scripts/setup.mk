@@ -21,9 +21,12 @@ SETUP_NEEDS := $(sort all $(call with_included,$(SETUP_GOALS)))
 SETUP_ARCHES := $(if $(filter test selftest,$(SETUP_NEEDS)),$(ALL_ARCHES),$(ARCHES))
 SETUP_TOOLCHAINS := $(sort $(foreach a,$(SETUP_ARCHES),$(a) $($(a).compat)))
 
+# What scripts/debian-extract needs.
+EXTRACT_PACKAGES := mmdebstrap debian-archive-keyring fakeroot
+
 PACKAGES.all += gcc libc6-dev libdw-dev libelf-dev libiberty-dev libzydis-dev libzstd-dev libdeflate-dev \
 	liblzma-dev zlib1g-dev
-PACKAGES.guest += mmdebstrap debian-archive-keyring kmod xz-utils cpio git pkgconf libglib2.0-dev \
+PACKAGES.guest += $(EXTRACT_PACKAGES) kmod xz-utils cpio git pkgconf libglib2.0-dev \
 	libjson-c-dev $(CLANG) $(CLANG:clang%=lld%) \
 	$(foreach a,$(SETUP_TOOLCHAINS),$(foreach tool,gcc binutils,$(call cross_package,$(a),$(tool)))) \
 	$(foreach a,$(SETUP_ARCHES),$($(a).qemu_package)) $(if $(filter 1,$(GDB)),gdb-multiarch)

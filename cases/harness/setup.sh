@@ -23,3 +23,12 @@ never_says refused
 fails make downloads ARCH=arm64 O="$temporary/build" XDG_CACHE_HOME="$temporary/empty" \
 	MIRROR=file:///mirror
 says 'refused: mmdebstrap .* file:///mirror$' 'cannot fetch Debian bookworm .* from file:///mirror'
+
+# This stand-in has the rule of Debian 13's mmdebstrap outside a chroot.
+cat >"$temporary/mmdebstrap" <<'END'
+#!/bin/sh
+[ "$(id -u)" != 0 ] || [ -n "$FAKEROOTKEY" ] || exit 1
+echo "accepted: $*"
+END
+succeeds scripts/debian-extract bookworm "$temporary/root"
+says '^accepted: --mode=chrootless --variant=extract bookworm '

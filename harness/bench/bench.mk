@@ -13,7 +13,7 @@ BENCH_PERF = $(filter-out none,$(or $(PERF),$(PEER_PERF)))
 BENCH_TOOL := $(O)/bin/bench
 BENCH_OBJS := $(call objects,$(sort $(wildcard harness/bench/*.c)))
 
-PACKAGES.bench += elfutils mmdebstrap debian-archive-keyring pkgconf libglib2.0-dev libjson-c-dev xz-utils \
+PACKAGES.bench += elfutils $(EXTRACT_PACKAGES) pkgconf libglib2.0-dev libjson-c-dev xz-utils \
 	$(foreach a,$(ALL_ARCHES),$(call cross_package,$(a),binutils))
 DOWNLOADS.bench += $(BENCH_DOWNLOADS)
 

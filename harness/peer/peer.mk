@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # perf as a peer: the newest one, built once into the cache, and askperf, which asks any of them.
 
-PEER_PACKAGES := mmdebstrap flex bison libcapstone-dev libzstd-dev zlib1g-dev liblzma-dev xz-utils pkgconf \
-	libglib2.0-dev debian-archive-keyring
+PEER_PACKAGES = $(EXTRACT_PACKAGES) flex bison libcapstone-dev libzstd-dev zlib1g-dev liblzma-dev xz-utils pkgconf \
+	libglib2.0-dev
 PACKAGES.bench += $(PEER_PACKAGES)
 PACKAGES.peer += $(PEER_PACKAGES)
 

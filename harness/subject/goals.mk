@@ -13,7 +13,7 @@ $(call add_tool_test,subject/outcomes@host,cases/subject/outcomes.sh,$(OUTCOMES)
 ready-tools: $(OUTCOMES)
 
 PERF_PACKAGES := flex bison rsync
-PACKAGES.perf-source += mmdebstrap debian-archive-keyring xz-utils
+PACKAGES.perf-source += $(EXTRACT_PACKAGES) xz-utils
 DOWNLOADS.perf-selftest += perf-selftest-setup
 INCLUDES.expected-failures += gate
 SETTINGS += SUBJECT PERF_TESTS PERF_FLAGS PERF_COMMIT
