@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "lib/api.h"
 #include "lib/object/object.h"
 #include "lib/object/routine.h"
 #include "lib/object/type.h"
@@ -42,6 +43,8 @@ struct name {
 
 struct answer {
 	uint64_t key;
+	struct die_ref function;
+	const struct call *innermost;
 	size_t count;
 	const char *list[];
 };
@@ -138,10 +141,9 @@ static char *function_name(struct debug *debug, Dwarf_Die *call)
 }
 
 /* All copies of a function get the same pointer. NULL if memory runs out. */
-static const char *intern_name(struct dws_object *object, const struct call *call)
+static const char *intern_name(struct dws_object *object, Dwarf_Die die)
 {
 	struct inlined_cache *cache = &object->inlined;
-	Dwarf_Die die = call->die;
 	cleanup_free char *text = function_name(&object->debug, &die);
 	struct name name, *kept;
 
@@ -174,8 +176,10 @@ static const struct answer *make_answer(struct dws_object *object, uint64_t pc)
 	if (!answer)
 		return NULL;
 	answer->key = pc;
+	answer->function = routine.die;
+	answer->innermost = call;
 	for (; call; call = call->outer) {
-		answer->list[answer->count] = intern_name(object, call);
+		answer->list[answer->count] = intern_name(object, call->die);
 		if (!answer->list[answer->count++])
 			return NULL;
 	}
@@ -184,12 +188,71 @@ static const struct answer *make_answer(struct dws_object *object, uint64_t pc)
 	return answer;
 }
 
+static const struct answer *answer_at(struct dws_object *object, uint64_t pc)
+{
+	return table_find(&object->inlined.addresses, pc) ?: make_answer(object, pc);
+}
+
 int object_inlined(struct dws_object *object, uint64_t pc, const char *const **list, size_t *count)
 {
-	const struct answer *answer = table_find(&object->inlined.addresses, pc);
+	const struct answer *answer = answer_at(object, pc);
 
-	answer = answer ?: make_answer(object, pc);
 	*list = answer ? answer->list : NULL;
 	*count = answer ? answer->count : 0;
 	return answer ? 0 : -ENOMEM;
+}
+
+static struct dws_position position_of_row(Dwarf_Line *row)
+{
+	int line = 0, column = 0;
+
+	dwarf_lineno(row, &line);
+	dwarf_linecol(row, &column);
+	return (struct dws_position){ .file = dwarf_linesrc(row, NULL, NULL),
+				      .line = (uint32_t)line,
+				      .column = (uint32_t)column };
+}
+
+/* Where the call stands that is @outward steps from @call. @skeleton has the unit's files. */
+static struct dws_position position_of_call(Dwarf_Die *skeleton, const struct call *call,
+					    size_t outward)
+{
+	Dwarf_Files *files = NULL;
+	Dwarf_Die die;
+
+	while (outward--)
+		call = call->outer;
+	die = call->die;
+	dwarf_getsrcfiles(skeleton, &files, NULL);
+	return (struct dws_position){
+		.file = dwarf_filesrc(files, (size_t)die_number(&die, DW_AT_call_file, SIZE_MAX),
+				      NULL, NULL),
+		.line = (uint32_t)die_number(&die, DW_AT_call_line, 0),
+		.column = (uint32_t)die_number(&die, DW_AT_call_column, 0),
+	};
+}
+
+int dws_object_position(struct dws_object *object, uint64_t pc, size_t nth,
+			struct dws_position *result)
+{
+	const struct answer *answer = answer_at(object, pc);
+	struct dws_position position;
+	Dwarf_Die skeleton, function;
+	Dwarf_Line *row;
+
+	if (!answer)
+		return -ENOMEM;
+	row = object_line_at(object, pc, &skeleton);
+	if (!row || nth > answer->count)
+		return -ENOENT;
+	position = nth ? position_of_call(&skeleton, answer->innermost, nth - 1) :
+			 position_of_row(row);
+	if (nth < answer->count) {
+		position.function = answer->list[nth];
+	} else if (debug_die(&object->debug, answer->function, &function)) {
+		position.function = intern_name(object, function);
+		if (!position.function)
+			return -ENOMEM;
+	}
+	return sized_out(result, &position, sizeof(position));
 }

@@ -8,12 +8,14 @@
 #include <strings.h>
 
 #include "lib/api.h"
+#include "lib/object/object.h"
 
 #define SMALLEST_PAGE 4096
 #define LARGEST_PAGE 65536
 /* In struct module, the name follows the state and two links. */
 #define WORDS_BEFORE_NAME 3
-#define MODULE_NAME_SIZE 64
+/* A release is longer than any name of a module. */
+#define WORD_SIZE DWS_RELEASE_SIZE
 
 static uint64_t rest_of_section(const struct image *image, const struct symbol *symbol)
 {
@@ -77,28 +79,48 @@ bool oops_length_fits(const struct image *image, const struct symbol *symbol, ui
 	       may_reach_past_section(image, symbol, length);
 }
 
-/* Copies the text at @offset in @section, which need not end there. */
-static void read_name(const struct section *section, uint64_t offset, char name[MODULE_NAME_SIZE])
+/* Copies the first word of the text at @offset in @section, which need not end there. */
+static void read_word(const struct section *section, uint64_t offset, char word[WORD_SIZE])
 {
 	if (section && section->bytes && offset < section->size)
-		snprintf(name, MODULE_NAME_SIZE, "%.*s",
-			 (int)min(section->size - offset, MODULE_NAME_SIZE - 1),
+		snprintf(word, WORD_SIZE, "%.*s", (int)min(section->size - offset, WORD_SIZE - 1),
 			 (const char *)section->bytes + offset);
+	word[strcspn(word, " ")] = '\0';
 }
 
-/* .modinfo goes first, since a kernel may shuffle the members of struct module. */
-static void read_module_name(const struct image *image, char name[MODULE_NAME_SIZE])
+/* Leaves @word alone unless the file is a module that has an entry which starts with @key. */
+static void read_module_info(const struct image *image, const char *key, char word[WORD_SIZE])
 {
-	static const char key[] = "name=";
 	const struct section *info = image_section_named(image, ".modinfo");
 
-	*name = '\0';
-	read_name(image_section_named(image, ".gnu.linkonce.this_module"),
-		  WORDS_BEFORE_NAME * (uint64_t)image->arch->word_size, name);
 	for (uint64_t at = 0; info && info->bytes && at + strlen(key) < info->size; at++)
 		if ((!at || !info->bytes[at - 1]) &&
 		    memcmp(info->bytes + at, key, strlen(key)) == 0)
-			read_name(info, at + strlen(key), name);
+			read_word(info, at + strlen(key), word);
+}
+
+/* .modinfo goes first, since a kernel may shuffle the members of struct module. */
+static void read_module_name(const struct image *image, char name[WORD_SIZE])
+{
+	*name = '\0';
+	read_word(image_section_named(image, ".gnu.linkonce.this_module"),
+		  WORDS_BEFORE_NAME * (uint64_t)image->arch->word_size, name);
+	read_module_info(image, "name=", name);
+}
+
+int dws_object_kernel_release(const struct dws_object *object, char release[DWS_RELEASE_SIZE])
+{
+	const struct image *image = &object->image;
+	const struct symbol *banner = symbol_named(&image->symbols, "linux_banner");
+	const struct section *section = banner ? image_section_at(image, banner->address) : NULL;
+
+	*release = '\0';
+	if (section)
+		read_word(section, banner->address - section->address + strlen("Linux version "),
+			  release);
+	else
+		read_module_info(image, "vermagic=", release);
+	return *release ? 0 : -ENOENT;
 }
 
 /* The kernel and modprobe take a dash for an underscore. */
@@ -129,8 +151,11 @@ static bool is_same_build(const struct image *image, const char *hex)
 int oops_check_module(const struct image *image, const struct dws_function_query *query,
 		      struct dws_error *error)
 {
-	char name[MODULE_NAME_SIZE];
+	char name[WORD_SIZE];
 
+	if (!query->module && query->build_id && !is_same_build(image, query->build_id))
+		return fail(error, -ESTALE, "the oops is from another build, with the id %s",
+			    query->build_id);
 	if (!query->module)
 		return 0;
 	if (!image->relocatable)

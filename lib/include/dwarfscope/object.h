@@ -66,7 +66,7 @@ struct dws_function_query {
 	size_t size;
 	const char *name;
 	const char *module;   /* the kernel module that it is in */
-	const char *build_id; /* of that module, in hexadecimal */
+	const char *build_id; /* of that module or else of the kernel, in hexadecimal */
 	uint64_t length;      /* its own, or up to the next symbol, as the kernel counts */
 };
 
@@ -85,6 +85,11 @@ int dws_object_find_functions(struct dws_object *object, const struct dws_functi
 /* Whether it is an object file or a kernel module. */
 bool dws_object_is_relocatable(const struct dws_object *object);
 
+#define DWS_RELEASE_SIZE 65
+
+/* The release, as `uname -r` prints it, of a vmlinux or of a module's kernel; or -ENOENT. */
+int dws_object_kernel_release(const struct dws_object *object, char release[DWS_RELEASE_SIZE]);
+
 /*
  * A relocatable file's sections all start at 0, so in all calls its addresses are those of the
  * library's own layout. This gives the address of the code at @offset in @section, or -ENOENT.
@@ -96,6 +101,20 @@ int dws_object_code_address(struct dws_object *object, const char *section, uint
 
 /* The source position of an instruction, or -ENOENT. */
 int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, unsigned int *line);
+
+struct dws_position {
+	size_t size;
+	const char *function;  /* demangled; NULL if the debug info has none there */
+	const char *file;      /* NULL if unknown */
+	uint32_t line, column; /* 0 if unknown */
+};
+
+/*
+ * The @nth source position of an instruction, from 0: its own, and then that of each inlined call
+ * around it, from the inside out. Fails with -ENOENT when there are no more, or with -ENOMEM.
+ */
+int dws_object_position(struct dws_object *object, uint64_t pc, size_t nth,
+			struct dws_position *result);
 
 struct dws_variable {
 	size_t size;
