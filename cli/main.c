@@ -16,6 +16,7 @@ static const struct command {
 	{ "stacks", cmd_stacks, "the call stack of each sample in a perf.data" },
 	{ "report", cmd_report, "the types and members that the samples of a perf.data fall in" },
 	{ "annotate", cmd_annotate, "the accesses of one function, with their samples" },
+	{ "oops", cmd_oops, "a kernel log with source lines, and the member that faulted" },
 	{ NULL, NULL, NULL },
 };
 

@@ -122,8 +122,7 @@ static const char *name_start(const char *text, const char *end)
 	return at;
 }
 
-/* " [MODULE]", or " [MODULE BUILD-ID]". */
-static bool take_module(struct arena *arena, const char **at, struct dws_function_query *function)
+bool take_module(struct arena *arena, const char **at, struct dws_function_query *function)
 {
 	const char *name = skip_blanks(*at), *id, *end;
 	size_t length;

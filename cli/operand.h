@@ -37,6 +37,8 @@ typedef VEC(struct operand) operand_vec;
 struct operand parse_operand(struct arena *arena, const char *whole);
 /* How much of @text is a time stamp or a label such as "RIP:", and not yet the operand. */
 size_t lead_length(const char *text);
+/* Moves *@at past " [MODULE]" or " [MODULE BUILD-ID]", and puts those into @function. */
+bool take_module(struct arena *arena, const char **at, struct dws_function_query *function);
 
 /* operand_list.c: the operands in @words and, for "-", on standard input. Returns the exit status.
  */
