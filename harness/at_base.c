@@ -50,6 +50,11 @@ void base_settle(void)
 	if (!base.commit)
 		return;
 	output_prepare();
+	if (subject->driver) {
+		hashes = subject->driver->identify(base.commit);
+		base.commit = hashes ? base.commit : NULL;
+		return;
+	}
 	tree = sources_export(base.commit, out_path("base/commit"), &error);
 	die_on(error);
 	base_subject = read_base_subject();
@@ -60,11 +65,15 @@ void base_settle(void)
 static const char *kept_path(const struct run *run, const char *of_hashes, const char *cases)
 {
 	g_autoptr(GString) inputs = g_string_new(of_hashes);
+	g_autoptr(json_object) versions = json_object_new_object();
 	g_autofree char *key = NULL;
 
+	run_add_versions(run, versions);
+	if (run->kernel->is_built)
+		json_object_object_del(versions, "kernel");
 	g_string_append_printf(inputs, "%s\n%s\n%s\n%g\n%s\n%s", run->name, cases ?: "",
 			       settings.repeated, settings.scale,
-			       json_object_to_json_string(run->record->versions), DWS_VERSION);
+			       json_object_to_json_string(versions), DWS_VERSION);
 	key = g_compute_checksum_for_string(G_CHECKSUM_SHA256, inputs->str, -1);
 	return out_path("base/records/%.24s.json", key);
 }
@@ -120,7 +129,9 @@ static const struct record *load(const struct run *run, const char *path)
 static const struct record *run_at_base(const struct run *now, const struct target *target,
 					const char *cases)
 {
-	struct build *build = build_new(base_subject, target->name, tree, out_path("base"), cases);
+	struct build *build = subject->driver ? build_at(now->build, base.commit, cases) :
+						build_new(base_subject, target->name, tree,
+							  out_path("base"), cases);
 	struct progress before = *now->progress;
 	struct run run = {
 		.name = now->name,
@@ -173,7 +184,8 @@ const struct record *base_results(const struct run *run, const struct target *ta
 {
 	if (!base.commit || !target->arch)
 		return NULL;
-	return find_or_run(run, target, run->shards ? name_tests(run, false) : run->cases);
+	return find_or_run(run, target,
+			   run->shards && run->record ? name_tests(run, false) : run->cases);
 }
 
 void base_compare(const struct run *run, const struct target *target)

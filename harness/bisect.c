@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "harness/goals.h"
+#include "harness/run/compare.h"
 #include "harness/settings.h"
 #include "harness/subject/sources.h"
 
@@ -22,6 +23,8 @@ struct bisection {
 	/* What each step's run starts as. */
 	const struct run *model;
 	const char *clone;
+	/* The results at the two ends, once they are known. */
+	const struct record *bad, *good;
 };
 
 static const char *commit_of(const char *name, const char *given)
@@ -50,46 +53,99 @@ static void carry_files(const char *tree)
 				sources_copy_file(path, format("%s/%s", tree, path));
 }
 
-static enum finding judge(const struct record *record)
+static bool fails_at(const struct result *result, const char *point)
 {
-	bool passed = false;
+	g_autoptr(GPtrArray) points = result ? result_points(result) : NULL;
 
-	array_for_each(const struct result, result, record->results) {
-		if (result->outcome == OUTCOME_FAIL && !g_str_equal(result->reason, REASON_NOT_RUN))
-			return BAD;
-		passed |= result->outcome == OUTCOME_PASS || result->outcome == OUTCOME_EXPECTED;
-	}
-	return passed && record->ok ? GOOD : SKIP;
+	return points && strings_have(points, point);
 }
 
-static enum finding try(const struct bisection *bisection, const char *commit, const char *where)
+/* Whether a test came far enough to show that it does not fail at @point, as @sought did. */
+static bool rules_out(const struct result *result, const struct result *sought, const char *point,
+		      const struct result *good)
 {
-	const char *title =
-		git("log", "-1", "--no-show-signature", "--format=%h %s", commit) ?: commit;
-	struct run run = *bisection->model;
-	g_autoptr(GError) error = NULL;
-	const char *tree;
-	struct build *build;
-	enum finding finding;
-	bool built;
+	if (!result || result->outcome == OUTCOME_SKIP ||
+	    g_str_equal(result->reason, REASON_NOT_RUN))
+		return false;
+	if (point == sought->cause)
+		return !result->cause || fails_at(good, result->cause);
+	array_for_each(const struct subtest, subtest, result->subtests)
+		if (g_str_equal(subtest->name, point))
+			return subtest->outcome == OUTCOME_PASS;
+	return !result_failed(result);
+}
 
-	printf("%s: %s\n", where, title);
+/* The failure that is sought is each point that fails at BAD and not at GOOD. */
+static enum finding judge(const struct bisection *bisection, const struct record *record)
+{
+	bool is_sought = false, is_clear = !record->errors->len;
+
+	array_for_each(const struct result, sought, bisection->bad->results) {
+		const struct result *good =
+			bisection->good ? record_find(bisection->good, sought->name) : NULL;
+		const struct result *result = record_find(record, sought->name);
+		g_autoptr(GPtrArray) points = result_points(sought);
+
+		if (sought->outcome != OUTCOME_FAIL || g_str_equal(sought->reason, REASON_NOT_RUN))
+			continue;
+		array_for_each(const char, point, points) {
+			if (fails_at(good, point))
+				continue;
+			if (fails_at(result, point))
+				return BAD;
+			is_sought = true;
+			is_clear &= rules_out(result, sought, point,
+					      record == bisection->good ? NULL : good);
+		}
+	}
+	if (is_sought)
+		return is_clear ? GOOD : SKIP;
+	return record->ok ? GOOD : record == bisection->good ? BAD : SKIP;
+}
+
+static struct build *build_of(const struct bisection *bisection, const char *commit)
+{
+	g_autoptr(GError) error = NULL;
+	struct build *build;
+	const char *tree;
+
+	if (subject->driver) {
+		build = build_at(bisection->model->build, commit, settings.cases);
+		build->has_todays_tests = true;
+		return build;
+	}
 	remove_tree(out_path("bisect/commit"));
 	tree = sources_export(commit, out_path("bisect/commit"), &error);
 	die_on(error);
 	carry_files(tree);
-	build = build_new(subject, bisection->target->name, tree, out_path("bisect"),
-			  settings.cases);
+	return build_new(subject, bisection->target->name, tree, out_path("bisect"),
+			 settings.cases);
+}
+
+/* The results of the first two calls are those of BAD and of GOOD. */
+static enum finding try(struct bisection *bisection, const char *commit, const char *where)
+{
+	const char *title =
+		git("log", "-1", "--no-show-signature", "--format=%h %s", commit) ?: commit;
+	struct run run = *bisection->model;
+	enum finding finding;
+	bool built;
+
+	printf("%s: %s\n", where, title);
 	run.results = out_path("bisect/logs/%.12s", commit);
 	run.quiet = true;
-	built = run_build_and_test(&run, build);
+	run.tolerated = bisection->good;
+	built = run_build_and_test(&run, build_of(bisection, commit));
 	if (interruption())
 		die("interrupted");
-	finding = judge(run.record);
+	bisection->good = bisection->good ?: bisection->bad ? run.record : NULL;
+	bisection->bad = bisection->bad ?: run.record;
+	finding = judge(bisection, run.record);
 	printf("  %-7s %s (%s)\n", finding_names[finding],
-	       !built	      ? "it does not build" :
-	       run.tests->len ? format("%.0f s", run.record->seconds) :
-				"it lacks the test",
+	       !built				  ? "it does not build" :
+	       !run.tests->len			  ? "it lacks the test" :
+	       finding == SKIP && !run.record->ok ? "it fails in another way" :
+						    format("%.0f s", run.record->seconds),
 	       run.results);
 	return finding;
 }
@@ -131,7 +187,12 @@ int goal_bisect(void)
 	g_autoptr(GPtrArray) runs = NULL;
 	g_autoptr(GError) error = NULL;
 
-	require_case();
+	if (!subject->driver)
+		require_case();
+	else if (settings.kernel)
+		die("bisect builds the kernel of each commit, so it takes no KERNEL=");
+	else
+		sources_identity(subject, subject->root);
 	good = commit_of("GOOD", settings.good ?: "");
 	bad = commit_of("BAD", settings.bad ?: "HEAD");
 	runs = target_runs(bisection.target, target_provide(bisection.target), false);
@@ -145,9 +206,10 @@ int goal_bisect(void)
 	/* git takes both ends on trust, and would blame a commit for a test that never passed or
 	 * never fails. */
 	if (try(&bisection, bad, "Checking BAD") != BAD)
-		die("%s must fail at BAD=%s", settings.cases, settings.bad ?: "HEAD");
+		die("%s must fail at BAD=%s", settings.cases ?: "a test", settings.bad ?: "HEAD");
 	if (try(&bisection, good, "Checking GOOD") != GOOD)
-		die("%s must pass at GOOD=%s", settings.cases, settings.good);
+		die("%s must pass at GOOD=%s", settings.cases ?: "what fails at BAD",
+		    settings.good);
 	state = start(&bisection, bad, good);
 	for (unsigned int step = 1; g_str_has_prefix(state, "Bisecting: "); step++) {
 		const char *commit = git("-C", bisection.clone, "rev-parse", "BISECT_HEAD") ?: "";

@@ -45,7 +45,7 @@ static void start_beside(const struct task *task, struct child *child)
 static void do_run(const struct task *task, struct run *run)
 {
 	if (run_plan(run)) {
-		if (subject->tolerate)
+		if (subject->tolerate && !subject->driver)
 			run->tolerated = base_results(run, task->target);
 		run_execute(run);
 	}
@@ -72,6 +72,10 @@ static bool do_task(void *item)
 	bool stopped = false;
 	const char *failure;
 
+	/* A driver builds the base in the same folder, so that comes first. */
+	array_for_each(struct run, run, task->runs)
+		if (subject->driver)
+			run->tolerated = base_results(run, task->target);
 	progress_stage(((struct run *)task->runs->pdata[0])->progress, "building");
 	failure = build_make(task->build);
 	if (!failure)
@@ -173,9 +177,11 @@ static void renew_expected(const char *name)
 
 int goal_expected_failures(void)
 {
-	g_autoptr(GPtrArray) targets = targets_chosen();
+	g_autoptr(GPtrArray) targets = targets_chosen(), runs = run_names_chosen();
 
-	array_for_each(const struct target, target, targets)
-		renew_expected(target->name);
+	/* A driver tests the kernel itself, so each kernel has failures of its own. */
+	for (guint i = 0; i < (subject->driver ? runs : targets)->len; i++)
+		renew_expected(subject->driver ? runs->pdata[i] :
+						 ((const struct target *)targets->pdata[i])->name);
 	return EXIT_SUCCESS;
 }

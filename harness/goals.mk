@@ -2,7 +2,7 @@
 # The goals that make passes on to dwarfscope-harness, with the settings of the command line.
 $(call use,harness/build.mk)
 
-## check ARCH= [BASE=] [CASE=] [KERNEL=] [SUBJECT=]: cross-build, boot, run, collect coverage, gate
+## check ARCH= [BASE=] [CASE=] [KERNEL=] [SUBJECT=] [TARGETS=]: cross-build, boot, run, collect coverage, gate
 ## run ARCH= [CASE=]: the same without the gate
 ## gate [BASE=ref] [ARCH=]: judge the collected results and the changed lines
 ## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
@@ -30,8 +30,10 @@ unexport CMD
 setting_word = $(subst $(newline),'"$${IFS$(hash)??}"',$(call quote,$(1)=$(value $(1))))
 hash := \#
 
+CHOSEN_SUBJECT := $(or $(SUBJECT),$(if $(filter command,$(origin TARGETS) $(origin KUNIT)),kernel))
+
 # $(call forward,GOALS AND SETTINGS). Of two values for a setting, the later holds.
-forward = DWS_PROGRAM=make $(HARNESS) SUBJECT=$(call quote,$(or $(SUBJECT),dwarfscope)) O=$(O) \
+forward = DWS_PROGRAM=make $(HARNESS) SUBJECT=$(call quote,$(or $(CHOSEN_SUBJECT),dwarfscope)) O=$(O) \
 	$(filter-out -j,$(filter -j%,$(MFLAGS))) \
 	$(foreach name,$(given_settings),$(call setting_word,$(name))) $(1)
 
@@ -42,7 +44,7 @@ $(HARNESS_GOALS): forwarded
 # Another architecture may be the one that runs a changed line, and these jobs' clones are shallow.
 forwarded: harness | $(filter test unit selftest,$(MAKECMDGOALS))
 	$(Q)$(call forward,$(filter $(HARNESS_GOALS),$(MAKECMDGOALS)) \
-		$(if $(filter ci-guest,$(MAKECMDGOALS)),$(if $(SUBJECT),,BASE=none)))
+		$(if $(filter ci-guest,$(MAKECMDGOALS)),$(if $(CHOSEN_SUBJECT),,BASE=none)))
 
 ## unit [CASE=]: the unit tests on the host, under ASan and UBSan
 unit: harness

@@ -6,6 +6,7 @@
 #include "harness/goals.h"
 #include "harness/settings.h"
 #include "harness/support/job.h"
+#include "reports/coverage.h"
 #include "util/distance.h"
 
 #define EXIT_USAGE 2
@@ -14,7 +15,8 @@ static const char help[] =
 	"usage: dwarfscope-harness GOAL... [NAME=VALUE]...\n"
 	"\n"
 	"Cross-builds a project's tests, runs them on real kernels under QEMU, and gates\n"
-	"its changes on coverage. ./dwarfscope.conf describes the project.\n"
+	"its changes on coverage. ./dwarfscope.conf describes the project. In a kernel\n"
+	"tree it builds the kernel, and runs the kselftests and KUnit suites of the patch.\n"
 	"\n"
 	"Goals:\n%s"
 	"\n"
@@ -24,7 +26,9 @@ static const char help[] =
 	"  CASE=  SHARD=k/n   run only these tests; only every nth\n"
 	"  FAIL_FAST=1        stop at the first failure\n"
 	"  REPEAT=n           run each test n times, to find flaky ones\n"
-	"  SUBJECT=           another subject file, or dwarfscope, or perf with KSRC=TREE\n"
+	"  SUBJECT=           another subject file, or dwarfscope; or kernel or perf, with KSRC=TREE\n"
+	"  TARGETS=  KUNIT=   for the kernel: kselftest collections; globs of KUnit suites\n"
+	"  CONFIG=  VMLINUX=  for the kernel: more options; the debug info of KERNEL=\n"
 	"  KERNEL=            default, debian:SUITE, an image or a build; also MODULES=, KERNEL_CONFIG=\n"
 	"  CPUS=  MEMORY=     the guest's processors and memory\n"
 	"  APPEND=  SHARE=    more kernel arguments; more folders, each with :rw if writable\n"
@@ -146,6 +150,11 @@ static int run_goals(void)
 	int status = EXIT_SUCCESS;
 
 	settings_parse();
+	if (is_asked("bisect") && asked->len == 1u + is_asked("setup"))
+		settings.base = settings.base ?: "none";
+	/* A driver needs git as early as this. */
+	if (is_asked("setup") && !g_find_program_in_path("git"))
+		packages_install(scope_new(ARGV("git")));
 	subject_enter();
 	if (settings.gdb && !is_asked("repro") && !g_getenv("SETUP_FOR"))
 		die("GDB=1 goes with `%s repro CASE=...`", settings.program);

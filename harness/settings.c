@@ -98,6 +98,11 @@ static void inherit(const char *name)
 		settings_add(format("%s=%s", name, g_getenv(name)));
 }
 
+const char *from_start(const char *path)
+{
+	return absolute_path(strchr("/~", *path) ? path : format("%s/%s", settings.start, path));
+}
+
 const char *shell_word(const char *word)
 {
 	g_autofree char *quoted = g_shell_quote(word);

@@ -12,6 +12,8 @@ struct settings {
 	const char *history_branch, *history_remote, *accel;
 	/* O=. Once the subject is known, this is its own folder in there. */
 	const char *out;
+	/* Whether a driver chose that folder, for this subject alone. */
+	bool out_is_chosen;
 	/* The folder that the user called us in. */
 	const char *start;
 	/* SHARD=k/n; both are 0 for a whole run. */
@@ -38,6 +40,9 @@ const char *setting(const char *name);
  * and takes ours out of the environment, since tests and builds may run make or us again.
  */
 void settings_settle(GStrv own);
+
+/* A path that the user gave, from the folder that they called us in. */
+const char *from_start(const char *path);
 
 /* @word as a shell needs it, with quotes only if it needs any. */
 const char *shell_word(const char *word);

@@ -30,6 +30,8 @@ static bool fetch_target(void *item)
 		sysroot_fetch(build->compat_sysroot);
 	array_for_each(const struct kernel, kernel, target->kernels)
 		kernel_fetch(kernel);
+	if (subject->driver)
+		subject->driver->fetch(target->kernels->pdata[0]);
 	return true;
 }
 

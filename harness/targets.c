@@ -67,12 +67,14 @@ static unsigned int add_kernels(struct target *target)
 	for (char **word = words; *word; word++) {
 		struct kernel *kernel = kernel_find(target->arch, format("%s", *word));
 
+		own += kernel->is_own;
+		if (subject->builds_kernel)
+			kernel->is_built = kernel->is_own = true;
 		if (strings_have(names, run_name(target, kernel)))
 			die("two kernels have one name, %s: label them, as in KERNEL='old=PATH new=PATH'",
 			    run_name(target, kernel));
 		g_ptr_array_add(names, (char *)run_name(target, kernel));
 		g_ptr_array_add(target->kernels, kernel);
-		own += kernel->is_own;
 	}
 	return own;
 }
@@ -161,9 +163,12 @@ struct build *target_provide(const struct target *target)
 		g_strv_builder_add(fragments, absolute_path(expand(*path, build->environment)));
 	needs.fragments = g_strv_builder_end(fragments);
 	build_provide(build);
+	build->kernel = target->kernels->len ? target->kernels->pdata[0] : NULL;
 	array_for_each(struct kernel, kernel, target->kernels)
-		kernel_prepare(kernel, &needs,
-			       absolute_path(out_path("kernels/%s", run_name(target, kernel))));
+		if (!kernel->is_built)
+			kernel_prepare(
+				kernel, &needs,
+				absolute_path(out_path("kernels/%s", run_name(target, kernel))));
 	g_strfreev(needs.fragments);
 	return build;
 }
@@ -182,7 +187,7 @@ static GPtrArray *read_expected(const char *name)
 
 GPtrArray *target_runs(const struct target *target, const struct build *build, bool may_draw)
 {
-	GPtrArray *runs = g_ptr_array_new(), *expected = read_expected(target->name);
+	GPtrArray *runs = g_ptr_array_new();
 
 	for (guint i = 0; i < MAX(target->kernels->len, 1); i++) {
 		const struct kernel *kernel = target->arch ? target->kernels->pdata[i] : NULL;
@@ -194,7 +199,9 @@ GPtrArray *target_runs(const struct target *target, const struct build *build, b
 			.cases = settings.cases,
 			.repeat = settings.repeat,
 			.guests = MIN(settings.guests, subject->guests ?: G_MAXUINT),
-			.expected = expected,
+			.expected = read_expected(subject->driver ? run_name(target, kernel) :
+								    target->name),
+			.decode = subject->driver ? subject->driver->decode : NULL,
 		};
 
 		g_ptr_array_add(runs, g_memdup2(&run, sizeof(run)));

@@ -118,6 +118,15 @@ static bool run_workers(struct capture *capture, struct coverage *sum, const GPt
 	return done;
 }
 
+bool coverage_from_notes(struct coverage *sum, GPtrArray *notes, const char *root, const char *gcov,
+			 GError **error)
+{
+	g_autoptr(GPtrArray) product = scope_new(subject->folders);
+	struct capture capture = { .gcov = gcov, .root = root, .notes = notes };
+
+	return run_workers(&capture, sum, product, error);
+}
+
 bool coverage_capture(const char *const *folders, const char *root, const char *gcov,
 		      const char *output, GError **error)
 {
@@ -126,7 +135,6 @@ bool coverage_capture(const char *const *folders, const char *root, const char *
 	g_autoptr(GPtrArray) product = scope_new(subject->folders);
 	g_autoptr(coverage_t) coverage = coverage_new();
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
-	struct capture capture = { .gcov = gcov, .root = root, .notes = notes };
 
 	g_unlink(output);
 	for (const char *const *folder = folders; *folder; folder++)
@@ -136,7 +144,7 @@ bool coverage_capture(const char *const *folders, const char *root, const char *
 			    places);
 	for (const char *const *folder = folders; *folder; folder++)
 		add_objects(notes, *folder, false, seen);
-	if (!run_workers(&capture, coverage, product, error))
+	if (!coverage_from_notes(coverage, notes, root, gcov, error))
 		return false;
 	if (!coverage_totals(coverage, product).lines.hit)
 		return fail(

@@ -3,7 +3,7 @@
 #ifndef REPORTS_CAPTURE_H
 #define REPORTS_CAPTURE_H
 
-#include "harness/support/support.h"
+#include "reports/coverage.h"
 
 /*
  * Runs @gcov on the .gcno and .gcda files below each of the NULL-terminated @folders, and writes
@@ -13,5 +13,9 @@
  */
 bool coverage_capture(const char *const *folders, const char *root, const char *gcov,
 		      const char *output, GError **error);
+
+/* Adds what gcov makes of the .gcno files @notes, with the .gcda files beside them, to @sum. */
+bool coverage_from_notes(struct coverage *sum, GPtrArray *notes, const char *root, const char *gcov,
+			 GError **error);
 
 #endif

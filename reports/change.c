@@ -7,7 +7,9 @@
 
 #include <string.h>
 
+#include "harness/run/record.h"
 #include "harness/subject/sources.h"
+#include "reports/diff.h"
 
 #define ALTERNATES "GIT_ALTERNATE_OBJECT_DIRECTORIES"
 
@@ -20,7 +22,6 @@ static char **private_environment(const char *scratch)
 	};
 	char **environment = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE",
 					      text("%s/index", scratch), true);
-	unsigned int count = g_ascii_strtoull(g_getenv("GIT_CONFIG_COUNT") ?: "0", NULL, 10);
 	const char *objects = git("rev-parse", "--path-format=absolute", "--git-path", "objects");
 
 	/* Adding a name writes the empty blob, which must stay out of the user's repository. */
@@ -28,13 +29,7 @@ static char **private_environment(const char *scratch)
 		environment = g_environ_setenv(environment, "GIT_OBJECT_DIRECTORY", scratch, true);
 		environment = g_environ_setenv(environment, ALTERNATES, objects, true);
 	}
-	for (size_t i = 0; i < G_N_ELEMENTS(settings); i++, count++) {
-		environment = g_environ_setenv(environment, text("GIT_CONFIG_KEY_%u", count),
-					       settings[i][0], true);
-		environment = g_environ_setenv(environment, text("GIT_CONFIG_VALUE_%u", count),
-					       settings[i][1], true);
-	}
-	return g_environ_setenv(environment, "GIT_CONFIG_COUNT", text("%u", count), true);
+	return git_configure(environment, settings, G_N_ELEMENTS(settings));
 }
 
 /* Its lines are another repository's change, and git refuses to add its files. */
@@ -79,58 +74,46 @@ static bool write_diff(const char *path, char **environment, GError **error)
 	return command_run((const char *const *)argv->pdata, environment, error);
 }
 
-/* The name in a line `+++ NAME`, which git quotes as in C or ends with a tab where it must. */
-static const char *parse_name(const char *name)
+static void add_line(struct change *change, const struct source *source,
+		     const struct changed_line *changed)
 {
-	g_autofree char *inner =
-		*name == '"' ? g_strndup(name + 1, strrchr(name, '"') - name - 1) : NULL;
-	g_autofree char *plain =
-		inner ? g_strcompress(inner) : g_strndup(name, strcspn(name, "\t"));
+	const struct line *line = source_line(source, changed->number);
+	struct missed_line missed = {
+		.path = changed->path,
+		.number = MAX(changed->number, 1),
+		.code = changed->code ?: "(the lines after this one are removed)",
+		.doubt = changed->code ? line->doubt : DOUBT_UNBUILT,
+	};
+	/* Nothing has even compiled such a file without the lines. */
+	bool counts =
+		changed->code ? line->executable : strings_have(change->unbuilt, changed->path);
 
-	return g_intern_string(plain);
-}
-
-static void add_line(struct change *change, const struct source *source, unsigned int number,
-		     const char *code)
-{
-	const struct line *line = source_line(source, number);
-	struct missed_line missed = { .path = source->path, .number = number };
-
-	change->lines.found += line->executable;
-	change->lines.hit += line->executable && line->hits;
-	if (!line->executable || line->hits)
+	change->lines.found += counts;
+	change->lines.hit += counts && line->hits;
+	if (!counts)
 		return;
-	missed.function = source_function_at(source, number);
-	missed.code = text("%s", code);
-	g_ptr_array_add(change->missed, g_memdup2(&missed, sizeof(missed)));
+	missed.function = source_function_at(source, changed->number);
+	missed.tests = line->tests ? g_ptr_array_ref(line->tests) : NULL;
+	missed.branches = line_branches(line);
+	if (!line->hits || line->tests)
+		g_ptr_array_add(line->hits ? change->reached : change->missed,
+				g_memdup2(&missed, sizeof(missed)));
 }
 
-static void read_diff(struct change *change, char *diff, gsize size,
-		      const struct coverage *coverage, const GPtrArray *scope)
+static bool read_diff(struct change *change, const char *path, const struct coverage *coverage,
+		      const GPtrArray *scope, GError **error)
 {
-	const struct source *source = NULL;
-	unsigned int number = 0;
-	bool in_hunk = false;
+	g_autoptr(GPtrArray) lines = diff_read(path, error);
 
-	for (char *line = diff, *end; line < diff + size; line = end + 1) {
-		end = memchr(line, '\n', diff + size - line) ?: diff + size;
-		*end = '\0';
-		if (g_str_has_prefix(line, "diff ")) {
-			in_hunk = false;
-		} else if (g_str_has_prefix(line, "@@ ") && strchr(line, '+')) {
-			in_hunk = true;
-			number = (unsigned int)strtoul(strchr(line, '+') + 1, NULL, 10);
-		} else if (in_hunk && *line == '+' && source) {
-			add_line(change, source, number++, g_strstrip(line + 1));
-		} else if (!in_hunk && g_str_has_prefix(line, "+++ ")) {
-			const char *path = parse_name(line + strlen("+++ "));
-
-			source = coverage_find(coverage, path);
-			if (*subject->gated_per_guest && is_c_source(path) &&
-			    !scope_has(scope, path))
-				g_ptr_array_add(change->outside, (char *)text("%s", path));
-		}
+	if (!lines)
+		return false;
+	array_for_each(const struct changed_line, line, lines) {
+		if (*subject->gated_per_guest && is_c_source(line->path) &&
+		    !scope_has(scope, line->path) && !strings_have(change->outside, line->path))
+			g_ptr_array_add(change->outside, (char *)line->path);
+		add_line(change, coverage_find(coverage, line->path), line);
 	}
+	return true;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -190,28 +173,46 @@ static bool measure(struct change *change, const char *base, const struct covera
 {
 	g_auto(GStrv) environment = private_environment(scratch);
 	const char *path = format("%s/diff", scratch);
-	g_autofree char *diff = NULL;
-	gsize size;
 
-	if (!fill_index(base, environment, scratch, error) ||
-	    !write_diff(path, environment, error) ||
-	    !g_file_get_contents(path, &diff, &size, error))
+	if (subject->driver)
+		subject->driver->diff(path, change->outside);
+	else if (!fill_index(base, environment, scratch, error) ||
+		 !write_diff(path, environment, error))
 		return false;
-	read_diff(change, diff, size, coverage, scope);
+	if (!read_diff(change, path, coverage, scope, error))
+		return false;
 	g_ptr_array_sort(change->missed, compare_missed);
-	return *subject->gated_per_guest || list_ungated(change, base, scope, error);
+	return subject->driver || *subject->gated_per_guest ||
+	       list_ungated(change, base, scope, error);
 }
 
-bool change_measure(struct change *change, const char *base, const struct coverage *coverage,
+bool change_measure(struct change *change, const char *base, struct coverage *coverage,
 		    const GPtrArray *scope, GError **error)
 {
 	g_autofree char *scratch = g_dir_make_tmp("dwarfscope-XXXXXX", error);
 	bool done;
 
-	*change = (struct change){ .missed = g_ptr_array_new(), .outside = g_ptr_array_new() };
+	*change = (struct change){
+		.missed = g_ptr_array_new(),
+		.reached = g_ptr_array_new(),
+		.outside = g_ptr_array_new(),
+		.unbuilt = g_ptr_array_new(),
+	};
 	if (!scratch)
 		return false;
+	if (subject->driver)
+		coverage_add_left_out(coverage, scope, change->unbuilt);
+	else if (!subject->count_unbuilt)
+		coverage_add_unbuilt(coverage, scope);
 	done = measure(change, base, coverage, scope, scratch, error);
 	remove_tree(scratch);
 	return done;
+}
+
+const char *missed_verdict(const struct missed_line *line)
+{
+	if (line->doubt == DOUBT_NO_VERDICT)
+		return "no verdict";
+	return line->doubt == DOUBT_UNBUILT && subject->driver ? "not covered (not built)" :
+								 "not covered";
 }

@@ -21,6 +21,10 @@ struct missed_line {
 	/* NULL if unknown. */
 	const char *function;
 	const char *code;
+	enum doubt doubt;
+	/* For a line that did run: its tests and its branches. */
+	GPtrArray *tests;
+	struct ratio branches;
 };
 
 struct change {
@@ -28,13 +32,22 @@ struct change {
 	struct ratio lines;
 	/* struct missed_line *, by path and number. */
 	GPtrArray *missed;
+	/* The same for the lines that ran, where their tests are known. */
+	GPtrArray *reached;
+	/* The changed files that no run built, where that is known. */
+	GPtrArray *unbuilt;
 	/* The changed files that are not gated. Where the guests divide the sources, only such
 	 * sources. */
 	GPtrArray *outside;
 };
 
-/* Compares the working tree with @base. @coverage must hold the sources in @scope and no other. */
-bool change_measure(struct change *change, const char *base, const struct coverage *coverage,
+/*
+ * Compares the working tree with @base. @coverage must hold the sources in @scope and no other, and
+ * gains the code that no compiler emitted.
+ */
+bool change_measure(struct change *change, const char *base, struct coverage *coverage,
 		    const GPtrArray *scope, GError **error);
+/* "not covered", or what is known in place of that. */
+const char *missed_verdict(const struct missed_line *line);
 
 #endif

@@ -38,6 +38,7 @@ bool scope_has(const GPtrArray *scope, const char *path)
 static void line_clear(void *line)
 {
 	g_clear_pointer(&((struct line *)line)->branches, g_array_unref);
+	g_clear_pointer(&((struct line *)line)->tests, g_ptr_array_unref);
 }
 
 struct source *source_new(const char *path)
@@ -87,6 +88,34 @@ void source_add_line(struct source *source, unsigned int number, uint64_t hits)
 
 	line->executable = true;
 	line->hits += hits;
+	if (hits)
+		line->doubt = DOUBT_NONE;
+}
+
+void source_add_doubt(struct source *source, unsigned int number, enum doubt doubt)
+{
+	struct line *line = writable_line(source, number);
+
+	line->executable = true;
+	if (!line->hits)
+		line->doubt = MAX(line->doubt, doubt);
+}
+
+void source_add_test(struct source *source, unsigned int number, const char *test)
+{
+	struct line *line = writable_line(source, number);
+
+	line->tests = line->tests ?: g_ptr_array_new();
+	if (!g_ptr_array_find(line->tests, test, NULL))
+		g_ptr_array_add(line->tests, (char *)test);
+}
+
+bool source_has_lines(const struct source *source, unsigned int first, unsigned int last)
+{
+	for (unsigned int number = first; number <= last; number++)
+		if (source_line(source, number)->executable)
+			return true;
+	return false;
 }
 
 static unsigned int branch_count(const struct line *line)
@@ -188,6 +217,9 @@ void source_merge(struct source *into, const struct source *from, enum merge how
 			continue;
 		merge_branches(writable_line(into, number), line, how);
 		source_add_line(into, number, line->hits);
+		source_add_doubt(into, number, line->doubt);
+		for (guint i = 0; line->tests && i < line->tests->len; i++)
+			source_add_test(into, number, line->tests->pdata[i]);
 	}
 	for (unsigned int i = 0; i < from->functions->len; i++)
 		source_add_function(into, g_array_index(from->functions, struct function, i));

@@ -9,11 +9,22 @@
 /* Lines are kept in an array, so a damaged number must not size it. */
 #define MAX_LINE 10000000
 
+/* Why a line without a hit is not simply one that did not run. */
+enum doubt {
+	DOUBT_NONE,
+	DOUBT_UNBUILT,
+	/* The kernel's line table does not tell whether it ran. */
+	DOUBT_NO_VERDICT,
+};
+
 struct line {
 	bool executable;
+	enum doubt doubt;
 	uint64_t hits;
 	/* How often each branch was taken, as uint64_t in gcov's order; NULL if there is none. */
 	GArray *branches;
+	/* The names of the tests that ran it, where those are known; or NULL. */
+	GPtrArray *tests;
 };
 
 struct function {
@@ -82,6 +93,12 @@ const char *source_folder(const struct source *source);
 /* A line past the end is one that is not executable. */
 const struct line *source_line(const struct source *source, unsigned int number);
 void source_add_line(struct source *source, unsigned int number, uint64_t hits);
+/* Adds an executable line, which is in doubt unless it has a hit. */
+void source_add_doubt(struct source *source, unsigned int number, enum doubt doubt);
+/* @test must be interned. */
+void source_add_test(struct source *source, unsigned int number, const char *test);
+/* Whether any line from @first to @last is executable. */
+bool source_has_lines(const struct source *source, unsigned int first, unsigned int last);
 void source_count_branch(struct source *source, unsigned int number, unsigned int index,
 			 uint64_t taken);
 void source_add_function(struct source *source, struct function function);
@@ -113,9 +130,21 @@ bool tracefile_read(struct coverage *coverage, const char *path, GError **error)
 bool tracefile_write(const struct coverage *coverage, const char *prefix, const char *path,
 		     GError **error);
 
+/* reach.c: the file that goes with the tracefile of a subject that has a driver. */
+
+#define REACH_FILE "reach.json"
+
+bool reach_read(struct coverage *coverage, const char *path, GError **error);
+bool reach_write(const struct coverage *coverage, const char *path, GError **error);
+
 /* unbuilt.c */
 
 /* Adds, as never run, the lines of each function in @scope that no compiler has emitted. */
 void coverage_add_unbuilt(struct coverage *coverage, const GPtrArray *scope);
+/*
+ * The same for a @scope of files, where @coverage has each one that was built. It also adds the
+ * blocks that the configuration left out, and all code of the files that it lists in @unbuilt.
+ */
+void coverage_add_left_out(struct coverage *coverage, const GPtrArray *scope, GPtrArray *unbuilt);
 
 #endif

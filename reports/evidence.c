@@ -100,7 +100,11 @@ static void choose_scope(struct gate *gate, bool everything)
 
 	gate->scope =
 		scope_new(everything || !*subject->gated_per_guest ? subject->folders : ARGV(NULL));
-	if (!*subject->gated_per_guest) {
+	if (subject->driver) {
+		gate->scope_text = text("Gating %s of %s, by the results of %s.",
+					text_count(gate->scope->len, "changed source"),
+					subject->name, results);
+	} else if (!*subject->gated_per_guest) {
 		gate->scope_text = text("Gating %s of %s, by the results of %s.",
 					scope_text(gate->scope), subject->name, results);
 	} else if (everything) {
@@ -185,7 +189,9 @@ static void measure_runs(struct gate *gate, bool everything)
 
 GPtrArray *evidence_gather(struct gate *gate, const struct gate_options *options, GError **error)
 {
-	g_autoptr(GHashTable) sources = sources_parse(sources_hash(subject, subject->root));
+	g_autoptr(GHashTable) sources =
+		sources_parse(subject->driver ? subject->driver->hash(true) :
+						sources_hash(subject, subject->root));
 	g_autoptr(GPtrArray) known = load_runs(sources);
 	bool everything;
 

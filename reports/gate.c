@@ -158,8 +158,11 @@ static void describe_change(const struct gate *gate, struct check *check)
 			 "no executable line changed in the gated folders since %s",
 			 gate->base.description);
 	array_for_each(const struct missed_line, line, change->missed)
-		add_detail(check, "%s:%u: not covered%s: %s", line->path, line->number,
+		add_detail(check, "%s:%u: %s%s: %s", line->path, line->number, missed_verdict(line),
 			   line->function ? text(" in %s()", line->function) : "", line->code);
+	array_for_each(const char, path, change->unbuilt)
+		add_detail(check, "%s: not built into any run's kernel, so it counts as not run",
+			   path);
 	for (unsigned int i = 0; i < MIN(change->outside->len, UNGATED_SHOWN); i++)
 		add_detail(check, "note: not gated by this run: %s",
 			   (const char *)change->outside->pdata[i]);
@@ -182,14 +185,12 @@ static void check_change(struct gate *gate, const GPtrArray *known, const GError
 		conclude(check, OUTCOME_FAIL, "%s", base_error->message);
 		return;
 	}
-	if (!gate->base.commit || !gate->merged->complete) {
+	if (!gate->base.commit || (!gate->merged->complete && subject_is_measured())) {
 		conclude(check, OUTCOME_SKIP, "changed lines not gated: %s",
 			 gate->base.commit ? "coverage data is missing" : gate->base.description);
 		return;
 	}
-	reached = merge_runs(known, gate->scope);
-	if (!subject->count_unbuilt)
-		coverage_add_unbuilt(reached, gate->scope);
+	reached = merge_runs(known, gate->scope) ?: coverage_new();
 	if (!change_measure(&gate->change, gate->base.commit, reached, gate->scope, &error)) {
 		gate->change.missed = NULL;
 		conclude(check, OUTCOME_FAIL, "%s", error->message);
@@ -209,10 +210,10 @@ static void check_change(struct gate *gate, const GPtrArray *known, const GError
 static void check_losses(struct gate *gate, const GPtrArray *known, bool has_floors)
 {
 	g_autoptr(GError) error = NULL;
-	const char *tree = gate->base.commit ? sources_export(gate->base.commit,
-							      out_path("base/commit"), &error) :
-					       NULL;
+	const char *tree = gate->base.commit ? subject->root : NULL;
 
+	if (tree && !subject->driver)
+		tree = sources_export(gate->base.commit, out_path("base/commit"), &error);
 	check_skips(gate, *subject->skips == '/' ? NULL : tree);
 	if (error)
 		conclude(check_add(gate->checks, "lost tests", "runs"), OUTCOME_FAIL,
@@ -279,7 +280,8 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 		if (subject->accuracy_floors && run->arch_folder && !run_has_other_kernel(run))
 			check_accuracy(gate, run, subject->accuracy_floors);
 	check_losses(gate, known, has_floors);
-	if (!options->defers_change && subject_is_measured())
+	if (!options->defers_change &&
+	    (subject_is_measured() || (subject->driver && gate->base.commit)))
 		check_change(gate, known, base_error);
 	else if (base_error)
 		conclude(check_add(gate->checks, "base", "change"), OUTCOME_FAIL, "%s",

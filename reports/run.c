@@ -161,8 +161,9 @@ static bool load_coverage(struct run *run, const struct part *part, struct cover
 
 	if (!g_file_test(path, G_FILE_TEST_EXISTS))
 		fail(&error, "there is no %s", path);
-	else if (tracefile_read(coverage, path, &error) &&
-		 !coverage_totals(coverage, product).lines.hit)
+	else if (tracefile_read(coverage, path, &error) && subject->driver)
+		reach_read(coverage, text("%s/" REACH_FILE, part->folder), &error);
+	else if (!error && !coverage_totals(coverage, product).lines.hit)
 		fail(&error, "%s counts no line of this tree", path);
 	if (error)
 		add_fault(run, "%s: missing coverage data: %s", part->name, error->message);

@@ -8,108 +8,122 @@
 
 #include "harness/subject/sources.h"
 #include "reports/coverage.h"
+#include "reports/outline.h"
 
-/* Comments, literals and preprocessor lines, whose braces and words mean nothing. */
-#define NOT_CODE                                                                                 \
-	"(?s)/\\*.*?\\*/|//[^\\n]*+|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'|" \
-	"(?m:^)[ \\t]*+#(?:[^\\\\\\n/]++|/\\*.*?\\*/|/|\\\\\\r?.)*+"
-
-/* At file scope: a name, its parameters, and a body that no declarator or semicolon follows. */
-#define DEFINITION                                                              \
-	"(\\w++)\\s*+(\\((?:[^()]++|(?2))*+\\))\\s*+(\\{(?:[^{}]++|(?3))*+\\})" \
-	"(?![^\\n{]*;)"
-
-static GRegex *compile(const char *pattern)
+static void add_functions(struct coverage *coverage, const char *path,
+			  const struct outline *outline)
 {
-	return g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-}
+	array_for_each(const struct span, span, outline->functions) {
+		struct source *source = coverage_find(coverage, path);
 
-static gboolean blank_match(const GMatchInfo *match, GString *out, void *unused G_GNUC_UNUSED)
-{
-	g_autofree char *found = g_match_info_fetch(match, 0);
-
-	for (const char *at = found; *at; at++)
-		g_string_append_c(out, *at == '\n' ? '\n' : ' ');
-	return false;
-}
-
-static unsigned int count_newlines(const char *start, const char *end)
-{
-	unsigned int count = 0;
-
-	for (; start < end; start++)
-		count += *start == '\n';
-	return count;
-}
-
-static bool has_executable_line(const struct source *source, unsigned int first, unsigned int last)
-{
-	for (unsigned int number = first; number <= last; number++)
-		if (source_line(source, number)->executable)
-			return true;
-	return false;
-}
-
-/* @body is the text from the opening brace, which is on line @number. */
-static void add_body(struct source *source, const char *body, unsigned int number)
-{
-	for (const char *at = body; *at; number += *at++ == '\n')
-		if (g_ascii_isalnum(*at))
-			source_add_line(source, number, 0);
-}
-
-/* @first is the line of the function's name. */
-static void add_if_unbuilt(struct coverage *coverage, const char *path, const GMatchInfo *match,
-			   unsigned int first)
-{
-	g_autofree char *whole = g_match_info_fetch(match, 0);
-	g_autofree char *name = g_match_info_fetch(match, 1);
-	g_autofree char *body = g_match_info_fetch(match, 3);
-	const char *end = whole + strlen(whole);
-	struct source *source = coverage_find(coverage, path);
-
-	if (has_executable_line(source, first, first + count_newlines(whole, end)))
-		return;
-	source = coverage_source(coverage, path);
-	source_add_function(source, (struct function){ .name = text("%s", name), .line = first });
-	source_add_line(source, first, 0);
-	add_body(source, body, first + count_newlines(whole, end - strlen(body)));
-}
-
-static void scan_file(struct coverage *coverage, const char *path, const GRegex *not_code,
-		      const GRegex *definition)
-{
-	g_autoptr(GMatchInfo) match = NULL;
-	g_autofree char *contents = NULL;
-	g_autofree char *code = NULL;
-	gsize size;
-	unsigned int number = 1;
-	int counted = 0, start;
-
-	if (!g_file_get_contents(path, &contents, &size, NULL))
-		return;
-	/* A compiler takes a NUL for white space. */
-	for (char *at = contents; (at = memchr(at, '\0', contents + size - at));)
-		*at = ' ';
-	code = g_regex_replace_eval(not_code, contents, -1, 0, 0, blank_match, NULL, NULL);
-	if (!code)
-		return;
-	g_regex_match(definition, code, 0, &match);
-	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
-		g_match_info_fetch_pos(match, 0, &start, NULL);
-		number += count_newlines(code + counted, code + start);
-		counted = start;
-		add_if_unbuilt(coverage, path, match, number);
+		if (source_has_lines(source, span->first, span->last))
+			continue;
+		source = coverage_source(coverage, path);
+		source_add_function(source,
+				    (struct function){ .name = span->name, .line = span->first });
+		source_add_doubt(source, span->first, DOUBT_UNBUILT);
+		for (unsigned int number = span->body; number <= span->last; number++)
+			if (outline_has_word(number > span->body ?
+						     outline->code[number] :
+						     strchr(outline->code[number], '{')))
+				source_add_doubt(source, number, DOUBT_UNBUILT);
 	}
 }
 
 void coverage_add_unbuilt(struct coverage *coverage, const GPtrArray *scope)
 {
-	g_autoptr(GRegex) not_code = compile(NOT_CODE);
-	g_autoptr(GRegex) definition = compile("\\b" DEFINITION);
 	g_autoptr(GPtrArray) paths = sources_in_scope(subject->folders);
 
-	array_for_each(const char, path, paths)
-		if (scope_has(scope, path))
-			scan_file(coverage, path, not_code, definition);
+	array_for_each(const char, path, paths) {
+		g_autoptr(outline_t) outline = scope_has(scope, path) ? outline_read(path) : NULL;
+
+		if (outline)
+			add_functions(coverage, path, outline);
+	}
+}
+
+static bool is_directive(const char *line, const char *names)
+{
+	return strchr(line, '#') &&
+	       g_regex_match_simple(format("^\\s*#\\s*(%s)", names), line, G_REGEX_RAW, 0);
+}
+
+/* The line of the directive that bounds the branch of an #if, in the direction @step; or 0. */
+static unsigned int branch_bound(const struct outline *outline, unsigned int number, int step)
+{
+	const struct span *function = outline_function_at(outline, number);
+	const char *inward = step > 0 ? "if" : "endif", *outward = step > 0 ? "endif" : "if";
+	unsigned int depth = 0;
+
+	for (; number > function->body && number < function->last; number += step) {
+		const char *line = outline->text[number];
+
+		if (is_directive(line, inward))
+			depth++;
+		else if (is_directive(line, outward) ? !depth-- :
+						       !depth && is_directive(line, "el"))
+			return number;
+	}
+	return 0;
+}
+
+/* A macro may expand to nothing, so a statement without a count is dead only with its block. */
+static bool is_in_dead_block(const struct source *source, const struct outline *outline,
+			     unsigned int number)
+{
+	unsigned int first = branch_bound(outline, number, -1), last = number;
+
+	if (first && !source_has_lines(source, first, branch_bound(outline, number, 1) ?: number))
+		return true;
+	first = outline_controller(outline, number);
+	if (!first)
+		return false;
+	while (last < outline->count && (!outline_has_word(outline->code[last + 1]) ||
+					 outline_controller(outline, last + 1) >= first))
+		last++;
+	/* The compiler drops a condition whose block does nothing, and a case that only breaks. */
+	return !source_has_lines(source, outline_statement_end(outline, first) ?: first, last) &&
+	       (!g_regex_match_simple("^\\s*(\\w+\\s*\\(|break\\b)", outline->code[number],
+				      G_REGEX_RAW, 0) ||
+		g_regex_match_simple("^\\s*(if|for|while|switch)\\b", outline->code[number],
+				     G_REGEX_RAW, 0) ||
+		g_regex_match_simple("\\b(IS_\\w+|0|false)\\b", outline->code[first], G_REGEX_RAW,
+				     0));
+}
+
+static void add_blocks(struct source *source, const struct outline *outline)
+{
+	g_autoptr(GArray) dead = g_array_new(false, false, sizeof(unsigned int));
+
+	for (unsigned int number = 1; number <= outline->count; number++) {
+		unsigned int last = source_line(source, number)->executable ?
+					    0 :
+					    outline_statement_end(outline, number);
+
+		if (last && !source_has_lines(source, number, last) &&
+		    is_in_dead_block(source, outline, number))
+			g_array_append_val(dead, number);
+	}
+	for (guint i = 0; i < dead->len; i++)
+		source_add_doubt(source, g_array_index(dead, unsigned int, i), DOUBT_UNBUILT);
+}
+
+void coverage_add_left_out(struct coverage *coverage, const GPtrArray *scope, GPtrArray *unbuilt)
+{
+	array_for_each(const char, path, scope) {
+		g_autoptr(outline_t) outline = outline_read(path);
+		bool is_built = coverage_find(coverage, path);
+		struct source *source = coverage_source(coverage, path);
+
+		if (!is_built)
+			g_ptr_array_add(unbuilt, (char *)path);
+		if (!outline)
+			continue;
+		add_functions(coverage, path, outline);
+		if (is_built)
+			add_blocks(source, outline);
+		for (unsigned int number = 1; !is_built && number <= outline->count; number++)
+			if (outline_has_word(outline->text[number]))
+				source_add_doubt(source, number, DOUBT_UNBUILT);
+	}
 }

@@ -12,7 +12,7 @@ PACKAGES.deb += dpkg-dev
 
 # The harness comes first, since it is what knows each guest's packages.
 NEEDS_HARNESS := $(filter-out $(LIBRARY_GOALS),$(SETUP_GOALS))
-OTHER_SUBJECT := $(and $(filter-out dwarfscope,$(SUBJECT)),$(filter $(HARNESS_GOALS),$(SETUP_GOALS)))
+OTHER_SUBJECT := $(and $(filter-out dwarfscope,$(CHOSEN_SUBJECT)),$(filter $(HARNESS_GOALS),$(SETUP_GOALS)))
 
 .PHONY: setup provide downloads
 ## setup [ARCH=] [MIRROR=]: install and fetch what the other goals on the line need

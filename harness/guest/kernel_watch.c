@@ -59,6 +59,7 @@ void kernel_watch_begin(struct kernel_watch *watch, const char *state_path)
 	*watch = (struct kernel_watch){
 		.fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC),
 		.taints = read_taints(),
+		.skims = getenv("DWS_BOOT_COUNTS"),
 		.state_path = state_path,
 	};
 	if (state_path && watch->fd < 0)
@@ -90,11 +91,13 @@ static void note_title(struct splats *splats, const char *title)
 		snprintf(first, SPLAT_TITLE_SIZE, "%.*s", SPLAT_TITLE_SIZE - 1, title);
 }
 
-static void take_line(struct splats *splats, const char *line)
+static void take_line(struct kernel_watch *watch, struct splats *splats, const char *line)
 {
-	if (is_splat_title(line))
+	if (is_splat_title(line)) {
 		note_title(splats, line);
-	if (++splats->lines <= MAX_LINES)
+		watch->skims = false;
+	}
+	if (!watch->skims && ++splats->lines <= MAX_LINES)
 		printf("# kernel: %s\n", line);
 }
 
@@ -115,9 +118,9 @@ static void take_record(struct kernel_watch *watch, struct splats *splats, char 
 	for (char *end; (end = strstr(text, ESCAPED_NEWLINE));
 	     text = end + strlen(ESCAPED_NEWLINE)) {
 		*end = '\0';
-		take_line(splats, text);
+		take_line(watch, splats, text);
 	}
-	take_line(splats, text);
+	take_line(watch, splats, text);
 }
 
 void kernel_watch_read(struct kernel_watch *watch, struct splats *splats)

@@ -14,6 +14,8 @@ struct kernel_watch {
 	/* The sequence number of the first record that no runner has seen. */
 	uint64_t next_record;
 	uint64_t taints;
+	/* The boot's messages are a part of the test, and those before a splat are left out. */
+	bool skims;
 	/* The file that hands those two from one runner to the next, or NULL. */
 	const char *state_path;
 };

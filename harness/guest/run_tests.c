@@ -7,7 +7,7 @@
  * DWS_TIMEOUT_SCALE multiplies the time limits. DWS_GDB_PORT names a device for gdbserver.
  * DWS_KERNEL_STATE names a file that keeps how far the kernel's log has been read; with it, any
  * runner watches the kernel. DWS_CLAIMS names a folder through which several runners share out one
- * list.
+ * list. With DWS_BOOT_COUNTS, a splat of the boot fails the first test.
  */
 #include <err.h>
 #include <errno.h>
@@ -25,6 +25,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "harness/guest/kernel_counters.h"
 #include "harness/guest/reach.h"
 #include "harness/guest/testlist.h"
 #include "harness/guest/verdict.h"
@@ -271,6 +272,7 @@ static bool run_test(struct runner *runner, size_t number, const struct test_lin
 	if (runner->watching)
 		kernel_watch_settle(&runner->kernel, &evidence.splats);
 	reach_print();
+	kernel_counters_save();
 	printf("#seconds %.3f\n", now() - start);
 	return print_verdict(number, test, &evidence);
 }
@@ -304,6 +306,7 @@ static void set_up(struct runner *runner, bool watching)
 	if (watching)
 		kernel_watch_begin(&runner->kernel, getenv(KERNEL_STATE));
 	reach_begin();
+	kernel_counters_save();
 	sigemptyset(&mask);
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
 		sigaddset(&mask, watched[i]);

@@ -77,6 +77,10 @@ static bool take_option(struct test_line *test, const char *word, const char **m
 			*mistake = "timeout= takes seconds, from 1 to a day";
 	} else if ((value = after_prefix(word, "dir="))) {
 		test->directory = value;
+	} else if ((value = after_prefix(word, "append="))) {
+		test->append = value;
+	} else if (strcmp(word, "aside:") == 0) {
+		test->aside = true;
 	} else if (strcmp(word, "host:") == 0) {
 		test->on_host = true;
 	} else if (strcmp(word, "fails:") == 0) {

@@ -36,8 +36,13 @@ struct test_line {
 	bool fails;
 	/* It depends on other tests, so the whole list runs in its own order in one guest. */
 	bool ordered;
+	/* A run whose other tests all skip has tested nothing, though this one passes. */
+	bool aside;
 	unsigned int timeout;
 	const char *directory;
+	/* Arguments for the kernel of a guest of its own, whose boot is a part of the test; or
+	 * NULL. */
+	const char *append;
 	/* Each ends with a NULL. */
 	const char *lists[TEST_LISTS][TEST_MAX_VALUES + 1];
 	char *argv[TEST_MAX_WORDS + 1];

@@ -16,6 +16,7 @@ struct toolchain {
 	const char *cc, *cxx, *pkg_config;
 	/* The sysroot's folders of .pc files, separated by colons. */
 	const char *pc_path;
+	bool coverage;
 };
 
 static const char *quoted(const char *word)
@@ -87,10 +88,13 @@ static const char *compiler_script(const struct toolchain *tools, const char *na
 	if (g_str_has_prefix(arch->triplet, "aarch64"))
 		g_ptr_array_add(flags, (char *)"-mno-outline-atomics");
 	/* libgcov needs the C library. */
-	body = g_string_new("dws_coverage='--coverage -fprofile-update=prefer-atomic'\n"
-			    "case \" $* \" in *' -nostdlib '* | *' -ffreestanding '*) "
-			    "dws_coverage= ;; esac\n");
-	g_string_append(body, separate_twins(tools));
+	body = g_string_new("dws_coverage=\n");
+	if (tools->coverage)
+		g_string_append_printf(
+			body,
+			"case \" $* \" in *' -nostdlib '* | *' -ffreestanding '*) ;;\n"
+			"*) dws_coverage='--coverage -fprofile-update=prefer-atomic' ;; esac\n%s",
+			separate_twins(tools));
 	g_string_append_printf(body, "exec %s $dws_coverage \"$@\" -specs=%s", quoted(compiler),
 			       quoted(write_specs(tools)));
 	array_for_each(const char, flag, flags)
@@ -219,7 +223,8 @@ static GStrv set_variables(const struct toolchain *tools, GStrv env)
 	return env;
 }
 
-GStrv toolchain_environment(const struct sysroot *sysroot, const char *folder, GStrv environment)
+GStrv toolchain_environment(const struct sysroot *sysroot, const char *folder, GStrv environment,
+			    bool coverage)
 {
 	/* These would lead the build to the host's headers and libraries. */
 	static const char *const host_paths[] = {
@@ -228,6 +233,7 @@ GStrv toolchain_environment(const struct sysroot *sysroot, const char *folder, G
 	};
 	struct toolchain tools = {
 		.sysroot = sysroot,
+		.coverage = coverage,
 		.folder = absolute_path(folder),
 		.pc_path = format("%1$s/lib/%2$s/pkgconfig:%1$s/lib/pkgconfig:%1$s/share/pkgconfig",
 				  format("%s/usr", sysroot->path), sysroot->arch->multiarch),

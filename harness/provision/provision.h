@@ -57,9 +57,13 @@ struct kernel {
 	const char *label;
 	/* Whether @word names an image or a build of the user's. */
 	bool is_own;
+	/* Whether the subject's driver builds it. It then counts as the user's own too. */
+	bool is_built;
 	/* kernel_prepare() sets the rest. The image to boot, and its release and hash for the
 	 * record. */
 	const char *image, *version;
+	/* The image where it was found, and the folder of its modules or NULL. */
+	const char *origin, *modules;
 	/* The modules that init loads, numbered in order. */
 	const char *boot_modules;
 	/* What the guest gets as /lib/modules/RELEASE, and as `build` in that. Each may be NULL. */
@@ -70,6 +74,10 @@ struct kernel {
 
 /* Only parses. */
 struct kernel *kernel_find(const struct arch *arch, const char *word);
+/* Debian's release and package, and the entry in the cache, for one that is not the user's own. */
+struct debian_kernel {
+	const char *suite, *package, *entry;
+} debian_kernel(const struct kernel *kernel);
 /* Fetches one of Debian's unless it is there. Does nothing for a user's own. */
 void kernel_fetch(const struct kernel *kernel);
 
@@ -88,13 +96,14 @@ void kernel_prepare(struct kernel *kernel, const struct kernel_needs *needs, con
 /* Ends the program, naming the package, if a cross tool or QEMU is missing. Fetches nothing. */
 void toolchain_require(const struct arch *arch);
 /*
- * Returns a copy of @environment for building a subject against the fetched @sysroot, with
- * coverage: CC, CXX, AR, CFLAGS, CXXFLAGS, LDFLAGS, HOST and pkg-config's variables, and the like.
+ * Returns a copy of @environment for building a subject against the fetched @sysroot, maybe with
+ * @coverage: CC, CXX, AR, CFLAGS, CXXFLAGS, LDFLAGS, HOST and pkg-config's variables, and the like.
  * The compilers are single words, the paths of scripts in @folder/bin, which is first in PATH too.
  * CMAKE_TOOLCHAIN_FILE names a file in @folder, and MESON_CROSS_FILE another. An unchanged file
  * there keeps its time.
  */
-GStrv toolchain_environment(const struct sysroot *sysroot, const char *folder, GStrv environment);
+GStrv toolchain_environment(const struct sysroot *sysroot, const char *folder, GStrv environment,
+			    bool coverage);
 /*
  * For makefiles that compile for several guests: `A.KEY := VALUE` for each key of the architecture,
  * and A.cross, A.sysroot, A.ready (the entry's `packages`), A.gcc and A.clang (commands with the

@@ -193,11 +193,9 @@ const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 
 const char *toolchain_runner(const struct sysroot *sysroot)
 {
-	const char *reach = "harness/guest/reach.c";
-
 	return toolchain_program(sysroot, "run-tests",
 				 ARGV("harness/guest/kernel_watch.c", "harness/guest/run_tests.c",
 				      "harness/guest/splat.c", "harness/guest/tap.c",
 				      "harness/guest/testlist.c", "harness/guest/verdict.c",
-				      file_exists(data_path(reach)) ? reach : NULL));
+				      "harness/guest/reach.c", "harness/guest/kernel_counters.c"));
 }

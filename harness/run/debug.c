@@ -13,8 +13,7 @@
 #define GDB_PORT "$(echo /dev/vport*p1)"
 #define RUN_TESTS "$DWS_RUNNER $DWS_TESTS"
 
-/* Starts the command line of a gdb that asks no questions. */
-static GStrvBuilder *gdb_command(void)
+GStrvBuilder *gdb_command(void)
 {
 	GStrvBuilder *argv = g_strv_builder_new();
 
@@ -24,8 +23,7 @@ static GStrvBuilder *gdb_command(void)
 	return argv;
 }
 
-/* Shows what the test prints in the guest meanwhile. Ctrl-C is meant for gdb. */
-static int run_gdb(const struct run *run, GStrvBuilder *command, char **env)
+int run_gdb(const struct run *run, GStrvBuilder *command, char **env)
 {
 	g_auto(GStrv) argv = g_strv_builder_end(command);
 	struct tail output;
@@ -132,5 +130,7 @@ int run_debugger(struct run *run)
 	if (run->tests->len > 1)
 		die("GDB=1 takes one test, such as CASE=%s; CASE=%s matches %u", test->line.name,
 		    run->cases, run->tests->len);
+	if (run->build->subject->driver)
+		return run->build->subject->driver->debug(run);
 	return test->line.on_host || !run->kernel ? debug_on_host(run, test) : debug_in_guest(run);
 }

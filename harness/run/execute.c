@@ -27,6 +27,10 @@ struct crew {
 	const struct machine *machine;
 	const char *job;
 	unsigned int depth, most;
+	/* The number of the run's earlier guests, and of this crew's that a test has killed. */
+	unsigned int earlier, killed;
+	/* The test whose guest this is, boot and all; or NULL. */
+	struct planned *alone;
 	/* struct worker * */
 	GPtrArray *workers;
 	double start;
@@ -61,11 +65,16 @@ static void finish(struct crew *crew, struct worker *worker)
 		vm_job_status(&worker->vm) < 0 && !cut_off ? vm_failure(&worker->vm) : NULL;
 	const char *early = stray_splat(worker, "before"), *late = stray_splat(worker, "after");
 	g_autofree char *splat = NULL, *description = NULL;
+	bool killed;
 
 	child_stop(&worker->vm.qemu);
 	token_return();
 	worker->busy = false;
 	follow_update(&worker->follower);
+	if (crew->alone && !worker->follower.started)
+		worker->follower.running = crew->alone;
+	killed = failure && worker->follower.running && run->build->subject->go_on;
+	crew->killed += killed;
 	splat = failure ? last_splat(crew, worker) : NULL;
 	follow_end(&worker->follower, failure ?: cut_off ? NULL : "the runner died", splat);
 	/* Some stock kernels complain of QEMU's hardware as they boot, so that fails nothing. */
@@ -74,7 +83,7 @@ static void finish(struct crew *crew, struct worker *worker)
 			     early);
 	if (late)
 		run_error(run, "after the last test, the kernel reported: %s", late);
-	description = failure ? vm_describe(&worker->vm, failure) : NULL;
+	description = failure && !killed ? vm_describe(&worker->vm, failure) : NULL;
 	if (description)
 		run_error(run, "%s", description);
 }
@@ -84,7 +93,7 @@ static void start_worker(struct crew *crew)
 {
 	struct worker *worker = g_new0(struct worker, 1);
 	struct run *run = crew->run;
-	guint number = crew->workers->len + 1;
+	guint number = crew->earlier + crew->workers->len + 1;
 	bool booted;
 
 	worker->vm = (struct vm){
@@ -97,6 +106,8 @@ static void start_worker(struct crew *crew)
 	worker->busy = true;
 	g_ptr_array_add(crew->workers, worker);
 	make_folder(worker->vm.work);
+	if (run->wants_coverage && run->build->subject->driver)
+		run->build->subject->driver->equip(run, &worker->vm);
 	booted = vm_boot(&worker->vm, crew->job);
 	follow_begin(&worker->follower, run, format("%s/results.ktap", worker->vm.work),
 		     crew->depth);
@@ -105,16 +116,23 @@ static void start_worker(struct crew *crew)
 		finish(crew, worker);
 }
 
+static unsigned int count_started(const struct crew *crew)
+{
+	unsigned int started = 0;
+
+	array_for_each(const struct worker, worker, crew->workers)
+		started += worker->follower.started;
+	return started;
+}
+
 /* Tests that have never run may take any time, so those that have run so far are a guide too. */
 static bool wants_help(const struct crew *crew)
 {
-	unsigned int started = 0, total = crew->tests->len * crew->run->repeat;
+	unsigned int started = count_started(crew), total = crew->tests->len * crew->run->repeat;
 	double expected = 0, measured;
 
-	if (crew->workers->len >= crew->most || crew->run->record->errors->len)
+	if (crew->workers->len - crew->killed >= crew->most || crew->run->record->errors->len)
 		return false;
-	array_for_each(const struct worker, worker, crew->workers)
-		started += worker->follower.started;
 	for (unsigned int i = started + 1; i < total && expected < WORTH_A_GUEST; i++)
 		expected += ((const struct planned *)crew->tests->pdata[i % crew->tests->len])
 				    ->usual_seconds;
@@ -142,39 +160,78 @@ static bool tend(struct crew *crew)
 	return any;
 }
 
-static void run_in_guests(struct run *run, GPtrArray *tests, GPtrArray *folders)
+/* Whether tests are left that only the death of another's guest kept from running. */
+static bool is_cut_short(const struct crew *crew)
 {
-	bool by_kselftest = settings.ksrc && run->build->subject->collection;
+	return crew->killed && !crew->alone && !crew->run->record->errors->len &&
+	       !crew->run->stopped && count_started(crew) < crew->tests->len * crew->run->repeat;
+}
+
+static bool is_by_kselftest(const struct run *run)
+{
+	return settings.ksrc && run->build->subject->collection;
+}
+
+/* Runs @tests in guests that share them, or one attempt at the test @alone. */
+static void run_crew(struct run *run, const GPtrArray *tests, struct planned *alone,
+		     GPtrArray *folders)
+{
 	g_autoptr(GPtrArray) workers = g_ptr_array_new_with_free_func(g_free);
 	g_autofree struct machine *machine = run_machine(run, false);
-	struct crew crew = { run, tests, machine, .depth = by_kselftest, .workers = workers };
-	g_autoptr(GString) job = NULL;
+	g_autoptr(GString) job = run_job(run, tests);
+	struct crew crew = {
+		.run = run,
+		.tests = tests,
+		.machine = machine,
+		.depth = is_by_kselftest(run),
+		.most = alone || is_by_kselftest(run) || plan_is_ordered(tests) ? 1 : run->guests,
+		.earlier = folders->len,
+		.alone = alone,
+		.workers = workers,
+	};
 
-	if (by_kselftest)
-		plan_sort_by_name(tests);
-	crew.most = by_kselftest || plan_is_ordered(tests) ? 1 : run->guests;
-	job = run_job(run, tests);
+	if (alone)
+		run_alone(run, alone, machine, job);
+	remove_tree(format("%s/common/claims", run->work));
 	make_folder(format("%s/common/claims", run->work));
 	job_add(job, "run_tests ",
-		by_kselftest ? kselftest_command(run, tests) :
-			       "DWS_CLAIMS=" GUEST_COMMON "/claims exec $DWS_RUNNER $DWS_TESTS");
+		is_by_kselftest(run) ? kselftest_command(run, tests) :
+				       "DWS_CLAIMS=" GUEST_COMMON
+				       "/claims exec $DWS_RUNNER $DWS_TESTS");
 	crew.job = job->str;
-	if (!token_take())
-		return;
-	progress_stage(run->progress, format("running %s%s", text_count(tests->len, "test"),
-					     run->quiet ? " at BASE" : ""));
-	start_worker(&crew);
-	crew.start = seconds_now();
-	while (tend(&crew)) {
-		if (wants_help(&crew) && token_try())
-			start_worker(&crew);
-		g_usleep(POLL_MICROSECONDS);
+	while ((!workers->len || is_cut_short(&crew)) && token_take()) {
+		start_worker(&crew);
+		crew.start = seconds_now();
+		while (tend(&crew)) {
+			if (wants_help(&crew) && token_try())
+				start_worker(&crew);
+			g_usleep(POLL_MICROSECONDS);
+		}
 	}
 	array_for_each(const struct worker, worker, workers)
 		g_ptr_array_add(folders, (char *)worker->vm.work);
+}
+
+static void run_in_guests(struct run *run, GPtrArray *tests, GPtrArray *folders)
+{
+	g_autoptr(GPtrArray) shared = g_ptr_array_new();
+
+	if (is_by_kselftest(run))
+		plan_sort_by_name(tests);
+	progress_stage(run->progress, format("running %s%s", text_count(tests->len, "test"),
+					     run->quiet ? " at BASE" : ""));
+	array_for_each(struct planned, test, tests) {
+		g_autoptr(GPtrArray) one = g_ptr_array_new();
+
+		g_ptr_array_add(test->line.append ? one : shared, test);
+		for (unsigned int i = 0; one->len && i < run->repeat && !run->stopped; i++)
+			run_crew(run, one, test, folders);
+	}
+	if (shared->len && !run->stopped)
+		run_crew(run, shared, NULL, folders);
 	array_for_each(struct planned, test, tests)
 		run_settle(run, test);
-	if (by_kselftest)
+	if (is_by_kselftest(run))
 		g_rename(format("%s/1/results.ktap", run->work), run_path(run, "results.ktap"));
 	else
 		kselftest_write(run, tests, run_path(run, "results.ktap"));
@@ -223,7 +280,11 @@ void run_execute(struct run *run)
 		run_in_guests(run, in_guest, folders);
 	if (on_host->len && !interruption() && !run->stopped)
 		run_on_host(run, on_host, folders);
-	if (run->wants_coverage && run->build->objects && !interruption() && !run->stopped)
+	if (!run->wants_coverage || interruption() || run->stopped)
+		return;
+	if (run->build->subject->driver)
+		run->build->subject->driver->collect(run, folders);
+	else if (run->build->objects)
 		run_collect_coverage(run, folders);
 }
 

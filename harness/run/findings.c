@@ -7,6 +7,11 @@
 #include "harness/guest/tap.h"
 
 #define KERNEL_REPORT "the kernel reported: "
+/* A limit, a CPU, a process, a line and an address differ from run to run, or from build to build.
+ */
+#define VARYING "^it printed: Bail out! +| after [0-9.e+]+ seconds"
+#define VARYING_IN_SPLAT \
+	"CPU: \\d+ PID: \\d+ |, CPU#\\d+: .*|\\+0x\\w+/0x\\w+|(?<=\\.[chS]):\\d+| (0x)?[0-9a-f]{8,}\\b"
 
 struct nested {
 	struct subtest subtest;
@@ -65,11 +70,9 @@ GPtrArray *subtests_find(const char *log)
 
 const char *cause_find(const char *reason, const GPtrArray *subtests)
 {
-	/* A limit, a CPU, a process and an offset differ from run to run, or from build to build.
-	 */
-	g_autoptr(GRegex) varying = g_regex_new(
-		"^it printed: Bail out! +| after [0-9.e+]+ seconds|CPU: \\d+ PID: \\d+ |\\+0x\\w+/0x\\w+",
-		G_REGEX_RAW, 0, NULL);
+	bool is_splat = strstr(reason, KERNEL_REPORT) || g_str_has_prefix(reason, "the guest");
+	g_autoptr(GRegex) varying = g_regex_new(is_splat ? VARYING "|" VARYING_IN_SPLAT : VARYING,
+						G_REGEX_RAW, 0, NULL);
 	g_autofree char *steady = g_regex_replace_literal(varying, reason, -1, 0, "", 0, NULL);
 	bool follows_subtests = g_str_has_prefix(reason, "exit status ") ||
 				g_str_has_prefix(reason, "it printed: not ok");

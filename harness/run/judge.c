@@ -182,6 +182,16 @@ static void show(const struct run *run, const struct result *result)
 		show_group(run, result->name);
 }
 
+/* The subtests and the cause are known by now, so decoding changes no comparison. */
+static void decode(const struct run *run, struct result *result)
+{
+	const char *note = NULL;
+
+	result->log = run->decode(run, result->log, &note);
+	if (note)
+		result->reason = text("%s: %s", result->reason, note);
+}
+
 void run_settle(struct run *run, struct planned *test)
 {
 	if (test->done || !test->result.attempts)
@@ -191,6 +201,8 @@ void run_settle(struct run *run, struct planned *test)
 	run->progress->done++;
 	if (run->quiet)
 		return;
+	if (run->decode && test->result.outcome == OUTCOME_FAIL)
+		decode(run, &test->result);
 	run->progress->failed += test->result.outcome == OUTCOME_FAIL;
 	run->stopped |= settings.fail_fast && test->result.outcome == OUTCOME_FAIL;
 	show(run, &test->result);

@@ -32,8 +32,7 @@ static void add_users_shares(struct machine *machine)
 		bool writable = g_str_has_suffix(*word, ":rw");
 		const char *path = format("%.*s", (int)strlen(*word) - (writable ? 3 : 0), *word);
 
-		path = strchr("/~", *path) ? absolute_path(path) :
-					     format("%s/%s", settings.start, path);
+		path = from_start(path);
 		if (!g_file_test(path, G_FILE_TEST_IS_DIR))
 			die("SHARE=%s: there is no such folder", *word);
 		add_share(machine, path, writable ? SHARE_WRITABLE : SHARE_READ_ONLY);
@@ -60,7 +59,9 @@ struct machine *run_machine(const struct run *run, bool writable)
 		.accel = settings.accel,
 		.cpus = settings.cpus,
 		.megabytes = settings.megabytes,
-		.append = settings.append,
+		.append = build->subject->append ?
+				  format("%s %s", build->subject->append, settings.append ?: "") :
+				  settings.append,
 		.shares = g_array_new(false, false, sizeof(struct share)),
 		.boot_limit = settings.boot_limit,
 		.scale = settings.scale,
@@ -93,12 +94,24 @@ GString *run_job(const struct run *run, const GPtrArray *tests)
 	g_string_append_printf(job, "export DWS_TIMEOUT_SCALE=%g\n", settings.scale);
 	if (run->detailed || settings.verbose)
 		g_string_append(job, "export DWS_VERBOSE=1\n");
-	if (run->hashes && run->wants_coverage)
+	if (run->wants_coverage && build->subject->driver)
+		g_string_append(job, "export DWS_KERNEL_COUNTERS=" GUEST_WORK "\n");
+	else if (run->hashes && run->wants_coverage)
 		g_string_append(job, "export DWS_REACH=1\n");
 	job_add(job, "cd ", real_path(build->directory));
 	if (build->subject->before)
 		job_add(job, "eval ", build->subject->before);
 	return job;
+}
+
+void run_alone(const struct run *run, const struct planned *test, struct machine *machine,
+	       GString *job)
+{
+	save_file(format("%s/common/tests", run->work), format("%s\n", test->text), -1);
+	machine->append = format("%s %s", machine->append ?: "", test->line.append);
+	machine->boot_limit += test->line.timeout;
+	machine->boots = true;
+	g_string_append(job, "export DWS_BOOT_COUNTS=1\n");
 }
 
 /* Tests that run make or the harness must not find this run's job server. */

@@ -9,28 +9,27 @@ const char *run_path(const struct run *run, const char *name)
 	return format("%s/%s", run->results, name);
 }
 
-static void add_version(struct run *run, const char *part, const char *version)
+static void add_version(json_object *versions, const char *part, const char *version)
 {
-	json_object_object_add(run->record->versions, part,
-			       json_object_new_string(text("%s", version)));
+	json_object_object_add(versions, part, json_object_new_string(text("%s", version)));
 }
 
-static void add_versions(struct run *run)
+void run_add_versions(const struct run *run, json_object *versions)
 {
 	const struct arch *arch = run->build->arch;
 
 	if (!arch) {
-		add_version(run, "gcc", program_version("gcc"));
+		add_version(versions, "gcc", program_version("gcc"));
 		return;
 	}
-	add_version(run, "kernel", run->kernel->version);
-	add_version(run, "sysroot", sysroot_version(run->build->sysroot));
-	add_version(run, "qemu", program_version(arch->qemu));
-	add_version(run, "gcc", program_version(format("%s-gcc", arch->triplet)));
-	add_version(run, "binutils", program_version(format("%s-objdump", arch->triplet)));
+	add_version(versions, "kernel", run->kernel->version ?: "not built");
+	add_version(versions, "sysroot", sysroot_version(run->build->sysroot));
+	add_version(versions, "qemu", program_version(arch->qemu));
+	add_version(versions, "gcc", program_version(format("%s-gcc", arch->triplet)));
+	add_version(versions, "binutils", program_version(format("%s-objdump", arch->triplet)));
 	for (GStrv tool = run->build->subject->tools; *tool; tool++)
 		if (g_str_has_prefix(*tool, "clang"))
-			add_version(run, "clang", program_version(*tool));
+			add_version(versions, "clang", program_version(*tool));
 }
 
 void run_begin(struct run *run)
@@ -44,7 +43,7 @@ void run_begin(struct run *run)
 	run->record->shards = run->shards;
 	run->record->started = format("%s", started);
 	run->record->commit = git("rev-parse", "--quiet", "--verify", "HEAD");
-	add_versions(run);
+	run_add_versions(run, run->record->versions);
 	run->tests = g_ptr_array_new();
 	run->by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	run->start = seconds_now();
@@ -66,7 +65,8 @@ static const char *repro_line(const struct run *run, const char *test)
 	if (kernel && kernel->is_own && settings.kernel_config)
 		g_string_append_printf(line, " KERNEL_CONFIG=%s",
 				       shell_word(settings.kernel_config));
-	return format("%s CASE=%s%s", line->str, test, settings.repeated);
+	return format("%s CASE=%s%s%s", line->str, test, settings.repeated,
+		      run->build->subject->repeated ?: "");
 }
 
 static const char *hints_path(const struct run *run)
@@ -102,10 +102,11 @@ bool run_plan(struct run *run)
 void run_end(struct run *run)
 {
 	unsigned int counts[OUTCOME_COUNT] = { 0 };
-	unsigned int missing = 0;
+	unsigned int missing = 0, aside = 0;
 
 	array_for_each(struct planned, test, run->tests) {
 		run_settle(run, test);
+		aside += test->line.aside && test->result.outcome != OUTCOME_SKIP;
 		missing += !test->result.attempts ||
 			   (test->result.attempts < run->repeat && !test->result.failures);
 	}
@@ -118,8 +119,8 @@ void run_end(struct run *run)
 	else if (missing)
 		run_error(run, "incomplete plan: %u of %u tests did not run", missing,
 			  run->tests->len);
-	else if (!run->cases && !run->shards && run->tests->len &&
-		 counts[OUTCOME_SKIP] == run->tests->len)
+	else if (!run->cases && !run->shards && counts[OUTCOME_SKIP] &&
+		 counts[OUTCOME_SKIP] + aside == run->tests->len)
 		run_error(run, "every test was skipped");
 	if (run->hashes)
 		hints_save(run->tests, hints_path(run),

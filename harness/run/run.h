@@ -29,6 +29,8 @@ struct run {
 	/* The hashes of its sources, if it is to use and keep hints; or NULL. */
 	const char *hashes;
 	bool wants_coverage;
+	/* The driver's, or NULL. */
+	const char *(*decode)(const struct run *run, const char *log, const char **note);
 	/* It shows no result, and does not stop at a failure. */
 	bool quiet;
 	/* It shows what each test printed. */
@@ -47,6 +49,8 @@ struct run {
 /* run.c */
 
 void run_begin(struct run *run);
+/* Adds a text for each part that its results depend on. */
+void run_add_versions(const struct run *run, json_object *versions);
 /* Reads the build's list and selects from it. False if there is nothing to run. */
 bool run_plan(struct run *run);
 /* Fails the tests that have no result, and writes run.json. */
@@ -84,6 +88,9 @@ void run_check_shares(void);
 struct machine *run_machine(const struct run *run, bool writable);
 /* The start of a job, up to where it can run @tests by `$DWS_RUNNER $DWS_TESTS`. */
 GString *run_job(const struct run *run, const GPtrArray *tests);
+/* Changes both for a test that has a guest of its own. */
+void run_alone(const struct run *run, const struct planned *test, struct machine *machine,
+	       GString *job);
 GStrv run_host_environment(const struct run *run);
 
 /* counters.c: turns what the tests left in the folders @workers into coverage.info. */
@@ -99,5 +106,9 @@ void kselftest_write(const struct run *run, const GPtrArray *tests, const char *
 /* debug.c and shell.c: each returns an exit status. */
 int run_debugger(struct run *run);
 int run_shell(struct run *run);
+/* Starts the command line of a gdb that asks no questions. */
+GStrvBuilder *gdb_command(void);
+/* Runs it, and shows what the test prints in the guest meanwhile. Ctrl-C is meant for gdb. */
+int run_gdb(const struct run *run, GStrvBuilder *command, char **env);
 
 #endif

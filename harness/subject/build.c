@@ -44,7 +44,9 @@ struct build *build_new(const struct subject *of, const char *name, const char *
 		.folder = format("%s/%s", absolute_path(home), name),
 		.environment = g_get_environ(),
 	};
-	if (!of->in_place)
+	if (of->driver)
+		build->tree = build->folder;
+	else if (!of->in_place)
 		build->tree = format("%s/source", build->folder);
 	else
 		build->tree = is_users ? sources : format("%s/tree", absolute_path(home));
@@ -64,6 +66,15 @@ struct build *build_new(const struct subject *of, const char *name, const char *
 		define(build, "DWS_OUT", absolute_path(settings.out));
 	else
 		define(build, "DWS_OUT", is_users ? settings.out : "build");
+	return build;
+}
+
+struct build *build_at(const struct build *own, const char *commit, const char *cases)
+{
+	struct build *build = build_new(subject, own->name, subject->root, settings.out, cases);
+
+	build->commit = commit;
+	build->kernel = own->kernel;
 	return build;
 }
 
@@ -197,6 +208,8 @@ const char *build_make(struct build *build)
 	const struct recipe *recipe = build->recipe;
 	const char *command = build_command(build), *failure;
 
+	if (build->subject->driver)
+		return build->subject->driver->make(build);
 	if (!g_str_equal(build->tree, build->sources)) {
 		int lock = lock_file(out_path("build.lock"));
 
@@ -207,7 +220,7 @@ const char *build_make(struct build *build)
 		g_auto(GStrv) plain = build->environment;
 
 		build->environment = toolchain_environment(
-			build->sysroot, format("%s/toolchain", build->folder), plain);
+			build->sysroot, format("%s/toolchain", build->folder), plain, true);
 	}
 	failure = command ? build_step(build, "build", command, ".") : NULL;
 	if (failure)

@@ -16,6 +16,12 @@ struct build {
 	const struct sysroot *sysroot, *compat_sysroot;
 	/* Where the sources are read, and where the commands run. The two are the same in place. */
 	const char *sources, *tree;
+	/* For a driver: the commit to build, or NULL for the working tree; and the kernel that the
+	 * tests are for, which it builds if that is_built. */
+	const char *commit;
+	struct kernel *kernel;
+	/* The tests are the working tree's, whatever the commit. */
+	bool has_todays_tests;
 	/* Our own folder for this build, with its log. */
 	const char *folder;
 	/* The subject's variables, for its commands and for expand(). */
@@ -32,6 +38,8 @@ struct build {
  */
 struct build *build_new(const struct subject *of, const char *name, const char *sources,
 			const char *home, const char *cases);
+/* For a subject with a driver: the build of @commit in the place of @own. */
+struct build *build_at(const struct build *own, const char *commit, const char *cases);
 /* Fetches the sysroots, and names a tool that is missing. */
 void build_provide(const struct build *build);
 /* Copies, builds and lists. Returns NULL, or what went wrong with the end of the log. */

@@ -38,6 +38,8 @@ static const struct key {
 	KEY("exclude", WORDS, exclude),
 	KEY("timeout", NUMBER, timeout),
 	KEY("guests", NUMBER, guests),
+	KEY("go_on", YES_OR_NO, go_on),
+	KEY("append", COMMAND, append),
 	KEY("before", COMMAND, before),
 	KEY("gated", WORDS, gated),
 	KEY("tolerate", YES_OR_NO, tolerate),

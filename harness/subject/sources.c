@@ -163,9 +163,9 @@ GPtrArray *sources_in_scope(const char *const *scope)
 
 bool subject_is_measured(void)
 {
-	g_autoptr(GPtrArray) paths = sources_in_scope(subject->folders);
+	g_autoptr(GPtrArray) paths = subject->driver ? NULL : sources_in_scope(subject->folders);
 
-	return paths->len;
+	return paths ? paths->len > 0 : *subject->folders != NULL;
 }
 
 /* A file's bytes, or a link's target. */
@@ -209,17 +209,32 @@ static void hash_files(GString *out, const char *root, const GPtrArray *paths, c
 	}
 }
 
-static const char *hash_all(const struct subject *of, const char *root, bool exact)
+static void hash_used(GString *out, const struct subject *of, bool exact)
 {
 	g_autoptr(GHashTable) nothing = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GPtrArray) own = sources_list(of, root), used = g_ptr_array_new();
+	g_autoptr(GPtrArray) used = g_ptr_array_new();
 	struct walk data = { of, data_path(""), nothing, true, used };
-	g_autoptr(GString) out = g_string_new(NULL);
 
 	visit_patterns(&data, of->uses);
-	hash_files(out, root, own, "", exact);
 	hash_files(out, data.root, used, "(harness) ", exact);
-	if (g_path_is_absolute(of->file) && !g_str_has_prefix(of->file, data.root)) {
+}
+
+const char *sources_hash_used(const struct subject *of)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	hash_used(out, of, true);
+	return g_intern_string(out->str);
+}
+
+static const char *hash_all(const struct subject *of, const char *root, bool exact)
+{
+	g_autoptr(GPtrArray) own = sources_list(of, root);
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	hash_files(out, root, own, "", exact);
+	hash_used(out, of, exact);
+	if (g_path_is_absolute(of->file) && !g_str_has_prefix(of->file, data_path(""))) {
 		g_autofree char *contents = read_file(of->file);
 		g_autofree char *hash =
 			g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents, -1);
@@ -231,12 +246,12 @@ static const char *hash_all(const struct subject *of, const char *root, bool exa
 
 const char *sources_hash(const struct subject *of, const char *root)
 {
-	return hash_all(of, root, false);
+	return of->driver ? of->driver->hash(false) : hash_all(of, root, false);
 }
 
 const char *sources_identity(const struct subject *of, const char *root)
 {
-	return hash_all(of, root, true);
+	return of->driver ? of->driver->identify(NULL) : hash_all(of, root, true);
 }
 
 GHashTable *sources_parse(const char *hashes)

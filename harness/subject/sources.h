@@ -21,6 +21,9 @@ const char *sources_hash(const struct subject *of, const char *root);
 /* A text that differs if anything in those files does, their prose and their modes too. */
 const char *sources_identity(const struct subject *of, const char *root);
 
+/* The same for only what the subject `uses`. */
+const char *sources_hash_used(const struct subject *of);
+
 /* A map from each path in such lines to its hash. */
 GHashTable *sources_parse(const char *hashes);
 /* The sorted paths whose hashes differ between two such maps, or that only one has. */

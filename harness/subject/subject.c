@@ -156,10 +156,19 @@ void subject_complete(struct subject *unfinished, const char *root)
 		guest->build = "make";
 }
 
-static const char *find_file(void)
+static const struct driver *find_driver(void)
+{
+	for (const struct driver *const *driver = drivers; *driver; driver++)
+		if (settings.subject ? g_str_equal(settings.subject, (*driver)->name) :
+				       (*driver)->is_meant())
+			return *driver;
+	return NULL;
+}
+
+static const char *find_file(const struct driver *driver)
 {
 	g_autoptr(GPtrArray) built_in = list_folder(data_path("harness/subjects"));
-	const char *given = settings.subject, *path;
+	const char *given = driver ? driver->name : settings.subject, *path;
 
 	if (!given && !file_exists(SUBJECT_FILE))
 		die("there is no %s here: write one, or name a subject with SUBJECT= (%s are built in)",
@@ -185,6 +194,8 @@ static const char *find_root(const struct subject *read)
 	const char *root = expand(read->root ?: ".", variables);
 	g_autofree char *absolute = NULL;
 
+	if (read->driver)
+		root = read->driver->find_root() ?: root;
 	if (!*root)
 		die("the subject %s needs %s=, the root of its sources", read->name,
 		    read->root + 1);
@@ -222,7 +233,8 @@ static void check_subject(const struct subject *read)
 /* Results are kept apart from those of the subject in the user's own folder. */
 static void move_to(const char *root, const char *name)
 {
-	settings.out = format("%s/%s", absolute_path(settings.out), name);
+	if (!settings.out_is_chosen)
+		settings.out = format("%s/%s", absolute_path(settings.out), name);
 	settings.history = settings.history ? absolute_path(settings.history) : NULL;
 	settings.record = settings.record ? absolute_path(settings.record) : NULL;
 	if (chdir(root))
@@ -232,11 +244,13 @@ static void move_to(const char *root, const char *name)
 void subject_enter(void)
 {
 	g_autoptr(GError) error = NULL;
-	struct subject *read = subject_read(find_file(), &error);
+	const struct driver *driver = find_driver();
+	struct subject *read = subject_read(find_file(driver), &error);
 	const char *root;
 
 	if (!read)
 		die("%s", error->message);
+	read->driver = driver;
 	settings_settle(read->settings);
 	settings.start = real_path(".");
 	root = find_root(read);
@@ -255,9 +269,12 @@ void subject_enter(void)
 	else
 		g_unsetenv("DWS_KSRC");
 	check_subject(read);
-	read->folders =
-		(const char *const *)g_ptr_array_free(subject_scope(read->gated, NULL), false);
 	subject = read;
+	if (driver)
+		driver->enter(read);
+	else
+		read->folders = (const char *const *)g_ptr_array_free(
+			subject_scope(read->gated, NULL), false);
 }
 
 GPtrArray *expected_paths(const char *name)

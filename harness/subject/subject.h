@@ -3,7 +3,7 @@
 #ifndef HARNESS_SUBJECT_SUBJECT_H
 #define HARNESS_SUBJECT_SUBJECT_H
 
-#include "harness/support/system.h"
+#include "harness/subject/driver.h"
 
 #define SUBJECT_FILE "dwarfscope.conf"
 
@@ -28,6 +28,8 @@ enum build_system {
 
 struct subject {
 	const char *name;
+	/* NULL where the file's keys say all. */
+	const struct driver *driver;
 	/* The subject file, and the folder of the sources. */
 	const char *file, *root;
 	/* The line of each key in [subject]. */
@@ -35,14 +37,18 @@ struct subject {
 	const char *needs;
 	GStrv sources, ignore, uses;
 	GStrv arches, packages, tools, settings, kernel_config, shares;
-	const char *setup, *configure, *before, *beside, *names, *debug, *collection;
+	const char *setup, *configure, *before, *beside, *names, *debug, *collection, *append;
 	GStrv exclude, carry;
 	struct recipe guest;
 	/* struct recipe * */
 	GPtrArray *host_runs;
 	enum build_system system;
 	unsigned int timeout, guests;
-	bool in_place, compat, own_toolchain, tolerate, lazy_base, count_unbuilt;
+	bool in_place, compat, own_toolchain, tolerate, lazy_base, count_unbuilt, go_on;
+	/* A driver sets these: whether it builds the kernel unless KERNEL= names one, and the
+	 * settings that it adds to a repro line, each after a space. */
+	bool builds_kernel;
+	const char *repeated;
 
 	GStrv gated, gated_per_guest, merged_floor, expected;
 	const char *floors, *skips, *accuracy_floors;

@@ -16,3 +16,16 @@ const char *command_run(const char *const *argv, char **environment, GError **er
 	fail(error, "%s failed: %s", argv[0], g_strchomp(errors));
 	return NULL;
 }
+
+char **git_configure(char **environment, const char *const (*pairs)[2], size_t count)
+{
+	unsigned int next = g_ascii_strtoull(g_getenv("GIT_CONFIG_COUNT") ?: "0", NULL, 10);
+
+	for (size_t i = 0; i < count; i++, next++) {
+		environment = g_environ_setenv(environment, text("GIT_CONFIG_KEY_%u", next),
+					       pairs[i][0], true);
+		environment = g_environ_setenv(environment, text("GIT_CONFIG_VALUE_%u", next),
+					       pairs[i][1], true);
+	}
+	return g_environ_setenv(environment, "GIT_CONFIG_COUNT", text("%u", next), true);
+}

@@ -28,6 +28,9 @@ const char *text_list(const GPtrArray *words);
 /* "1 line", "2 lines". */
 const char *text_count(uint64_t count, const char *noun);
 
+/* The column at which a line's text starts. */
+size_t indentation(const char *line);
+
 /* Sets @error and returns false. */
 G_GNUC_PRINTF(2, 3) bool fail(GError **error, const char *format, ...);
 
@@ -45,6 +48,9 @@ GPtrArray *list_folder(const char *folder);
 
 /* Its standard output, or NULL and an error with its standard error. @environment may be NULL. */
 const char *command_run(const char *const *argv, char **environment, GError **error);
+
+/* Adds pairs of a key and a value to the configuration that git takes from @environment. */
+char **git_configure(char **environment, const char *const (*pairs)[2], size_t count);
 
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 /* The output of a git command, or NULL if it fails. */

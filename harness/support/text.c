@@ -4,6 +4,8 @@
 
 #include "harness/support/support.h"
 
+#define TAB_WIDTH 8
+
 static bool is_printable(gunichar character)
 {
 	if (character == '\n' || character == '\t')
@@ -74,4 +76,13 @@ void markup(GString *out, const char *format, ...)
 	escaped = g_markup_vprintf_escaped(format, args);
 	va_end(args);
 	g_string_append(out, escaped);
+}
+
+size_t indentation(const char *line)
+{
+	size_t column = 0;
+
+	for (; *line == ' ' || *line == '\t'; line++)
+		column += *line == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1;
+	return column;
 }

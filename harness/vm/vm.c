@@ -41,10 +41,12 @@ static bool boot_with(struct vm *vm, const GArray *exports, const char *accel, d
 		qemu_option(argv, "-chardev", "socket,id=port,path=%s,server=on,wait=off",
 			    qemu_escape(vm->gdb_socket));
 	}
+	for (const char *const *word = vm->options; word && *word; word++)
+		g_ptr_array_add(argv, (char *)*word);
 	if (vm->console_log)
 		save_file(vm->console_log, "", 0);
 	qemu_start(&vm->qemu, argv, vm->console_log);
-	return qemu_wait_for_file(&vm->qemu, work_path(vm, ATTACH_BOOTED),
+	return qemu_wait_for_file(&vm->qemu, vm->ready ?: work_path(vm, ATTACH_BOOTED),
 				  seconds_now() + limit * vm->machine->scale);
 }
 
@@ -62,7 +64,8 @@ static bool emulate(struct vm *vm, const GArray *exports)
 
 	vm->accel = "tcg";
 	/* gdb needs the port at which a saved guest waits. */
-	resumption = vm->gdb_socket ? CANNOT_RESUME : vm_resume(vm, exports);
+	resumption = vm->gdb_socket || vm->options || vm->machine->boots ? CANNOT_RESUME :
+									   vm_resume(vm, exports);
 	if (resumption != CANNOT_RESUME || interruption())
 		return resumption == RESUMED;
 	abandon(vm);
@@ -96,11 +99,13 @@ bool vm_boot(struct vm *vm, const char *job)
 	if (vm->common)
 		make_folder(vm->common);
 	write_job(vm, exports, job);
-	if (g_str_equal(machine->accel, "tcg") || !g_strv_contains(kvm_hosts, host_machine()))
+	if (g_str_equal(machine->accel, "tcg") || vm->options ||
+	    !g_strv_contains(kvm_hosts, host_machine()))
 		return emulate(vm, exports);
 	if (g_str_equal(machine->accel, "kvm"))
 		return boot_with(vm, exports, "kvm", machine->boot_limit);
-	if (!kvm_is_worth_trying())
+	/* A long boot cannot be told from a KVM that does not work. */
+	if (machine->boots || !kvm_is_worth_trying())
 		return emulate(vm, exports);
 	if (boot_with(vm, exports, "kvm", KVM_BOOT_SECONDS))
 		return true;

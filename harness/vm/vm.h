@@ -34,6 +34,8 @@ struct machine {
 	unsigned int cpus, megabytes;
 	/* More arguments for the kernel, or NULL. */
 	const char *append;
+	/* What happens in the boot matters, so the guest does not start from a saved state. */
+	bool boots;
 	/* struct share */
 	GArray *shares;
 	/* Seconds for a boot, before @scale multiplies them. */
@@ -47,6 +49,10 @@ struct vm {
 	const char *common;	 /* may be NULL */
 	const char *console_log; /* NULL puts the console on the terminal */
 	const char *gdb_socket;	 /* may be NULL */
+	/* More words for QEMU, or NULL. With them the guest is emulated, and really boots. */
+	const char *const *options;
+	/* A file whose appearance ends the wait for the boot early, or NULL. */
+	const char *ready;
 
 	const char *accel; /* "kvm" or "tcg", once it has booted */
 	struct child qemu;

@@ -15,6 +15,36 @@ static void put_source_link(GString *out, const struct measure *measure, const c
 	       label);
 }
 
+static void put_changed_line(GString *out, const struct gate *gate, const struct missed_line *line,
+			     const char *note)
+{
+	markup(out, "<td class=\"tight\">");
+	put_source_link(out, gate->merged, line->path, line->number,
+			text("%s:%u", line->path, line->number));
+	markup(out, "</td><td class=\"note\">%s</td><td class=\"wide\"><code>%s</code></td></tr>\n",
+	       note, line->code);
+}
+
+static void put_reached(GString *out, const struct gate *gate)
+{
+	const GPtrArray *reached = gate->change.reached;
+
+	markup(out,
+	       "<details open><summary>%s that ran, and the tests that reached each</summary>\n"
+	       "<div class=\"scroll\" " SCROLLS("Reached lines") "><table class=\"stack\">\n",
+	       text_count(reached->len, "line"));
+	array_for_each(const struct missed_line, line, reached) {
+		markup(out, "<tr>");
+		put_changed_line(out, gate, line,
+				 line->branches.found ?
+					 text("%s; %u of %u branches", tests_text(line->tests),
+					      (unsigned int)line->branches.hit,
+					      (unsigned int)line->branches.found) :
+					 tests_text(line->tests));
+	}
+	markup(out, "</table></div></details>\n");
+}
+
 void put_change(GString *out, const struct gate *gate)
 {
 	const struct change *change = &gate->change;
@@ -34,15 +64,16 @@ void put_change(GString *out, const struct gate *gate)
 			       "Missed lines") "><table class=\"stack\">\n",
 		       text_count(change->missed->len, "line"));
 		array_for_each(const struct missed_line, line, change->missed) {
-			markup(out, "<tr id=\"missed-%u\"><td class=\"tight\">", ++number);
-			put_source_link(out, gate->merged, line->path, line->number,
-					text("%s:%u", line->path, line->number));
-			markup(out,
-			       "</td><td class=\"note\">%s</td><td class=\"wide\"><code>%s</code></td></tr>\n",
-			       line->function ?: "", line->code);
+			markup(out, "<tr id=\"missed-%u\">", ++number);
+			put_changed_line(out, gate, line,
+					 line->doubt && subject->driver ? missed_verdict(line) :
+					 line->function			?:
+									  "");
 		}
 		markup(out, "</table></div></details>\n");
 	}
+	if (change->reached->len)
+		put_reached(out, gate);
 	markup(out, "</div>\n");
 }
 

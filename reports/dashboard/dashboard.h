@@ -90,4 +90,7 @@ const char *record_label(json_object *record);
 /* flaky.c */
 void put_flaky(GString *out, const GPtrArray *history);
 
+/* listing.c: names the first few of the tests that reached a line. */
+const char *tests_text(const GPtrArray *tests);
+
 #endif

@@ -7,6 +7,7 @@
 
 #include "reports/dashboard/view.h"
 
+#define TESTS_SHOWN 8
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 /* A mark that overrides the direction of text could show code in another order than it runs. */
@@ -115,6 +116,17 @@ static unsigned int next_stretch(const struct source *source, unsigned int numbe
 	return 0;
 }
 
+const char *tests_text(const GPtrArray *tests)
+{
+	g_autoptr(GPtrArray) shown = g_ptr_array_new();
+
+	for (guint i = 0; i < MIN(tests->len, TESTS_SHOWN); i++)
+		g_ptr_array_add(shown, tests->pdata[i]);
+	if (tests->len > TESTS_SHOWN)
+		g_ptr_array_add(shown, (char *)text("%u more", tests->len - TESTS_SHOWN));
+	return text_list(shown);
+}
+
 static void put_counts(GString *out, unsigned int number, const struct line *line, bool changed)
 {
 	struct ratio branches = line_branches(line);
@@ -128,8 +140,13 @@ static void put_counts(GString *out, unsigned int number, const struct line *lin
 		g_string_append(out, branches.hit < branches.found ? "\" class=\"part" :
 								     "\" class=\"hit");
 	put_number(out, "\"><th>", number);
-	g_string_append(out, "<td>");
-	if (changed || is_missed(line))
+	if (line->tests)
+		markup(out, "<td title=\"%s\">", tests_text(line->tests));
+	else
+		g_string_append(out, "<td>");
+	if (line->doubt == DOUBT_NO_VERDICT)
+		g_string_append(out, "<abbr title=\"no verdict\">?</abbr>");
+	else if (changed || is_missed(line))
 		g_string_append(out, "✗ 0");
 	else if (line->executable)
 		put_hits(out, line->hits);

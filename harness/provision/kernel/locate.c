@@ -3,14 +3,11 @@
 #include "harness/provision/kernel/locate.h"
 
 #include "harness/provision/cache.h"
+#include "harness/settings.h"
 
 #define DEFAULT "default"
 #define DEBIAN "debian:"
 #define LABEL_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-._"
-
-struct debian_kernel {
-	const char *suite, *package, *entry;
-};
 
 /* A path may have a = too, but then a slash comes before it. */
 static const char *source_of(const char *word)
@@ -20,7 +17,7 @@ static const char *source_of(const char *word)
 	return *end == '=' ? end + 1 : word;
 }
 
-static struct debian_kernel debian_kernel(const struct kernel *kernel)
+struct debian_kernel debian_kernel(const struct kernel *kernel)
 {
 	const char *source = source_of(kernel->word);
 	struct debian_kernel debian = { kernel->arch->suite, kernel->arch->kernel, NULL };
@@ -70,7 +67,7 @@ struct kernel *kernel_find(const struct arch *arch, const char *word)
 			die("KERNEL=%s: expected debian:SUITE or debian:SUITE:PACKAGE", word);
 		kernel->label = label ?: strrchr(kernel->word, ':') + 1;
 	} else {
-		const char *path = absolute_path(source);
+		const char *path = from_start(source);
 
 		kernel->is_own = true;
 		kernel->word = label ? format("%s=%s", label, path) : path;

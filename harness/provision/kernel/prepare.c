@@ -166,12 +166,17 @@ static GBytes *unpack_image(GBytes *image, const char *path)
 	return unpacked;
 }
 
+static bool is_default(const struct kernel *kernel)
+{
+	return !kernel->label && !kernel->is_own;
+}
+
 static const char *describe_version(struct preparation *work)
 {
 	const char *release = work->config ? work->config->release : NULL;
 	g_autofree char *sum = NULL;
 
-	if (!work->kernel->label) {
+	if (is_default(work->kernel)) {
 		g_autofree char *packages = read_file(format("%s/packages", work->files.entry));
 
 		for (char *rest = packages, *line; (line = strsep(&rest, "\n"));)
@@ -186,7 +191,7 @@ static const char *describe_version(struct preparation *work)
 static void derive(struct preparation *work)
 {
 	const struct kernel *kernel = work->kernel;
-	g_autoptr(GBytes) image = !kernel->label && kernel->arch->unpack ?
+	g_autoptr(GBytes) image = is_default(kernel) && kernel->arch->unpack ?
 					  unpack_image(image_of(work), work->files.image) :
 					  g_bytes_ref(image_of(work));
 
@@ -265,12 +270,15 @@ void kernel_prepare(struct kernel *kernel, const struct kernel_needs *needs, con
 	find_config(&work, kernel->is_own ? needs->config : NULL);
 	check_options(&work, needs->fragments);
 	kernel->derived = format("%s/%s", work.files.entry ?: absolute_path(folder),
-				 kernel->label ? "derived-1" : "derived-1-default");
+				 is_default(kernel) ? "derived-1-default" : "derived-1");
 	kernel->image = format("%s/image", kernel->derived);
 	kernel->boot_modules = format("%s/boot-modules", kernel->derived);
 	refresh(&work);
 	version = read_file(format("%s/version", kernel->derived));
 	kernel->version = g_intern_string(version);
+	kernel->origin = work.files.image;
+	kernel->modules = work.files.modules;
+	kernel->all_modules = kernel->module_files = NULL;
 	find_all_modules(kernel, work.files.modules);
 	config_free(work.config);
 	g_clear_pointer(&work.image, g_bytes_unref);

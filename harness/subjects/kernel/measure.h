@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The coverage of the changed files in one run. */
+#ifndef HARNESS_SUBJECTS_KERNEL_MEASURE_H
+#define HARNESS_SUBJECTS_KERNEL_MEASURE_H
+
+#include "harness/run/run.h"
+#include "reports/coverage.h"
+
+/* The hooks `equip` and `collect` of a driver. */
+void measure_equip(struct run *run, struct vm *vm);
+void measure_collect(struct run *run, const GPtrArray *workers);
+
+/* What a line's tests are called where the boot ran it. */
+#define BOOT_NAME "the boot"
+
+/* The names of what a guest ran, in order: the boot, and then its tests. */
+GPtrArray *measure_segments(const char *worker);
+
+/* gcov.c */
+
+/* Adds the lines that the instrumented @objects have, all without a hit. */
+bool gcov_add_blank(struct coverage *sum, const struct run *run, const GPtrArray *objects,
+		    GError **error);
+/* Adds what a guest counted, and which test reached each line. */
+bool gcov_add_guest(struct coverage *sum, const struct run *run, const char *worker,
+		    GError **error);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The user's tree as git's tree objects, and the one private copy in which they are built. */
+#ifndef HARNESS_SUBJECTS_KERNEL_SNAPSHOT_H
+#define HARNESS_SUBJECTS_KERNEL_SNAPSHOT_H
+
+#include "harness/support/system.h"
+
+/* Records the working tree, with its new files and without what was built in it. Returns its id. */
+const char *snapshot_take(void);
+/* The id of the kernel's tree in a commit. */
+const char *snapshot_of_commit(const char *commit);
+
+/* Runs a git command that only reads, and that sees the snapshots too. */
+const char *snapshot_git(const char *const *words);
+
+/* The lines of the paths in the working tree that match @pathspec and hold @words. */
+const char *snapshot_find(const char *words, const char *pathspec);
+
+const char *snapshot_copy_path(void);
+/*
+ * Makes the copy hold @tree, by replacing only the files that differ. All architectures share the
+ * copy, so it is the caller's until that closes the descriptor which is returned.
+ */
+int snapshot_check_out(const char *tree);
+
+#endif

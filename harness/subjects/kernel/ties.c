@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Ties each changed file to tests: by MAINTAINERS, by its folder and by its name. */
+#include <string.h>
+
+#include "harness/run/record.h"
+#include "harness/subjects/kernel/choice.h"
+#include "harness/subjects/kernel/kselftests.h"
+#include "harness/subjects/kernel/kunit.h"
+#include "harness/subjects/kernel/maintainers.h"
+#include "harness/subjects/kernel/patch.h"
+
+/* A folder or a section with more suites, such as lib/, is no subsystem: there, only names count.
+ */
+#define MAX_NEIGHBOURS 12
+/* What our own cases try: the registers and the stacks in perf's samples. */
+#define SAMPLING "^kernel/events/|perf_(regs|callchain|event)[^/]*$|^arch/x86/events/core\\.c$"
+
+struct tying {
+	struct choice *choice;
+	GPtrArray *reasons;
+	const GPtrArray *known;
+	const char *path;
+};
+
+static void tie_collection(struct tying *tying, const char *name, const char *how)
+{
+	if (!strings_have(tying->known, name) || strings_have(tying->choice->collections, name))
+		return;
+	g_ptr_array_add(tying->choice->collections, (char *)name);
+	g_ptr_array_add(tying->reasons, (char *)text("%s, for %s (%s)", name, tying->path, how));
+}
+
+static void tie_suites(struct tying *tying, const GPtrArray *suites, const char *how)
+{
+	array_for_each(struct suite, suite, suites) {
+		if (g_ptr_array_find(tying->choice->suites, suite, NULL))
+			continue;
+		g_ptr_array_add(tying->choice->suites, suite);
+		g_ptr_array_add(
+			tying->reasons,
+			(char *)text("%s, for %s (%s)", kunit_test_name(suite), tying->path, how));
+	}
+}
+
+/* The innermost collection that holds a path below the selftests, or NULL. */
+static const char *collection_of(const struct tying *tying, const char *path)
+{
+	const char *name;
+
+	if (!g_str_has_prefix(path, SELFTESTS "/"))
+		return NULL;
+	name = format("%s", path + strlen(SELFTESTS "/"));
+	while (!g_str_equal(name, ".") && !strings_have(tying->known, name))
+		name = folder_of(name);
+	return g_str_equal(name, ".") ? NULL : name;
+}
+
+/* kernel/futex/core.c has the collection futex, fs/proc/base.c proc, and kernel/seccomp.c seccomp.
+ */
+static void tie_by_name(struct tying *tying)
+{
+	tie_collection(tying, stem_of(tying->path), "by its name");
+	for (const char *folder = folder_of(tying->path); !g_str_equal(folder, ".");
+	     folder = folder_of(folder)) {
+		guint count = tying->choice->collections->len;
+		const char *name = strings_have(tying->known, folder) ? folder : stem_of(folder);
+
+		/* The collection lib loads modules that test only a few files of that folder. */
+		if (g_str_equal(name, "lib") || g_str_has_prefix(folder, "drivers"))
+			continue;
+		tie_collection(tying, name, "by its folder");
+		if (tying->choice->collections->len > count || strings_have(tying->known, name))
+			return;
+	}
+}
+
+/* What a test's file is named after: test_sort.c, sort_kunit.c and sort-test.c are all for sort. */
+static const char *bare_name(const char *path)
+{
+	g_autoptr(GRegex) noise =
+		g_regex_new("^(test|kunit)[-_]|([-_](tests?|kunit))+$", G_REGEX_RAW, 0, NULL);
+	g_autofree char *bare = g_regex_replace_literal(noise, stem_of(path), -1, 0, "", 0, NULL);
+
+	return g_intern_string(g_strdelimit(bare, "-", '_'));
+}
+
+/* The folder whose code a suite is beside. */
+static const char *home_of(const struct suite *suite)
+{
+	const char *folder = folder_of(suite->path);
+
+	return g_strv_contains(ARGV("test", "tests"), stem_of(folder)) ? folder_of(folder) : folder;
+}
+
+static bool is_named_after(const struct suite *suite, const char *path)
+{
+	return bare_name(suite->path) == bare_name(path) &&
+	       (g_str_has_prefix(path, "include/") || g_str_equal(home_of(suite), "lib") ||
+		g_str_has_prefix(path, format("%s/", home_of(suite))));
+}
+
+/* Tells whether a suite is in the file, or is named after it. */
+static bool tie_own_suites(struct tying *tying)
+{
+	g_autoptr(GPtrArray) own = g_ptr_array_new(), beside = g_ptr_array_new();
+
+	array_for_each(struct suite, suite, kunit_suites()) {
+		if (suite->path == tying->path || is_named_after(suite, tying->path))
+			g_ptr_array_add(own, suite);
+		else if (home_of(suite) == folder_of(tying->path) && strchr(home_of(suite), '/'))
+			g_ptr_array_add(beside, suite);
+	}
+	tie_suites(tying, own, "by its name");
+	if (!own->len)
+		tie_suites(tying, beside, "by its folder");
+	return own->len;
+}
+
+static void tie_section(struct tying *tying, const struct section *section, bool wants_suites)
+{
+	const char *how = text("MAINTAINERS: %s", section->title);
+	g_autoptr(GPtrArray) suites = g_ptr_array_new();
+
+	array_for_each(const char, pattern, section->files)
+		if (collection_of(tying, pattern))
+			tie_collection(tying, collection_of(tying, pattern), how);
+	array_for_each(struct suite, suite, kunit_suites())
+		if (wants_suites && section_claim(section, suite->path))
+			g_ptr_array_add(suites, suite);
+	if (suites->len <= MAX_NEIGHBOURS)
+		tie_suites(tying, suites, how);
+}
+
+static void tie_file(struct tying *tying, const GPtrArray *sections)
+{
+	bool has_own_suite;
+
+	if (g_str_has_prefix(tying->path, "tools/")) {
+		tie_collection(tying, collection_of(tying, tying->path) ?: "",
+			       "it is a part of it");
+		return;
+	}
+	has_own_suite = tie_own_suites(tying);
+	tie_by_name(tying);
+	if (g_regex_match_simple(SAMPLING, tying->path, G_REGEX_RAW, 0))
+		tie_collection(tying, OWN_COLLECTION, "it shapes perf's samples");
+	array_for_each(const struct section, section, sections)
+		if (section_claim(section, tying->path))
+			tie_section(tying, section, !has_own_suite);
+}
+
+void ties_find(struct choice *choice, GPtrArray *reasons)
+{
+	g_autoptr(GPtrArray) known = kselftests_known(".", NULL), sections = maintainers_read();
+	struct tying tying = { choice, reasons, known, NULL };
+
+	array_for_each(const char, path, patch.paths) {
+		tying.path = path;
+		if (!g_str_has_prefix(path, "Documentation/") && !g_str_equal(path, "MAINTAINERS"))
+			tie_file(&tying, sections);
+	}
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the text of a C file shows without a compiler: its code, its functions and its statements.
+ */
+#ifndef REPORTS_OUTLINE_H
+#define REPORTS_OUTLINE_H
+
+#include "harness/support/support.h"
+
+/* A function's definition, by the lines of its name and of its two braces. */
+struct span {
+	const char *name;
+	unsigned int first, body, last;
+};
+
+struct outline {
+	/* The number of lines. The two arrays are indexed by a line's number, from 1. */
+	unsigned int count;
+	/* The lines without comments; and without literals and preprocessor lines too. */
+	GStrv text, code;
+	/* struct span * */
+	GPtrArray *functions;
+};
+
+/* NULL if the file cannot be read. */
+struct outline *outline_read(const char *path);
+void outline_free(struct outline *outline);
+typedef struct outline outline_t;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(outline_t, outline_free)
+
+/* The function that has the line, or NULL. */
+const struct span *outline_function_at(const struct outline *outline, unsigned int number);
+bool outline_has_word(const char *line);
+/* If a statement that does something starts on this line of a function, its last line; else 0. */
+unsigned int outline_statement_end(const struct outline *outline, unsigned int number);
+/* The nearest line above that is indented less, as the `if` of a block is; or 0. */
+unsigned int outline_controller(const struct outline *outline, unsigned int number);
+
+#endif
