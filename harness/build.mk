@@ -2,8 +2,8 @@
 # Builds dwarfscope-harness for this machine. It finds its data, which is this tree, by a link.
 
 HARNESS := $(O)/bin/dwarfscope-harness
-HARNESS_LIBRARIES := gio-2.0 json-c
-HARNESS_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjson-c-dev git
+HARNESS_LIBRARIES := gio-2.0 json-c libdw libelf
+HARNESS_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjson-c-dev libdw-dev git
 HARNESS_CFLAGS ?= -O1 -g
 HARNESS_OBJS := $(patsubst %.c,$(O)/harness/%.o,$(sort $(wildcard harness/*.c reports/*.c \
 	reports/*/*.c harness/provision/*/*.c harness/subjects/*.c harness/subjects/*/*.c \
@@ -13,7 +13,7 @@ harness_cflags = $(eval harness_cflags := $(shell pkg-config --cflags $(HARNESS_
 
 .PHONY: harness-libraries harness
 harness-libraries:
-	$(call need_libraries,$(HARNESS_LIBRARIES),libglib2.0-dev libjson-c-dev)
+	$(call need_libraries,$(HARNESS_LIBRARIES),libglib2.0-dev libjson-c-dev libdw-dev)
 
 $(O)/harness/objects: FORCE
 	$(call remember,$(HARNESS_OBJS) $(CURDIR))

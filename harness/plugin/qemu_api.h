@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The part of QEMU 7.2's plugin interface (version 1) that we call. Debian ships no header. */
+/*
+ * The part of QEMU's plugin interface that we call. It is the same in versions 1 (QEMU 7.2) to 4
+ * (QEMU 10.0). Debian 12 ships no header.
+ */
 #ifndef HARNESS_PLUGIN_QEMU_API_H
 #define HARNESS_PLUGIN_QEMU_API_H
 
@@ -7,15 +10,24 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define QEMU_API_VERSION 1
 #define QEMU_NO_REGISTERS 0
 #define QEMU_LOADS_AND_STORES 3
 
 struct qemu_block;
 struct qemu_insn;
 
+struct qemu_info {
+	const char *target_name;
+	int oldest_version, version;
+	bool is_system;
+	int cpus, max_cpus;
+};
+
 extern int qemu_plugin_version;
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv);
+int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv);
+
+/* Version 2 added this function. Its address is NULL in an older QEMU. */
+__attribute__((weak)) void *qemu_plugin_scoreboard_new(size_t element_size);
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*)(uint64_t, struct qemu_block *));
 void qemu_plugin_register_atexit_cb(uint64_t id, void (*)(uint64_t, void *), void *data);
@@ -23,6 +35,8 @@ void qemu_plugin_register_vcpu_syscall_cb(uint64_t id,
 					  void (*)(uint64_t, unsigned int, int64_t, uint64_t,
 						   uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 						   uint64_t, uint64_t));
+void qemu_plugin_register_vcpu_tb_exec_cb(struct qemu_block *block, void (*)(unsigned int, void *),
+					  int registers, void *data);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_insn *insn, void (*)(unsigned int, void *),
 					    int registers, void *data);
 void qemu_plugin_register_vcpu_mem_cb(struct qemu_insn *insn,
@@ -32,6 +46,7 @@ void qemu_plugin_register_vcpu_mem_cb(struct qemu_insn *insn,
 size_t qemu_plugin_tb_n_insns(const struct qemu_block *block);
 struct qemu_insn *qemu_plugin_tb_get_insn(const struct qemu_block *block, size_t index);
 uint64_t qemu_plugin_insn_vaddr(const struct qemu_insn *insn);
+size_t qemu_plugin_insn_size(const struct qemu_insn *insn);
 void *qemu_plugin_insn_haddr(const struct qemu_insn *insn);
 char *qemu_plugin_insn_disas(const struct qemu_insn *insn);
 unsigned int qemu_plugin_mem_size_shift(uint32_t access);

@@ -116,6 +116,8 @@ const char *toolchain_runner(const struct sysroot *sysroot);
 /* The same for any program of @sources below data_path(). A guest sees its sysroot's programs. */
 const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 			      const char *const *sources);
+/* The path of the QEMU plugin of harness/plugin/, which is cached too. */
+const char *toolchain_plugin(void);
 
 /* packages.c */
 

@@ -154,7 +154,7 @@ static GString *source_text(const char *const *sources)
 }
 
 static void compile(const struct sysroot *sysroot, const char *gcc, const char *const *sources,
-		    const char *program)
+		    const char *const *flags, const char *program)
 {
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
 
@@ -163,6 +163,8 @@ static void compile(const struct sysroot *sysroot, const char *gcc, const char *
 	add_flag(argv, "-D_GNU_SOURCE");
 	add_flag(argv, "-D_FILE_OFFSET_BITS=64");
 	add_flag(argv, "-I%s", data_path(""));
+	for (; *flags; flags++)
+		add_flag(argv, "%s", *flags);
 	for (; *sources; sources++)
 		add_flag(argv, "%s", data_path(*sources));
 	if (sysroot) {
@@ -174,8 +176,8 @@ static void compile(const struct sysroot *sysroot, const char *gcc, const char *
 	cache_build(program, (const char *const *)argv->pdata);
 }
 
-const char *toolchain_program(const struct sysroot *sysroot, const char *name,
-			      const char *const *sources)
+static const char *build(const struct sysroot *sysroot, const char *name,
+			 const char *const *sources, const char *const *flags)
 {
 	const char *command = sysroot ? format("%s-gcc", sysroot->arch->triplet) : "gcc", *program;
 	g_autoptr(GString) recipe = source_text(sources);
@@ -187,8 +189,22 @@ const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 	program = format("%s/program-1-%s/%s", sysroot ? sysroot->entry : cache_path("host"),
 			 cache_key(recipe->str), name);
 	if (!file_exists(program))
-		compile(sysroot, gcc, sources, program);
+		compile(sysroot, gcc, sources, flags, program);
 	return program;
+}
+
+const char *toolchain_program(const struct sysroot *sysroot, const char *name,
+			      const char *const *sources)
+{
+	return build(sysroot, name, sources, ARGV(NULL));
+}
+
+const char *toolchain_plugin(void)
+{
+	return build(NULL, "plugin.so",
+		     ARGV("harness/plugin/coverage.c", "harness/plugin/oracle.c",
+			  "harness/plugin/pages.c", "harness/plugin/plugin.c"),
+		     ARGV("-shared", "-fPIC"));
 }
 
 const char *toolchain_runner(const struct sysroot *sysroot)

@@ -26,9 +26,7 @@ $(O)/obj/cases/tools/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cfla
 $(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS)) $(SUPPORT_OBJS)
 	$(call link,$(JUDGE_LIBS) $(shell pkg-config --libs gio-2.0) -lm)
 
-# It links no GLib: QEMU brings its own.
-$(O)/obj/harness/plugin/plugin.o: private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0)
-$(PLUGIN): $(call objects,harness/plugin/plugin.c)
+$(PLUGIN): $(call objects,$(sort $(wildcard harness/plugin/*.c)))
 	$(call link,-shared)
 
 $(ORACLE_QEMU)/packages:

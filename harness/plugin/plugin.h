@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the jobs of the QEMU plugin share. It needs only the C library. */
+#ifndef HARNESS_PLUGIN_PLUGIN_H
+#define HARNESS_PLUGIN_PLUGIN_H
+
+#include "harness/plugin/qemu_api.h"
+#include "util/macros.h"
+
+#define unused __attribute__((__unused__))
+
+/* QEMU looks up two names, and the plugin exports no others. */
+#pragma GCC visibility push(hidden)
+
+/* The words after the plugin's name, each NAME=VALUE. */
+struct options {
+	int count;
+	char **words;
+};
+
+/* The value of @name, or NULL. */
+const char *option(const struct options *options, const char *name);
+bool has_prefix(const char *text, const char *prefix);
+/* Returns @memory, or ends QEMU if that is NULL. */
+void *allocated(void *memory);
+
+/* Each starts one job, or says on standard error why it cannot. */
+bool oracle_install(uint64_t id, const struct options *options);
+bool coverage_install(uint64_t id, const struct options *options, unsigned int cpus);
+
+#pragma GCC visibility pop
+
+#endif
