@@ -59,8 +59,8 @@ $(foreach a,$(ALL_ARCHES),$(eval $(call describe_arch,$(a))))
 # What scripts/debian-extract needs.
 EXTRACT_PACKAGES := mmdebstrap debian-archive-keyring fakeroot
 
-# The parts of Debian's kernel source that we use, at their own paths.
-KERNEL_TREE := $(CACHE)/linux-2-bookworm
+# The parts of Debian's kernel source that we use, at their own paths. kselftests_fetch() shares them.
+KERNEL_TREE := $(CACHE)/linux-3-bookworm
 KERNEL_TREE_READY := $(KERNEL_TREE)/packages
 
 $(KERNEL_TREE_READY):

@@ -1,49 +1,102 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Builds collections with the tree's own makefiles. */
+/* Knows which collections a tree has, which machines they are for, and what they ask of a kernel.
+ */
 #include "harness/subjects/kernel/kselftests.h"
 
 #include <string.h>
 
+#include "harness/provision/cache.h"
+#include "harness/subjects/kernel/kselftests_internal.h"
+
+/* A collection with one of these words in its path is only for that folder of arch/. */
+static const struct {
+	const char *word, *folder;
+} homes[] = {
+	{ "amd-pstate", "x86" },  { "arm64", "arm64" },	     { "ia64", "ia64" },
+	{ "intel", "x86" },	  { "intel_pstate", "x86" }, { "mips", "mips" },
+	{ "powerpc", "powerpc" }, { "riscv", "riscv" },	     { "s390x", "s390" },
+	{ "sgx", "x86" },	  { "sparc64", "sparc" },    { "tdx", "x86" },
+	{ "x86", "x86" },
+};
+
 const char *kselftests_fetch(const char *suite)
 {
-	return cache_path(format("linux-2-%s", suite));
+	/* Raise the number, here and in cases/arches.mk, when the script's output changes. */
+	const char *entry = cache_path(format("linux-3-%s", suite));
+
+	cache_fetch(entry, format("the selftests of Debian %s", suite),
+		    ARGV("setup-kernel-tree", suite));
+	return entry;
 }
 
-GPtrArray *kselftests_known(const char *tree, const struct arch *arch G_GNUC_UNUSED)
+bool collection_is_for(const char *collection, const struct arch *arch)
 {
-	g_autoptr(GPtrArray) entries = list_folder(format("%s/" SELFTESTS, tree));
+	g_auto(GStrv) words = g_strsplit(collection, "/", 0);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(homes); i++)
+		if (g_strv_contains((const char *const *)words, homes[i].word))
+			return g_str_equal(homes[i].folder, arch->folder);
+	return true;
+}
+
+const char *uname_machine(const struct arch *arch)
+{
+	const char *cpu = format("%.*s", (int)strcspn(arch->triplet, "-"), arch->triplet);
+
+	if (g_str_has_prefix(cpu, "powerpc"))
+		return format("ppc%s", cpu + strlen("powerpc"));
+	return g_str_equal(cpu, "arm") ? "armv7l" : cpu;
+}
+
+static bool has_line(const char *path, const char *pattern)
+{
+	g_autofree char *contents = NULL;
+
+	return g_file_get_contents(path, &contents, NULL, NULL) &&
+	       g_regex_match_simple(pattern, contents, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+/* The top makefile leaves out some collections, and others only pass make on to their folders. */
+static bool is_collection(const char *selftests, const char *name)
+{
+	g_autofree char *word = g_regex_escape_string(name, -1);
+
+	return has_line(format("%s/%s/Makefile", selftests, name), "^\\s*include .*\\blib\\.mk") ||
+	       has_line(format("%s/Makefile", selftests), format("^TARGETS\\w* *\\+?= *%s$", word));
+}
+
+GPtrArray *kselftests_known(const char *tree, const struct arch *arch)
+{
+	const char *selftests = format("%s/" SELFTESTS, tree);
+	g_autoptr(GPtrArray) makefiles = g_ptr_array_new();
 	GPtrArray *names = g_ptr_array_new();
 
-	array_for_each(const char, entry, entries)
-		if (file_exists(format("%s/" SELFTESTS "/%s/Makefile", tree, entry)))
-			g_ptr_array_add(names, (char *)g_intern_string(entry));
+	find_files(selftests, "Makefile", makefiles);
+	array_for_each(const char, path, makefiles) {
+		g_autofree char *name = g_path_get_dirname(path + strlen(selftests) + 1);
+
+		if (!g_str_equal(name, ".") && !g_str_equal(name, OWN_COLLECTION) &&
+		    (!arch || collection_is_for(name, arch)) && is_collection(selftests, name))
+			g_ptr_array_add(names, (char *)g_intern_string(name));
+	}
+	g_ptr_array_add(names, (char *)OWN_COLLECTION);
 	return names;
 }
 
-void kselftests_fragments(const char *tree, const struct arch *arch G_GNUC_UNUSED,
-			  const char *collection, GPtrArray *paths)
+void kselftests_fragments(const char *tree, const struct arch *arch, const char *collection,
+			  GPtrArray *paths)
 {
-	g_ptr_array_add(paths, (char *)format("%s/" SELFTESTS "/%s/config", tree, collection));
-}
+	const char *const *suffixes = ARGV("", ".common", format(".%s", uname_machine(arch)));
 
-const char *kselftests_build(const struct build *build, const char *tree,
-			     const GPtrArray *collections, GString *list)
-{
-	array_for_each(const char, name, collections) {
-		const char *out = format("%s/%s", build->directory, name);
-		const char *failure = build_step(build, "build of the tests",
-						 format("mkdir -p %s; make -C %s/" SELFTESTS
-							"/%s OUTPUT=%s CC=$CC",
-							out, tree, name, out),
-						 ".");
-		g_autoptr(GPtrArray) entries = list_folder(out);
-
-		if (failure)
-			return failure;
-		array_for_each(const char, entry, entries)
-			if (!strchr(entry, '.'))
-				g_string_append_printf(list, "%s/%s %s/%s\n", name, entry, out,
-						       entry);
+	if (g_str_equal(collection, OWN_COLLECTION)) {
+		g_ptr_array_add(paths, (char *)data_path("vmconfigs/dwarfscope.config"));
+		return;
 	}
-	return NULL;
+	for (; collection_is_for(collection, arch) && *suffixes; suffixes++) {
+		const char *path =
+			format("%s/" SELFTESTS "/%s/config%s", tree, collection, *suffixes);
+
+		if (file_exists(path))
+			g_ptr_array_add(paths, (char *)path);
+	}
 }
