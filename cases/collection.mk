@@ -3,8 +3,8 @@
 # top make into the list of our tools' tests. The library's subject file asks for build-RUN.
 
 # It links nothing that is instrumented: its own counters would hide that the tests left none.
-$(RUNNER): $(call objects,$(addprefix harness/guest/,kernel_counters.c kernel_watch.c reach.c run_tests.c splat.c \
-		tap.c testlist.c verdict.c))
+$(RUNNER): $(call objects,$(addprefix harness/guest/,kernel_counters.c kernel_watch.c marker.c reach.c \
+		run_tests.c splat.c tap.c testlist.c verdict.c))
 	$(call link)
 
 $(TEST_LIST): $$(TEST_LISTS) FORCE

@@ -44,6 +44,11 @@ $(HARNESS): $(HARNESS_OBJS) $(O)/harness/objects
 harness:
 	$(Q)$(MAKE) $(PARALLEL) $(HARNESS)-made
 
+# The harness decodes a kernel's splats with the command that lies beside it.
+.PHONY: decoder
+decoder:
+	$(Q)$(MAKE) $(PARALLEL) -s $(DWARFSCOPE)
+
 # This target keeps make from saying that there is nothing to do.
 .PHONY: $(HARNESS)-made
 $(HARNESS)-made: $(HARNESS)

@@ -39,16 +39,17 @@ install: all
 # The harness finds its data beside its folder. The built-in subjects need most of this tree.
 HARNESS_DATA = $(call staged,BINDIR)/../share/dwarfscope-harness
 
-## install-harness PREFIX= DESTDIR=: install dwarfscope-harness, for other projects
-install-harness: harness
-	$(Q)install -D -t $(call staged,BINDIR) $(HARNESS)
+## install-harness PREFIX= DESTDIR=: install dwarfscope-harness, for kernel trees and other projects
+install-harness: harness decoder
+	$(Q)install -D -t $(call staged,BINDIR) $(HARNESS) $(DWARFSCOPE)
 	$(Q)rm -rf $(HARNESS_DATA) && install -d $(HARNESS_DATA)
 	$(Q)cp -r Makefile arch cases cli harness lib reports scripts util vmconfigs $(HARNESS_DATA)
 	$(Q)chmod -R u=rwX,go=rX $(HARNESS_DATA)
 	$(Q)install -D -m 644 -t $(call staged,MANDIR)/man1 docs/man/dwarfscope-harness.1
 	$(Q)install -D -m 644 -t $(call staged,DOCDIR) $(HARNESS_DOCS)
 
-HARNESS_DOCS := $(patsubst %,docs/%.md,your-project subjects harness guest gate ci reproduce kernels perf)
+HARNESS_DOCS := $(patsubst %,docs/%.md,your-project subjects harness guest gate ci reproduce kernels perf \
+	kernel-patch)
 HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
 EXAMPLES := $(patsubst docs/%,%,$(wildcard docs/examples/*.c))
 INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfscope.pc

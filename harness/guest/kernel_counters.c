@@ -14,6 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "harness/guest/marker.h"
+
 #define GCOV_FOLDER "/sys/kernel/debug/gcov"
 #define MAX_OPEN_FOLDERS 32
 /* Each write over 9p costs a round trip. */
@@ -59,6 +61,7 @@ void kernel_counters_save(void)
 
 	if (!folder)
 		return;
+	marker_send();
 	snprintf(path, sizeof(path), KERNEL_COUNTERS_FILE, folder, number++);
 	out = fopen(path, "we");
 	if (!out)

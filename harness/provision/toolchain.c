@@ -213,5 +213,6 @@ const char *toolchain_runner(const struct sysroot *sysroot)
 				 ARGV("harness/guest/kernel_watch.c", "harness/guest/run_tests.c",
 				      "harness/guest/splat.c", "harness/guest/tap.c",
 				      "harness/guest/testlist.c", "harness/guest/verdict.c",
-				      "harness/guest/reach.c", "harness/guest/kernel_counters.c"));
+				      "harness/guest/reach.c", "harness/guest/kernel_counters.c",
+				      "harness/guest/marker.c"));
 }

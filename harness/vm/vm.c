@@ -29,6 +29,11 @@ static bool has_booted(const struct vm *vm)
 	return file_exists(work_path(vm, ATTACH_BOOTED));
 }
 
+static bool is_watched(const struct vm *vm)
+{
+	return vm->plugin || vm->stub_socket;
+}
+
 static bool boot_with(struct vm *vm, const GArray *exports, const char *accel, double limit)
 {
 	g_autoptr(GPtrArray) argv = NULL;
@@ -41,12 +46,18 @@ static bool boot_with(struct vm *vm, const GArray *exports, const char *accel, d
 		qemu_option(argv, "-chardev", "socket,id=port,path=%s,server=on,wait=off",
 			    qemu_escape(vm->gdb_socket));
 	}
-	for (const char *const *word = vm->options; word && *word; word++)
-		g_ptr_array_add(argv, (char *)*word);
+	if (vm->plugin)
+		qemu_option(argv, "-plugin", "%s", vm->plugin);
+	if (vm->stub_socket)
+		qemu_option(argv, "-gdb", "unix:%s,server=on,wait=off",
+			    qemu_escape(vm->stub_socket));
+	if (vm->halts)
+		g_ptr_array_add(argv, "-S");
 	if (vm->console_log)
 		save_file(vm->console_log, "", 0);
 	qemu_start(&vm->qemu, argv, vm->console_log);
-	return qemu_wait_for_file(&vm->qemu, vm->ready ?: work_path(vm, ATTACH_BOOTED),
+	return qemu_wait_for_file(&vm->qemu,
+				  vm->halts ? vm->stub_socket : work_path(vm, ATTACH_BOOTED),
 				  seconds_now() + limit * vm->machine->scale);
 }
 
@@ -64,8 +75,9 @@ static bool emulate(struct vm *vm, const GArray *exports)
 
 	vm->accel = "tcg";
 	/* gdb needs the port at which a saved guest waits. */
-	resumption = vm->gdb_socket || vm->options || vm->machine->boots ? CANNOT_RESUME :
-									   vm_resume(vm, exports);
+	resumption = vm->gdb_socket || is_watched(vm) || vm->machine->boots ?
+			     CANNOT_RESUME :
+			     vm_resume(vm, exports);
 	if (resumption != CANNOT_RESUME || interruption())
 		return resumption == RESUMED;
 	abandon(vm);
@@ -99,7 +111,7 @@ bool vm_boot(struct vm *vm, const char *job)
 	if (vm->common)
 		make_folder(vm->common);
 	write_job(vm, exports, job);
-	if (g_str_equal(machine->accel, "tcg") || vm->options ||
+	if (g_str_equal(machine->accel, "tcg") || is_watched(vm) ||
 	    !g_strv_contains(kvm_hosts, host_machine()))
 		return emulate(vm, exports);
 	if (g_str_equal(machine->accel, "kvm"))

@@ -49,10 +49,11 @@ struct vm {
 	const char *common;	 /* may be NULL */
 	const char *console_log; /* NULL puts the console on the terminal */
 	const char *gdb_socket;	 /* may be NULL */
-	/* More words for QEMU, or NULL. With them the guest is emulated, and really boots. */
-	const char *const *options;
-	/* A file whose appearance ends the wait for the boot early, or NULL. */
-	const char *ready;
+	/* QEMU's -plugin, and a socket for its gdb stub; or NULL. Such a guest is emulated, and
+	 * boots. */
+	const char *plugin, *stub_socket;
+	/* It waits for gdb before its first instruction, and vm_boot() returns then. */
+	bool halts;
 
 	const char *accel; /* "kvm" or "tcg", once it has booted */
 	struct child qemu;

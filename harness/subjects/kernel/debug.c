@@ -9,7 +9,6 @@
 #include "harness/subjects/kernel/patch.h"
 #include "harness/subjects/kernel/snapshot.h"
 #include "harness/subjects/kernel/symbols.h"
-#include "harness/vm/qemu.h"
 
 #define WAIT_FOR_GDB "until [ -e " GUEST_COMMON "/attached ]; do usleep 20000; done\n"
 
@@ -46,7 +45,7 @@ static int attach(const struct run *run, const char *vmlinux, const char *socket
 int symbols_debug(struct run *run)
 {
 	const struct planned *test = run->tests->pdata[0];
-	const char *vmlinux = vmlinux_find(run->kernel, true), *socket, *stub;
+	const char *vmlinux = vmlinux_find(run->kernel, true), *socket;
 	g_autofree struct machine *machine = run_machine(run, false);
 	g_autoptr(GString) job = run_job(run, run->tests);
 	g_autofree char *private = NULL;
@@ -59,7 +58,6 @@ int symbols_debug(struct run *run)
 	if (!private)
 		die("cannot make a folder in %s", g_get_tmp_dir());
 	socket = format("%s/gdb", private);
-	stub = format("unix:%s,server=on,wait=off", qemu_escape(socket));
 	if (test->line.append)
 		run_alone(run, test, machine, job);
 	/* Time at a breakpoint is no stall. */
@@ -72,8 +70,8 @@ int symbols_debug(struct run *run)
 		.work = run->work,
 		.common = format("%s/common", run->work),
 		.console_log = run_path(run, "console.log"),
-		.options = ARGV("-gdb", stub, test->line.append ? "-S" : NULL),
-		.ready = test->line.append ? socket : NULL,
+		.stub_socket = socket,
+		.halts = test->line.append,
 	};
 	progress_stage(run->progress, "booting");
 	if (vm_boot(&vm, job->str))

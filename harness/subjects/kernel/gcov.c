@@ -109,5 +109,47 @@ bool gcov_add_guest(struct coverage *sum, const struct run *run, const char *wor
 		last_saved = g_steal_pointer(&saved);
 	}
 	coverage_merge(sum, last, scope, MERGE_ALL);
-	return true;
+	return last_saved;
+}
+
+static bool line_is(const struct outline *outline, unsigned int number, const char *pattern)
+{
+	return g_regex_match_simple(pattern, outline->code[number], G_REGEX_RAW, 0);
+}
+
+/* @first and @last are the lines of the condition. gcov does not say which branch leads where. */
+static void judge_break(struct source *source, unsigned int number, unsigned int first,
+			unsigned int last)
+{
+	struct totals totals = { 0 };
+
+	for (unsigned int i = first; i <= last; i++) {
+		const struct line *line = source_line(source, i);
+
+		totals_add(&totals, (struct totals){ { line->hits, line->executable },
+						     line_branches(line) });
+	}
+	source_add_line(source, number,
+			totals.branches.found && totals.branches.hit == totals.branches.found);
+	if (totals.lines.hit)
+		source_add_doubt(source, number, DOUBT_NO_VERDICT);
+}
+
+void gcov_judge_breaks(struct source *source)
+{
+	g_autoptr(outline_t) outline = outline_read(source->path);
+
+	for (unsigned int number = 1; outline && number <= outline->count; number++) {
+		unsigned int first, last;
+
+		if (!strstr(outline->code[number], "break") ||
+		    !line_is(outline, number, "^\\s*break\\s*;"))
+			continue;
+		first = outline_controller(outline, number);
+		last = outline_statement_end(outline, first) ?: first;
+		if (first && line_is(outline, first, "\\bif\\b") &&
+		    source_has_lines(source, first, last) &&
+		    !source_has_lines(source, last + 1, number))
+			judge_break(source, number, first, last);
+	}
 }

@@ -4,7 +4,9 @@
 #define HARNESS_SUBJECTS_KERNEL_MEASURE_H
 
 #include "harness/run/run.h"
+#include "harness/subjects/kernel/trace.h"
 #include "reports/coverage.h"
+#include "reports/outline.h"
 
 /* The hooks `equip` and `collect` of a driver. */
 void measure_equip(struct run *run, struct vm *vm);
@@ -21,8 +23,14 @@ GPtrArray *measure_segments(const char *worker);
 /* Adds the lines that the instrumented @objects have, all without a hit. */
 bool gcov_add_blank(struct coverage *sum, const struct run *run, const GPtrArray *objects,
 		    GError **error);
-/* Adds what a guest counted, and which test reached each line. */
+/* Adds what a guest counted, and which test reached each line. False if it left no counters. */
 bool gcov_add_guest(struct coverage *sum, const struct run *run, const char *worker,
 		    GError **error);
+/* gcc keeps no count for a `break` that is all of an `if`, so this goes by the branches of that. */
+void gcov_judge_breaks(struct source *source);
+
+/* traced.c: @lines is from trace_lines(), and @segments has measure_segments() for each guest. */
+void traced_add(struct coverage *coverage, const char *path, const GArray *lines,
+		const GPtrArray *segments);
 
 #endif

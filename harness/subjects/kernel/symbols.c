@@ -72,7 +72,7 @@ const char *symbols_decode(const struct run *run, const char *log, const char **
 			    run->kernel->is_own ? "VMLINUX=FILE, with the kernel's debug info," :
 						  "VMLINUX=debian fetches the debug info, and");
 	save_file(path, log, -1);
-	decoded = command_run(ARGV(format("%s/dwarfscope", folder_of(real_path("/proc/self/exe"))),
+	decoded = command_run(ARGV(format("%s/dwarfscope", folder_of(g_getenv("DWS_HARNESS"))),
 				   "oops", "--modules", modules_for(run->kernel, vmlinux), vmlinux,
 				   path),
 			      NULL, &error);
