@@ -48,6 +48,10 @@ echo '# A kernel that runs at other addresses than its own, with older DWARF and
 build 0xffff800080000000 -gdwarf-4 -gz -fdebug-prefix-map="$tree"=.. -fdebug-prefix-map="$out"=debian/b
 verdicts_hold timeout -s KILL 60 "${qemu[@]}"
 
+echo "# Debian's names: relative for C, and absolute for assembly"
+build 0x40200000 -fdebug-prefix-map="$tree/"= -Wa,--debug-prefix-map="$tree/"=/build/linux/
+verdicts_hold timeout -s KILL 60 "${qemu[@]}"
+
 echo '# A QEMU that is killed'
 build 0x40200000 -DHANGS
 # shellcheck disable=SC2016 # The inner shell expands these.

@@ -18,14 +18,14 @@
 
 /* A translated block of a planned function. */
 struct block {
-	struct span span;
+	struct extent extent;
 	size_t function;
 	/* The probe that starts where the block does, or NULL. */
-	const struct span *probe;
+	const struct extent *probe;
 };
 
 static const struct plan_header *plan;
-static const struct span *functions, *probes;
+static const struct extent *functions, *probes;
 static struct pages pages;
 
 /*
@@ -83,7 +83,7 @@ static void on_block_start(unsigned int cpu, void *data)
 {
 	const struct block *block = data;
 
-	if (last_ends[cpu * plan->functions + block->function] == block->span.start)
+	if (last_ends[cpu * plan->functions + block->function] == block->extent.start)
 		set_flags((size_t)(block->probe - probes), PROBE_FALLEN_INTO);
 }
 
@@ -91,12 +91,13 @@ static void on_block_end(unsigned int cpu, void *data)
 {
 	const struct block *block = data;
 
-	last_ends[cpu * plan->functions + block->function] = block->span.end;
+	last_ends[cpu * plan->functions + block->function] = block->extent.end;
 }
 
-static const struct span *find_span(const struct span *spans, size_t count, uint64_t address)
+static const struct extent *find_extent(const struct extent *extents, size_t count,
+					uint64_t address)
 {
-	return bsearch(&address, spans, count, sizeof(*spans), span_locate);
+	return bsearch(&address, extents, count, sizeof(*extents), extent_locate);
 }
 
 /* A block as it lies in a planned page. */
@@ -108,14 +109,14 @@ struct translation {
 	const uint8_t *bytes;
 };
 
-static struct span insn_span(const struct translation *block, const struct qemu_insn *insn)
+static struct extent insn_extent(const struct translation *block, const struct qemu_insn *insn)
 {
 	uint64_t start = qemu_plugin_insn_vaddr(insn) - block->address + block->page->address;
 
-	return (struct span){ start, start + qemu_plugin_insn_size(insn) };
+	return (struct extent){ start, start + qemu_plugin_insn_size(insn) };
 }
 
-static bool is_as_linked(const struct translation *block, struct span insn)
+static bool is_as_linked(const struct translation *block, struct extent insn)
 {
 	uint64_t offset = insn.start - block->page->address;
 
@@ -127,20 +128,20 @@ static bool is_as_linked(const struct translation *block, struct span insn)
 /* A fault can leave a block at any instruction, so each probe gets a callback of its own. */
 static void watch_probes(const struct translation *block)
 {
-	const struct span *previous = NULL;
+	const struct extent *previous = NULL;
 	uintptr_t known = 0;
 
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block->handle); i++) {
 		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block->handle, i);
-		struct span span = insn_span(block, insn);
-		const struct span *probe = find_span(probes, plan->probes, span.start);
+		struct extent extent = insn_extent(block, insn);
+		const struct extent *probe = find_extent(probes, plan->probes, extent.start);
 		uintptr_t flags = PROBE_RAN;
 
 		if (!probe)
 			continue;
-		if (is_as_linked(block, span))
+		if (is_as_linked(block, extent))
 			flags |= PROBE_RAN_AS_LINKED;
-		if (span.start == probe->start)
+		if (extent.start == probe->start)
 			flags |= PROBE_ENTERED | (i ? PROBE_FALLEN_INTO : 0);
 		if (probe == previous && !(flags & ~known))
 			continue;
@@ -158,17 +159,17 @@ static void watch_edges(const struct translation *translation)
 	struct qemu_block *handle = translation->handle;
 	struct qemu_insn *last =
 		qemu_plugin_tb_get_insn(handle, qemu_plugin_tb_n_insns(handle) - 1);
-	uint64_t start = insn_span(translation, qemu_plugin_tb_get_insn(handle, 0)).start;
-	const struct span *function = find_span(functions, plan->functions, start);
+	uint64_t start = insn_extent(translation, qemu_plugin_tb_get_insn(handle, 0)).start;
+	const struct extent *function = find_extent(functions, plan->functions, start);
 	struct block *block;
 
 	if (!function)
 		return;
 	block = allocated(malloc(sizeof(*block)));
 	*block = (struct block){
-		.span = { start, insn_span(translation, last).end },
+		.extent = { start, insn_extent(translation, last).end },
 		.function = (size_t)(function - functions),
-		.probe = find_span(probes, plan->probes, start),
+		.probe = find_extent(probes, plan->probes, start),
 	};
 	if (block->probe && block->probe->start == start)
 		qemu_plugin_register_vcpu_tb_exec_cb(handle, on_block_start, QEMU_NO_REGISTERS,
@@ -181,9 +182,9 @@ static bool boots_another_build(uint64_t address, const uint8_t *code)
 {
 	const struct build_id *id = &plan->build_id;
 
-	return address == probes[plan->boot_probe].start && id->span.end &&
-	       memcmp(code + (ptrdiff_t)(id->span.start - address), id->bytes,
-		      id->span.end - id->span.start) != 0;
+	return address == probes[plan->boot_probe].start && id->extent.end &&
+	       memcmp(code + (ptrdiff_t)(id->extent.start - address), id->bytes,
+		      id->extent.end - id->extent.start) != 0;
 }
 
 static void on_translate(uint64_t id unused, struct qemu_block *handle)
@@ -201,7 +202,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *handle)
 		qemu_plugin_register_vcpu_tb_exec_cb(handle, on_marker, QEMU_NO_REGISTERS, NULL);
 	block.bytes = code - offset;
 	block.page = pages_recognise(&pages, block.address, block.bytes);
-	if (!block.page || boots_another_build(insn_span(&block, first).start, code))
+	if (!block.page || boots_another_build(insn_extent(&block, first).start, code))
 		return;
 	watch_probes(&block);
 	watch_edges(&block);
@@ -220,7 +221,7 @@ static bool map_plan(const char *path)
 	close(file);
 	if (plan == MAP_FAILED || memcmp(plan->magic, PLAN_MAGIC, sizeof(PLAN_MAGIC)) != 0)
 		return false;
-	functions = (const struct span *)((const struct plan_page *)(plan + 1) + plan->pages);
+	functions = (const struct extent *)((const struct plan_page *)(plan + 1) + plan->pages);
 	probes = functions + plan->functions;
 	return (const char *)(probes + plan->probes) == (const char *)plan + status.st_size;
 }

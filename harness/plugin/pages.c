@@ -77,7 +77,7 @@ const struct plan_page *pages_recognise(const struct pages *pages, uint64_t addr
 	if (page)
 		return resembles(page, bytes, 50) ? page : NULL;
 	/* This is other code of the kernel, however like ours its stubs or its padding may be. */
-	if (span_locate(&address, &pages->text) == 0)
+	if (extent_locate(&address, &pages->text) == 0)
 		return NULL;
 	for (size_t offset = 0; offset < PLAN_PAGE_SIZE; offset += FINGERPRINT_STEP) {
 		const struct fingerprint key = fingerprint_at(bytes, offset);

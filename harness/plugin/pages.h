@@ -10,7 +10,7 @@
 struct pages {
 	const struct plan_page *all;
 	size_t count;
-	struct span text;
+	struct extent text;
 	struct fingerprint *fingerprints;
 	size_t fingerprint_count;
 };

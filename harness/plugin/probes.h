@@ -17,20 +17,20 @@
 /* No guest has smaller pages. */
 #define PLAN_PAGE_SIZE 4096
 
-struct span {
+struct extent {
 	uint64_t start, end;
 };
 
-/* The build ID is part of the image. Its span is empty if there is none. */
+/* The build ID is part of the image. Its extent is empty if there is none. */
 struct build_id {
-	struct span span;
+	struct extent extent;
 	uint8_t bytes[32];
 };
 
 struct plan_header {
 	char magic[24];
 	/* The section .text. */
-	struct span text;
+	struct extent text;
 	/* The probe at start_kernel(), which runs only in the kernel that has this build ID. */
 	uint64_t boot_probe;
 	struct build_id build_id;
@@ -43,7 +43,7 @@ struct plan_page {
 	uint8_t bytes[PLAN_PAGE_SIZE];
 };
 
-/* A probe is a span of code. Its flags say what became of it in a segment. */
+/* A probe is an extent of code. Its flags say what became of it in a segment. */
 enum probe_flag {
 	/* Some instruction of it began to execute. */
 	PROBE_RAN = 1,
@@ -57,13 +57,13 @@ enum probe_flag {
 
 #define PROBE_FLAG_BITS 4
 
-/* Compares an address with a struct span, for bsearch(). */
-static inline int span_locate(const void *key, const void *element)
+/* Compares an address with a struct extent, for bsearch(). */
+static inline int extent_locate(const void *key, const void *element)
 {
-	const struct span *span = element;
+	const struct extent *extent = element;
 	uint64_t address = *(const uint64_t *)key;
 
-	return address < span->start ? -1 : address >= span->end;
+	return address < extent->start ? -1 : address >= extent->end;
 }
 
 #endif

@@ -52,20 +52,24 @@ static char *canonical_name(Dwarf_Die *unit, const char *name)
 	return g_canonicalize_filename(name, is_joined ? NOWHERE : base);
 }
 
-static char *source_root(Dwarf *dwarf)
+static bool is_assembly(Dwarf_Die *unit)
 {
-	char *root = NULL;
+	return dwarf_srclang(unit) == DW_LANG_Mips_Assembler;
+}
+
+/* What comes before @landmark in the name of the first unit in C, or in assembly, that has it. */
+static char *find_root(Dwarf *dwarf, bool in_assembly, const char *landmark)
+{
 	Dwarf_Die die;
 
 	for (Dwarf_CU *unit = NULL; !dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL);) {
 		g_autofree char *name = canonical_name(&die, dwarf_diename(&die) ?: "");
+		const char *found = g_strrstr(name, landmark);
 
-		if (g_str_has_suffix(name, LANDMARK)) {
-			root = g_strndup(name, strlen(name) - strlen(LANDMARK));
-			break;
-		}
+		if (found && is_assembly(&die) == in_assembly)
+			return g_strndup(name, (gsize)(found + 1 - name));
 	}
-	return root;
+	return NULL;
 }
 
 static void find_name_offsets(struct reading *reading)
@@ -127,6 +131,20 @@ static struct wanted *unit_file(const struct unit *unit, uint64_t index)
 	return index < unit->files->len ? unit->files->pdata[index] : NULL;
 }
 
+static struct wanted *find_wanted(const struct reading *reading, Dwarf_Die *unit, const char *name)
+{
+	g_autofree char *canonical = NULL;
+	struct wanted *wanted;
+
+	if (!g_hash_table_contains(reading->names, basename(name)))
+		return NULL;
+	canonical = canonical_name(unit, name);
+	wanted = g_hash_table_lookup(reading->wanted, canonical);
+	if (wanted && !strchr(canonical, '\n'))
+		wanted->source->built_path = g_intern_string(canonical);
+	return wanted;
+}
+
 static bool find_files_of(const struct reading *reading, struct unit *unit)
 {
 	Dwarf_Files *files;
@@ -136,12 +154,8 @@ static bool find_files_of(const struct reading *reading, struct unit *unit)
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		const char *name = dwarf_filesrc(files, i, NULL, NULL) ?: "";
-		g_autofree char *canonical = NULL;
 
-		if (g_hash_table_contains(reading->names, basename(name)))
-			canonical = canonical_name(&unit->die, name);
-		g_ptr_array_add(unit->files,
-				canonical ? g_hash_table_lookup(reading->wanted, canonical) : NULL);
+		g_ptr_array_add(unit->files, find_wanted(reading, &unit->die, name));
 	}
 	return true;
 }
@@ -149,7 +163,7 @@ static bool find_files_of(const struct reading *reading, struct unit *unit)
 /* Tells whether any row is the first of its line. */
 static bool read_rows(const struct reading *reading, struct unit *unit)
 {
-	bool is_assembly = dwarf_srclang(&unit->die) == DW_LANG_Mips_Assembler, is_news = false;
+	bool in_assembly = is_assembly(&unit->die), is_news = false;
 	Dwarf_Addr last_end = 0;
 	Dwarf_Lines *lines;
 	size_t count;
@@ -158,7 +172,7 @@ static bool read_rows(const struct reading *reading, struct unit *unit)
 		return false;
 	for (size_t i = 0; i + 1 < count; i++) {
 		Dwarf_Line *line = dwarf_onesrcline(lines, i);
-		struct line_row row = { .is_assembly = is_assembly };
+		struct line_row row = { .is_assembly = in_assembly };
 		Dwarf_Addr address, next;
 		struct wanted *wanted;
 		int number, column;
@@ -185,7 +199,7 @@ static bool read_rows(const struct reading *reading, struct unit *unit)
 		row.size = (uint32_t)(next - address);
 		row.line = (unsigned int)number;
 		row.column = (unsigned int)column;
-		row.is_in_function = spans_find(reading->vmlinux->functions, address);
+		row.is_in_function = extents_find(reading->vmlinux->functions, address);
 		/* Such a row only gives a variable's location a place to begin. */
 		if (!row.size && !row.is_statement)
 			continue;
@@ -269,36 +283,42 @@ static void free_wanted(gpointer data)
 	g_free(wanted);
 }
 
-static struct source_lines *want(struct reading *reading, const char *root, const char *path)
+static struct wanted *wanted_new(const char *path)
 {
-	g_autofree char *canonical = g_canonicalize_filename(path, *root ? root : "/");
-	const char *name = g_intern_string(canonical);
-	struct wanted *wanted = g_hash_table_lookup(reading->wanted, name);
+	struct wanted *wanted = g_new(struct wanted, 1);
 
-	if (wanted)
-		return wanted->source;
-	wanted = g_new(struct wanted, 1);
 	*wanted = (struct wanted){ g_new(struct source_lines, 1), g_hash_table_new(NULL, NULL),
 				   g_hash_table_new(NULL, NULL) };
 	*wanted->source = (struct source_lines){
 		.path = g_intern_string(path),
-		.built_path = strchr(root, '\n') ? NULL : name,
 		.rows = g_array_new(false, false, sizeof(struct line_row)),
 		.functions = g_array_new(false, false, sizeof(struct defined_function)),
 	};
-	g_hash_table_insert(reading->wanted, (char *)name, wanted);
+	return wanted;
+}
+
+static void want_below(struct reading *reading, const char *root, struct wanted *wanted)
+{
+	char *name = g_canonicalize_filename(wanted->source->path, root);
+
+	if (g_hash_table_contains(reading->wanted, name)) {
+		g_free(name);
+		return;
+	}
+	g_hash_table_insert(reading->wanted, name, wanted);
 	g_hash_table_add(reading->names, basename(name));
-	return wanted->source;
 }
 
 GPtrArray *line_table_read(const struct vmlinux *vmlinux, const GPtrArray *paths, GError **error)
 {
-	g_autoptr(GHashTable) wanted =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_wanted);
+	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(free_wanted);
+	g_autoptr(GHashTable) wanted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) name_offsets = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) sources = g_ptr_array_new();
-	g_autofree char *root = source_root(vmlinux->dwarf);
+	g_autofree char *root = find_root(vmlinux->dwarf, false, LANDMARK);
+	/* Debian maps the root for the compiler, and not for the assembler. */
+	g_autofree char *assembly_root = find_root(vmlinux->dwarf, true, "/arch/");
 	const Elf_Data *tables = vmlinux_section(vmlinux, ".debug_line");
 	bool big_endian = elf_getident(vmlinux->elf, NULL)[EI_DATA] == ELFDATA2MSB;
 	struct reading reading = {
@@ -313,8 +333,14 @@ GPtrArray *line_table_read(const struct vmlinux *vmlinux, const GPtrArray *paths
 		fail(error, "%s has no debug info for %s", vmlinux->path, &LANDMARK[1]);
 		return NULL;
 	}
-	array_for_each(const char, path, paths)
-		g_ptr_array_add(sources, want(&reading, root, path));
+	array_for_each(const char, path, paths) {
+		struct wanted *file = wanted_new(path);
+
+		g_ptr_array_add(all, file);
+		g_ptr_array_add(sources, file->source);
+		want_below(&reading, root, file);
+		want_below(&reading, assembly_root ?: root, file);
+	}
 	find_name_offsets(&reading);
 	if (!read_units(&reading, error))
 		return NULL;

@@ -8,37 +8,37 @@
 #include <unistd.h>
 
 struct code_section {
-	struct span span;
+	struct extent extent;
 	const uint8_t *bytes;
 };
 
 static gint by_start(gconstpointer first, gconstpointer second)
 {
-	const struct span *a = first, *b = second;
+	const struct extent *a = first, *b = second;
 
 	return (a->start > b->start) - (a->start < b->start);
 }
 
-void spans_merge(GArray *spans)
+void extents_merge(GArray *extents)
 {
-	struct span *all = (struct span *)spans->data;
+	struct extent *all = (struct extent *)extents->data;
 	guint kept = 0;
 
-	g_array_sort(spans, by_start);
-	for (guint i = 0; i < spans->len; i++) {
+	g_array_sort(extents, by_start);
+	for (guint i = 0; i < extents->len; i++) {
 		if (kept && all[i].start < all[kept - 1].end)
 			all[kept - 1].end = MAX(all[kept - 1].end, all[i].end);
 		else
 			all[kept++] = all[i];
 	}
-	g_array_set_size(spans, kept);
+	g_array_set_size(extents, kept);
 }
 
-const struct span *spans_find(const GArray *spans, uint64_t address)
+const struct extent *extents_find(const GArray *extents, uint64_t address)
 {
-	if (!spans->len)
+	if (!extents->len)
 		return NULL;
-	return bsearch(&address, spans->data, spans->len, sizeof(struct span), span_locate);
+	return bsearch(&address, extents->data, extents->len, sizeof(struct extent), extent_locate);
 }
 
 static Elf_Scn *find_section(Elf *elf, const char *name, GElf_Shdr *header)
@@ -65,8 +65,9 @@ const Elf_Data *vmlinux_section(const struct vmlinux *vmlinux, const char *name)
 bool vmlinux_has_code_at(const struct vmlinux *vmlinux, uint64_t address)
 {
 	for (guint i = 0; i < vmlinux->sections->len; i++)
-		if (!span_locate(&address,
-				 &g_array_index(vmlinux->sections, struct code_section, i).span))
+		if (!extent_locate(
+			    &address,
+			    &g_array_index(vmlinux->sections, struct code_section, i).extent))
 			return true;
 	return false;
 }
@@ -76,12 +77,12 @@ void vmlinux_fill_page(const struct vmlinux *vmlinux, struct plan_page *page)
 	for (guint i = 0; i < vmlinux->sections->len; i++) {
 		const struct code_section *section =
 			&g_array_index(vmlinux->sections, struct code_section, i);
-		uint64_t start = MAX(section->span.start, page->address);
-		uint64_t end = MIN(section->span.end, page->address + PLAN_PAGE_SIZE);
+		uint64_t start = MAX(section->extent.start, page->address);
+		uint64_t end = MIN(section->extent.end, page->address + PLAN_PAGE_SIZE);
 
 		if (start < end)
 			memcpy(page->bytes + (start - page->address),
-			       section->bytes + (start - section->span.start), end - start);
+			       section->bytes + (start - section->extent.start), end - start);
 	}
 }
 
@@ -103,7 +104,7 @@ static void read_sections(struct vmlinux *vmlinux)
 		g_array_append_val(vmlinux->sections, code);
 	}
 	if (find_section(vmlinux->elf, ".text", &header))
-		vmlinux->text = (struct span){ header.sh_addr, header.sh_addr + header.sh_size };
+		vmlinux->text = (struct extent){ header.sh_addr, header.sh_addr + header.sh_size };
 }
 
 static void read_symbols(struct vmlinux *vmlinux)
@@ -119,16 +120,16 @@ static void read_symbols(struct vmlinux *vmlinux)
 		/* The lowest bit of a function's address stands for Thumb code. */
 		uint64_t start =
 			symbol.st_value - (file.e_machine == EM_ARM ? symbol.st_value % 2 : 0);
-		struct span span = { start, start + symbol.st_size };
+		struct extent extent = { start, start + symbol.st_size };
 
 		if (!symbol.st_size || !vmlinux_has_code_at(vmlinux, start))
 			continue;
-		g_array_append_val(vmlinux->functions, span);
+		g_array_append_val(vmlinux->functions, extent);
 		if (!g_strcmp0(elf_strptr(vmlinux->elf, header.sh_link, symbol.st_name),
 			       "start_kernel"))
-			vmlinux->start_kernel = span;
+			vmlinux->start_kernel = extent;
 	}
-	spans_merge(vmlinux->functions);
+	extents_merge(vmlinux->functions);
 }
 
 static void read_build_id(struct vmlinux *vmlinux)
@@ -145,8 +146,8 @@ static void read_build_id(struct vmlinux *vmlinux)
 	found = memmem(notes->d_buf, notes->d_size, bytes, (size_t)size);
 	if (!found)
 		return;
-	id->span.start = header.sh_addr + (uint64_t)(found - (const char *)notes->d_buf);
-	id->span.end = id->span.start + (uint64_t)size;
+	id->extent.start = header.sh_addr + (uint64_t)(found - (const char *)notes->d_buf);
+	id->extent.end = id->extent.start + (uint64_t)size;
 	memcpy(id->bytes, bytes, (size_t)size);
 }
 
@@ -155,7 +156,7 @@ bool vmlinux_open(struct vmlinux *vmlinux, const char *path, GError **error)
 	*vmlinux = (struct vmlinux){
 		.path = path,
 		.sections = g_array_new(false, false, sizeof(struct code_section)),
-		.functions = g_array_new(false, false, sizeof(struct span)),
+		.functions = g_array_new(false, false, sizeof(struct extent)),
 		.descriptor = open(path, O_RDONLY | O_CLOEXEC),
 	};
 	if (vmlinux->descriptor < 0)

@@ -14,11 +14,11 @@ struct vmlinux {
 	Elf *elf;
 	Dwarf *dwarf;
 	/* The section .text, and the function start_kernel(), which every boot runs. */
-	struct span text, start_kernel;
+	struct extent text, start_kernel;
 	struct build_id build_id;
 	/* struct code_section */
 	GArray *sections;
-	/* struct span: the symbols of code that have a size, sorted. None overlaps another. */
+	/* struct extent: the symbols of code that have a size, sorted. None overlaps another. */
 	GArray *functions;
 };
 
@@ -32,9 +32,9 @@ bool vmlinux_has_code_at(const struct vmlinux *vmlinux, uint64_t address);
 /* Copies whatever code there is for @page->address into @page. */
 void vmlinux_fill_page(const struct vmlinux *vmlinux, struct plan_page *page);
 
-/* Sorts an array of struct span, and joins those that overlap. */
-void spans_merge(GArray *spans);
+/* Sorts an array of struct extent, and joins those that overlap. */
+void extents_merge(GArray *extents);
 /* The one that holds @address, or NULL. */
-const struct span *spans_find(const GArray *spans, uint64_t address);
+const struct extent *extents_find(const GArray *extents, uint64_t address);
 
 #endif
