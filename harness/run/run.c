@@ -58,7 +58,7 @@ static const char *repro_line(const struct run *run, const char *test)
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	g_string_printf(line, "%s repro ARCH=%s", settings.program, run->build->name);
-	if (kernel && kernel->label)
+	if (kernel && (kernel->label || (run->build->subject->driver && settings.kernel)))
 		g_string_append_printf(line, " KERNEL=%s", shell_word(kernel->word));
 	if (kernel && kernel->is_own && settings.modules)
 		g_string_append_printf(line, " MODULES=%s", shell_word(settings.modules));

@@ -148,14 +148,11 @@ static const char *needs_of_word(const char *folder, const char *word, unsigned 
 
 		if (!names(assignment, word) || g_str_equal(word, format("%s.o", list)))
 			continue;
-		if (g_strv_contains(ARGV("obj", "lib", "core", "drivers", "libs"), list))
+		outer = needs_of_word(folder, format("%s.o", list), depth + 1);
+		if (!outer && g_strv_contains(ARGV("obj", "lib", "core", "drivers", "libs"), list))
 			outer = needs_of_target(folder, "/", depth + 1) ?: "y";
-		else
-			outer = NULL;
-		outer = needs_of_word(folder, format("%s.o", list), depth + 1)		  ?:
-				outer							  ?:
-				needs_of_word(folder, format("$(%s-y)", list), depth + 1) ?:
-				needs_of_word(folder, format("$(%s)", list), depth + 1);
+		outer = outer ?: needs_of_word(folder, format("$(%s-y)", list), depth + 1);
+		outer = outer ?: needs_of_word(folder, format("$(%s)", list), depth + 1);
 		ways = either(ways, outer ? both(outer, assignment->condition) : NULL);
 	}
 	return ways;
@@ -193,7 +190,8 @@ static const char *c_condition(const char *line)
 {
 	g_autoptr(GRegex) operand = g_regex_new(
 		"\\b(?|(?:defined|IS_[A-Z]+)\\s*\\(\\s*CONFIG_(\\w+?)(?:_MODULE)?\\s*\\)|"
-		"(?:defined\\s+)?CONFIG_(\\w+)\\b)|!?\\s*(?:defined\\s*)?\\w+(?:\\s*\\([^()]*\\))?",
+		"(?:defined\\s+)?CONFIG_(\\w+)\\b)|"
+		"(?:!(?![\\w\\s(]*CONFIG_)\\s*|\\b)(?:defined\\s*)?\\w+(?:\\s*\\([^()]*\\))?",
 		G_REGEX_RAW, 0, NULL);
 	g_autofree char *logic =
 		g_regex_replace_eval(operand, line, -1, 0, 0, put_operand, NULL, NULL);
@@ -276,14 +274,16 @@ static const char *needs_of_includer(const char *folder, const char *path, unsig
 // NOLINTNEXTLINE(misc-no-recursion)
 static const char *needs_of_source(const char *path, unsigned int depth)
 {
-	const char *folder = folder_of(path), *stem = format("%s/%s", folder, stem_of(path));
+	const char *folder = folder_of(path), *needs;
 
 	if (depth > MAX_DEPTH)
 		return NULL;
-	return needs_of_target(stem, ".o", depth)			 ?:
-		       needs_of_includer(folder, path, depth)		 ?:
-		       needs_of_includer(folder_of(folder), path, depth) ?:
-		       needs_of_target(folder, "/", depth);
+	needs = needs_of_target(format("%s/%s", folder, stem_of(path)), ".o", depth);
+	needs = needs ?: needs_of_includer(folder, path, depth);
+	needs = needs ?: needs_of_includer(folder_of(folder), path, depth);
+	for (; !needs && !g_str_equal(folder, "."); folder = folder_of(folder))
+		needs = needs_of_target(folder, "/", depth);
+	return needs;
 }
 
 const char *needs_of_file(const char *path)

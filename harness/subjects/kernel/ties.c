@@ -18,13 +18,18 @@
 struct tying {
 	struct choice *choice;
 	GPtrArray *reasons;
-	const GPtrArray *known;
+	const GPtrArray *known, *sections;
+	/* The changed file, and whether a collection is tied to it yet. */
 	const char *path;
+	bool has_collection;
 };
 
 static void tie_collection(struct tying *tying, const char *name, const char *how)
 {
-	if (!strings_have(tying->known, name) || strings_have(tying->choice->collections, name))
+	if (!strings_have(tying->known, name))
+		return;
+	tying->has_collection = true;
+	if (strings_have(tying->choice->collections, name))
 		return;
 	g_ptr_array_add(tying->choice->collections, (char *)name);
 	g_ptr_array_add(tying->reasons, (char *)text("%s, for %s (%s)", name, tying->path, how));
@@ -55,22 +60,31 @@ static const char *collection_of(const struct tying *tying, const char *path)
 	return g_str_equal(name, ".") ? NULL : name;
 }
 
-/* kernel/futex/core.c has the collection futex, fs/proc/base.c proc, and kernel/seccomp.c seccomp.
+/* The collections of these names are not about all the folders and files that have them. */
+static void tie_namesake(struct tying *tying, const char *name, const char *how)
+{
+	if (!tying->has_collection && !g_strv_contains(ARGV("core", "lib"), name))
+		tie_collection(tying, name, how);
+}
+
+/* kernel/seccomp.c has the collection seccomp, net/unix/af_unix.c net/af_unix, and fs/proc/ proc.
  */
 static void tie_by_name(struct tying *tying)
 {
-	tie_collection(tying, stem_of(tying->path), "by its name");
-	for (const char *folder = folder_of(tying->path); !g_str_equal(folder, ".");
-	     folder = folder_of(folder)) {
-		guint count = tying->choice->collections->len;
-		const char *name = strings_have(tying->known, folder) ? folder : stem_of(folder);
+	const char *folder = folder_of(tying->path), *stem = stem_of(tying->path);
+	const char *top = format("%.*s", (int)strcspn(folder, "/"), folder);
 
-		/* The collection lib loads modules that test only a few files of that folder. */
-		if (g_str_equal(name, "lib") || g_str_has_prefix(folder, "drivers"))
-			continue;
-		tie_collection(tying, name, "by its folder");
-		if (tying->choice->collections->len > count || strings_have(tying->known, name))
-			return;
+	tie_namesake(tying, format("%s/%s", top, stem), "by its name");
+	if (folder == top || g_str_equal(top, "include"))
+		tie_namesake(tying, stem, "by its name");
+	for (; !g_str_equal(folder, "."); folder = folder_of(folder)) {
+		tie_namesake(tying, folder, "by its folder");
+		tie_namesake(tying,
+			     format("%s/%s", g_str_equal(top, "fs") ? "filesystems" : top,
+				    stem_of(folder)),
+			     "by its folder");
+		if (!g_str_equal(top, "drivers"))
+			tie_namesake(tying, stem_of(folder), "by its folder");
 	}
 }
 
@@ -116,22 +130,53 @@ static bool tie_own_suites(struct tying *tying)
 	return own->len;
 }
 
-static void tie_section(struct tying *tying, const struct section *section, bool wants_suites)
+static void tie_named_collections(struct tying *tying, const struct section *section)
 {
-	const char *how = text("MAINTAINERS: %s", section->title);
-	g_autoptr(GPtrArray) suites = g_ptr_array_new();
-
 	array_for_each(const char, pattern, section->files)
-		if (collection_of(tying, pattern))
-			tie_collection(tying, collection_of(tying, pattern), how);
-	array_for_each(struct suite, suite, kunit_suites())
-		if (wants_suites && section_claim(section, suite->path))
-			g_ptr_array_add(suites, suite);
-	if (suites->len <= MAX_NEIGHBOURS)
-		tie_suites(tying, suites, how);
+		tie_collection(tying, collection_of(tying, pattern) ?: "",
+			       text("MAINTAINERS: %s", section->title));
 }
 
-static void tie_file(struct tying *tying, const GPtrArray *sections)
+/* The section for all of mm/ has KASAN's suite too, but KASAN's own names it more closely. */
+static bool is_closest(const struct tying *tying, const struct section *section, const char *path)
+{
+	size_t claim = section_claim(section, path);
+
+	array_for_each(const struct section, other, tying->sections)
+		if (!claim || section_claim(other, path) > claim)
+			return false;
+	return true;
+}
+
+static void tie_named_suites(struct tying *tying, const struct section *section)
+{
+	g_autoptr(GPtrArray) suites = g_ptr_array_new();
+
+	array_for_each(struct suite, suite, kunit_suites())
+		if (is_closest(tying, section, suite->path))
+			g_ptr_array_add(suites, suite);
+	if (suites->len <= MAX_NEIGHBOURS)
+		tie_suites(tying, suites, text("MAINTAINERS: %s", section->title));
+}
+
+/* Of the files in kernel/time/, only some are in the section that has the collection timers. */
+static void tie_by_neighbours(struct tying *tying)
+{
+	const char *folder = folder_of(tying->path);
+
+	if (!strchr(folder, '/') || g_str_has_prefix(folder, "include/"))
+		return;
+	array_for_each(const struct section, section, tying->sections) {
+		unsigned int beside = 0;
+
+		array_for_each(const char, pattern, section->files)
+			beside += folder_of(pattern) == folder;
+		if (beside > 1)
+			tie_named_collections(tying, section);
+	}
+}
+
+static void tie_file(struct tying *tying)
 {
 	bool has_own_suite;
 
@@ -144,19 +189,22 @@ static void tie_file(struct tying *tying, const GPtrArray *sections)
 	tie_by_name(tying);
 	if (g_regex_match_simple(SAMPLING, tying->path, G_REGEX_RAW, 0))
 		tie_collection(tying, OWN_COLLECTION, "it shapes perf's samples");
-	array_for_each(const struct section, section, sections)
-		if (section_claim(section, tying->path))
-			tie_section(tying, section, !has_own_suite);
+	array_for_each(const struct section, section, tying->sections) {
+		if (!section_claim(section, tying->path))
+			continue;
+		tie_named_collections(tying, section);
+		if (!has_own_suite)
+			tie_named_suites(tying, section);
+	}
+	if (!tying->has_collection && !has_own_suite)
+		tie_by_neighbours(tying);
 }
 
 void ties_find(struct choice *choice, GPtrArray *reasons)
 {
 	g_autoptr(GPtrArray) known = kselftests_known(".", NULL), sections = maintainers_read();
-	struct tying tying = { choice, reasons, known, NULL };
 
-	array_for_each(const char, path, patch.paths) {
-		tying.path = path;
+	array_for_each(const char, path, patch.paths)
 		if (!g_str_has_prefix(path, "Documentation/") && !g_str_equal(path, "MAINTAINERS"))
-			tie_file(&tying, sections);
-	}
+			tie_file(&(struct tying){ choice, reasons, known, sections, path, false });
 }
