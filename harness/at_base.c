@@ -141,6 +141,7 @@ static const struct record *run_at_base(const struct run *now, const struct targ
 		.cases = cases,
 		.repeat = now->repeat,
 		.guests = now->guests,
+		.steady = now->steady,
 		.quiet = true,
 	};
 	const char *failure;

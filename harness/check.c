@@ -171,7 +171,7 @@ static void renew_expected(const char *name)
 	for (guint i = 0; i + 1 < paths->len && !error; i++)
 		expected_read(elsewhere, paths->pdata[i], &error);
 	die_on(error);
-	expected_renew(path, record, elsewhere);
+	expected_renew(path, record, elsewhere, subject->driver);
 	printf("wrote %s\n", path);
 }
 

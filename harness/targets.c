@@ -202,6 +202,7 @@ GPtrArray *target_runs(const struct target *target, const struct build *build, b
 			.expected = read_expected(subject->driver ? run_name(target, kernel) :
 								    target->name),
 			.decode = subject->driver ? subject->driver->decode : NULL,
+			.steady = subject->driver ? subject->driver->steady : NULL,
 		};
 
 		g_ptr_array_add(runs, g_memdup2(&run, sizeof(run)));

@@ -85,8 +85,10 @@ static void read_plan(struct tap *tap, const char *count)
 		return;
 	tap->has_plan = true;
 	tap->planned += planned;
-	if (skip)
-		keep_first(tap->skip_reason, "", reason_of(skip));
+	if (!skip)
+		return;
+	keep_first(tap->skip_reason, "", reason_of(skip));
+	snprintf(tap->last_skip, sizeof(tap->last_skip), "%.200s", reason_of(skip));
 }
 
 void tap_read(struct tap *tap, const char *line)
@@ -107,6 +109,7 @@ void tap_read(struct tap *tap, const char *line)
 	tap->results++;
 	tap->skipped += result.reason != NULL;
 	keep_first(tap->skip_reason, "", result.reason ?: "");
+	snprintf(tap->last_skip, sizeof(tap->last_skip), "%.200s", result.reason ?: "");
 }
 
 void tap_end(struct tap *tap)

@@ -15,6 +15,9 @@ struct tap {
 	/* Why the output is incomplete: it bailed out, or did not keep to its plan. */
 	char cut_short[TAP_TEXT_SIZE];
 	char skip_reason[TAP_TEXT_SIZE];
+	/* The reason of the last result or plan, if that is a skip: kselftest gives up in this way.
+	 */
+	char last_skip[TAP_TEXT_SIZE];
 };
 
 /* A line `ok` or `not ok`, at any level. */

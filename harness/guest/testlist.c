@@ -75,12 +75,16 @@ static bool take_option(struct test_line *test, const char *word, const char **m
 	if ((value = after_prefix(word, "timeout="))) {
 		if (!parse_timeout(value, &test->timeout))
 			*mistake = "timeout= takes seconds, from 1 to a day";
+	} else if ((value = after_prefix(word, "reason="))) {
+		test->reason = value;
 	} else if ((value = after_prefix(word, "dir="))) {
 		test->directory = value;
 	} else if ((value = after_prefix(word, "append="))) {
 		test->append = value;
 	} else if (strcmp(word, "aside:") == 0) {
 		test->aside = true;
+	} else if (strcmp(word, "timed:") == 0) {
+		test->timed = true;
 	} else if (strcmp(word, "host:") == 0) {
 		test->on_host = true;
 	} else if (strcmp(word, "fails:") == 0) {

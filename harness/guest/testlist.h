@@ -38,8 +38,13 @@ struct test_line {
 	bool ordered;
 	/* A run whose other tests all skip has tested nothing, though this one passes. */
 	bool aside;
+	/* It measures time, so its guest's clock counts instructions and ignores the host's load.
+	 */
+	bool timed;
 	unsigned int timeout;
 	const char *directory;
+	/* What to say in place of its exit status if that fails it, or NULL. */
+	const char *reason;
 	/* Arguments for the kernel of a guest of its own, whose boot is a part of the test; or
 	 * NULL. */
 	const char *append;

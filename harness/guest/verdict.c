@@ -30,7 +30,7 @@ static const char *skip_reason(const struct test_line *test, const struct eviden
 	const char *reason = evidence->status == 0 ? tap_skip(evidence->tap) : NULL;
 
 	if (exited_to_skip(test, evidence->status))
-		reason = evidence->last_line;
+		reason = *evidence->tap->last_skip ? evidence->tap->last_skip : evidence->last_line;
 	else if (evidence->matched_skip)
 		reason = "its output matches a pattern for a skip";
 	return reason && !*reason && test->lists[TEST_SKIPS][0] ? "it gives no reason" : reason;
@@ -43,6 +43,8 @@ static void describe_failure(const struct test_line *test, const struct evidence
 	const char *skipped = skip_reason(test, evidence), *words = "";
 	bool by_output = test->lists[TEST_PASS_IF][0];
 	int status = evidence->status;
+	bool gave_up = (skipped && !evidence->tap->results) ||
+		       (exited_to_skip(test, status) && *evidence->tap->last_skip);
 	bool failed = evidence->matched_fail || (by_output ? !evidence->matched_pass : status != 0);
 
 	if (evidence->overrun_limit > 0) {
@@ -56,12 +58,12 @@ static void describe_failure(const struct test_line *test, const struct evidence
 	}
 	if (test->fails)
 		words = failed ? "" : "it was to fail, and passed";
-	else if (*evidence->tap->cut_short && !(skipped && !evidence->tap->results))
+	else if (*evidence->tap->cut_short && !gave_up)
 		words = evidence->tap->cut_short;
 	else if (evidence->matched_fail)
 		words = "its output matches a pattern for failure";
 	else if (failed && !skipped)
-		words = by_output ? "its output matches no pattern for success" : NULL;
+		words = by_output ? "its output matches no pattern for success" : test->reason;
 	else if (*evidence->tap->failure)
 		words = evidence->tap->failure;
 	else if (skipped && !*skipped)

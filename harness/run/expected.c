@@ -101,8 +101,23 @@ static const char *tests_for(const struct record *record, const struct result *r
 	return pattern;
 }
 
+/* Whether the run has a test in the folder of @name. */
+static bool ran_beside(const char *name, const struct record *record)
+{
+	g_autofree char *folder = g_path_get_dirname(name);
+
+	array_for_each(const struct result, result, record->results) {
+		g_autofree char *other = g_path_get_dirname(result->name);
+
+		if (g_str_equal(folder, other))
+			return true;
+	}
+	return false;
+}
+
 /* Whether a line still stands for a test of which the run says nothing. */
-static bool outlasts(const struct expectation *expectation, const struct record *record)
+static bool outlasts(const struct expectation *expectation, const struct record *record,
+		     bool by_folder)
 {
 	bool matched = false;
 
@@ -114,7 +129,8 @@ static bool outlasts(const struct expectation *expectation, const struct record 
 			return true;
 	}
 	if (!matched)
-		return record->cases || record->shards;
+		return record->cases || record->shards ||
+		       (by_folder && !ran_beside(expectation->tests, record));
 	return strpbrk(expectation->tests, "*?[") &&
 	       (record->shards || (record->cases && strchr(record->cases, '@')));
 }
@@ -135,7 +151,8 @@ static void add_line(GPtrArray *lines, const char *tests, const char *point)
 		g_ptr_array_add(lines, (char *)line);
 }
 
-void expected_renew(const char *path, const struct record *record, const GPtrArray *elsewhere)
+void expected_renew(const char *path, const struct record *record, const GPtrArray *elsewhere,
+		    bool by_folder)
 {
 	g_autoptr(GPtrArray) old = g_ptr_array_new_with_free_func(g_free),
 			     lines = g_ptr_array_new();
@@ -145,7 +162,7 @@ void expected_renew(const char *path, const struct record *record, const GPtrArr
 	expected_read(old, path, &error);
 	die_on(error);
 	array_for_each(const struct expectation, expectation, old)
-		if (outlasts(expectation, record))
+		if (outlasts(expectation, record, by_folder))
 			add_line(lines, expectation->tests, expectation->point);
 	array_for_each(const struct result, result, record->results) {
 		g_autoptr(GPtrArray) points = result_points(result);

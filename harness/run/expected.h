@@ -21,8 +21,10 @@ const char *expected_but_passed(const GPtrArray *expectations, const struct resu
 
 /*
  * Rewrites the file at @path to expect what @record failed, but for what @elsewhere has. The lines
- * of tests that did not run, or that skipped, stay.
+ * of tests that did not run, or that skipped, stay. With @by_folder, a run has only some folders
+ * of tests, such as collections, and the lines of the others stay too.
  */
-void expected_renew(const char *path, const struct record *record, const GPtrArray *elsewhere);
+void expected_renew(const char *path, const struct record *record, const GPtrArray *elsewhere,
+		    bool by_folder);
 
 #endif

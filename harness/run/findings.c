@@ -19,17 +19,25 @@ struct nested {
 	unsigned int depth;
 };
 
+static const char *name_of(const struct tap_result *result, const char *(*steady)(const char *))
+{
+	const char *name =
+		result->name_length ? text("%.*s", result->name_length, result->name) : "unnamed";
+
+	if (!steady)
+		return name;
+	if (result->reason && *result->reason && !name[strspn(name, G_CSET_DIGITS)])
+		name = text("%s", result->reason);
+	return steady(name);
+}
+
 /* A result comes after those nested in it. It counts itself only if they do not explain it. */
-static void add_result(GArray *found, const struct tap_result *result)
+static void add_result(GArray *found, const struct tap_result *result, const char *name)
 {
 	static const enum outcome outcomes[] = {
 		[TAP_PASS] = OUTCOME_PASS, [TAP_FAIL] = OUTCOME_FAIL, [TAP_SKIP] = OUTCOME_SKIP
 	};
-	struct nested own = {
-		{ result->name_length ? text("%.*s", result->name_length, result->name) : "unnamed",
-		  outcomes[result->outcome] },
-		result->depth,
-	};
+	struct nested own = { { name, outcomes[result->outcome] }, result->depth };
 	bool explained = false;
 
 	for (guint i = found->len;
@@ -45,7 +53,7 @@ static void add_result(GArray *found, const struct tap_result *result)
 		g_array_append_val(found, own);
 }
 
-GPtrArray *subtests_find(const char *log)
+GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name))
 {
 	g_autoptr(GArray) found = g_array_new(false, false, sizeof(struct nested));
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -55,7 +63,7 @@ GPtrArray *subtests_find(const char *log)
 
 	for (char *rest = copy, *line; (line = strsep(&rest, "\n"));)
 		if (tap_parse_result(line, &result))
-			add_result(found, &result);
+			add_result(found, &result, name_of(&result, steady));
 	for (guint i = 0; i < found->len; i++) {
 		struct subtest subtest = g_array_index(found, struct nested, i).subtest;
 		guint twins = GPOINTER_TO_UINT(g_hash_table_lookup(seen, subtest.name)) + 1;

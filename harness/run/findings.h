@@ -5,8 +5,12 @@
 
 #include "harness/run/record.h"
 
-/* The innermost results of the TAP in @log, as struct subtest *. No two have one name. */
-GPtrArray *subtests_find(const char *log);
+/*
+ * The innermost results of the TAP in @log, as struct subtest *. No two have one name. With
+ * @steady, which is as a driver's, a result that has only a directive is named by the text after
+ * that.
+ */
+GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name));
 
 /* The cause of a failure for @reason, as struct result has it. NULL if the subtests explain it. */
 const char *cause_find(const char *reason, const GPtrArray *subtests);

@@ -78,10 +78,19 @@ static void judge_failure(const struct run *run, struct result *result)
 		     run->tolerated ? ", as at BASE" : "");
 }
 
+static void find_points(const struct run *run, struct result *result)
+{
+	result->subtests = subtests_find(result->log, run->steady);
+	if (result->outcome != OUTCOME_FAIL)
+		return;
+	result->cause = cause_find(result->reason, result->subtests);
+	if (run->steady && result->cause && strstr(result->reason, "Bail out!"))
+		result->cause = run->steady(result->cause);
+}
+
 static bool is_wholly_excused(const struct run *run, struct result failure)
 {
-	failure.subtests = subtests_find(failure.log);
-	failure.cause = cause_find(failure.reason, failure.subtests);
+	find_points(run, &failure);
 	judge_failure(run, &failure);
 	return failure.outcome == OUTCOME_EXPECTED;
 }
@@ -90,11 +99,9 @@ static void judge(const struct run *run, struct result *result)
 {
 	const char *passed;
 
-	result->subtests = subtests_find(result->log);
+	find_points(run, result);
 	if (result->outcome == OUTCOME_PASS && g_str_has_prefix(result->reason, "XFAIL"))
 		result->outcome = OUTCOME_EXPECTED;
-	if (result->outcome == OUTCOME_FAIL)
-		result->cause = cause_find(result->reason, result->subtests);
 	if (result->failures && result->failures < result->attempts) {
 		g_autoptr(GPtrArray) points = result_points(result);
 

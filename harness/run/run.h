@@ -31,6 +31,7 @@ struct run {
 	bool wants_coverage;
 	/* The driver's, or NULL. */
 	const char *(*decode)(const struct run *run, const char *log, const char **note);
+	const char *(*steady)(const char *name);
 	/* It shows no result, and does not stop at a failure. */
 	bool quiet;
 	/* It shows what each test printed. */

@@ -43,6 +43,8 @@ struct driver {
 	/* Returns a failed test's log with its splats decoded, and may set a @note for its reason.
 	 */
 	const char *(*decode)(const struct run *run, const char *log, const char **note);
+	/* Returns a subtest's name without what differs from run to run, such as a pid. */
+	const char *(*steady)(const char *name);
 	/* As run_debugger(). */
 	int (*debug)(struct run *run);
 };

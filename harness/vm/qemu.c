@@ -79,6 +79,12 @@ GPtrArray *qemu_machine(const struct vm *vm, unsigned int exports, bool pauses)
 	qemu_option(argv, "-cpu", "%s", g_str_equal(vm->accel, "kvm") ? "host" : arch->cpu);
 	qemu_option(argv, "-smp", "%u", machine->cpus ?: 1);
 	qemu_option(argv, "-m", "%u", qemu_megabytes(machine));
+	/* An instruction takes 64 ns. Less would make a test that spins for seconds slow to
+	 * emulate. */
+	if (machine->own_clock) {
+		qemu_option(argv, "-icount", "shift=6,sleep=off");
+		qemu_option(argv, "-rtc", "clock=vm");
+	}
 	qemu_option(argv, "-nic", "none");
 	qemu_option(argv, "-display", "none");
 	qemu_option(argv, "-kernel", "%s", machine->kernel->image);

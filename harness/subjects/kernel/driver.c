@@ -9,6 +9,7 @@
 #include "harness/settings.h"
 #include "harness/subject/sources.h"
 #include "harness/subjects/kernel/choice.h"
+#include "harness/subjects/kernel/kselftests.h"
 #include "harness/subjects/kernel/make.h"
 #include "harness/subjects/kernel/measure.h"
 #include "harness/subjects/kernel/patch.h"
@@ -168,5 +169,6 @@ const struct driver kernel_driver = {
 	.equip = measure_equip,
 	.collect = measure_collect,
 	.decode = symbols_decode,
+	.steady = kselftests_steady_name,
 	.debug = symbols_debug,
 };

@@ -7,6 +7,7 @@
 
 #include "harness/provision/cache.h"
 #include "harness/subjects/kernel/kselftests_internal.h"
+#include "harness/support/edited.h"
 
 /* A collection with one of these words in its path is only for that folder of arch/. */
 static const struct {
@@ -18,6 +19,16 @@ static const struct {
 	{ "sgx", "x86" },	  { "sparc64", "sparc" },    { "tdx", "x86" },
 	{ "x86", "x86" },
 };
+
+/* What kselftest.h puts before a name, where TAP has it after. */
+#define DIRECTIVE "^# (XFAIL|XPASS|error) +"
+/* Addresses; long and broken numbers; numbers with a unit, after a telling word, or in a change. */
+#define VARYING                                                                                   \
+	"\\b0x[0-9a-f]{8,}\\b|\\b(?=[a-f]*\\d)[0-9a-f]{12,}\\b|\\b\\d{7,}\\b|"                    \
+	"(?<![\\w.])\\d+\\.\\d+(?![\\d.])(?= ?(%|[mun]?s\\b|sec|ppm|[KMG]i?B))|"                  \
+	"(?<![\\w.])\\d+(?= ?(%|[mun]s(ecs?)?\\b|cycles|ticks|ppm))|"                             \
+	"(?i:\\b(pid|tid|tgid|process|child|count|cycles|faults|extra pages)[\\s:=]+)\\K\\d+\\b|" \
+	"(?<![\\w\\]])\\[\\K\\d+(?=\\])|\\b\\d+ -> \\d+\\b"
 
 const char *kselftests_fetch(const char *suite)
 {
@@ -99,4 +110,21 @@ void kselftests_fragments(const char *tree, const struct arch *arch, const char 
 		if (file_exists(path))
 			g_ptr_array_add(paths, (char *)path);
 	}
+}
+
+const char *kselftests_steady_name(const char *name)
+{
+	static GRegex *directive, *varying;
+	g_autofree char *bare = NULL, *steady = NULL;
+	g_auto(GStrv) words = NULL;
+
+	directive = directive ?: g_regex_new(DIRECTIVE, G_REGEX_RAW, 0, NULL);
+	varying = varying ?: g_regex_new(VARYING, G_REGEX_RAW, 0, NULL);
+	bare = g_regex_replace_literal(directive, name, -1, 0, "", 0, NULL);
+	steady = g_regex_replace_literal(varying, bare, -1, 0, "N", 0, NULL);
+	/* The padding of a number varies with it. */
+	words = edited_words(steady);
+	g_free(steady);
+	steady = g_strjoinv(" ", words);
+	return text("%s", steady);
 }

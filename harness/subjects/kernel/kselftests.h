@@ -28,4 +28,7 @@ void kselftests_fragments(const char *tree, const struct arch *arch, const char 
 const char *kselftests_build(const struct build *build, const char *tree,
 			     const GPtrArray *collections, GString *list);
 
+/* Returns the name of a subtest with an N for each pid, address and measurement. */
+const char *kselftests_steady_name(const char *name);
+
 #endif

@@ -11,7 +11,9 @@
 #define NOT_INSTALLED "(?:link_stat \"|^install: cannot stat ')([^\"']+)"
 /* make is told to ignore a recipe's errors, so this is a makefile that it cannot follow. */
 #define MAKE_STOPPED "\\*\\*\\* .*Stop\\.$"
-#define COMPLAINT "(?i)\\berror\\b|\\*\\*\\* |no rule to make|not found|no such file"
+#define COMPLAINT "(?i)\\berror\\b|\\*\\*\\* |not found|no such file"
+/* The tests whose results depend on how long things take. */
+#define TIMED "^timers/|^seccomp/seccomp_benchmark$"
 #define MAX_COMPLAINTS 40
 /* The seconds for a test whose collection sets no limit, since a broken kernel may never wake it.
  */
@@ -111,9 +113,10 @@ static void list_unbuilt(const struct collection *collection, const char *name,
 	g_autofree char *file = g_strdelimit(g_strdup(name), "/", '+');
 	const char *path = format("%s/unbuilt/%s", collection->installed, file);
 
-	/* The last line fails the test, and is its reason. */
-	save_file(path, format("%sBail out! it did not build\n", complaint), -1);
-	g_string_append_printf(list, "%s cat %s\n", name, list_word(path));
+	save_file(path, complaint, -1);
+	g_string_append_printf(list, "%s reason=%s sh -c %s %s\n", name,
+			       list_word("it did not build"), list_word("cat \"$0\"; exit 1"),
+			       list_word(path));
 }
 
 /* Returns the name of the test @path in the collection, or NULL if there is one already. */
@@ -138,7 +141,8 @@ static void append_complaints(const struct lister *lister, const char *about, GS
 		if (!strstr(*line, about) || !matches(COMPLAINT, *line) ||
 		    matches(NOT_INSTALLED "|^rsync error", *line) || strstr(out->str, *line))
 			continue;
-		g_string_append_printf(out, "%s\n", *line);
+		g_string_append_printf(out, "%s%s\n", matches(MAKE_STOPPED, *line) ? "error: " : "",
+				       *line);
 		count++;
 	}
 }
@@ -192,11 +196,18 @@ static void add_test(struct lister *lister, char *line)
 		return;
 	}
 	name = new_name(lister, path);
-	if (name)
-		g_string_append_printf(lister->list,
-				       "%s timeout=%u dir=%s ./kselftests-run %s %s\n", name,
-				       time_limit(lister, folder), list_word(collection->installed),
-				       list_word(folder), list_word(program));
+	if (!name)
+		return;
+	/* A timed guest's clock races ahead while it waits for the host's files. */
+	if (matches(TIMED, name))
+		g_string_append_printf(lister->list, "%s timed: env=KSFT_TIMED=1 timeout=%u", name,
+				       MAX(time_limit(lister, folder), LONGEST));
+	else
+		g_string_append_printf(lister->list, "%s timeout=%u", name,
+				       time_limit(lister, folder));
+	g_string_append_printf(lister->list, " skip=4 dir=%s ./kselftests-run %s %s\n",
+			       list_word(collection->installed), list_word(folder),
+			       list_word(program));
 }
 
 /* A script may pass although a program that it starts is missing, so those count as tests too. */
