@@ -7,3 +7,7 @@ $(TRACE_LINES): $(O)/harness/cases/trace/trace_lines.o $(filter-out %/main.o,$(H
 -include $(O)/harness/cases/trace/trace_lines.d
 
 $(call add_tool_test,harness/trace@host,cases/trace/lines.sh,$(TRACE_LINES))
+
+PACKAGES.kernel-selftest += jq
+OTHER_SETTINGS += ACCURACY_ARCH
+kernel-selftest: $(TRACE_LINES)

@@ -7,7 +7,7 @@ tool=$(realpath "$O")/bin/trace-lines
 
 temporary=$(realpath "$temporary")
 tree="$temporary/a tree" out="$temporary/out,put"
-sources=(arch/head.S init/main.c kernel/sys.c arch/kernel/sys.c)
+sources=(arch/head.S init/main.c kernel/rules.c kernel/sys.c arch/kernel/sys.c)
 qemu=("${TRACE_QEMU:-qemu-system-aarch64}" -M virt -cpu cortex-a57 -smp 2 -nodefaults -nic none
 	-display none -serial "file:$temporary/console" -device "loader,addr=0x40200000,cpu-num=0"
 	-device "loader,addr=0x40200000,force-raw=on,file=${temporary//,/,,}/Image")
@@ -79,7 +79,7 @@ says 'does not match: it was built from .*/a tree/kernel/sys.c, which differs'
 cd "$tree"
 touch -d tomorrow kernel/sys.c
 succeeds trace kernel/sys.c
-says 'does not match: the file has changed since it was linked'
+says '^kernel/sys.c does not match: the file has changed since it was linked'
 mv "$tree" "$temporary/moved"
 succeeds trace "${sources[@]}"
 never_says 'does not match'

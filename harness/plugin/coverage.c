@@ -177,14 +177,14 @@ static void watch_edges(const struct translation *translation)
 	qemu_plugin_register_vcpu_insn_exec_cb(last, on_block_end, QEMU_NO_REGISTERS, block);
 }
 
-/* The image is contiguous in the guest's memory, and so in ours. @code is at @address in it. */
-static bool boots_another_build(uint64_t address, const uint8_t *code)
+/* The image is contiguous in the guest's memory, and so in ours. */
+static bool has_build_id(const struct translation *block)
 {
 	const struct build_id *id = &plan->build_id;
 
-	return address == probes[plan->boot_probe].start && id->extent.end &&
-	       memcmp(code + (ptrdiff_t)(id->extent.start - address), id->bytes,
-		      id->extent.end - id->extent.start) != 0;
+	return !id->extent.end ||
+	       memcmp(block->bytes + (ptrdiff_t)(id->extent.start - block->page->address),
+		      id->bytes, id->extent.end - id->extent.start) == 0;
 }
 
 static void on_translate(uint64_t id unused, struct qemu_block *handle)
@@ -202,8 +202,14 @@ static void on_translate(uint64_t id unused, struct qemu_block *handle)
 		qemu_plugin_register_vcpu_tb_exec_cb(handle, on_marker, QEMU_NO_REGISTERS, NULL);
 	block.bytes = code - offset;
 	block.page = pages_recognise(&pages, block.address, block.bytes);
-	if (!block.page || boots_another_build(insn_extent(&block, first).start, code))
+	if (!block.page)
 		return;
+	if (block.page->address + offset == probes[plan->boot_probe].start) {
+		if (!has_build_id(&block))
+			return;
+		/* No other CPU has started yet. */
+		pages.slide = block.address - block.page->address;
+	}
 	watch_probes(&block);
 	watch_edges(&block);
 }

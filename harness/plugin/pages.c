@@ -53,7 +53,7 @@ void pages_init(struct pages *pages, const struct plan_header *plan)
 		}
 	}
 	qsort(prints, count, sizeof(*prints), by_contents);
-	*pages = (struct pages){ all, plan->pages, plan->text, prints, count };
+	*pages = (struct pages){ all, plan->pages, plan->text, prints, count, 0 };
 }
 
 /* Whether more than @percent of the page's bytes are there. Zeros prove nothing. */
@@ -71,13 +71,14 @@ static bool resembles(const struct plan_page *page, const uint8_t *bytes, unsign
 const struct plan_page *pages_recognise(const struct pages *pages, uint64_t address,
 					const uint8_t *bytes)
 {
+	uint64_t linked = address - pages->slide;
 	const struct plan_page *page =
-		bsearch(&address, pages->all, pages->count, sizeof(*page), locate_page);
+		bsearch(&linked, pages->all, pages->count, sizeof(*page), locate_page);
 
 	if (page)
 		return resembles(page, bytes, 50) ? page : NULL;
 	/* This is other code of the kernel, however like ours its stubs or its padding may be. */
-	if (extent_locate(&address, &pages->text) == 0)
+	if (extent_locate(&linked, &pages->text) == 0)
 		return NULL;
 	for (size_t offset = 0; offset < PLAN_PAGE_SIZE; offset += FINGERPRINT_STEP) {
 		const struct fingerprint key = fingerprint_at(bytes, offset);

@@ -13,6 +13,8 @@ struct pages {
 	struct extent text;
 	struct fingerprint *fingerprints;
 	size_t fingerprint_count;
+	/* How far above its linked addresses the kernel proper runs, once that is known. */
+	uint64_t slide;
 };
 
 void pages_init(struct pages *pages, const struct plan_header *plan);

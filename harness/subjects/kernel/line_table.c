@@ -160,11 +160,52 @@ static bool find_files_of(const struct reading *reading, struct unit *unit)
 	return true;
 }
 
+/* Where a walk through a unit's rows is. */
+struct position {
+	/* Of the last sequence that has ended. */
+	Dwarf_Addr last_end;
+	bool is_assembly;
+	/* Much assembly has symbols without a size. Such a one lasts until its sequence ends. */
+	bool follows_label;
+};
+
+/* False if @line has no code. */
+static bool read_row(const struct vmlinux *vmlinux, struct unit *unit, struct position *at,
+		     Dwarf_Line *line, struct line_row *row)
+{
+	Dwarf_Addr address;
+	int number, column;
+	bool ends;
+
+	if (dwarf_lineaddr(line, &address) || dwarf_lineendsequence(line, &ends) ||
+	    dwarf_lineno(line, &number) || dwarf_linecol(line, &column))
+		return false;
+	if (ends) {
+		at->last_end = address;
+		at->follows_label = false;
+		return false;
+	}
+	*row = (struct line_row){ .address = address,
+				  .line = (unsigned int)number,
+				  .column = (unsigned int)column,
+				  .is_assembly = at->is_assembly };
+	dwarf_linebeginstatement(line, &row->is_statement);
+	if (at->is_assembly) {
+		bool is_sized = extents_find(vmlinux->functions, address);
+
+		at->follows_label =
+			!is_sized && (at->follows_label || extents_find(vmlinux->labels, address));
+		row->is_nameless = !is_sized && !at->follows_label;
+	}
+	/* libdw sorts a row at the very end of a sequence after that end. */
+	return number > 0 && (address != at->last_end || dwarf_haspc(&unit->die, address) == 1);
+}
+
 /* Tells whether any row is the first of its line. */
 static bool read_rows(const struct reading *reading, struct unit *unit)
 {
-	bool in_assembly = is_assembly(&unit->die), is_news = false;
-	Dwarf_Addr last_end = 0;
+	struct position at = { .is_assembly = is_assembly(&unit->die) };
+	bool is_news = false;
 	Dwarf_Lines *lines;
 	size_t count;
 
@@ -172,39 +213,24 @@ static bool read_rows(const struct reading *reading, struct unit *unit)
 		return false;
 	for (size_t i = 0; i + 1 < count; i++) {
 		Dwarf_Line *line = dwarf_onesrcline(lines, i);
-		struct line_row row = { .is_assembly = in_assembly };
-		Dwarf_Addr address, next;
 		struct wanted *wanted;
-		int number, column;
+		struct line_row row;
 		Dwarf_Files *files;
+		Dwarf_Addr next;
 		size_t file;
-		bool ends;
 
-		dwarf_lineaddr(line, &address);
-		dwarf_lineendsequence(line, &ends);
-		if (ends)
-			last_end = address;
-		wanted =
-			ends || dwarf_line_file(line, &files, &file) ? NULL : unit_file(unit, file);
-		/* Discarded code has address 0, and libdw sorts a sequence's last rows after its
-		 * end. */
-		if (!wanted || dwarf_lineno(line, &number) || number <= 0 ||
-		    !vmlinux_has_code_at(reading->vmlinux, address) ||
-		    (address == last_end && dwarf_haspc(&unit->die, address) != 1))
+		if (!read_row(reading->vmlinux, unit, &at, line, &row) ||
+		    dwarf_line_file(line, &files, &file) ||
+		    dwarf_lineaddr(dwarf_onesrcline(lines, i + 1), &next))
 			continue;
-		dwarf_lineaddr(dwarf_onesrcline(lines, i + 1), &next);
-		dwarf_linecol(line, &column);
-		dwarf_linebeginstatement(line, &row.is_statement);
-		row.address = address;
-		row.size = (uint32_t)(next - address);
-		row.line = (unsigned int)number;
-		row.column = (unsigned int)column;
-		row.is_in_function = extents_find(reading->vmlinux->functions, address);
-		/* Such a row only gives a variable's location a place to begin. */
-		if (!row.size && !row.is_statement)
+		wanted = unit_file(unit, file);
+		row.size = (uint32_t)(next - row.address);
+		/* A row with neither bytes nor a statement only starts a variable's location. */
+		if (!wanted || (!row.size && !row.is_statement) ||
+		    !vmlinux_has_code_at(reading->vmlinux, row.address))
 			continue;
 		g_array_append_val(wanted->source->rows, row);
-		is_news |= g_hash_table_add(wanted->lines, GINT_TO_POINTER(number));
+		is_news |= g_hash_table_add(wanted->lines, GUINT_TO_POINTER(row.line));
 	}
 	return is_news;
 }

@@ -14,8 +14,8 @@ struct line_row {
 	/* The compiler says that a statement begins here. */
 	bool is_statement;
 	bool is_assembly;
-	/* Some symbol's size takes in the address. */
-	bool is_in_function;
+	/* Assembly that belongs to no symbol, such as the replacement of an alternative. */
+	bool is_nameless;
 };
 
 struct defined_function {

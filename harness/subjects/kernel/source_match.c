@@ -68,10 +68,8 @@ const char *source_mismatch(const struct source_lines *source, const char *vmlin
 	g_autofree char *contents = NULL, *original = NULL;
 	struct stat ours, built, kernel;
 
-	if (!source->rows->len)
-		return NULL;
 	if (stat(source->path, &ours) || !g_file_get_contents(source->path, &contents, NULL, NULL))
-		return "it has code from the file, which cannot be read";
+		return source->rows->len ? "it has code from the file, which cannot be read" : NULL;
 	if (!source->built_path || stat(source->built_path, &built) || stat(vmlinux, &kernel))
 		return misplaced(source, contents);
 	if (ours.st_dev == built.st_dev && ours.st_ino == built.st_ino) {

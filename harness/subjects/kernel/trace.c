@@ -130,18 +130,18 @@ static struct trace *plan_sources(const struct vmlinux *vmlinux, const GPtrArray
 	return trace;
 }
 
-struct trace *trace_plan(const char *path, const GPtrArray *paths, const char *folder,
+struct trace *trace_plan(const char *vmlinux, const GPtrArray *paths, const char *folder,
 			 GError **error)
 {
 	g_autoptr(GPtrArray) sources = NULL;
 	struct trace *trace = NULL;
-	struct vmlinux vmlinux;
+	struct vmlinux kernel;
 
-	if (vmlinux_open(&vmlinux, path, error))
-		sources = line_table_read(&vmlinux, paths, error);
+	if (vmlinux_open(&kernel, vmlinux, error))
+		sources = line_table_read(&kernel, paths, error);
 	if (sources)
-		trace = plan_sources(&vmlinux, sources, folder);
-	vmlinux_close(&vmlinux);
+		trace = plan_sources(&kernel, sources, folder);
+	vmlinux_close(&kernel);
 	return trace;
 }
 

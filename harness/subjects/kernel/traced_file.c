@@ -97,8 +97,7 @@ static void weigh_row(struct evidence *evidence, const struct line_row *row, uin
 	if (row->is_assembly) {
 		evidence->assembly_ran |=
 			row->size && flags & PROBE_ENTERED && flags & PROBE_RAN_AS_LINKED;
-		/* The replacement of an alternative lies outside every symbol. */
-		evidence->may_have_moved |= !row->is_in_function || !row->size;
+		evidence->may_have_moved |= row->is_nameless || !row->size;
 	} else if (row->is_statement && flags & PROBE_ENTERED) {
 		evidence->reached = true;
 		evidence->fell_in |= (flags & PROBE_FALLEN_INTO) != 0;

@@ -109,7 +109,7 @@ static void read_sections(struct vmlinux *vmlinux)
 
 static void read_symbols(struct vmlinux *vmlinux)
 {
-	GElf_Shdr header;
+	GElf_Shdr header = { 0 };
 	Elf_Data *symbols = elf_getdata(find_section(vmlinux->elf, ".symtab", &header), NULL);
 	GElf_Ehdr file;
 	GElf_Sym symbol;
@@ -120,21 +120,23 @@ static void read_symbols(struct vmlinux *vmlinux)
 		/* The lowest bit of a function's address stands for Thumb code. */
 		uint64_t start =
 			symbol.st_value - (file.e_machine == EM_ARM ? symbol.st_value % 2 : 0);
-		struct extent extent = { start, start + symbol.st_size };
+		struct extent extent = { start, start + MAX(symbol.st_size, 1) };
+		const char *name = elf_strptr(vmlinux->elf, header.sh_link, symbol.st_name) ?: "";
 
-		if (!symbol.st_size || !vmlinux_has_code_at(vmlinux, start))
+		/* The assembler's own symbols begin with one of these. */
+		if (strchr("$.", *name) || !vmlinux_has_code_at(vmlinux, start))
 			continue;
-		g_array_append_val(vmlinux->functions, extent);
-		if (!g_strcmp0(elf_strptr(vmlinux->elf, header.sh_link, symbol.st_name),
-			       "start_kernel"))
+		g_array_append_val(symbol.st_size ? vmlinux->functions : vmlinux->labels, extent);
+		if (g_str_equal(name, "start_kernel"))
 			vmlinux->start_kernel = extent;
 	}
+	extents_merge(vmlinux->labels);
 	extents_merge(vmlinux->functions);
 }
 
 static void read_build_id(struct vmlinux *vmlinux)
 {
-	GElf_Shdr header;
+	GElf_Shdr header = { 0 };
 	const Elf_Data *notes = elf_getdata(find_section(vmlinux->elf, ".notes", &header), NULL);
 	struct build_id *id = &vmlinux->build_id;
 	const void *bytes;
@@ -157,6 +159,7 @@ bool vmlinux_open(struct vmlinux *vmlinux, const char *path, GError **error)
 		.path = path,
 		.sections = g_array_new(false, false, sizeof(struct code_section)),
 		.functions = g_array_new(false, false, sizeof(struct extent)),
+		.labels = g_array_new(false, false, sizeof(struct extent)),
 		.descriptor = open(path, O_RDONLY | O_CLOEXEC),
 	};
 	if (vmlinux->descriptor < 0)
@@ -185,4 +188,5 @@ void vmlinux_close(struct vmlinux *vmlinux)
 		close(vmlinux->descriptor);
 	g_array_unref(vmlinux->sections);
 	g_array_unref(vmlinux->functions);
+	g_array_unref(vmlinux->labels);
 }

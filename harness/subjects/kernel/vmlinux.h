@@ -20,6 +20,8 @@ struct vmlinux {
 	GArray *sections;
 	/* struct extent: the symbols of code that have a size, sorted. None overlaps another. */
 	GArray *functions;
+	/* The same for the first byte of each of the others. */
+	GArray *labels;
 };
 
 /* Call vmlinux_close() whatever this returns. */

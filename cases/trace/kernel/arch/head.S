@@ -23,15 +23,18 @@ END(fault)
 
 FUNCTION(patched)
 	adr	x0, 1f
-	ldr	w1, replacement
+	ldr	w1, .Lreplacement
 	str	w1, [x0]
 	isb
 	b	1f
 1:	mov	x0, #1				// is: unknown -
 	ret					// is: covered - 2
 END(patched)
-replacement:
+.Lreplacement:
 	mov	x0, #2				// is: unknown -
+
+without_size:
+	ret					// is: uncovered -
 
 /* x0 to x3 are the arguments of a PSCI call. */
 FUNCTION(firmware)

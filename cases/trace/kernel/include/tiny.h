@@ -10,7 +10,7 @@ void patched(void);
 void secondary(void);
 void firmware(unsigned long call, unsigned long cpu, void (*entry)(void), volatile int *context);
 int check(int value);
-int join(int value);
+void rules(void);
 void never(void);
 
 static inline void note(int value) /* is: covered note 1 2 */

@@ -16,7 +16,7 @@ void start_kernel(void)
 	check(1); /* is: covered start_kernel 1 */
 	marker_send();
 	note(seen);
-	join(1);
+	rules();
 	fault();
 	patched();
 	marker_send();

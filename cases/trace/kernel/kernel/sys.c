@@ -10,16 +10,3 @@ int check(int value) /* is: covered check 1 */
 	note(value); /* is: covered check 1 */
 	return 0;
 }
-
-/* The statement without code has the address of the label to which the condition jumps. */
-int join(int value)
-{
-	int result = value;
-
-	if (value == 3) {
-		never();    /* is: uncovered join */
-		result = 3; /* is: uncovered join */
-	}
-	seen = 9; /* is: covered join 2 */
-	return result;
-}
