@@ -23,14 +23,14 @@ const char *choice_tree(const struct kernel *kernel)
 }
 
 /* Debian's releases differ in their collections, so each architecture may add some. */
-static GPtrArray *known_collections(void)
+static GPtrArray *known_collections(bool for_arch)
 {
 	g_autoptr(GPtrArray) targets = targets_chosen();
 	GPtrArray *known = g_ptr_array_new();
 
 	array_for_each(const struct target, target, targets) {
-		g_autoptr(GPtrArray) own =
-			kselftests_known(choice_tree(target->kernels->pdata[0]), NULL);
+		g_autoptr(GPtrArray) own = kselftests_known(choice_tree(target->kernels->pdata[0]),
+							    for_arch ? target->arch : NULL);
 
 		array_for_each(const char, name, own)
 			g_ptr_array_add(known, (char *)g_intern_string(name));
@@ -143,31 +143,43 @@ const struct choice *choice_get(void)
 {
 	g_auto(GStrv) globs = words_of(setting("KUNIT")),
 		      cases = edited_words(settings.cases ?: "");
+	bool is_named = setting("TARGETS") || setting("KUNIT");
 	g_autoptr(GPtrArray) known = NULL;
 
 	if (choice.collections)
 		return &choice;
-	choice = (struct choice){ g_ptr_array_new(), g_ptr_array_new(),
-				  setting("TARGETS") || setting("KUNIT") };
-	known = known_collections();
+	choice = (struct choice){ g_ptr_array_new(), g_ptr_array_new() };
+	known = known_collections(false);
 	name_collections(known);
 	for (char **glob = globs; *glob; glob++)
 		name_suites(*glob);
-	if (!choice.is_named && patch.paths->len)
+	if (!is_named && patch.paths->len)
 		choose_by_patch();
-	for (char **pattern = cases; !choice.is_named && *pattern; pattern++)
+	for (char **pattern = cases; !is_named && *pattern; pattern++)
 		choose_for_case(*pattern, known);
 	return &choice;
+}
+
+bool choice_has_collection(void)
+{
+	g_autoptr(GPtrArray) known = known_collections(true);
+
+	array_for_each(const char, name, choice_get()->collections)
+		if (strings_have(known, name))
+			return true;
+	return false;
 }
 
 void choice_require(void)
 {
 	const char *cause = "neither MAINTAINERS nor the folders tie a test to the changed files";
 
-	if (choice_get()->collections->len || choice.suites->len ||
-	    !g_strcmp0(settings.cases, "boot"))
+	if (choice_has_collection() || choice.suites->len || !g_strcmp0(settings.cases, "boot"))
 		return;
-	if (!patch.paths->len)
+	if (choice.collections->len)
+		cause = format("%s cannot run on the architectures of ARCH=",
+			       text_list(choice.collections));
+	else if (!patch.paths->len)
 		cause = patch.base ? "nothing has changed since the base" :
 				     "there is no BASE= to find a patch by";
 	die("nothing to run: %s. Name tests, as in TARGETS='timers futex' or KUNIT='list*'", cause);

@@ -8,14 +8,14 @@
 struct choice {
 	/* The names of kselftest collections, and struct suite *. */
 	GPtrArray *collections, *suites;
-	/* Whether TARGETS= or KUNIT= named them. */
-	bool is_named;
 };
 
 /* Chooses at the first call, and says what the patch chose. It refuses a name that is unknown. */
 const struct choice *choice_get(void);
 /* Ends the program if nothing is chosen. */
 void choice_require(void);
+/* Whether any chosen collection is for an architecture of ARCH=. */
+bool choice_has_collection(void);
 /* The tree that has the collections for a @kernel: the user's, or Debian's source. */
 const char *choice_tree(const struct kernel *kernel);
 

@@ -170,8 +170,10 @@ static const char *make_tests(struct build *build, const char *tree)
 	if (collections->len)
 		failure = kselftests_build(build, tree, collections, list);
 	list_suites(build, tree, list);
-	if (!failure && !list->len && choice_get()->is_named && !build->commit)
-		failure = text("zero tests: none of those that are named is for %s", build->name);
+	if (!failure && !list->len && !build->commit && !choice_has_collection() &&
+	    choice_get()->suites->len)
+		failure = text("zero tests: the kernel for %s has none of the chosen suites",
+			       build->name);
 	if (build->kernel->is_own)
 		g_string_append(list, BOOT_TEST);
 	save_file(build->list, list->str, -1);
