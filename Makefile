@@ -3,6 +3,7 @@
 # is a line of `make help`.
 
 VERSION := 0.1.0
+O_IS_GIVEN := $(filter-out undefined,$(origin O))
 O ?= build
 override O := $(patsubst %/,%,$(O))
 Q := $(if $(filter 1,$(V)),,@)

@@ -31,9 +31,11 @@ setting_word = $(subst $(newline),'"$${IFS$(hash)??}"',$(call quote,$(1)=$(value
 hash := \#
 
 CHOSEN_SUBJECT := $(or $(SUBJECT),$(if $(filter command,$(origin TARGETS) $(origin KUNIT)),kernel))
+# A kernel tree's output goes to the cache by default.
+output_setting := $(if $(and $(filter kernel,$(CHOSEN_SUBJECT)),$(KSRC)),$(if $(O_IS_GIVEN),O=$(O)),O=$(O))
 
 # $(call forward,GOALS AND SETTINGS). Of two values for a setting, the later holds.
-forward = DWS_PROGRAM=make $(HARNESS) SUBJECT=$(call quote,$(or $(CHOSEN_SUBJECT),dwarfscope)) O=$(O) \
+forward = DWS_PROGRAM=make $(HARNESS) SUBJECT=$(call quote,$(or $(CHOSEN_SUBJECT),dwarfscope)) $(output_setting) \
 	$(filter-out -j,$(filter -j%,$(MFLAGS))) \
 	$(foreach name,$(given_settings),$(call setting_word,$(name))) $(1)
 

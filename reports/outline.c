@@ -121,6 +121,11 @@ bool outline_has_word(const char *line)
 	return strpbrk(line, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS);
 }
 
+bool outline_matches(const struct outline *outline, unsigned int number, const char *pattern)
+{
+	return g_regex_match_simple(pattern, outline->code[number], G_REGEX_RAW, 0);
+}
+
 /* Whether a statement may start after this line, if its parentheses are closed. */
 static bool ends_statement(const char *line)
 {

@@ -30,6 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(outline_t, outline_free)
 /* The function that has the line, or NULL. */
 const struct span *outline_function_at(const struct outline *outline, unsigned int number);
 bool outline_has_word(const char *line);
+/* Whether the code of a line matches a regular expression. */
+bool outline_matches(const struct outline *outline, unsigned int number, const char *pattern);
 /* If a statement that does something starts on this line of a function, its last line; else 0. */
 unsigned int outline_statement_end(const struct outline *outline, unsigned int number);
 /* The nearest line above that is indented less, as the `if` of a block is; or 0. */

@@ -10,6 +10,14 @@
 #include "reports/coverage.h"
 #include "reports/outline.h"
 
+/*
+ * The compiler drops a condition or a loop whose block does nothing, and a jump that leads nowhere
+ * else. Macros for debugging are empty in most configurations.
+ */
+#define MAY_VANISH                                                                                        \
+	"^[\\s}]*((else\\s+)?(if|for|while|switch|break|continue|goto)\\b|return\\s*;|[A-Z_0-9]+\\s*\\(|" \
+	"\\w*(dbg|debug|devel|lockdep|assert|might_|for_each|trace_|acquire|release)\\w*\\s*\\()"
+
 static void add_functions(struct coverage *coverage, const char *path,
 			  const struct outline *outline)
 {
@@ -67,28 +75,59 @@ static unsigned int branch_bound(const struct outline *outline, unsigned int num
 	return 0;
 }
 
-/* A macro may expand to nothing, so a statement without a count is dead only with its block. */
-static bool is_in_dead_block(const struct source *source, const struct outline *outline,
-			     unsigned int number)
+static bool has_count(const struct source *source, const struct outline *outline,
+		      unsigned int first)
 {
-	unsigned int first = branch_bound(outline, number, -1), last = number;
+	return source_has_lines(source, first, outline_statement_end(outline, first) ?: first);
+}
 
-	if (first && !source_has_lines(source, first, branch_bound(outline, number, 1) ?: number))
-		return true;
-	first = outline_controller(outline, number);
+/* Whether the last thing compiled above the line is a jump whose condition is a constant. */
+static bool follows_jump(const struct source *source, const struct outline *outline,
+			 unsigned int number)
+{
+	unsigned int body = outline_function_at(outline, number)->body;
+
+	while (--number > body) {
+		unsigned int condition =
+			outline_matches(outline, number, "^\\s*(return|goto|continue)\\b") ?
+				outline_controller(outline, number) :
+				0;
+
+		if (condition && outline_matches(outline, condition, "^\\s*if\\b") &&
+		    !has_count(source, outline, condition))
+			return true;
+		if (source_line(source, number)->executable)
+			break;
+	}
+	return false;
+}
+
+static bool block_has_count(const struct source *source, const struct outline *outline,
+			    unsigned int number)
+{
+	unsigned int first = outline_controller(outline, number), last = number;
+
 	if (!first)
-		return false;
+		return true;
 	while (last < outline->count && (!outline_has_word(outline->code[last + 1]) ||
 					 outline_controller(outline, last + 1) >= first))
 		last++;
-	/* The compiler drops a condition whose block does nothing, and a case that only breaks. */
-	return !source_has_lines(source, outline_statement_end(outline, first) ?: first, last) &&
-	       (!g_regex_match_simple("^\\s*(\\w+\\s*\\(|break\\b)", outline->code[number],
-				      G_REGEX_RAW, 0) ||
-		g_regex_match_simple("^\\s*(if|for|while|switch)\\b", outline->code[number],
-				     G_REGEX_RAW, 0) ||
-		g_regex_match_simple("\\b(IS_\\w+|0|false)\\b", outline->code[first], G_REGEX_RAW,
-				     0));
+	return source_has_lines(source, first, last);
+}
+
+/* Tells whether a statement that has no count was left out, or merely amounts to nothing. */
+static bool is_left_out(const struct source *source, const struct outline *outline,
+			unsigned int number)
+{
+	unsigned int first = branch_bound(outline, number, -1);
+
+	if (first && !source_has_lines(source, first, branch_bound(outline, number, 1) ?: number))
+		return true;
+	if (outline_matches(outline, number, MAY_VANISH))
+		return false;
+	if (!outline_matches(outline, number, "^\\s*(?!return\\b)\\w+\\s*\\([^=]*$"))
+		return true;
+	return !block_has_count(source, outline, number) || follows_jump(source, outline, number);
 }
 
 static void add_blocks(struct source *source, const struct outline *outline)
@@ -101,7 +140,7 @@ static void add_blocks(struct source *source, const struct outline *outline)
 					    outline_statement_end(outline, number);
 
 		if (last && !source_has_lines(source, number, last) &&
-		    is_in_dead_block(source, outline, number))
+		    is_left_out(source, outline, number))
 			g_array_append_val(dead, number);
 	}
 	for (guint i = 0; i < dead->len; i++)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-FUZZ_SOURCES.ktap := $(addprefix harness/guest/,tap.c testlist.c) harness/settings.c reports/comparison.c \
+FUZZ_SOURCES.ktap := $(addprefix harness/guest/,splat.c tap.c testlist.c) harness/settings.c reports/comparison.c \
 	$(patsubst %,harness/run/%.c,assertion compare expected findings follow judge ktap plan progress \
 		record summary) \
 	$(patsubst %,harness/support/%.c,command edited files json system text)

@@ -54,3 +54,15 @@ printf 'version 1\ntwo.sh known\n' >dwarfscope.expected
 succeeds run BASE=none
 fails run BASE=none REPEAT=2 -j1
 says '^FAIL arm64: two.sh: crashed'
+
+# A test that failed at the base has broken all the same if it gains a splat, or loses a subtest.
+git rm -qf one.sh
+rm dwarfscope.expected
+subject 'tests = *.sh' 'tolerate = yes'
+echo 'echo "WARNING: CPU: 0 PID: $$ at a.c:1 f+0x1/0x2" >/dev/kmsg' >splat.sh
+echo 'echo ok 1 first; echo ok 2 second; echo not ok 3 known' >two.sh
+commit
+echo 'echo "WARNING: CPU: 0 PID: $$ at a.c:9 f+0x1/0x2" >/dev/kmsg' >>splat.sh
+sed -i 's/second/second \\# SKIP gone/' two.sh
+fails run BASE=HEAD
+says '^  broke +splat.sh$' '^  broke +two.sh$' 'two.sh broke: second skips'

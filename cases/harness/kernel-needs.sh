@@ -108,19 +108,31 @@ static inline int unused(void)
 {
 	return 2;
 }
+void guarded(void)
+{
+	if (IS_ENABLED(CONFIG_MINE)) {
+		call(1);
+	} else {
+		call(2);
+	}
+	if (!IS_ENABLED(CONFIG_BLOCK))
+		return;
+	call(3);
+}
 EOF
 
 succeeds "$tool" options mine .config fs/mine/{super,sub/inode,acl}.c fs/big.c \
-	lib/{helper,fast,loop,other,order,host,tests/inner}.c lib/host.c:{5,7,15,21}
+	lib/{helper,fast,loop,other,order,host,tests/inner}.c lib/host.c:{5,7,15,21,39}
 says '^fs/mine/super.c: BLOCK NET EXPERT FS$' '^fs/mine/sub/inode.c: BLOCK NET EXPERT FS$' \
 	'^fs/mine/acl.c: BLOCK NET EXPERT FS FS_ACL$' '^fs/big.c: NET$' \
 	'^lib/helper.c: BLOCK NET EXPERT FS$' '^lib/fast.c: NET$' '^lib/loop.c: no way' \
 	'^lib/other.c: no way' '^lib/order.c: no way' '^lib/host.c:$' '^lib/tests/inner.c: BLOCK$' \
-	'^lib/host.c:5:$' '^lib/host.c:7: NET$' '^lib/host.c:15: EXPERT$' '^lib/host.c:21: SMALL$'
+	'^lib/host.c:5:$' '^lib/host.c:7: NET$' '^lib/host.c:15: EXPERT$' '^lib/host.c:21: SMALL$' \
+	'^lib/host.c:39: BLOCK$'
 
 # A macro that expands to nothing is no dead code.
-succeeds "$tool" left-out lib/host.c 9 24
-says '^built: 15 16 21 26 28$'
+succeeds "$tool" left-out lib/host.c 9 24 30 33 38
+says '^built: 15 16 21 26 28 35 39$'
 printf '/* A table. */\n\n#define SIZE 2\nint table[SIZE];\n' >table.c
 succeeds "$tool" left-out table.c
 says '^unbuilt: 3 4$'

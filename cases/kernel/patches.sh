@@ -27,8 +27,7 @@ warning() {
 	requeue <<<$'\tWARN_ON(nr_requeue > 0);'
 	fails check
 	says 'FAIL +futex/.*the kernel reported: WARNING: .* at kernel/futex/requeue.c' '^ +broke +futex/' \
-		'changed lines +1 of 1 covered'
-	succeeds grep -Eo "futex_requeue\+0x[^\\]*kernel/futex/requeue.c:$at\b" "$out/results/arm64/run.json"
+		'changed lines +1 of 1 covered' "futex_requeue\+0x[0-9a-fx/]+ kernel/futex/requeue.c:$at$"
 }
 
 # The guest dies of it, and the tests after it run in another.

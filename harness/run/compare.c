@@ -47,6 +47,24 @@ static void find_fixed(GPtrArray *fixed, const struct result *before, const stru
 			g_ptr_array_add(fixed, point);
 }
 
+/* A subtest that passed has broken too if it now skips, or if its test no longer comes so far. */
+static void find_lost_subtests(GPtrArray *broke, const struct result *before,
+			       const struct result *now)
+{
+	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+
+	array_for_each(struct subtest, subtest, now->subtests)
+		g_hash_table_insert(by_name, (char *)subtest->name, subtest);
+	array_for_each(const struct subtest, then, before->subtests) {
+		const struct subtest *subtest = g_hash_table_lookup(by_name, then->name);
+
+		if (then->outcome == OUTCOME_PASS &&
+		    (subtest ? subtest->outcome == OUTCOME_SKIP : !!now->cause))
+			g_ptr_array_add(broke, (char *)text("%s %s", then->name,
+							    subtest ? "skips" : "is not reached"));
+	}
+}
+
 static void compare_results(struct comparison *comparison, const struct result *before,
 			    const struct result *now)
 {
@@ -57,6 +75,8 @@ static void compare_results(struct comparison *comparison, const struct result *
 		g_ptr_array_add(failed_at_base(before, now, point) ? still : broke, point);
 	if (before && now->outcome == OUTCOME_SKIP && before->outcome != OUTCOME_SKIP)
 		g_ptr_array_add(broke, (char *)text("it skips: %s", now->reason));
+	if (before && !broke->len)
+		find_lost_subtests(broke, before, now);
 	if (before && !g_str_equal(before->reason, REASON_NOT_RUN))
 		find_fixed(fixed, before, now);
 	if (fixed->len)

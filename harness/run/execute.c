@@ -107,7 +107,7 @@ static void start_worker(struct crew *crew)
 	g_ptr_array_add(crew->workers, worker);
 	make_folder(worker->vm.work);
 	if (run->wants_coverage && run->build->subject->driver)
-		run->build->subject->driver->equip(run, &worker->vm);
+		run->build->subject->driver->equip(&worker->vm);
 	booted = vm_boot(&worker->vm, crew->job);
 	follow_begin(&worker->follower, run, format("%s/results.ktap", worker->vm.work),
 		     crew->depth);
@@ -282,6 +282,8 @@ void run_execute(struct run *run)
 
 	array_for_each(struct planned, test, run->tests)
 		g_ptr_array_add(test->line.on_host || !run->kernel ? on_host : in_guest, test);
+	if (run->wants_coverage && run->build->subject->driver)
+		run->build->subject->driver->prepare(run);
 	if (in_guest->len)
 		run_in_guests(run, in_guest, folders);
 	if (on_host->len && !interruption() && !run->stopped)

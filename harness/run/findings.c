@@ -4,14 +4,16 @@
 
 #include <string.h>
 
+#include "harness/guest/splat.h"
 #include "harness/guest/tap.h"
 
+#define KERNEL_LINE "kernel: "
 #define KERNEL_REPORT "the kernel reported: "
 /* A limit, a CPU, a process, a line and an address differ from run to run, or from build to build.
  */
 #define VARYING "^it printed: Bail out! +| after [0-9.e+]+ seconds"
-#define VARYING_IN_SPLAT \
-	"CPU: \\d+ PID: \\d+ |, CPU#\\d+: .*|\\+0x\\w+/0x\\w+|(?<=\\.[chS]):\\d+| (0x)?[0-9a-f]{8,}\\b"
+#define VARYING_PROCESS "CPU: \\d+ PID: \\d+ |, CPU#\\d+: .*"
+#define VARYING_IN_SPLAT "\\+0x\\w+/0x\\w+|(?<=\\.[chS]):\\d+| (0x)?[0-9a-f]{8,}\\b"
 
 struct nested {
 	struct subtest subtest;
@@ -76,12 +78,41 @@ GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name
 	return subtests;
 }
 
-const char *cause_find(const char *reason, const GPtrArray *subtests)
+/* What a dead guest left on its console has no prefix. */
+const char *splat_title_in(const char *line)
 {
+	line += g_str_has_prefix(line, KERNEL_LINE) ? strlen(KERNEL_LINE) : 0;
+	return is_splat_title(line) ? line : NULL;
+}
+
+/* A reason has only the first splat. A kernel that had that one before may have gained another. */
+static char *with_later_splats(const char *reason, const char *log)
+{
+	g_autoptr(GRegex) process = g_regex_new(VARYING_PROCESS, G_REGEX_RAW, 0, NULL);
+	g_auto(GStrv) lines = g_strsplit(strstr(reason, KERNEL_REPORT) ? log : "", "\n", 0);
+	GString *all = g_string_new(NULL);
+	g_autofree char *first = g_regex_replace_literal(process, reason, -1, 0, "", 0, NULL);
+
+	g_string_append(all, first);
+	for (char **line = lines; *line; line++) {
+		g_autofree char *title = NULL;
+
+		if (!g_str_has_prefix(*line, KERNEL_LINE) || !splat_title_in(*line))
+			continue;
+		title = g_regex_replace_literal(process, splat_title_in(*line), -1, 0, "", 0, NULL);
+		if (!strstr(all->str, title))
+			g_string_append_printf(all, "; %s", title);
+	}
+	return g_string_free(all, false);
+}
+
+const char *cause_find(const char *reason, const char *log, const GPtrArray *subtests)
+{
+	g_autofree char *whole = with_later_splats(reason, log);
 	bool is_splat = strstr(reason, KERNEL_REPORT) || g_str_has_prefix(reason, "the guest");
 	g_autoptr(GRegex) varying = g_regex_new(is_splat ? VARYING "|" VARYING_IN_SPLAT : VARYING,
 						G_REGEX_RAW, 0, NULL);
-	g_autofree char *steady = g_regex_replace_literal(varying, reason, -1, 0, "", 0, NULL);
+	g_autofree char *steady = g_regex_replace_literal(varying, whole, -1, 0, "", 0, NULL);
 	bool follows_subtests = g_str_has_prefix(reason, "exit status ") ||
 				g_str_has_prefix(reason, "it printed: not ok");
 

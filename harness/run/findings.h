@@ -13,12 +13,15 @@
 GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name));
 
 /* The cause of a failure for @reason, as struct result has it. NULL if the subtests explain it. */
-const char *cause_find(const char *reason, const GPtrArray *subtests);
+const char *cause_find(const char *reason, const char *log, const GPtrArray *subtests);
 
 /*
  * assertion.c: the first failed assertion in @log, on one line and with its values; or NULL. With a
  * @point, it is the one that made that subtest fail.
  */
 const char *assertion_find(const char *log, const char *point);
+
+/* If a line of a test's log is the title of a splat, that title; else NULL. */
+const char *splat_title_in(const char *line);
 
 #endif

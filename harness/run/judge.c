@@ -10,6 +10,7 @@
 #include "harness/settings.h"
 
 #define LOG_LINES_SHOWN 20
+#define SPLAT_LINES_SHOWN 100
 
 void run_error(struct run *run, const char *pattern, ...)
 {
@@ -83,7 +84,7 @@ static void find_points(const struct run *run, struct result *result)
 	result->subtests = subtests_find(result->log, run->steady);
 	if (result->outcome != OUTCOME_FAIL)
 		return;
-	result->cause = cause_find(result->reason, result->subtests);
+	result->cause = cause_find(result->reason, result->log, result->subtests);
 	if (run->steady && result->cause && strstr(result->reason, "Bail out!"))
 		result->cause = run->steady(result->cause);
 }
@@ -134,15 +135,36 @@ static GPtrArray *telling_lines(const struct result *result)
 	return kept;
 }
 
+/* The index of the first splat's title, or the number of lines. */
+static guint find_splat(const GPtrArray *lines)
+{
+	guint i = 0;
+
+	while (i < lines->len && !splat_title_in(lines->pdata[i]))
+		i++;
+	return i;
+}
+
+/* Shows the log's end, or else its first splat. */
 static void show_log(const struct run *run, const struct result *result)
 {
 	g_autoptr(GPtrArray) lines = telling_lines(result);
-	guint first = run->detailed ? 0 : lines->len - MIN(lines->len, LOG_LINES_SHOWN);
+	guint first = lines->len - MIN(lines->len, LOG_LINES_SHOWN), end = lines->len;
+	bool shows_splat = !run->detailed && find_splat(lines) < first;
 
+	if (shows_splat) {
+		first = find_splat(lines);
+		end = MIN(end, first + SPLAT_LINES_SHOWN);
+	}
+	if (run->detailed)
+		first = 0;
 	if (first)
 		progress_say(run->progress, "      (repro shows the %u lines before these)", first);
-	for (guint i = first; i < lines->len; i++)
+	for (guint i = first; i < end; i++) {
 		progress_say(run->progress, "      %s", (const char *)lines->pdata[i]);
+		if (shows_splat && strstr(lines->pdata[i], "---[ end trace"))
+			break;
+	}
 }
 
 static size_t group_length(const char *name)

@@ -36,8 +36,10 @@ struct driver {
 
 	/* As build_make(). */
 	const char *(*make)(struct build *build);
-	/* Prepares a guest of a run that wants coverage. */
-	void (*equip)(struct run *run, struct vm *vm);
+	/* Prepares a run that wants coverage, before it takes a core; and then each of its guests.
+	 */
+	void (*prepare)(const struct run *run);
+	void (*equip)(struct vm *vm);
 	/* Writes the run's coverage from what its guests left in the folders @workers. */
 	void (*collect)(struct run *run, const GPtrArray *workers);
 	/* Returns a failed test's log with its splats decoded, and may set a @note for its reason.

@@ -31,10 +31,16 @@ static bool is_kernel_tree(const char *folder)
 	return true;
 }
 
+/* A project may have settings of its own by these names. */
 static bool is_meant(void)
 {
-	return setting("TARGETS") || setting("KUNIT") ||
-	       (!file_exists(SUBJECT_FILE) && is_kernel_tree(settings.ksrc ?: "."));
+	const struct subject *own = subject_read(SUBJECT_FILE, NULL);
+
+	for (const char *const *name = ARGV("TARGETS", "KUNIT"); *name; name++)
+		if (setting(*name) &&
+		    !(own && g_strv_contains((const char *const *)own->settings, *name)))
+			return true;
+	return !file_exists(SUBJECT_FILE) && is_kernel_tree(settings.ksrc ?: ".");
 }
 
 static const char *find_root(void)
@@ -81,13 +87,27 @@ static GStrv expected_files(const struct subject *kernel)
 	return g_strv_builder_end(paths);
 }
 
-static void enter(struct subject *kernel)
+static void check_plain(const char *out)
 {
-	const char *out = absolute_path(settings.out), *vmlinux = setting("VMLINUX");
-
 	if (out[strspn(out, PLAIN_CHARACTERS "/")])
 		die("the kernel's makefiles cannot build in '%s': name a plainer folder with O=",
 		    out);
+}
+
+/* kbuild records the files of each object by their real paths. */
+static void settle_output(void)
+{
+	check_plain(absolute_path(settings.out));
+	output_prepare();
+	settings.out = real_path(settings.out);
+	check_plain(settings.out);
+}
+
+static void enter(struct subject *kernel)
+{
+	const char *vmlinux = setting("VMLINUX");
+
+	settle_output();
 	if (!has_tree && settings.base && !g_str_equal(settings.base, "none"))
 		die("BASE=%s needs a kernel tree: run this in one, or name it with KSRC=",
 		    settings.base);
@@ -97,8 +117,6 @@ static void enter(struct subject *kernel)
 			die("VMLINUX=%s: there is no such file", vmlinux);
 	}
 	settings.base = has_tree ? settings.base : "none";
-	if (has_tree)
-		output_prepare();
 	patch_find(has_tree);
 	choose_arches();
 	kernel->folders = (const char *const *)patch.gated->pdata;
@@ -154,6 +172,9 @@ static void diff(const char *path, GPtrArray *ungated)
 {
 	patch_write_diff(path);
 	g_ptr_array_extend(ungated, patch.ungated, NULL, NULL);
+	array_for_each(const char, file, patch.gated)
+		if (patch_changes_macro(file))
+			g_ptr_array_add(ungated, (char *)text("the macros in %s", file));
 }
 
 const struct driver kernel_driver = {
@@ -166,6 +187,7 @@ const struct driver kernel_driver = {
 	.identify = identify,
 	.diff = diff,
 	.make = make_all,
+	.prepare = measure_prepare,
 	.equip = measure_equip,
 	.collect = measure_collect,
 	.decode = symbols_decode,

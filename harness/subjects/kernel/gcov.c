@@ -112,11 +112,6 @@ bool gcov_add_guest(struct coverage *sum, const struct run *run, const char *wor
 	return last_saved;
 }
 
-static bool line_is(const struct outline *outline, unsigned int number, const char *pattern)
-{
-	return g_regex_match_simple(pattern, outline->code[number], G_REGEX_RAW, 0);
-}
-
 /* @first and @last are the lines of the condition. gcov does not say which branch leads where. */
 static void judge_break(struct source *source, unsigned int number, unsigned int first,
 			unsigned int last)
@@ -143,11 +138,11 @@ void gcov_judge_breaks(struct source *source)
 		unsigned int first, last;
 
 		if (!strstr(outline->code[number], "break") ||
-		    !line_is(outline, number, "^\\s*break\\s*;"))
+		    !outline_matches(outline, number, "^\\s*break\\s*;"))
 			continue;
 		first = outline_controller(outline, number);
 		last = outline_statement_end(outline, first) ?: first;
-		if (first && line_is(outline, first, "\\bif\\b") &&
+		if (first && outline_matches(outline, first, "\\bif\\b") &&
 		    source_has_lines(source, first, last) &&
 		    !source_has_lines(source, last + 1, number))
 			judge_break(source, number, first, last);

@@ -17,7 +17,6 @@
 
 /* A process measures one run at a time. */
 static struct measurement {
-	const struct run *run;
 	/* Before the guests have run, this has the files that were built and gcov's lines in them.
 	 */
 	struct coverage *coverage;
@@ -115,13 +114,9 @@ static void plan_trace(const struct run *run)
 	}
 }
 
-static void begin(const struct run *run)
+void measure_prepare(const struct run *run)
 {
-	if (now.run == run)
-		return;
-	now = (struct measurement){ .run = run,
-				    .coverage = coverage_new(),
-				    .traced = g_ptr_array_new() };
+	now = (struct measurement){ .coverage = coverage_new(), .traced = g_ptr_array_new() };
 	if (run->kernel->is_built)
 		begin_built(run);
 	else
@@ -130,9 +125,8 @@ static void begin(const struct run *run)
 		plan_trace(run);
 }
 
-void measure_equip(struct run *run, struct vm *vm)
+void measure_equip(struct vm *vm)
 {
-	begin(run);
 	if (now.trace && !now.error)
 		vm->plugin = trace_option(now.trace, vm->work);
 }
@@ -169,7 +163,6 @@ static void add_trace(const GPtrArray *workers)
 
 void measure_collect(struct run *run, const GPtrArray *workers)
 {
-	begin(run);
 	if (run->kernel->is_built)
 		add_gcov(run, workers);
 	if (now.trace)
@@ -180,5 +173,4 @@ void measure_collect(struct run *run, const GPtrArray *workers)
 	g_clear_error(&now.error);
 	g_ptr_array_unref(now.traced);
 	coverage_free(now.coverage);
-	now.run = NULL;
 }

@@ -8,8 +8,9 @@
 #include "reports/coverage.h"
 #include "reports/outline.h"
 
-/* The hooks `equip` and `collect` of a driver. */
-void measure_equip(struct run *run, struct vm *vm);
+/* The hooks `prepare`, `equip` and `collect` of a driver. */
+void measure_prepare(const struct run *run);
+void measure_equip(struct vm *vm);
 void measure_collect(struct run *run, const GPtrArray *workers);
 
 /* What a line's tests are called where the boot ran it. */

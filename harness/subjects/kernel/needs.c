@@ -216,6 +216,7 @@ static const char *cpp_condition(const struct outline *outline, unsigned int num
 
 const char *needs_of_line(const struct outline *outline, unsigned int number)
 {
+	const struct span *span = outline_function_at(outline, number);
 	g_autoptr(GPtrArray) open = g_ptr_array_new();
 
 	number = MIN(number, outline->count);
@@ -228,6 +229,12 @@ const char *needs_of_line(const struct outline *outline, unsigned int number)
 		if (word)
 			nest(open, word, cpp_condition(outline, i, word));
 	}
+	for (unsigned int i = span ? span->body : number; i + 1 < number; i++)
+		if (outline_matches(outline, i + 1, "^\\s*(return|goto)\\b"))
+			g_ptr_array_add(
+				open,
+				(char *)(capture("!IS_ENABLED\\(CONFIG_(\\w+)", outline->code[i]) ?:
+						 "y"));
 	for (; number; number = outline_controller(outline, number))
 		if (strstr(outline->code[number], "IS_ENABLED") &&
 		    !strstr(outline->code[number], "else"))

@@ -12,7 +12,8 @@
 
 /* From the makefiles of its folders, and for a file that another includes, from that one. */
 const char *needs_of_file(const char *path);
-/* From the #if around a line, and from an `if (IS_ENABLED())` around it. */
+/* From the #if around a line, and from an `if (IS_ENABLED())` around it or that returns before it.
+ */
 const char *needs_of_line(const struct outline *outline, unsigned int number);
 
 #endif

@@ -9,6 +9,7 @@
 #include "harness/subjects/kernel/snapshot.h"
 #include "reports/change.h"
 #include "reports/diff.h"
+#include "reports/outline.h"
 
 struct patch patch;
 
@@ -35,6 +36,7 @@ static void add_path(const char *path)
 {
 	bool is_for_kernel = !matches("^(Documentation/|MAINTAINERS$|tools/testing/)", path);
 	bool is_gated = matches("^(?!Documentation/|scripts/|tools/|usr/).*\\.[chS]$", path) &&
+			!matches("\\.lds\\.[hS]$|/asm-offsets[^/]*$|^kernel/bounds\\.c$", path) &&
 			g_file_test(path, G_FILE_TEST_IS_REGULAR);
 
 	patch.changes_kernel |= is_for_kernel;
@@ -48,6 +50,23 @@ void patch_write_diff(const char *path)
 	snapshot_git(ARGV("diff-tree", "-r", "--patch", "--find-renames", "--text", "--unified=0",
 			  "--no-prefix", "--diff-filter=d", format("--output=%s", path), patch.base,
 			  patch.tree, "--", "*.[chS]"));
+}
+
+bool patch_changes_macro(const char *path)
+{
+	g_autoptr(outline_t) outline = outline_read(path);
+
+	array_for_each(const struct changed_line, line, patch.lines) {
+		unsigned int first = line->number;
+
+		if (!outline || line->path != path || !line->code || first > outline->count)
+			continue;
+		while (g_str_has_suffix(outline->text[first - 1], "\\"))
+			first--;
+		if (matches("^\\s*#\\s*define\\s+\\w+\\(", outline->text[first]))
+			return true;
+	}
+	return false;
 }
 
 static void compare(void)
@@ -80,6 +99,9 @@ void patch_find(bool has_tree)
 	};
 	if (!has_tree)
 		return;
+	/* The tree may be unpacked in another project's repository, whose upstream is no base. */
+	if (!settings.base && !*(git("ls-files", "Makefile") ?: ""))
+		settings.base = "none";
 	if (!base_find(&base, settings.base ?: "", &error) && settings.base)
 		die("%s", error->message);
 	patch.tree = snapshot_take();

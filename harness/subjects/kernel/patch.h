@@ -25,6 +25,8 @@ extern struct patch patch;
 /* Fills it. A default base that cannot be used is for the gate to report. */
 void patch_find(bool has_tree);
 void patch_write_diff(const char *path);
+/* Whether a line of a #define has changed. Its code counts as that of the lines that use it. */
+bool patch_changes_macro(const char *path);
 
 /* The folder of @path, which is "." at the top, and its last name without the suffix. */
 const char *folder_of(const char *path);
