@@ -71,8 +71,8 @@ static void finish_splat(struct request *request)
 	has_fault = read_fault(splat, &splat->access.fault);
 	settle_roles(splat);
 	decode_frames(&request->kernel, splat);
-	if (has_fault && !lacks_memory(request))
-		name_access(splat);
+	if (has_fault && !request->kernel.vmlinux.contradiction && !lacks_memory(request))
+		name_access(&request->kernel, splat);
 	if (lacks_memory(request))
 		return;
 	request->splat_count += splat->frames.count || splat->access.sentence;
@@ -128,8 +128,9 @@ static void take_line(struct request *request, const struct log_line *line)
 
 static int copy_log(struct request *request, FILE *log)
 {
-	cleanup_free char *bytes = NULL;
+	char *bytes = NULL;
 	size_t capacity = 0, number = 0;
+	const char *refusal = NULL;
 	VEC(char) text = { 0 };
 	ssize_t size;
 	int cause;
@@ -138,8 +139,8 @@ static int copy_log(struct request *request, FILE *log)
 	       (size = getline(&bytes, &capacity, log)) > 0) {
 		struct log_line line;
 
-		if (!number && other_format(bytes))
-			return failure("%s: %s", request->log_name, other_format(bytes));
+		if (!number && (refusal = other_format(bytes)))
+			break;
 		if (!vec_reserve(&text, (size_t)size + 1)) {
 			request->splat.arena.failed = true;
 			break;
@@ -149,12 +150,13 @@ static int copy_log(struct request *request, FILE *log)
 		take_line(request, &line);
 	}
 	cause = errno;
+	free(bytes);
 	vec_free(&text);
 	finish_splat(request);
 	if (lacks_memory(request))
 		return failure("out of memory");
-	if (!feof(log) && !ferror(stdout))
-		return failure("%s: %s", request->log_name, strerror(cause));
+	if (refusal || (!feof(log) && !ferror(stdout)))
+		return failure("%s: %s", request->log_name, refusal ?: strerror(cause));
 	return 0;
 }
 

@@ -99,8 +99,10 @@ struct fault {
 	uint64_t address;
 	uint64_t granule; /* the true address is less than this past @address; 0 if there is none */
 	unsigned int address_bits;
-	bool in_check;	   /* the pc is in KASAN's check of the access */
-	uint32_t size;	   /* or 0 */
+	bool in_check;	/* the pc is in KASAN's check of the access */
+	uint32_t size;	/* or 0 */
+	bool in_object; /* KASAN has found the address in a heap object, at @object_offset */
+	uint64_t object_offset;
 	const char *cause; /* in the words of KASAN or KFENCE, or NULL */
 };
 
@@ -153,8 +155,9 @@ struct module_folder {
 };
 
 struct kernel {
-	struct arena arena; /* its failure stands for any lack of memory */
-	struct kernel_file vmlinux;
+	struct arena arena;	     /* its failure stands for any lack of memory */
+	struct kernel_file vmlinux;  /* opened with DWS_OBJECT_OWN_UNIT */
+	struct kernel_file thorough; /* the same file without that flag, once it is needed */
 	const char *debug_path;
 	char release[DWS_RELEASE_SIZE];
 	const char *source_root; /* NULL until it is needed */
@@ -188,6 +191,8 @@ bool read_fault(struct splat *splat, struct fault *fault);
 /* oops_files.c */
 int open_kernel(struct kernel *kernel, const char *vmlinux);
 void close_kernel(struct kernel *kernel);
+/* vmlinux with the types of all its units, which take long to find; or NULL. */
+struct dws_object *thorough_vmlinux(struct kernel *kernel);
 void add_module_folder(struct kernel *kernel, const char *path, bool named_by_user);
 /* The @nth file, open or with a problem, that may be the module @name; or NULL. */
 struct kernel_file *module_file(struct kernel *kernel, const char *name, size_t nth);
@@ -202,7 +207,7 @@ printf_like(2, 3) void warn_once(struct kernel *kernel, const char *format, ...)
 void decode_frames(struct kernel *kernel, struct splat *splat);
 
 /* oops_access.c: completes the splat's @access, whose fault is read. */
-void name_access(struct splat *splat);
+void name_access(struct kernel *kernel, struct splat *splat);
 
 /* oops_print.c */
 const char *fault_kind_name(enum fault_kind kind);

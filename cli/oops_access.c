@@ -25,7 +25,7 @@ struct search {
 	VEC(struct reading) readings; /* one of an access that is not typed has no type */
 };
 
-/* Whether the code at @pc is of the expression that the frame's is, in the same inlined call. */
+/* Whether the code at @pc is of the frame's source line, in the same inlined call. */
 static bool is_at_position(struct search *search, uint64_t pc)
 {
 	const struct frame *frame = search->fault->frame;
@@ -36,8 +36,7 @@ static bool is_at_position(struct search *search, uint64_t pc)
 		int result = dws_object_position(frame->object, pc, nth, &position);
 
 		search->splat->arena.failed |= result == -ENOMEM;
-		if (result || position.function != own->function || position.line != own->line ||
-		    position.column != own->column)
+		if (result || position.function != own->function || position.line != own->line)
 			return false;
 	}
 	return true;
@@ -51,9 +50,12 @@ static bool may_have_faulted(struct search *search, const struct dws_access *acc
 	    (fault->kind == FAULT_WRITE && access->kind == DWS_ACCESS_LOAD) ||
 	    access->status == DWS_STATUS_FRAME)
 		return false;
-	return !fault->in_check ||
-	       (access->pc != fault->frame->pc && (!fault->size || access->size == fault->size) &&
-		is_at_position(search, access->pc));
+	if (!fault->in_check)
+		return true;
+	if (access->pc == fault->frame->pc || (fault->size && access->size != fault->size) ||
+	    (access->reason && strcmp(access->reason, "spill") == 0))
+		return false;
+	return is_at_position(search, access->pc);
 }
 
 static struct member copy_answer(struct arena *arena, const struct dws_answer *answer)
@@ -89,16 +91,17 @@ static int add_readings(const struct dws_access *access, void *context)
 	return 0;
 }
 
-/* KASAN's check may be far from its access, but has the same line and column. */
-static void find_readings(struct search *search)
+/* KASAN's check may be far from its access, but has the same line. The columns often differ. */
+static void find_readings(struct search *search, struct dws_object *object)
 {
 	const struct frame *frame = search->fault->frame;
 	bool whole = search->fault->in_check;
 	uint64_t start = whole ? frame->symbol.address : frame->pc;
 	uint64_t length = whole ? frame->symbol.length : 1;
 
-	if (dws_types_range(frame->object, start, start + length, NULL, add_readings, search,
-			    NULL) == -ENOMEM)
+	search->readings.count = 0;
+	if (dws_types_range(object, start, start + length, NULL, add_readings, search, NULL) ==
+	    -ENOMEM)
 		search->splat->arena.failed = true;
 }
 
@@ -151,6 +154,27 @@ static bool fits_address(const struct splat *splat, const struct reading *readin
 	return base == 0x122 || base % max(alignment, 1) == 0;
 }
 
+/* Whether the log has the member's very offset: as the address, or as that in a heap object. */
+static bool is_confirmed(const struct fault *fault, const struct member *member)
+{
+	return (fault->granule < SMALLEST_PAGE && is_through_null(fault, member)) ||
+	       (member->type && fault->in_object && member->offset == fault->object_offset);
+}
+
+/* Whether the types of other units might name a member, or one that fits the address better. */
+static bool may_improve(const struct search *search)
+{
+	const struct fault *fault = search->fault;
+	bool near_null = fault->granule == 1 && fault->address < SMALLEST_PAGE, vague = false;
+
+	vec_for_each(reading, &search->readings) {
+		if (reading->member.path_count && is_confirmed(fault, &reading->member))
+			return false;
+		vague |= near_null || !reading->member.path_count;
+	}
+	return vague;
+}
+
 static bool is_same_member(const struct member *a, const struct member *b)
 {
 	return a->offset == b->offset && a->path_count == b->path_count &&
@@ -170,17 +194,16 @@ static bool keep_member(struct named_access *access, const struct member *member
 	return true;
 }
 
-/* A reading whose offset is the address beats the others. Else each that may be true counts. */
+/* A reading that the log confirms beats the others. Without one, each that may be true counts. */
 static void choose_readings(struct splat *splat, const struct search *search)
 {
 	struct named_access *access = &splat->access;
 	bool exact = false, known = true, reads = false, writes = false;
 
 	vec_for_each(reading, &search->readings)
-		exact |= access->fault.granule < SMALLEST_PAGE &&
-			 is_through_null(&access->fault, &reading->member);
+		exact |= is_confirmed(&access->fault, &reading->member);
 	vec_for_each(reading, &search->readings) {
-		if (exact && !is_through_null(&access->fault, &reading->member))
+		if (exact && !is_confirmed(&access->fault, &reading->member))
 			continue;
 		reads |= reading->kind == FAULT_READ;
 		writes |= reading->kind == FAULT_WRITE;
@@ -288,7 +311,7 @@ static const char *describe_members(struct arena *arena, const struct named_acce
 	return text;
 }
 
-void name_access(struct splat *splat)
+void name_access(struct kernel *kernel, struct splat *splat)
 {
 	struct named_access *access = &splat->access;
 	const struct fault *fault = &access->fault;
@@ -304,7 +327,10 @@ void name_access(struct splat *splat)
 	}
 	if (!fault->frame || fault->frame->status != FRAME_DECODED)
 		return;
-	find_readings(&search);
+	find_readings(&search, fault->frame->object);
+	if (!fault->frame->function.module && !arena->failed && may_improve(&search) &&
+	    thorough_vmlinux(kernel))
+		find_readings(&search, thorough_vmlinux(kernel));
 	if (!arena->failed)
 		choose_readings(splat, &search);
 	has_access = search.readings.count;

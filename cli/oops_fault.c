@@ -16,12 +16,15 @@ static const struct announcement {
 } announcements[] = {
 	{ "BUG: kernel NULL pointer dereference", "address: " },
 	{ "BUG: unable to handle page fault", "address: " },
+	{ "BUG: unable to handle kernel ", " at " },
+	{ "general protection fault, kernel NULL", "dereference " },
 	{ "general protection fault", " address " },
 	{ "stack segment: ", " address " },
 	{ "Unable to handle kernel ", "at virtual address " },
 	{ "BUG: Kernel NULL pointer dereference", " at " },
 	{ "BUG: Unable to handle unknown paging fault", " at " },
-	{ "Unhandled fault: ", ") at " },
+	{ "Unhandled fault: ", ") at 0x" },
+	{ "Unhandled prefetch abort: ", ") at 0x" },
 	{ "BUG: KASAN: ", " address " },
 	{ "BUG: KFENCE: ", " address " },
 };
@@ -43,6 +46,7 @@ static const struct direction {
 	{ "execute from non-executable", FAULT_FETCH },
 	{ "WnR = 0", FAULT_READ },
 	{ "WnR = 1", FAULT_WRITE },
+	{ "Unhandled prefetch abort", FAULT_FETCH },
 	{ " when execute", FAULT_FETCH },
 	{ " when read", FAULT_READ },
 	{ " when write", FAULT_WRITE },
@@ -80,7 +84,7 @@ static bool take_address(struct fault *fault, const char *at, uint64_t granule)
 		return false;
 	fault->address = strtoull(at, NULL, 16);
 	fault->granule = granule;
-	/* ppc64 prints no more than 8 digits of a small address, but with 0x. */
+	/* ppc64 too prints 8 digits of a small address, but there @at is at its 0x. */
 	fault->address_bits = strspn(at, HEX_DIGITS) == 8 ? 32 : 64;
 	return true;
 }
@@ -126,6 +130,18 @@ static struct frame *frame_in_line(struct splat *splat, size_t line)
 	return NULL;
 }
 
+static void read_object_offset(const struct splat *splat, struct fault *fault)
+{
+	vec_for_each(line, &splat->lines) {
+		const char *offset = after(line->text, "The buggy address is located ");
+
+		if (!offset || !strstr(offset, " bytes inside of"))
+			continue;
+		fault->in_object = true;
+		fault->object_offset = strtoull(offset, NULL, 10);
+	}
+}
+
 /* KASAN and KFENCE name the place in their first line, and describe the access soon after. */
 static bool read_checker_report(struct splat *splat, const char *cause, struct fault *fault)
 {
@@ -133,6 +149,7 @@ static bool read_checker_report(struct splat *splat, const char *cause, struct f
 
 	fault->cause = arena_format(&splat->arena, "%.*s", (int)strcspn(cause, " "), cause);
 	fault->frame = frame;
+	read_object_offset(splat, fault);
 	while (frame && !fault->kind && ++fault->line < splat->lines.count) {
 		const char *text = splat->lines.at[fault->line].text;
 		const char *size = after(text, " of size ");
@@ -178,7 +195,7 @@ bool read_fault(struct splat *splat, struct fault *fault)
 		return read_checker_report(splat, cause, fault);
 	if (announcement && !take_address(fault, after(first, announcement->label), 1))
 		take_address(fault, strstr(first, " at 0x") ? after(first, " at ") : NULL, 1);
-	/* riscv and ppc64 have more to say among the registers, and x86 has none but CR2. */
+	/* Some of the details are among the registers, which follow the pc. */
 	for (size_t i = 0; i < splat->lines.count; i++) {
 		const char *text = splat->lines.at[i].text;
 

@@ -32,7 +32,11 @@ void warn_once(struct kernel *kernel, const char *format, ...)
 
 static void open_file(struct kernel *kernel, struct kernel_file *file, const char *debug_path)
 {
-	struct dws_object_options options = { .size = sizeof(options), .debug_path = debug_path };
+	struct dws_object_options options = {
+		.size = sizeof(options),
+		.debug_path = debug_path,
+		.flags = file == &kernel->vmlinux ? DWS_OBJECT_OWN_UNIT : 0,
+	};
 	struct dws_error error;
 
 	file->tried = true;
@@ -80,7 +84,7 @@ int open_kernel(struct kernel *kernel, const char *vmlinux)
 		if (!S_ISDIR(status.st_mode))
 			return failure("%s: not a folder", folder->path);
 	}
-	kernel->vmlinux.path = vmlinux;
+	kernel->vmlinux.path = kernel->thorough.path = vmlinux;
 	open_file(kernel, &kernel->vmlinux, kernel->debug_path);
 	if (!kernel->vmlinux.object)
 		return failure("%s", kernel->vmlinux.problem ?: "out of memory");
@@ -92,6 +96,13 @@ int open_kernel(struct kernel *kernel, const char *vmlinux)
 	return 0;
 }
 
+struct dws_object *thorough_vmlinux(struct kernel *kernel)
+{
+	if (!kernel->thorough.tried)
+		open_file(kernel, &kernel->thorough, kernel->debug_path);
+	return kernel->thorough.object;
+}
+
 void close_kernel(struct kernel *kernel)
 {
 	vec_for_each(folder, &kernel->folders) {
@@ -101,6 +112,7 @@ void close_kernel(struct kernel *kernel)
 	}
 	vec_free(&kernel->folders);
 	dws_object_close(kernel->vmlinux.object);
+	dws_object_close(kernel->thorough.object);
 	table_free(&kernel->namesakes);
 	table_free(&kernel->warnings);
 	arena_free(&kernel->arena);
@@ -310,11 +322,31 @@ static const char *find_source_root(struct kernel *kernel)
 	return root;
 }
 
+/*
+ * The build's own folder holds the generated headers. An assembler may not have been told to
+ * shorten the root as the compiler was.
+ */
+static const char *without_other_root(const char *path)
+{
+	const char *start = strstr(path, "/include/generated/");
+
+	if (!start && !ends_with(path, strlen(path), ".S"))
+		return path;
+	for (const char *arch = path; (arch = strstr(arch, "/arch/")); arch++)
+		if (!strstr(path, "/include/generated/") ||
+		    starts_with(strchrnul(arch + strlen("/arch/"), '/'), "/include/generated/"))
+			start = arch;
+	return start ? start + 1 : path;
+}
+
 const char *source_path(struct kernel *kernel, struct arena *arena, const char *path)
 {
 	const char *tidy = tidy_path(arena, path);
 
+	if (!tidy)
+		return NULL;
 	kernel->source_root = kernel->source_root ?: find_source_root(kernel);
-	return tidy && starts_with(tidy, kernel->source_root) ? tidy + strlen(kernel->source_root) :
-								tidy;
+	if (starts_with(tidy, kernel->source_root))
+		tidy += strlen(kernel->source_root);
+	return *tidy == '/' ? without_other_root(tidy) : tidy;
 }

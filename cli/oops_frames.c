@@ -160,7 +160,7 @@ static bool has_line_of_warning(const struct splat *splat, const struct frame *f
 
 	while (frame->position_count && (at = strchr(at, ':'))) {
 		at++;
-		if (strspn(at, DIGITS) && strtoul(at, NULL, 10) == frame->positions[0].line)
+		if (strspn(at, DIGITS) && strtoull(at, NULL, 10) == frame->positions[0].line)
 			return true;
 	}
 	return false;
@@ -230,7 +230,7 @@ static enum frame_status decode_frame(struct kernel *kernel, struct splat *splat
 	const struct namesakes *namesakes = frame->namesakes;
 	bool by_address = false, placed = false;
 
-	if (!namesakes->count)
+	if (!namesakes || !namesakes->count)
 		return FRAME_NO_FUNCTION;
 	if (is_function_pointer(frame))
 		return FRAME_NO_LINE;

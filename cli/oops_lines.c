@@ -7,6 +7,8 @@
 
 #define ESCAPE '\033'
 #define SHORTEST_ADDRESS 8
+/* The kernel prints two at most. The limit bounds the work for a line of any length. */
+#define MAX_FRAMES_IN_LINE 8
 
 /* The length of the terminal's control sequence at @at, such as a colour, or 0. */
 static size_t sequence_length(const char *at, const char *end)
@@ -38,13 +40,14 @@ static size_t stamp_length(const char *at)
 static size_t margin_length(const char *text)
 {
 	const char *at = text, *syslog = after(text, "kernel: ");
+	const char *first = text + strspn(text, " ");
 
 	/* A test's result may quote the kernel, and no added line may start as a result does. */
-	if (syslog && !memmem(text, (size_t)(syslog - text), "ok ", strlen("ok ")))
+	if (syslog && !starts_with(first, "ok ") && !starts_with(first, "not ok "))
 		at = syslog;
 	for (;;) {
 		const char *next = at + strspn(at, " ");
-		size_t length = stamp_length(next) ?: strspn(next, ">#|");
+		size_t length = stamp_length(next) ?: strspn(next, ">|") ?: starts_with(next, "# ");
 
 		if (!length)
 			return (size_t)(at - text) + (at > text && at[-1] != ' ' && *at == ' ');
@@ -121,11 +124,16 @@ static uint64_t address_in(const char *lead)
 	return end - start >= SHORTEST_ADDRESS ? strtoull(lead + start, NULL, 16) : 0;
 }
 
-/* A line of a trace has only addresses and marks before its frame, or arm's "CALLEE from". */
+/*
+ * A line of a trace has only addresses and marks before its frame, or arm's "CALLEE from". It is
+ * indented, which shows after a margin such as "HOST: ".
+ */
 static bool is_trace_lead(const char *lead)
 {
 	size_t length = strlen(lead);
 
+	if (ends_with(lead, length, ":  "))
+		return true;
 	while (length && strchr(" (?", lead[length - 1]))
 		length--;
 	return !length || strchr("];" DIGITS, lead[length - 1]) || ends_with(lead, length, " from");
@@ -171,19 +179,26 @@ static bool take_offset_and_size(const char **at, struct frame *frame)
 	       frame->offset <= frame->function.length;
 }
 
+/* "[12345.678]" and "[T123456]" have the form of a module's name. */
+static bool is_stamp(const char *name)
+{
+	return !name[1 + strspn(name + 1, DIGITS ".")] && strchr("TC" DIGITS, *name);
+}
+
 /* A mail program may have moved the "[MODULE]" of the line before to the start of this one. */
-static void take_wrapped_module(struct splat *splat, const char *text)
+static void take_wrapped_module(struct splat *splat, const struct log_line *line)
 {
 	struct frame *last =
 		splat->frames.count ? &splat->frames.at[splat->frames.count - 1] : NULL;
+	const char *at = strrchr(line->text, '[');
 	struct dws_function_query function;
 
-	if (!last || last->line + 2 != splat->lines.count || last->function.module)
+	if (!last || last->line + 2 != splat->lines.count || last->function.module || !at ||
+	    at > line->text + line->margin)
 		return;
 	function = last->function;
-	text += strspn(text, "> ");
-	if (take_module(&splat->arena, &text, &function) && !*text && function.module &&
-	    !strchr(function.module, '.'))
+	if (take_module(&splat->arena, &at, &function) && !*at && function.module &&
+	    !is_stamp(function.module))
 		last->function = function;
 }
 
@@ -191,9 +206,11 @@ void find_frames(struct splat *splat)
 {
 	const struct log_line *line = &splat->lines.at[splat->lines.count - 1];
 	const char *lead = line->text + line->margin;
+	size_t limit = splat->frames.count + MAX_FRAMES_IN_LINE;
 
-	take_wrapped_module(splat, line->text);
-	for (const char *plus = lead; (plus = strstr(plus, "+0x")); plus++) {
+	take_wrapped_module(splat, line);
+	for (const char *plus = lead; splat->frames.count < limit && (plus = strstr(plus, "+0x"));
+	     plus++) {
 		struct frame frame = { .line = splat->lines.count - 1,
 				       .function.size = sizeof(frame.function) };
 		const char *name = plus, *rest = plus, *before;

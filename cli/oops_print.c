@@ -40,7 +40,7 @@ static void put_position(const struct dws_position *position)
 {
 	put_text(stdout, position->file ?: "?");
 	if (position->line)
-		printf(":%" PRIu32, position->line);
+		printf(":%" PRIu64, position->line);
 }
 
 /* The mark comes first, so that no name of a function can make the line look like TAP. */
@@ -131,7 +131,7 @@ static void put_json_position(const struct dws_position *position)
 	put_field("\"function\":", position ? position->function : NULL);
 	put_field(",\"file\":", position ? position->file : NULL);
 	if (position && position->line)
-		printf(",\"line\":%" PRIu32, position->line);
+		printf(",\"line\":%" PRIu64, position->line);
 	else
 		fputs(",\"line\":null", stdout);
 }

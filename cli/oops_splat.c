@@ -17,19 +17,21 @@ static bool has_any(const char *text, const char *const *words)
 	return *words;
 }
 
-/* The first line of a report that is about no access. */
-static bool announces_trap(const char *text)
+/* The first line of a report. No fault that was announced before it has its pc after it. */
+static bool announces_report(const char *text)
 {
-	static const char *const words[] = { "[ cut here ]", "WARNING: ", "ernel BUG at ", NULL };
+	static const char *const words[] = {
+		"[ cut here ]", "WARNING: ",	 "ernel BUG at ", "BUG: ", "INFO: ",
+		"UBSAN: ",	"NMI backtrace", "Kernel panic",  NULL,
+	};
 
-	return has_any(text, words);
+	return has_any(text, words) || announces_fault(text);
 }
 
-/* A line that starts a report, unless it is a part of one that has no trace yet. */
+/* A line of an oops before its trace, which may be the first if others are missing. */
 static bool is_heading(const char *text)
 {
-	static const char *const words[] = { "BUG: ", "INFO: ", "UBSAN: ", "Kernel panic",
-					     " [#",   "Oops",	NULL };
+	static const char *const words[] = { " [#", "Oops", "#PF: ", "Failing address: ", NULL };
 
 	return has_any(text, words);
 }
@@ -49,8 +51,7 @@ bool starts_splat(const struct splat *splat, const struct log_line *line)
 {
 	const char *text = line->text + line->margin, *kernel = kernel_in(text);
 
-	return announces_fault(text) || announces_trap(text) ||
-	       (splat->has_trace && is_heading(text)) ||
+	return announces_report(text) || (splat->has_trace && is_heading(text)) ||
 	       (kernel && splat->kernel && strcmp(kernel, splat->kernel) != 0);
 }
 
@@ -176,7 +177,7 @@ static bool has_pc_between(const struct splat *splat, const struct frame *a, con
 static void mark_copies(struct splat *splat, const struct frame *pc)
 {
 	vec_for_each(frame, &splat->frames) {
-		if ((frame->role != ROLE_TRACE && frame->role != ROLE_WARNING) ||
+		if (frame->role == ROLE_LINK || frame->role == ROLE_PC ||
 		    !is_same_function(frame, pc))
 			continue;
 		if (frame->offset == pc->offset)

@@ -3,26 +3,41 @@
 #include "lib/object/find.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "lib/api.h"
 #include "lib/object/oops.h"
 #include "lib/object/routine.h"
 
+static void offer_symbol(const struct image *image, struct name_search *search,
+			 const struct symbol *symbol, uint64_t first_key)
+{
+	const struct section *section;
+	struct name_match match;
+
+	if (!name_search_symbol(search, symbol->name, &match))
+		return;
+	section = image_section_at(image, symbol->address);
+	if (section && section->code)
+		name_search_add(search, match, first_key + (size_t)(symbol - image->symbols.at));
+}
+
 void offer_functions(const struct dws_object *object, struct name_search *search,
 		     uint64_t first_key)
 {
-	const struct image *image = &object->image;
+	vec_for_each(symbol, &object->image.symbols)
+		offer_symbol(&object->image, search, symbol, first_key);
+}
 
-	for (size_t i = 0; i < image->symbols.count; i++) {
-		const struct section *section;
-		struct name_match match;
+/* An oops has each name as the symbol table does, and that is much quicker to look for. */
+static void offer_exact_names(const struct image *image, struct name_search *search)
+{
+	const char *name = search->name;
 
-		if (!name_search_symbol(search, image->symbols.at[i].name, &match))
-			continue;
-		section = image_section_at(image, image->symbols.at[i].address);
-		if (section && section->code)
-			name_search_add(search, match, first_key + i);
-	}
+	vec_for_each(symbol, &image->symbols)
+		if (*symbol->name == *name && symbol->name[1] == name[1] &&
+		    strcmp(symbol->name, name) == 0)
+			offer_symbol(image, search, symbol, 0);
 }
 
 bool describe_function(struct dws_object *object, const struct symbol *symbol,
@@ -68,7 +83,10 @@ static int search_object(const struct dws_object *object, struct name_search *se
 	const struct symbol *first;
 	int result;
 
-	offer_functions(object, search, 0);
+	if (length)
+		offer_exact_names(&object->image, search);
+	if (!search->matches.count)
+		offer_functions(object, search, 0);
 	result = name_search_finish(search, error);
 	if (result)
 		return result;

@@ -235,7 +235,7 @@ const struct contents *catalog(struct debug *debug)
 {
 	struct index *index = debug->index;
 
-	if (!index->catalog && !debug->arena.failed) {
+	if (!index->catalog && !index->without_catalog && !debug->arena.failed) {
 		/* All threads that come to wait for it share the work. */
 		for (size_t unit; (unit = index->next_to_scan++) < index->units.count;)
 			unit_contents(debug, (uint32_t)unit);

@@ -80,6 +80,7 @@ struct index {
 	_Atomic size_t next_to_scan; /* for the catalog */
 	pthread_mutex_t catalog_lock;
 	struct contents *_Atomic catalog;
+	bool without_catalog;	  /* so it stays empty */
 	_Atomic bool lacks_parts; /* some unit's contents are missing */
 };
 

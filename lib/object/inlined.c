@@ -204,13 +204,11 @@ int object_inlined(struct dws_object *object, uint64_t pc, const char *const **l
 
 static struct dws_position position_of_row(Dwarf_Line *row)
 {
-	int line = 0, column = 0;
+	int line = 0;
 
 	dwarf_lineno(row, &line);
-	dwarf_linecol(row, &column);
 	return (struct dws_position){ .file = dwarf_linesrc(row, NULL, NULL),
-				      .line = (uint32_t)line,
-				      .column = (uint32_t)column };
+				      .line = (uint32_t)line };
 }
 
 /* Where the call stands that is @outward steps from @call. @skeleton has the unit's files. */
@@ -227,8 +225,7 @@ static struct dws_position position_of_call(Dwarf_Die *skeleton, const struct ca
 	return (struct dws_position){
 		.file = dwarf_filesrc(files, (size_t)die_number(&die, DW_AT_call_file, SIZE_MAX),
 				      NULL, NULL),
-		.line = (uint32_t)die_number(&die, DW_AT_call_line, 0),
-		.column = (uint32_t)die_number(&die, DW_AT_call_column, 0),
+		.line = die_number(&die, DW_AT_call_line, 0),
 	};
 }
 

@@ -23,6 +23,8 @@ int object_open(const char *path, const struct identity *expected,
 	*result = NULL;
 	if (sized_in(&ours, sizeof(ours), options))
 		return fail(error, -EINVAL, "%s: the options have a wrong size", path);
+	if (ours.flags & ~(uint64_t)DWS_OBJECT_OWN_UNIT)
+		return fail(error, -EINVAL, "%s: the options have an unknown flag", path);
 	object = calloc(1, sizeof(*object));
 	if (!object)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
@@ -33,6 +35,7 @@ int object_open(const char *path, const struct identity *expected,
 	if (!status && (!index_open(&object->index, &object->image) ||
 			!debug_open(&object->debug, &object->index, true)))
 		status = fail(error, -ENOMEM, "%s: out of memory", path);
+	object->index.without_catalog = ours.flags & DWS_OBJECT_OWN_UNIT;
 	if (status)
 		dws_object_close(object);
 	else

@@ -3,6 +3,7 @@
 #include "lib/object/oops.h"
 
 #include <elfutils/libdwelf.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -24,6 +25,20 @@ static uint64_t rest_of_section(const struct image *image, const struct symbol *
 	return section->address + section->size - symbol->address;
 }
 
+/* kallsyms leaves out the EFI stub, a linker's stubs, and local labels that were given a prefix. */
+static bool is_unlisted(const char *name)
+{
+	static const char *const patterns[] = {
+		"__efistub_*", "__*_$*",       "__*_.L*",	  "__*Thunk_*",	    "*_veneer",
+		"*_from_arm",  "*_from_thumb", "*.long_branch.*", "*.plt_branch.*", "L0*",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (fnmatch(patterns[i], name, 0) == 0)
+			return true;
+	return false;
+}
+
 /* From @symbol to the first symbol that is more than @offset after it, or to its section's end. */
 static uint64_t distance_to_next(const struct image *image, const struct symbol *symbol,
 				 uint64_t offset)
@@ -31,6 +46,8 @@ static uint64_t distance_to_next(const struct image *image, const struct symbol 
 	size_t next = vec_count_up_to(&image->symbols, address, symbol->address + offset);
 	uint64_t rest = rest_of_section(image, symbol);
 
+	while (next < image->symbols.count && is_unlisted(image->symbols.at[next].name))
+		next++;
 	return next < image->symbols.count ?
 		       min(image->symbols.at[next].address - symbol->address, rest) :
 		       rest;

@@ -26,7 +26,14 @@ struct dws_object_options {
 	/* Told of debug info that is missing or unreadable in part. May be NULL. */
 	void (*warn)(const char *message, void *context);
 	void *context;
+	uint64_t flags;
 };
+
+/*
+ * A flag of those options: never search all units for a type or a variable that the unit at hand
+ * only declares. The first answer from a large file comes much sooner, and more are unknown.
+ */
+#define DWS_OBJECT_OWN_UNIT 1U
 
 /*
  * @options may be NULL. Fails with the error of open(2), -ENOEXEC (not ELF, or damaged), -ENOTSUP
@@ -104,9 +111,9 @@ int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, u
 
 struct dws_position {
 	size_t size;
-	const char *function;  /* demangled; NULL if the debug info has none there */
-	const char *file;      /* NULL if unknown */
-	uint32_t line, column; /* 0 if unknown */
+	const char *function; /* demangled; NULL if the debug info has none there */
+	const char *file;     /* NULL if unknown */
+	uint64_t line;	      /* 0 if unknown */
 };
 
 /*
