@@ -31,6 +31,7 @@ static const struct subject {
 	{ cmd_types, "types " SHOP("plain") " -j 1 --stats", "typed" },
 	{ cmd_types, "types " SHOP("plain") " next_count --explain", "address = " },
 	{ cmd_types, "types " SHOP("zlib") " next_count --lines", "shop.c:" },
+	{ cmd_oops, "oops " FIXTURE("crashed/boot/vmlinux") " \"$LOG\"", "`struct sock.sk_prot`" },
 	{ cmd_stacks, STACKS "--inline", "tick (inlined)" },
 	{ cmd_stacks, STACKS "--format folded", "name;rare;busy 1" },
 	{ cmd_stacks, STACKS "--format json", "\"symbol\":\"busy\"" },
@@ -65,6 +66,19 @@ static void write_recordings(void)
 	add_sample(.callchain = WORDS(PERF_CONTEXT_USER, 0x1234));
 	setenv("STACKS", save_recording(), true);
 	setenv("SYMFS", reading.symfs, true);
+}
+
+static void write_log(void)
+{
+	static const char log[] =
+		"Unable to handle kernel paging request at virtual address 0000000000000050\n"
+		"pc : mod_prot+0x0/0x8 [net_mod]\n sock_bind+0xc/0x18\n peek+0x4/0x8 [gone]\n";
+	int fd = memfd_create("log", MFD_CLOEXEC);
+	char path[32];
+
+	ck_assert_int_eq(write(fd, log, strlen(log)), strlen(log));
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	setenv("LOG", path, true);
 }
 
 struct outcome {
@@ -158,5 +172,6 @@ UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_checked_fixture(tcase, write_recordings, NULL);
+	tcase_add_checked_fixture(tcase, write_log, NULL);
 	tcase_add_loop_test(tcase, each_allocation_may_fail, 0, ARRAY_SIZE(subjects));
 }
