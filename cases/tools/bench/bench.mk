@@ -46,6 +46,7 @@ bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
 		$(foreach name,$(BENCH),$(call bench_path,$(name)))
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-stacks)
 	$(if $(and $(BENCH_PERF),$(filter file,$(origin BENCH))),$(Q)echo && $(MAKE) -s bench-report)
+	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-oops)
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-harness)
 
 VNG := $(CACHE)/vng-1
