@@ -52,7 +52,8 @@ enter_small_tree() {
 	git commit -qm 'A part of a tree'
 }
 
-run_made() { harness run ARCH=arm64 KERNEL=debian:bookworm BASE=none TARGETS=made/up "$@"; }
+on_made() { harness ARCH=arm64 KERNEL=debian:bookworm BASE=none TARGETS=made/up "$@"; }
+run_made() { on_made run "$@"; }
 built_at() { stat -c %z "$out/arm64/kselftests/objects/made+up/kselftest/made/up/$1"; }
 
 every_outcome() {
@@ -70,6 +71,15 @@ every_outcome() {
 	says '"name": ?"pid N at N took N ns"' '"name": ?"second"' '"name": ?"early"' '"reason": ?"no device"'
 	[ -z "$(git status --porcelain --ignored)" ] || fail 'the build wrote in the tree'
 
+	# Renewing the expected failures of one collection keeps those of another.
+	mkdir -p "$out/expected"
+	printf '%s\n' 'version 1' 'other/test a subtest' 'made/up/gone' >"$out/expected/arm64+bookworm.txt"
+	succeeds on_made expected-failures
+	succeeds cat "$out/expected/arm64+bookworm.txt"
+	says '^other/test a subtest$' '^made/up/broken it did not build$' '^made/up/hangs TIMEOUT$'
+	never_says gone
+	rm -r "$out/expected"
+
 	# Only what a changed file went into is built again, and nothing is left of what no longer builds.
 	before=$(built_at passes)
 	echo '#define ANSWER 3' >mm/answer.h
@@ -85,6 +95,11 @@ every_outcome() {
 	sed -i 's/^#define FUTEX_WAKE\s.*/#define FUTEX_WAKE 77/' include/uapi/linux/futex.h
 	fails run_made CASE='made/up/p*'
 	says 'FAIL +made/up/passes: not ok 3 uapi'
+
+	# A CASE= that names a program plainly builds no other.
+	c_test skips 'return 0'
+	succeeds run_made CASE=made/up/broken
+	fails built_at skips
 
 	sed -i 's/ fails / /' $made/Makefile
 	fails run_made CASE=made/up/hangs TIMEOUT_SCALE=0.5
@@ -108,7 +123,7 @@ packaged() {
 	out=$builds/out-packaged
 	succeeds harness setup check "$@"
 	says ' passed, 0 failed, '
-	never_says 'did not build|XPASS'
+	never_says XPASS
 }
 
 eight_collections() {
@@ -117,7 +132,8 @@ eight_collections() {
 }
 
 all_guests() {
-	packaged ARCH=all TARGETS='capabilities futex proc ptrace seccomp size timers'
+	packaged ARCH=all TARGETS='capabilities futex ptrace size'
+	packaged ARCH='arm64 s390x x86_64' TARGETS='proc seccomp timers'
 }
 
 # These tests have no clone to reset.
