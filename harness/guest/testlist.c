@@ -83,8 +83,10 @@ static bool take_option(struct test_line *test, const char *word, const char **m
 		test->append = value;
 	} else if (strcmp(word, "aside:") == 0) {
 		test->aside = true;
-	} else if (strcmp(word, "timed:") == 0) {
-		test->timed = true;
+	} else if ((value = after_prefix(word, "icount="))) {
+		test->icount = (unsigned int)(*value - '0');
+		if (test->icount < 1 || test->icount > TEST_MAX_ICOUNT || value[1])
+			*mistake = "icount= takes a digit from 1 to 9";
 	} else if (strcmp(word, "host:") == 0) {
 		test->on_host = true;
 	} else if (strcmp(word, "fails:") == 0) {

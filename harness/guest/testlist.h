@@ -10,6 +10,7 @@
 #define TEST_MAX_VALUES 32
 #define TEST_MAX_LINE 32768
 #define TEST_MAX_TIMEOUT 86400
+#define TEST_MAX_ICOUNT 9
 /* Names go unquoted into KTAP and repro lines. */
 #define TEST_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.+-/@:"
 
@@ -38,9 +39,8 @@ struct test_line {
 	bool ordered;
 	/* A run whose other tests all skip has tested nothing, though this one passes. */
 	bool aside;
-	/* It measures time, so its guest's clock counts instructions and ignores the host's load.
-	 */
-	bool timed;
+	/* Unless it is 0, its guest's clock ignores the host: an instruction takes 2^icount ns. */
+	unsigned int icount;
 	unsigned int timeout;
 	const char *directory;
 	/* What to say in place of its exit status if that fails it, or NULL. */

@@ -190,8 +190,9 @@ static void run_crew(struct run *run, const GPtrArray *tests, struct planned *al
 		.workers = workers,
 	};
 
-	if (((const struct planned *)tests->pdata[0])->line.timed) {
-		machine->own_clock = machine->boots = true;
+	machine->icount = ((const struct planned *)tests->pdata[0])->line.icount;
+	if (machine->icount) {
+		machine->boots = true;
 		machine->accel = "tcg";
 	}
 	if (alone)
@@ -218,7 +219,7 @@ static void run_crew(struct run *run, const GPtrArray *tests, struct planned *al
 
 static void run_in_guests(struct run *run, GPtrArray *tests, GPtrArray *folders)
 {
-	g_autoptr(GPtrArray) shared = g_ptr_array_new(), timed = g_ptr_array_new();
+	g_autoptr(GPtrArray) shared = g_ptr_array_new();
 
 	if (is_by_kselftest(run))
 		plan_sort_by_name(tests);
@@ -227,14 +228,19 @@ static void run_in_guests(struct run *run, GPtrArray *tests, GPtrArray *folders)
 	array_for_each(struct planned, test, tests) {
 		g_autoptr(GPtrArray) one = g_ptr_array_new();
 
-		g_ptr_array_add(test->line.append ? one : test->line.timed ? timed : shared, test);
+		g_ptr_array_add(test->line.append ? one : shared, test);
 		for (unsigned int i = 0; one->len && i < run->repeat && !run->stopped; i++)
 			run_crew(run, one, test, folders);
 	}
-	if (shared->len && !run->stopped)
-		run_crew(run, shared, NULL, folders);
-	if (timed->len && !run->stopped)
-		run_crew(run, timed, NULL, folders);
+	for (unsigned int icount = 0; icount <= TEST_MAX_ICOUNT; icount++) {
+		g_autoptr(GPtrArray) alike = g_ptr_array_new();
+
+		array_for_each(struct planned, test, shared)
+			if (test->line.icount == icount)
+				g_ptr_array_add(alike, test);
+		if (alike->len && !run->stopped)
+			run_crew(run, alike, NULL, folders);
+	}
 	array_for_each(struct planned, test, tests)
 		run_settle(run, test);
 	if (is_by_kselftest(run))

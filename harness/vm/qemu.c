@@ -79,10 +79,8 @@ GPtrArray *qemu_machine(const struct vm *vm, unsigned int exports, bool pauses)
 	qemu_option(argv, "-cpu", "%s", g_str_equal(vm->accel, "kvm") ? "host" : arch->cpu);
 	qemu_option(argv, "-smp", "%u", machine->cpus ?: 1);
 	qemu_option(argv, "-m", "%u", qemu_megabytes(machine));
-	/* An instruction takes 64 ns. Less would make a test that spins for seconds slow to
-	 * emulate. */
-	if (machine->own_clock) {
-		qemu_option(argv, "-icount", "shift=6,sleep=off");
+	if (machine->icount) {
+		qemu_option(argv, "-icount", "shift=%u,sleep=off", machine->icount);
 		qemu_option(argv, "-rtc", "clock=vm");
 	}
 	qemu_option(argv, "-nic", "none");

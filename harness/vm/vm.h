@@ -36,8 +36,8 @@ struct machine {
 	const char *append;
 	/* What happens in the boot matters, so the guest does not start from a saved state. */
 	bool boots;
-	/* Its clocks count instructions, and skip the time that it is idle. It must be emulated. */
-	bool own_clock;
+	/* Unless it is 0, its clocks skip idle time and an instruction takes 2^icount ns. */
+	unsigned int icount;
 	/* struct share */
 	GArray *shares;
 	/* Seconds for a boot, before @scale multiplies them. */

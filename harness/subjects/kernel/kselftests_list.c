@@ -12,12 +12,22 @@
 /* make is told to ignore a recipe's errors, so this is a makefile that it cannot follow. */
 #define MAKE_STOPPED "\\*\\*\\* .*Stop\\.$"
 #define COMPLAINT "(?i)\\berror\\b|\\*\\*\\* |not found|no such file"
-/* The tests whose results depend on how long things take. */
-#define TIMED "^timers/|^seccomp/seccomp_benchmark$"
 #define MAX_COMPLAINTS 40
 /* The seconds for a test whose collection sets no limit, since a broken kernel may never wake it.
  */
 #define LONGEST 1800
+
+/*
+ * The tests whose results depend on how long things take, and their guests' icount=. A slow clock
+ * shortens those that spin for seconds. A fast one serves those that give a thread 10 ms to start.
+ */
+static const struct {
+	const char *names;
+	unsigned int icount;
+} timed[] = {
+	{ "^timers/|^seccomp/seccomp_benchmark$", 6 },
+	{ "^futex/", 1 },
+};
 
 struct lister {
 	const struct collection *collection;
@@ -180,6 +190,14 @@ static unsigned int time_limit(const struct lister *lister, const char *folder)
 	return MIN(seconds, TEST_MAX_TIMEOUT);
 }
 
+static unsigned int icount_for(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(timed); i++)
+		if (matches(timed[i].names, name))
+			return timed[i].icount;
+	return 0;
+}
+
 /* @line is FOLDER:PROGRAM. The folder is the collection's, one in it, or the one that it is in. */
 static void add_test(struct lister *lister, char *line)
 {
@@ -199,8 +217,9 @@ static void add_test(struct lister *lister, char *line)
 	if (!name)
 		return;
 	/* A timed guest's clock races ahead while it waits for the host's files. */
-	if (matches(TIMED, name))
-		g_string_append_printf(lister->list, "%s timed: env=KSFT_TIMED=1 timeout=%u", name,
+	if (icount_for(name))
+		g_string_append_printf(lister->list, "%s icount=%u env=KSFT_TIMED=1 timeout=%u",
+				       name, icount_for(name),
 				       MAX(time_limit(lister, folder), LONGEST));
 	else
 		g_string_append_printf(lister->list, "%s timeout=%u", name,
