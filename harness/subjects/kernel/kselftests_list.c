@@ -19,14 +19,14 @@
 
 /*
  * The tests whose results depend on how long things take, and their guests' icount=. A slow clock
- * shortens those that spin for seconds. A fast one serves those that give a thread 10 ms to start.
+ * shortens those that spin for seconds. A fast one serves those that sleep while a thread gets ready.
  */
 static const struct {
 	const char *names;
 	unsigned int icount;
 } timed[] = {
 	{ "^timers/|^seccomp/seccomp_benchmark$", 6 },
-	{ "^futex/", 1 },
+	{ "^futex/|^seccomp/seccomp_bpf$", 1 },
 };
 
 struct lister {
