@@ -18,4 +18,4 @@ succeeds harness run TARGETS=size
 [ "$(built_at)" = "$before" ] || fail 'the collection was built again for nothing'
 
 fails harness run TARGETS=x86
-says 'zero tests'
+says 'x86 cannot run on'

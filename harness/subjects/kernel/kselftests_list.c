@@ -19,7 +19,8 @@
 
 /*
  * The tests whose results depend on how long things take, and their guests' icount=. A slow clock
- * shortens those that spin for seconds. A fast one serves those that sleep while a thread gets ready.
+ * shortens those that spin for seconds. A fast one serves those that sleep while a thread gets
+ * ready.
  */
 static const struct {
 	const char *names;
