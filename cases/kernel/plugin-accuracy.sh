@@ -6,17 +6,18 @@
 . cases/kernel/support/tree.sh
 
 arch=${ACCURACY_ARCH:-arm64}
+settings=(ARCH="$arch" TARGETS='futex seccomp proc')
 files=(kernel/futex/{pi,requeue,syscalls,waitwake}.c kernel/{capability,nsproxy,ptrace,seccomp}.c
 	fs/proc/{array,fd,generic,inode,task_mmu}.c fs/{attr,d_path,ioctl,libfs,readdir}.c
 	mm/{mlock,mremap,util}.c lib/{idr,iov_iter,kstrtox}.c)
 
-# measure RUN SETTING...: prints `PATH:LINE HITS` for each line that has a verdict. Some tests fail on
-# a stock kernel, and the gate has nothing to judge.
+# measure RUN SETTING...: prints `PATH:LINE HITS` for each line that has a verdict. Tests may fail on
+# a stock kernel.
 measure() {
 	local results=$out/results/$1
 
 	rm -rf "$results"
-	capture harness setup check ARCH="$arch" TARGETS='futex seccomp proc' BASE=HEAD "${@:2}" >&2 || true
+	capture harness run "${settings[@]}" CASE='futex proc seccomp/seccomp_bpf' BASE=HEAD "${@:2}" >&2 || true
 	[ -f "$results/reach.json" ] || fail "the run $1 has no coverage" >&2
 	jq -r '.files[] | "\(.path):\(.lines[] | select(.no_verdict).line)"' "$results/reach.json" |
 		awk -F '[:,]' 'FILENAME == "-" { doubted[$0]; next }
@@ -25,7 +26,7 @@ measure() {
 }
 
 enter_tree trixie out
-measure "$arch" >/dev/null
+succeeds harness setup run "${settings[@]}" CASE=proc/self BASE=none
 mkdir "$temporary/plain"
 (cd "$out/$arch/kernel" && cp -a --parents .config vmlinux \
 	"$(sed -n 's/^image = //p' "$source_root/vmconfigs/$arch.conf")" "$temporary/plain")
