@@ -50,7 +50,7 @@ warning_in_the_boot() {
 	says 'FAIL +boot: the kernel reported: WARNING: .* at kernel/futex/core.c' 'changed lines +1 of 1 covered'
 }
 
-# gcov cannot see into the first two, and the last two are not for this kernel.
+# gcov cannot see into the first two, the third is a header, and the last two are not for this kernel.
 beyond_gcov() {
 	insert arch/arm64/kernel/entry-common.c 'noinstr el0_svc\(' 'do_el0_svc' <<-'EOF'
 		if (regs->regs[8] == 123456789)
@@ -58,13 +58,14 @@ beyond_gcov() {
 	EOF
 	local in_noinstr=$at
 	insert arch/arm64/kernel/entry.S '^SYM_FUNC_START\(cpu_switch_to\)' 'THREAD_CPU_CONTEXT' <<<$'\tnop'
-	insert include/linux/pid.h 'pid_t pid_nr\(' 'if \(pid\)' <<<$'\tWRITE_ONCE(nr, 0);'
+	insert kernel/futex/futex.h ' futex_match\(' 'return' <<<$'\tif (key1 == key2)\n\t\treturn 1;'
 	insert arch/x86/kernel/perf_regs.c '^int perf_reg_validate\(' 'if' <<<$'\tmask &= ~0ULL;'
 	insert kernel/futex/waitwake.c '^int futex_wake\(' 'if \(!bitset\)' <<<$'#ifdef CONFIG_X86\n\tbitset++;\n#endif'
-	fails check TARGETS=size
+	fails check TARGETS=futex
 	says "^arch/arm64/kernel/entry-common.c:$((in_noinstr + 1)): not covered in el0_svc" \
 		'^arch/x86/kernel/perf_regs.c: not built into' \
-		"^kernel/futex/waitwake.c:$((at + 1)): not covered \(not built\)" 'changed lines +3 of 6 covered'
+		"^kernel/futex/waitwake.c:$((at + 1)): not covered \(not built\)" 'changed lines +3 of 7 covered' \
+		'^kernel/futex/futex.h:[0-9]+: not covered in futex_match\(\): return 1;$'
 }
 
 # The new file is untracked, needs an option that is off, and is reached only by its suite.
