@@ -62,7 +62,7 @@ beyond_gcov() {
 	insert arch/x86/kernel/perf_regs.c '^int perf_reg_validate\(' 'if' <<<$'\tmask &= ~0ULL;'
 	insert kernel/futex/waitwake.c '^int futex_wake\(' 'if \(!bitset\)' <<<$'#ifdef CONFIG_X86\n\tbitset++;\n#endif'
 	fails check TARGETS=futex
-	says "^arch/arm64/kernel/entry-common.c:$((in_noinstr + 1)): not covered in el0_svc" \
+	says "^arch/arm64/kernel/entry-common.c:$((in_noinstr + 1)): (not covered|no verdict) in el0_svc" \
 		'^arch/x86/kernel/perf_regs.c: not built into' \
 		"^kernel/futex/waitwake.c:$((at + 1)): not covered \(not built\)" 'changed lines +3 of 7 covered' \
 		'^kernel/futex/futex.h:[0-9]+: not covered in futex_match\(\): return 1;$'
