@@ -119,7 +119,7 @@ bisection() {
 debugger() {
 	succeeds harness setup repro ARCH=arm64 TARGETS=futex CASE='futex/*run.sh' BASE=none GDB=1 \
 		<<<$'lx-version\nbreak futex_requeue\ncontinue\nbacktrace'
-	says 'Linux version 6\.12' '#0 +futex_requeue .* at .*kernel/futex/requeue.c:[0-9]+'
+	says 'Linux version 6\.12' '#0 +futex_requeue ' ' at .*kernel/futex/requeue.c:[0-9]+'
 }
 
 # The kernel has the patch, and the harness builds nothing but the tests.
