@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* rules() is described() as an optimiser might leave it. Its rows are the same with any compiler.
- */
+/* rules() is described() as an optimiser might leave it. Its rows name the lines by number. */
 void rules(void);
 int step(void);
 
