@@ -14,7 +14,7 @@ $(O)/bin/kernel-tool: $(O)/harness/cases/kernel/support/tool.o $(filter-out %/ma
 
 KERNEL_SCRIPTS ?= $(basename $(notdir $(wildcard cases/kernel/*.sh)))
 OTHER_SETTINGS += KERNEL_SCRIPTS KERNEL_CASES KERNEL_BUILDS
-PACKAGES.kernel-selftest += $(HARNESS_PACKAGES) $(EXTRACT_PACKAGES) xz-utils
+PACKAGES.kernel-selftest += $(HARNESS_PACKAGES) $(EXTRACT_PACKAGES) $(arm64.packages) xz-utils
 
 .PHONY: kernel-selftest
 ## kernel-selftest [KERNEL_SCRIPTS=] [KERNEL_CASES=]: the tests of cases/kernel/, which build kernels

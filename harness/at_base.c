@@ -214,7 +214,8 @@ void base_compare(const struct run *run, const struct target *target)
 		return;
 	comparison_init(&comparison);
 	comparison.base = base.commit;
-	compare_records(&comparison, then, run->record, only_failed);
+	compare_records(&comparison, then, run->record, only_failed,
+			subject->driver ? subject->driver->leaves_test : NULL);
 	comparison_write(&comparison, run->results, &error);
 	die_on(error);
 }

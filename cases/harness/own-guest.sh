@@ -15,3 +15,9 @@ add_fault idle aside: <<<'true'
 add_fault skips <<<'echo no hardware; exit 4'
 fails harness run ARCH=arm64
 says 'every test was skipped'
+
+# Where the clock counts instructions, the time limit is one of real time.
+rm list
+add_fault spins 'icount=1 timeout=1' <<<'while :; do :; done'
+fails harness run ARCH=arm64 PATIENCE=1
+says 'FAIL  fault/spins@sh: the guest hung'

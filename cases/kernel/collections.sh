@@ -60,6 +60,7 @@ every_outcome() {
 	local before
 
 	enter_small_tree "$1"
+	succeeds on_made setup
 	fails run_made
 	says '^5 passed, 6 failed, 2 skipped$' 'FAIL +made/up/fails: exit status 1' \
 		'FAIL +made/up/crashes: crashed: Segmentation fault' \

@@ -98,6 +98,15 @@ broken_suite() {
 		'FAIL +kunit/rational: .*Expected' 'repro ARCH=arm64 CASE=kunit/rational'
 }
 
+# Both runs pass, but the second has lost a case that the patch did not remove from the suite.
+lost_subtest() {
+	insert lib/kunit/test.c '^int kunit_run_tests\(' 'struct kunit_case \*test_case;' <<-'EOF'
+		suite->test_cases += !strcmp(suite->name, "list-kunit-test");
+	EOF
+	fails check KUNIT=list-kunit-test
+	says '^ +broke +kunit/list-kunit-test' 'list_test_list_init is not reached'
+}
+
 # The fourth commit does not build, and the fifth mends it.
 bisection() {
 	for number in {1..8}; do
@@ -140,4 +149,4 @@ given_kernel() {
 
 enter_tree trixie out
 run_tests unreached_return warning null_read warning_in_the_boot beyond_gcov given_kernel debugger \
-	new_suite broken_suite bisection
+	new_suite broken_suite lost_subtest bisection

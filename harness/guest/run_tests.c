@@ -33,6 +33,7 @@
 
 #define KERNEL_STATE "DWS_KERNEL_STATE"
 #define MAX_OUTPUT_LINES 5000
+#define COUNTED_TIMEOUT 1800
 
 struct list {
 	const char *path;
@@ -245,9 +246,15 @@ static void finish_output(struct output *output)
 		close(output->fd);
 }
 
+/* A clock that skips idle time races ahead while the guest waits for the host's files. */
+static unsigned int time_limit(const struct test_line *test)
+{
+	return test->icount && test->timeout < COUNTED_TIMEOUT ? COUNTED_TIMEOUT : test->timeout;
+}
+
 static bool run_test(struct runner *runner, size_t number, const struct test_line *test)
 {
-	double start = now(), limit = test->timeout * runner->scale;
+	double start = now(), limit = time_limit(test) * runner->scale;
 	struct output output = { .test = test };
 	struct evidence evidence = {
 		.last_line = output.last_line,

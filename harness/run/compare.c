@@ -47,9 +47,9 @@ static void find_fixed(GPtrArray *fixed, const struct result *before, const stru
 			g_ptr_array_add(fixed, point);
 }
 
-/* A subtest that passed has broken too if it now skips, or if its test no longer comes so far. */
+/* A subtest that passed has broken too if it now skips, or is missing from a test that is @cut. */
 static void find_lost_subtests(GPtrArray *broke, const struct result *before,
-			       const struct result *now)
+			       const struct result *now, bool cut)
 {
 	g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -59,14 +59,14 @@ static void find_lost_subtests(GPtrArray *broke, const struct result *before,
 		const struct subtest *subtest = g_hash_table_lookup(by_name, then->name);
 
 		if (then->outcome == OUTCOME_PASS &&
-		    (subtest ? subtest->outcome == OUTCOME_SKIP : !!now->cause))
+		    (subtest ? subtest->outcome == OUTCOME_SKIP : cut))
 			g_ptr_array_add(broke, (char *)text("%s %s", then->name,
 							    subtest ? "skips" : "is not reached"));
 	}
 }
 
 static void compare_results(struct comparison *comparison, const struct result *before,
-			    const struct result *now)
+			    const struct result *now, bool unchanged)
 {
 	g_autoptr(GPtrArray) points = result_points(now), broke = g_ptr_array_new(),
 			     fixed = g_ptr_array_new(), still = g_ptr_array_new();
@@ -76,7 +76,9 @@ static void compare_results(struct comparison *comparison, const struct result *
 	if (before && now->outcome == OUTCOME_SKIP && before->outcome != OUTCOME_SKIP)
 		g_ptr_array_add(broke, (char *)text("it skips: %s", now->reason));
 	if (before && !broke->len)
-		find_lost_subtests(broke, before, now);
+		find_lost_subtests(
+			broke, before, now,
+			now->cause || (unchanged && now->subtests->len < before->subtests->len));
 	if (before && !g_str_equal(before->reason, REASON_NOT_RUN))
 		find_fixed(fixed, before, now);
 	if (fixed->len)
@@ -91,10 +93,12 @@ static void compare_results(struct comparison *comparison, const struct result *
 }
 
 void compare_records(struct comparison *comparison, const struct record *base,
-		     const struct record *now, bool only_failed)
+		     const struct record *now, bool only_failed,
+		     bool (*is_unchanged)(const char *name))
 {
 	array_for_each(const struct result, result, now->results)
 		if (!g_str_equal(result->reason, REASON_NOT_RUN) &&
 		    (!only_failed || result_failed(result)))
-			compare_results(comparison, record_find(base, result->name), result);
+			compare_results(comparison, record_find(base, result->name), result,
+					is_unchanged && is_unchanged(result->name));
 }

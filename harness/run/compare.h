@@ -10,9 +10,13 @@
  * it. */
 bool failed_at_base(const struct result *before, const struct result *now, const char *point);
 
-/* With @only_failed, @base ran just the tests that fail now, and only those are compared. */
+/*
+ * With @only_failed, @base ran just the tests that fail now, and only those are compared.
+ * @is_unchanged, which may be NULL, tells the tests that the change cannot have shortened on purpose.
+ */
 void compare_records(struct comparison *comparison, const struct record *base,
-		     const struct record *now, bool only_failed);
+		     const struct record *now, bool only_failed,
+		     bool (*is_unchanged)(const char *name));
 
 /* Whether it failed, be that expected or not. */
 static inline bool result_failed(const struct result *result)

@@ -47,6 +47,8 @@ struct driver {
 	const char *(*decode)(const struct run *run, const char *log, const char **note);
 	/* Returns a subtest's name without what differs from run to run, such as a pid. */
 	const char *(*steady)(const char *name);
+	/* Whether the change leaves the sources of the test @name as they are. */
+	bool (*leaves_test)(const char *name);
 	/* As run_debugger(). */
 	int (*debug)(struct run *run);
 };

@@ -10,6 +10,7 @@
 #include "harness/subject/sources.h"
 #include "harness/subjects/kernel/choice.h"
 #include "harness/subjects/kernel/kselftests.h"
+#include "harness/subjects/kernel/kunit.h"
 #include "harness/subjects/kernel/make.h"
 #include "harness/subjects/kernel/measure.h"
 #include "harness/subjects/kernel/patch.h"
@@ -177,6 +178,21 @@ static void diff(const char *path, GPtrArray *ungated)
 			g_ptr_array_add(ungated, (char *)text("the macros in %s", file));
 }
 
+static bool leaves_test(const char *name)
+{
+	if (g_str_has_prefix(name, KUNIT_GROUP "/")) {
+		array_for_each(const struct suite, suite, kunit_suites())
+			if (strings_have(patch.paths, suite->path) &&
+			    g_str_equal(kunit_test_name(suite), name))
+				return false;
+		return true;
+	}
+	array_for_each(const char, path, patch.paths)
+		if (g_str_has_prefix(path, "tools/"))
+			return false;
+	return true;
+}
+
 const struct driver kernel_driver = {
 	.name = "kernel",
 	.is_meant = is_meant,
@@ -192,5 +208,6 @@ const struct driver kernel_driver = {
 	.collect = measure_collect,
 	.decode = symbols_decode,
 	.steady = kselftests_steady_name,
+	.leaves_test = leaves_test,
 	.debug = symbols_debug,
 };

@@ -10,7 +10,7 @@ DOWNLOADS.selftest += kselftests-guest
 
 .PHONY: kselftests-guest
 kselftests-guest:
-	$(Q)$(ask_harness) fetch SUBJECT=kernel TARGETS=size ARCH=arm64
+	$(Q)$(ask_harness) fetch SUBJECT=kernel O=$(O) TARGETS=size ARCH=arm64
 
 # $(call kernel_cases,ARCH). The one about lld says nothing of the kernel, and needs clang.
 kernel_cases = $(filter-out %/lld.tests,$(call case_lists,$(1),regs unwind))

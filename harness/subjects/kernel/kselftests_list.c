@@ -217,14 +217,10 @@ static void add_test(struct lister *lister, char *line)
 	name = new_name(lister, path);
 	if (!name)
 		return;
-	/* A timed guest's clock races ahead while it waits for the host's files. */
+	g_string_append_printf(lister->list, "%s timeout=%u", name, time_limit(lister, folder));
 	if (icount_for(name))
-		g_string_append_printf(lister->list, "%s icount=%u env=KSFT_TIMED=1 timeout=%u",
-				       name, icount_for(name),
-				       MAX(time_limit(lister, folder), LONGEST));
-	else
-		g_string_append_printf(lister->list, "%s timeout=%u", name,
-				       time_limit(lister, folder));
+		g_string_append_printf(lister->list, " icount=%u env=KSFT_TIMED=1",
+				       icount_for(name));
 	g_string_append_printf(lister->list, " skip=4 dir=%s ./kselftests-run %s %s\n",
 			       list_word(collection->installed), list_word(folder),
 			       list_word(program));
