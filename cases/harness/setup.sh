@@ -24,11 +24,13 @@ fails make downloads ARCH=arm64 O="$temporary/build" XDG_CACHE_HOME="$temporary/
 	MIRROR=file:///mirror
 says 'refused: mmdebstrap .* file:///mirror$' 'cannot fetch Debian bookworm .* from file:///mirror'
 
-# This stand-in has the rule of Debian 13's mmdebstrap outside a chroot.
+# This stand-in has the rule of Debian 13's mmdebstrap outside a chroot. Like every version, it
+# needs the low descriptors for itself.
 cat >"$temporary/mmdebstrap" <<'END'
 #!/bin/sh
 [ "$(id -u)" != 0 ] || [ -n "$FAKEROOTKEY" ] || exit 1
+[ ! -e /dev/fd/5 ] || exit 1
 echo "accepted: $*"
 END
-succeeds scripts/debian-extract bookworm "$temporary/root"
+succeeds scripts/debian-extract bookworm "$temporary/root" 5</dev/null
 says '^accepted: --mode=chrootless --variant=extract bookworm '

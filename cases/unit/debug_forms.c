@@ -248,7 +248,9 @@ START_TEST(a_missing_dwo_file_is_a_warning)
 	char *name = memmem(copy.bytes, copy.size, "shop.dwo", strlen("shop.dwo"));
 	char warnings[1024] = "";
 	FILE *log = fmemopen(warnings, sizeof(warnings) - 1, "w");
-	struct dws_object_options options = { sizeof(options), NULL, keep_warning, log };
+	struct dws_object_options options = { .size = sizeof(options),
+					      .warn = keep_warning,
+					      .context = log };
 	struct dws_object *object;
 	char folder[] = "/tmp/dwarfscope split XXXXXX";
 	char *lost, *kept;

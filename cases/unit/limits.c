@@ -279,7 +279,9 @@ static void keep_warning(const char *message, void *context)
 START_TEST(a_fifo_for_a_dwo_file_is_a_warning)
 {
 	char warning[sizeof(struct dws_error)] = "";
-	struct dws_object_options options = { sizeof(options), NULL, keep_warning, warning };
+	struct dws_object_options options = { .size = sizeof(options),
+					      .warn = keep_warning,
+					      .context = warning };
 	struct dws_object *object cleanup_object = NULL;
 	char *rows cleanup_free = NULL;
 
