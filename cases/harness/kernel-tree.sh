@@ -4,7 +4,7 @@
 # kselftest runner and made-up sources, and the guest boots the packaged kernel.
 . cases/harness/support/project.sh
 
-debian=$(echo "${XDG_CACHE_HOME:-$HOME/.cache}"/dwarfscope/linux-3-bookworm)
+debian=${XDG_CACHE_HOME:-$HOME/.cache}/dwarfscope/linux-3-bookworm
 selftests=tools/testing/selftests
 rm dwarfscope.conf
 mkdir -p $selftests/{clock,other} kernel/{clock,time} lib arch/{x86,s390} scripts

@@ -15,9 +15,9 @@
  * Debian's .gitignore ignores the whole top level, and that of 6.1 also a folder of selftests. A
  * pattern on the command line overrides both.
  */
-#define ADD_FILES                                                                                \
-	"git add --update && git ls-files -z --others --exclude-standard -x '!/*/' -x '!tags/' " \
-	"-x '!/[KM]*' -- \"$@\" | git update-index --add -z --stdin && git write-tree --missing-ok"
+static const char add_files[] =
+	"git add --update && git ls-files -z --others --exclude-standard -x '!/*/' -x '!tags/' "
+	"-x '!/[KM]*' -- \"$@\" | git update-index --add -z --stdin && git write-tree --missing-ok";
 
 static struct store {
 	const char *folder;
@@ -121,7 +121,7 @@ const char *snapshot_take(void)
 	lock = lock_file(store_path("index.turn"));
 	remove_tree(store_path("index.lock"));
 	follow_users_index(env);
-	tree = must_run(ARGV("bash", "-o", "pipefail", "-c", ADD_FILES, "bash"),
+	tree = must_run(ARGV("bash", "-o", "pipefail", "-c", add_files, "bash"),
 			(const char *const *)subject->sources, env);
 	close(lock);
 	return tree;
