@@ -84,7 +84,7 @@ new_suite() {
 	echo 'obj-$(CONFIG_TWICE_KUNIT_TEST) += twice_kunit.o' >>lib/math/Makefile
 	printf '%s\n' 'config TWICE_KUNIT_TEST' ' tristate "Twice"' ' depends on KUNIT && CORDIC' >>lib/math/Kconfig
 	succeeds check KUNIT=twice
-	says 'kunit: 1 passed' 'changed lines +2 of 2 covered'
+	says 'kunit: 1 passed' 'changed lines +3 of 3 covered'
 	succeeds grep -o '"tests":\["the boot"\]\|"tests":\["kunit/twice"\]' "$out/results/arm64/reach.json"
 	says kunit/twice
 }
