@@ -85,8 +85,7 @@ new_suite() {
 	printf '%s\n' 'config TWICE_KUNIT_TEST' ' tristate "Twice"' ' depends on KUNIT && CORDIC' >>lib/math/Kconfig
 	succeeds check KUNIT=twice
 	says 'kunit: 1 passed' 'changed lines +3 of 3 covered'
-	succeeds grep -o '"tests":\["the boot"\]\|"tests":\["kunit/twice"\]' "$out/results/arm64/reach.json"
-	says kunit/twice
+	succeeds grep -F '{"line":4,"tests":["the boot of kunit/twice"]}' "$out/results/arm64/reach.json"
 }
 
 break_rational() { sed -i 's/^\t\*best_numerator = n1;/\t*best_numerator = n1 + 1;/' lib/math/rational.c; }

@@ -10,6 +10,7 @@
 #include "harness/run/ktap.h"
 #include "harness/settings.h"
 #include "harness/subjects/kernel/kbuild.h"
+#include "harness/subjects/kernel/kunit.h"
 #include "harness/subjects/kernel/patch.h"
 #include "harness/subjects/kernel/snapshot.h"
 #include "harness/subjects/kernel/symbols.h"
@@ -38,6 +39,9 @@ GPtrArray *measure_segments(const char *worker)
 		if (parsed.kind == KTAP_START)
 			g_ptr_array_add(names, (char *)text("%s", parsed.name));
 	}
+	/* A KUnit suite has a guest of its own, and runs while that boots. */
+	if (names->len > 1 && g_str_has_prefix(names->pdata[1], KUNIT_GROUP "/"))
+		names->pdata[0] = (char *)text(BOOT_NAME " of %s", (const char *)names->pdata[1]);
 	return names;
 }
 
