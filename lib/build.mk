@@ -31,7 +31,7 @@ DWS_CFLAGS = $(DWS_WARNINGS) -fPIC -fno-semantic-interposition -pthread $(CFLAGS
 DWS_LIBS = -ldw -lelf -liberty -ldeflate -lzstd -llzma -lz \
 	$(if $(filter 1,$(X86_DECODER)),-lZydis) -pthread
 
-LIB_SRCS := $(sort $(wildcard util/*.c arch/*.c arch/*/*.c lib/*.c lib/*/*.c))
+LIB_SRCS := $(sort $(wildcard util/*.c arch/*.c arch/*/*.c lib/*.c lib/*/*.c lib/*/*/*.c))
 CLI_SRCS := $(sort $(wildcard cli/*.c))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 LIB_OBJS := $(call objects,$(LIB_SRCS))

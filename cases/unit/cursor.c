@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The cursor reads what libdw reads, passes over every form, and stops at damage. */
-#include "lib/object/cursor.h"
+#include "lib/dwarf/cursor.h"
 
 #include <dwarf.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "cases/unit/support/objects.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 #include "util/bytes.h"
 
 static const char *const functions[] = {

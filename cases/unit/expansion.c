@@ -8,8 +8,8 @@
 
 #include "cases/unit/support/objects.h"
 #include "cases/unit/support/packed.h"
-#include "lib/object/image.h"
-#include "lib/object/unpack.h"
+#include "lib/elf/image.h"
+#include "lib/files/unpack.h"
 
 #define ALWAYS_ALLOWED (256 << 20)
 

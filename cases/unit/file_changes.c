@@ -8,7 +8,7 @@
 
 #include "cases/unit/support/objects.h"
 #include "cases/unit/support/recorded.h"
-#include "lib/profile/recording.h"
+#include "lib/recording/recording.h"
 
 #define NAME "root/bin/program"
 #define MODULE_START UINT64_C(0xffffffffc0100000)

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cases/unit/support/recorded.h"
-#include "lib/profile/binaries.h"
+#include "lib/recording/binaries.h"
 
 /* The program is linked at BUILT, and perf runs from STARTED to ENDED. */
 #define BUILT (1000 * SECOND)

@@ -5,7 +5,7 @@
 
 #include "cases/unit/support/packed.h"
 #include "cases/unit/support/recorded.h"
-#include "lib/object/unpack.h"
+#include "lib/files/unpack.h"
 
 static const char *save_packed(const char *path, enum packer packer, size_t cut)
 {

@@ -4,7 +4,7 @@
 
 #include "cases/unit/support/objects.h"
 #include "lib/object/object.h"
-#include "lib/types/kernel_edges.h"
+#include "lib/code/kernel_edges.h"
 
 #define KEYS_AND_EXCEPTIONS "key_site>after_key key_site>key_target fault>fixup "
 #define ALL_TABLES \

@@ -5,7 +5,7 @@
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/made_stack.h"
 #include "lib/maps/maps.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 
 #define STRIPPED FIXTURE("labels_stripped/arm64")
 #define MINI FIXTURE("mini/arm64")

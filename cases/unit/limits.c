@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "cases/unit/support/objects.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 #include "util/bytes.h"
 
 static const struct {

@@ -5,8 +5,8 @@
 
 #include "cases/unit/support/packed.h"
 #include "cases/unit/support/recorded.h"
-#include "lib/object/image.h"
-#include "lib/profile/recording.h"
+#include "lib/elf/image.h"
+#include "lib/recording/recording.h"
 
 #define MODULE_AT UINT64_C(0xffffffffc0000000)
 

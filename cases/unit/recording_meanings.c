@@ -3,7 +3,7 @@
 #include <linux/hw_breakpoint.h>
 
 #include "cases/unit/support/recorded.h"
-#include "lib/profile/recording.h"
+#include "lib/recording/recording.h"
 
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 

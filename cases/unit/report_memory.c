@@ -7,7 +7,7 @@
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/scene.h"
 #include "cases/unit/unit.h"
-#include "lib/profile/report.h"
+#include "lib/report/report.h"
 
 #define KEYS (DWS_KEY_TYPEOFF | DWS_KEY_SYM | DWS_KEY_SRCLINE)
 

@@ -5,7 +5,7 @@
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/made_stack.h"
 #include "lib/maps/maps.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 #include "lib/unwind/cache.h"
 
 #define JIT 0x1000

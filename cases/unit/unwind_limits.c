@@ -7,7 +7,7 @@
 #include "cases/unit/support/loader.h"
 #include "cases/unit/unit.h"
 #include "lib/maps/cfi_check.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 
 #define BYTES(text) { (const uint8_t *)(text), sizeof(text) - 1, false, false }
 #define RETURN_COLUMN 16

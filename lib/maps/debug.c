@@ -6,8 +6,8 @@
 #include "lib/api.h"
 #include "lib/maps/cfi_check.h"
 #include "lib/maps/file.h"
-#include "lib/object/debug_search.h"
-#include "lib/object/expansion.h"
+#include "lib/elf/debug_search.h"
+#include "lib/files/expansion.h"
 #include "lib/object/object.h"
 
 /* When memory runs out, it marks the file's arena. */

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
-#include "lib/object/expansion.h"
+#include "lib/files/expansion.h"
 
 #define MODE_TRIES 3
 /* Each look at the code searches them. Linkers make up to ten. */

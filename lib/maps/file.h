@@ -7,9 +7,9 @@
 #include <elfutils/libdwfl.h>
 
 #include "arch/arch.h"
-#include "lib/object/lent.h"
-#include "lib/object/stamp.h"
-#include "lib/object/symbols.h"
+#include "lib/elf/lent.h"
+#include "lib/files/stamp.h"
+#include "lib/elf/symbols.h"
 #include "util/table.h"
 
 struct segment {

@@ -5,7 +5,7 @@
 
 #include "lib/api.h"
 #include "lib/maps/file.h"
-#include "lib/object/debug_search.h"
+#include "lib/elf/debug_search.h"
 
 int dws_files_new(const struct dws_files_options *options, struct dws_files **files)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "lib/maps/file.h"
-#include "lib/object/labels.h"
+#include "lib/elf/labels.h"
 
 static int by_address(const void *left, const void *right)
 {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 
 /* A place in the section. Start with only @elf set. */
 struct dynamic {

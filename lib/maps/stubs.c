@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "lib/maps/file.h"
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 #include "util/bytes.h"
 
 /* No stub that lies among the code is longer. */

@@ -7,7 +7,7 @@
 
 #include "lib/api.h"
 #include "lib/object/oops.h"
-#include "lib/object/routine.h"
+#include "lib/dwarf/routine.h"
 
 static void offer_symbol(const struct image *image, struct name_search *search,
 			 const struct symbol *symbol, uint64_t first_key)

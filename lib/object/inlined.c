@@ -12,8 +12,8 @@
 
 #include "lib/api.h"
 #include "lib/object/object.h"
-#include "lib/object/routine.h"
-#include "lib/object/type.h"
+#include "lib/dwarf/routine.h"
+#include "lib/typedb/type.h"
 
 #define MAX_NESTING 256
 

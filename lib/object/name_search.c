@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "lib/api.h"
-#include "lib/object/symbols.h"
+#include "lib/elf/symbols.h"
 
 #define HEX_DIGITS "0123456789abcdef"
 #define RUST_HASH_LENGTH 16

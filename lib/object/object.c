@@ -7,10 +7,10 @@
 #include <string.h>
 
 #include "lib/api.h"
-#include "lib/object/formats.h"
-#include "lib/object/globals.h"
-#include "lib/object/linked.h"
-#include "lib/object/routine.h"
+#include "lib/files/formats.h"
+#include "lib/dwarf/globals.h"
+#include "lib/elf/linked.h"
+#include "lib/dwarf/routine.h"
 
 int object_open(const char *path, const struct identity *expected,
 		const struct dws_object_options *options, struct dws_object **result,

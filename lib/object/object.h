@@ -4,7 +4,7 @@
 #define LIB_OBJECT_OBJECT_H
 
 #include "lib/object/inlined.h"
-#include "lib/object/locals.h"
+#include "lib/dwarf/locals.h"
 
 struct types_cache;
 

@@ -3,7 +3,7 @@
 #ifndef LIB_OBJECT_OOPS_H
 #define LIB_OBJECT_OOPS_H
 
-#include "lib/object/image.h"
+#include "lib/elf/image.h"
 
 /* Each takes a symbol of code in @image. The kernel counts up to the next symbol. */
 uint64_t oops_length(const struct image *image, const struct symbol *symbol);

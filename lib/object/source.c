@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <dwarf.h>
 
-#include "lib/object/routine.h"
+#include "lib/dwarf/routine.h"
 
 #define MAX_NESTING 32
 #define MAX_LINE_BYTES 1024

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The public look-ups on a type. */
 #include "lib/api.h"
-#include "lib/object/layout.h"
+#include "lib/typedb/layout.h"
 
 /* Then a name may lack its scope, and a struct its members. */
 static bool has_lost_memory(const struct dws_type *type)

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "lib/object/stamp.h"
+#include "lib/files/stamp.h"
 
 /* The most that one may peek at in a pipe: more than any record. */
 #define INPUT_WINDOW ((size_t)1 << 18)

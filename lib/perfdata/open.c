@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "lib/api.h"
-#include "lib/object/formats.h"
-#include "lib/object/unpack.h"
+#include "lib/files/formats.h"
+#include "lib/files/unpack.h"
 #include "lib/perfdata/perfdata.h"
 
 /* Copies of stacks are mostly alike, so a real recording may shrink to a few thousandths. */

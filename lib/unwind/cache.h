@@ -8,7 +8,7 @@
 
 #include <errno.h>
 
-#include "lib/unwind/callee.h"
+#include "lib/unwind/infer/callee.h"
 #include "lib/unwind/rule.h"
 #include "util/table.h"
 

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The resolution of one access while it is under way, which resolve.c and indexes.c share. */
+#ifndef LIB_ANSWER_REQUEST_H
+#define LIB_ANSWER_REQUEST_H
+
+#include "lib/answer/resolve.h"
+
+struct request {
+	struct analysis *an;
+	const struct probe *probe;
+	struct resolution *resolution;
+	uint8_t place; /* for the fits that are added next */
+	bool store;
+	bool has_target;
+};
+
+/* resolve.c: adds the fits of @address, moved by @elements times its stride. False for none. */
+bool fit_at(struct request *request, struct value address, int64_t elements, const char **variable);
+
+/* indexes.c: adds the fits of an address that has a stride. */
+void fit_indexed(struct request *request, const struct value *address);
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Merges readings of an access that name one thing, and drops those that name nothing. */
+#include <string.h>
+
+#include "lib/answer/resolve.h"
+
+/* The name of the next step up that has one; "[]" for an index. NULL at the top. */
+static const char *name_above(const struct path *path, unsigned int *depth)
+{
+	while (*depth) {
+		const struct member *step = path->steps[--*depth];
+
+		if (!step || step->name)
+			return step ? step->name : "[]";
+	}
+	return NULL;
+}
+
+static bool same_leaf(const struct fit *a, const struct fit *b)
+{
+	return a->mask == b->mask && a->leaf_offset == b->leaf_offset &&
+	       (a->quality == FIT_SPAN ? b->quality == FIT_SPAN && a->leaf->size == b->leaf->size :
+					 type_same(a->leaf, b->leaf));
+}
+
+/*
+ * Whether @b is @a's member under a longer name: in a group, as from the kernel's struct_group(),
+ * or with underscores before it, as the writable twin of a const member has.
+ */
+static bool is_alias(const struct fit *a, const struct fit *b)
+{
+	unsigned int a_depth = a->path.depth, b_depth = b->path.depth, same = 0;
+	bool hidden = false;
+	const char *name;
+
+	if (a->type != b->type || a->place != b->place || !same_leaf(a, b))
+		return false;
+	for (; (name = name_above(&a->path, &a_depth)); same++) {
+		const char *other = name_above(&b->path, &b_depth) ?: "";
+
+		hidden |= strcmp(name, other) != 0;
+		if (strcmp(name, other) != 0 && strcmp(name, other + strspn(other, "_")) != 0)
+			return false;
+	}
+	return (same || a->quality == FIT_SPAN) && (hidden || name_above(&b->path, &b_depth));
+}
+
+/* By convention, a member that only takes up room has such a name, after an underscore or a byte.
+ */
+static bool is_padding(const struct fit *fit)
+{
+	const struct path *path = &fit->path;
+	unsigned int depth = path->depth;
+	const char *name = name_above(path, &depth);
+	bool bytes = name && strcmp(name, "[]") == 0 && type_is_raw(fit->leaf);
+
+	if (name && strcmp(name, "[]") == 0)
+		name = name_above(path, &depth);
+	return name && (bytes || *name == '_') && (strstr(name, "pad") || strstr(name, "filler"));
+}
+
+void drop_marked(struct fits *fits, const bool marked[MAX_FITS])
+{
+	uint64_t places_left = 0;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < fits->count; i++)
+		if (!marked[i])
+			places_left |= BIT_ULL(fits->at[i].place);
+	for (size_t i = 0; i < fits->count; i++)
+		if (!marked[i] || !(places_left >> fits->at[i].place & 1))
+			fits->at[kept++] = fits->at[i];
+	fits->count = kept;
+}
+
+void drop_synonyms(struct fits *fits)
+{
+	bool marked[MAX_FITS];
+
+	for (size_t i = 0; i < fits->count; i++) {
+		marked[i] = fits->in_union && is_padding(&fits->at[i]);
+		for (size_t other = 0; other < fits->count && !marked[i]; other++)
+			marked[i] = is_alias(&fits->at[other], &fits->at[i]);
+	}
+	drop_marked(fits, marked);
+}
+
+/* The aggregate that the last @steps of the path start from; NULL if that is an array. */
+static const struct dws_type *owner_of(const struct fit *fit, unsigned int steps)
+{
+	const struct path *path = &fit->path;
+	unsigned int depth = path->depth - steps;
+	const struct dws_type *type;
+
+	if (steps > path->depth || (steps && !path->steps[depth]))
+		return NULL;
+	while (depth && !path->steps[depth - 1])
+		depth--;
+	type = type_element(depth ? path->steps[depth - 1]->type : fit->type);
+	return type_is_aggregate(type) ? type : NULL;
+}
+
+static bool share_owner(const struct fit *a, const struct fit *b, unsigned int steps)
+{
+	const struct dws_type *owner = owner_of(a, steps), *other = owner_of(b, steps);
+
+	if (!owner || !other || !same_leaf(a, b) || !type_same(owner, other))
+		return false;
+	for (unsigned int i = 1; i <= steps; i++) {
+		const struct member *mine = a->path.steps[a->path.depth - i];
+		const struct member *theirs = b->path.steps[b->path.depth - i];
+
+		if (!mine != !theirs ||
+		    (mine && (mine->offset != theirs->offset ||
+			      strcmp(mine->name ?: "", theirs->name ?: "") != 0)))
+			return false;
+	}
+	return true;
+}
+
+/* Only a path without an index tells the offset in its owner. */
+static bool rebase(struct fit *fit, unsigned int steps)
+{
+	struct path *path = &fit->path;
+	uint64_t offset = fit->leaf_offset;
+
+	for (unsigned int i = path->depth - steps; i < path->depth; i++) {
+		if (!path->steps[i])
+			return false;
+		offset += path->steps[i]->offset;
+	}
+	fit->type = owner_of(fit, steps);
+	fit->offset = offset;
+	memmove(path->steps, path->steps + path->depth - steps, steps * sizeof(*path->steps));
+	path->depth = steps;
+	return true;
+}
+
+void meet_in_common_struct(struct fits *fits)
+{
+	struct fit *a = &fits->at[0], *b = &fits->at[1];
+
+	if (fits->count != 2 || type_same(a->type, b->type))
+		return;
+	for (unsigned int steps = a->path.depth; steps; steps--) {
+		if (share_owner(a, b, steps) && !type_is_nameless(owner_of(a, steps)) &&
+		    rebase(a, steps)) {
+			fits->count = 1;
+			return;
+		}
+	}
+}

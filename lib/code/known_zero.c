@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* For `n ? p : NULL`, compilers copy n itself where it is 0. That copy is a null pointer. */
+#include "lib/code/known_zero.h"
+
+#include "lib/code/preceding.h"
+
+#define MAX_STEPS_BACK 8
+
+static bool is_plain(const struct sum *sum)
+{
+	return sum->index == CELL_NONE && !sum->disp && !sum->special;
+}
+
+static bool was_compared_with_zero(const struct analysis *an, const struct step *step, uint8_t cell)
+{
+	for (int back = 0; back < MAX_STEPS_BACK && (step = only_predecessor(an, step)); back++) {
+		const struct op *op = ops_of(an, step);
+
+		if (step->written >> cell & 1)
+			return false;
+		if (step->changes_flags)
+			return step->op_count == 1 && op->kind == OP_COMPARE && op->src == cell &&
+			       op->sum.base == CELL_NONE && is_plain(&op->sum);
+	}
+	return false;
+}
+
+void fold_known_zeros(struct analysis *an)
+{
+	vec_for_each(step, &an->steps) {
+		struct op *op;
+
+		if (!step->predicate || step->condition != COND_EQUAL || step->op_count != 1)
+			continue;
+		op = &an->ops.at[step->first_op];
+		if (op->kind == OP_SUM && op->sum.base < an->regs.count && is_plain(&op->sum) &&
+		    was_compared_with_zero(an, step, op->sum.base))
+			op->sum.base = CELL_NONE;
+	}
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What may be assumed of the code and the debug info of each source language. */
+#ifndef LIB_DWARF_LANGUAGE_H
+#define LIB_DWARF_LANGUAGE_H
+
+#include "lib/dwarf/debug.h"
+
+/* A language that we do not know has none of these. */
+struct language {
+	/* Calls preserve the registers that C's do, and return a scalar where C's do. */
+	bool c_registers;
+	/* A prototype lists the arguments as they are passed, and C's rules place them. */
+	bool c_arguments;
+	/* C's rules say which results go through a hidden pointer. */
+	bool c_results;
+	/* A result of more than two of the widest scalars goes through that pointer. */
+	bool large_results;
+	/* A parameter of any type may be passed by reference, and is then located at a register. */
+	bool by_reference;
+	/* A variable's register holds nothing else while the debug info says that it is there. */
+	bool tracks_registers;
+	/* Every array starts at index 0. */
+	bool zero_based;
+	/* A struct's last array may be longer than the one element that it declares. */
+	bool open_arrays;
+	/* The names of templates may lack their arguments. */
+	bool templates;
+	/* The compiler is Go's, whose convention lib/infer/rules/go.c describes. */
+	bool go;
+};
+
+/*
+ * The language that @die was written in, or C++ if that is NULL or nothing tells. @debug may be
+ * NULL too, and then nothing tells for a unit that dwz has made.
+ */
+const struct language *language_of(struct debug *debug, Dwarf_Die *die);
+/* The index of an array's first element where its subrange gives none. False if it is unknown. */
+bool default_lower_bound(struct debug *debug, Dwarf_Die *die, Dwarf_Sword *bound);
+
+#endif

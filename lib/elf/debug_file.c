@@ -1,0 +1,374 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Gives libdwfl an image's debug info, and refuses what libdw would read as empty without a word.
+ */
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/api.h"
+#include "lib/elf/debug_search.h"
+#include "lib/elf/image.h"
+#include "lib/files/expansion.h"
+#include "lib/elf/linked.h"
+#include "lib/elf/unplace.h"
+
+/* Where a file without addresses of its own is laid out: clear of small numbers. */
+#define LOAD_BASE 0x10000
+
+Elf_Scn *elf_section_named(Elf *elf, const char *name)
+{
+	size_t names;
+	GElf_Shdr shdr;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
+		if (gelf_getshdr(scn, &shdr) &&
+		    strcmp(elf_strptr(elf, names, shdr.sh_name) ?: "", name) == 0)
+			return scn;
+	return NULL;
+}
+
+/* libdw decompresses a section in place, so one that is still compressed is one that it cannot. */
+static bool is_still_compressed(Elf *elf)
+{
+	GElf_Shdr shdr;
+
+	return gelf_getshdr(elf_section_named(elf, ".debug_info"), &shdr) &&
+	       (shdr.sh_flags & SHF_COMPRESSED);
+}
+
+static int explain_absence(const struct image *image, struct dws_error *error)
+{
+	const char *cause = dwfl_errmsg(-1);
+	const char *debug_file = NULL;
+
+	if (is_shortage(image->passed_over.code))
+		return fail(error, image->passed_over.code, "%s: cannot read its debug file: %s",
+			    image->path, image->passed_over.message);
+	if (is_still_compressed(image->elf))
+		return fail(error, -ENOTSUP,
+			    "%s: libdw %s cannot decompress its debug info (zstd, or damaged); "
+			    "try objcopy --decompress-debug-sections",
+			    image->path, dwfl_version(NULL));
+	dwfl_module_info(image->module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_file);
+	if ((debug_file && !image->passed_over.code) ||
+	    elf_section_named(image->elf, ".debug_info"))
+		return fail(error, -ENOEXEC, "%s: cannot read the debug info in %s: %s",
+			    image->path, debug_file ?: "it", cause);
+	if (image->passed_over.code)
+		return fail(error, -ENODATA,
+			    "%s: no debug info, as its debug file cannot be used: %s", image->path,
+			    image->passed_over.message);
+	return fail(error, -ENODATA,
+		    "%s: no debug info: it is stripped or was built without -g, and no separate "
+		    "debug file was found",
+		    image->path);
+}
+
+/* Until the link, each type unit is in a section group, and libdw reads none of those. */
+static bool has_grouped_units(Elf *elf)
+{
+	size_t names = 0;
+	GElf_Shdr shdr;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+		const char *name = gelf_getshdr(scn, &shdr) && (shdr.sh_flags & SHF_GROUP) ?
+					   elf_strptr(elf, names, shdr.sh_name) :
+					   NULL;
+
+		if (name && (strcmp(name, ".debug_info") == 0 || strcmp(name, ".debug_types") == 0))
+			return true;
+	}
+	return false;
+}
+
+/* Where libdwfl has found no dwz file, libdw takes any that has the right name. */
+static int check_dwz_part(const struct image *image, struct dws_error *error)
+{
+	const void *wanted, *id;
+	struct dws_error why;
+	const char *name;
+	ssize_t size = dwelf_dwarf_gnu_debugaltlink(image->dwarf, &name, &wanted);
+
+	if (size <= 0 ||
+	    (dwelf_elf_gnu_build_id(dwarf_getelf(dwarf_getalt(image->dwarf)), &id) == size &&
+	     memcmp(id, wanted, (size_t)size) == 0))
+		return 0;
+	if (explain_dwz_file(image, name, &why))
+		return fail(error, is_shortage(why.code) ? why.code : -ENODATA,
+			    "%s: its debug info needs a dwz file that cannot be used: %s",
+			    image->path, why.message);
+	return fail(error, -ENODATA, "%s: its debug info needs the dwz file %s, which is missing",
+		    image->path, name);
+}
+
+static int check_other_parts(const struct image *image, struct dws_error *error)
+{
+	if (image->relocatable && has_grouped_units(dwarf_getelf(image->dwarf)))
+		return fail(
+			error, -ENOTSUP,
+			"%s: libdw cannot read type units before the link; give the linked file",
+			image->path);
+	if (elf_section_named(dwarf_getelf(image->dwarf), ".debug_sup"))
+		return fail(error, -ENOTSUP,
+			    "%s: libdw cannot read the supplementary file that dwz -5 writes",
+			    image->path);
+	return check_dwz_part(image, error);
+}
+
+/*
+ * libdwfl tells no handle of a separate debug file before libdw has read it, except as the home of
+ * the symbols. In a relocatable file it must patch the sections, and so inflates them itself.
+ */
+static bool inflate_debug_info(struct image *image)
+{
+	Dwarf_Addr bias;
+	Elf *elf = dwfl_module_getelf(image->module, &bias);
+	GElf_Sym symbol;
+
+	if (image->relocatable)
+		return true;
+	if (!elf_section_named(elf, ".debug_info"))
+		dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &elf, NULL);
+	return inflate_sections(&image->packed, elf);
+}
+
+/*
+ * A linker script can give a section of a relocatable file an address, as that of kernel modules
+ * does. libdwfl leaves it there, on top of those that it lays out, so it moves to the end.
+ */
+static void move_fixed_sections(struct image *image)
+{
+	Dwarf_Addr bias, end = 0;
+	Elf *placed = NULL;
+	GElf_Shdr shdr;
+	GElf_Sym symbol;
+
+	/* dwfl_module_getelf() would apply the relocations first. */
+	dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &placed, NULL);
+	dwfl_module_info(image->module, NULL, NULL, &end, NULL, NULL, NULL, NULL);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
+		if (!gelf_getshdr(scn, &shdr) || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_addr)
+			continue;
+		shdr.sh_addr = (end + IMPORT_SPACING) & -IMPORT_SPACING;
+		end = shdr.sh_addr + shdr.sh_size;
+		gelf_update_shdr(elf_getscn(placed, elf_ndxscn(scn)), &shdr);
+	}
+}
+
+/*
+ * Takes over @fd, of the debug file at *@path. In that of a relocatable file, libdwfl lays out only
+ * the sections that have no address. It would open a refused file by its path, so that is freed.
+ */
+static int fit_debug_file(struct image *image, int fd, char **path)
+{
+	if (!image->relocatable)
+		return fd;
+	if (fd >= 0 && !has_same_sections(image->elf, fd)) {
+		error_set(&image->refusal, -ENOEXEC, "its debug file %s has other sections",
+			  *path ?: "");
+		close(fd);
+	} else if (fd >= 0) {
+		fd = unplace_sections(fd);
+		if (fd >= 0)
+			return fd;
+		error_set(&image->refusal, -ENOMEM, "out of memory");
+	}
+	free(*path);
+	*path = NULL;
+	return -1;
+}
+
+/* Returns the descriptor for libdwfl. *@path is NULL for a file from debuginfod. */
+static int take_debug_file(struct image *image, int fd, char **path)
+{
+	if (*path && lend(fd).open)
+		watch_file(&image->files, &image->arena, *path, stamp_of(fd));
+	fd = *path ? fit_debug_file(image, fd, path) : fd;
+	image->lent_debug_file = lend(fd);
+	return fd;
+}
+
+/*
+ * libdwfl's search leaves its handle of a dwz file in the module, so libdwfl needs neither the name
+ * nor the descriptor, which it would keep to the end.
+ */
+static int take_dwz_file(struct image *image, int fd, char **path)
+{
+	if (!*path || !lend(fd).open)
+		return fd;
+	watch_file(&image->files, &image->arena, *path, stamp_of(fd));
+	image->dwz_fd = fd;
+	free(*path);
+	*path = NULL;
+	return -1;
+}
+
+/*
+ * libdwfl asks for the dwz file in the same way, once it has the debug info. Its own search finds
+ * that, a debug file that is compressed as a whole, and what debuginfod has.
+ */
+static int find_debug_file(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
+			   const char *path, const char *link, GElf_Word crc, char **found)
+{
+	struct image *image = *userdata;
+	const void *build_id;
+	char place[PATH_MAX];
+	Dwarf_Addr bias;
+	bool for_dwz;
+	int fd;
+
+	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
+	for_dwz = bias != (Dwarf_Addr)-1;
+	/* It asks again for a file that it could not read, and would leak the first name. */
+	free(*found);
+	*found = NULL;
+	fd = for_dwz ? -1 :
+		       debug_search(image->elf, image->path, image->debug_path, DEBUG_INFO, place,
+				    &image->passed_over);
+	if (fd >= 0) {
+		*found = strdup(place);
+		if (!*found)
+			error_set(&image->refusal, -ENOMEM, "out of memory");
+		return take_debug_file(image, fd, found);
+	}
+	/* It would take any file of a likely name, even one of another build. */
+	if (!link && dwelf_elf_gnu_build_id(image->elf, &build_id) <= 0)
+		return -1;
+	if ((for_dwz ? check_dwz_file : check_debug_file)(path ?: image->path, link,
+							  &image->refusal))
+		return -1;
+	fd = dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
+	if (for_dwz)
+		return take_dwz_file(image, fd, found);
+	if (fd < 0)
+		return fd;
+	if (image->relocatable && *found) {
+		close(fd);
+		fd = open_unpacked(*found, &image->refusal);
+	}
+	return take_debug_file(image, fd, found);
+}
+
+/*
+ * The first two stand for the file's own folder and .debug in it. libdwfl takes any relative folder
+ * in that way, and looks for no build id in it.
+ */
+static char *folders_for_dwfl(struct arena *arena, const char *folders)
+{
+	char *rest = arena_format(arena, "%s", folders), *list = arena_format(arena, ":.debug");
+
+	for (const char *folder; list && (folder = strsep(&rest, ":"));) {
+		cleanup_free char *absolute = realpath(folder, NULL);
+
+		if (absolute)
+			list = arena_format(arena, "%s:%s", list, absolute);
+	}
+	return list;
+}
+
+/* dwfl_report_offline() would close the file, whose descriptor tells libdw where .dwo files are. */
+static int report_module(struct image *image, struct dws_error *error)
+{
+	int fd = fcntl(image->fd, F_DUPFD_CLOEXEC, 0);
+	GElf_Shdr first;
+	bool no_memory;
+
+	if (fd < 0)
+		return fail(error, -errno, "%s: %m", image->path);
+	/* libdwfl shifts all of a file that starts with a section that has an address. */
+	if (image->relocatable && next_loaded_section(image->elf, NULL, &first) && first.sh_addr)
+		fd = unplace_sections(fd);
+	if (fd < 0)
+		return fail(error, fd, "%s: %s", image->path, strerror(-fd));
+	errno = 0;
+	image->dwfl = dwfl_begin(&image->callbacks);
+	image->module = image->dwfl ?
+				dwfl_report_elf(image->dwfl, "", image->path, fd, LOAD_BASE, true) :
+				NULL;
+	no_memory = errno == ENOMEM;
+	if (image->module) {
+		image->lent_file = lend(fd);
+		return dwfl_report_end(image->dwfl, NULL, NULL);
+	}
+	close(fd);
+	return no_memory ? fail(error, -ENOMEM, "%s: out of memory", image->path) :
+			   fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
+}
+
+int image_open_debug_info(struct image *image, struct dws_error *error)
+{
+	Dwarf_Addr bias;
+	Dwarf_CU *unit;
+	void **userdata;
+	int result;
+
+	image->dwfl_folders = folders_for_dwfl(&image->arena, image->debug_path);
+	if (image->arena.failed)
+		return fail(error, -ENOMEM, "%s: out of memory", image->path);
+	image->callbacks = (Dwfl_Callbacks){
+		.find_elf = dwfl_build_id_find_elf,
+		.find_debuginfo = find_debug_file,
+		.section_address = dwfl_offline_section_address,
+		.debuginfo_path = &image->dwfl_folders,
+	};
+	result = report_module(image, error);
+	if (result)
+		return result;
+	dwfl_module_info(image->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
+	*userdata = image;
+	if (image->relocatable)
+		move_fixed_sections(image);
+	if (!inflate_debug_info(image))
+		return fail(error, -ENOMEM, "%s: out of memory", image->path);
+	errno = 0;
+	image->dwarf = dwfl_module_getdwarf(image->module, &bias);
+	if (!image->dwarf && errno == ENOMEM)
+		return fail(error, -ENOMEM, "%s: out of memory", image->path);
+	if (image->refusal.code)
+		return fail(error, image->refusal.code, "%s: %s", image->path,
+			    image->refusal.message);
+	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
+		return explain_absence(image, error);
+	return check_other_parts(image, error);
+}
+
+static bool has_skeletons(Dwarf *dwarf)
+{
+	uint8_t type = 0;
+
+	for (Dwarf_CU *unit = NULL; type != DW_UT_skeleton &&
+				    !dwarf_get_units(dwarf, unit, &unit, NULL, &type, NULL, NULL);)
+		;
+	return type == DW_UT_skeleton;
+}
+
+void image_close_descriptors(struct image *image)
+{
+	Elf *holder = dwarf_getelf(image->dwarf), *elf;
+	bool is_split = has_skeletons(image->dwarf);
+	Dwarf_Addr bias;
+
+	elf_cntl(image->elf, ELF_C_FDREAD);
+	close(image->fd);
+	if (image->dwz_fd >= 0) {
+		elf_cntl(dwarf_getelf(dwarf_getalt(image->dwarf)), ELF_C_FDDONE);
+		close(image->dwz_fd);
+	}
+	image->fd = image->dwz_fd = -1;
+	/* Other threads could not open such a file again, as only libdwfl relocates it. */
+	if (image->relocatable && is_split)
+		return;
+	elf = dwfl_module_getelf(image->module, &bias);
+	lent_take_back(&image->lent_file, elf);
+	if (holder != elf)
+		lent_take_back(&image->lent_debug_file, holder);
+	/* A debug file is watched second, and split units use no dwz file. */
+	if (is_split)
+		image->skeletons = image->files.at[holder != elf && image->files.count > 1];
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Gives libelf the plain contents of compressed debug sections. */
+#include "lib/elf/inflate.h"
+
+#include <libdeflate.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <zstd.h>
+
+#define METHOD_ZSTD 2 /* ELFCOMPRESS_ZSTD, which an older elf.h lacks */
+
+static bool is_unused(const char *name)
+{
+	static const char *const unused[] = { "aranges",  "macro", "macinfo",	   "pubnames",
+					      "pubtypes", "names", "gnu_pubnames", "gnu_pubtypes" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(unused); i++)
+		if (strcmp(name, unused[i]) == 0)
+			return true;
+	return false;
+}
+
+static bool unpack(struct packed_section *section)
+{
+	const uint8_t *packed = section->packed;
+	struct libdeflate_decompressor *inflater;
+	bool whole;
+
+	section->packed = NULL;
+	/* A fault for each small page would cost a third as much as the work itself. */
+	madvise(section->bytes, section->size, MADV_HUGEPAGE);
+	if (section->method == METHOD_ZSTD)
+		return ZSTD_decompress(section->bytes, section->size, packed,
+				       section->packed_size) == section->size;
+	inflater = libdeflate_alloc_decompressor();
+	whole = inflater &&
+		libdeflate_zlib_decompress(inflater, packed, section->packed_size, section->bytes,
+					   section->size, NULL) == LIBDEFLATE_SUCCESS;
+	libdeflate_free_decompressor(inflater);
+	return whole;
+}
+
+/*
+ * Reads the compression header, and sets aside room that costs nothing until it is written. A byte
+ * more ends a last string that is cut short.
+ */
+static bool prepare(struct packed_section *section, Elf *elf, Elf_Scn *scn)
+{
+	size_t skipped = gelf_fsize(elf, ELF_T_CHDR, 1, EV_CURRENT);
+	const Elf_Data *raw = elf_rawdata(scn, NULL);
+	GElf_Chdr header;
+
+	if (!raw || !gelf_getchdr(scn, &header) || header.ch_size > SIZE_MAX / 2 ||
+	    (header.ch_type != ELFCOMPRESS_ZLIB && header.ch_type != METHOD_ZSTD))
+		return false;
+	*section = (struct packed_section){
+		.scn = scn,
+		.packed = (const uint8_t *)raw->d_buf + skipped,
+		.packed_size = raw->d_size - skipped,
+		.size = (size_t)header.ch_size,
+		.method = header.ch_type,
+	};
+	section->bytes = mmap(NULL, section->size + 1, PROT_READ | PROT_WRITE,
+			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return true;
+}
+
+/*
+ * libdw 0.188 takes what elf_getdata() gives, and 0.192 what elf_rawdata() does. Only our private
+ * copy of the headers changes.
+ */
+static void install(const struct packed_section *section, GElf_Shdr *header)
+{
+	Elf_Data *views[] = { elf_getdata(section->scn, NULL), elf_rawdata(section->scn, NULL) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
+		views[i]->d_buf = section->bytes;
+		views[i]->d_size = section->size;
+		views[i]->d_type = ELF_T_BYTE;
+	}
+	header->sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+	gelf_update_shdr(section->scn, header);
+}
+
+bool inflate_sections(packed_vec *sections, Elf *elf)
+{
+	static const char prefix[] = ".debug_";
+	size_t names = 0;
+	GElf_Shdr header;
+
+	elf_getshdrstrndx(elf, &names);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+		struct packed_section section;
+		const char *name;
+
+		if (!gelf_getshdr(scn, &header) || !(header.sh_flags & SHF_COMPRESSED))
+			continue;
+		if (!vec_reserve(sections, sections->count + 1))
+			return false;
+		name = elf_strptr(elf, names, header.sh_name) ?: "";
+		if (strncmp(name, prefix, strlen(prefix)) != 0 || !prepare(&section, elf, scn))
+			continue;
+		if (section.bytes == MAP_FAILED)
+			return false;
+		name += strlen(prefix);
+		section.lines = strcmp(name, "line") == 0;
+		if ((section.lines || is_unused(name) || unpack(&section)) &&
+		    vec_push(sections, section))
+			install(&section, &header);
+		else
+			munmap(section.bytes, section.size + 1);
+	}
+	return true;
+}
+
+void inflate_lines(packed_vec *sections)
+{
+	vec_for_each(section, sections)
+		if (section->lines && section->packed && !unpack(section))
+			/* Back to zeros: part of a damaged table would give wrong lines. */
+			madvise(section->bytes, section->size, MADV_DONTNEED);
+}
+
+void inflate_release(packed_vec *sections)
+{
+	vec_for_each(section, sections)
+		munmap(section->bytes, section->size + 1);
+	vec_free(sections);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * Decompresses debug sections before libdw sees them. libdw would use zlib, which is less than half
+ * as fast as libdeflate, and would not spare the sections that nobody reads.
+ */
+#ifndef LIB_ELF_INFLATE_H
+#define LIB_ELF_INFLATE_H
+
+#include <gelf.h>
+
+#include "util/vec.h"
+
+struct packed_section {
+	Elf_Scn *scn;
+	const uint8_t *packed; /* NULL once it has been inflated */
+	size_t packed_size;
+	uint8_t *bytes;
+	size_t size;
+	uint32_t method;
+	bool lines;
+};
+
+typedef VEC(struct packed_section) packed_vec;
+
+/*
+ * A section that is damaged stays as it is, for libdw to judge. False when memory runs out.
+ * The line tables read as zeros until inflate_lines(), and sections that we never read always do.
+ */
+must_check bool inflate_sections(packed_vec *sections, Elf *elf);
+void inflate_lines(packed_vec *sections);
+/* After libdw is done with them. */
+void inflate_release(packed_vec *sections);
+
+#endif

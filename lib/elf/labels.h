@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the symbols without a size name. Such a label is a routine in assembly, or a mere marker. */
+#ifndef LIB_ELF_LABELS_H
+#define LIB_ELF_LABELS_H
+
+#include "lib/elf/image.h"
+
+/* The file that has the code. */
+struct labelled_file {
+	Elf *elf;
+	bool relocatable;
+	const struct arch_code *code; /* NULL if it cannot be decoded */
+	const section_vec *sections;  /* by address */
+};
+
+/*
+ * Adds to @labels, in address order, each label among @symbols that names code, with the size of
+ * that code. False when memory runs out.
+ */
+must_check bool labels_find(const struct labelled_file *file, const symbol_vec *symbols,
+			    symbol_vec *labels);
+
+#endif

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* An ELF file's symbols in address order. libdwfl's own look-up scans the whole table. */
+#ifndef LIB_ELF_SYMBOLS_H
+#define LIB_ELF_SYMBOLS_H
+
+#include <elfutils/libdwfl.h>
+
+#include "util/arena.h"
+#include "util/vec.h"
+
+struct symbol {
+	uint64_t address, size;
+	const char *name;
+	uint32_t rank; /* of the names for one address, the highest is shown */
+	uint8_t mode;  /* of a function: the mode bits that its address had */
+	bool function;
+	bool external;
+	bool imported;
+};
+
+typedef VEC(struct symbol) symbol_vec;
+
+/*
+ * Both sort by address, then rank, and are false when memory runs out. Names lose their version,
+ * and live as long as the module and @arena. With @placed an address is the one that libdwfl
+ * chose, and otherwise the file's own.
+ */
+must_check bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits,
+			     struct arena *arena, symbol_vec *symbols, symbol_vec *tls_symbols);
+/* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
+uint64_t module_symbol(Dwfl_Module *module, const char *name);
+/* Only those among the code, placed. */
+must_check bool symbols_read_code(Dwfl_Module *module, uint32_t mode_bits, struct arena *arena,
+				  symbol_vec *symbols);
+/* Adds the same from the .symtab of @elf, whose addresses are @bias too low. */
+must_check bool symbols_add_code(Elf *elf, uint64_t bias, uint32_t mode_bits, struct arena *arena,
+				 symbol_vec *symbols);
+
+/* Whether linkers or their scripts give this name to the start or the end of a section. */
+bool is_boundary_name(const char *name);
+/* Whether the file gives it no size. */
+bool symbol_is_label(const struct symbol *symbol);
+/* False for data, and for a symbol that marks such a boundary. */
+bool symbol_may_name_code(const struct symbol *symbol);
+
+/* The best symbol that starts at or last before @address, whatever its size; or NULL. */
+const struct symbol *symbol_before(const symbol_vec *symbols, uint64_t address);
+/* The symbol whose extent holds @address, or NULL. */
+const struct symbol *symbol_at(const symbol_vec *symbols, uint64_t address);
+/* The same, where more labels lie inside that symbol than symbol_at() looks past. */
+const struct symbol *symbol_around_labels(const symbol_vec *symbols, uint64_t address);
+const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
+
+enum name_detail {
+	WITH_PARAMETERS = 1, /* of C++ */
+	WITH_HASH = 2,	     /* of Rust */
+};
+
+/* *@plain is a new string, or NULL if @name is not mangled. False when memory runs out. */
+must_check bool demangle_with(const char *name, unsigned int details, char **plain);
+
+/* Without details, as perf shows names. */
+must_check static inline bool demangle(const char *name, char **plain)
+{
+	return demangle_with(name, 0, plain);
+}
+
+/* @name itself, or its demangled form in @arena. NULL when memory runs out. */
+const char *readable_name(struct arena *arena, const char *name);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * The limit on what a file may decompress to. elfutils has none, so ask first: libelf inflates even
+ * the sections' names when it is asked for one.
+ */
+#ifndef LIB_FILES_EXPANSION_H
+#define LIB_FILES_EXPANSION_H
+
+#include <dwarfscope/error.h>
+#include <gelf.h>
+#include <stdbool.h>
+
+#define INFLATES_TOO_FAR "would decompress to over 256 MiB plus 64 times its size"
+
+/* Whether the compressed sections hold far more than the file's size can explain. */
+bool inflates_too_far(Elf *elf);
+/*
+ * That does not look into .gnu_debugdata, which is @section here. This gives a descriptor of the
+ * file in it, or fails with the errors of unpack_stream().
+ */
+int open_mini_debug_info(Elf *elf, Elf_Scn *section);
+
+/*
+ * A descriptor of the ELF file at @path or, if that is compressed as a whole, of a plain copy in
+ * memory. Fails with the errors of open_regular_file(), -ENOEXEC, -EFBIG or -ENOMEM.
+ */
+int open_unpacked(const char *path, struct dws_error *error);
+/* The same for @fd, which is of the file at @path, and which it takes over. */
+int unpack_opened(int fd, const char *path, struct dws_error *error);
+bool starts_like_elf(int fd);
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* The effect of calls, tail calls and returns on the state. */
+#include "lib/infer/calls.h"
+
+#include "lib/infer/frame.h"
+#include "lib/infer/rules/go.h"
+
+static void pass_arguments(struct analysis *an, const struct callee *callee, int64_t stack_shift)
+{
+	const struct value *sp = &an->cells[an->regs.sp];
+
+	for (unsigned int i = 0; i < callee->argument_count; i++) {
+		const struct argument *argument = &callee->arguments[i];
+		struct value *holder = NULL;
+
+		if (argument->cell != CELL_NONE)
+			holder = &an->cells[argument->cell];
+		else if (value_is_exact(sp, VALUE_FRAME))
+			holder = slot_at(an, sp->offset + stack_shift + argument->stack_offset,
+					 false);
+		if (holder)
+			learn_declared(an, holder, argument->type, SOURCE_ARGUMENT);
+	}
+}
+
+static const struct callee *indirect_callee(struct analysis *an, const struct value *target,
+					    const struct callee *otherwise)
+{
+	const struct step *step = current_step(an);
+
+	if (target->kind == VALUE_POINTER && target->type->kind == TYPE_FUNCTION)
+		return callee_of_type(an, target->type);
+	if (value_is_exact(target, VALUE_ADDRESS))
+		return callee_of_call(an, image_code_address(an->image, (uint64_t)target->offset),
+				      step->pc + step->length);
+	return otherwise;
+}
+
+static const struct callee *actual_callee(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+
+	if (step->callee->kind == CALLEE_RETPOLINE)
+		an->jump_target = read_cell(an, step->callee->cell);
+	else if (step->target_cell == CELL_NONE || step->callee->result)
+		return step->callee;
+	return indirect_callee(an, &an->jump_target, step->callee);
+}
+
+static struct value tls_argument(const struct analysis *an)
+{
+	const struct arch_code *code = an->image->arch->code;
+	struct value argument = read_cell(an, an->regs.cell_of[code->tls_argument]);
+
+	if (!code->tls_got_base)
+		return argument;
+	return value_add(an->image, read_cell(an, an->regs.cell_of[code->tls_got_base]), argument);
+}
+
+/*
+ * The argument points to two words of the GOT: the module, and an offset in its block. The GOT that
+ * we make up for a relocatable file has just the second, and starts with a 0 for the block itself.
+ */
+static struct value tls_address(const struct analysis *an)
+{
+	const struct image *image = an->image;
+	struct value argument = tls_argument(an);
+	uint64_t at = image_address(image, (uint64_t)argument.offset +
+						   (image->relocatable ? 0 : word_size(an)));
+	const struct linked_word *word = image_word_at(image, at);
+	uint64_t offset;
+
+	if (!value_is_exact(&argument, VALUE_ADDRESS) ||
+	    !image_read(image, at, word_size(an), &offset))
+		return value_unknown(REASON_CALL_RESULT);
+	if (image->relocatable)
+		return value_at(VALUE_THREAD, (int64_t)offset);
+	offset = word ? word->value : offset + image->arch->code->dtv_bias;
+	return value_at(image->arch->code->tls_got_base ? VALUE_NUMBER : VALUE_THREAD,
+			image->tls_start + (int64_t)offset);
+}
+
+static struct value result_of(const struct analysis *an, const struct callee *callee)
+{
+	if (callee->kind == CALLEE_TLS_RESOLVER)
+		return tls_address(an);
+	if (!callee->result || callee->result->kind == TYPE_VOID ||
+	    type_is_aggregate(callee->result))
+		return value_unknown(REASON_CALL_RESULT);
+	return value_of_type(callee->result, SOURCE_RESULT);
+}
+
+/*
+ * A compiler that knows which registers a callee leaves alone keeps values in them across the
+ * call. It reads no other caller-saved register afterwards, so keeping them all does no harm.
+ * That is so only within a unit: another may have less debug info, where every function looks void.
+ */
+static uint64_t clobbered_by(const struct analysis *an, const struct callee *callee)
+{
+	const struct dws_type *result = callee->result;
+	uint8_t frame_pointer = an->regs.frame_pointer;
+
+	if (!an->language->c_registers && read_cell(an, frame_pointer).kind == VALUE_FRAME)
+		return an->regs.caller_saved & ~BIT_ULL(frame_pointer);
+	if (callee->kind != CALLEE_COMPILED || callee->unit != an->routine.die.unit ||
+	    !an->language->c_results || type_is_aggregate(result) || result->size > word_size(an))
+		return an->regs.caller_saved;
+	return result->kind == TYPE_VOID ? 0 : BIT_ULL(an->regs.results[0]);
+}
+
+static uint64_t set_result(struct analysis *an, uint8_t cell, struct value value)
+{
+	value.origin = step_origin(an->step, CLOBBER_TAG(cell));
+	an->cells[cell] = value;
+	return BIT_ULL(cell);
+}
+
+void frame_from_cfi(struct analysis *an, uint64_t pc)
+{
+	unsigned int reg;
+	int64_t offset;
+
+	if (debug_cfa(an->debug, pc, &reg, &offset) && reg < REG_LIMIT &&
+	    an->regs.cell_of[reg] < an->regs.count)
+		an->cells[an->regs.cell_of[reg]] = value_at(VALUE_FRAME, -offset);
+}
+
+/* A callee that returns a struct may pop the hidden pointer, and a stdcall one its arguments. */
+static void restore_stack_pointer(struct analysis *an, const struct callee *callee)
+{
+	const struct step *step = current_step(an);
+	struct value *sp = &an->cells[an->regs.sp];
+
+	if (callee->result && type_is_aggregate(callee->result) && !an->image->kernel)
+		*sp = value_plus(an->image, *sp, word_size(an));
+	frame_from_cfi(an, step->pc + step->length);
+}
+
+uint64_t run_call(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+	const struct callee *callee = actual_callee(an);
+	uint8_t result_cell = an->regs.results[0];
+	struct value result;
+	uint64_t clobbered;
+
+	if (callee->kind == CALLEE_POPPING_TRACER)
+		an->cells[an->regs.sp] =
+			value_plus(an->image, an->cells[an->regs.sp], word_size(an));
+	if (callee->kind == CALLEE_TRACER || callee->kind == CALLEE_POPPING_TRACER)
+		return 0;
+	if (callee->kind == CALLEE_THREAD_POINTER)
+		return set_result(an, result_cell, special_base(an, BASE_THREAD));
+	if (callee->kind == CALLEE_WRITE_BARRIER) {
+		forget_escaped_slots(an);
+		return set_result(an, callee->cell, value_unknown(REASON_CALL_RESULT));
+	}
+	if (callee->kind == CALLEE_PC_THUNK)
+		return set_result(
+			an, callee->cell,
+			value_constant(an->image, (int64_t)(step->pc + step->length), true));
+	if (step->target_cell != CELL_NONE && an->jump_target.kind == VALUE_RESOLVER)
+		return set_result(an, result_cell, value_at(VALUE_NUMBER, an->jump_target.offset));
+	pass_arguments(an, callee, an->regs.cfa_bias);
+	result = result_of(an, callee);
+	clobbered = clobbered_by(an, callee);
+	for (uint64_t left = clobbered; left; left &= left - 1) {
+		uint8_t cell = (uint8_t)__builtin_ctzll(left);
+
+		set_result(an, cell,
+			   cell == result_cell ? result : value_unknown(REASON_CALL_RESULT));
+	}
+	forget_escaped_slots(an);
+	if (an->language->go)
+		go_forget_results(an);
+	if (an->image->arch->code->callee_may_pop)
+		restore_stack_pointer(an, callee);
+	else if (step->written >> an->regs.sp & 1) /* a routine that makes its caller's frame */
+		frame_from_cfi(an, step->pc + step->length);
+	return clobbered;
+}
+
+void run_exit(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+
+	if (step->flow == FLOW_JUMP && step->callee)
+		pass_arguments(an, actual_callee(an), an->regs.entry_cfa_offset);
+	if (step->flow == FLOW_RETURN && an->self && !an->self->cloned)
+		learn_declared(an, &an->cells[an->regs.results[0]], an->self->result,
+			       SOURCE_RETURN);
+}
+
+/* Rust returns a pair of scalars in registers, and has no fixed place for a pointer on the stack.
+ */
+static bool returns_as_c(const struct analysis *an, const struct dws_type *result)
+{
+	return an->language->c_results || (an->language->large_results && an->regs.argument_count &&
+					   result->size > 2 * sizeof(uint64_t));
+}
+
+static void learn_result_pointer(struct analysis *an)
+{
+	const struct dws_type *result = an->self && !an->self->cloned ? an->self->result : NULL;
+	reg_t reg = an->image->arch->code->result_pointer;
+	struct value *holder;
+
+	if (!result || !type_is_aggregate(result) || !returns_as_c(an, result) ||
+	    (an->image->kernel && !an->image->arch->code->by_reference))
+		return;
+	if (!an->regs.argument_count)
+		holder = slot_at(an, 0, true);
+	else if ((result->size > largest_result(an) && !may_return_in_floats(an, result)) ||
+		 an->image->arch->code->by_reference)
+		holder =
+			&an->cells[reg == REG_NONE ? an->regs.arguments[0] : an->regs.cell_of[reg]];
+	else
+		return;
+	if (holder)
+		learn(an, holder, (struct view){ .type = result }, SOURCE_RETURN);
+}
+
+void learn_parameters(struct analysis *an)
+{
+	learn_result_pointer(an);
+	for (unsigned int i = 0; an->self && i < an->self->argument_count; i++) {
+		const struct argument *argument = &an->self->arguments[i];
+		struct value *holder = argument->cell == CELL_NONE ?
+					       slot_at(an, argument->stack_offset, true) :
+					       &an->cells[argument->cell];
+
+		if (holder)
+			learn_declared(an, holder, argument->type, SOURCE_VARIABLE);
+	}
+}

@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Turns the locations of pointer variables into facts on blocks, and applies them. */
+#include "lib/infer/frame.h"
+
+/* The pointer that a register holds if a piece of @type is in it. */
+static const struct dws_type *piece_type(const struct analysis *an, const struct dws_type *type,
+					 const struct place *place)
+{
+	struct probe probe = { .size = word_size(an), .reg_class = CLASS_INTEGER };
+	struct fits fits;
+
+	if (!type_is_aggregate(type) && type->kind != TYPE_ARRAY)
+		return place->piece_offset ? NULL : type;
+	if ((place->piece_size ?: type->size) != probe.size)
+		return NULL;
+	fits_clear(&fits);
+	layout_fit((struct view){ type, view_offset(place->piece_offset), 0 }, false, &probe,
+		   &fits);
+	return fits.count == 1 && fits.at->quality == FIT_EXACT ? fits.at->leaf : NULL;
+}
+
+bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view)
+{
+	const struct dws_type *type = an->locals.variables.at[binding->variable].type;
+	const struct place *place = &binding->place;
+	/* clang writes a negative addend as an unsigned number of the target's width. */
+	int64_t added = sign_extend((uint64_t)(is_stored(place) ? place->addend : place->offset),
+				    word_size(an) * 8);
+
+	*view = view_moved((struct view){ .type = type }, (int64_t)-(uint64_t)added, 0);
+	if (place->kind == PLACE_INDIRECT)
+		return !place->piece_size;
+	type = piece_type(an, type, place);
+	if (!type || type->kind != TYPE_POINTER)
+		return false;
+	view->type = type_target(type);
+	return true;
+}
+
+/* An aggregate, or any parameter of Fortran's, that is passed or returned by reference. */
+static bool is_referenced(const struct analysis *an, const struct binding *binding,
+			  struct fact *fact)
+{
+	const struct variable *variable = &an->locals.variables.at[binding->variable];
+	const struct place *place = &binding->place;
+
+	fact->view = (struct view){ .type = variable->type };
+	return place->kind == PLACE_MEMORY && !place->piece_size && !place->offset &&
+	       (type_is_aggregate(variable->type) ||
+		(variable->parameter && an->language->by_reference)) &&
+	       fact->cell < an->regs.count && fact->cell != an->regs.sp;
+}
+
+/* Whether paths meet at @step, and one of them comes from the instruction before. */
+static bool is_fallen_into(const struct analysis *an, uint32_t step)
+{
+	const struct block *block = &an->blocks.at[an->steps.at[step].block];
+
+	return step && block->first_step == step && block->pred_count > 1 &&
+	       (an->steps.at[step - 1].flow == FLOW_NEXT ||
+		an->steps.at[step - 1].flow == FLOW_CALL ||
+		an->steps.at[step - 1].flow == FLOW_BRANCH);
+}
+
+/*
+ * An empty range is a variable that lives between two instructions, as the parameter of a small
+ * inlined function does. Before a label, it belongs to just one of the paths to it.
+ */
+static void add_facts(struct analysis *an, struct range range, struct fact fact)
+{
+	uint32_t step = step_from(an, range.start);
+
+	if (range.start == range.end && step < an->steps.count &&
+	    an->steps.at[step].pc == range.start && !is_fallen_into(an, step)) {
+		fact.block = an->steps.at[step].block;
+		fact.first_step = fact.end_step = step;
+		push_or_fail(an, &an->unsorted_facts, fact);
+		return;
+	}
+	for (uint32_t end = step_from(an, range.end); step < end; step = fact.end_step) {
+		const struct block *block = &an->blocks.at[an->steps.at[step].block];
+
+		fact.block = an->steps.at[step].block;
+		fact.first_step = step;
+		fact.end_step = min(end, block->first_step + block->step_count);
+		if (!push_or_fail(an, &an->unsorted_facts, fact))
+			return;
+	}
+}
+
+/* Within a block they keep the order of their DIEs, so outer scopes come first. */
+static void sort_by_block(struct analysis *an)
+{
+	uint32_t next = 0;
+
+	an->facts.count = 0;
+	if (!vec_reserve(&an->facts, an->unsorted_facts.count)) {
+		an->arena.failed = true;
+		return;
+	}
+	an->facts.count = an->unsorted_facts.count;
+	vec_for_each(fact, &an->unsorted_facts)
+		an->blocks.at[fact->block].fact_count++;
+	vec_for_each(block, &an->blocks) {
+		block->first_fact = next;
+		next += block->fact_count;
+		block->fact_count = 0;
+	}
+	vec_for_each(fact, &an->unsorted_facts) {
+		struct block *block = &an->blocks.at[fact->block];
+
+		an->facts.at[block->first_fact + block->fact_count++] = *fact;
+		block->fact_starts |= BIT_ULL(fact->first_step - block->first_step);
+		if (fact->end_step > fact->first_step + 1)
+			block->fact_cells |= BIT_ULL(fact->cell);
+	}
+}
+
+/* Loads look at the variables in a slot by themselves. This is for copies that were made before. */
+static void add_slot_fact(struct analysis *an, const struct binding *binding, struct fact fact)
+{
+	uint32_t step = step_at(an, binding->range.start);
+
+	if (step == NO_INDEX || binding->place.offset != (int32_t)binding->place.offset ||
+	    binding->range.start >= binding->range.end)
+		return;
+	fact.block = an->steps.at[step].block;
+	fact.first_step = fact.end_step = step;
+	fact.slot_offset = (int32_t)binding->place.offset;
+	fact.stored = true;
+	push_or_fail(an, &an->unsorted_facts, fact);
+}
+
+static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
+{
+	return an->steps.at[step].written >> cell & 1;
+}
+
+/*
+ * Without location views, gcc gives a variable that never leaves its register that place for all of
+ * its scope. The register has other values first, until the block that sets it has ended.
+ */
+static void add_early_facts(struct analysis *an, struct range *range, struct fact fact)
+{
+	uint32_t step = step_from(an, range->start), end = step_from(an, range->end), set;
+
+	while (step < end && !writes(an, step, fact.cell))
+		step++;
+	for (set = step; step < end && an->steps.at[step].block == an->steps.at[set].block; step++)
+		set = writes(an, step, fact.cell) ? step : set;
+	if (set + 1 >= end)
+		return;
+	fact.early = true;
+	add_facts(an, (struct range){ range->start, an->steps.at[set + 1].pc }, fact);
+	range->start = an->steps.at[set + 1].pc;
+}
+
+static void add_register_facts(struct analysis *an, const struct binding *binding, struct fact fact)
+{
+	struct range range = binding->range;
+
+	if (binding->fixed && !an->locals.variables.at[binding->variable].parameter)
+		add_early_facts(an, &range, fact);
+	add_facts(an, range, fact);
+}
+
+/* Free Pascal gives a variable one register for all of its function, and reuses that register. */
+static bool may_be_reused(const struct analysis *an, const struct binding *binding, uint8_t cell)
+{
+	return !an->language->tracks_registers && binding->fixed && cell < an->regs.count &&
+	       cell != an->regs.sp && (cell != an->regs.frame_pointer || !binding->place.offset) &&
+	       ((an->written | BIT_ULL(an->regs.results[0])) >> cell & 1);
+}
+
+static void place_binding(struct analysis *an, const struct binding *binding)
+{
+	const struct place *place = &binding->place;
+	struct fact fact = { .variable = binding->variable, .cell = cell_of_place(an, place->reg) };
+
+	if (fact.cell == CELL_OTHER || may_be_reused(an, binding, fact.cell))
+		return;
+	if (is_referenced(an, binding, &fact)) {
+		fact.unless_frame = fact.cell == an->regs.frame_pointer;
+		add_facts(an, binding->range, fact);
+	} else if (!view_of_binding(an, binding, &fact.view)) {
+		return;
+	} else if (is_stored(place)) {
+		if (!binding->fixed)
+			add_slot_fact(an, binding, fact);
+	} else if (place->kind == PLACE_SUM) {
+		push_or_fail(an, &an->sums, binding);
+	} else if (fact.cell != CELL_NONE && fact.cell != an->regs.sp) {
+		add_register_facts(an, binding, fact);
+	}
+}
+
+void place_facts(struct analysis *an)
+{
+	an->unsorted_facts.count = an->sums.count = 0;
+	vec_for_each(binding, &an->locals.bindings)
+		place_binding(an, binding);
+	sort_by_block(an);
+}
+
+static struct value *holder_of(struct analysis *an, const struct fact *fact)
+{
+	struct value *base = fact->cell == CELL_NONE ? NULL : &an->cells[fact->cell];
+
+	/* A pointer to a local is often given as an offset from the frame pointer. */
+	if (!fact->stored)
+		return base && (base->kind != VALUE_FRAME ||
+				!(fact->view.offset || fact->unless_frame)) ?
+			       base :
+			       NULL;
+	if (base && !value_is_exact(base, VALUE_FRAME))
+		return NULL;
+	return slot_at(an, (base ? base->offset : 0) + fact->slot_offset, false);
+}
+
+static bool is_untyped_pointer(const struct value *value)
+{
+	return value->kind == VALUE_UNKNOWN ?
+		       value->reason == REASON_VOID_POINTER :
+		       value->kind == VALUE_POINTER && type_is_raw(value->type);
+}
+
+void apply_facts(struct analysis *an, uint64_t written)
+{
+	const struct block *block = &an->blocks.at[an->block];
+
+	if (!(block->fact_starts >> (an->step - block->first_step) & 1) &&
+	    !(block->fact_cells & written))
+		return;
+	for (uint32_t i = 0; i < block->fact_count; i++) {
+		const struct fact *fact = &an->facts.at[block->first_fact + i];
+		struct value *holder;
+
+		if (fact->first_step != an->step &&
+		    (an->step < fact->first_step || an->step >= fact->end_step ||
+		     !(written >> fact->cell & 1)))
+			continue;
+		holder = holder_of(an, fact);
+		if (holder && (!fact->early || is_untyped_pointer(holder)))
+			learn(an, holder, fact->view, SOURCE_VARIABLE);
+	}
+}
+
+void learn_sum(struct analysis *an, const struct sum *sum, struct value *address)
+{
+	uint64_t pc = current_step(an)->pc;
+
+	for (size_t i = 0; i < an->sums.count; i++) {
+		const struct binding *binding = an->sums.at[i];
+		uint8_t one = cell_of_place(an, binding->place.reg);
+		uint8_t other = cell_of_place(an, binding->place.index);
+		struct view view;
+
+		if (pc >= binding->range.start && pc < binding->range.end &&
+		    ((one == sum->base && other == sum->index) ||
+		     (one == sum->index && other == sum->base)) &&
+		    view_of_binding(an, binding, &view))
+			value_learn(address, view_moved(view, sum->disp, 0), SOURCE_VARIABLE,
+				    &an->arena);
+	}
+}
+
+const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
+				const struct fact *last, struct view *view)
+{
+	const struct block *block = &an->blocks.at[an->block];
+	uint32_t i = last ? (uint32_t)(last - an->facts.at) + 1 : block->first_fact;
+
+	for (; value->origin && i < block->first_fact + block->fact_count; i++) {
+		const struct fact *fact = &an->facts.at[i];
+
+		if (an->step < fact->first_step || an->step > fact->end_step || fact->stored ||
+		    (an->step == fact->end_step && fact->first_step != fact->end_step) ||
+		    an->cells[fact->cell].origin != value->origin)
+			continue;
+		*view = view_moved(fact->view, (int64_t)value->delta - an->cells[fact->cell].delta,
+				   0);
+		return fact;
+	}
+	return NULL;
+}
+
+const char *variable_holding(const struct analysis *an, const struct value *value)
+{
+	struct view view;
+
+	for (const struct fact *fact = NULL; (fact = next_fact_on(an, value, fact, &view));)
+		if (view.type == value->type || view.type == value->cast.type)
+			return variable_name(&an->locals.variables.at[fact->variable]);
+	return NULL;
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The stack frame: its variables, the slots that the state follows, and saved registers. */
+#ifndef LIB_INFER_FRAME_H
+#define LIB_INFER_FRAME_H
+
+#include "lib/infer/analysis.h"
+
+#define MAX_OCCUPANTS 4
+
+/* SP after it has been aligned is an unknown distance from the CFA, so it gets a place far away. */
+#define REALIGNED_FRAME (-(INT64_C(1) << 30))
+
+/* A variable that holds a byte of the frame. */
+struct occupant {
+	struct variable *variable;
+	int64_t address; /* of its first byte, from the CFA */
+	struct frame_range extent;
+};
+
+/* CELL_NONE for the CFA. */
+static inline uint8_t cell_of_place(const struct analysis *an, uint16_t reg)
+{
+	if (reg == PLACE_CFA)
+		return CELL_NONE;
+	return reg < REG_LIMIT ? an->regs.cell_of[reg] : CELL_OTHER;
+}
+
+static inline bool is_stored(const struct place *place)
+{
+	return place->kind == PLACE_MEMORY || place->kind == PLACE_STORED_VALUE ||
+	       place->kind == PLACE_INDIRECT;
+}
+
+/* stack_variables.c */
+void place_stack_variables(struct analysis *an);
+/* Those at @offset from the CFA at the current step, or just after it if it is a @store. */
+size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
+		    struct occupant occupants[MAX_OCCUPANTS]);
+
+/* Types the word that @op loads from @address by the variables that are said to be there. */
+void learn_located(struct analysis *an, const struct op *op, const struct value *address,
+		   struct value *loaded);
+
+/* slots.c: the cell of the word at @offset. NULL if there is none and @create fails or is not set.
+ */
+struct value *slot_at(struct analysis *an, int64_t offset, bool create);
+void forget_slots(struct analysis *an, int64_t offset, uint64_t size);
+void forget_escaped_slots(struct analysis *an);
+/* @value goes where we may lose track of it: if it points into the frame, others may write there. */
+void note_escape(struct analysis *an, const struct value *value);
+/* Whether @op at @offset saves or restores a register for the caller. */
+bool is_register_save(struct analysis *an, const struct op *op, int64_t offset);
+/* Whether a slot is only ever stored to, as an outgoing argument is. */
+bool is_write_only(const struct analysis *an, int64_t offset);
+
+#endif

@@ -1,0 +1,435 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* What a load gives, and what a store changes and shows. */
+#include <string.h>
+
+#include "lib/infer/frame.h"
+#include "lib/answer/resolve.h"
+#include "lib/infer/rules/virtual.h"
+
+/* A larger struct is not searched for the bounds of an array. */
+#define MAX_BOUNDS_MEMBERS 4
+
+struct access {
+	const struct op *op;
+	uint32_t origin; /* of the value that it loads */
+	struct value address;
+	struct resolution resolution;
+	bool resolved;
+};
+
+/* gcc says of a variable that it is still in the register that addresses such a descriptor. */
+static bool is_tls_descriptor(const struct image *image, const struct value *address)
+{
+	const struct linked_word *word =
+		value_is_exact(address, VALUE_ADDRESS) ?
+			image_word_at(image, image_address(image, (uint64_t)address->offset)) :
+			NULL;
+
+	return word && word->kind == DYNAMIC_TLS_DESCRIPTOR;
+}
+
+static struct value address_of(struct analysis *an, const struct op *op)
+{
+	struct value address = value_settle(evaluate_sum(an, &op->sum));
+
+	if (op->sum.scale == 1 && op->sum.index != CELL_NONE && !op->sum.index_bits)
+		learn_sum(an, &op->sum, &address);
+	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
+		address = value_constant(an->image, address.offset, false);
+	if (address.cast.type && is_tls_descriptor(an->image, &address))
+		address.cast = (struct view){ 0 };
+	return address;
+}
+
+static bool try_cast(struct analysis *an, struct access *access, const struct probe *probe,
+		     struct view cast)
+{
+	struct value *base = &an->cells[access->op->sum.base];
+	struct view old = base->cast;
+	struct value address;
+
+	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type)
+		return false;
+	base->cast = cast;
+	address = address_of(an, access->op);
+	base->cast = old;
+	resolve(an, &address, probe, access->op->kind == OP_STORE, &access->resolution);
+	if (access->resolution.fits.count)
+		access->address = address;
+	return access->resolution.fits.count;
+}
+
+/* A value remembers one cast. If that does not fit, another variable or a certain use may. */
+static void try_other_casts(struct analysis *an, struct access *access, const struct probe *probe)
+{
+	const struct value *base = &an->cells[access->op->sum.base];
+	struct view view;
+
+	for (const struct fact *fact = NULL; (fact = next_fact_on(an, base, fact, &view));)
+		if (try_cast(an, access, probe, view))
+			return;
+	if (base->origin)
+		try_cast(an, access, probe,
+			 view_moved(certain_use(an, base->origin), base->delta, 0));
+}
+
+static const struct resolution *resolution_of(struct analysis *an, struct access *access)
+{
+	const struct op *op = access->op;
+	struct probe probe;
+
+	if (access->resolved)
+		return &access->resolution;
+	probe = probe_for(an, op, &access->address);
+	access->resolved = true;
+	resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
+	if (!access->resolution.fits.count && op->sum.base < an->regs.count &&
+	    an->cells[op->sum.base].kind == VALUE_POINTER)
+		try_other_casts(an, access, &probe);
+	return &access->resolution;
+}
+
+/* The type of the one whole scalar that the access touches, or NULL. */
+static const struct dws_type *declared_type(struct analysis *an, struct access *access)
+{
+	const struct fits *fits = &resolution_of(an, access)->fits;
+
+	return fits->count == 1 && fits->at->quality >= FIT_SIZE ? fits->at->leaf : NULL;
+}
+
+static struct value linked_value(const struct image *image, const struct linked_word *word)
+{
+	switch (word->kind) {
+	case DYNAMIC_RELATIVE:
+	case DYNAMIC_SYMBOL:
+		return value_constant(image, (int64_t)word->value, true);
+	case DYNAMIC_TLS_FROM_TP:
+		return value_at(VALUE_NUMBER, image->tls_start + (int64_t)word->value);
+	case DYNAMIC_TLS_DESCRIPTOR:
+		return value_at(VALUE_RESOLVER, image->tls_start + (int64_t)word->value);
+	default:
+		return value_unknown(REASON_NO_VARIABLE);
+	}
+}
+
+/* A word of the GOT or a literal pool. */
+static struct value read_constant(const struct analysis *an, const struct value *address)
+{
+	uint64_t at = image_address(an->image, (uint64_t)address->offset), number;
+	const struct linked_word *word = image_word_at(an->image, at);
+
+	if (word)
+		return linked_value(an->image, word);
+	if (!image_read(an->image, at, word_size(an), &number))
+		return value_unknown(REASON_NO_VARIABLE);
+	return value_constant(an->image, (int64_t)number, false);
+}
+
+/* The table's own address, without what the dataflow knows of the index on this path. */
+static bool find_table(struct analysis *an, const struct access *access, uint64_t *table)
+{
+	const struct op *op = access->op;
+	struct value start = access->address;
+	struct sum base = op->sum;
+
+	if (base.index != REG_NONE && base.scale == op->size) {
+		base.index = REG_NONE;
+		base.scale = 0;
+		if (op->size > 1 || base.pc_relative ||
+		    read_cell(an, base.base).kind == VALUE_ADDRESS)
+			start = evaluate_sum(an, &base);
+	} else if ((base.index == REG_NONE || base.scale == 1) && start.start && op->size &&
+		   (start.stride ? start.stride % op->size == 0 : op->size < word_size(an))) {
+		start.offset = (int64_t)((uint64_t)start.start + (uint64_t)base.disp);
+	} else if (start.stride != op->size) {
+		return false;
+	}
+	*table = image_address(an->image, (uint64_t)start.offset);
+	return start.kind == VALUE_ADDRESS;
+}
+
+/* A switch's table is no variable. That of a computed goto is an array of void pointers. */
+static bool load_table_entry(struct analysis *an, struct access *access, struct value *entry)
+{
+	const struct dws_type *type;
+	struct table_load *load;
+	uint64_t table, key;
+
+	if (access->address.kind != VALUE_ADDRESS || !find_table(an, access, &table))
+		return false;
+	type = declared_type(an, access);
+	if (access->resolution.status != DWS_STATUS_CONSTANT &&
+	    (!type || type->kind != TYPE_POINTER || type_target(type)->kind != TYPE_VOID))
+		return false;
+	key = hash_number(access->op->size, table);
+	load = table_find(&an->table_loads, key);
+	if (!load) {
+		load = arena_copy(&an->arena, &(struct table_load){ key, table, access->op->size },
+				  sizeof(*load));
+		an->arena.failed |= load && !table_add(&an->table_loads, &load->key);
+		if (!load)
+			return false;
+	}
+	*entry = (struct value){ .kind = VALUE_ENTRY,
+				 .table = load,
+				 .stride = 1,
+				 .reason = type ? REASON_VOID_POINTER : REASON_NO_VARIABLE,
+				 .flags = access->op->is_signed ? VALUE_SIGNED : 0 };
+	return true;
+}
+
+/* clang describes no variable that is only declared, so a module of its has just the symbol. */
+static bool is_cpu_offset(const struct analysis *an, const struct access *access)
+{
+	const char *name = access->resolution.variable;
+	const struct symbol *symbol;
+
+	if (!an->image->kernel)
+		return false;
+	if (!name && access->address.kind == VALUE_ADDRESS &&
+	    (symbol = image_symbol_at(an->image, (uint64_t)access->address.offset)))
+		name = symbol->name;
+	return name && (strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0);
+}
+
+static bool is_named(const struct member *member, const char *one, const char *other)
+{
+	return member->name && (strstr(member->name, one) || strstr(member->name, other));
+}
+
+static bool are_bounds(const struct member *first, const struct member *second)
+{
+	return is_named(first, "begin", "start") && is_named(second, "end", "finish") &&
+	       second->type->kind == TYPE_POINTER && first->type->kind == TYPE_POINTER &&
+	       type_same(type_target(first->type), type_target(second->type));
+}
+
+/* Whether a pointer member is one of two that bound an array of structs, as in a std::vector. */
+static bool bounds_array(const struct fit *fit)
+{
+	const struct path *path = &fit->path;
+	const struct member *member = path->depth ? path->steps[path->depth - 1] : NULL, *members;
+	size_t count;
+
+	if (!member || !type_is_aggregate(type_target(fit->leaf)))
+		return false;
+	members = type_members(fit_owner(fit), &count);
+	return count <= MAX_BOUNDS_MEMBERS &&
+	       ((member > members && are_bounds(member - 1, member)) ||
+		(member + 1 < members + count && are_bounds(member, member + 1)));
+}
+
+static bool points_at_neighbour(const struct member *member, const struct member *neighbour)
+{
+	return neighbour->type->kind == TYPE_POINTER &&
+	       type_same(type_target(member->type), neighbour->type);
+}
+
+/*
+ * A `T **prev` beside a `T *` is the way back in a list, as in a TAILQ or an hlist. It points at
+ * one link and into no array, so an access beside that link goes through a cast.
+ */
+static bool is_back_link(const struct fit *fit)
+{
+	const struct path *path = &fit->path;
+	const struct member *member = path->depth ? path->steps[path->depth - 1] : NULL, *members;
+	const struct dws_type *link = type_target(fit->leaf);
+	size_t count;
+
+	if (!member || link->kind != TYPE_POINTER || !type_is_aggregate(type_target(link)) ||
+	    (!is_named(member, "prev", "back") && !is_named(member, "last", "tail")))
+		return false;
+	members = type_members(fit_owner(fit), &count);
+	return (member > members && points_at_neighbour(member, member - 1)) ||
+	       (member + 1 < members + count && points_at_neighbour(member, member + 1));
+}
+
+/* Of a union's members, only a pointer is dereferenced, unless the program casts an integer. */
+static struct value load_members(struct analysis *an, const struct fits *fits)
+{
+	struct value value = value_at(VALUE_NONE, 0);
+	unsigned int flags = 0;
+	bool one_place = true;
+
+	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
+		struct value member;
+
+		one_place &= fit->place == fits->at->place;
+		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER) {
+			flags = VALUE_WEAK;
+			continue;
+		}
+		member = value_of_type(fit->leaf, SOURCE_LOAD);
+		if (bounds_array(fit)) {
+			member.stride = (uint32_t)type_complete(member.type)->size;
+			member.flags = VALUE_IN_ARRAY;
+		} else if (is_back_link(fit)) {
+			member.flags = VALUE_ONE_LINK;
+		}
+		value = value_join(an, &value, &member, false);
+	}
+	if (flags && !one_place)
+		return value_unknown(REASON_INTEGER);
+	value.source = one_place ? SOURCE_LOAD : SOURCE_JOIN;
+	value.flags |= flags;
+	return value.kind == VALUE_NONE ? value_unknown(REASON_INTEGER) : value;
+}
+
+static struct value load_word(struct analysis *an, struct access *access)
+{
+	const struct resolution *resolution = resolution_of(an, access);
+	const struct value *address = &access->address;
+	struct value loaded;
+
+	if (is_cpu_offset(an, access))
+		return value_at(VALUE_PERCPU, 0);
+	if (resolution->fits.count == 1 && load_from_cpu_block(an, resolution->fits.at, &loaded))
+		return loaded;
+	if (resolution->fits.count)
+		return load_members(an, &resolution->fits);
+	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
+		return read_constant(an, address);
+	if (value_is_exact(address, VALUE_THREAD) && !address->offset &&
+	    an->image->arch->code->tls_below_tp)
+		return value_at(VALUE_THREAD, 0);
+	return value_unknown(resolution->reason);
+}
+
+/* The slot keeps what it gives, so that all loads of one value share their origin. */
+static struct value load_slot(struct analysis *an, struct access *access)
+{
+	struct value *slot = slot_at(an, access->address.offset, true);
+	const struct dws_type *type;
+
+	if (!slot)
+		return load_word(an, access);
+	an->slots[slot - an->cells].loaded = true;
+	type = slot->kind == VALUE_POINTER && !type_is_raw(slot->type) ? NULL :
+									 declared_type(an, access);
+	if (!slot->origin) {
+		if (slot->kind == VALUE_UNKNOWN)
+			*slot = load_word(an, access);
+		slot->origin = access->origin;
+	}
+	if (type)
+		learn_declared(an, slot, type, SOURCE_VARIABLE);
+	learn_located(an, access->op, &access->address, slot);
+	return *slot;
+}
+
+/* A blind copy carries a pointer too, if it goes through a cell. */
+static bool is_word(const struct analysis *an, const struct op *op)
+{
+	return op->size == word_size(an) &&
+	       (op->reg_class == CLASS_INTEGER ||
+		(op->reg_class == CLASS_VECTOR && min(op->dst, op->src) < CELL_OTHER));
+}
+
+static struct value load(struct analysis *an, struct access *access)
+{
+	const struct value *address = &access->address;
+	const struct op *op = access->op;
+	struct value loaded;
+
+	if (address->kind == VALUE_NONE || value_is_null_like(address))
+		return value_at(VALUE_NONE, 0);
+	if (load_table_entry(an, access, &loaded))
+		return loaded;
+	if (!is_word(an, op) && op->reg_class != CLASS_INTEGER)
+		return value_unknown(REASON_INSTRUCTION);
+	/* Code that keeps an int on the stack is not optimised, and subtracts before it extends. */
+	if (!is_word(an, op))
+		return value_is_exact(address, VALUE_FRAME) ? value_from_zero(1) :
+							      value_any_number(1);
+	if (!value_is_exact(address, VALUE_FRAME)) {
+		loaded = load_word(an, access);
+		note_virtual_load(an, access->origin, address, &access->resolution.fits, &loaded);
+		learn_located(an, op, address, &loaded);
+		return loaded;
+	}
+	if (is_register_save(an, op, address->offset))
+		return value_unknown(REASON_NO_LOCATION);
+	return load_slot(an, access);
+}
+
+static struct value stored_value(const struct analysis *an, const struct op *op)
+{
+	if (op->kind == OP_UPDATE || op->conditional)
+		return value_unknown(REASON_ARITHMETIC);
+	if (op->has_imm)
+		return value_constant(an->image, (int64_t)op->imm, false);
+	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) : read_cell(an, op->src);
+}
+
+static void store_in_frame(struct analysis *an, const struct access *access, struct value value)
+{
+	const struct op *op = access->op;
+	int64_t offset = access->address.offset;
+	struct value *slot;
+
+	if (access->address.stride || !op->size) {
+		note_escape(an, &access->address);
+		forget_escaped_slots(an);
+		return;
+	}
+	/* Code that is not optimised steps a loop's counter in its slot. */
+	slot = op->kind == OP_UPDATE ? slot_at(an, offset, false) : NULL;
+	if (slot && slot->kind == VALUE_NUMBER && !(slot->flags & VALUE_LOOSE))
+		value = value_from_zero(1);
+	forget_slots(an, offset, op->size);
+	if (!is_word(an, op) || is_register_save(an, op, offset))
+		return;
+	slot = slot_at(an, offset, true);
+	if (slot)
+		*slot = value;
+}
+
+/* What a program stores in a typed place has that type. */
+static void store(struct analysis *an, struct access *access)
+{
+	const struct op *op = access->op;
+	struct value value;
+
+	if (op->kind == OP_STORE && op->src < an->regs.count && is_word(an, op) && !op->stack_op) {
+		struct value *holder = &an->cells[op->src];
+		bool spills = holder->kind == VALUE_POINTER && !type_is_raw(holder->type) &&
+			      access->address.kind == VALUE_FRAME;
+		const struct dws_type *type =
+			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
+
+		if (type)
+			learn_declared(an, holder, type, SOURCE_STORE);
+	}
+	value = stored_value(an, op);
+	if (access->address.kind == VALUE_FRAME)
+		store_in_frame(an, access, value);
+	else if (access->address.kind != VALUE_ADDRESS)
+		forget_escaped_slots(an);
+	if (op->src == an->regs.sp)
+		note_escape(an, &value);
+}
+
+struct value run_access(struct analysis *an, const struct op *op, unsigned int nth)
+{
+	struct value loaded = value_unknown(REASON_INSTRUCTION);
+	struct access access;
+
+	recall_use(an, op->sum.base);
+	if (op->sum.scale == 1)
+		recall_use(an, op->sum.index);
+	access.op = op;
+	access.origin = step_origin(an->step, nth);
+	access.address = address_of(an, op);
+	access.resolved = false;
+	resolve_nothing(&access.resolution);
+	if (op->kind != OP_STORE && op->dst != CELL_NONE && op->dst != CELL_OTHER)
+		loaded = load(an, &access);
+	if (an->round == ROUND_ANSWER) {
+		if (!op->stack_op)
+			resolution_of(an, &access);
+		add_row(an, op, &access.address, &access.resolution);
+	}
+	if (op->kind != OP_LOAD)
+		store(an, &access);
+	return loaded;
+}

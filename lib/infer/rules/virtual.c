@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* All tables have one type, so the class is kept by the step that loaded the table's address. */
+#include "lib/infer/rules/virtual.h"
+
+#include "lib/dwarf/import/vtable.h"
+
+struct virtual_load {
+	const struct dws_type *owner;
+	const struct dws_type *base; /* whose distance was loaded; NULL for the table's address */
+	uint32_t origin;
+};
+
+static struct virtual_load *load_of(const struct analysis *an, uint32_t origin)
+{
+	struct virtual_load *load;
+
+	if (!an->virtual_loads || !origin || (origin & ORIGIN_JOIN))
+		return NULL;
+	load = &an->virtual_loads[(origin >> ORIGIN_SHIFT) - 1];
+	return load->origin == origin ? load : NULL;
+}
+
+static void remember(struct analysis *an, struct virtual_load load)
+{
+	if (!an->virtual_loads)
+		an->virtual_loads = arena_new(&an->arena, struct virtual_load, an->steps.count);
+	if (an->virtual_loads)
+		an->virtual_loads[an->step] = load;
+}
+
+void note_virtual_load(struct analysis *an, uint32_t origin, const struct value *address,
+		       const struct fits *fits, struct value *loaded)
+{
+	const struct dws_type *owner = fits->count == 1 ? vtable_owner(fits->at) : NULL, *entry;
+	const struct virtual_load *table = load_of(an, address->origin);
+	struct virtual_load *earlier = load_of(an, origin);
+
+	/* A loop's first round may have known more. */
+	if (earlier)
+		earlier->origin = 0;
+	if (owner)
+		remember(an, (struct virtual_load){ owner, NULL, origin });
+	entry = table && !table->base ? vtable_entry(table->owner, address->delta) : NULL;
+	if (entry && entry->kind == TYPE_FUNCTION)
+		*loaded = value_of_view((struct view){ .type = entry }, SOURCE_LOAD);
+	else if (entry && type_is_aggregate(entry))
+		remember(an, (struct virtual_load){ table->owner, entry, origin });
+}
+
+bool reach_virtual_base(const struct analysis *an, struct value *object,
+			const struct value *distance)
+{
+	const struct virtual_load *load = load_of(an, distance->origin);
+
+	if (!load || !load->base || object->kind != VALUE_POINTER ||
+	    !view_contains(view_of(object), (struct view){ .type = load->owner }))
+		return false;
+	*object = value_of_view((struct view){ load->base, distance->delta, 0 }, SOURCE_LOAD);
+	return true;
+}

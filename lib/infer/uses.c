@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Spreads a fact to every copy of a value, and remembers the uses that could type an earlier
+ * access. Those are collected while the answers are read, and count in a second round.
+ */
+#include "lib/infer/calls.h"
+
+#define MAX_USES 4
+#define MAX_SEARCH 48
+
+/* A value that served as a base while it had no type. */
+struct uses {
+	uint64_t key;
+	struct view view; /* of the value at delta 0; the smallest, if uses differ but agree */
+	uint32_t steps[MAX_USES];
+	uint32_t count;
+	uint32_t first_need;
+	struct view widest; /* the first use that enlarges a known struct */
+	uint32_t widest_step;
+	bool disagree;
+	bool outgrown; /* it had a type, but too small for an access */
+};
+
+static bool leaves_routine(const struct analysis *an, const struct block *block)
+{
+	const struct step *last;
+
+	if (!block->step_count)
+		return false;
+	last = &an->steps.at[block->first_step + block->step_count - 1];
+	if (last->flow == FLOW_BRANCH)
+		return block->succ_count < 2;
+	return !block->succ_count && (last->flow == FLOW_RETURN || last->flow == FLOW_JUMP);
+}
+
+static bool is_used_in(const struct analysis *an, const struct uses *uses, uint32_t block,
+		       uint32_t from)
+{
+	for (uint32_t i = 0; i < uses->count; i++)
+		if (an->steps.at[uses->steps[i]].block == block && uses->steps[i] >= from)
+			return true;
+	return false;
+}
+
+/* Whether every path from @step that returns passes one of the uses. */
+static bool use_must_follow(struct analysis *an, const struct uses *uses, uint32_t step)
+{
+	uint32_t queue[MAX_SEARCH] = { an->steps.at[step].block }, count = 1;
+
+	an->marks++;
+	for (uint32_t i = 0; i < count; i++) {
+		const struct block *block = &an->blocks.at[queue[i]];
+
+		if (is_used_in(an, uses, queue[i], i ? 0 : step))
+			continue;
+		if (leaves_routine(an, block))
+			return false;
+		for (uint32_t n = 0; n < block->succ_count; n++) {
+			uint32_t next = an->succs.at[block->first_succ + n];
+
+			if (an->blocks.at[next].mark == an->marks)
+				continue;
+			if (count == MAX_SEARCH)
+				return false;
+			an->blocks.at[next].mark = an->marks;
+			queue[count++] = next;
+		}
+	}
+	return true;
+}
+
+/* Fresh memory gets one type. Any other value may be cast differently on each path. */
+static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t step)
+{
+	uint32_t origin = (uint32_t)uses->key;
+
+	if (!uses->count || uses->disagree)
+		return false;
+	if (!(origin & ORIGIN_JOIN) && allocates(an, &an->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
+		return true;
+	return use_must_follow(an, uses, step);
+}
+
+static bool step_must_follow(struct analysis *an, uint32_t later, uint32_t step)
+{
+	return use_must_follow(an, &(struct uses){ .steps = { later }, .count = 1 }, step);
+}
+
+static void note_wider_use(struct analysis *an, struct uses *uses, const struct value *holder,
+			   struct view fact)
+{
+	if (uses->widest.type || !type_is_aggregate(fact.type) ||
+	    view_contains(view_of(holder), fact) ||
+	    !step_must_follow(an, an->step, uses->first_need))
+		return;
+	uses->widest = view_moved(fact, -(int64_t)holder->delta, 0);
+	uses->widest_step = an->step;
+}
+
+static void note_use(struct analysis *an, const struct value *holder, struct view fact)
+{
+	struct uses *uses = table_find(&an->uses, holder->origin);
+
+	if (!uses || fact.type->kind == TYPE_VOID)
+		return;
+	if (holder->kind == VALUE_POINTER && uses->outgrown) {
+		note_wider_use(an, uses, holder, fact);
+		return;
+	}
+	/* A pointer to a scalar at some offset may be to one member of anything. */
+	if (holder->delta && !type_is_aggregate(type_element(fact.type)) && !type_is_raw(fact.type))
+		return;
+	fact = view_moved(fact, -(int64_t)holder->delta, 0);
+	if (!uses->count || type_is_raw(uses->view.type)) {
+		uses->view = fact;
+		uses->count = 0;
+	} else if (type_is_raw(fact.type)) {
+		return;
+	} else if (view_contains(fact, uses->view)) {
+		if (step_must_follow(an, an->step, uses->first_need))
+			uses->view = fact;
+	} else if (!view_contains(uses->view, fact)) {
+		uses->disagree = true;
+	}
+	if (uses->count < MAX_USES)
+		uses->steps[uses->count++] = an->step;
+}
+
+static struct uses *need_uses(struct analysis *an, uint32_t origin)
+{
+	struct uses *uses = table_find(&an->uses, origin);
+
+	if (an->recalls || an->round != ROUND_ANSWER)
+		return uses;
+	if (!uses) {
+		uses = arena_copy(&an->arena,
+				  &(struct uses){ .key = origin, .first_need = an->step },
+				  sizeof(*uses));
+		an->arena.failed |= uses && !table_add(&an->uses, &uses->key);
+	}
+	if (uses)
+		push_or_fail(an, &an->needs, (struct need){ uses, an->step });
+	return uses;
+}
+
+bool recall_uses(struct analysis *an)
+{
+	vec_for_each(need, &an->needs) {
+		if (!need->uses->widest.type && !use_counts(an, need->uses, need->step))
+			continue;
+		an->blocks.at[an->steps.at[need->step].block].dirty = true;
+		an->recalls = true;
+	}
+	return an->recalls;
+}
+
+struct view later_use(struct analysis *an, uint32_t origin)
+{
+	const struct uses *uses = need_uses(an, origin);
+
+	return uses && an->recalls && use_counts(an, uses, an->step) ? uses->view :
+								       (struct view){ 0 };
+}
+
+struct view certain_use(struct analysis *an, uint32_t origin)
+{
+	struct uses *uses = need_uses(an, origin);
+
+	if (uses)
+		uses->outgrown = true;
+	return uses && an->recalls && uses->widest.type &&
+			       step_must_follow(an, uses->widest_step, an->step) ?
+		       uses->widest :
+		       (struct view){ 0 };
+}
+
+void recall_use(struct analysis *an, uint8_t cell)
+{
+	struct value *holder = cell < an->regs.count ? &an->cells[cell] : NULL;
+	struct view use;
+
+	if (!holder || !holder->origin || (!an->recalls && an->round != ROUND_ANSWER))
+		return;
+	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type)) {
+		/* If it came out of a union, this shows that the member was a pointer. */
+		if (holder->source == SOURCE_LOAD && !an->recalls)
+			note_use(an, holder, view_of(holder));
+		return;
+	}
+	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
+		return;
+	use = later_use(an, holder->origin);
+	if (use.type)
+		learn(an, holder, view_moved(use, holder->delta, 0), SOURCE_LATER_USE);
+}
+
+static bool knows(const struct value *value, struct view fact)
+{
+	return (value->kind == VALUE_POINTER && value->type == fact.type &&
+		value->offset == fact.offset && !value->stride) ||
+	       (value->cast.type == fact.type && value->cast.offset == fact.offset &&
+		(!value->cast.stride || value->kind != VALUE_POINTER));
+}
+
+void learn(struct analysis *an, struct value *holder, struct view fact, enum source source)
+{
+	struct value before;
+
+	if (an->round == ROUND_ANSWER && !an->recalls && an->uses.count)
+		note_use(an, holder, fact);
+	if (knows(holder, fact) || holder == &an->cells[an->regs.sp])
+		return;
+	before = *holder;
+	value_learn(holder, fact, source, &an->arena);
+	if (!before.origin || value_equal(&before, holder))
+		return;
+	/* A PIC base or a section anchor leads to many objects, and points to none. */
+	for (struct value *copy = an->cells; copy < an->cells + an->cell_count; copy++)
+		if (copy->origin == before.origin && copy != holder &&
+		    copy != &an->cells[an->regs.sp] &&
+		    (before.kind != VALUE_ADDRESS || copy->delta == before.delta))
+			value_learn(copy, view_moved(fact, (int64_t)copy->delta - before.delta, 0),
+				    source, &an->arena);
+}
+
+void learn_declared(struct analysis *an, struct value *holder, const struct dws_type *type,
+		    enum source source)
+{
+	if (type->kind == TYPE_POINTER)
+		learn(an, holder, (struct view){ .type = type_target(type) }, source);
+}

@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The kernel's address space, which all processes share: vmlinux, modules and BPF programs. */
+#ifndef LIB_RECORDING_KERNEL_H
+#define LIB_RECORDING_KERNEL_H
+
+#include <dwarfscope/maps.h>
+#include <dwarfscope/object.h>
+
+#include "lib/elf/symbols.h"
+#include "lib/recording/binaries.h"
+#include "lib/recording/names.h"
+
+#define KERNEL_NAME "[kernel.kallsyms]"
+
+/* A section of a module's code. */
+struct module_section {
+	uint64_t offset, size; /* where the kernel put it, from the module's start */
+	uint64_t placed;       /* where libdwfl did */
+	const char *name;
+	bool adrift; /* @offset is not known */
+};
+
+/* The ELF file of vmlinux or of a module, read when first needed. */
+struct kernel_file {
+	uint64_t key; /* its binary's */
+	struct kernel_file *next;
+	const char *path;
+	const char *debug_path; /* what to open it with: its debug file too, if that was found */
+	Dwfl *dwfl;
+	uint64_t bias; /* of libdwfl's addresses */
+	symbol_vec symbols;
+	VEC(struct module_section) sections;
+	bool object_tried;
+	struct dws_object *object;
+};
+
+struct kernel_part {
+	uint64_t start, end;
+	struct binary *binary;
+	const char *symbol; /* of a BPF program or a trampoline; NULL for a module */
+};
+
+/* By their start. A recorded size may be too large, so a part also ends where the next starts. */
+typedef VEC(struct kernel_part) part_vec;
+
+struct kernel {
+	struct binaries *binaries;
+	const char *folder; /* of the recording, which may hold a copy of kallsyms */
+	part_vec modules;
+	part_vec symbols; /* they come and go, also within the recorded range of a module */
+	struct table files;
+	struct kernel_file *last_file;
+
+	struct binary *core;
+	const char *anchor; /* the symbol whose address was recorded */
+	uint64_t anchor_address;
+	uint64_t core_start;
+	bool hidden; /* kptr_restrict left that address 0 */
+	bool core_read;
+	struct kernel_file *vmlinux;
+	uint64_t slide; /* from vmlinux's addresses to those at run time */
+	bool kallsyms_read;
+	struct names kallsyms;
+	uint64_t kallsyms_slide;
+};
+
+/* All that can fail here fails with -ENOMEM. */
+
+/* kernel_file.c: @file is NULL if libdwfl cannot read it. */
+must_check int kernel_file_of(struct kernel *kernel, const struct binary *binary,
+			      struct kernel_file **file);
+/* The debug path for the file at @path, which may be any that a site names. */
+const char *kernel_debug_path(const struct kernel *kernel, const char *path);
+/* Whether the user's vmlinux, which has these @facts, has symbols, or a debug file with them. */
+bool vmlinux_has_symbols(struct binaries *binaries, const struct elf_facts *facts);
+void kernel_files_free(struct kernel *kernel);
+/* Sets the site's function from an address of libdwfl's. */
+void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uint64_t placed,
+		      struct dws_site *site);
+
+/* kernel.c */
+must_check int kernel_map(struct kernel *kernel, const char *name, struct build_id id,
+			  uint64_t start, uint64_t length, uint64_t offset);
+/* With no @symbol, it removes what starts there. */
+must_check int kernel_set_symbol(struct kernel *kernel, const char *symbol, bool is_bpf,
+				 uint64_t start, uint64_t length);
+void kernel_free(struct kernel *kernel);
+
+/* Fills @site for its address, and gives the binary that it lies in. */
+must_check int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary);
+/* Likewise for data, which has a place only inside vmlinux. */
+must_check int kernel_locate_data(struct kernel *kernel, struct dws_site *site);
+must_check int kernel_inlined(struct kernel *kernel, const struct binary *binary,
+			      const struct dws_site *site, const char *const **list, size_t *count);
+
+#endif

@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What stands behind the public handle of a recording. */
+#ifndef LIB_RECORDING_RECORDING_H
+#define LIB_RECORDING_RECORDING_H
+
+#include <dwarfscope/unwind.h>
+
+#include "lib/perfdata/perfdata.h"
+#include "lib/recording/jit.h"
+#include "lib/recording/kernel.h"
+#include "lib/recording/tasks.h"
+
+struct losses {
+	uint64_t records; /* that did not fit into the kernel's buffer */
+	uint64_t samples; /* that the kernel or the hardware dropped; perf repeats @records here */
+	uint64_t trace_gaps;
+	uint64_t damaged; /* records */
+	struct cost unmapped, guest, cut_stacks, deferred;
+};
+
+/* How a sample's IP stands to the instruction that caused the event. */
+enum ip_meaning {
+	IP_CAUSE,   /* it is that instruction */
+	IP_LATE,    /* it is an instruction that ran after it */
+	IP_FETCHED, /* the event is the fetch of the code there, and no access to data */
+};
+
+/* A PERF_RECORD_MMAP or PERF_RECORD_MMAP2 of a process. */
+struct mmap_event {
+	struct load load;
+	struct origin origin;
+	int32_t pid;
+	bool is_code;
+	bool hugetlb;
+};
+
+struct dws_recording {
+	struct perfdata data;
+	struct dws_recording_facts info;
+	struct binaries binaries;
+	struct tasks tasks;
+	struct kernel kernel;
+	struct jits jits;
+	struct table calls;	  /* skid.c's */
+	struct mmap_event listed; /* moved_text.c's: the latest, if it replaced no other */
+
+	/* The latest sample. */
+	uint64_t samples;
+	struct thread *thread; /* NULL if there is none */
+	struct sample sample;
+	enum ip_meaning meaning;
+	struct dws_memory memory;
+	struct dws_site ip, data_site;
+
+	uint64_t checked; /* when the files were last checked for changes */
+	struct losses losses;
+	struct arena note_arena;
+	VEC(struct dws_note) notes;
+};
+
+/* sideband.c: applies a record that is no sample. Fails with -ENOMEM. */
+must_check int apply_record(struct dws_recording *recording, const struct record *record);
+
+/* moved_text.c. Each fails with -ENOMEM. */
+must_check int map_user_memory(struct dws_recording *recording, struct process *process,
+			       const struct mmap_event *event);
+/* Gives up those of the process's new copies of text that its perf map shows to be a JIT's code. */
+must_check int check_moved_text(struct dws_recording *recording, struct process *process);
+
+/* precision.c. It also sets the sample's exact_ip. @arch is the kernel's, or NULL. */
+enum ip_meaning meaning_of_ip(const struct header *header, const struct arch *arch,
+			      struct sample *sample);
+
+/*
+ * skid.c. The @count innermost @frames, at least one, are of a stack that was taken after the
+ * instruction at @leaf. Sets @skid to how many of them are not its callers. Fails with -ENOMEM.
+ */
+must_check int count_skid_frames(struct dws_recording *recording, const struct dws_site *leaf,
+				 const struct dws_site *frames, size_t count, size_t *skid);
+
+/* locate.c. Each fails with -ENOMEM. */
+/* Fills @site for its address in the latest sample's @mode, and gives its binary or NULL. */
+must_check int locate_code(struct dws_recording *recording, unsigned int mode,
+			   struct dws_site *site, struct binary **binary);
+/* Finishes a user site that has what lib/maps knows, with that name for its object. */
+must_check int finish_user_site(struct dws_recording *recording, struct dws_site *site);
+
+/*
+ * changes.c. Each fails as stamp_check() does if the recording's own files, or binaries that are in
+ * use, have changed. The second is for each record, and mostly does nothing.
+ */
+must_check int check_files(struct dws_recording *recording, struct dws_error *error);
+must_check int check_files_if_due(struct dws_recording *recording, struct dws_error *error);
+/* Whether a process has the file of @source open to write, or has written to it since we opened it.
+ */
+bool is_being_written(const struct dws_recording *recording, const struct source *source);
+
+/* notes.c: what to do about a trace that we do not decode. NULL if memory runs out. */
+const char *trace_advice(struct dws_recording *recording);
+
+#endif

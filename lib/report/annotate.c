@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Lists all accesses of a function, each with its samples. */
+#include <string.h>
+
+#include "lib/api.h"
+#include "lib/object/find.h"
+#include "lib/report/report.h"
+
+#define ACCESS_KEYS \
+	(DWS_KEY_SYMOFF | DWS_KEY_SRCLINE | DWS_KEY_OP | DWS_KEY_TYPEOFF | DWS_KEY_REASON)
+
+static void add_function(struct dws_report *report, function_vec *functions,
+			 const struct named_function *function)
+{
+	vec_for_each(known, functions)
+		if (known->file == function->file && known->range.start == function->range.start)
+			return;
+	report_push(report, functions, *function);
+}
+
+/* A match's key has the number of its file above that of its symbol, or is this. */
+#define ONLY_A_NAME UINT64_MAX
+#define FILE_SHIFT 32
+
+/*
+ * Sampled code counts even where it cannot be annotated: if the user means the C library's read(),
+ * the answer is not some Stream::read().
+ */
+static void offer_all(struct dws_report *report, struct name_search *search)
+{
+	const char *last = NULL;
+	struct name_match match;
+
+	vec_for_each(file, &report->files)
+		if (!(*file)->reason)
+			offer_functions((*file)->object, search,
+					(uint64_t)(file - report->files.at) << FILE_SHIFT);
+	vec_for_each(tally, &report->tallies) {
+		const struct sampled_code *code = (*tally)->code;
+
+		if (!code->symbol || code->symbol == last || (code->file && !code->file->reason))
+			continue;
+		last = code->symbol;
+		if (name_search_symbol(search, code->symbol, &match))
+			name_search_add(search, match, ONLY_A_NAME);
+	}
+}
+
+static struct sampled_file *file_of(const struct dws_report *report, const struct name_match *match)
+{
+	return match->key == ONLY_A_NAME ? NULL : report->files.at[match->key >> FILE_SHIFT];
+}
+
+static const struct symbol *symbol_of(const struct sampled_file *file,
+				      const struct name_match *match)
+{
+	return &file->object->image.symbols.at[match->key & low_bits(FILE_SHIFT)];
+}
+
+/* gcc's clones and cold parts are called NAME.isra.0 and NAME.cold. */
+static bool is_part_of(const char *symbol, const char *name)
+{
+	size_t length = strlen(name);
+
+	return symbol && strncmp(symbol, name, length) == 0 &&
+	       (!symbol[length] || symbol[length] == '.');
+}
+
+static bool is_meant(const struct dws_report *report, const struct name_search *search,
+		     const struct sampled_code *code, const struct symbol *symbol)
+{
+	vec_for_each(match, &search->matches)
+		if (file_of(report, match) == code->file &&
+		    is_part_of(symbol->name, symbol_of(code->file, match)->name))
+			return true;
+	return is_part_of(code->symbol, search->name);
+}
+
+static void find_sampled(struct dws_report *report, const struct name_search *search,
+			 function_vec *functions)
+{
+	vec_for_each(tally, &report->tallies) {
+		const struct sampled_code *code = (*tally)->code;
+		const struct symbol *symbol;
+
+		if (!code->file || code->file->reason || !code->symbol)
+			continue;
+		symbol = image_function_at(&code->file->object->image, code->pc);
+		if (symbol && is_meant(report, search, code, symbol))
+			add_function(report, functions,
+				     &(struct named_function){
+					     code->file,
+					     code->symbol,
+					     { symbol->address, symbol->address + symbol->size } });
+	}
+}
+
+static void find_named(struct dws_report *report, const struct name_search *search,
+		       function_vec *functions)
+{
+	vec_for_each(match, &search->matches) {
+		struct sampled_file *file = file_of(report, match);
+		struct dws_symbol symbol;
+
+		if (!file)
+			continue;
+		report->arena.failed |=
+			!describe_function(file->object, symbol_of(file, match), &symbol);
+		add_function(report, functions,
+			     &(struct named_function){
+				     file,
+				     readable_name(&report->arena, symbol.name),
+				     { symbol.address, symbol.address + symbol.length } });
+	}
+}
+
+static int explain_absence(const struct dws_report *report, const struct name_search *search,
+			   struct dws_error *error)
+{
+	const char *name = search->matches.count ? search->matches.at[0].name : search->name;
+	const char *closest = NULL, *last = NULL;
+
+	vec_for_each(tally, &report->tallies) {
+		const struct sampled_code *code = (*tally)->code;
+
+		if (is_part_of(code->symbol, name))
+			return fail(error, -ENODATA, "cannot annotate %s: %s", name,
+				    code->file && code->file->problem ? code->file->problem :
+									"its code was not found");
+		if (code->symbol && code->symbol != last)
+			keep_closest(name, code->symbol, &closest);
+		last = code->symbol;
+	}
+	if (closest)
+		return fail(error, -ENOENT,
+			    "no function '%s' in the sampled files; did you mean '%s'?", name,
+			    closest);
+	return fail(error, -ENOENT, "no function '%s' in the sampled files", name);
+}
+
+struct listing {
+	const struct named_function *function;
+	struct grouping rows;
+	struct table sampled; /* the instructions that have rows with samples */
+};
+
+/* The second access of a sampled instruction gets a row too, but one that was overruled does not.
+ */
+static int list_access(const struct dws_access *access, void *context)
+{
+	struct listing *listing = context;
+	struct dws_report *report = listing->rows.report;
+	struct sampled_code code = {
+		.file = listing->function->file,
+		.symbol = listing->function->symbol,
+		.symbol_offset = access->pc - listing->function->range.start,
+		.address = access->section ? access->section_offset : access->pc,
+		.pc = access->pc,
+	};
+	struct tally tally = { .code = &code,
+			       .target = target_of_access(report, code.file, access) };
+	struct dws_row row;
+
+	if (!tally.target)
+		return 1;
+	if (!table_find(&listing->sampled, access->pc))
+		grouping_row(&listing->rows,
+			     describe_tally(report, &tally, ACCESS_KEYS, true, &row), &row);
+	return 0;
+}
+
+static void list_samples(struct listing *listing, struct dws_sums *counts,
+			 struct dws_sums *elsewhere)
+{
+	const struct named_function *function = listing->function;
+	struct dws_report *report = listing->rows.report;
+
+	vec_for_each(entry, &report->tallies) {
+		struct tally tally = **entry;
+		struct sampled_code code = *tally.code;
+		struct dws_row row;
+
+		if (code.file != function->file || code.pc < function->range.start ||
+		    code.pc >= function->range.end)
+			continue;
+		counts_add(report, &counts->at[tally.event], &tally);
+		if (tally.target->reason && !tally.target->op) {
+			counts_add(report, &elsewhere->at[tally.event], &tally);
+			continue;
+		}
+		/* One row for an instruction, whichever alias and half of an update was sampled. */
+		code.symbol = function->symbol;
+		tally.code = &code;
+		tally.memory.op = 0;
+		grouping_add(&listing->rows,
+			     describe_tally(report, &tally, ACCESS_KEYS, true, &row), &row, *entry);
+		if (tally.by_address && !table_find(&listing->sampled, code.pc))
+			report_intern(report, &listing->sampled, &code.pc, sizeof(code.pc));
+	}
+}
+
+static int annotate(struct dws_report *report, const struct named_function *function,
+		    const struct dws_annotation **result, struct dws_error *error)
+{
+	struct listing listing = { function, .rows.report = report };
+	struct dws_sums *counts = sums_new(report), *elsewhere = sums_new(report);
+	struct dws_annotation annotation = { function->symbol, function->file->name,
+					     function->range.start, counts,
+					     .elsewhere = elsewhere };
+	int status = 0;
+
+	if (!report->arena.failed) {
+		list_samples(&listing, counts, elsewhere);
+		status = dws_types_range(function->file->object, function->range.start,
+					 function->range.end, NULL, list_access, &listing, error);
+	}
+	annotation.accesses = grouping_finish(&listing.rows, ORDER_PLACE, DWS_ALL_EVENTS);
+	table_free(&listing.sampled);
+	*result = arena_copy(&report->arena, &annotation, sizeof(annotation));
+	return status;
+}
+
+static int find_functions(struct dws_report *report, const char *name, struct dws_error *error)
+{
+	struct name_search search cleanup(name_search_free);
+	int status;
+
+	report->annotated = NULL;
+	report->functions.count = 0;
+	name_search_start(&search, name, SEARCH_FUNCTIONS | SEARCH_PARTS);
+	offer_all(report, &search);
+	status = name_search_finish(&search, error);
+	if (status == -ENOMEM || search.lists_candidates)
+		return status;
+	find_sampled(report, &search, &report->functions);
+	find_named(report, &search, &report->functions);
+	if (!report->functions.count)
+		return explain_absence(report, &search, error);
+	report->annotated = arena_format(&report->arena, "%s", name);
+	return 0;
+}
+
+int dws_report_annotate(struct dws_report *report, const char *name, size_t nth,
+			const struct dws_annotation **annotation, struct dws_error *error)
+{
+	bool known = report->annotated && strcmp(report->annotated, name) == 0;
+	int status = known ? 0 : find_functions(report, name, error);
+
+	if (!status && nth < report->functions.count)
+		status = annotate(report, &report->functions.at[nth], annotation, error);
+	else if (!status)
+		status = fail(error, -ENOENT, "no further function '%s'", name);
+	return report->arena.failed ? fail(error, -ENOMEM, "out of memory") : status;
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Gives out a type's layout, and compares it with a baseline's by the names of the members. */
+#include <errno.h>
+#include <string.h>
+
+#include "lib/report/report.h"
+
+static size_t names_in_common(const struct dws_type *a, const struct dws_type *b)
+{
+	size_t a_count = 0, b_count = 0, common = 0;
+	const struct member *in_a = type_is_aggregate(a) ? type_members(a, &a_count) : NULL;
+	const struct member *in_b = type_is_aggregate(b) ? type_members(b, &b_count) : NULL;
+
+	for (size_t i = 0; i < a_count; i++)
+		for (size_t j = 0; j < b_count; j++)
+			common += in_a[i].name && strcmp(in_a[i].name, in_b[j].name ?: "") == 0;
+	return common;
+}
+
+/* Of namesakes, the one that shares most members. One that shares none is another type. */
+static const struct sampled_type *counterpart(const struct dws_report *baseline,
+					      const struct sampled_type *type)
+{
+	const struct sampled_type *best = table_find(&baseline->type_table, type->key);
+	size_t most = 0;
+
+	if (best)
+		return best;
+	vec_for_each(old, &baseline->types) {
+		size_t common = strcmp((*old)->name, type->name) == 0 ?
+					names_in_common(type->type, (*old)->type) :
+					0;
+
+		if (common > most) {
+			most = common;
+			best = *old;
+		}
+	}
+	return best;
+}
+
+/* A baseline's @counts, which may be NULL, in the order of the report's events. */
+static const struct dws_sums *translate(struct dws_report *report,
+					const struct dws_report *baseline,
+					const struct dws_sums *counts)
+{
+	struct dws_sums *ours = sums_new(report);
+
+	for (size_t i = 0; ours && counts && i < report->events.count; i++) {
+		int old = dws_report_baseline_event(report, i, baseline);
+
+		if (old >= 0)
+			ours->at[i] = counts->at[old];
+	}
+	return ours;
+}
+
+static void add_removed(struct dws_report *report, const struct dws_report *baseline,
+			const struct dws_field *old, struct layout *layout)
+{
+	static const struct dws_rows no_rows;
+	struct dws_field *field = arena_copy(&report->arena, old, sizeof(*old));
+
+	if (!field)
+		return;
+	field->before = translate(report, baseline, old->counts);
+	field->counts = field->spanned = sums_new(report);
+	field->code = &no_rows;
+	field->old_offset = old->offset;
+	field->removed = true;
+	report_push(report, &layout->fields, field);
+}
+
+static void compare_fields(struct dws_report *report, const struct dws_report *baseline,
+			   const struct layout *old, struct layout *layout)
+{
+	layout->whole.before = translate(report, baseline, old->whole.counts);
+	layout->whole.old_size = old->whole.size;
+	vec_for_each(entry, &layout->fields) {
+		struct dws_field *field = *entry, *was = layout_field(old, field->path);
+
+		field->before =
+			field->path ? translate(report, baseline, was ? was->counts : NULL) : NULL;
+		field->old_offset = was ? was->offset : field->offset;
+		field->added = field->path && !was;
+	}
+	vec_for_each(was, &old->fields)
+		if ((*was)->path && !layout_field(layout, (*was)->path))
+			add_removed(report, baseline, *was, layout);
+}
+
+/* Each side must expand what the other does, or those members would look added or removed. */
+static void build_compared(struct dws_report *report, const struct sampled_type *type,
+			   struct dws_report *baseline, const struct sampled_type *old_type,
+			   struct layout *layout)
+{
+	struct layout alone, old;
+
+	layout_build(report, type, NULL, &alone);
+	layout_build(baseline, old_type, &alone, &old);
+	layout_build(report, type, &old, layout);
+	report->arena.failed |= baseline->arena.failed;
+	if (!report->arena.failed)
+		compare_fields(report, baseline, &old, layout);
+	vec_free(&alone.fields);
+	vec_free(&old.fields);
+}
+
+int dws_report_layout(struct dws_report *report, uint64_t type_id, struct dws_report *baseline,
+		      const struct dws_layout **result)
+{
+	const struct sampled_type *type = table_find(&report->type_table, type_id), *old;
+	struct layout layout;
+
+	if (!type)
+		return -ENOENT;
+	old = baseline ? counterpart(baseline, type) : NULL;
+	if (old)
+		build_compared(report, type, baseline, old, &layout);
+	else
+		layout_build(report, type, NULL, &layout);
+	layout.whole.field_count = layout.fields.count;
+	if (layout.fields.count)
+		layout.whole.fields = arena_copy(&report->arena, layout.fields.at,
+						 layout.fields.count * sizeof(*layout.fields.at));
+	vec_free(&layout.fields);
+	*result = arena_copy(&report->arena, &layout.whole, sizeof(layout.whole));
+	return report->arena.failed ? -ENOMEM : 0;
+}

@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * What stands behind a report. Samples are summed into tallies, each for one piece of code and one
+ * target, and every table is a grouping of the tallies. A step that runs out of memory does less
+ * and sets @arena.failed, which the public functions check.
+ */
+#ifndef LIB_REPORT_REPORT_H
+#define LIB_REPORT_REPORT_H
+
+#include <dwarfscope/report.h>
+#include <dwarfscope/types.h>
+
+#include "lib/typedb/layout.h"
+#include "lib/object/object.h"
+#include "lib/walk/points.h"
+
+/* An instruction that waits for its answer. */
+struct unresolved_code {
+	uint64_t function; /* any number that tells it from the file's others */
+	uint64_t function_size;
+	struct sampled_code *code;
+	const char *section; /* that the address is an offset in; or NULL */
+	struct point point;
+};
+
+/* An ELF file that samples or their data lie in. */
+struct sampled_file {
+	uint64_t key;
+	const char *name; /* as recorded */
+	const char *path;
+	struct dws_object *object; /* NULL if it cannot be opened, or until it is needed */
+	const char *reason;	   /* why its code has no types, if it has none */
+	const char *problem;	   /* the same, as a message */
+	uint64_t untyped;	   /* samples that were lost for that reason */
+	VEC(struct unresolved_code) unresolved;
+
+	/* For the thread that opens it */
+	struct dws_object_options options;
+	const struct identity *expected;
+	struct dws_error error;
+	pthread_t opener;
+	bool has_opener; /* that is yet to be joined */
+	bool in_use;	 /* the report may hold types and names of its object */
+};
+
+struct sampled_type {
+	uint64_t key; /* type_id() */
+	const struct dws_type *type;
+	const char *name;
+	const char *object;
+	bool selected; /* by the latest select_types() */
+};
+
+/* A link's index where it is no member's. */
+#define LINK_ELEMENT UINT32_MAX
+#define LINK_END (UINT32_MAX - 1)
+
+/* One of the nested objects that hold an access. */
+struct link {
+	struct sampled_type *type; /* NULL for an array, and for a scalar inside another type */
+	uint64_t offset;	   /* of the access in the object */
+	uint32_t index;		   /* of the member that is the next link */
+	uint32_t path_used;	   /* how much of the target's member leads to the object */
+};
+
+/* What an access touches, or why that is not known. */
+struct target {
+	uint64_t key;
+	const char *reason; /* NULL if it has links */
+	const char *member;
+	const char *op;	    /* NULL if no instruction was decoded */
+	uint32_t size;	    /* bytes */
+	bool stores;	    /* whether or not it also loads */
+	bool contended;	    /* takes part in false sharing */
+	uint32_t depth;	    /* of @links */
+	struct link *links; /* from the outermost type */
+};
+
+enum shift {
+	SHIFT_NONE,
+	SHIFT_WANTED, /* and not yet tried */
+	SHIFT_DONE,
+	SHIFT_IN_DOUBT,
+};
+
+/* An instruction that samples landed on. Once they are shifted, it describes the access instead. */
+struct sampled_code {
+	uint64_t key;
+	struct sampled_file *file; /* NULL if no file was found */
+	const char *object, *symbol;
+	uint64_t symbol_offset;
+	uint64_t address;      /* as the user knows it */
+	uint64_t pc;	       /* as the file's object knows it */
+	struct target *target; /* NULL until it is resolved */
+	struct target *store;  /* of an instruction that copies from @target; or NULL */
+	enum shift shift;
+};
+
+struct tally {
+	uint64_t key;
+	struct sampled_code *code;
+	struct target *target; /* NULL until the end, if the code alone decides it */
+	const char *comm;
+	int32_t pid, tid;
+	uint32_t event; /* while reading, the recording's index; then the report's */
+	struct dws_memory memory;
+	bool by_address;
+	uint64_t samples, period, timed, latency;
+};
+
+/* A sample with a data address, which waits for its code to be resolved. */
+struct addressed_sample {
+	struct tally tally;
+	struct sampled_file *file; /* whose segments hold the data; or NULL */
+	uint64_t elf_address;
+	uint64_t space; /* addresses in one space are the same memory */
+	uint64_t address;
+	uint64_t time;
+	int32_t tid, cpu;
+	enum dws_event_kind kind;
+};
+
+/* False sharing between two targets. */
+struct conflict {
+	uint64_t key;
+	const struct target *written, *other;
+	uint64_t last_writer; /* so that no write counts twice */
+	struct dws_sharing sharing;
+};
+
+/* A function that annotate was asked for. */
+struct named_function {
+	struct sampled_file *file;
+	const char *symbol;
+	struct range range;
+};
+
+typedef VEC(struct named_function) function_vec;
+
+struct dws_sums {
+	size_t count;
+	struct dws_counts at[]; /* by event */
+};
+
+struct dws_report {
+	struct dws_recording *recording;
+	struct dws_report_options options; /* the lists are valid only while reading */
+	struct arena arena;		   /* holds the entries of all tables, and all results */
+
+	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
+	struct table sampled_events; /* by the recording's index */
+	struct table sources, source_files;
+	VEC(struct sampled_file *) files;
+	VEC(struct sampled_type *) types;
+	VEC(struct tally *) tallies;
+	VEC(struct conflict *) conflicts;
+	VEC(struct dws_event_totals) events;
+	struct dws_sums *total, *typed; /* what the events point into */
+	VEC(struct dws_note) notes;
+
+	/* All of the name that was last annotated: each of thousands of libraries may have one. */
+	const char *annotated;
+	function_vec functions;
+
+	VEC(struct addressed_sample) batch;
+	uint64_t writers;
+};
+
+#define report_push(report, vec, ...) \
+	((void)((report)->arena.failed |= !vec_push(vec, __VA_ARGS__)))
+
+static inline uint64_t hash_pointer(uint64_t hash, const void *pointer)
+{
+	return hash_number(hash, (uintptr_t)pointer);
+}
+
+static inline uint64_t hash_name(uint64_t hash, const char *name)
+{
+	return hash_number(hash_text(hash, name ?: ""), !name);
+}
+
+/* report.c */
+/* A copy of the @size bytes of @entry, which starts with its key, now in @table; or NULL. */
+void *report_intern(struct dws_report *report, struct table *table, const void *entry, size_t size);
+void report_add_tally(struct dws_report *report, const struct tally *tally);
+
+/* samples.c */
+int report_read_samples(struct dws_report *report, struct dws_error *error);
+
+/* code.c. The first two give NULL when memory runs out. */
+struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site);
+struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site,
+				 bool shift);
+/* Sets the target of a code whose point has been answered. */
+void report_take_answer(struct dws_report *report, const struct unresolved_code *answered);
+
+/* source.c. Leaves @row as it is if there is no line. */
+void report_source_line(struct dws_report *report, const struct sampled_code *code,
+			struct dws_row *row);
+
+/* resolve.c */
+/* May start to open a new file in the background. Its @object is not to be read until the wait. */
+void report_expect_file(struct dws_report *report, struct sampled_file *file);
+void report_wait_for_file(struct sampled_file *file);
+/* Opens the files, and gives all their unresolved codes a target. */
+void report_resolve_codes(struct dws_report *report);
+
+/* targets.c. Those that give a target give NULL when memory runs out. */
+#define REASON_NO_ACCESS "no-access"
+
+struct target *target_untyped(struct dws_report *report, const char *reason);
+struct target *target_of_access(struct dws_report *report, const struct sampled_file *file,
+				const struct dws_access *access);
+/* @first, grown over @second if that follows it in one type, as in a load of a register pair. */
+struct target *target_joined(struct dws_report *report, struct target *first,
+			     const struct target *second);
+/* What the sample's data address shows; or NULL if that is less than @known, from the code. */
+struct target *target_at_address(struct dws_report *report, const struct addressed_sample *sample,
+				 const struct target *known);
+/* The outermost link of @target that is an object of @type, or NULL. */
+const struct link *target_link(const struct target *target, const struct sampled_type *type);
+/* The member of @target, from the object of @link on; NULL if that is all of it. */
+const char *member_from(const struct target *target, const struct link *link);
+
+/* sharing.c */
+void report_find_sharing(struct dws_report *report); /* in the batch, which it reorders */
+void report_sort_sharing(struct dws_report *report);
+void layout_add_sharing(struct dws_report *report, const struct sampled_type *type,
+			struct dws_layout *layout);
+
+/* types.c: sets each type's @selected. Fails as name_search_finish() does. */
+int select_types(struct dws_report *report, const char *name, struct dws_error *error);
+/* The same for a baseline, after select_types() for the @report that is compared with it. */
+void select_baseline_types(struct dws_report *baseline, const struct dws_report *report,
+			   const char *name);
+/* Sets *@best to @name if that is close to @typed, and closer than *@best, which may be NULL. */
+void keep_closest(const char *typed, const char *name, const char **best);
+
+/* rows.c */
+/* Rows that are being summed. One with only @report set is empty. */
+struct grouping {
+	struct dws_report *report;
+	struct table table;
+	VEC(struct summed_row *) rows;
+};
+
+struct summed_row {
+	uint64_t key;
+	struct dws_row row;
+	struct dws_sums *counts, *before;
+	double rank;
+	size_t serial;
+};
+
+enum row_order {
+	ORDER_HEAVIEST,
+	ORDER_PLACE, /* by address, then cache line */
+};
+
+/* One for each event, or NULL. */
+struct dws_sums *sums_new(struct dws_report *report);
+void counts_add(const struct dws_report *report, struct dws_counts *sum, const struct tally *tally);
+/* Fills the fields of @keys. Returns what tells the row apart: with @by_name, in any build. */
+uint64_t describe_tally(struct dws_report *report, const struct tally *tally, uint32_t keys,
+			bool by_name, struct dws_row *row);
+/* The row of @key, which starts as @row; or NULL. */
+struct summed_row *grouping_row(struct grouping *grouping, uint64_t key, const struct dws_row *row);
+void grouping_add(struct grouping *grouping, uint64_t key, const struct dws_row *row,
+		  const struct tally *tally);
+void grouping_add_by_keys(struct grouping *grouping, const struct tally *tally, uint32_t keys);
+/* Empties the grouping. NULL when memory runs out. */
+const struct dws_rows *grouping_finish(struct grouping *grouping, enum row_order order,
+				       size_t event);
+
+/* layout.c */
+struct layout {
+	struct dws_layout whole;
+	VEC(struct dws_field *) fields; /* the caller frees it */
+};
+
+/* It also expands the members that are expanded in @other, which may be NULL. */
+void layout_build(struct dws_report *report, const struct sampled_type *type,
+		  const struct layout *other, struct layout *layout);
+/* NULL if there is none, as for a NULL @path. */
+struct dws_field *layout_field(const struct layout *layout, const char *path);
+
+#endif

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Filters the samples and sums them into tallies. Code is resolved as late as possible, so that
+ * each function is analysed once: at the end, or when a batch of data addresses is full.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/api.h"
+#include "lib/recording/filter.h"
+#include "lib/recording/recording.h"
+#include "lib/report/report.h"
+
+#define BATCH_SIZE 32768
+
+static struct target *target_from_code(const struct tally *tally)
+{
+	const struct sampled_code *code = tally->code;
+
+	return tally->memory.op == DWS_MEMORY_STORE && code->store ? code->store : code->target;
+}
+
+static void flush_batch(struct dws_report *report)
+{
+	report_resolve_codes(report);
+	vec_for_each(sample, &report->batch) {
+		struct tally *tally = &sample->tally;
+		struct target *found;
+
+		if (report->arena.failed)
+			return;
+		tally->target = target_from_code(tally);
+		found = sample->file ? target_at_address(report, sample, tally->target) : NULL;
+		tally->by_address = found;
+		tally->target = found ?: tally->target;
+		report_add_tally(report, tally);
+	}
+	report_find_sharing(report);
+	report->batch.count = 0;
+}
+
+static int add_addressed(struct dws_report *report, const struct dws_recorded_sample *sample,
+			 const struct tally *tally)
+{
+	struct addressed_sample waiting = {
+		.tally = *tally,
+		.address = sample->physical_address ?: sample->data_address,
+		.time = sample->time,
+		.tid = sample->tid,
+		.cpu = sample->cpu,
+		.kind = sample->event->kind,
+	};
+	const struct dws_site *data;
+	int status = dws_recording_locate_data(report->recording, &data);
+
+	if (status)
+		return status;
+	if (!sample->physical_address)
+		waiting.space = data->kernel ? 1 : 2 + (uint64_t)(uint32_t)sample->pid;
+	if (data->path && !data->section) {
+		waiting.file = report_file(report, data);
+		waiting.elf_address = data->elf_address;
+	}
+	report_push(report, &report->batch, waiting);
+	if (report->batch.count == BATCH_SIZE)
+		flush_batch(report);
+	return 0;
+}
+
+static int add_sample(struct dws_report *report, const struct dws_recorded_sample *sample)
+{
+	const struct dws_report_options *options = &report->options;
+	enum ip_meaning meaning = report->recording->meaning;
+	struct tally tally = {
+		.comm = sample->comm,
+		.pid = options->threads ? sample->pid : 0,
+		.tid = options->threads ? sample->tid : 0,
+		.event = (uint32_t)sample->event->index,
+		.memory = *sample->memory,
+		.samples = 1,
+		.period = sample->period,
+		.timed = sample->weight > 0,
+		.latency = sample->weight,
+	};
+	const struct dws_site *site;
+	int status;
+
+	if (!dws_event_matches(sample->event, options->events) ||
+	    !wants_process(options->processes, sample))
+		return 0;
+	status = dws_recording_locate_ip(report->recording, &site);
+	if (status || !wants_object(options->objects, site->object))
+		return status;
+	tally.code = report_code(report, site, !options->no_shift && meaning == IP_LATE);
+	if (!tally.code)
+		return -ENOMEM;
+	if (meaning == IP_FETCHED)
+		tally.target = target_untyped(report, "code-fetch");
+	else if (sample->data_address)
+		return add_addressed(report, sample, &tally);
+	report_add_tally(report, &tally);
+	return 0;
+}
+
+static int check_events(const struct dws_report *report, struct dws_error *error)
+{
+	const struct dws_event *event;
+	char names[512] = "";
+
+	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
+		size_t used = strlen(names);
+
+		if (dws_event_matches(event, report->options.events))
+			return 0;
+		snprintf(names + used, sizeof(names) - used, " %s", event->name);
+	}
+	return fail(error, -ENOENT, "the recording has no event '%s'; it has:%s",
+		    report->options.events, names);
+}
+
+int report_read_samples(struct dws_report *report, struct dws_error *error)
+{
+	const struct dws_recorded_sample *sample;
+	int status;
+
+	while (!(status = dws_recording_next(report->recording, &sample, error)) && sample)
+		if (add_sample(report, sample) || report->arena.failed)
+			return fail(error, -ENOMEM, "out of memory");
+	if (status)
+		return status;
+	flush_batch(report);
+	vec_free(&report->batch);
+	vec_for_each(tally, &report->tallies)
+		(*tally)->target = (*tally)->target ?: target_from_code(*tally);
+	return report->options.events ? check_events(report, error) : 0;
+}

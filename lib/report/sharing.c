@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Finds false sharing: one CPU writes some bytes of a cache line while another uses other bytes of
+ * it. It goes by real addresses, so that two CPUs with an object each do not count.
+ */
+#include "lib/report/report.h"
+
+/* Of one line. Any further ones are left out. */
+#define MAX_USERS 128
+/* Samples are sparse, so two uses that are this close count as simultaneous. */
+#define SLACK_NS 10000000
+
+/* The samples of one thread on one CPU at one address. */
+struct user {
+	const struct addressed_sample *first;
+	uint64_t last_time;
+	uint64_t writes;
+	bool hitm;
+};
+
+static bool writes(const struct tally *tally)
+{
+	return tally->memory.op == DWS_MEMORY_STORE || tally->target->stores;
+}
+
+static int by_user(const struct addressed_sample *a, const struct addressed_sample *b)
+{
+	return compare(a->space, b->space)	       ?:
+		       compare(a->address, b->address) ?:
+		       compare(a->tid, b->tid)	       ?:
+		       compare(a->cpu, b->cpu)	       ?:
+		       compare(a->tally.target->key, b->tally.target->key);
+}
+
+static int by_user_and_time(const void *left, const void *right)
+{
+	const struct addressed_sample *a = left, *b = right;
+
+	return by_user(a, b) ?: compare(a->time, b->time);
+}
+
+/* A thread that moves to another CPU does not contend with itself, unless the caches say so. */
+static bool run_apart(const struct user *a, const struct user *b)
+{
+	bool one_thread = a->first->tid == b->first->tid && a->first->tid > 0;
+
+	if (a->first->cpu < 0 || b->first->cpu < 0)
+		return a->first->tid != b->first->tid;
+	return a->first->cpu != b->first->cpu && (!one_thread || a->hitm || b->hitm);
+}
+
+static bool ends_before(const struct user *a, const struct user *b)
+{
+	return b->first->address > a->first->address &&
+	       b->first->address - a->first->address >= (a->first->tally.target->size ?: 1);
+}
+
+static bool contend(const struct user *a, const struct user *b)
+{
+	return run_apart(a, b) && (ends_before(a, b) || ends_before(b, a)) &&
+	       a->first->time <= b->last_time + SLACK_NS &&
+	       b->first->time <= a->last_time + SLACK_NS;
+}
+
+/* The loads and the stores of a member, and all of an array's elements, are one party. */
+static uint64_t hash_party(uint64_t hash, const struct target *target)
+{
+	return hash_name(hash_number(hash, target->reason ? 0 : target->links->type->key),
+			 target->member);
+}
+
+static void add_conflict(struct dws_report *report, const struct user *writer,
+			 const struct user *other)
+{
+	struct target *written = writer->first->tally.target, *used = other->first->tally.target;
+	struct conflict entry = { hash_party(hash_party(0, written), used), written,
+				  .other = used };
+	struct conflict *conflict = table_find(&report->conflict_table, entry.key);
+
+	if (written->reason && used->reason)
+		return;
+	written->contended = !written->reason;
+	used->contended = !used->reason;
+	if (!conflict) {
+		conflict = report_intern(report, &report->conflict_table, &entry, sizeof(entry));
+		if (!conflict)
+			return;
+		report_push(report, &report->conflicts, conflict);
+	}
+	if (conflict->last_writer != report->writers)
+		conflict->sharing.writes += writer->writes;
+	conflict->last_writer = report->writers;
+}
+
+static void compare_users(struct dws_report *report, const struct user *users, size_t count)
+{
+	for (const struct user *writer = users; writer < users + count; writer++) {
+		report->writers++;
+		for (size_t i = 0; writer->writes && i < count; i++)
+			if (contend(writer, &users[i]))
+				add_conflict(report, writer, &users[i]);
+	}
+}
+
+void report_find_sharing(struct dws_report *report)
+{
+	uint32_t line = dws_report_cache_line(report);
+	struct user users[MAX_USERS], *last;
+	size_t count = 0;
+
+	vec_sort(&report->batch, by_user_and_time);
+	vec_for_each(sample, &report->batch) {
+		/* Threads that fault on a new page have not yet met in its lines. */
+		if (sample->kind == DWS_EVENT_PAGE_FAULT)
+			continue;
+		if (count && (users->first->space != sample->space ||
+			      users->first->address / line != sample->address / line)) {
+			compare_users(report, users, count);
+			count = 0;
+		}
+		if (!count || by_user(users[count - 1].first, sample)) {
+			if (count == MAX_USERS)
+				continue;
+			users[count++] = (struct user){ .first = sample };
+		}
+		last = &users[count - 1];
+		last->last_time = sample->time;
+		last->writes += writes(&sample->tally);
+		last->hitm |= sample->tally.memory.snoop >= DWS_SNOOP_HITM;
+	}
+	compare_users(report, users, count);
+}
+
+/* Describes each party from the object of @type on, if it is in one. False if neither is. */
+static bool describe(const struct dws_report *report, const struct conflict *conflict,
+		     const struct sampled_type *type, struct dws_sharing *sharing)
+{
+	const struct link *written = type ? target_link(conflict->written, type) : NULL;
+	const struct link *other = type ? target_link(conflict->other, type) : NULL;
+	const struct link *flagged = written ?: other;
+
+	written = written ?: conflict->written->links;
+	other = other ?: conflict->other->links;
+	if (!type)
+		flagged = written ?: other;
+	if (!flagged)
+		return false;
+	*sharing = (struct dws_sharing){
+		.type = written ? written->type->name : NULL,
+		.member = written ? member_from(conflict->written, written) : NULL,
+		.other_type = other ? other->type->name : NULL,
+		.other_member = other ? member_from(conflict->other, other) : NULL,
+		.cache_line = flagged->offset / dws_report_cache_line(report),
+		.writes = conflict->sharing.writes,
+	};
+	return true;
+}
+
+static int by_writes(const void *left, const void *right)
+{
+	const struct conflict *a = *(void *const *)left, *b = *(void *const *)right;
+
+	return compare(b->sharing.writes, a->sharing.writes) ?: compare(a->key, b->key);
+}
+
+void report_sort_sharing(struct dws_report *report)
+{
+	vec_sort(&report->conflicts, by_writes);
+	vec_for_each(conflict, &report->conflicts)
+		describe(report, *conflict, NULL, &(*conflict)->sharing);
+}
+
+const struct dws_sharing *dws_report_sharing(const struct dws_report *report, size_t nth)
+{
+	return nth < report->conflicts.count ? &report->conflicts.at[nth]->sharing : NULL;
+}
+
+void layout_add_sharing(struct dws_report *report, const struct sampled_type *type,
+			struct dws_layout *layout)
+{
+	const struct dws_sharing **list =
+		arena_new(&report->arena, const struct dws_sharing *, report->conflicts.count + 1);
+	struct dws_sharing sharing;
+
+	vec_for_each(conflict, &report->conflicts)
+		if (list && describe(report, *conflict, type, &sharing))
+			list[layout->sharing_count++] =
+				arena_copy(&report->arena, &sharing, sizeof(sharing));
+	layout->sharing = list;
+}

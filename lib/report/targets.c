@@ -1,0 +1,338 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Makes the target of an access, from the code's answer or from a data address, and stores it once.
+ */
+#include <stdio.h>
+#include <string.h>
+
+#include "lib/dwarf/globals.h"
+#include "lib/report/report.h"
+#include "lib/answer/rows.h"
+
+#define MAX_LINKS (MAX_PATH_DEPTH + 1)
+/* In a larger type an address counts for an array's first element, or targets would never end. */
+#define MAX_EXACT_OFFSET 4096
+/* Anonymous members that share a type multiply with each level. */
+#define MAX_TRIES 65536
+
+/* A target that is being made. */
+struct draft {
+	struct target target;
+	const struct dws_type *objects[MAX_LINKS];
+	struct link links[MAX_LINKS];
+	char member[MAX_PATH_TEXT];
+	const char *object; /* that defines the types */
+	size_t tries;
+};
+
+/* The rest of @path if it starts with the member @name, else NULL. */
+static const char *after_name(const char *path, const char *name)
+{
+	size_t length = strlen(name);
+
+	path += *path == '.';
+	return strncmp(path, name, length) == 0 && strchr(".[", path[length]) ? path + length :
+										NULL;
+}
+
+static bool follow(struct draft *draft, uint32_t depth, const struct dws_type *type,
+		   uint64_t offset, const char *path);
+
+/* Anonymous members and base classes are not in a path, so each that holds the offset is tried. */
+static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
+{
+	struct link *link = &draft->links[depth];
+	size_t count;
+	const struct member *members = type_members(draft->objects[depth], &count);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct member *member = &members[i];
+		const char *rest = member->name ? after_name(path, member->name) : path;
+		/* A bit-field, or the first member of a span, may start after the access does. */
+		uint64_t inner = link->offset - min(link->offset, member->offset);
+
+		if (!rest || (inner >= member->size && !layout_extends(member->type)))
+			continue;
+		link->index = (uint32_t)i;
+		if (follow(draft, depth + 1, member->type, inner, rest))
+			return true;
+	}
+	return false;
+}
+
+/* Adds the links from an object of @type down along @path, which is a tail of the draft's member.
+ */
+static bool follow(struct draft *draft, uint32_t depth, const struct dws_type *type,
+		   uint64_t offset, const char *path)
+{
+	if (depth == MAX_LINKS || ++draft->tries > MAX_TRIES)
+		return false;
+	draft->objects[depth] = type;
+	draft->links[depth] = (struct link){ NULL, offset, LINK_END, path - draft->member };
+	draft->target.depth = depth + 1;
+	if (!*path)
+		return true;
+	if (type->kind != TYPE_ARRAY)
+		return type_is_aggregate(type) && follow_member(draft, depth, path);
+	draft->links[depth].index = LINK_ELEMENT;
+	return strncmp(path, "[]", 2) == 0 &&
+	       follow(draft, depth + 1, type->target, offset % (type->target->size ?: 1), path + 2);
+}
+
+static void end_links(struct draft *draft, uint32_t depth)
+{
+	draft->target.depth = depth;
+	draft->links[depth - 1].index = LINK_END;
+}
+
+/*
+ * Adds one reading of the access. Several readings, such as a union's members, count for the
+ * innermost object that they share.
+ */
+static void add_reading(struct draft *draft, const struct dws_type *type, uint64_t offset,
+			const char *path)
+{
+	size_t used = strlen(draft->member);
+	uint32_t shared = 1;
+	struct draft other;
+
+	if (!draft->target.depth) {
+		snprintf(draft->member, sizeof(draft->member), "%s", path);
+		draft->tries = 0;
+		if (!follow(draft, 0, type, offset, draft->member))
+			end_links(draft, 1);
+		return;
+	}
+	other.target.depth = 0;
+	other.member[0] = '\0';
+	add_reading(&other, type, offset, path);
+	while (shared < min(draft->target.depth, other.target.depth) &&
+	       draft->links[shared - 1].index == other.links[shared - 1].index)
+		shared++;
+	end_links(draft, shared);
+	snprintf(draft->member + used, sizeof(draft->member) - used, "|%s", path);
+}
+
+static struct sampled_type *sampled_type(struct dws_report *report, const struct dws_type *type,
+					 const char *object)
+{
+	struct sampled_type entry = { type_id(type), type, type_name(type), object, false };
+	struct sampled_type *known = table_find(&report->type_table, entry.key);
+
+	if (known)
+		return known;
+	report->arena.failed |= !entry.name;
+	known = report_intern(report, &report->type_table, &entry, sizeof(entry));
+	if (known)
+		report_push(report, &report->types, known);
+	return known;
+}
+
+static struct target *store_draft(struct dws_report *report, struct draft *draft)
+{
+	struct target *target = &draft->target, *known;
+	uint64_t key = hash_name(hash_name(target->size, target->reason), target->op);
+
+	if (target->depth)
+		key = hash_number(hash_number(key, type_id(draft->objects[0])),
+				  draft->links->offset);
+	target->key = hash_text(key, draft->member);
+	known = table_find(&report->targets, target->key);
+	if (known)
+		return known;
+	for (uint32_t i = 0; i < target->depth; i++) {
+		if (!i || type_is_aggregate(draft->objects[i]))
+			draft->links[i].type =
+				sampled_type(report, draft->objects[i], draft->object);
+		report->arena.failed |=
+			draft->objects[0]->debug && draft->objects[0]->debug->arena.failed;
+	}
+	if (target->depth)
+		target->links = arena_copy(&report->arena, draft->links,
+					   target->depth * sizeof(*draft->links));
+	if (*draft->member)
+		target->member = arena_format(&report->arena, "%s", draft->member);
+	known = report_intern(report, &report->targets, target, sizeof(*target));
+	return report->arena.failed ? NULL : known;
+}
+
+struct target *target_untyped(struct dws_report *report, const char *reason)
+{
+	struct draft draft = { .target.reason = reason };
+
+	return store_draft(report, &draft);
+}
+
+/* Candidates that differ only in the member leave no doubt of the type and the cache line. */
+static bool agree_on_place(const struct dws_access *access)
+{
+	for (size_t i = 1; i < access->answer_count; i++)
+		if (access->answers[i]->type_id != access->answers[0]->type_id ||
+		    access->answers[i]->offset != access->answers[0]->offset)
+			return false;
+	return access->answer_count > 0;
+}
+
+struct target *target_of_access(struct dws_report *report, const struct sampled_file *file,
+				const struct dws_access *access)
+{
+	struct draft draft = {
+		.target = { .op = dws_access_kind_name(access->kind),
+			    .size = access->size,
+			    .stores = access->kind != DWS_ACCESS_LOAD },
+		.object = file->name,
+	};
+
+	if (!agree_on_place(access))
+		draft.target.reason = access->reason ?: dws_status_name(access->status);
+	for (size_t i = 0; !draft.target.reason && i < access->answer_count; i++) {
+		const struct dws_answer *answer = access->answers[i];
+
+		add_reading(&draft, answer_type(answer), answer->offset,
+			    answer->member_count ? answer->members[0] : "");
+	}
+	return store_draft(report, &draft);
+}
+
+struct target *target_joined(struct dws_report *report, struct target *first,
+			     const struct target *second)
+{
+	struct target both = *first;
+
+	if (second->reason || first->links->type != second->links->type ||
+	    first->links->offset + first->size != second->links->offset)
+		return first;
+	both.key = hash_number(first->key, second->key);
+	both.size += second->size;
+	return table_find(&report->targets, both.key) ?:
+		       report_intern(report, &report->targets, &both, sizeof(both));
+}
+
+static void add_fit_reading(const struct path *path, void *context)
+{
+	char *text = context;
+
+	if (!*text)
+		path_text(path, text);
+}
+
+/* The offset of a fit with every index as 0. */
+static uint64_t folded_offset(const struct fit *fit)
+{
+	uint64_t offset = fit->leaf_offset;
+
+	for (unsigned int i = 0; i < fit->path.depth; i++)
+		offset += fit->path.steps[i] ? fit->path.steps[i]->offset : 0;
+	return offset;
+}
+
+/* An array of scalars may be an arena, whose real types only the code knows. */
+static bool is_storage(const struct fit *fit)
+{
+	return !type_is_aggregate(fit->leaf) &&
+	       (!fit->path.depth || !fit->path.steps[fit->path.depth - 1]);
+}
+
+static bool code_knows_better(const struct target *known, const struct fits *fits)
+{
+	if (!fits->count)
+		return true;
+	if (known->reason || !type_is_aggregate(known->links->type->type))
+		return false;
+	return fits->count > 1 || is_storage(&fits->at[0]);
+}
+
+static bool find_global(const struct addressed_sample *sample, struct global *global)
+{
+	const struct sampled_code *code = sample->tally.code;
+	struct dws_object *object = sample->file->object;
+	uint32_t unit = NO_UNIT;
+	struct range around;
+
+	if (!object || (sample->kind == DWS_EVENT_PAGE_FAULT && object->image.arch->faults_by_page))
+		return false;
+	if (code->file == sample->file)
+		unit = index_unit_at(&object->index, code->pc, &around);
+	return global_at(&object->debug, unit, sample->elf_address, global);
+}
+
+/* A vector's class favours none of a union's members, but only an integer tells bit-fields apart.
+ */
+static void fit_bytes(struct view view, uint32_t size, struct fits *fits)
+{
+	struct probe probe = { .size = size, .reg_class = CLASS_VECTOR };
+
+	fits->count = 0;
+	layout_fit(view, false, &probe, fits);
+	if (!fits->count || fits->at[0].quality != FIT_SPAN)
+		return;
+	fits->count = 0;
+	probe.reg_class = CLASS_INTEGER;
+	layout_fit(view, false, &probe, fits);
+}
+
+/* The address may be that of any part of a wide access, so its first byte is the last resort. */
+static void fit_global(const struct global *global, uint64_t address, uint32_t size,
+		       struct fits *fits)
+{
+	const struct dws_type *type = type_element(global->type);
+	uint64_t offset = address - global->address;
+
+	if (type != global->type)
+		offset %= type->size ?: 1;
+	fits->count = 0;
+	fits->bit_fields = false;
+	if (offset > INT32_MAX)
+		return;
+	fit_bytes((struct view){ type, (int32_t)offset, 0 }, size, fits);
+	if (!fits->count)
+		fit_bytes((struct view){ type, (int32_t)offset, 0 }, 1, fits);
+}
+
+/* Bit-fields show as a span: the code may tell which of them it uses. */
+static bool adds_nothing(const struct target *known, const struct fit *fit)
+{
+	return !known->reason && known->links->type->key == type_id(fit->type) &&
+	       known->links->offset == fit->offset;
+}
+
+struct target *target_at_address(struct dws_report *report, const struct addressed_sample *sample,
+				 const struct target *known)
+{
+	struct global global;
+	struct draft draft;
+	struct fits fits;
+
+	if (!find_global(sample, &global))
+		return NULL;
+	fit_global(&global, sample->elf_address, known->size, &fits);
+	if (code_knows_better(known, &fits) || adds_nothing(known, fits.at))
+		return NULL;
+	draft.target =
+		(struct target){ .op = known->op, .size = known->size, .stores = known->stores };
+	draft.object = sample->file->name;
+	draft.member[0] = '\0';
+	for (const struct fit *fit = fits.at; fit < fits.at + fits.count; fit++) {
+		bool exact = fit->offset < MAX_EXACT_OFFSET && fit->offset < fit->type->size;
+		char path[MAX_PATH_TEXT] = "";
+
+		layout_members(fit, known->size ?: 1, add_fit_reading, path);
+		add_reading(&draft, fit->type, exact ? fit->offset : folded_offset(fit), path);
+	}
+	return store_draft(report, &draft);
+}
+
+const struct link *target_link(const struct target *target, const struct sampled_type *type)
+{
+	for (uint32_t i = 0; i < target->depth; i++)
+		if (target->links[i].type == type)
+			return &target->links[i];
+	return NULL;
+}
+
+const char *member_from(const struct target *target, const struct link *link)
+{
+	const char *rest = target->member ? target->member + link->path_used : "";
+
+	rest += *rest == '.';
+	return *rest ? rest : NULL;
+}
