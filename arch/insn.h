@@ -114,6 +114,11 @@ struct op {
 	bool stack_op : 1;    /* the stack side of a push, pop or leave; a sum that makes a frame */
 };
 
+static inline bool op_is_access(const struct op *op)
+{
+	return op->kind == OP_LOAD || op->kind == OP_STORE || op->kind == OP_UPDATE;
+}
+
 /* Calls and returns have no operations for the return address: a call leaves SP as it was. */
 enum flow {
 	FLOW_NEXT,

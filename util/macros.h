@@ -3,6 +3,7 @@
 #ifndef UTIL_MACROS_H
 #define UTIL_MACROS_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -12,6 +13,7 @@
 #define BIT_ULL(n) (UINT64_C(1) << (n))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+#define container_of(pointer, type, member) ((type *)((char *)(pointer) - offsetof(type, member)))
 /* -1, 0 or 1, for qsort(). */
 #define compare(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -34,6 +36,14 @@ static inline void free_indirect(void *pointer)
 static inline uint64_t low_bits(unsigned int bits)
 {
 	return bits >= 64 ? UINT64_MAX : BIT_ULL(bits) - 1;
+}
+
+/* Without an instruction for it, the compiler's built-in function would be a call. */
+static inline uint32_t count_ones(uint32_t bits)
+{
+	bits -= bits >> 1 & 0x55555555;
+	bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+	return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
 /* The lowest @width bits of @value, turned by any @count. The width is a power of two. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * Hash tables by 64-bit key. An entry is any struct whose first member is
- * its `uint64_t key`; the table holds pointers and owns no entry. A zeroed table is empty.
+ * Hash tables from a 64-bit key to a pointer. The table does not own what the pointers lead to.
+ * A zeroed table is empty.
  */
 #ifndef UTIL_TABLE_H
 #define UTIL_TABLE_H
@@ -9,21 +9,29 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "util/macros.h"
+#include "util/arena.h"
 
 struct table_slot {
 	uint64_t key;
-	uint64_t *entry;
+	void *entry;
 };
 
 struct table {
 	struct table_slot *slots;
 	size_t mask, count;
+	struct arena *arena; /* If it is set, it holds the slots, and the table needs no freeing. */
 };
 
 void *table_find(const struct table *table, uint64_t key);
-/* Replaces an entry with the same key. False when memory runs out. */
-must_check bool table_add(struct table *table, uint64_t *entry);
+/* Replaces an entry with the same key. False when memory runs out, which also marks the arena. */
+bool table_put(struct table *table, uint64_t key, const void *entry);
+
+/* The same, for an entry whose first member is its key. */
+must_check static inline bool table_add(struct table *table, const uint64_t *entry)
+{
+	return table_put(table, *entry, entry);
+}
+
 void table_free(struct table *table);
 
 /* FNV-1a. Hashing one text onto the hash of another gives the hash of the two joined. */
@@ -41,5 +49,8 @@ static inline uint64_t hash_number(uint64_t hash, uint64_t number)
 	hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
 	return hash ^ hash >> 32;
 }
+
+/* Several times faster than hash_text() on long names, but two calls do not hash the joined text. */
+uint64_t hash_string(uint64_t hash, const char *text);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The cursor reads what libdw reads, passes over every form, and stops at damage. */
-#include "lib/dwarf/cursor.h"
+#include "lib/dwarf/attributes.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -31,11 +31,12 @@ static bool has_same_attributes(struct entry *entry, Dwarf_Die *die)
  */
 static size_t compare_children(struct cursor *cursor, struct entry *parent)
 {
+	Dwarf_Die above = entry_libdw(parent);
 	struct entry child;
 	size_t count = 0;
 
-	die_for_each_child(die, &parent->die) {
-		if (!cursor_next_child(cursor, parent, &child) || child.die.addr != die.addr ||
+	die_for_each_child(die, &above) {
+		if (!cursor_next_child(cursor, parent, &child) || child.die.at != die.addr ||
 		    (int)child.tag != dwarf_tag(&die) || !has_same_attributes(&child, &die))
 			ck_abort_msg("they differ at DIE %#llx",
 				     (unsigned long long)dwarf_dieoffset(&die));
@@ -54,13 +55,13 @@ START_TEST(it_agrees_with_libdw)
 	size_t count = 0;
 
 	for (uint32_t number = 0; number < object->index.units.count; number++) {
-		struct unit_reader unit;
+		struct unit_reader *unit = unit_numbered(&object->debug, number);
 		struct cursor cursor;
 		struct entry top;
 
-		ck_assert(debug_read_unit(&object->debug, number, &unit));
-		ck_assert(cursor_open(&cursor, &unit, abbreviations_kept(&object->debug, &unit),
-				      &unit.die, &top));
+		ck_assert_ptr_nonnull(unit);
+		ck_assert_int_eq(entry_read((struct die){ unit, unit->die.addr }, &top), true);
+		cursor = cursor_below(&top);
 		count += compare_children(&cursor, &top);
 	}
 	ck_assert_uint_gt(count, 50);
@@ -121,22 +122,24 @@ static size_t children_around(unsigned int form, const char *value, size_t size,
 				  0,
 				  0 };
 	uint8_t bytes[32] = { 9, 2 };
+	struct debug debug = { 0 };
 	struct unit_reader unit = {
+		.debug = &debug,
 		.version = 2,
 		.address_size = 2,
 		.offset_size = 8,
 		.bytes = { .at = bytes, .left = size + 4 - cut, .big_endian = true },
-		.abbreviations = { .at = specs, .left = sizeof(specs) },
+		.specs = { .at = specs, .left = sizeof(specs) },
 	};
-	struct debug debug = { 0 };
 	struct cursor cursor;
 	struct entry top;
 	size_t count = 0;
 
 	memcpy(bytes + 2, value, size);
 	bytes[2 + size] = 5;
-	ck_assert(cursor_open(&cursor, &unit, abbreviations_lent(&debug, &unit),
-			      &(Dwarf_Die){ .addr = bytes }, &top));
+	ck_assert_int_eq(abbreviations_lend(&unit), true);
+	ck_assert_int_eq(entry_read((struct die){ &unit, bytes }, &top), true);
+	cursor = cursor_below(&top);
 	cursor_for_each_child(child, &cursor, &top)
 		ck_assert_uint_eq(child.tag, count++ ? DW_TAG_label : DW_TAG_variable);
 	debug_close(&debug);

@@ -5,7 +5,7 @@
  */
 #include <limits.h>
 
-#include "lib/answer/resolve.h"
+#include "lib/answer/answer.h"
 
 #define WINDOW 24
 /* While nothing has used the word, the search goes on along this many more paths. */
@@ -260,12 +260,12 @@ static void follow_step(struct follower *follower, const struct op *op, const st
 
 static uint8_t closing_condition(const struct analysis *an, const struct step *step)
 {
-	const struct block *block = &an->blocks.at[step->block];
-	const struct step *last = &an->steps.at[block->first_step + block->step_count - 1];
+	const struct block *block = &an->code->blocks.at[step->block];
+	const struct step *last = last_step_of(an->code, block);
 
 	for (const struct step *later = step + 1; later <= last; later++)
 		for (unsigned int i = 0; i < later->op_count; i++)
-			if (ops_of(an, later)[i].kind == OP_COMPARE)
+			if (later->ops[i].kind == OP_COMPARE)
 				return COND_OTHER;
 	return last->flow == FLOW_BRANCH ? last->condition : COND_OTHER;
 }
@@ -274,9 +274,9 @@ static uint8_t closing_condition(const struct analysis *an, const struct step *s
 static const struct step *follow_run(const struct analysis *an, uint32_t n, const struct op *first,
 				     struct follower *follower)
 {
-	for (uint32_t end = min(n + WINDOW, (uint32_t)an->steps.count); n < end; n++) {
-		const struct step *step = &an->steps.at[n];
-		const struct op *ops = ops_of(an, step);
+	for (uint32_t end = min(n + WINDOW, (uint32_t)an->code->steps.count); n < end; n++) {
+		const struct step *step = &an->code->steps.at[n];
+		const struct op *ops = step->ops;
 
 		for (unsigned int i = 0; i < step->op_count; i++)
 			if (ops[i].kind == OP_COMPARE)
@@ -296,11 +296,11 @@ static bool is_kept(const struct analysis *an, const struct step *last, struct f
 {
 	bool kept = false;
 
-	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
+	for (unsigned int cell = 0; cell < an->regs->count; cell++) {
 		struct copy *copy = &follower->copies[cell];
 
 		if (copy->bits != follower->whole ||
-		    (last && last->flow == FLOW_CALL && (an->regs.caller_saved >> cell & 1)))
+		    (last && last->flow == FLOW_CALL && (an->regs->caller_saved >> cell & 1)))
 			retire(follower, copy);
 		kept |= copy->bits;
 	}
@@ -317,7 +317,7 @@ static void follow_paths(const struct analysis *an, uint32_t n, const struct op 
 	    !*branches)
 		return;
 	--*branches;
-	target = last->flow == FLOW_CALL || !last->target ? NO_INDEX : step_at(an, last->target);
+	target = last->flow == FLOW_CALL || !last->target ? NO_INDEX : step_at(an->code, last->target);
 	if (target != NO_INDEX) {
 		struct follower taken = *follower;
 
@@ -330,7 +330,7 @@ static void follow_paths(const struct analysis *an, uint32_t n, const struct op 
 			*follower = taken;
 	}
 	if (!follower->store && (last->flow == FLOW_BRANCH || last->flow == FLOW_CALL))
-		follow_paths(an, (uint32_t)(last - an->steps.at) + 1, NULL, follower, branches);
+		follow_paths(an, (uint32_t)(last - an->code->steps.at) + 1, NULL, follower, branches);
 }
 
 /* False if the value goes to no register that we follow. */
@@ -348,12 +348,12 @@ static bool follow(const struct analysis *an, const struct op *op, struct follow
 	*follower = (struct follower){
 		.load = op,
 		.whole = low_bits(op->size * 8),
-		.sp = an->regs.sp,
-		.frame_pointer = read_cell(an, an->regs.frame_pointer).kind == VALUE_FRAME ?
-					 an->regs.frame_pointer :
-					 an->regs.sp,
+		.sp = an->regs->sp,
+		.frame_pointer = read_cell(an, an->regs->frame_pointer).kind == VALUE_FRAME ?
+					 an->regs->frame_pointer :
+					 an->regs->sp,
 	};
-	for (unsigned int cell = 0; cell < an->regs.count; cell++) {
+	for (unsigned int cell = 0; cell < an->regs->count; cell++) {
 		follower->copies[cell].constant = value_is_constant(&an->cells[cell]);
 		follower->copies[cell].number = (uint64_t)an->cells[cell].offset;
 	}
@@ -364,23 +364,23 @@ static bool follow(const struct analysis *an, const struct op *op, struct follow
 	return true;
 }
 
-bool is_reckoned_with(struct analysis *an, const struct op *op)
+bool is_reckoned_with(const struct analysis *an, const struct op *op)
 {
 	struct follower follower;
 
 	return follow(an, op, &follower) && follower.reckoned;
 }
 
-bool is_copied(struct analysis *an, const struct op *op)
+bool is_copied(const struct analysis *an, const struct op *op)
 {
 	struct follower follower;
 
 	return follow(an, op, &follower) && follower.copied;
 }
 
-bool is_recomputed(struct analysis *an, const struct op *op)
+bool is_recomputed(const struct analysis *an, const struct op *op)
 {
-	const struct op *end = op + min(an->ops.at + an->ops.count - op, WINDOW);
+	const struct op *end = op + min(an->code->ops.at + an->code->ops.count - op, WINDOW);
 	struct follower follower;
 
 	for (const struct op *store = op + 1; store < end; store++)
@@ -389,22 +389,24 @@ bool is_recomputed(struct analysis *an, const struct op *op)
 	return false;
 }
 
-static uint64_t bits_loaded(struct analysis *an, const struct op *op, bool of_fields)
+static uint64_t bits_loaded(const struct question *question, bool of_fields)
 {
+	struct write_back *write_back = question->write_back;
+	const struct analysis *an = question->an;
 	struct follower follower;
 
-	if (!follow(an, op, &follower))
+	if (!follow(an, question->op, &follower))
 		return 0;
 	if (!follower.store && follower.used_whole)
 		return of_fields && follower.copied ? follower.whole : 0;
 	if (!follower.store)
 		return follower.used;
-	an->write_back = follower.store;
-	an->changed_bits = bits_changed(an, follower.store_step, follower.store);
-	if (!an->changed_bits)
-		an->changed_bits = of_fields && follower.copied ? follower.whole :
+	write_back->store = follower.store;
+	write_back->bits = bits_changed(an, follower.store_step, follower.store);
+	if (!write_back->bits)
+		write_back->bits = of_fields && follower.copied ? follower.whole :
 								  follower.changed & follower.whole;
-	return an->changed_bits;
+	return write_back->bits;
 }
 
 static bool overlaps(const struct op *a, const struct op *b)
@@ -418,29 +420,31 @@ static bool overlaps(const struct op *a, const struct op *b)
 static bool was_loaded(const struct analysis *an, const struct op *store)
 {
 	const struct op *end =
-		an->ops.at + min(an->ops.count, (size_t)(store - an->ops.at) + LOOK_AROUND);
+		an->code->ops.at + min(an->code->ops.count, (size_t)(store - an->code->ops.at) + LOOK_AROUND);
 
-	for (const struct op *op = store - min(store - an->ops.at, LOOK_AROUND); op < end; op++)
+	for (const struct op *op = store - min(store - an->code->ops.at, LOOK_AROUND); op < end; op++)
 		if (op->kind == OP_LOAD && overlaps(op, store) &&
 		    (op->sum.base == store->sum.base || op->sum.disp))
 			return true;
 	return false;
 }
 
-uint64_t bits_in_use(struct analysis *an, const struct op *op, bool of_fields)
+uint64_t bits_in_use(const struct question *question, bool of_fields)
 {
+	const struct analysis *an = question->an;
+	const struct op *op = question->op;
 	struct value stored = read_cell(an, op->src);
 	uint64_t changed;
 
 	if (op->kind == OP_LOAD)
-		return bits_loaded(an, op, of_fields);
+		return bits_loaded(question, of_fields);
 	if (op->kind == OP_UPDATE)
 		return op->has_imm ? op->imm & low_bits(op->size * 8) : 0;
 	changed = bits_changed(an, current_step(an), op);
 	if (changed)
 		return changed;
-	if (op == an->write_back)
-		return an->changed_bits;
+	if (op == question->write_back->store)
+		return question->write_back->bits;
 	return op->has_imm || (op->src != CELL_NONE && value_is_constant(&stored)) ||
 			       !was_loaded(an, op) ?
 		       low_bits(op->size * 8) :

@@ -5,8 +5,7 @@
  */
 #include <string.h>
 
-#include "lib/code/preceding.h"
-#include "lib/answer/resolve.h"
+#include "lib/answer/answer.h"
 
 #define MAX_HISTORY 48
 #define MAX_TRACED 96 /* operations, for one store */
@@ -154,13 +153,13 @@ static struct bits combine(const struct tracer *tracer, enum op_kind kind, struc
 
 static bool changes(const struct analysis *an, const struct step *step, uint8_t cell)
 {
-	return (step->written | (step->flow == FLOW_CALL ? an->regs.caller_saved : 0)) >> cell & 1;
+	return (step->written | (step->flow == FLOW_CALL ? an->regs->caller_saved : 0)) >> cell & 1;
 }
 
-static const struct op *definition_in(const struct analysis *an, const struct step *step,
+static const struct op *definition_in(const struct step *step,
 				      const struct op *end, uint8_t cell)
 {
-	while (end-- > ops_of(an, step))
+	while (end-- > step->ops)
 		if (end->dst == cell)
 			return end->conditional ? NULL : end;
 	return NULL;
@@ -171,9 +170,9 @@ static struct moment definition_of(const struct tracer *tracer, struct moment no
 {
 	const struct analysis *an = tracer->an;
 
-	if (cell >= an->regs.count) {
+	if (cell >= an->regs->count) {
 		now.op = cell <= CELL_TEMP1 ?
-				 definition_in(an, tracer->history[now.age], now.op, cell) :
+				 definition_in(tracer->history[now.age], now.op, cell) :
 				 NULL;
 		return now;
 	}
@@ -181,7 +180,7 @@ static struct moment definition_of(const struct tracer *tracer, struct moment no
 		const struct step *step = tracer->history[now.age];
 
 		if (changes(an, step, cell)) {
-			now.op = definition_in(an, step, ops_of(an, step) + step->op_count, cell);
+			now.op = definition_in(step, step->ops + step->op_count, cell);
 			return now;
 		}
 	}
@@ -248,7 +247,7 @@ static bool was_stored(struct tracer *tracer, unsigned int after, unsigned int b
 {
 	for (unsigned int age = after + 1; age < before; age++) {
 		const struct step *step = tracer->history[age];
-		const struct op *op = ops_of(tracer->an, step);
+		const struct op *op = step->ops;
 
 		if (step->op_count && op->kind == OP_STORE && op->src == cell &&
 		    op->size >= tracer->store->size &&
@@ -390,7 +389,7 @@ uint64_t bits_changed(const struct analysis *an, const struct step *step, const 
 		return 0;
 	do
 		tracer.history[tracer.length++] = step;
-	while (tracer.length < MAX_HISTORY && (step = only_predecessor(an, step)));
+	while (tracer.length < MAX_HISTORY && (step = only_predecessor(an->code, step)));
 	bits = stored_bits(&tracer, false);
 	if (!(places_kept(&bits) & whole))
 		bits = stored_bits(&tracer, true);

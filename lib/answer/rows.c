@@ -4,60 +4,62 @@
 
 #include <string.h>
 
+#include "lib/typedb/name.h"
+
 /* A vector register's worth of one-bit fields. Any further members of a span are left out. */
 #define MAX_MEMBERS 128
-
-struct stored_text {
-	uint64_t key;
-	char text[];
-};
 
 struct stored_answer {
 	uint64_t key;
 	const struct dws_answer *self; /* the list of answers of a typed access */
 	struct dws_answer answer;
-	const struct dws_type *type;
+	const struct type *type;
 	const char *members[];
 };
 
-/* A few things are asked for again and again. Each has one slot, which it takes from any other. */
-static struct recent *recent_slot(struct rows *rows, uint64_t key)
+static const char *store_text(struct answer_store *store, const char *text)
 {
-	return &rows->recent[key % ARRAY_SIZE(rows->recent)];
+	uint64_t key = hash_string(HASH_START, text);
+	const char *stored = table_find(&store->texts, key);
+
+	if (!stored && (stored = arena_copy(&store->arena, text, strlen(text) + 1)))
+		store->arena.failed |= !table_put(&store->texts, key, stored);
+	return stored;
 }
 
-const char *rows_text(struct rows *rows, const char *text)
+const char *store_name(struct answer_store *store, const char *name)
 {
-	struct stored_text *stored;
-	uint64_t key;
+	size_t slot = hash_number(0, (uintptr_t)name) % ARRAY_SIZE(store->recent_names);
 
-	if (!text)
-		return NULL;
-	key = hash_text(HASH_START, text);
-	stored = table_find(&rows->texts, key);
-	if (stored)
-		return stored->text;
-	stored = arena_alloc(&rows->arena, 1, sizeof(*stored) + strlen(text) + 1);
-	if (!stored)
-		return NULL;
-	stored->key = key;
-	memcpy(stored->text, text, strlen(text));
-	rows->arena.failed |= !table_add(&rows->texts, &stored->key);
-	return stored->text;
+	if (name && store->recent_names[slot].name != name) {
+		store->recent_names[slot].name = name;
+		store->recent_names[slot].stored = store_text(store, name);
+	}
+	return name ? store->recent_names[slot].stored : NULL;
 }
 
-const char *rows_name(struct rows *rows, const char *name)
-{
-	uint64_t key = hash_number(0, (uintptr_t)name);
-	struct recent *recent = recent_slot(rows, key);
+struct type_name {
+	const char *text;
+	uint64_t hash;
+};
 
-	if (recent->key != key)
-		*recent = (struct recent){ key, .text = rows_text(rows, name) };
-	return recent->text;
+/* NULL when memory runs out. */
+static const struct type_name *name_of(struct answer_store *store, const struct type *type)
+{
+	struct type_name *name = table_find(&store->type_names, type->id);
+
+	if (name || !(name = arena_new(&store->arena, struct type_name, 1)))
+		return name;
+	name->text = spell_type(&store->arena, type);
+	if (!name->text)
+		return NULL;
+	name->hash = hash_string(type_public_id(type), name->text);
+	store->arena.failed |= !table_put(&store->type_names, type->id, name);
+	return name;
 }
 
 struct member_list {
-	struct rows *rows;
+	struct answer_store *store;
 	uint64_t hash;
 	size_t count;
 	const char *at[MAX_MEMBERS];
@@ -70,7 +72,7 @@ static void add_member(const struct path *path, void *context)
 	const char *stored;
 
 	path_text(path, text);
-	stored = *text ? rows_text(list->rows, text) : NULL;
+	stored = *text ? store_text(list->store, text) : NULL;
 	if (!stored || list->count == MAX_MEMBERS)
 		return;
 	for (size_t i = 0; i < list->count; i++)
@@ -80,57 +82,58 @@ static void add_member(const struct path *path, void *context)
 	list->hash = hash_number(list->hash, (uintptr_t)stored);
 }
 
-static const struct stored_answer *store_answer(struct rows *rows, const struct fit *fit,
+static const struct stored_answer *store_answer(struct answer_store *store, const struct fit *fit,
 						uint32_t size)
 {
-	const char *type = rows_name(rows, type_name(fit->type));
-	uint64_t id = type_id(fit->type);
+	const struct type_name *name = name_of(store, fit->type);
 	struct stored_answer *stored;
 	struct member_list list;
 
-	list.rows = rows;
-	list.hash = hash_number(hash_number(id, (uintptr_t)type), fit->offset);
+	if (!name)
+		return NULL;
+	list.store = store;
+	list.hash = hash_number(name->hash, fit->offset);
 	list.count = 0;
 	layout_members(fit, size, add_member, &list);
-	stored = table_find(&rows->answers, list.hash);
-	if (stored || !type)
+	stored = table_find(&store->answers, list.hash);
+	if (stored)
 		return stored;
-	stored = arena_alloc(&rows->arena, 1, sizeof(*stored) + list.count * sizeof(*list.at));
+	stored = arena_alloc(&store->arena, 1, sizeof(*stored) + list.count * sizeof(*list.at));
 	if (!stored)
 		return NULL;
 	stored->key = list.hash;
 	stored->self = &stored->answer;
-	stored->answer = (struct dws_answer){ type, fit->offset, list.count, stored->members, id };
+	stored->answer = (struct dws_answer){ name->text, fit->offset, list.count, stored->members, type_public_id(fit->type) };
 	stored->type = fit->type;
 	memcpy(stored->members, list.at, list.count * sizeof(*list.at));
-	rows->arena.failed |= !table_add(&rows->answers, &stored->key);
+	store->arena.failed |= !table_add(&store->answers, &stored->key);
 	return stored;
 }
 
-static const struct stored_answer *answer_of(struct rows *rows, const struct fit *fit,
+static const struct stored_answer *answer_of(struct answer_store *store, const struct fit *fit,
 					     uint32_t size)
 {
 	uint64_t key = hash_number(hash_number(0, (uintptr_t)fit->type), fit->offset);
-	struct recent *recent;
+	const struct stored_answer *stored;
 
 	key = hash_number(hash_number(key, fit->leaf_offset), fit->mask);
 	key = hash_number(key, (uint64_t)size << 1 | fit->leaf_repeats);
 	key = hash_number(key, (uintptr_t)fit->leaf);
 	for (unsigned int i = 0; i < fit->path.depth; i++)
 		key = hash_number(key, (uintptr_t)fit->path.steps[i]);
-	recent = recent_slot(rows, key);
-	if (recent->key != key)
-		*recent = (struct recent){ key, .answer = store_answer(rows, fit, size) };
-	return recent->answer;
+	stored = table_find(&store->fits, key);
+	if (!stored && (stored = store_answer(store, fit, size)))
+		store->arena.failed |= !table_put(&store->fits, key, stored);
+	return stored;
 }
 
-void rows_answer(struct rows *rows, struct row *row, const struct fits *fits)
+void store_answers(struct answer_store *store, struct row *row, const struct fits *fits)
 {
 	const struct dws_answer *distinct[MAX_FITS];
 	size_t count = 0;
 
 	for (size_t i = 0; i < fits->count; i++) {
-		const struct stored_answer *stored = answer_of(rows, &fits->at[i], row->size);
+		const struct stored_answer *stored = answer_of(store, &fits->at[i], row->size);
 		size_t seen = 0;
 
 		if (!stored)
@@ -142,35 +145,35 @@ void rows_answer(struct rows *rows, struct row *row, const struct fits *fits)
 		row->answers = &stored->self;
 	}
 	if (count > 1)
-		row->answers = arena_copy(&rows->arena, distinct, count * sizeof(*distinct));
+		row->answers = arena_copy(&store->arena, distinct, count * sizeof(*distinct));
 	row->answer_count = (uint8_t)count;
 }
 
-const struct dws_type *answer_type(const struct dws_answer *answer)
+const struct type *answer_type(const struct dws_answer *answer)
 {
 	const char *stored = (const char *)answer - offsetof(struct stored_answer, answer);
 
 	return ((const struct stored_answer *)stored)->type;
 }
 
-void rows_forget_types(struct rows *rows)
+void store_free(struct answer_store *store)
 {
-	memset(rows->recent, 0, sizeof(rows->recent));
+	table_free(&store->texts);
+	table_free(&store->answers);
+	table_free(&store->type_names);
+	table_free(&store->fits);
+	arena_free(&store->arena);
 }
 
-void rows_clear(struct rows *rows)
+void rows_cut(row_vec *rows, size_t first)
 {
-	if (rows->explain || rows->arena.failed)
-		rows_free(rows);
-	rows->list.count = 0;
+	for (; rows->count > first; rows->count--)
+		if (rows->at[rows->count - 1].explanation)
+			free(rows->at[rows->count - 1].explanation);
 }
 
-void rows_free(struct rows *rows)
+void rows_free(row_vec *rows)
 {
-	rows_forget_types(rows);
-	vec_free(&rows->list);
-	table_free(&rows->texts);
-	table_free(&rows->answers);
-	arena_free(&rows->arena);
-	rows->arena.failed = false;
+	rows_cut(rows, 0);
+	vec_free(rows);
 }

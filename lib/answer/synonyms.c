@@ -2,7 +2,7 @@
 /* Merges readings of an access that name one thing, and drops those that name nothing. */
 #include <string.h>
 
-#include "lib/answer/resolve.h"
+#include "lib/answer/answer.h"
 
 /* The name of the next step up that has one; "[]" for an index. NULL at the top. */
 static const char *name_above(const struct path *path, unsigned int *depth)
@@ -69,12 +69,13 @@ void drop_marked(struct fits *fits, const bool marked[MAX_FITS])
 			places_left |= BIT_ULL(fits->at[i].place);
 	for (size_t i = 0; i < fits->count; i++)
 		if (!marked[i] || !(places_left >> fits->at[i].place & 1))
-			fits->at[kept++] = fits->at[i];
+			copy_fit(&fits->at[kept++], &fits->at[i]);
 	fits->count = kept;
 }
 
-void drop_synonyms(struct fits *fits)
+void drop_synonyms(const struct question *question)
 {
+	struct fits *fits = &question->resolution->fits;
 	bool marked[MAX_FITS];
 
 	for (size_t i = 0; i < fits->count; i++) {
@@ -86,11 +87,11 @@ void drop_synonyms(struct fits *fits)
 }
 
 /* The aggregate that the last @steps of the path start from; NULL if that is an array. */
-static const struct dws_type *owner_of(const struct fit *fit, unsigned int steps)
+static const struct type *owner_of(const struct fit *fit, unsigned int steps)
 {
 	const struct path *path = &fit->path;
 	unsigned int depth = path->depth - steps;
-	const struct dws_type *type;
+	const struct type *type;
 
 	if (steps > path->depth || (steps && !path->steps[depth]))
 		return NULL;
@@ -102,7 +103,7 @@ static const struct dws_type *owner_of(const struct fit *fit, unsigned int steps
 
 static bool share_owner(const struct fit *a, const struct fit *b, unsigned int steps)
 {
-	const struct dws_type *owner = owner_of(a, steps), *other = owner_of(b, steps);
+	const struct type *owner = owner_of(a, steps), *other = owner_of(b, steps);
 
 	if (!owner || !other || !same_leaf(a, b) || !type_same(owner, other))
 		return false;
@@ -136,14 +137,15 @@ static bool rebase(struct fit *fit, unsigned int steps)
 	return true;
 }
 
-void meet_in_common_struct(struct fits *fits)
+void meet_in_common_struct(const struct question *question)
 {
+	struct fits *fits = &question->resolution->fits;
 	struct fit *a = &fits->at[0], *b = &fits->at[1];
 
 	if (fits->count != 2 || type_same(a->type, b->type))
 		return;
 	for (unsigned int steps = a->path.depth; steps; steps--) {
-		if (share_owner(a, b, steps) && !type_is_nameless(owner_of(a, steps)) &&
+		if (share_owner(a, b, steps) && !owner_of(a, steps)->nameless &&
 		    rebase(a, steps)) {
 			fits->count = 1;
 			return;

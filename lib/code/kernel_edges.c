@@ -2,8 +2,6 @@
 /* Reads a kernel's tables of jump labels, exceptions and alternatives. */
 #include "lib/code/kernel_edges.h"
 
-#include "lib/infer/analysis.h"
-
 /* A module keeps each table in a section. vmlinux may fold it into another, between two symbols. */
 static struct range find_table(const struct image *image, const char *section_name,
 			       const char *start_name, const char *end_name)

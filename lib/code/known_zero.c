@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* For `n ? p : NULL`, compilers copy n itself where it is 0. That copy is a null pointer. */
-#include "lib/code/known_zero.h"
-
-#include "lib/code/preceding.h"
+#include "lib/code/code.h"
 
 #define MAX_STEPS_BACK 8
 
@@ -11,10 +9,10 @@ static bool is_plain(const struct sum *sum)
 	return sum->index == CELL_NONE && !sum->disp && !sum->special;
 }
 
-static bool was_compared_with_zero(const struct analysis *an, const struct step *step, uint8_t cell)
+static bool was_compared_with_zero(const struct code *code, const struct step *step, uint8_t cell)
 {
-	for (int back = 0; back < MAX_STEPS_BACK && (step = only_predecessor(an, step)); back++) {
-		const struct op *op = ops_of(an, step);
+	for (int back = 0; back < MAX_STEPS_BACK && (step = only_predecessor(code, step)); back++) {
+		const struct op *op = step->ops;
 
 		if (step->written >> cell & 1)
 			return false;
@@ -25,16 +23,18 @@ static bool was_compared_with_zero(const struct analysis *an, const struct step 
 	return false;
 }
 
-void fold_known_zeros(struct analysis *an)
+void code_fold_known_zeros(struct code *code)
 {
-	vec_for_each(step, &an->steps) {
+	vec_for_each(step, &code->steps) {
 		struct op *op;
 
 		if (!step->predicate || step->condition != COND_EQUAL || step->op_count != 1)
 			continue;
-		op = &an->ops.at[step->first_op];
-		if (op->kind == OP_SUM && op->sum.base < an->regs.count && is_plain(&op->sum) &&
-		    was_compared_with_zero(an, step, op->sum.base))
+		op = step->ops;
+		if (op->kind == OP_SUM && op->sum.base < code->regs.count && is_plain(&op->sum) &&
+		    was_compared_with_zero(code, step, op->sum.base)) {
 			op->sum.base = CELL_NONE;
+			step->read = cells_read_by(op);
+		}
 	}
 }

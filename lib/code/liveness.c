@@ -3,76 +3,67 @@
  * Finds the registers that a block or its successors read before they write them. Most registers
  * are dead where paths meet, and joining their leftover types would take much of the time.
  */
-#include "lib/infer/calls.h"
-
-static uint64_t bit_of(uint8_t cell)
-{
-	return cell < MAX_REGISTER_CELLS ? BIT_ULL(cell) : 0;
-}
+#include "lib/code/callees.h"
 
 /* A call reads the registers of the pointers that we know it to take; if indirect, any argument. */
-static uint64_t read_by_flow(const struct analysis *an, const struct step *step)
+static uint64_t read_by_flow(const struct registers *regs, const struct step *step,
+			     const struct callee *callee)
 {
-	const struct callee *callee = step->callee;
-	uint64_t cells = bit_of(step->target_cell);
+	uint64_t cells = bit_of_cell(step->target_cell);
 
 	if (step->flow == FLOW_RETURN)
-		return bit_of(an->regs.results[0]);
+		return bit_of_cell(regs->results[0]);
 	if (!callee)
 		return cells;
 	if (step->target_cell != CELL_NONE || callee->kind >= CALLEE_TLS_RESOLVER)
-		return cells | an->regs.caller_saved | bit_of(callee->cell);
+		return cells | regs->caller_saved | bit_of_cell(callee->cell);
 	for (unsigned int i = 0; i < callee->argument_count; i++)
-		cells |= bit_of(callee->arguments[i].cell);
+		cells |= bit_of_cell(callee->arguments[i].cell);
 	return cells;
 }
 
-/* Returns what the block reads first, and sets *@written. A variable's register counts as read. */
-static uint64_t read_first(const struct analysis *an, const struct block *block, uint64_t *written)
+/* Returns what the block reads first, and sets *@written. */
+static uint64_t read_first(const struct callees *callees, const struct block *block,
+			   uint64_t *written)
 {
-	uint64_t read = bit_of(an->regs.sp) | bit_of(an->regs.frame_pointer);
+	const struct registers *regs = &callees->code->regs;
+	uint64_t read = bit_of_cell(regs->sp) | bit_of_cell(regs->frame_pointer), changed = 0;
 
-	*written = 0;
-	for (uint32_t i = 0; i < block->fact_count; i++)
-		if (an->facts.at[block->first_fact + i].first_step == block->first_step)
-			read |= bit_of(an->facts.at[block->first_fact + i].cell);
-	for (uint32_t n = 0; n < block->step_count; n++) {
-		const struct step *step = &an->steps.at[block->first_step + n];
-		uint64_t cells = step->flow == FLOW_NEXT ? 0 : read_by_flow(an, step);
+	for (uint32_t n = block->first_step; n < block->first_step + block->step_count; n++) {
+		const struct step *step = &callees->code->steps.at[n];
+		const struct callee *callee = callees->of_step[n];
 
-		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
-		     op++)
-			cells |= bit_of(op->src) | bit_of(op->sum.base) | bit_of(op->sum.index) |
-				 (op->conditional ? bit_of(op->dst) : 0);
-		read |= cells & ~*written;
-		*written |= step->written;
-		if (step->flow == FLOW_CALL && step->callee->result &&
-		    step->callee->result->kind != TYPE_VOID)
-			*written |= bit_of(an->regs.results[0]);
+		read |= step->read & ~changed;
+		if (step->flow != FLOW_NEXT)
+			read |= read_by_flow(regs, step, callee) & ~changed;
+		changed |= step->written;
+		if (step->flow == FLOW_CALL && callee->result && callee->result->kind != TYPE_VOID)
+			changed |= bit_of_cell(regs->results[0]);
 	}
+	*written = changed;
 	return read;
 }
 
-void find_live_registers(struct analysis *an)
+void find_live_registers(const struct callees *callees, uint64_t *live)
 {
-	uint64_t *written = arena_new(&an->arena, uint64_t, an->blocks.count);
+	const struct code *code = callees->code;
+	uint64_t *written = arena_new(&code->budget->arena, uint64_t, code->blocks.count);
 	bool again = written;
 
-	for (size_t i = 0; written && i < an->order.count; i++) {
-		struct block *block = &an->blocks.at[an->order.at[i]];
-
-		block->live = read_first(an, block, &written[i]);
-	}
-	while (again && spend(an, an->order.count + an->edges.count)) {
+	for (size_t number = 0; written && number < code->blocks.count; number++)
+		if (code->blocks.at[number].order != NO_INDEX)
+			live[number] |= read_first(callees, &code->blocks.at[number], &written[number]);
+	while (again && spend(code->budget, code->order.count + code->edges.count)) {
 		again = false;
-		for (size_t i = an->order.count; i-- > 0;) {
-			struct block *block = &an->blocks.at[an->order.at[i]];
+		for (size_t i = code->order.count; i-- > 0;) {
+			uint32_t number = code->order.at[i];
+			const struct block *block = &code->blocks.at[number];
 			uint64_t after = 0;
 
 			for (uint32_t n = 0; n < block->succ_count; n++)
-				after |= an->blocks.at[an->succs.at[block->first_succ + n]].live;
-			after &= ~written[i] & ~block->live;
-			block->live |= after;
+				after |= live[code->succs.at[block->first_succ + n]];
+			after &= ~written[number] & ~live[number];
+			live[number] |= after;
 			again |= after && block->loop_head;
 		}
 	}

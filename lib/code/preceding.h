@@ -5,7 +5,7 @@
 
 #include <stdint.h>
 
-struct analysis;
+struct code;
 
 enum preceding {
 	PRECEDING_FOUND,
@@ -13,13 +13,7 @@ enum preceding {
 	PRECEDING_IN_DOUBT, /* several paths lead here, or one from another function */
 };
 
-/* @an has analysed the routine of @pc. Sets *@access only if it is found. */
-enum preceding preceding_access(const struct analysis *an, uint64_t pc, uint64_t *access);
-
-struct analysis;
-struct step;
-
-/* The one step that can run before @step, or NULL. */
-const struct step *only_predecessor(const struct analysis *an, const struct step *step);
+/* @code is the routine of @pc, with its graph. Sets *@access only if it is found. */
+enum preceding preceding_access(const struct code *code, uint64_t pc, uint64_t *access);
 
 #endif

@@ -3,7 +3,7 @@
  * The code that a kernel's alternatives patch in lies apart, without debug info. It is analysed as
  * a part of the function that it is for, and starts from the state at its site.
  */
-#include "lib/infer/analysis.h"
+#include "lib/code/code.h"
 
 bool routine_or_replacement_at(struct debug *debug, const struct kernel_edges *edges, uint64_t pc,
 			       struct routine *routine)
@@ -41,41 +41,27 @@ static int by_start(const void *left, const void *right)
 	return compare(a->start, b->start);
 }
 
-static void add_replacement(struct analysis *an, const struct replacement *replacement)
+static void add_replacement(struct code *code, struct debug *debug, const struct replacement *replacement)
 {
 	struct routine there;
 
-	if (routine_at(an->debug, replacement->start, &there) && !there.die.distance &&
+	if (routine_at(debug, replacement->start, &there) && !there.die.distance &&
 	    replacement->end <= there.part.end)
-		push_or_fail(an, &an->replacements, *replacement);
+		push_or_fail(code->budget, &code->replacements, *replacement);
 }
 
-void add_replacement_parts(struct analysis *an)
+void code_add_replacements(struct code *code, struct debug *debug)
 {
-	const struct kernel_edges *edges = an->kernel_edges;
+	const struct kernel_edges *edges = code->kernel_edges;
 
-	an->replacements.count = 0;
-	if (!an->routine.die.distance || !edges->sites.count)
+	if (!edges->sites.count)
 		return;
-	vec_for_each(part, &an->parts)
+	vec_for_each(part, &code->parts)
 		for (size_t i = vec_count_up_to(&edges->sites, site, part->end - 1);
 		     i > 0 && edges->sites.at[i - 1].site >= part->start; i--)
-			add_replacement(an, &edges->sites.at[i - 1]);
-	vec_for_each(replacement, &an->replacements)
-		push_or_fail(an, &an->parts,
+			add_replacement(code, debug, &edges->sites.at[i - 1]);
+	vec_for_each(replacement, &code->replacements)
+		push_or_fail(code->budget, &code->parts,
 			     (struct range){ replacement->start, replacement->end });
-	vec_sort(&an->parts, by_start);
-}
-
-void mark_replacements(struct analysis *an)
-{
-	vec_for_each(replacement, &an->replacements) {
-		uint32_t site = step_at(an, replacement->site);
-		uint32_t first = step_at(an, replacement->start);
-
-		if (site == NO_INDEX || first == NO_INDEX)
-			continue;
-		an->steps.at[site].leader = an->steps.at[first].leader = true;
-		an->steps.at[first].stands_apart = true;
-	}
+	vec_sort(&code->parts, by_start);
 }

@@ -2,8 +2,8 @@
 /* Recognises PLT entries, veneers and thunks by what their first instructions do. */
 #include <string.h>
 
+#include "lib/code/callees.h"
 #include "lib/elf/code_map.h"
-#include "lib/infer/rules/go.h"
 
 #define MAX_STUB_LENGTH 8
 
@@ -44,9 +44,9 @@ static bool trace_op(struct tracer *tracer, const struct op *op)
 	return true;
 }
 
-static bool touches_return_address(const struct analysis *an, const struct op *op)
+static bool touches_return_address(const struct code *code, const struct op *op)
 {
-	return op_is_access(op) && an->regs.cell_of[op->sum.base] == an->regs.sp && !op->sum.disp &&
+	return op_is_access(op) && code->regs.cell_of[op->sum.base] == code->regs.sp && !op->sum.disp &&
 	       op->sum.index == REG_NONE && !op->stack_op;
 }
 
@@ -54,7 +54,7 @@ static bool touches_return_address(const struct analysis *an, const struct op *o
  * A pc thunk loads its return address and returns. A retpoline calls on and overwrites it, or has
  * the indirect jump executed out of line.
  */
-static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn *first,
+static bool find_thunk(const struct code *code, uint64_t pc, const struct insn *first,
 		       bool executed, struct callee *callee)
 {
 	const struct op *op = first->ops;
@@ -62,21 +62,21 @@ static bool find_thunk(const struct analysis *an, uint64_t pc, const struct insn
 
 	if (executed && first->flow == FLOW_JUMP && first->target_reg < REG_LIMIT) {
 		callee->kind = CALLEE_RETPOLINE;
-		callee->cell = an->regs.cell_of[first->target_reg];
+		callee->cell = code->regs.cell_of[first->target_reg];
 		return true;
 	}
-	if (first->flow == FLOW_CALL && image_decode(an->image, first->target, &next) &&
+	if (first->flow == FLOW_CALL && image_decode(code->image, first->target, &next) &&
 	    next.op_count == 1 && next.ops->kind == OP_STORE &&
-	    touches_return_address(an, next.ops)) {
+	    touches_return_address(code, next.ops)) {
 		callee->kind = CALLEE_RETPOLINE;
-		callee->cell = an->regs.cell_of[next.ops->src];
+		callee->cell = code->regs.cell_of[next.ops->src];
 		return true;
 	}
-	if (first->op_count == 1 && op->kind == OP_LOAD && touches_return_address(an, op) &&
-	    image_decode(an->image, pc + first->length, &next) && next.flow == FLOW_RETURN) {
+	if (first->op_count == 1 && op->kind == OP_LOAD && touches_return_address(code, op) &&
+	    image_decode(code->image, pc + first->length, &next) && next.flow == FLOW_RETURN) {
 		callee->kind = CALLEE_PC_THUNK;
-		callee->cell = an->regs.cell_of[op->dst];
-		return callee->cell < an->regs.count;
+		callee->cell = code->regs.cell_of[op->dst];
+		return callee->cell < code->regs.count;
 	}
 	return false;
 }
@@ -96,28 +96,28 @@ static bool changes_mode(const struct image *image, uint64_t pc, const struct in
 	       code_mode_at(image, insn->target) != code_mode_at(image, pc);
 }
 
-static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
+static void trace(const struct code *code, uint64_t pc, uint64_t *destination, struct callee *callee)
 {
-	struct tracer tracer = { .image = an->image, .known[REG_NONE] = true };
-	reg_t got_base = an->image->arch->code->plt_got_base;
+	struct tracer tracer = { .image = code->image, .known[REG_NONE] = true };
+	reg_t got_base = code->image->arch->code->plt_got_base;
 	struct callee thunk = { 0 };
 	struct insn insn;
 
 	if (got_base != REG_NONE) {
-		tracer.values[got_base] = an->image->got;
+		tracer.values[got_base] = code->image->got;
 		tracer.known[got_base] = true;
 	}
-	if (an->image->global_pointer) {
-		tracer.values[an->image->arch->code->global_pointer] = an->image->global_pointer;
-		tracer.known[an->image->arch->code->global_pointer] = true;
+	if (code->image->global_pointer) {
+		tracer.values[code->image->arch->code->global_pointer] = code->image->global_pointer;
+		tracer.known[code->image->arch->code->global_pointer] = true;
 	}
-	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(an->image, pc, &insn); n++) {
+	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(code->image, pc, &insn); n++) {
 		bool executed = insn.executes;
 
 		if (executed)
-			follow_execute(an->image, &insn);
-		if (find_thunk(an, pc, &insn, executed, &thunk)) {
-			stub->callee = thunk;
+			follow_execute(code->image, &insn);
+		if (find_thunk(code, pc, &insn, executed, &thunk)) {
+			*callee = thunk;
 			return;
 		}
 		for (unsigned int i = 0; i < insn.op_count; i++)
@@ -125,12 +125,12 @@ static void trace(const struct analysis *an, uint64_t pc, struct stub *stub)
 				return;
 		if (insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
 		    tracer.known[insn.target_reg])
-			stub->destination =
-				image_code_address(an->image, tracer.values[insn.target_reg]);
+			*destination =
+				image_code_address(code->image, tracer.values[insn.target_reg]);
 		if (insn.flow == FLOW_JUMP && insn.target_reg == REG_NONE &&
-		    !is_in_function(an->image, pc))
-			stub->destination = insn.target;
-		if (insn.flow != FLOW_NEXT && !changes_mode(an->image, pc, &insn))
+		    !is_in_function(code->image, pc))
+			*destination = insn.target;
+		if (insn.flow != FLOW_NEXT && !changes_mode(code->image, pc, &insn))
 			return;
 		pc = insn.flow == FLOW_NEXT ? pc + insn.length : insn.target;
 	}
@@ -194,38 +194,66 @@ static void describe_helper(const struct helper *helper, const char *name, struc
 			callee->kind = kinds[helper->kind];
 }
 
-const struct stub *stub_at(struct analysis *an, uint64_t address)
+static const char *after_prefix(const char *text, const char *prefix)
 {
-	static const struct stub nothing;
-	struct stub *stub = table_find(&an->stubs, address);
+	return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* Some functions of Go's run-time system never return, and its write barriers have their own rules. */
+static void describe_go_function(const struct code *code, const char *name, struct callee *callee)
+{
+	static const char *const panics[] = { "gopanic",     "panicIndex",  "panicSlice",
+					      "panicBounds", "panicExtend", "panicdivide",
+					      "panicshift",  "panicdottype" };
+
+	name = after_prefix(name, "runtime.");
+	if (!name)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(panics); i++)
+		callee->noreturn |= after_prefix(name, panics[i]) != NULL;
+	if (after_prefix(name, "gcWriteBarrier")) {
+		callee->kind = CALLEE_WRITE_BARRIER;
+		callee->cell = code->regs.cell_of[code->image->arch->code->go.barrier_buffer];
+	}
+}
+
+static void describe_stub(struct callees *callees, uint64_t address, struct stub *stub)
+{
+	const struct code *code = callees->code;
+	const struct image *image = code->image;
+	struct callee callee = { 0 };
 	const struct symbol *symbol;
 
-	if (stub)
-		return stub;
-	stub = debug_add(an->debug, &an->stubs, address, sizeof(*stub));
-	if (!stub)
-		return &nothing;
 	stub->destination = address;
-	trace(an, address, stub);
-	symbol = image_symbol_before(an->image, stub->destination);
+	trace(code, address, &stub->destination, &callee);
+	symbol = image_symbol_before(image, stub->destination);
 	if (symbol && symbol->function &&
-	    stub->destination - symbol->address == an->image->arch->code->local_entry)
+	    stub->destination - symbol->address == image->arch->code->local_entry)
 		stub->destination = symbol->address;
 	if (symbol && symbol->address == stub->destination) {
 		stub->name = symbol->name;
-		describe_by_name(symbol->name, &stub->callee);
-		go_describe_by_name(an, symbol->name, &stub->callee);
-		describe_helper(an->image->arch->code->helpers, symbol->name, &stub->callee);
+		describe_by_name(symbol->name, &callee);
+		describe_go_function(code, symbol->name, &callee);
+		describe_helper(image->arch->code->helpers, symbol->name, &callee);
 	}
-	return stub;
+	symbol = image_symbol_at(image, stub->destination);
+	stub->is_external = symbol && symbol->external && !strchr(symbol->name, '.');
+	if (callee.kind != CALLEE_UNKNOWN || callee.noreturn)
+		stub->callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
 }
 
-bool allocates(struct analysis *an, const struct step *step)
+const struct stub *stub_at(struct callees *callees, uint64_t address)
 {
-	const char *name =
-		step->flow == FLOW_CALL && step->target ? stub_at(an, step->target)->name : NULL;
+	static const struct stub nothing;
+	struct stub *stub = table_find(&callees->stubs, address);
 
-	/* The mangled names of operator new and new[]. */
-	return name && (strcasestr(name, "alloc") || strncmp(name, "_Znw", 4) == 0 ||
-			strncmp(name, "_Zna", 4) == 0);
+	if (stub)
+		return stub;
+	stub = arena_new(&callees->stub_arena, struct stub, 1);
+	if (stub)
+		describe_stub(callees, address, stub);
+	return note_success(callees->code->budget, !callees->stub_arena.failed &&
+							   table_put(&callees->stubs, address, stub)) ?
+		       stub :
+		       &nothing;
 }

@@ -4,27 +4,13 @@
 
 #include <dwarf.h>
 
-#include "lib/dwarf/debug.h"
+#include "lib/dwarf/unit.h"
 
-const uint8_t attribute_codes[ATTRIBUTE_COUNT] = {
-	[AT_ABSTRACT_ORIGIN] = DW_AT_abstract_origin,
-	[AT_BYTE_SIZE] = DW_AT_byte_size,
-	[AT_CALL_ORIGIN] = DW_AT_call_origin,
-	[AT_CALL_RETURN_PC] = DW_AT_call_return_pc,
-	[AT_DECL_LINE] = DW_AT_decl_line,
-	[AT_DECLARATION] = DW_AT_declaration,
-	[AT_HIGH_PC] = DW_AT_high_pc,
-	[AT_INLINE] = DW_AT_inline,
-	[AT_LINKAGE_NAME] = DW_AT_linkage_name,
-	[AT_LOCATION] = DW_AT_location,
-	[AT_LOW_PC] = DW_AT_low_pc,
-	[AT_NAME] = DW_AT_name,
-	[AT_RANGES] = DW_AT_ranges,
-	[AT_SIBLING] = DW_AT_sibling,
-	[AT_SIGNATURE] = DW_AT_signature,
-	[AT_SPECIFICATION] = DW_AT_specification,
-	[AT_TYPE] = DW_AT_type,
-};
+#define ATTRIBUTE_CODE(name) [AT_##name] = DW_AT_##name
+#define ATTRIBUTE_OF_CODE(name) [DW_AT_##name] = AT_##name
+
+const uint8_t attribute_codes[ATTRIBUTE_COUNT] = { FOR_EACH_ATTRIBUTE(ATTRIBUTE_CODE) };
+static const uint8_t attributes[UINT8_MAX + 1] = { FOR_EACH_ATTRIBUTE(ATTRIBUTE_OF_CODE) };
 
 /* -1 if it varies. */
 static int fixed_size(const struct unit_reader *unit, uint64_t form)
@@ -106,66 +92,91 @@ enum extent form_extent(const struct unit_reader *unit, uint64_t form, uint32_t 
 	}
 }
 
-/* Values of fixed length that nobody asks for merge into the next stride. */
-static bool read_strides(struct abbreviations *table, const struct unit_reader *unit,
-			 const uint8_t attributes[UINT8_MAX + 1], struct reader *specs,
-			 struct abbreviation *abbreviation)
-{
-	uint32_t skip = 0;
+/* What each standard form takes in one unit, so that a look-up replaces form_extent(). */
+struct form_sizes {
+	uint8_t extents[DW_FORM_addrx4 + 1];
+	uint32_t sizes[DW_FORM_addrx4 + 1];
+};
 
+static enum extent known_extent(const struct unit_reader *unit, const struct form_sizes *forms,
+				uint64_t form, uint32_t *size)
+{
+	if (form >= ARRAY_SIZE(forms->sizes))
+		return form_extent(unit, form, size);
+	*size = forms->sizes[form];
+	return forms->extents[form];
+}
+
+static bool read_specs(struct abbreviations *table, const struct unit_reader *unit,
+		       const struct form_sizes *forms, struct reader *specs,
+		       struct abbreviation *abbreviation)
+{
+	uint8_t segment = SEGMENT_FIRST, field_count = 0;
+	bool segment_in_use = false;
+	uint32_t offset = 0, size;
+
+	if (!vec_reserve(&table->fields, table->fields.count + ATTRIBUTE_COUNT))
+		return false;
 	for (;;) {
 		uint64_t name = read_uleb128(specs), form = read_uleb128(specs);
-		struct stride stride = { .skip = skip, .extent = EXTENT_END };
-		uint32_t size;
+		enum attribute attribute = name <= UINT8_MAX ? attributes[name] : AT_OTHER;
+		enum extent extent = known_extent(unit, forms, form, &size);
+		struct field field = { offset, (uint16_t)form, segment };
 
 		if (!name && !form)
-			return vec_push(&table->strides, stride);
-		stride.extent = form_extent(unit, form, &size);
-		if (stride.extent == EXTENT_CONSTANT) {
-			stride.constant = (uint32_t)(specs->at - unit->abbreviations.at);
+			break;
+		if (extent == EXTENT_CONSTANT) {
+			field.offset = (uint32_t)(specs->at - unit->specs.at);
+			field.segment = SEGMENT_CONSTANTS;
 			read_sleb128(specs);
 		}
-		if (name <= UINT8_MAX && attributes[name] &&
-		    !abbreviation->forms[attributes[name]]) {
-			stride.attribute = attributes[name];
-			abbreviation->forms[stride.attribute] = (uint16_t)form;
+		if (attribute && !abbreviation->fields[attribute]) {
+			table->fields.at[table->fields.count++] = field;
+			abbreviation->fields[attribute] = ++field_count;
+			segment_in_use = true;
 		}
-		if (!stride.attribute &&
-		    (stride.extent == EXTENT_FIXED || stride.extent == EXTENT_CONSTANT)) {
-			skip += size;
+		offset += size;
+		if (extent == EXTENT_FIXED || extent == EXTENT_CONSTANT)
 			continue;
-		}
-		if (!vec_push(&table->strides, stride))
+		segment += segment_in_use;
+		if (!vec_push(&table->strides, (struct stride){ offset, extent, segment }))
 			return false;
-		skip = size;
+		abbreviation->stride_count++;
+		segment_in_use = false;
+		offset = 0;
 	}
+	abbreviation->tail = offset;
+	return true;
 }
 
 static int by_code(const void *left, const void *right)
 {
 	const struct abbreviation *a = left, *b = right;
 
-	return compare(a->code, b->code) ?: compare(a->first_stride, b->first_stride);
+	return compare(a->code, b->code) ?: compare(a->first_field, b->first_field);
 }
 
 static bool read_table(struct abbreviations *table, const struct unit_reader *unit)
 {
-	struct reader specs = unit->abbreviations;
-	uint8_t attributes[UINT8_MAX + 1] = { 0 };
+	struct reader specs = unit->specs;
+	struct form_sizes forms;
 	bool sorted = true;
 
-	for (unsigned int i = 0; i < ATTRIBUTE_COUNT; i++)
-		attributes[attribute_codes[i]] = (uint8_t)i;
-	table->list.count = table->strides.count = 0;
+	for (unsigned int form = 0; form < ARRAY_SIZE(forms.sizes); form++)
+		forms.extents[form] = form_extent(unit, form, &forms.sizes[form]);
+	table->list.count = table->fields.count = table->strides.count = 0;
 	for (uint64_t code, last = 0; (code = read_uleb128(&specs)); last = code) {
-		struct abbreviation abbreviation = { .code = code,
-						     .first_stride =
-							     (uint32_t)table->strides.count };
+		struct abbreviation *abbreviation;
 
-		abbreviation.tag = (uint32_t)read_uleb128(&specs);
-		abbreviation.has_children = read_uint(&specs, 1) == DW_CHILDREN_yes;
-		if (!read_strides(table, unit, attributes, &specs, &abbreviation) ||
-		    !vec_push(&table->list, abbreviation))
+		if (!vec_push(&table->list,
+			      (struct abbreviation){ .code = code,
+						     .first_field = (uint32_t)table->fields.count,
+						     .first_stride = (uint32_t)table->strides.count }))
+			return false;
+		abbreviation = &table->list.at[table->list.count - 1];
+		abbreviation->tag = (uint32_t)read_uleb128(&specs);
+		abbreviation->has_children = read_uint(&specs, 1) == DW_CHILDREN_yes;
+		if (!read_specs(table, unit, &forms, &specs, abbreviation))
 			return false;
 		sorted &= code > last;
 	}
@@ -177,48 +188,52 @@ static bool read_table(struct abbreviations *table, const struct unit_reader *un
 /* Type units share one table, and so do all units after dwz. */
 static uint64_t key_of(const struct unit_reader *unit)
 {
-	return hash_number(hash_number(0, (uintptr_t)unit->abbreviations.at),
+	return hash_number(hash_number(0, (uintptr_t)unit->specs.at),
 			   (uint64_t)unit->version << 16 | unit->address_size << 8 |
 				   unit->offset_size);
 }
 
-const struct abbreviations *abbreviations_lent(struct debug *debug, const struct unit_reader *unit)
+static bool fill(struct abbreviations *table, const struct unit_reader *unit)
 {
-	struct abbreviations *table = &debug->lent_abbreviations;
-
-	if (table->key == key_of(unit))
-		return table;
-	table->key = 0;
-	if (!read_table(table, unit)) {
-		debug->arena.failed = true;
-		return NULL;
-	}
-	table->key = key_of(unit);
-	return table;
+	if (table->key != key_of(unit))
+		table->key = read_table(table, unit) ? key_of(unit) : 0;
+	unit->debug->arena.failed |= !table->key;
+	return table->key;
 }
 
-const struct abbreviations *abbreviations_kept(struct debug *debug, const struct unit_reader *unit)
+bool abbreviations_lend(struct unit_reader *unit)
 {
-	struct abbreviations *kept = table_find(&debug->abbreviations, key_of(unit));
-	const struct abbreviations *lent = kept ? NULL : abbreviations_lent(debug, unit);
-	struct abbreviations copy;
+	if (!fill(&unit->debug->lent_abbreviations, unit))
+		return false;
+	unit->abbreviations = unit->debug->lent_abbreviations;
+	return true;
+}
 
-	if (!lent)
-		return kept;
-	copy = *lent;
-	copy.list.at =
-		arena_copy(&debug->arena, copy.list.at, copy.list.count * sizeof(*copy.list.at));
-	copy.strides.at = arena_copy(&debug->arena, copy.strides.at,
-				     copy.strides.count * sizeof(*copy.strides.at));
-	if (copy.list.at && copy.strides.at)
-		kept = debug_add(debug, &debug->abbreviations, copy.key, sizeof(*kept));
-	if (kept)
-		*kept = copy;
-	return kept;
+#define move_to_arena(arena, vec) \
+	((vec)->at = arena_copy(arena, (vec)->at, (vec)->count * sizeof(*(vec)->at)))
+
+bool abbreviations_keep(struct unit_reader *unit)
+{
+	struct debug *debug = unit->debug;
+	const struct abbreviations *kept = table_find(&debug->abbreviations, key_of(unit));
+	struct abbreviations *table = &unit->abbreviations;
+
+	if (kept) {
+		*table = *kept;
+		return true;
+	}
+	if (!fill(&debug->spare_abbreviations, unit))
+		return false;
+	*table = debug->spare_abbreviations;
+	return move_to_arena(&debug->arena, &table->list) &&
+	       move_to_arena(&debug->arena, &table->fields) &&
+	       move_to_arena(&debug->arena, &table->strides) &&
+	       table_add(&debug->abbreviations, &table->key);
 }
 
 void abbreviations_free(struct abbreviations *abbreviations)
 {
 	vec_free(&abbreviations->list);
+	vec_free(&abbreviations->fields);
 	vec_free(&abbreviations->strides);
 }

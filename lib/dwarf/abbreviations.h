@@ -1,33 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* A unit's abbreviations, each turned into the few strides that lead through its DIEs. */
+/*
+ * A unit's abbreviations, in the form that a cursor needs. The values of varying length cut a DIE
+ * into segments, and each attribute lies at a fixed offset in one of them. Most DIEs have one.
+ */
 #ifndef LIB_DWARF_ABBREVIATIONS_H
 #define LIB_DWARF_ABBREVIATIONS_H
 
 #include "util/vec.h"
 
-struct debug;
 struct unit_reader;
 
-/* Those that a cursor finds. */
+/* The attributes that a cursor finds. */
+#define FOR_EACH_ATTRIBUTE(X)                                                                  \
+	X(abstract_origin), X(bit_offset), X(bit_size), X(bit_stride), X(byte_size),           \
+		X(byte_stride), X(call_origin), X(call_return_pc), X(calling_convention),      \
+		X(const_value), X(containing_type), X(count), X(data_bit_offset),              \
+		X(data_location), X(data_member_location), X(decl_line), X(declaration),       \
+		X(encoding), X(frame_base), X(high_pc), X(inline), X(linkage_name),            \
+		X(location), X(low_pc), X(lower_bound), X(name), X(noreturn), X(ordering),     \
+		X(ranges), X(sibling), X(signature), X(specification), X(string_length),       \
+		X(type), X(upper_bound), X(variable_parameter), X(virtuality),                 \
+		X(vtable_elem_location)
+
+#define ATTRIBUTE_NAME(name) AT_##name
+
 enum attribute {
 	AT_OTHER,
-	AT_ABSTRACT_ORIGIN,
-	AT_BYTE_SIZE,
-	AT_CALL_ORIGIN,
-	AT_CALL_RETURN_PC,
-	AT_DECL_LINE,
-	AT_DECLARATION,
-	AT_HIGH_PC,
-	AT_INLINE,
-	AT_LINKAGE_NAME,
-	AT_LOCATION,
-	AT_LOW_PC,
-	AT_NAME,
-	AT_RANGES,
-	AT_SIBLING,
-	AT_SIGNATURE,
-	AT_SPECIFICATION,
-	AT_TYPE,
+	FOR_EACH_ATTRIBUTE(ATTRIBUTE_NAME),
 	ATTRIBUTE_COUNT,
 };
 
@@ -43,29 +42,44 @@ enum extent {
 	EXTENT_INDIRECT,
 	EXTENT_UNKNOWN,
 	EXTENT_CONSTANT, /* the abbreviation holds the value */
-	EXTENT_END,	 /* of the DIE */
 };
 
-/* Passes @skip bytes, notes that @attribute is there, and passes a value of varying length. */
+enum {
+	SEGMENT_CONSTANTS, /* the unit's abbreviations */
+	SEGMENT_FIRST,
+	/* Only a segment with one of our attributes takes a number of its own. */
+	SEGMENT_COUNT = SEGMENT_FIRST + ATTRIBUTE_COUNT,
+};
+
+/* Where an attribute's value lies. */
+struct field {
+	uint32_t offset;
+	uint16_t form;
+	uint8_t segment;
+};
+
+/* Passes @skip bytes and a value of varying length, after which @segment starts. */
 struct stride {
 	uint32_t skip;
-	uint32_t constant; /* its place among the unit's abbreviations */
-	uint8_t attribute; /* enum attribute */
-	uint8_t extent;	   /* enum extent */
+	uint8_t extent; /* enum extent */
+	uint8_t segment;
 };
 
 struct abbreviation {
 	uint64_t code;
-	uint32_t first_stride;
+	uint32_t first_field;
+	uint32_t first_stride, stride_count;
+	uint32_t tail; /* the bytes after the last stride */
 	uint32_t tag;
-	uint16_t forms[ATTRIBUTE_COUNT]; /* 0 for one that it lacks */
 	bool has_children;
+	uint8_t fields[ATTRIBUTE_COUNT]; /* 1 for its first field; 0 if it lacks the attribute */
 };
 
 /* A zeroed one is empty. */
 struct abbreviations {
 	uint64_t key;
 	VEC(struct abbreviation) list; /* by code */
+	VEC(struct field) fields;
 	VEC(struct stride) strides;
 };
 
@@ -76,11 +90,11 @@ extern const uint8_t attribute_codes[ATTRIBUTE_COUNT];
 enum extent form_extent(const struct unit_reader *unit, uint64_t form, uint32_t *size);
 
 /*
- * Each gives NULL, and marks @debug's arena, when memory runs out. The first result lasts as long
- * as the arena's types do. The second is for one visit of a unit: it lasts until the next call.
+ * Each sets the unit's abbreviations. When memory runs out, it marks the arena and is false. The
+ * first keeps them in that arena. The second is for one visit, and lasts until the next call.
  */
-const struct abbreviations *abbreviations_kept(struct debug *debug, const struct unit_reader *unit);
-const struct abbreviations *abbreviations_lent(struct debug *debug, const struct unit_reader *unit);
+must_check bool abbreviations_keep(struct unit_reader *unit);
+must_check bool abbreviations_lend(struct unit_reader *unit);
 void abbreviations_free(struct abbreviations *abbreviations);
 
 #endif

@@ -4,23 +4,28 @@
 
 #include <dwarf.h>
 
-static const struct dws_type *pointed_at(struct debug *debug, Dwarf_Die *entity)
-{
-	const struct dws_type *type = type_of(debug, entity);
+static const struct accessor shows_nothing;
 
-	return type->kind == TYPE_POINTER ? type_target(type) : NULL;
+/* The result may be only a declaration. */
+static const struct type *pointed_at(struct home *home, const struct entry *entity)
+{
+	const struct type *type = type_of(home, entity);
+
+	return type->kind == TYPE_POINTER ? type->target : NULL;
 }
 
-static void read_parameters(struct debug *debug, Dwarf_Die *function, struct accessor *accessor)
+static void read_parameters(struct home *home, const struct entry *function,
+			    struct accessor *accessor)
 {
+	struct cursor cursor = cursor_below(function);
 	bool takes_void = false, takes_aggregate = false;
 
-	die_for_each_child(die, function) {
-		const struct dws_type *target;
+	cursor_for_each_child(child, &cursor, function) {
+		const struct type *target;
 
-		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
+		if (child.tag != DW_TAG_formal_parameter)
 			break;
-		target = pointed_at(debug, &die);
+		target = pointed_at(home, &child);
 		if (!target)
 			continue;
 		takes_void |= target->kind == TYPE_VOID;
@@ -31,59 +36,48 @@ static void read_parameters(struct debug *debug, Dwarf_Die *function, struct acc
 	accessor->takes_memory = takes_void && !takes_aggregate;
 }
 
-static bool has_void_pointer(struct debug *debug, Dwarf_Die *block)
+/* The kernel's container_of() is a statement expression, and so a block, with a void pointer. */
+static bool finds_container(struct home *home, const struct entry *function)
 {
-	die_for_each_child(die, block) {
-		const struct dws_type *target =
-			dwarf_tag(&die) == DW_TAG_variable ? pointed_at(debug, &die) : NULL;
+	struct cursor cursor = cursor_below(function);
 
-		if (target && target->kind == TYPE_VOID)
-			return true;
+	cursor_for_each_child(block, &cursor, function) {
+		if (block.tag != DW_TAG_lexical_block)
+			continue;
+		cursor_for_each_child(child, &cursor, &block)
+			if (child.tag == DW_TAG_variable && pointed_at(home, &child) == &void_type)
+				return true;
 	}
 	return false;
 }
 
-/* The kernel's macro is a statement expression, and so a block. */
-static bool finds_container(struct debug *debug, Dwarf_Die *function)
+static const struct accessor *read_accessor(struct home *home, const struct entry *call)
 {
-	die_for_each_child(die, function)
-		if (dwarf_tag(&die) == DW_TAG_lexical_block && has_void_pointer(debug, &die))
-			return true;
-	return false;
+	struct accessor accessor = { 0 };
+	const struct type *result;
+	struct entry function;
+
+	if (!entry_follow(call, AT_abstract_origin, &function))
+		return &shows_nothing;
+	read_parameters(home, &function, &accessor);
+	result = pointed_at(home, &function);
+	if (result && type_is_aggregate(result)) {
+		accessor.result = result;
+		accessor.finds_container = finds_container(home, &function);
+	}
+	if (!accessor.result && !accessor.takes_memory)
+		return &shows_nothing;
+	return arena_copy(&home->debug->home_arena, &accessor, sizeof(accessor)) ?: &shows_nothing;
 }
 
-static void describe(struct debug *debug, Dwarf_Die *function, struct accessor *accessor)
+const struct accessor *accessor_of(struct home *home, const struct entry *call)
 {
-	const struct dws_type *result = pointed_at(debug, function);
+	uint64_t key = (uintptr_t)entry_target(call, AT_abstract_origin);
+	const struct accessor *accessor = table_find(&home->accessors, key);
 
-	read_parameters(debug, function, accessor);
-	if (!result || !type_is_aggregate(result))
-		return;
-	accessor->result = result;
-	accessor->finds_container = finds_container(debug, function);
-}
-
-static struct accessor *read_accessor(struct debug *debug, Dwarf_Die *call, uint64_t key)
-{
-	struct accessor *accessor;
-	Dwarf_Die function;
-
-	if (!die_reference(call, DW_AT_abstract_origin, &function))
-		return NULL;
-	key = key ?: (uintptr_t)function.addr;
-	accessor = table_find(&debug->accessors, key);
-	if (accessor)
-		return accessor;
-	accessor = debug_add(debug, &debug->accessors, key, sizeof(*accessor));
-	if (accessor)
-		describe(debug, &function, accessor);
-	return accessor;
-}
-
-const struct accessor *accessor_of(struct debug *debug, Dwarf_Die *call, uint64_t key)
-{
-	const struct accessor *accessor = key ? table_find(&debug->accessors, key) : NULL;
-
-	accessor = accessor ?: read_accessor(debug, call, key);
-	return accessor && (accessor->result || accessor->takes_memory) ? accessor : NULL;
+	if (!accessor) {
+		accessor = read_accessor(home, call);
+		table_put(&home->accessors, key, accessor);
+	}
+	return accessor == &shows_nothing ? NULL : accessor;
 }

@@ -6,20 +6,20 @@
 #ifndef LIB_DWARF_ACCESSOR_H
 #define LIB_DWARF_ACCESSOR_H
 
-#include "lib/typedb/type.h"
+#include "lib/dwarf/import/home.h"
 
 #define MAX_ACCESSOR_OBJECTS 4
 
+/* Its types may be only declarations. */
 struct accessor {
-	uint64_t key;
-	const struct dws_type *result; /* the aggregate that it returns a pointer to, or NULL */
-	const struct dws_type *objects[MAX_ACCESSOR_OBJECTS]; /* that its parameters point to */
+	const struct type *result; /* the aggregate that it returns a pointer to, or NULL */
+	const struct type *objects[MAX_ACCESSOR_OBJECTS]; /* that its parameters point to */
 	unsigned int object_count;
 	bool finds_container; /* it has the void pointer of a container_of() */
 	bool takes_memory;    /* it has a void pointer, and no pointer to an aggregate */
 };
 
-/* For an inlined call, or NULL if it shows nothing. @key stands for its origin, unless it is 0. */
-const struct accessor *accessor_of(struct debug *debug, Dwarf_Die *call, uint64_t key);
+/* For an inlined call, or NULL if it shows nothing. */
+const struct accessor *accessor_of(struct home *home, const struct entry *call);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Steps through DIEs, and hands their attributes to libdw. */
+/* Steps through DIEs, and notes where their values lie. */
 #include "lib/dwarf/cursor.h"
 
 #include <dwarf.h>
@@ -8,10 +8,11 @@
 /* Compilers number them from 1, without gaps. */
 static const struct abbreviation *abbreviation_of(const struct abbreviations *table, uint64_t code)
 {
-	size_t after = (size_t)code;
+	size_t after;
 
-	if (code > table->list.count || table->list.at[code - 1].code != code)
-		after = vec_count_up_to(&table->list, code, code);
+	if (code <= table->list.count && table->list.at[code - 1].code == code)
+		return &table->list.at[code - 1];
+	after = vec_count_up_to(&table->list, code, code);
 	return after && table->list.at[after - 1].code == code ? &table->list.at[after - 1] : NULL;
 }
 
@@ -32,150 +33,135 @@ static inline uint64_t rest_of_value(struct reader *rest, enum extent extent)
 	}
 }
 
-static void pass_value(const struct unit_reader *unit, struct reader *rest, enum extent extent)
+static struct reader rest_from(const struct unit_reader *unit, const uint8_t *at)
 {
-	uint32_t size = 0;
-
-	if (extent == EXTENT_INDIRECT)
-		extent = form_extent(unit, read_uleb128(rest), &size);
-	read_bytes(rest, extent == EXTENT_FIXED ? size : rest_of_value(rest, extent));
+	return (struct reader){ at, (size_t)(unit->bytes.at + unit->bytes.left - at),
+				unit->bytes.big_endian, false };
 }
 
-static void find_values(struct cursor *cursor, struct entry *entry)
+/* Returns the start of the last segment, or NULL if the unit ends before it. */
+static const uint8_t *find_segments(const struct unit_reader *unit, const uint8_t *at,
+				    struct entry *entry)
 {
 	const struct stride *stride =
-		&cursor->abbreviations->strides.at[entry->abbreviation->first_stride];
-	struct reader *rest = &cursor->rest;
+		&unit->abbreviations.strides.at[entry->abbreviation->first_stride];
+	const struct stride *end = stride + entry->abbreviation->stride_count;
+	struct reader rest = rest_from(unit, at);
 
-	for (;; stride++) {
-		read_bytes(rest, stride->skip);
-		entry->values[stride->attribute] = rest->at;
-		if (stride->extent == EXTENT_FIXED)
-			continue;
-		if (stride->extent == EXTENT_END)
-			return;
-		if (stride->extent == EXTENT_CONSTANT)
-			entry->values[stride->attribute] =
-				cursor->unit->abbreviations.at + stride->constant;
-		else
-			pass_value(cursor->unit, rest, stride->extent);
+	for (; stride < end; stride++) {
+		enum extent extent = stride->extent;
+		uint32_t size = 0;
+
+		read_bytes(&rest, stride->skip);
+		if (extent == EXTENT_INDIRECT)
+			extent = form_extent(unit, read_uleb128(&rest), &size);
+		read_bytes(&rest, extent == EXTENT_FIXED ? size : rest_of_value(&rest, extent));
+		entry->segments[stride->segment] = rest.at;
 	}
+	return rest.overrun ? NULL : rest.at;
 }
 
-/* Only a short cut, so the rarer forms need not count. */
-static const uint8_t *sibling_of(const struct cursor *cursor, const struct entry *entry)
+enum outcome {
+	READ_ENTRY,
+	READ_END_OF_LIST,
+	READ_DAMAGE,
+};
+
+/* Sets the end also at the end of a list. */
+static inline enum outcome read_entry(struct unit_reader *unit, const uint8_t *at,
+				      struct entry *entry)
 {
-	const struct reader *unit = &cursor->unit->bytes;
+	struct reader rest = rest_from(unit, at);
+	uint64_t code = read_uleb128(&rest);
+	const struct abbreviation *abbreviation;
+
+	entry->end = rest.at;
+	if (rest.overrun)
+		return READ_DAMAGE;
+	if (!code)
+		return READ_END_OF_LIST;
+	entry->abbreviation = abbreviation = abbreviation_of(&unit->abbreviations, code);
+	if (!abbreviation)
+		return READ_DAMAGE;
+	entry->die = (struct die){ unit, at };
+	entry->tag = abbreviation->tag;
+	entry->segments[SEGMENT_CONSTANTS] = unit->specs.at;
+	entry->segments[SEGMENT_FIRST] = rest.at;
+	at = abbreviation->stride_count ? find_segments(unit, rest.at, entry) : rest.at;
+	if (!at || abbreviation->tail > rest_from(unit, at).left)
+		return READ_DAMAGE;
+	entry->end = at + abbreviation->tail;
+	return READ_ENTRY;
+}
+
+bool entry_read(struct die die, struct entry *entry)
+{
+	entry->depth = 0;
+	return die.unit && unit_holds(die.unit, die.at) &&
+	       read_entry(die.unit, die.at, entry) == READ_ENTRY;
+}
+
+bool entry_read_ref(struct debug *debug, struct die_ref ref, struct entry *entry)
+{
+	struct unit_reader *unit = ref.distance ? unit_numbered(debug, ref.unit) : NULL;
+
+	return unit &&
+	       entry_read((struct die){ unit, (const uint8_t *)unit->die.addr + ref.distance }, entry);
+}
+
+bool entry_read_libdw(struct debug *debug, Dwarf_Die *die, uint32_t host, struct entry *entry)
+{
+	return entry_read((struct die){ unit_around(debug, die, host), die->addr }, entry);
+}
+
+/* The sibling is only a short cut, so its rarer forms need not count. */
+static inline const uint8_t *sibling_of(const struct entry *entry)
+{
+	const struct reader *unit = &entry->die.unit->bytes;
+	const struct field *field;
 	uint64_t offset;
 
-	if (entry->abbreviation->forms[AT_SIBLING] != DW_FORM_ref4)
+	if (!entry_has(entry, AT_sibling))
 		return NULL;
-	offset = bytes_load(entry->values[AT_SIBLING], sizeof(uint32_t), unit->big_endian);
-	return offset < unit->left && unit->at + offset > cursor->rest.at ? unit->at + offset :
-									    NULL;
+	field = entry_field(entry, AT_sibling);
+	if (field->form != DW_FORM_ref4)
+		return NULL;
+	offset = bytes_load(entry_value(entry, field), sizeof(uint32_t), unit->big_endian);
+	return offset < unit->left && unit->at + offset > entry->end ? unit->at + offset : NULL;
 }
 
-/* False at the end of a list of children. */
-static bool read_entry(struct cursor *cursor, struct entry *entry)
+struct cursor cursor_below(const struct entry *parent)
 {
-	const uint8_t *start = cursor->rest.at;
-	uint64_t code = read_uleb128(&cursor->rest);
-
-	cursor->sibling = NULL;
-	if (!code) {
-		cursor->depth -= cursor->depth > 0;
-		return false;
-	}
-	entry->abbreviation = abbreviation_of(cursor->abbreviations, code);
-	if (entry->abbreviation)
-		find_values(cursor, entry);
-	if (!entry->abbreviation || cursor->rest.overrun) {
-		cursor->depth = 0;
-		return false;
-	}
-	entry->die = (Dwarf_Die){ .addr = (void *)start, .cu = cursor->unit->die.cu };
-	entry->tag = entry->abbreviation->tag;
-	entry->depth = cursor->depth;
-	if (entry->abbreviation->has_children) {
-		cursor->depth++;
-		cursor->sibling = sibling_of(cursor, entry);
-	}
-	return true;
-}
-
-bool cursor_open(struct cursor *cursor, const struct unit_reader *unit,
-		 const struct abbreviations *abbreviations, const Dwarf_Die *die, struct entry *top)
-{
-	*cursor = (struct cursor){ .unit = unit,
-				   .abbreviations = abbreviations,
-				   .rest = unit->bytes };
-	return abbreviations &&
-	       read_bytes(&cursor->rest, (uintptr_t)die->addr - (uintptr_t)unit->bytes.at) &&
-	       read_entry(cursor, top);
+	return (struct cursor){ parent->die.unit, parent->end,
+				parent->depth + parent->abbreviation->has_children, NULL };
 }
 
 bool cursor_next_child(struct cursor *cursor, const struct entry *parent, struct entry *child)
 {
 	while (cursor->depth > parent->depth) {
 		bool wanted = cursor->depth == parent->depth + 1;
+		enum outcome outcome;
 
 		if (!wanted && cursor->sibling) {
-			read_bytes(&cursor->rest, (uint64_t)(cursor->sibling - cursor->rest.at));
+			cursor->at = cursor->sibling;
 			cursor->sibling = NULL;
 			cursor->depth--;
-		} else if (read_entry(cursor, child) && wanted) {
-			return true;
+			continue;
 		}
+		outcome = read_entry(cursor->unit, cursor->at, child);
+		cursor->at = child->end;
+		cursor->sibling = NULL;
+		if (outcome != READ_ENTRY) {
+			cursor->depth = outcome == READ_DAMAGE ? 0 : cursor->depth - 1;
+			continue;
+		}
+		child->depth = cursor->depth;
+		if (child->abbreviation->has_children) {
+			cursor->depth++;
+			cursor->sibling = sibling_of(child);
+		}
+		if (wanted)
+			return true;
 	}
 	return false;
-}
-
-Dwarf_Attribute *entry_attr(struct entry *entry, enum attribute attribute, Dwarf_Attribute *attr)
-{
-	unsigned int form = entry->abbreviation->forms[attribute];
-
-	if (!form)
-		return NULL;
-	if (form == DW_FORM_indirect)
-		return dwarf_attr(&entry->die, attribute_codes[attribute], attr);
-	*attr = (Dwarf_Attribute){ attribute_codes[attribute], form,
-				   (unsigned char *)entry->values[attribute], entry->die.cu };
-	return attr;
-}
-
-uint64_t entry_number(struct entry *entry, enum attribute attribute, uint64_t otherwise)
-{
-	Dwarf_Attribute attr;
-	Dwarf_Word number;
-
-	return dwarf_formudata(entry_attr(entry, attribute, &attr), &number) ? otherwise : number;
-}
-
-const char *entry_name(struct entry *entry)
-{
-	Dwarf_Attribute attr;
-
-	if (entry_has(entry, AT_NAME))
-		return dwarf_formstring(entry_attr(entry, AT_NAME, &attr));
-	return entry_has(entry, AT_ABSTRACT_ORIGIN) || entry_has(entry, AT_SPECIFICATION) ?
-		       dwarf_diename(&entry->die) :
-		       NULL;
-}
-
-ptrdiff_t entry_ranges(struct entry *entry, ptrdiff_t at, Dwarf_Addr *base, struct range *range)
-{
-	Dwarf_Attribute attr;
-	Dwarf_Word length;
-
-	if (entry_has(entry, AT_RANGES))
-		return dwarf_ranges(&entry->die, at, base, &range->start, &range->end);
-	if (at || !entry_has(entry, AT_HIGH_PC) ||
-	    dwarf_formaddr(entry_attr(entry, AT_LOW_PC, &attr), &range->start))
-		return 0;
-	if (!dwarf_formaddr(entry_attr(entry, AT_HIGH_PC, &attr), &range->end))
-		return 1;
-	if (dwarf_formudata(&attr, &length))
-		return 0;
-	range->end = range->start + length;
-	return 1;
 }

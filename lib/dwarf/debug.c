@@ -8,6 +8,10 @@
 
 #include "lib/elf/linked.h"
 
+/* How much a thread keeps of what it has read. The types themselves stay in their table. */
+#define MAX_UNIT_BYTES (8 << 20)
+#define MAX_HOME_BYTES (2 << 20)
+
 /*
  * libdw looks for .dwo and .dwp files beside the descriptor that a new handle's file has. So this
  * opens the file again, unless that has changed.
@@ -28,6 +32,28 @@ static void open_skeletons(struct debug *debug)
 	close(fd);
 }
 
+static void forget_homes(struct debug *debug)
+{
+	arena_reset(&debug->home_arena);
+	debug->homes = (struct table){ .arena = &debug->home_arena };
+}
+
+static void forget_units(struct debug *debug)
+{
+	forget_homes(debug);
+	arena_reset(&debug->arena);
+	debug->units = debug->numbered_units = debug->files = debug->abbreviations =
+		(struct table){ .arena = &debug->arena };
+}
+
+void debug_trim(struct debug *debug)
+{
+	if (debug->arena.used > MAX_UNIT_BYTES)
+		forget_units(debug);
+	else if (debug->home_arena.used > MAX_HOME_BYTES)
+		forget_homes(debug);
+}
+
 /* A new handle reads the sections that the image's has already relocated and decompressed. */
 bool debug_open(struct debug *debug, struct index *index, bool share)
 {
@@ -35,6 +61,7 @@ bool debug_open(struct debug *debug, struct index *index, bool share)
 	Dwarf *alt = dwarf_getalt(image->dwarf);
 
 	*debug = (struct debug){ .image = image, .index = index, .owns_handles = !share };
+	forget_units(debug);
 	debug->eh_frame = image->relocatable ? NULL : dwarf_getcfi_elf(image->elf);
 	if (share) {
 		debug->dwarf = image->dwarf;
@@ -52,24 +79,16 @@ bool debug_open(struct debug *debug, struct index *index, bool share)
 	return debug->alt;
 }
 
-void debug_forget(struct debug *debug)
-{
-	table_free(&debug->types);
-	table_free(&debug->scopes);
-	table_free(&debug->globals);
-	table_free(&debug->origins);
-	table_free(&debug->accessors);
-	table_free(&debug->imports);
-	debug->imports_read = false;
-	table_free(&debug->files);
-	table_free(&debug->abbreviations);
-	arena_free(&debug->arena);
-}
-
 void debug_close(struct debug *debug)
 {
-	debug_forget(debug);
+	arena_free(&debug->arena);
+	arena_free(&debug->home_arena);
+	table_free(&debug->imports);
+	table_free(&debug->definitions);
 	abbreviations_free(&debug->lent_abbreviations);
+	abbreviations_free(&debug->spare_abbreviations);
+	vec_free(&debug->members);
+	vec_free(&debug->related);
 	dwarf_cfi_end(debug->eh_frame);
 	if (debug->owns_handles) {
 		dwarf_end(debug->dwarf);
@@ -79,17 +98,11 @@ void debug_close(struct debug *debug)
 	inflate_release(&debug->own_sections);
 }
 
-void *debug_add(struct debug *debug, struct table *table, uint64_t key, size_t size)
+void *debug_add(struct table *table, uint64_t key, size_t size)
 {
-	uint64_t *entry = arena_alloc(&debug->arena, 1, size);
+	void *entry = arena_alloc(table->arena, 1, size);
 
-	if (!entry)
-		return NULL;
-	*entry = key;
-	if (table_add(table, entry))
-		return entry;
-	debug->arena.failed = true;
-	return NULL;
+	return entry && table_put(table, key, entry) ? entry : NULL;
 }
 
 bool debug_unit_die(struct debug *debug, uint32_t unit, Dwarf_Die *skeleton, Dwarf_Die *die)
@@ -119,132 +132,6 @@ bool debug_die(struct debug *debug, struct die_ref ref, Dwarf_Die *die)
 	return ref.distance && debug_unit_die(debug, ref.unit, &skeleton, &unit) &&
 	       dwarf_die_addr_die(dwarf_cu_getdwarf(unit.cu), (uint8_t *)unit.addr + ref.distance,
 				  die);
-}
-
-enum section_kind {
-	SECTION_INFO,
-	SECTION_TYPES,
-	SECTION_ABBREV,
-	SECTION_LOC,
-	SECTION_LOCLISTS,
-	SECTION_ADDR,
-	SECTION_KINDS,
-};
-
-/* The sections that we parse ourselves, of the file itself, a .dwo file or the dwz file. */
-struct debug_file {
-	uint64_t key;
-	struct reader sections[SECTION_KINDS];
-};
-
-/* The old way to compress a section renames it. */
-static bool is_section(const char *name, enum section_kind kind, bool split)
-{
-	static const char *const names[SECTION_KINDS] = { "debug_info",	    "debug_types",
-							  "debug_abbrev",   "debug_loc",
-							  "debug_loclists", "debug_addr" };
-	size_t length = strlen(names[kind]);
-
-	if (*name != '.')
-		return false;
-	name += name[1] == 'z' ? 2 : 1;
-	return strncmp(name, names[kind], length) == 0 &&
-	       strcmp(name + length, split ? ".dwo" : "") == 0;
-}
-
-static void find_sections(struct debug_file *file, Elf *elf, bool split, bool big_endian)
-{
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &header);) {
-		const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
-
-		for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
-			const Elf_Data *data =
-				is_section(name, kind, split) ? elf_getdata(scn, NULL) : NULL;
-
-			if (data && data->d_buf && !file->sections[kind].at)
-				file->sections[kind] = (struct reader){ data->d_buf, data->d_size,
-									big_endian, false };
-		}
-	}
-}
-
-/* What follows @offset in one of the sections of @unit's file. */
-static struct reader section_from(struct debug *debug, Dwarf_Die *unit, bool split,
-				  enum section_kind kind, uint64_t offset)
-{
-	Dwarf *dwarf = dwarf_cu_getdwarf(unit->cu);
-	struct debug_file *file = table_find(&debug->files, (uintptr_t)dwarf);
-	struct reader section = { .big_endian = debug->image->big_endian };
-
-	if (!file && (file = debug_add(debug, &debug->files, (uintptr_t)dwarf, sizeof(*file))))
-		find_sections(file, dwarf_getelf(dwarf), split, section.big_endian);
-	if (file && file->sections[kind].at) {
-		section = file->sections[kind];
-		read_bytes(&section, offset);
-	}
-	return section;
-}
-
-static struct reader unit_bytes(struct debug *debug, struct unit_reader *unit, bool apart)
-{
-	struct reader bytes =
-		section_from(debug, &unit->die, unit->split, apart ? SECTION_TYPES : SECTION_INFO,
-			     dwarf_dieoffset(&unit->die) - dwarf_cuoffset(&unit->die));
-	struct reader header = bytes;
-	uint64_t length;
-
-	/* 64-bit DWARF announces itself with a length of all ones. */
-	read_bytes(&header, unit->offset_size - sizeof(uint32_t));
-	length = read_uint(&header, unit->offset_size);
-	bytes.left -= header.left - min(header.left, length);
-	return bytes;
-}
-
-/* From libdw 0.191 on, which may be the one that runs although an older one was built against. */
-// NOLINTNEXTLINE(readability-redundant-declaration): it makes the header's one weak
-extern int dwarf_cu_dwp_section_info(Dwarf_CU *cu, unsigned int section, Dwarf_Off *offsetp,
-				     Dwarf_Off *sizep) __attribute__((weak));
-
-/* A .dwp package joins the lists of all its units, and each counts from the start of its own. */
-static uint64_t start_of_lists(Dwarf_CU *unit)
-{
-	Dwarf_Off start = 0;
-
-	if (dwarf_cu_dwp_section_info)
-		dwarf_cu_dwp_section_info(unit, DW_SECT_LOCLISTS, &start, NULL);
-	return start;
-}
-
-bool debug_read_unit(struct debug *debug, uint32_t unit, struct unit_reader *reader)
-{
-	Dwarf_Off abbreviations;
-	Dwarf_Die skeleton;
-
-	*reader = (struct unit_reader){ .unit = NO_UNIT };
-	if (!debug_unit_die(debug, unit, &skeleton, &reader->die) ||
-	    !dwarf_cu_die(reader->die.cu, &reader->die, &reader->version, &abbreviations,
-			  &reader->address_size, &reader->offset_size, NULL, NULL))
-		return false;
-	reader->unit = unit;
-	reader->split = skeleton.addr != reader->die.addr;
-	dwarf_lowpc(&skeleton, &reader->base_address);
-	/* A split unit's offsets follow the section's only header. */
-	reader->list_base =
-		die_number(&reader->die, DW_AT_loclists_base, reader->offset_size == 8 ? 20 : 12);
-	reader->bytes = unit_bytes(debug, reader, debug->index->units.at[unit].home == HOME_TYPES);
-	reader->abbreviations =
-		section_from(debug, &reader->die, reader->split, SECTION_ABBREV, abbreviations);
-	reader->lists = section_from(debug, &reader->die, reader->split,
-				     reader->version < 5 ? SECTION_LOC : SECTION_LOCLISTS,
-				     start_of_lists(reader->die.cu));
-	reader->addresses = section_from(debug, &skeleton, false, SECTION_ADDR,
-					 die_number(&skeleton, DW_AT_addr_base,
-						    die_number(&skeleton, DW_AT_GNU_addr_base, 0)));
-	return true;
 }
 
 bool debug_cfa(struct debug *debug, uint64_t pc, unsigned int *reg, int64_t *offset)
@@ -279,14 +166,6 @@ bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target)
 	Dwarf_Attribute attr;
 
 	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &attr), target);
-}
-
-bool die_flag(Dwarf_Die *die, unsigned int attribute)
-{
-	Dwarf_Attribute attr;
-	bool flag;
-
-	return !dwarf_formflag(dwarf_attr_integrate(die, attribute, &attr), &flag) && flag;
 }
 
 const char *die_symbol_name(Dwarf_Die *die)

@@ -8,23 +8,27 @@
 #define LOOK_BACK 4
 
 struct known_variable {
-	uint64_t key;
 	const char *name;
-	const struct dws_type *type;
+	const struct type *type;
 };
 
-static bool read_variable(struct debug *debug, struct die_ref ref, struct global *global)
+static const struct contents *own_contents(const struct home *home)
+{
+	return unit_contents(home->debug, home->number);
+}
+
+static bool read_variable(struct home *home, struct die_ref ref, struct global *global)
 {
 	uint64_t key = (uint64_t)ref.unit << 32 | ref.distance;
-	struct known_variable *known = table_find(&debug->globals, key);
-	Dwarf_Die die;
+	struct known_variable *known = table_find(&home->globals, key);
+	struct entry entry;
 
 	if (!known) {
-		if (!debug_die(debug, ref, &die) ||
-		    !(known = debug_add(debug, &debug->globals, key, sizeof(*known))))
+		if (!entry_read_ref(home->debug, ref, &entry) ||
+		    !(known = debug_add(&home->globals, key, sizeof(*known))))
 			return false;
-		known->name = dwarf_diename(&die);
-		known->type = type_complete(type_of(debug, &die));
+		known->name = entry_name(&entry);
+		known->type = type_complete(home, type_of(home, &entry));
 	}
 	global->name = known->name;
 	global->type = known->type;
@@ -32,7 +36,7 @@ static bool read_variable(struct debug *debug, struct die_ref ref, struct global
 }
 
 /* An initializer can make a variable longer than its type, through a flexible array. */
-static uint64_t defined_size(const struct global_entry *entry, const struct dws_type *type,
+static uint64_t defined_size(const struct global_entry *entry, const struct type *type,
 			     const struct symbol *symbol)
 {
 	if (entry->piece_size)
@@ -41,7 +45,7 @@ static uint64_t defined_size(const struct global_entry *entry, const struct dws_
 							     type->size;
 }
 
-static bool find_defined(struct debug *debug, const global_vec *globals, uint64_t address,
+static bool find_defined(struct home *home, const global_vec *globals, uint64_t address,
 			 const struct symbol *symbol, struct global *global)
 {
 	size_t after = vec_count_up_to(globals, address, address);
@@ -50,7 +54,7 @@ static bool find_defined(struct debug *debug, const global_vec *globals, uint64_
 		const struct global_entry *entry = &globals->at[i - 1];
 
 		/* clang describes string literals as variables without a name. */
-		if (!read_variable(debug, entry->die, global) || !global->name)
+		if (!read_variable(home, entry->die, global) || !global->name)
 			continue;
 		global->address = entry->address - entry->piece_offset;
 		global->extent.start = entry->address;
@@ -62,16 +66,16 @@ static bool find_defined(struct debug *debug, const global_vec *globals, uint64_
 }
 
 /* With @exact, only a declaration whose type accounts for the whole symbol will do. */
-static bool find_declared(struct debug *debug, const struct contents *contents,
+static bool find_declared(struct home *home, const struct contents *contents,
 			  const struct symbol *symbol, bool exact, struct global *global)
 {
 	const struct named_entry *entry, *end;
 
 	if (!symbol || !symbol->external)
 		return false;
-	entry = entries_named(&contents->variable_declarations, hash_text(HASH_START, symbol->name),
+	entry = entries_named(&contents->variable_declarations, hash_string(HASH_START, symbol->name),
 			      &end);
-	if (!entry || !read_variable(debug, entry->die, global))
+	if (!entry || !read_variable(home, entry->die, global))
 		return false;
 	global->address = symbol->address;
 	global->extent = (struct range){ symbol->address, symbol->address + symbol->size };
@@ -80,77 +84,77 @@ static bool find_declared(struct debug *debug, const struct contents *contents,
 	return !exact || symbol->imported || global->type->size == symbol->size;
 }
 
-bool global_at(struct debug *debug, uint32_t unit, uint64_t address, struct global *global)
+bool global_at(struct home *home, uint64_t address, struct global *global)
 {
-	const struct symbol *symbol = image_symbol_at(debug->image, address);
-	const struct section *section = image_section_at(debug->image, address);
-	const struct contents *own = unit_contents(debug, unit);
+	const struct symbol *symbol = image_symbol_at(home->debug->image, address);
+	const struct section *section = image_section_at(home->debug->image, address);
+	const struct contents *own = own_contents(home);
 
 	if (symbol && symbol->function)
 		return false;
-	if (find_defined(debug, &own->globals, address, symbol, global) ||
-	    find_declared(debug, own, symbol, true, global))
+	if (find_defined(home, &own->globals, address, symbol, global) ||
+	    find_declared(home, own, symbol, true, global))
 		return address < global->extent.end;
 	/* Literals and tables have no symbol, and are not worth a walk of the file. */
-	if (!symbol && (!section || (section->constant && unit != NO_UNIT)))
+	if (!symbol && (!section || (section->constant && home->number != NO_UNIT)))
 		return false;
-	return (find_defined(debug, &catalog(debug)->globals, address, symbol, global) ||
-		find_declared(debug, own, symbol, false, global) ||
-		find_declared(debug, catalog(debug), symbol, false, global)) &&
+	return (find_defined(home, &catalog(home->debug)->globals, address, symbol, global) ||
+		find_declared(home, own, symbol, false, global) ||
+		find_declared(home, catalog(home->debug), symbol, false, global)) &&
 	       address < global->extent.end;
 }
 
-bool thread_local_at(struct debug *debug, uint32_t unit, uint64_t offset, struct global *global)
+bool thread_local_at(struct home *home, uint64_t offset, struct global *global)
 {
-	const struct contents *own = unit_contents(debug, unit);
+	const struct contents *own = own_contents(home);
 	const struct symbol *import = NULL;
 	bool defined = false;
 
-	if (offset >= debug->image->imports)
-		import = image_symbol_at(debug->image, offset);
+	if (offset >= home->debug->image->imports)
+		import = image_symbol_at(home->debug->image, offset);
 	if (import && import->imported)
-		return find_declared(debug, own, import, false, global) &&
+		return find_declared(home, own, import, false, global) &&
 		       offset < global->extent.end;
-	vec_for_each(symbol, &debug->image->tls_symbols)
+	vec_for_each(symbol, &home->debug->image->tls_symbols)
 		defined |= offset - symbol->address < symbol->size;
-	return find_defined(debug, &own->thread_locals, offset, NULL, global) ||
+	return find_defined(home, &own->thread_locals, offset, NULL, global) ||
 	       (defined &&
-		find_defined(debug, &catalog(debug)->thread_locals, offset, NULL, global));
+		find_defined(home, &catalog(home->debug)->thread_locals, offset, NULL, global));
 }
 
-static const struct dws_type *task_type_of(struct debug *debug, struct die_ref get_current)
+static const struct type *task_type_of(struct home *home, struct die_ref get_current)
 {
-	const struct dws_type *result;
-	Dwarf_Die die;
+	const struct type *result;
+	struct entry entry;
 
-	if (!debug_die(debug, get_current, &die))
+	if (!entry_read_ref(home->debug, get_current, &entry))
 		return NULL;
-	result = type_of(debug, &die);
+	result = type_of(home, &entry);
 	if (result->kind != TYPE_POINTER ||
-	    strcmp(type_name(type_target(result)) ?: "", "struct task_struct") != 0)
+	    strcmp(result->target->name ?: "", "struct task_struct") != 0)
 		return NULL;
-	return type_target(result);
+	return type_pointee(home, result);
 }
 
-const struct dws_type *current_task_type(struct debug *debug, uint32_t unit)
+const struct type *current_task_type(struct home *home)
 {
-	return task_type_of(debug, unit_contents(debug, unit)->get_current) ?:
-		       task_type_of(debug, catalog(debug)->get_current);
+	return task_type_of(home, own_contents(home)->get_current) ?:
+		       task_type_of(home, catalog(home->debug)->get_current);
 }
 
-static const struct dws_type *struct_in(struct debug *debug, const struct contents *contents,
+static const struct type *struct_in(struct home *home, const struct contents *contents,
 					const char *tag)
 {
 	const struct named_entry *end;
 	const struct named_entry *entry =
-		entries_named(&contents->definitions, hash_text(HASH_START, tag), &end);
-	Dwarf_Die die;
+		entries_named(&contents->definitions, hash_string(HASH_START, tag), &end);
+	struct entry type;
 
-	return entry && debug_die(debug, entry->die, &die) ? type_at(debug, &die) : NULL;
+	return entry && entry_read_ref(home->debug, entry->die, &type) ? type_at(home, &type) : NULL;
 }
 
-const struct dws_type *struct_named(struct debug *debug, uint32_t unit, const char *tag)
+const struct type *struct_named(struct home *home, const char *tag)
 {
-	return struct_in(debug, unit_contents(debug, unit), tag) ?:
-		       struct_in(debug, catalog(debug), tag);
+	return struct_in(home, own_contents(home), tag) ?:
+		       struct_in(home, catalog(home->debug), tag);
 }

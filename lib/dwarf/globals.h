@@ -3,22 +3,22 @@
 #ifndef LIB_DWARF_GLOBALS_H
 #define LIB_DWARF_GLOBALS_H
 
-#include "lib/typedb/type.h"
+#include "lib/dwarf/import/home.h"
 
 struct global {
 	const char *name;
-	const struct dws_type *type;
+	const struct type *type;
 	uint64_t address; /* of its first byte, even if the compiler kept only a later piece */
 	struct range extent;
 };
 
-/* Each looks in @unit first, which may be NO_UNIT, and in the whole file only if it must. */
-bool global_at(struct debug *debug, uint32_t unit, uint64_t address, struct global *global);
-bool thread_local_at(struct debug *debug, uint32_t unit, uint64_t offset, struct global *global);
+/* Each looks in the home unit first, and in the whole file only if it must. */
+bool global_at(struct home *home, uint64_t address, struct global *global);
+bool thread_local_at(struct home *home, uint64_t offset, struct global *global);
 
 /* What a kernel's get_current() points to, if that is a struct task_struct; else NULL. */
-const struct dws_type *current_task_type(struct debug *debug, uint32_t unit);
+const struct type *current_task_type(struct home *home);
 /* One of the structs that all units agree on, as those of a kernel do, or NULL. */
-const struct dws_type *struct_named(struct debug *debug, uint32_t unit, const char *tag);
+const struct type *struct_named(struct home *home, const char *tag);
 
 #endif

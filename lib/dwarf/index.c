@@ -55,6 +55,7 @@ bool index_open(struct index *index, const struct image *image)
 	Dwarf *alt = dwarf_getalt(image->dwarf);
 
 	*index = (struct index){ .image = image, .catalog_lock = PTHREAD_MUTEX_INITIALIZER };
+	type_table_open(&index->types, image->arch->word_size, image->big_endian);
 	if (!add_units(index, image->dwarf, HOME_INFO) || (alt && !add_units(index, alt, HOME_ALT)))
 		return false;
 	vec_sort_by(&index->ranges, start, by_start);
@@ -79,6 +80,7 @@ void index_close(struct index *index)
 	vec_for_each(unit, &index->units)
 		free_contents(unit->contents);
 	free_contents(index->catalog);
+	type_table_close(&index->types);
 	vec_free(&index->units);
 	vec_free(&index->ranges);
 }

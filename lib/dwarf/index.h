@@ -11,6 +11,7 @@
 #include <pthread.h>
 
 #include "lib/elf/image.h"
+#include "lib/typedb/table.h"
 
 #define NO_UNIT UINT32_MAX
 
@@ -75,6 +76,7 @@ struct unit_range {
 
 struct index {
 	const struct image *image;
+	struct type_table types;
 	VEC(struct unit) units;
 	VEC(struct unit_range) ranges;
 	_Atomic size_t next_to_scan; /* for the catalog */

@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 
+#include "lib/dwarf/debug.h"
+
 #define NO_LANGUAGE (-1)
 #define MAX_IMPORT_DEPTH 64
 
@@ -25,13 +27,16 @@ enum {
 #define C_FAMILY \
 	LIKE_C, .c_arguments = true, .c_results = true, .zero_based = true, .open_arrays = true
 
-static const struct language c = { C_FAMILY };
-static const struct language cxx = { C_FAMILY, .templates = true };
-static const struct language fortran = { LIKE_C, .c_results = true, .by_reference = true };
-static const struct language ada = { LIKE_C };
+static const struct language c = { C_FAMILY, .is_plain_c = true };
+static const struct language assembly = { C_FAMILY, .is_assembly = true };
+static const struct language c_relative = { C_FAMILY };
+const struct language usual_language = { C_FAMILY, .templates = true };
+static const struct language fortran = { LIKE_C, .c_results = true, .by_reference = true, .first_index = 1 };
+static const struct language ada = { LIKE_C, .first_index = 1 };
 static const struct language rust = { LIKE_C, .large_results = true, .zero_based = true };
 static const struct language go = { .tracks_registers = true, .zero_based = true, .go = true };
-static const struct language other;
+static const struct language other = { .first_index = UNKNOWN_FIRST_INDEX };
+static const struct language other_from_zero, other_from_one = { .first_index = 1 };
 
 static const struct language *language_numbered(int code)
 {
@@ -42,10 +47,12 @@ static const struct language *language_numbered(int code)
 	case DW_LANG_C11:
 	case LANG_C17:
 	case LANG_C23:
+		return &c;
 	case DW_LANG_ObjC:
+		return &c_relative;
 	case DW_LANG_Mips_Assembler:
 	case LANG_ASSEMBLY:
-		return &c;
+		return &assembly;
 	case NO_LANGUAGE:
 	case DW_LANG_C_plus_plus:
 	case DW_LANG_C_plus_plus_03:
@@ -55,7 +62,7 @@ static const struct language *language_numbered(int code)
 	case LANG_CXX20:
 	case LANG_CXX23:
 	case DW_LANG_ObjC_plus_plus:
-		return &cxx;
+		return &usual_language;
 	case DW_LANG_Fortran77:
 	case DW_LANG_Fortran90:
 	case DW_LANG_Fortran95:
@@ -78,16 +85,11 @@ static const struct language *language_numbered(int code)
 	}
 }
 
-struct imported_unit {
-	uint64_t key;
-	int code;
-};
-
 /* dwz puts a unit's imports before its other children. */
-static void note_imports(struct debug *debug, Dwarf_Die *unit, int code, unsigned int depth)
+static void note_imports(struct debug *debug, Dwarf_Die *unit, const struct language *language,
+			 unsigned int depth)
 {
 	die_for_each_child(die, unit) {
-		struct imported_unit *imported;
 		Dwarf_Die partial;
 
 		if (depth == MAX_IMPORT_DEPTH || dwarf_tag(&die) != DW_TAG_imported_unit)
@@ -95,53 +97,37 @@ static void note_imports(struct debug *debug, Dwarf_Die *unit, int code, unsigne
 		if (!die_reference(&die, DW_AT_import, &partial) ||
 		    table_find(&debug->imports, (uintptr_t)partial.cu))
 			continue;
-		imported =
-			debug_add(debug, &debug->imports, (uintptr_t)partial.cu, sizeof(*imported));
-		if (!imported)
+		if (!table_put(&debug->imports, (uintptr_t)partial.cu, language)) {
+			debug->arena.failed = true;
 			return;
-		imported->code = code;
-		note_imports(debug, &partial, code, depth + 1);
+		}
+		note_imports(debug, &partial, language, depth + 1);
 	}
 }
 
-/* A unit that dwz has made names no language. It has that of any importer that is not C or C++. */
-static int imported_code(struct debug *debug, const Dwarf_Die *partial)
+static const struct language *named_language(Dwarf_Die *unit)
 {
-	const struct imported_unit *imported;
-	Dwarf_Die unit;
-
-	for (Dwarf_CU *cu = NULL; !debug->imports_read &&
-				  !dwarf_get_units(debug->dwarf, cu, &cu, NULL, NULL, &unit, NULL);)
-		if (!language_numbered(dwarf_srclang(&unit))->c_arguments)
-			note_imports(debug, &unit, dwarf_srclang(&unit), 0);
-	debug->imports_read = true;
-	imported = table_find(&debug->imports, (uintptr_t)partial->cu);
-	return imported ? imported->code : NO_LANGUAGE;
-}
-
-/* LTO joins several languages in one unit. Each function's origin is in a unit of its own. */
-static int language_code(struct debug *debug, Dwarf_Die *die)
-{
-	Dwarf_Die origin, unit;
-	int code;
-
-	if (!die || !dwarf_diecu(die_reference(die, DW_AT_abstract_origin, &origin) ? &origin : die,
-				 &unit, NULL, NULL))
-		return NO_LANGUAGE;
-	code = dwarf_srclang(&unit);
-	return code == NO_LANGUAGE && debug ? imported_code(debug, &unit) : code;
-}
-
-const struct language *language_of(struct debug *debug, Dwarf_Die *die)
-{
-	return language_numbered(language_code(debug, die));
-}
-
-bool default_lower_bound(struct debug *debug, Dwarf_Die *die, Dwarf_Sword *bound)
-{
-	int code = language_code(debug, die);
+	int code = dwarf_srclang(unit);
 	const struct language *language = language_numbered(code);
+	Dwarf_Sword bound;
 
-	*bound = !language->zero_based;
-	return language != &other || !dwarf_default_lower_bound(code, bound);
+	if (language != &other || dwarf_default_lower_bound(code, &bound))
+		return language;
+	return bound ? &other_from_one : &other_from_zero;
+}
+
+/* A unit that dwz has made names no language. It has that of any importer that is not C or C++. */
+const struct language *language_of_unit(struct debug *debug, Dwarf_Die *unit)
+{
+	Dwarf_Die importer;
+
+	if (dwarf_srclang(unit) != NO_LANGUAGE)
+		return named_language(unit);
+	for (Dwarf_CU *cu = NULL;
+	     !debug->imports_read &&
+	     !dwarf_get_units(debug->dwarf, cu, &cu, NULL, NULL, &importer, NULL);)
+		if (!named_language(&importer)->c_arguments)
+			note_imports(debug, &importer, named_language(&importer), 0);
+	debug->imports_read = true;
+	return table_find(&debug->imports, (uintptr_t)unit->cu) ?: &usual_language;
 }

@@ -3,7 +3,10 @@
 #ifndef LIB_DWARF_LANGUAGE_H
 #define LIB_DWARF_LANGUAGE_H
 
-#include "lib/dwarf/debug.h"
+#include <elfutils/libdw.h>
+#include <stdbool.h>
+
+struct debug;
 
 /* A language that we do not know has none of these. */
 struct language {
@@ -27,14 +30,19 @@ struct language {
 	bool templates;
 	/* The compiler is Go's, whose convention lib/infer/rules/go.c describes. */
 	bool go;
+	/* It has no namespaces, no functions in its structs, and no destructors. */
+	bool is_plain_c;
+	/* Its debug info names functions, but says nothing of their arguments and results. */
+	bool is_assembly;
+	/* The index of an array's first element, where the debug info gives none. */
+	int8_t first_index;
 };
 
-/*
- * The language that @die was written in, or C++ if that is NULL or nothing tells. @debug may be
- * NULL too, and then nothing tells for a unit that dwz has made.
- */
-const struct language *language_of(struct debug *debug, Dwarf_Die *die);
-/* The index of an array's first element where its subrange gives none. False if it is unknown. */
-bool default_lower_bound(struct debug *debug, Dwarf_Die *die, Dwarf_Sword *bound);
+#define UNKNOWN_FIRST_INDEX (-1)
+
+/* C++, which is assumed where nothing tells the language. */
+extern const struct language usual_language;
+
+const struct language *language_of_unit(struct debug *debug, Dwarf_Die *unit);
 
 #endif

@@ -4,17 +4,16 @@
 
 #include <dwarf.h>
 
-#include "lib/dwarf/cursor.h"
-#include "lib/dwarf/language.h"
 #include "util/sort.h"
 
 #define MAX_NESTING 256
 /* Of one function's scopes and locations. Any number of variables can share one long list. */
 #define MAX_RANGES (1 << 22)
 
-struct walk {
+struct reading {
 	struct locals *locals;
-	struct debug *debug;
+	struct home *home;
+	const struct unit_reader *unit;
 	struct cursor cursor;
 	struct place frame_base;
 	size_t ranges;
@@ -22,24 +21,24 @@ struct walk {
 	bool failed;
 };
 
-static bool count_ranges(struct walk *walk, size_t count)
+static bool count_ranges(struct reading *reading, size_t count)
 {
-	walk->ranges += count;
-	return walk->ranges <= MAX_RANGES;
+	reading->ranges += count;
+	return reading->ranges <= MAX_RANGES;
 }
 
 /* The ranges of a scope are read only if a variable in it needs them. */
 struct scope {
-	struct entry *entry;
+	const struct entry *entry;
 	struct scope *outer;
 	uint16_t depth;
 	size_t first, count; /* in locals->scopes */
 	bool read;
 };
 
-static void read_scope(struct walk *walk, struct scope *scope)
+static void read_scope(struct reading *reading, struct scope *scope)
 {
-	struct locals *locals = walk->locals;
+	struct locals *locals = reading->locals;
 	struct range range;
 	Dwarf_Addr base;
 
@@ -48,128 +47,113 @@ static void read_scope(struct walk *walk, struct scope *scope)
 	scope->read = true;
 	scope->first = locals->scopes.count;
 	for (ptrdiff_t at = 0;
-	     (at = entry_ranges(scope->entry, at, &base, &range)) > 0 && count_ranges(walk, 1);)
-		walk->failed |= !vec_push(&locals->scopes, range);
+	     (at = entry_ranges(scope->entry, at, &base, &range)) > 0 && count_ranges(reading, 1);)
+		reading->failed |= !vec_push(&locals->scopes, range);
 	scope->count = locals->scopes.count - scope->first;
 	if (!scope->count && scope->outer) {
-		read_scope(walk, scope->outer);
+		read_scope(reading, scope->outer);
 		scope->first = scope->outer->first;
 		scope->count = scope->outer->count;
 	}
 }
 
-static bool bind(struct walk *walk, struct range range, const struct place *places, size_t count,
+static bool bind(struct reading *reading, struct range range, const struct place *places, size_t count,
 		 bool fixed)
 {
-	struct locals *locals = walk->locals;
+	struct locals *locals = reading->locals;
 
-	if (!count_ranges(walk, max(count, 1)))
+	if (!count_ranges(reading, max(count, 1)))
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		struct binding binding = { range, places[i], (uint32_t)locals->variables.count,
 					   fixed };
 
 		if (places[i].kind != PLACE_GLOBAL && places[i].kind != PLACE_TLS)
-			walk->failed |= !vec_push(&locals->bindings, binding);
+			reading->failed |= !vec_push(&locals->bindings, binding);
 	}
 	return true;
 }
 
 /* Go locates a variable wherever its value is, even in a branch that gives that another type. */
-static bool bind_listed(struct walk *walk, struct scope *scope, struct range range,
+static bool bind_listed(struct reading *reading, struct scope *scope, struct range range,
 			const struct place *places, size_t count)
 {
-	if (!walk->is_go || !scope->depth)
-		return bind(walk, range, places, count, false);
-	read_scope(walk, scope);
+	if (!reading->is_go || !scope->depth)
+		return bind(reading, range, places, count, false);
+	read_scope(reading, scope);
 	for (size_t i = 0; i < scope->count; i++) {
-		struct range part = walk->locals->scopes.at[scope->first + i];
+		struct range part = reading->locals->scopes.at[scope->first + i];
 
 		part = (struct range){ max(part.start, range.start), min(part.end, range.end) };
-		if (!bind(walk, part, places, part.start < part.end ? count : 0, false))
+		if (!bind(reading, part, places, part.start < part.end ? count : 0, false))
 			return false;
 	}
 	return true;
 }
 
-static void read_bindings(struct walk *walk, Dwarf_Attribute *location, struct scope *scope)
+static void read_bindings(struct reading *reading, const struct entry *variable, struct scope *scope)
 {
-	const struct place *frame_base = walk->frame_base.kind ? &walk->frame_base : NULL;
-	struct locals *locals = walk->locals;
+	const struct place *frame_base = reading->frame_base.kind ? &reading->frame_base : NULL;
+	struct locals *locals = reading->locals;
 	struct place places[MAX_PIECES];
 	struct location_list list;
 	struct reader expression;
 	struct range range;
 
-	if (read_expression(&locals->unit, location, &expression)) {
-		size_t count = read_places(&locals->unit, expression, frame_base, places);
+	if (read_expression(variable, AT_location, &expression)) {
+		size_t count = read_places(reading->unit, expression, frame_base, places);
 
 		if (!count)
 			return;
-		read_scope(walk, scope);
+		read_scope(reading, scope);
 		for (size_t i = 0; i < scope->count; i++)
-			if (!bind(walk, locals->scopes.at[scope->first + i], places, count, true))
+			if (!bind(reading, locals->scopes.at[scope->first + i], places, count, true))
 				return;
-	} else if (location_list_open(&list, &locals->unit, location)) {
+	} else if (location_list_open(&list, variable)) {
 		while (location_list_next(&list, &range, &expression))
 			if (!bind_listed(
-				    walk, scope, range, places,
-				    read_places(&locals->unit, expression, frame_base, places)))
+				    reading, scope, range, places,
+				    read_places(reading->unit, expression, frame_base, places)))
 				return;
 	}
 }
 
-/* Most variables are inlined copies of a few. Each thing that they say is two references away. */
-struct origin {
-	uint64_t key;
-	const struct dws_type *type;
-	const char *name; /* once it has been asked for */
-};
-
-/*
- * The bytes of the reference say which abstract origin it is, without libdw's search for the unit
- * that it leads into. 0 for the rarer forms.
- */
-static uint64_t origin_key(const struct unit_reader *unit, struct entry *entry)
+/* Most variables are inlined copies of a few, and say nothing that their origin does not. */
+static struct declaration *declaration_of(struct home *home, const struct entry *variable)
 {
-	Dwarf_Attribute origin;
+	const uint8_t *origin = entry_has(variable, AT_type) || entry_has(variable, AT_name) ?
+					NULL :
+					entry_target(variable, AT_abstract_origin);
+	struct declaration *declaration = origin ? table_find(&home->origins, (uintptr_t)origin) : NULL;
 
-	if (unit->offset_size != sizeof(uint32_t) ||
-	    !entry_attr(entry, AT_ABSTRACT_ORIGIN, &origin) ||
-	    (origin.form != DW_FORM_ref4 && origin.form != DW_FORM_ref_addr))
-		return 0;
-	return hash_number(origin.form == DW_FORM_ref4 || unit->split ?
-				   (uintptr_t)entry->die.cu + origin.form :
-				   0,
-			   bytes_load(origin.valp, sizeof(uint32_t), false) << 32);
-}
-
-static struct origin *origin_of(struct debug *debug, const struct unit_reader *unit,
-				struct entry *variable)
-{
-	uint64_t key = origin_key(unit, variable);
-	struct origin *origin;
-
-	if (!key || entry_has(variable, AT_TYPE) || entry_has(variable, AT_NAME))
+	if (declaration)
+		return declaration;
+	declaration = arena_new(&home->debug->home_arena, struct declaration, 1);
+	if (!declaration)
 		return NULL;
-	origin = table_find(&debug->origins, key);
-	if (!origin && (origin = debug_add(debug, &debug->origins, key, sizeof(*origin))))
-		origin->type = type_of(debug, &variable->die);
-	return origin;
+	declaration->die = variable->die;
+	declaration->type = type_of(home, variable);
+	if (declaration->type->kind == TYPE_POINTER)
+		declaration->pointee = type_pointee(home, declaration->type);
+	if (origin)
+		table_put(&home->origins, (uintptr_t)origin, declaration);
+	return declaration;
 }
 
-const char *variable_name(struct variable *variable)
+const char *variable_name(const struct variable *variable)
 {
-	const char **name = variable->origin ? &variable->origin->name : &variable->name;
+	struct declaration *declaration = variable->declaration;
+	struct entry entry;
 
-	if (!*name)
-		*name = dwarf_diename(&variable->die);
-	return *name;
+	if (!declaration->name && entry_read(declaration->die, &entry))
+		declaration->name = entry_name(&entry);
+	return declaration->name;
 }
 
 /* Go leaves out the pieces that it has dropped, and then the others seem to start too early. */
-static void drop_partial_bindings(struct locals *locals, size_t first, uint64_t size)
+static void drop_partial_bindings(const struct reading *reading, size_t first, uint64_t size)
 {
+	struct locals *locals = reading->locals;
 	size_t kept = first;
 
 	for (size_t i = first; i < locals->bindings.count; i++) {
@@ -177,105 +161,111 @@ static void drop_partial_bindings(struct locals *locals, size_t first, uint64_t 
 
 		if (binding->fixed ||
 		    (binding->place.piece_size ? binding->place.all_pieces == size :
-						 size <= locals->unit.address_size))
+						 size <= reading->unit->address_size))
 			locals->bindings.at[kept++] = *binding;
 	}
 	locals->bindings.count = kept;
 }
 
-static void read_variable(struct walk *walk, struct entry *entry, struct scope *scope,
+static void read_variable(struct reading *reading, const struct entry *entry, struct scope *scope,
 			  bool parameter)
 {
-	struct locals *locals = walk->locals;
+	struct locals *locals = reading->locals;
 	size_t before = locals->bindings.count;
-	struct variable variable = { entry->die, NULL,	       NULL,
-				     NULL,	 scope->depth, parameter && !scope->depth };
-	Dwarf_Attribute location;
+	struct variable variable = { .depth = scope->depth, .parameter = parameter && !scope->depth };
 
-	if (!entry_attr(entry, AT_LOCATION, &location))
+	if (!entry_has(entry, AT_location))
 		return;
-	read_bindings(walk, &location, scope);
+	read_bindings(reading, entry, scope);
 	if (locals->bindings.count == before)
 		return;
-	variable.origin = origin_of(walk->debug, &locals->unit, entry);
-	variable.type = variable.origin ? variable.origin->type : type_of(walk->debug, &entry->die);
-	if (walk->is_go)
-		drop_partial_bindings(locals, before, variable.type->size);
-	walk->failed |= !vec_push(&locals->variables, variable);
+	variable.declaration = declaration_of(reading->home, entry);
+	variable.type = variable.declaration ? variable.declaration->type : &void_type;
+	if (reading->is_go) {
+		variable.is_result = entry_flag(entry, AT_variable_parameter);
+		drop_partial_bindings(reading, before, variable.type->size);
+	}
+	reading->failed |= !variable.declaration || !vec_push(&locals->variables, variable);
 }
 
-static void read_call_site(struct walk *walk, struct entry *call, bool standard)
+/* Before DWARF 5, GNU's call sites used attributes that had other meanings. */
+static enum attribute callee_attribute(const struct entry *call)
 {
-	struct call_site site = { .nth = walk->locals->calls.count };
-	Dwarf_Attribute attr;
+	return call->tag == DW_TAG_call_site ? AT_call_origin : AT_abstract_origin;
+}
 
-	if (dwarf_formref_die(
-		    entry_attr(call, standard ? AT_CALL_ORIGIN : AT_ABSTRACT_ORIGIN, &attr),
-		    &site.callee) &&
-	    !dwarf_formaddr(entry_attr(call, standard ? AT_CALL_RETURN_PC : AT_LOW_PC, &attr),
-			    &site.return_pc))
-		walk->failed |= !vec_push(&walk->locals->calls, site);
+static void read_call_site(struct reading *reading, const struct entry *call)
+{
+	struct call_site site = { .callee = entry_target(call, callee_attribute(call)),
+				  .die = call->die };
+
+	if (site.callee &&
+	    entry_address(call, call->tag == DW_TAG_call_site ? AT_call_return_pc : AT_low_pc,
+			  &site.return_pc))
+		reading->failed |= !vec_push(&reading->locals->calls, site);
+}
+
+bool call_site_callee(const struct call_site *site, struct entry *callee)
+{
+	return entry_read(site->die, callee) && entry_follow(callee, callee_attribute(callee), callee);
 }
 
 /* A call that left no instruction has its caller's ranges, which say nothing of it. */
-static void read_inlined_call(struct walk *walk, struct scope *scope)
+static void read_inlined_call(struct reading *reading, struct scope *scope)
 {
-	const struct accessor *accessor = accessor_of(
-		walk->debug, &scope->entry->die, origin_key(&walk->locals->unit, scope->entry));
+	const struct accessor *accessor = accessor_of(reading->home, scope->entry);
 
 	if (!accessor)
 		return;
-	read_scope(walk, scope);
+	read_scope(reading, scope);
 	if (!scope->outer->read || scope->first != scope->outer->first)
-		walk->failed |=
-			!vec_push(&walk->locals->inlined,
+		reading->failed |=
+			!vec_push(&reading->locals->inlined,
 				  (struct inlined_call){ accessor, scope->first, scope->count });
 }
 
-static void read_children(struct walk *walk, const struct entry *parent, struct scope *scope,
+static void read_children(struct reading *reading, const struct entry *parent, struct scope *scope,
 			  enum locals_extent extent)
 {
-	cursor_for_each_child(child, &walk->cursor, parent) {
+	cursor_for_each_child(child, &reading->cursor, parent) {
 		struct scope inner = { .entry = &child, .outer = scope, .depth = scope->depth + 1 };
 		unsigned int tag = child.tag;
 
 		if (tag == DW_TAG_inlined_subroutine && extent == ALL_LOCALS)
-			read_inlined_call(walk, &inner);
+			read_inlined_call(reading, &inner);
 		if (tag == DW_TAG_formal_parameter)
-			read_variable(walk, &child, scope, true);
+			read_variable(reading, &child, scope, true);
 		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->entry)
-			read_children(walk, &child, scope, extent);
+			read_children(reading, &child, scope, extent);
 		else if (extent == ONLY_PARAMETERS)
 			continue;
 		else if (tag == DW_TAG_variable)
-			read_variable(walk, &child, scope, false);
+			read_variable(reading, &child, scope, false);
 		else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
-			read_call_site(walk, &child, tag == DW_TAG_call_site);
+			read_call_site(reading, &child);
 		else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
 			 scope->depth < MAX_NESTING)
-			read_children(walk, &child, &inner, extent);
+			read_children(reading, &child, &inner, extent);
 	}
 }
 
 /* A register as the frame base stands for its contents, so it reads as a memory place does. */
-static void read_frame_base(struct walk *walk, Dwarf_Die *function)
+static void read_frame_base(struct reading *reading, const struct entry *function)
 {
-	const struct unit_reader *unit = &walk->locals->unit;
 	struct place places[MAX_PIECES];
 	struct reader expression;
-	Dwarf_Attribute attr;
 
-	if (read_expression(unit, dwarf_attr(function, DW_AT_frame_base, &attr), &expression) &&
-	    read_places(unit, expression, NULL, places) == 1 &&
+	if (read_expression(function, AT_frame_base, &expression) &&
+	    read_places(reading->unit, expression, NULL, places) == 1 &&
 	    (places->kind == PLACE_REGISTER || places->kind == PLACE_MEMORY))
-		walk->frame_base = *places;
+		reading->frame_base = *places;
 }
 
 static int by_return_pc(const void *left, const void *right)
 {
 	const struct call_site *a = left, *b = right;
 
-	return compare(a->return_pc, b->return_pc) ?: compare(a->nth, b->nth);
+	return compare(a->return_pc, b->return_pc) ?: compare(a->die.at, b->die.at);
 }
 
 static void empty(struct locals *locals)
@@ -284,29 +274,24 @@ static void empty(struct locals *locals)
 	locals->calls.count = locals->inlined.count = locals->scopes.count = 0;
 }
 
-void locals_read(struct locals *locals, struct debug *debug, struct die_ref function,
+void locals_read(struct locals *locals, struct home *home, const struct entry *function,
 		 enum locals_extent extent)
 {
-	struct walk walk = { .locals = locals, .debug = debug };
-	struct entry top;
-	Dwarf_Die die;
+	struct reading reading = { .locals = locals, .home = home };
 
 	empty(locals);
 	locals->past_limit = false;
-	if (!debug_die(debug, function, &die))
+	if (!function)
 		return;
-	if (locals->unit.die.cu != die.cu && !debug_read_unit(debug, function.unit, &locals->unit))
-		return;
-	if (!cursor_open(&walk.cursor, &locals->unit, abbreviations_kept(debug, &locals->unit),
-			 &die, &top))
-		return;
-	walk.is_go = language_of(debug, &locals->unit.die)->go;
-	read_frame_base(&walk, &die);
-	read_children(&walk, &top, &(struct scope){ .entry = &top }, extent);
+	reading.unit = function->die.unit;
+	reading.cursor = cursor_below(function);
+	reading.is_go = reading.unit->language->go;
+	read_frame_base(&reading, function);
+	read_children(&reading, function, &(struct scope){ .entry = function }, extent);
 	vec_sort_by(&locals->calls, return_pc, by_return_pc);
-	debug->arena.failed |= walk.failed;
-	locals->past_limit = walk.ranges > MAX_RANGES;
-	if (walk.failed || locals->past_limit)
+	home->debug->arena.failed |= reading.failed;
+	locals->past_limit = reading.ranges > MAX_RANGES;
+	if (reading.failed || locals->past_limit)
 		empty(locals);
 }
 

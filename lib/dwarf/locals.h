@@ -6,16 +6,23 @@
 #include "lib/dwarf/accessor.h"
 #include "lib/dwarf/location.h"
 
-struct variable {
-	Dwarf_Die die;
-	const struct dws_type *type;
-	struct origin *origin; /* what it shares with other inlined copies; or NULL */
-	const char *name;      /* once variable_name() has read it */
-	uint16_t depth;	       /* of its scope: 0 for the function's own */
-	bool parameter;	       /* of the function itself */
+/* All inlined copies of a variable share one. */
+struct declaration {
+	struct die die;
+	const struct type *type;
+	const struct type *pointee; /* NULL unless the type is a pointer */
+	const char *name;	    /* once variable_name() has read it */
 };
 
-const char *variable_name(struct variable *variable);
+struct variable {
+	struct declaration *declaration;
+	const struct type *type;
+	uint16_t depth; /* of its scope: 0 for the function's own */
+	bool parameter; /* of the function itself */
+	bool is_result; /* Go lists a function's results among its parameters. */
+};
+
+const char *variable_name(const struct variable *variable);
 
 /* For the pcs in @range, which may be empty, a variable or a piece of it is at @place. */
 struct binding {
@@ -27,9 +34,12 @@ struct binding {
 
 struct call_site {
 	uint64_t return_pc;
-	Dwarf_Die callee;
-	size_t nth; /* in the order of their DIEs */
+	const uint8_t *callee; /* the address of its DIE, as a key */
+	struct die die;
 };
+
+/* Reads the DIE of the function that is called there. */
+bool call_site_callee(const struct call_site *site, struct entry *callee);
 
 struct inlined_call {
 	const struct accessor *accessor;
@@ -43,7 +53,6 @@ struct locals {
 	VEC(struct call_site) calls;	  /* by return address */
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
 	VEC(struct range) scopes;
-	struct unit_reader unit;
 	bool past_limit; /* there were too many, so it has none */
 };
 
@@ -52,8 +61,8 @@ enum locals_extent {
 	ONLY_PARAMETERS,
 };
 
-/* When memory runs out it sets @debug->arena.failed. */
-void locals_read(struct locals *locals, struct debug *debug, struct die_ref function,
+/* @function may be NULL. The result lasts as long as @home. When memory runs out, debug_failed() tells. */
+void locals_read(struct locals *locals, struct home *home, const struct entry *function,
 		 enum locals_extent extent);
 void locals_free(struct locals *locals);
 

@@ -234,31 +234,42 @@ size_t read_places(const struct unit_reader *unit, struct reader expression,
 	return 1;
 }
 
-bool read_expression(const struct unit_reader *unit, Dwarf_Attribute *attr,
-		     struct reader *expression)
+bool read_expression(const struct entry *entry, enum attribute attribute, struct reader *expression)
 {
+	Dwarf_Attribute attr;
 	Dwarf_Block block;
 
-	if (!attr || attr->form == DW_FORM_sec_offset || attr->form == DW_FORM_loclistx ||
-	    dwarf_formblock(attr, &block))
+	if (!entry_attr(entry, attribute, &attr) || attr.form == DW_FORM_sec_offset ||
+	    attr.form == DW_FORM_loclistx || dwarf_formblock(&attr, &block))
 		return false;
 	*expression = (struct reader){
 		.at = block.data,
 		.left = block.length,
-		.big_endian = unit->lists.big_endian,
+		.big_endian = entry->die.unit->bytes.big_endian,
 	};
 	return true;
 }
 
-bool location_list_open(struct location_list *list, const struct unit_reader *unit,
-			Dwarf_Attribute *attr)
+bool first_constant(const struct unit_reader *unit, struct reader expression, uint64_t *number)
 {
-	Dwarf_Word offset;
+	struct evaluation eval = { .unit = unit, .code = expression };
+	uint8_t op;
+
+	do
+		op = (uint8_t)read_uint(&eval.code, 1);
+	while (op == DW_OP_dup || op == DW_OP_deref);
+	return read_constant(&eval, op, number) && !eval.has_address && !eval.code.overrun;
+}
+
+bool location_list_open(struct location_list *list, const struct entry *variable)
+{
+	const struct unit_reader *unit = variable->die.unit;
+	uint64_t offset;
 
 	*list = (struct location_list){ unit, unit->lists, unit->base_address };
-	if (!unit->lists.at || dwarf_formudata(attr, &offset))
+	if (!unit->lists.at || !entry_constant(variable, AT_location, &offset))
 		return false;
-	if (attr->form == DW_FORM_loclistx) {
+	if (entry_field(variable, AT_location)->form == DW_FORM_loclistx) {
 		struct reader offsets = unit->lists;
 
 		read_bytes(&offsets, unit->list_base + offset * unit->offset_size);
@@ -269,13 +280,13 @@ bool location_list_open(struct location_list *list, const struct unit_reader *un
 	return read_bytes(&list->entries, offset);
 }
 
-enum entry {
+enum list_entry {
 	ENTRY_END,
 	ENTRY_OTHER, /* without an expression */
 	ENTRY_RANGE,
 };
 
-static enum entry read_address_pair(struct location_list *list, struct range *range)
+static enum list_entry read_address_pair(struct location_list *list, struct range *range)
 {
 	unsigned int size = list->unit->address_size;
 	uint64_t start = read_uint(&list->entries, size), end = read_uint(&list->entries, size);
@@ -297,7 +308,7 @@ static uint64_t read_address(struct location_list *list, bool indexed)
 }
 
 /* The split lists of DWARF 4 have the first four kinds, with a length of four bytes. */
-static enum entry read_tagged_entry(struct location_list *list, struct range *range)
+static enum list_entry read_tagged_entry(struct location_list *list, struct range *range)
 {
 	struct reader *entries = &list->entries;
 	uint64_t kind = read_uint(entries, 1);
@@ -334,7 +345,7 @@ static enum entry read_tagged_entry(struct location_list *list, struct range *ra
 bool location_list_next(struct location_list *list, struct range *range, struct reader *expression)
 {
 	bool modern = list->unit->version >= 5;
-	enum entry entry;
+	enum list_entry entry;
 	uint64_t length;
 
 	do

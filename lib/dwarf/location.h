@@ -6,7 +6,7 @@
 #ifndef LIB_DWARF_LOCATION_H
 #define LIB_DWARF_LOCATION_H
 
-#include "lib/dwarf/debug.h"
+#include "lib/dwarf/attributes.h"
 
 #define MAX_PIECES 8
 #define PLACE_CFA 0xffff /* in place of a register */
@@ -37,9 +37,10 @@ struct place {
 size_t read_places(const struct unit_reader *unit, struct reader expression,
 		   const struct place *frame_base, struct place places[MAX_PIECES]);
 
-/* False if @attr is no single expression. */
-bool read_expression(const struct unit_reader *unit, Dwarf_Attribute *attr,
-		     struct reader *expression);
+/* False if the attribute is absent, or no single expression. */
+bool read_expression(const struct entry *entry, enum attribute attribute, struct reader *expression);
+/* The first constant that @expression pushes, where only operations without operands precede it. */
+bool first_constant(const struct unit_reader *unit, struct reader expression, uint64_t *number);
 
 struct location_list {
 	const struct unit_reader *unit;
@@ -47,9 +48,8 @@ struct location_list {
 	uint64_t base;
 };
 
-/* False if @attr is no list. */
-bool location_list_open(struct location_list *list, const struct unit_reader *unit,
-			Dwarf_Attribute *attr);
+/* False if the DIE's location is no list. */
+bool location_list_open(struct location_list *list, const struct entry *variable);
 bool location_list_next(struct location_list *list, struct range *range, struct reader *expression);
 
 #endif

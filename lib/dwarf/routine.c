@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "lib/dwarf/attributes.h"
+
 #define MAX_FOLDED_UNITS 4
 
 /* Narrows @range so that @boundary is not inside it, keeping the side that has @pc. */
@@ -40,9 +42,9 @@ static void cut_at_symbols(const struct image *image, struct range *range, uint6
 
 static const char *name_of(struct debug *debug, struct die_ref function)
 {
-	Dwarf_Die die;
+	struct entry entry;
 
-	return (debug_die(debug, function, &die) ? die_symbol_name(&die) : NULL) ?: "";
+	return (entry_read_ref(debug, function, &entry) ? entry_symbol_name(&entry) : NULL) ?: "";
 }
 
 static bool has_other_function(struct debug *debug, uint32_t unit, const struct function_part *part)
@@ -132,13 +134,13 @@ bool routine_parts(struct debug *debug, const struct routine *routine, range_vec
 		   uint64_t *entry)
 {
 	struct range part;
+	struct entry function;
 	Dwarf_Addr base;
-	Dwarf_Die die;
 
 	parts->count = 0;
-	if (debug_die(debug, routine->die, &die))
+	if (entry_read_ref(debug, routine->die, &function))
 		for (ptrdiff_t at = 0;
-		     (at = dwarf_ranges(&die, at, &base, &part.start, &part.end)) > 0;) {
+		     (at = entry_ranges(&function, at, &base, &part)) > 0;) {
 			part = without_mode(debug->image, part);
 			if (is_live_code(debug->image, part.start, part.end) &&
 			    !vec_push(parts, part))

@@ -3,29 +3,27 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "lib/dwarf/routine.h"
-#include "lib/dwarf/cursor.h"
-#include "lib/dwarf/language.h"
-#include "lib/dwarf/location.h"
+#include "lib/dwarf/import/scope.h"
 #include "lib/dwarf/import/template.h"
-#include "lib/typedb/type.h"
+#include "lib/dwarf/location.h"
+#include "lib/dwarf/routine.h"
 
 #define MAX_NESTING 64
 
 struct scan {
 	struct debug *debug;
 	const struct image *image;
+	uint32_t number;
 	struct unit_reader unit;
 	struct cursor cursor;
 	struct contents *contents;
 	bool has_scopes; /* structs can hold functions and types */
-	bool has_templates;
 	bool failed;
 };
 
 /* Where a DIE stands. */
 struct context {
-	uint64_t prefix; /* hash of "outer::inner::" */
+	uint64_t prefix; /* the key of the scope's name */
 	unsigned int depth;
 	bool in_function;
 	bool in_struct;
@@ -33,52 +31,40 @@ struct context {
 
 static void scan_children(struct scan *scan, const struct entry *parent, struct context context);
 
-static struct die_ref ref_of(const struct scan *scan, const Dwarf_Die *die)
+static struct die_ref ref_of(const struct scan *scan, const struct entry *entry)
 {
-	ptrdiff_t distance = (const uint8_t *)die->addr - (const uint8_t *)scan->unit.die.addr;
-
-	return (struct die_ref){ scan->unit.unit, (uint32_t)distance };
+	return (struct die_ref){ scan->number,
+				 (uint32_t)(entry->die.at - (const uint8_t *)scan->unit.die.addr) };
 }
 
-static void add_named(struct scan *scan, named_vec *entries, Dwarf_Die *die, uint64_t name,
-		      uint64_t form)
+static void add_named(struct scan *scan, named_vec *entries, const struct entry *entry,
+		      uint64_t name, uint64_t form)
 {
-	scan->failed |= !vec_push(entries, (struct named_entry){ name, form, ref_of(scan, die) });
+	scan->failed |= !vec_push(entries, (struct named_entry){ name, form, ref_of(scan, entry) });
 }
 
-static const char *symbol_name(struct entry *entry)
+static void add_declaration(struct scan *scan, named_vec *entries, const struct entry *entry)
 {
-	Dwarf_Attribute attr;
-
-	if (entry_has(entry, AT_ABSTRACT_ORIGIN) || entry_has(entry, AT_SPECIFICATION))
-		return die_symbol_name(&entry->die);
-	return dwarf_formstring(entry_attr(entry, AT_LINKAGE_NAME, &attr)) ?: entry_name(entry);
-}
-
-static void add_declaration(struct scan *scan, named_vec *entries, struct entry *entry)
-{
-	const char *name = scan->has_scopes ? symbol_name(entry) : entry_name(entry);
+	const char *name = scan->has_scopes ? entry_symbol_name(entry) : entry_name(entry);
 
 	if (name)
-		add_named(scan, entries, &entry->die, hash_text(HASH_START, name), 0);
-}
-
-static bool symbol_matches(const struct symbol *symbol, Dwarf_Die *die)
-{
-	return symbol && strcmp(symbol->name, die_symbol_name(die) ?: "") == 0;
+		add_named(scan, entries, entry, hash_string(HASH_START, name), 0);
 }
 
 /* Address 0 marks a discarded variable, but it is also where x86's per-CPU section starts. */
-static bool is_live_data(const struct image *image, Dwarf_Die *die, uint64_t address)
+static bool is_live_data(const struct image *image, const struct entry *variable, uint64_t address)
 {
+	const struct symbol *symbol = address ? NULL : image_symbol_at(image, 0);
+
 	return image_section_at(image, address) &&
-	       (address || symbol_matches(image_symbol_at(image, 0), die));
+	       (address || (symbol && strcmp(symbol->name, entry_symbol_name(variable) ?: "") == 0));
 }
 
 /* g++ gives a variable of internal linkage no linkage name, so its symbol is compared as text. */
 static bool demangles_to(struct scan *scan, const char *symbol, const char *name,
-			 Dwarf_Die *variable, bool in_function)
+			 const struct entry *variable, bool in_function)
 {
+	struct qualified_name whole;
 	const char *last;
 	char *plain;
 	bool same;
@@ -86,12 +72,13 @@ static bool demangles_to(struct scan *scan, const char *symbol, const char *name
 	scan->failed |= !demangle(symbol, &plain);
 	if (!plain)
 		return false;
-	last = strrchr(plain, ':');
-	if (in_function)
+	if (in_function) {
+		last = strrchr(plain, ':');
 		same = strncmp(symbol, "_ZZ", 3) == 0 && last && strcmp(last + 1, name) == 0;
-	else
-		same = hash_text(HASH_START, plain) ==
-		       hash_text(hash_text(HASH_START, scope_prefix(scan->debug, variable)), name);
+	} else {
+		whole = qualify(scope_name_around(variable), name);
+		same = strcmp(plain, spell_name(&scan->debug->arena, "", &whole) ?: "") == 0;
+	}
 	free(plain);
 	return same;
 }
@@ -112,21 +99,21 @@ static bool names_variable(const char *symbol, const char *name, bool in_functio
  * The debug info often lacks a thread-local's offset: on arm64 there is no relocation for it, in
  * a relocatable file libdwfl does not apply that, and gcc's split DWARF has an address there.
  */
-static const struct symbol *tls_symbol_of(struct scan *scan, struct entry *variable,
+static const struct symbol *tls_symbol_of(struct scan *scan, const struct entry *variable,
 					  bool in_function)
 {
-	const char *name = scan->image->tls_symbols.count ? symbol_name(variable) : NULL;
+	const char *name = scan->image->tls_symbols.count ? entry_symbol_name(variable) : NULL;
 	const struct symbol *found = NULL;
+	Dwarf_Die die = entry_libdw(variable), type;
 	Dwarf_Word size;
-	Dwarf_Die type;
 
 	for (size_t i = 0; name && i < scan->image->tls_symbols.count; i++) {
 		const struct symbol *symbol = &scan->image->tls_symbols.at[i];
 
 		if (!strstr(symbol->name, name) ||
 		    !(names_variable(symbol->name, name, in_function) ||
-		      demangles_to(scan, symbol->name, name, &variable->die, in_function)) ||
-		    !die_reference(&variable->die, DW_AT_type, &type) ||
+		      demangles_to(scan, symbol->name, name, variable, in_function)) ||
+		    !die_reference(&die, DW_AT_type, &type) ||
 		    dwarf_aggregate_size(&type, &size) || size != symbol->size)
 			continue;
 		if (found && found->address != symbol->address)
@@ -145,10 +132,10 @@ static uint64_t tls_offset(const struct image *image, uint64_t number)
 	return is_address ? number - block->start : number;
 }
 
-static void add_thread_local(struct scan *scan, struct entry *variable, const struct place *place,
+static void add_thread_local(struct scan *scan, const struct entry *variable, const struct place *place,
 			     bool in_function)
 {
-	struct global_entry entry = { .die = ref_of(scan, &variable->die) };
+	struct global_entry entry = { .die = ref_of(scan, variable) };
 	const struct symbol *symbol = tls_symbol_of(scan, variable, in_function);
 
 	if (!symbol && (!place || scan->image->relocatable))
@@ -157,43 +144,42 @@ static void add_thread_local(struct scan *scan, struct entry *variable, const st
 	scan->failed |= !vec_push(&scan->contents->thread_locals, entry);
 }
 
-static void scan_variable(struct scan *scan, struct entry *variable, bool in_function)
+static void scan_variable(struct scan *scan, const struct entry *variable, bool in_function)
 {
-	Dwarf_Attribute attr, *location = entry_attr(variable, AT_LOCATION, &attr);
-	Dwarf_Die *die = &variable->die;
+	bool location = entry_has(variable, AT_location);
 	struct place places[MAX_PIECES];
 	struct reader expression;
 	size_t count = 0;
 
-	if (read_expression(&scan->unit, location, &expression))
+	if (read_expression(variable, AT_location, &expression))
 		count = read_places(&scan->unit, expression, NULL, places);
-	else if (!location && entry_has(variable, AT_DECLARATION))
+	else if (!location && entry_has(variable, AT_declaration))
 		add_declaration(scan, &scan->contents->variable_declarations, variable);
 	else if (!location)
 		add_thread_local(scan, variable, NULL, in_function);
 	for (const struct place *place = places; place < places + count; place++) {
-		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, die),
+		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, variable),
 					      place->piece_offset, place->piece_size };
 
-		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, die, entry.address))
+		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, variable, entry.address))
 			scan->failed |= !vec_push(&scan->contents->globals, entry);
 		if (place->kind == PLACE_TLS && !place->piece_size)
 			add_thread_local(scan, variable, place, in_function);
 	}
 }
 
-static void scan_function(struct scan *scan, struct entry *function, struct context context)
+static void scan_function(struct scan *scan, const struct entry *function, struct context context)
 {
-	struct die_ref die = ref_of(scan, &function->die);
+	struct die_ref die = ref_of(scan, function);
 	struct range range;
 	Dwarf_Addr base;
 
-	if (entry_has(function, AT_DECLARATION)) {
+	if (entry_has(function, AT_declaration)) {
 		if (!context.in_struct)
 			add_declaration(scan, &scan->contents->function_declarations, function);
 		return;
 	}
-	if (scan->image->kernel && entry_has(function, AT_INLINE) &&
+	if (scan->image->kernel && entry_has(function, AT_inline) &&
 	    strcmp(entry_name(function) ?: "", "get_current") == 0)
 		scan->contents->get_current = die;
 	for (ptrdiff_t at = 0; (at = entry_ranges(function, at, &base, &range)) > 0;) {
@@ -209,22 +195,20 @@ static void scan_function(struct scan *scan, struct entry *function, struct cont
 
 static struct context enter_scope(struct context context, uint64_t key)
 {
-	context.prefix = hash_text(key, "::");
+	context.prefix = key;
 	return context;
 }
 
-static void scan_aggregate(struct scan *scan, struct entry *type, struct context context)
+static void scan_aggregate(struct scan *scan, const struct entry *type, struct context context)
 {
-	uint64_t size = entry_number(type, AT_BYTE_SIZE, UINT64_MAX), key = 0;
-	const char *name =
-		entry_has(type, AT_SIGNATURE) ? aggregate_name(&type->die) : entry_name(type);
+	uint64_t size = entry_number(type, AT_byte_size, UINT64_MAX), key = 0;
+	const char *name = scan->has_scopes || size != UINT64_MAX ? aggregate_name(type) : NULL;
 
 	if (name)
-		key = scan->has_templates ? hash_instance(context.prefix, &type->die, name) :
-					    hash_text(context.prefix, name);
+		key = hash_instance(context.prefix, type, name);
 	if (name && size != UINT64_MAX && !context.in_function)
-		add_named(scan, &scan->contents->definitions, &type->die, key,
-			  hash_number(size + 1, entry_number(type, AT_DECL_LINE, 0)));
+		add_named(scan, &scan->contents->definitions, type, key,
+			  hash_number(size + 1, entry_number(type, AT_decl_line, 0)));
 	if (scan->has_scopes) {
 		context.in_struct = true;
 		scan_children(scan, type, name ? enter_scope(context, key) : context);
@@ -251,8 +235,7 @@ static void scan_children(struct scan *scan, const struct entry *parent, struct 
 		case DW_TAG_namespace:
 		case DW_TAG_module:
 			scan_children(scan, &child,
-				      enter_scope(context, hash_text(context.prefix,
-								     namespace_name(&child.die))));
+				      enter_scope(context, hash_string(context.prefix, namespace_name(&child))));
 			break;
 		case DW_TAG_structure_type:
 		case DW_TAG_class_type:
@@ -269,17 +252,16 @@ static void scan_children(struct scan *scan, const struct entry *parent, struct 
 
 bool scan_unit(struct debug *debug, uint32_t unit, struct contents *contents)
 {
-	struct scan scan = { .debug = debug, .image = debug->image, .contents = contents };
-	const struct abbreviations *abbreviations;
+	struct scan scan = {
+		.debug = debug, .image = debug->image, .number = unit, .contents = contents
+	};
 	struct entry top;
 
-	contents->missing = !debug_read_unit(debug, unit, &scan.unit);
-	if (contents->missing)
-		return true;
-	scan.has_scopes = unit_has_scopes(&scan.unit.die);
-	scan.has_templates = language_of(debug, &scan.unit.die)->templates;
-	abbreviations = abbreviations_lent(debug, &scan.unit);
-	if (cursor_open(&scan.cursor, &scan.unit, abbreviations, &scan.unit.die, &top))
+	contents->missing = !unit_borrow(debug, unit, &scan.unit);
+	if (!contents->missing && entry_read((struct die){ &scan.unit, scan.unit.die.addr }, &top)) {
+		scan.has_scopes = !scan.unit.language->is_plain_c;
+		scan.cursor = cursor_below(&top);
 		scan_children(&scan, &top, (struct context){ .prefix = HASH_START });
-	return !scan.failed && !debug->arena.failed;
+	}
+	return !scan.failed && !debug_failed(debug);
 }

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The effect of calls, tail calls and returns on the state. */
-#include "lib/infer/calls.h"
+#include "lib/infer/rules/rules.h"
 
-#include "lib/infer/frame.h"
-#include "lib/infer/rules/go.h"
 
 static void pass_arguments(struct analysis *an, const struct callee *callee, int64_t stack_shift)
 {
-	const struct value *sp = &an->cells[an->regs.sp];
+	const struct value *sp = &an->cells[an->regs->sp];
 
 	for (unsigned int i = 0; i < callee->argument_count; i++) {
 		const struct argument *argument = &callee->arguments[i];
@@ -19,7 +17,7 @@ static void pass_arguments(struct analysis *an, const struct callee *callee, int
 			holder = slot_at(an, sp->offset + stack_shift + argument->stack_offset,
 					 false);
 		if (holder)
-			learn_declared(an, holder, argument->type, SOURCE_ARGUMENT);
+			learn(an, holder, (struct view){ .type = argument->pointee }, RULE_ARGUMENT);
 	}
 }
 
@@ -29,32 +27,33 @@ static const struct callee *indirect_callee(struct analysis *an, const struct va
 	const struct step *step = current_step(an);
 
 	if (target->kind == VALUE_POINTER && target->type->kind == TYPE_FUNCTION)
-		return callee_of_type(an, target->type);
+		return callee_of_type(an->callees, target->type);
 	if (value_is_exact(target, VALUE_ADDRESS))
-		return callee_of_call(an, image_code_address(an->image, (uint64_t)target->offset),
+		return callee_of_call(an->callees, image_code_address(an->image, (uint64_t)target->offset),
 				      step->pc + step->length);
 	return otherwise;
 }
 
 static const struct callee *actual_callee(struct analysis *an)
 {
+	const struct callee *callee = an->callees->of_step[an->step];
 	const struct step *step = current_step(an);
 
-	if (step->callee->kind == CALLEE_RETPOLINE)
-		an->jump_target = read_cell(an, step->callee->cell);
-	else if (step->target_cell == CELL_NONE || step->callee->result)
-		return step->callee;
-	return indirect_callee(an, &an->jump_target, step->callee);
+	if (callee->kind == CALLEE_RETPOLINE)
+		an->jump_target = read_cell(an, callee->cell);
+	else if (step->target_cell == CELL_NONE || callee->result)
+		return callee;
+	return indirect_callee(an, &an->jump_target, callee);
 }
 
 static struct value tls_argument(const struct analysis *an)
 {
 	const struct arch_code *code = an->image->arch->code;
-	struct value argument = read_cell(an, an->regs.cell_of[code->tls_argument]);
+	struct value argument = read_cell(an, an->regs->cell_of[code->tls_argument]);
 
 	if (!code->tls_got_base)
 		return argument;
-	return value_add(an->image, read_cell(an, an->regs.cell_of[code->tls_got_base]), argument);
+	return value_add(&an->domain, read_cell(an, an->regs->cell_of[code->tls_got_base]), argument);
 }
 
 /*
@@ -87,7 +86,7 @@ static struct value result_of(const struct analysis *an, const struct callee *ca
 	if (!callee->result || callee->result->kind == TYPE_VOID ||
 	    type_is_aggregate(callee->result))
 		return value_unknown(REASON_CALL_RESULT);
-	return value_of_type(callee->result, SOURCE_RESULT);
+	return value_of_type(&an->domain, callee->result, RULE_RESULT);
 }
 
 /*
@@ -97,15 +96,15 @@ static struct value result_of(const struct analysis *an, const struct callee *ca
  */
 static uint64_t clobbered_by(const struct analysis *an, const struct callee *callee)
 {
-	const struct dws_type *result = callee->result;
-	uint8_t frame_pointer = an->regs.frame_pointer;
+	const struct type *result = callee->result;
+	uint8_t frame_pointer = an->regs->frame_pointer;
 
-	if (!an->language->c_registers && read_cell(an, frame_pointer).kind == VALUE_FRAME)
-		return an->regs.caller_saved & ~BIT_ULL(frame_pointer);
-	if (callee->kind != CALLEE_COMPILED || callee->unit != an->routine.die.unit ||
-	    !an->language->c_results || type_is_aggregate(result) || result->size > word_size(an))
-		return an->regs.caller_saved;
-	return result->kind == TYPE_VOID ? 0 : BIT_ULL(an->regs.results[0]);
+	if (!an->code->language->c_registers && read_cell(an, frame_pointer).kind == VALUE_FRAME)
+		return an->regs->caller_saved & ~BIT_ULL(frame_pointer);
+	if (callee->kind != CALLEE_COMPILED || callee->unit != an->domain.home->number ||
+	    !an->code->language->c_results || type_is_aggregate(result) || result->size > word_size(an))
+		return an->regs->caller_saved;
+	return result->kind == TYPE_VOID ? 0 : BIT_ULL(an->regs->results[0]);
 }
 
 static uint64_t set_result(struct analysis *an, uint8_t cell, struct value value)
@@ -120,19 +119,19 @@ void frame_from_cfi(struct analysis *an, uint64_t pc)
 	unsigned int reg;
 	int64_t offset;
 
-	if (debug_cfa(an->debug, pc, &reg, &offset) && reg < REG_LIMIT &&
-	    an->regs.cell_of[reg] < an->regs.count)
-		an->cells[an->regs.cell_of[reg]] = value_at(VALUE_FRAME, -offset);
+	if (debug_cfa(an->domain.home->debug, pc, &reg, &offset) && reg < REG_LIMIT &&
+	    an->regs->cell_of[reg] < an->regs->count)
+		an->cells[an->regs->cell_of[reg]] = value_at(VALUE_FRAME, -offset);
 }
 
 /* A callee that returns a struct may pop the hidden pointer, and a stdcall one its arguments. */
 static void restore_stack_pointer(struct analysis *an, const struct callee *callee)
 {
 	const struct step *step = current_step(an);
-	struct value *sp = &an->cells[an->regs.sp];
+	struct value *sp = &an->cells[an->regs->sp];
 
 	if (callee->result && type_is_aggregate(callee->result) && !an->image->kernel)
-		*sp = value_plus(an->image, *sp, word_size(an));
+		*sp = value_plus(&an->domain, *sp, word_size(an));
 	frame_from_cfi(an, step->pc + step->length);
 }
 
@@ -140,13 +139,13 @@ uint64_t run_call(struct analysis *an)
 {
 	const struct step *step = current_step(an);
 	const struct callee *callee = actual_callee(an);
-	uint8_t result_cell = an->regs.results[0];
+	uint8_t result_cell = an->regs->results[0];
 	struct value result;
 	uint64_t clobbered;
 
 	if (callee->kind == CALLEE_POPPING_TRACER)
-		an->cells[an->regs.sp] =
-			value_plus(an->image, an->cells[an->regs.sp], word_size(an));
+		an->cells[an->regs->sp] =
+			value_plus(&an->domain, an->cells[an->regs->sp], word_size(an));
 	if (callee->kind == CALLEE_TRACER || callee->kind == CALLEE_POPPING_TRACER)
 		return 0;
 	if (callee->kind == CALLEE_THREAD_POINTER)
@@ -158,10 +157,10 @@ uint64_t run_call(struct analysis *an)
 	if (callee->kind == CALLEE_PC_THUNK)
 		return set_result(
 			an, callee->cell,
-			value_constant(an->image, (int64_t)(step->pc + step->length), true));
+			value_constant(&an->domain, (int64_t)(step->pc + step->length), true));
 	if (step->target_cell != CELL_NONE && an->jump_target.kind == VALUE_RESOLVER)
 		return set_result(an, result_cell, value_at(VALUE_NUMBER, an->jump_target.offset));
-	pass_arguments(an, callee, an->regs.cfa_bias);
+	pass_arguments(an, callee, an->regs->cfa_bias);
 	result = result_of(an, callee);
 	clobbered = clobbered_by(an, callee);
 	for (uint64_t left = clobbered; left; left &= left - 1) {
@@ -171,11 +170,11 @@ uint64_t run_call(struct analysis *an)
 			   cell == result_cell ? result : value_unknown(REASON_CALL_RESULT));
 	}
 	forget_escaped_slots(an);
-	if (an->language->go)
+	if (an->code->language->go)
 		go_forget_results(an);
 	if (an->image->arch->code->callee_may_pop)
 		restore_stack_pointer(an, callee);
-	else if (step->written >> an->regs.sp & 1) /* a routine that makes its caller's frame */
+	else if (step->written >> an->regs->sp & 1) /* a routine that makes its caller's frame */
 		frame_from_cfi(an, step->pc + step->length);
 	return clobbered;
 }
@@ -184,52 +183,52 @@ void run_exit(struct analysis *an)
 {
 	const struct step *step = current_step(an);
 
-	if (step->flow == FLOW_JUMP && step->callee)
-		pass_arguments(an, actual_callee(an), an->regs.entry_cfa_offset);
-	if (step->flow == FLOW_RETURN && an->self && !an->self->cloned)
-		learn_declared(an, &an->cells[an->regs.results[0]], an->self->result,
-			       SOURCE_RETURN);
+	if (step->flow == FLOW_JUMP && an->callees->of_step[an->step])
+		pass_arguments(an, actual_callee(an), an->regs->entry_cfa_offset);
+	if (step->flow == FLOW_RETURN && an->callees->self && !an->callees->self->cloned)
+		learn_declared(an, &an->cells[an->regs->results[0]], an->callees->self->result,
+			       RULE_RETURN);
 }
 
 /* Rust returns a pair of scalars in registers, and has no fixed place for a pointer on the stack.
  */
-static bool returns_as_c(const struct analysis *an, const struct dws_type *result)
+static bool returns_as_c(const struct analysis *an, const struct type *result)
 {
-	return an->language->c_results || (an->language->large_results && an->regs.argument_count &&
+	return an->code->language->c_results || (an->code->language->large_results && an->regs->argument_count &&
 					   result->size > 2 * sizeof(uint64_t));
 }
 
 static void learn_result_pointer(struct analysis *an)
 {
-	const struct dws_type *result = an->self && !an->self->cloned ? an->self->result : NULL;
+	const struct type *result = an->callees->self && !an->callees->self->cloned ? an->callees->self->result : NULL;
 	reg_t reg = an->image->arch->code->result_pointer;
 	struct value *holder;
 
 	if (!result || !type_is_aggregate(result) || !returns_as_c(an, result) ||
 	    (an->image->kernel && !an->image->arch->code->by_reference))
 		return;
-	if (!an->regs.argument_count)
+	if (!an->regs->argument_count)
 		holder = slot_at(an, 0, true);
-	else if ((result->size > largest_result(an) && !may_return_in_floats(an, result)) ||
+	else if ((result->size > largest_result(an->image->arch) && !may_return_in_floats(an->image, result)) ||
 		 an->image->arch->code->by_reference)
 		holder =
-			&an->cells[reg == REG_NONE ? an->regs.arguments[0] : an->regs.cell_of[reg]];
+			&an->cells[reg == REG_NONE ? an->regs->arguments[0] : an->regs->cell_of[reg]];
 	else
 		return;
 	if (holder)
-		learn(an, holder, (struct view){ .type = result }, SOURCE_RETURN);
+		learn(an, holder, (struct view){ .type = result }, RULE_RETURN);
 }
 
 void learn_parameters(struct analysis *an)
 {
 	learn_result_pointer(an);
-	for (unsigned int i = 0; an->self && i < an->self->argument_count; i++) {
-		const struct argument *argument = &an->self->arguments[i];
+	for (unsigned int i = 0; an->callees->self && i < an->callees->self->argument_count; i++) {
+		const struct argument *argument = &an->callees->self->arguments[i];
 		struct value *holder = argument->cell == CELL_NONE ?
 					       slot_at(an, argument->stack_offset, true) :
 					       &an->cells[argument->cell];
 
 		if (holder)
-			learn_declared(an, holder, argument->type, SOURCE_VARIABLE);
+			learn(an, holder, (struct view){ .type = argument->pointee }, RULE_PARAMETER);
 	}
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Turns the locations of pointer variables into facts on blocks, and applies them. */
-#include "lib/infer/frame.h"
+#include "lib/infer/analysis.h"
 
 /* The pointer that a register holds if a piece of @type is in it. */
-static const struct dws_type *piece_type(const struct analysis *an, const struct dws_type *type,
+static const struct type *piece_type(const struct analysis *an, const struct type *type,
 					 const struct place *place)
 {
 	struct probe probe = { .size = word_size(an), .reg_class = CLASS_INTEGER };
@@ -21,7 +21,8 @@ static const struct dws_type *piece_type(const struct analysis *an, const struct
 
 bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view)
 {
-	const struct dws_type *type = an->locals.variables.at[binding->variable].type;
+	const struct variable *variable = &an->locals->variables.at[binding->variable];
+	const struct type *type = variable->type;
 	const struct place *place = &binding->place;
 	/* clang writes a negative addend as an unsigned number of the target's width. */
 	int64_t added = sign_extend((uint64_t)(is_stored(place) ? place->addend : place->offset),
@@ -33,7 +34,7 @@ bool view_of_binding(const struct analysis *an, const struct binding *binding, s
 	type = piece_type(an, type, place);
 	if (!type || type->kind != TYPE_POINTER)
 		return false;
-	view->type = type_target(type);
+	view->type = type == variable->type ? variable->declaration->pointee : type_pointee(an->domain.home, type);
 	return true;
 }
 
@@ -41,25 +42,25 @@ bool view_of_binding(const struct analysis *an, const struct binding *binding, s
 static bool is_referenced(const struct analysis *an, const struct binding *binding,
 			  struct fact *fact)
 {
-	const struct variable *variable = &an->locals.variables.at[binding->variable];
+	const struct variable *variable = &an->locals->variables.at[binding->variable];
 	const struct place *place = &binding->place;
 
 	fact->view = (struct view){ .type = variable->type };
 	return place->kind == PLACE_MEMORY && !place->piece_size && !place->offset &&
 	       (type_is_aggregate(variable->type) ||
-		(variable->parameter && an->language->by_reference)) &&
-	       fact->cell < an->regs.count && fact->cell != an->regs.sp;
+		(variable->parameter && an->code->language->by_reference)) &&
+	       fact->cell < an->regs->count && fact->cell != an->regs->sp;
 }
 
 /* Whether paths meet at @step, and one of them comes from the instruction before. */
 static bool is_fallen_into(const struct analysis *an, uint32_t step)
 {
-	const struct block *block = &an->blocks.at[an->steps.at[step].block];
+	const struct block *block = &an->code->blocks.at[an->code->steps.at[step].block];
 
 	return step && block->first_step == step && block->pred_count > 1 &&
-	       (an->steps.at[step - 1].flow == FLOW_NEXT ||
-		an->steps.at[step - 1].flow == FLOW_CALL ||
-		an->steps.at[step - 1].flow == FLOW_BRANCH);
+	       (an->code->steps.at[step - 1].flow == FLOW_NEXT ||
+		an->code->steps.at[step - 1].flow == FLOW_CALL ||
+		an->code->steps.at[step - 1].flow == FLOW_BRANCH);
 }
 
 /*
@@ -68,22 +69,22 @@ static bool is_fallen_into(const struct analysis *an, uint32_t step)
  */
 static void add_facts(struct analysis *an, struct range range, struct fact fact)
 {
-	uint32_t step = step_from(an, range.start);
+	uint32_t step = step_from(an->code, range.start);
 
-	if (range.start == range.end && step < an->steps.count &&
-	    an->steps.at[step].pc == range.start && !is_fallen_into(an, step)) {
-		fact.block = an->steps.at[step].block;
+	if (range.start == range.end && step < an->code->steps.count &&
+	    an->code->steps.at[step].pc == range.start && !is_fallen_into(an, step)) {
+		fact.block = an->code->steps.at[step].block;
 		fact.first_step = fact.end_step = step;
-		push_or_fail(an, &an->unsorted_facts, fact);
+		push_or_fail(an->budget, &an->facts.unsorted, fact);
 		return;
 	}
-	for (uint32_t end = step_from(an, range.end); step < end; step = fact.end_step) {
-		const struct block *block = &an->blocks.at[an->steps.at[step].block];
+	for (uint32_t end = step_from(an->code, range.end); step < end; step = fact.end_step) {
+		const struct block *block = &an->code->blocks.at[an->code->steps.at[step].block];
 
-		fact.block = an->steps.at[step].block;
+		fact.block = an->code->steps.at[step].block;
 		fact.first_step = step;
 		fact.end_step = min(end, block->first_step + block->step_count);
-		if (!push_or_fail(an, &an->unsorted_facts, fact))
+		if (!push_or_fail(an->budget, &an->facts.unsorted, fact))
 			return;
 	}
 }
@@ -91,49 +92,53 @@ static void add_facts(struct analysis *an, struct range range, struct fact fact)
 /* Within a block they keep the order of their DIEs, so outer scopes come first. */
 static void sort_by_block(struct analysis *an)
 {
+	struct facts *facts = &an->facts;
 	uint32_t next = 0;
 
-	an->facts.count = 0;
-	if (!vec_reserve(&an->facts, an->unsorted_facts.count)) {
-		an->arena.failed = true;
+	facts->list.count = 0;
+	if (!note_success(an->budget, vec_reserve(&facts->list, facts->unsorted.count)))
 		return;
-	}
-	an->facts.count = an->unsorted_facts.count;
-	vec_for_each(fact, &an->unsorted_facts)
-		an->blocks.at[fact->block].fact_count++;
-	vec_for_each(block, &an->blocks) {
-		block->first_fact = next;
-		next += block->fact_count;
-		block->fact_count = 0;
-	}
-	vec_for_each(fact, &an->unsorted_facts) {
-		struct block *block = &an->blocks.at[fact->block];
+	facts->list.count = facts->unsorted.count;
+	vec_for_each(fact, &facts->unsorted)
+		an->flows[fact->block].facts.count++;
+	for (size_t i = 0; i < an->code->blocks.count; i++) {
+		struct block_facts *own = &an->flows[i].facts;
 
-		an->facts.at[block->first_fact + block->fact_count++] = *fact;
-		block->fact_starts |= BIT_ULL(fact->first_step - block->first_step);
+		own->first = next;
+		next += own->count;
+		own->count = 0;
+	}
+	vec_for_each(fact, &facts->unsorted) {
+		struct block_facts *own = &an->flows[fact->block].facts;
+		uint32_t nth = fact->first_step - an->code->blocks.at[fact->block].first_step;
+
+		facts->list.at[own->first + own->count++] = *fact;
+		own->starts |= BIT_ULL(nth);
 		if (fact->end_step > fact->first_step + 1)
-			block->fact_cells |= BIT_ULL(fact->cell);
+			own->lasting_cells |= BIT_ULL(fact->cell);
+		if (!nth)
+			own->cells_on_entry |= bit_of_cell(fact->cell);
 	}
 }
 
 /* Loads look at the variables in a slot by themselves. This is for copies that were made before. */
 static void add_slot_fact(struct analysis *an, const struct binding *binding, struct fact fact)
 {
-	uint32_t step = step_at(an, binding->range.start);
+	uint32_t step = step_at(an->code, binding->range.start);
 
 	if (step == NO_INDEX || binding->place.offset != (int32_t)binding->place.offset ||
 	    binding->range.start >= binding->range.end)
 		return;
-	fact.block = an->steps.at[step].block;
+	fact.block = an->code->steps.at[step].block;
 	fact.first_step = fact.end_step = step;
 	fact.slot_offset = (int32_t)binding->place.offset;
 	fact.stored = true;
-	push_or_fail(an, &an->unsorted_facts, fact);
+	push_or_fail(an->budget, &an->facts.unsorted, fact);
 }
 
 static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
 {
-	return an->steps.at[step].written >> cell & 1;
+	return an->code->steps.at[step].written >> cell & 1;
 }
 
 /*
@@ -142,24 +147,24 @@ static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
  */
 static void add_early_facts(struct analysis *an, struct range *range, struct fact fact)
 {
-	uint32_t step = step_from(an, range->start), end = step_from(an, range->end), set;
+	uint32_t step = step_from(an->code, range->start), end = step_from(an->code, range->end), set;
 
 	while (step < end && !writes(an, step, fact.cell))
 		step++;
-	for (set = step; step < end && an->steps.at[step].block == an->steps.at[set].block; step++)
+	for (set = step; step < end && an->code->steps.at[step].block == an->code->steps.at[set].block; step++)
 		set = writes(an, step, fact.cell) ? step : set;
 	if (set + 1 >= end)
 		return;
 	fact.early = true;
-	add_facts(an, (struct range){ range->start, an->steps.at[set + 1].pc }, fact);
-	range->start = an->steps.at[set + 1].pc;
+	add_facts(an, (struct range){ range->start, an->code->steps.at[set + 1].pc }, fact);
+	range->start = an->code->steps.at[set + 1].pc;
 }
 
 static void add_register_facts(struct analysis *an, const struct binding *binding, struct fact fact)
 {
 	struct range range = binding->range;
 
-	if (binding->fixed && !an->locals.variables.at[binding->variable].parameter)
+	if (binding->fixed && !an->locals->variables.at[binding->variable].parameter)
 		add_early_facts(an, &range, fact);
 	add_facts(an, range, fact);
 }
@@ -167,20 +172,20 @@ static void add_register_facts(struct analysis *an, const struct binding *bindin
 /* Free Pascal gives a variable one register for all of its function, and reuses that register. */
 static bool may_be_reused(const struct analysis *an, const struct binding *binding, uint8_t cell)
 {
-	return !an->language->tracks_registers && binding->fixed && cell < an->regs.count &&
-	       cell != an->regs.sp && (cell != an->regs.frame_pointer || !binding->place.offset) &&
-	       ((an->written | BIT_ULL(an->regs.results[0])) >> cell & 1);
+	return !an->code->language->tracks_registers && binding->fixed && cell < an->regs->count &&
+	       cell != an->regs->sp && (cell != an->regs->frame_pointer || !binding->place.offset) &&
+	       ((an->code->written | BIT_ULL(an->regs->results[0])) >> cell & 1);
 }
 
 static void place_binding(struct analysis *an, const struct binding *binding)
 {
 	const struct place *place = &binding->place;
-	struct fact fact = { .variable = binding->variable, .cell = cell_of_place(an, place->reg) };
+	struct fact fact = { .variable = binding->variable, .cell = cell_of_place(an->regs, place->reg) };
 
 	if (fact.cell == CELL_OTHER || may_be_reused(an, binding, fact.cell))
 		return;
 	if (is_referenced(an, binding, &fact)) {
-		fact.unless_frame = fact.cell == an->regs.frame_pointer;
+		fact.unless_frame = fact.cell == an->regs->frame_pointer;
 		add_facts(an, binding->range, fact);
 	} else if (!view_of_binding(an, binding, &fact.view)) {
 		return;
@@ -188,16 +193,23 @@ static void place_binding(struct analysis *an, const struct binding *binding)
 		if (!binding->fixed)
 			add_slot_fact(an, binding, fact);
 	} else if (place->kind == PLACE_SUM) {
-		push_or_fail(an, &an->sums, binding);
-	} else if (fact.cell != CELL_NONE && fact.cell != an->regs.sp) {
+		push_or_fail(an->budget, &an->facts.sums, binding);
+	} else if (fact.cell != CELL_NONE && fact.cell != an->regs->sp) {
 		add_register_facts(an, binding, fact);
 	}
 }
 
+void facts_free(struct facts *facts)
+{
+	vec_free(&facts->list);
+	vec_free(&facts->unsorted);
+	vec_free(&facts->sums);
+}
+
 void place_facts(struct analysis *an)
 {
-	an->unsorted_facts.count = an->sums.count = 0;
-	vec_for_each(binding, &an->locals.bindings)
+	an->facts.unsorted.count = an->facts.sums.count = 0;
+	vec_for_each(binding, &an->locals->bindings)
 		place_binding(an, binding);
 	sort_by_block(an);
 }
@@ -226,13 +238,10 @@ static bool is_untyped_pointer(const struct value *value)
 
 void apply_facts(struct analysis *an, uint64_t written)
 {
-	const struct block *block = &an->blocks.at[an->block];
+	const struct block_facts *own = &an->flows[an->block].facts;
 
-	if (!(block->fact_starts >> (an->step - block->first_step) & 1) &&
-	    !(block->fact_cells & written))
-		return;
-	for (uint32_t i = 0; i < block->fact_count; i++) {
-		const struct fact *fact = &an->facts.at[block->first_fact + i];
+	for (uint32_t i = own->first; i < own->first + own->count; i++) {
+		const struct fact *fact = &an->facts.list.at[i];
 		struct value *holder;
 
 		if (fact->first_step != an->step &&
@@ -241,7 +250,7 @@ void apply_facts(struct analysis *an, uint64_t written)
 			continue;
 		holder = holder_of(an, fact);
 		if (holder && (!fact->early || is_untyped_pointer(holder)))
-			learn(an, holder, fact->view, SOURCE_VARIABLE);
+			learn(an, holder, fact->view, fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
 	}
 }
 
@@ -249,29 +258,28 @@ void learn_sum(struct analysis *an, const struct sum *sum, struct value *address
 {
 	uint64_t pc = current_step(an)->pc;
 
-	for (size_t i = 0; i < an->sums.count; i++) {
-		const struct binding *binding = an->sums.at[i];
-		uint8_t one = cell_of_place(an, binding->place.reg);
-		uint8_t other = cell_of_place(an, binding->place.index);
+	for (size_t i = 0; i < an->facts.sums.count; i++) {
+		const struct binding *binding = an->facts.sums.at[i];
+		uint8_t one = cell_of_place(an->regs, binding->place.reg);
+		uint8_t other = cell_of_place(an->regs, binding->place.index);
 		struct view view;
 
 		if (pc >= binding->range.start && pc < binding->range.end &&
 		    ((one == sum->base && other == sum->index) ||
 		     (one == sum->index && other == sum->base)) &&
 		    view_of_binding(an, binding, &view))
-			value_learn(address, view_moved(view, sum->disp, 0), SOURCE_VARIABLE,
-				    &an->arena);
+			value_learn(&an->domain, address, view_moved(view, sum->disp, 0), RULE_VARIABLE);
 	}
 }
 
 const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
 				const struct fact *last, struct view *view)
 {
-	const struct block *block = &an->blocks.at[an->block];
-	uint32_t i = last ? (uint32_t)(last - an->facts.at) + 1 : block->first_fact;
+	const struct block_facts *own = &an->flows[an->block].facts;
+	uint32_t i = last ? (uint32_t)(last - an->facts.list.at) + 1 : own->first;
 
-	for (; value->origin && i < block->first_fact + block->fact_count; i++) {
-		const struct fact *fact = &an->facts.at[i];
+	for (; value->origin && i < own->first + own->count; i++) {
+		const struct fact *fact = &an->facts.list.at[i];
 
 		if (an->step < fact->first_step || an->step > fact->end_step || fact->stored ||
 		    (an->step == fact->end_step && fact->first_step != fact->end_step) ||
@@ -290,6 +298,6 @@ const char *variable_holding(const struct analysis *an, const struct value *valu
 
 	for (const struct fact *fact = NULL; (fact = next_fact_on(an, value, fact, &view));)
 		if (view.type == value->type || view.type == value->cast.type)
-			return variable_name(&an->locals.variables.at[fact->variable]);
+			return variable_name(&an->locals->variables.at[fact->variable]);
 	return NULL;
 }

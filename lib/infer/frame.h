@@ -3,26 +3,68 @@
 #ifndef LIB_INFER_FRAME_H
 #define LIB_INFER_FRAME_H
 
-#include "lib/infer/analysis.h"
+#include "lib/code/registers.h"
+#include "lib/dwarf/locals.h"
+#include "lib/infer/domain/value.h"
 
+struct analysis;
+
+/* The registers and the stack slots together. */
+#define MAX_CELLS 168
 #define MAX_OCCUPANTS 4
 
 /* SP after it has been aligned is an unknown distance from the CFA, so it gets a place far away. */
 #define REALIGNED_FRAME (-(INT64_C(1) << 30))
 
+struct frame_range {
+	int64_t start, end;
+};
+
+/* Over some steps, [@start, @end) from a register or the CFA holds a variable or a piece of it. */
+struct stack_variable {
+	uint64_t place; /* @base and @start, to sort by */
+	int64_t start, end;
+	int64_t reach; /* the highest end up to here, among those with this base */
+	const struct binding *binding;
+	uint32_t first_step, end_step; /* at which it can count */
+	uint8_t base;		       /* a cell, or CELL_NONE for the CFA */
+};
+
+/* The stack variables that can count in one stretch of steps, by place. */
+struct region {
+	struct stack_variable *at;
+	size_t count;
+};
+
+struct slot {
+	int64_t offset;
+	bool escaped;
+	bool loaded;
+};
+
+struct frame {
+	VEC(struct stack_variable) variables;
+	struct region *regions; /* in the arena */
+	unsigned int region_shift;
+	VEC(struct frame_range) escapes;
+	VEC(struct frame_range) saves; /* of preserved registers */
+	struct slot slots[MAX_CELLS];  /* by cell */
+};
+
 /* A variable that holds a byte of the frame. */
 struct occupant {
-	struct variable *variable;
+	const struct variable *variable;
 	int64_t address; /* of its first byte, from the CFA */
 	struct frame_range extent;
+	bool is_nearby; /* Its scope is only close to the current step. */
 };
 
 /* CELL_NONE for the CFA. */
-static inline uint8_t cell_of_place(const struct analysis *an, uint16_t reg)
+static inline uint8_t cell_of_place(const struct registers *regs, uint16_t reg)
 {
 	if (reg == PLACE_CFA)
 		return CELL_NONE;
-	return reg < REG_LIMIT ? an->regs.cell_of[reg] : CELL_OTHER;
+	return reg < REG_LIMIT ? regs->cell_of[reg] : CELL_OTHER;
 }
 
 static inline bool is_stored(const struct place *place)
@@ -32,7 +74,8 @@ static inline bool is_stored(const struct place *place)
 }
 
 /* stack_variables.c */
-void place_stack_variables(struct analysis *an);
+void start_frame(struct analysis *an);
+void frame_free(struct frame *frame);
 /* Those at @offset from the CFA at the current step, or just after it if it is a @store. */
 size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 		    struct occupant occupants[MAX_OCCUPANTS]);

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include "lib/answer/resolve.h"
-
 #define MAX_GUARDS 4
 #define MAX_LOOP_BLOCKS 32
 
@@ -15,11 +13,6 @@ struct guard {
 	uint8_t left_cell, right_cell; /* the right one is CELL_NONE for a constant */
 	enum condition condition;      /* that holds on the edge in question */
 };
-
-static const struct step *last_step_of(const struct analysis *an, const struct block *block)
-{
-	return &an->steps.at[block->first_step + block->step_count - 1];
-}
 
 static enum condition opposite(enum condition condition)
 {
@@ -41,13 +34,13 @@ static bool is_among(uint8_t cell, uint64_t cells)
 /* The comparison that decides @block's branch, if its registers keep their values to the end. */
 static const struct op *deciding_comparison(const struct analysis *an, const struct block *block)
 {
-	const struct op *check = last_comparison(an, block);
-	const struct step *step = last_step_of(an, block);
+	const struct op *check = last_comparison(an->code, block);
+	const struct step *step = last_step_of(an->code, block);
 	uint64_t written = 0;
 
 	if (!check)
 		return NULL;
-	for (; ops_of(an, step) > check; step--) {
+	for (; step->ops > check; step--) {
 		if (step->changes_flags)
 			return NULL;
 		written |= step->written;
@@ -63,11 +56,11 @@ static const struct step *fork_of(const struct analysis *an, const struct block 
 
 	if (!block->step_count)
 		return NULL;
-	last = last_step_of(an, block);
+	last = last_step_of(an->code, block);
 	if (last->flow == FLOW_BRANCH)
 		return last->target == last->pc + last->length ? NULL : last;
 	return last->flow == FLOW_NEXT && !last->predicate &&
-			       last + 1 < an->steps.at + an->steps.count && last[1].predicate ?
+			       last + 1 < an->code->steps.at + an->code->steps.count && last[1].predicate ?
 		       last + 1 :
 		       NULL;
 }
@@ -80,20 +73,20 @@ static enum condition condition_on_edge(const struct analysis *an, const struct 
 
 	if (!fork || !to->step_count)
 		return COND_OTHER;
-	taken = fork == last_step_of(an, from) ? fork->target : fork->pc;
-	return taken == an->steps.at[to->first_step].pc ? fork->condition :
+	taken = fork == last_step_of(an->code, from) ? fork->target : fork->pc;
+	return taken == an->code->steps.at[to->first_step].pc ? fork->condition :
 							  opposite(fork->condition);
 }
 
 static struct value value_after(const struct analysis *an, const struct block *block, uint8_t cell)
 {
-	return cell < an->regs.count ? block->out.cells[cell] : value_unknown(REASON_INSTRUCTION);
+	return cell < an->regs->count ? flow_of(an, block)->out.cells[cell] : value_unknown(REASON_INSTRUCTION);
 }
 
 static bool read_guard(const struct analysis *an, const struct block *from, const struct block *to,
 		       struct guard *guard)
 {
-	const struct op *check = fork_of(an, from) && to->step_count && from->out.count ?
+	const struct op *check = fork_of(an, from) && to->step_count && flow_of(an, from)->out.count ?
 					 deciding_comparison(an, from) :
 					 NULL;
 
@@ -105,7 +98,7 @@ static bool read_guard(const struct analysis *an, const struct block *from, cons
 	guard->right_cell = check->sum.base;
 	guard->left = value_after(an, from, check->src);
 	guard->right = check->sum.base == CELL_NONE ?
-			       value_constant(an->image, check->sum.disp, false) :
+			       value_constant(&an->domain, check->sum.disp, false) :
 			       value_after(an, from, check->sum.base);
 	return true;
 }
@@ -135,7 +128,7 @@ static bool can_stop_at(const struct value *moving, const struct value *end)
 		return true;
 	return moving->type == end->type && type_is_aggregate(moving->type) &&
 	       (moving->stride ?
-			moving->stride < moving->type->size || layout_extends(moving->type) :
+			moving->stride < moving->type->size || moving->type->extends :
 			moving->origin == end->origin);
 }
 
@@ -150,12 +143,12 @@ static bool ends_loop(const struct analysis *an, const struct block *block, stru
 		return value_is_exact(&guard->right, VALUE_FRAME) ||
 		       value_is_exact(&guard->right, VALUE_ADDRESS);
 	return (guard->left.stride || (an->round == ROUND_SOLVE && (uint32_t)distance)) &&
-	       can_stop_at(&guard->left, &guard->right) && !only_copies(an, block);
+	       can_stop_at(&guard->left, &guard->right) && !only_copies(an->code, block);
 }
 
 static void rule_out(const struct analysis *an, struct state *state, uint8_t cell)
 {
-	if (cell < an->regs.count)
+	if (cell < an->regs->count)
 		state->cells[cell] = (struct value){ .kind = VALUE_NONE,
 						     .origin = state->cells[cell].origin,
 						     .delta = state->cells[cell].delta };
@@ -168,7 +161,8 @@ static void stop_at(const struct analysis *an, struct value *moving, int64_t dis
 
 	moving->stride = moving->cast.stride = 0;
 	moving->flags &= ~(VALUE_INDEX_FLAGS | VALUE_DOWN);
-	*moving = value_plus(an->image, *moving, distance);
+	*moving = value_plus(&an->domain, *moving, distance);
+	moving->rules |= RULE(RULE_LOOP_END);
 	moving->origin = origin;
 	moving->delta = delta;
 }
@@ -178,17 +172,18 @@ static void stop_at(const struct analysis *an, struct value *moving, int64_t dis
 const struct state *state_on_edge(const struct analysis *an, const struct block *pred,
 				  struct state *scratch)
 {
-	const struct block *block = &an->blocks.at[an->block];
+	const struct block *block = &an->code->blocks.at[an->block];
 	struct guard guard;
 	int64_t distance;
 
-	if (condition_on_edge(an, pred, block) != COND_EQUAL ||
+	if (condition_on_edge(an, pred, block) != COND_EQUAL || !uses_rule(&an->domain, RULE_LOOP_END) ||
 	    !read_guard(an, pred, block, &guard) || !ends_loop(an, pred, &guard))
-		return &pred->out;
-	scratch->count = pred->out.count;
-	memcpy(scratch->cells, pred->out.cells, scratch->count * sizeof(*scratch->cells));
+		return &flow_of(an, pred)->out;
+	scratch->count = flow_of(an, pred)->out.count;
+	memcpy(scratch->cells, flow_of(an, pred)->out.cells, scratch->count * sizeof(*scratch->cells));
 	if (guard.left.kind == VALUE_CHOICE) {
 		scratch->cells[guard.left_cell] = guard.right;
+		scratch->cells[guard.left_cell].rules |= RULE(RULE_LOOP_END);
 		return scratch;
 	}
 	/* In the dataflow's first round of the loop, the two differ, so no execution has them here.
@@ -214,7 +209,7 @@ static bool go_back(const struct analysis *an, const struct block **block)
 {
 	if (!(*block)->pred_count || (*block)->orphan)
 		return false;
-	*block = &an->blocks.at[an->preds.at[(*block)->first_pred]];
+	*block = &an->code->blocks.at[an->code->preds.at[(*block)->first_pred]];
 	return true;
 }
 
@@ -232,7 +227,7 @@ static bool read_limit(const struct analysis *an, const struct block *from, cons
 /* The check of `i - 16 < 16` is no check of i, which is what the access may use. */
 bool index_is_checked(const struct analysis *an, uint64_t count)
 {
-	const struct block *to = &an->blocks.at[an->block], *from = to;
+	const struct block *to = &an->code->blocks.at[an->block], *from = to;
 	struct guard guard;
 
 	for (int n = 0; n < MAX_GUARDS && to->pred_count == 1 && go_back(an, &from);
@@ -254,16 +249,16 @@ static bool stays_in_loop(struct analysis *an, uint32_t start, const struct bloc
 
 	an->marks++;
 	for (uint32_t i = 0; i < count; i++) {
-		const struct block *block = &an->blocks.at[queue[i]];
+		const struct block *block = &an->code->blocks.at[queue[i]];
 
 		if (block == head)
 			return true;
 		for (uint32_t n = 0; block->order > head->order && n < block->succ_count; n++) {
-			uint32_t next = an->succs.at[block->first_succ + n];
+			uint32_t next = an->code->succs.at[block->first_succ + n];
 
-			if (an->blocks.at[next].mark != an->marks && count < MAX_LOOP_BLOCKS)
+			if (an->flows[next].mark != an->marks && count < MAX_LOOP_BLOCKS)
 				queue[count++] = next;
-			an->blocks.at[next].mark = an->marks;
+			an->flows[next].mark = an->marks;
 		}
 	}
 	return false;
@@ -273,13 +268,13 @@ static bool divides_loop(struct analysis *an, const struct block *block, const s
 			 uint64_t count)
 {
 	const struct value *counter = &guard->left;
-	const uint32_t *succs = &an->succs.at[block->first_succ];
+	const uint32_t *succs = &an->code->succs.at[block->first_succ];
 	const struct block *head;
 	uint64_t rounds;
 
 	if (counter->kind != VALUE_NUMBER || !counter->stride || !(counter->origin & ORIGIN_JOIN))
 		return false;
-	head = &an->blocks.at[(counter->origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT];
+	head = &an->code->blocks.at[(counter->origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT];
 	rounds = ((uint64_t)guard->right.offset - (uint64_t)counter->offset +
 		  (uint64_t)counter->delta) /
 		 counter->stride;
@@ -290,7 +285,7 @@ static bool divides_loop(struct analysis *an, const struct block *block, const s
 
 bool loop_divides_at(struct analysis *an, uint64_t count)
 {
-	const struct block *to = &an->blocks.at[an->block], *from = to;
+	const struct block *to = &an->code->blocks.at[an->block], *from = to;
 	struct guard guard;
 
 	for (int n = 0; n < MAX_GUARDS && go_back(an, &from); n++, to = from)

@@ -1,63 +1,51 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Reads the targets of a switch's or a computed goto's table. */
-#include "lib/answer/resolve.h"
+#include "lib/infer/analysis.h"
 
 #define MAX_ENTRIES 65536
 #define MAX_BLOCKS_BACK 3
 #define ENTRY_COST 8 /* beside MAX_WORK */
 
-const struct op *last_comparison(const struct analysis *an, const struct block *block)
-{
-	for (uint32_t n = block->step_count; n-- > 0;) {
-		const struct step *step = &an->steps.at[block->first_step + n];
-
-		for (unsigned int i = step->op_count; i-- > 0;)
-			if (ops_of(an, step)[i].kind == OP_COMPARE)
-				return &ops_of(an, step)[i];
-	}
-	return NULL;
-}
-
 /*
  * A branch that compares two registers itself. On the way to the table the index is the lower, so
  * the other is the bound.
  */
-static uint64_t register_bound(const struct block *block, const struct step *branch,
+static uint64_t register_bound(const struct state *state, const struct step *branch,
 			       const struct op *check, bool taken)
 {
 	bool src_is_lower = taken == (branch->condition <= COND_BELOW_OR_EQUAL);
 	bool strict = taken == (branch->condition == COND_BELOW || branch->condition == COND_ABOVE);
 	uint8_t cell = src_is_lower ? check->sum.base : check->src;
 
-	if (cell >= block->out.count || !value_is_exact(&block->out.cells[cell], VALUE_NUMBER))
+	if (cell >= state->count || !value_is_exact(&state->cells[cell], VALUE_NUMBER))
 		return 0;
-	return (uint64_t)block->out.cells[cell].offset + !strict;
+	return (uint64_t)state->cells[cell].offset + !strict;
 }
 
 /* The count of entries that the range check before the jump allows, or 0 if there is none. */
 static uint64_t checked_count(const struct analysis *an)
 {
-	const struct block *block = &an->blocks.at[an->block];
+	const struct block *block = &an->code->blocks.at[an->block];
 
 	for (int back = 0; back < MAX_BLOCKS_BACK && block->pred_count; back++) {
 		const struct block *next = block;
 		const struct step *last;
 		const struct op *check;
 
-		block = &an->blocks.at[an->preds.at[block->first_pred]];
+		block = &an->code->blocks.at[an->code->preds.at[block->first_pred]];
 		if (!block->step_count)
 			break;
-		last = &an->steps.at[block->first_step + block->step_count - 1];
+		last = last_step_of(an->code, block);
 		if (current_step(an)->predicate) /* the jump needs no branch around it */
 			last = current_step(an);
 		else if (last->flow != FLOW_BRANCH)
 			continue;
-		check = last_comparison(an, block);
+		check = last_comparison(an->code, block);
 		if (last->condition < COND_BELOW || !check || check->sum.index != CELL_NONE)
 			break;
 		if (check->sum.base != CELL_NONE)
-			return check == ops_of(an, last) ?
-				       register_bound(block, last, check, next != block + 1) :
+			return check == last->ops ?
+				       register_bound(&flow_of(an, block)->out, last, check, next != block + 1) :
 				       0;
 		return ((uint64_t)check->sum.disp & low_bits(check->size * 8)) +
 		       (last->condition == COND_ABOVE || last->condition == COND_BELOW_OR_EQUAL);
@@ -73,7 +61,7 @@ static bool read_target(const struct analysis *an, const struct value *jump, uin
 	const struct linked_word *word = image_word_at(an->image, address);
 
 	/* Where data among the code is known as such, a table ends before the next instruction. */
-	if (an->image->arch->code->modes && step_at(an, address) != NO_INDEX)
+	if (an->image->arch->code->modes && step_at(an->code, address) != NO_INDEX)
 		return false;
 	if (word)
 		entry = word->value;
@@ -93,8 +81,8 @@ bool starts_jump_table(const struct analysis *an, const struct value *address, u
 	    image_symbol_at(an->image, table) || !image_read(an->image, table, entry_size, &entry))
 		return false;
 	relative = table + (uint64_t)sign_extend(entry, entry_size * 8);
-	return step_at(an, image_code_address(an->image, entry)) != NO_INDEX ||
-	       step_at(an, image_code_address(an->image, relative)) != NO_INDEX;
+	return step_at(an->code, image_code_address(an->image, entry)) != NO_INDEX ||
+	       step_at(an->code, image_code_address(an->image, relative)) != NO_INDEX;
 }
 
 static uint64_t entry_count(const struct analysis *an, const struct table_load *load)
@@ -107,66 +95,66 @@ static uint64_t entry_count(const struct analysis *an, const struct table_load *
 }
 
 /* Without a count, the table ends at the first entry that is no instruction of the routine. */
-static void read_targets(struct analysis *an, const struct value *jump, struct jump_table *table)
+static void read_targets(struct analysis *an, struct code *code, const struct value *jump, struct jump_table *table)
 {
 	uint64_t count = entry_count(an, jump->table), target;
-	cleanup_free bool *seen = calloc(an->steps.count, sizeof(*seen));
+	cleanup_free bool *seen = calloc(code->steps.count, sizeof(*seen));
 
-	an->arena.failed |= !seen;
+	note_success(an->budget, seen);
 	for (uint64_t n = 0; seen && n < min(count ?: MAX_ENTRIES, MAX_ENTRIES); n++) {
 		uint32_t step;
 
-		if (!spend(an, ENTRY_COST) || !read_target(an, jump, n, &target))
+		if (!spend(an->budget, ENTRY_COST) || !read_target(an, jump, n, &target))
 			break;
-		step = step_at(an, target);
+		step = step_at(code, target);
 		if (step == NO_INDEX && !count)
 			break;
 		if (step == NO_INDEX || seen[step])
 			continue;
 		seen[step] = true;
-		table->count += push_or_fail(an, &an->table_targets, step);
+		table->count += push_or_fail(an->budget, &code->table_targets, step);
 	}
 }
 
 /* A jump to the pc plus an index goes to one of the plain jumps that follow it. */
-static void list_jumps(struct analysis *an, struct jump_table *table)
+static void list_jumps(struct analysis *an, struct code *code, struct jump_table *table)
 {
-	for (uint32_t n = an->step + 1; n < an->steps.count; n++) {
-		const struct step *step = &an->steps.at[n];
+	for (uint32_t n = an->step + 1; n < code->steps.count; n++) {
+		const struct step *step = &code->steps.at[n];
 
 		if (step->flow == FLOW_JUMP && step->target_cell == CELL_NONE)
-			table->count += push_or_fail(an, &an->table_targets, n);
+			table->count += push_or_fail(an->budget, &code->table_targets, n);
 		else if (!step->is_nop)
 			break;
 	}
 }
 
-bool find_jump_table(struct analysis *an)
+bool find_jump_table(struct analysis *an, struct code *code)
 {
 	const struct value *jump = &an->jump_target;
-	struct step *step = &an->steps.at[an->step];
+	struct step *step = &code->steps.at[an->step];
 	struct jump_table table = { .base = jump->offset,
-				    .first = (uint32_t)an->table_targets.count };
+				    .first = (uint32_t)code->table_targets.count };
 
 	if (jump->kind != VALUE_ENTRY &&
 	    (jump->kind != VALUE_ADDRESS || (!jump->stride && !step->predicate)))
 		return false;
-	if (!spend(an, an->tables.count + an->steps.count / 64))
+	if (!spend(an->budget, code->tables.count + code->steps.count / 64))
 		return false;
 	table.address = jump->kind == VALUE_ENTRY ? jump->table->address : step->pc;
-	for (uint32_t i = 0; i < an->tables.count; i++) {
-		if (an->tables.at[i].address == table.address &&
-		    an->tables.at[i].base == table.base) {
+	for (uint32_t i = 0; i < code->tables.count; i++) {
+		if (code->tables.at[i].address == table.address &&
+		    code->tables.at[i].base == table.base) {
 			step->table = i;
 			return true;
 		}
 	}
 	if (jump->kind == VALUE_ENTRY)
-		read_targets(an, jump, &table);
+		read_targets(an, code, jump, &table);
 	else
-		list_jumps(an, &table);
-	if (!table.count || !push_or_fail(an, &an->tables, table))
+		list_jumps(an, code, &table);
+	if (!table.count || !push_or_fail(an->budget, &code->tables, table))
 		return false;
-	step->table = (uint32_t)an->tables.count - 1;
+	step->table = (uint32_t)code->tables.count - 1;
 	return true;
 }

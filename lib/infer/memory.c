@@ -1,13 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* What a load gives, and what a store changes and shows. */
-#include <string.h>
-
-#include "lib/infer/frame.h"
-#include "lib/answer/resolve.h"
-#include "lib/infer/rules/virtual.h"
-
-/* A larger struct is not searched for the bounds of an array. */
-#define MAX_BOUNDS_MEMBERS 4
+#include "lib/infer/rules/rules.h"
 
 struct access {
 	const struct op *op;
@@ -35,24 +28,25 @@ static struct value address_of(struct analysis *an, const struct op *op)
 	if (op->sum.scale == 1 && op->sum.index != CELL_NONE && !op->sum.index_bits)
 		learn_sum(an, &op->sum, &address);
 	if (value_is_exact(&address, VALUE_NUMBER) && !address.cast.type)
-		address = value_constant(an->image, address.offset, false);
+		address = value_constant(&an->domain, address.offset, false);
 	if (address.cast.type && is_tls_descriptor(an->image, &address))
 		address.cast = (struct view){ 0 };
 	return address;
 }
 
 static bool try_cast(struct analysis *an, struct access *access, const struct probe *probe,
-		     struct view cast)
+		     struct view cast, enum rule rule)
 {
 	struct value *base = &an->cells[access->op->sum.base];
 	struct view old = base->cast;
 	struct value address;
 
-	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type)
+	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type || !uses_rule(&an->domain, rule))
 		return false;
 	base->cast = cast;
 	address = address_of(an, access->op);
 	base->cast = old;
+	address.cast_rule = rule;
 	resolve(an, &address, probe, access->op->kind == OP_STORE, &access->resolution);
 	if (access->resolution.fits.count)
 		access->address = address;
@@ -66,11 +60,11 @@ static void try_other_casts(struct analysis *an, struct access *access, const st
 	struct view view;
 
 	for (const struct fact *fact = NULL; (fact = next_fact_on(an, base, fact, &view));)
-		if (try_cast(an, access, probe, view))
+		if (try_cast(an, access, probe, view, RULE_VARIABLE))
 			return;
-	if (base->origin)
+	if (base->origin && uses_rule(&an->domain, RULE_WIDER_USE))
 		try_cast(an, access, probe,
-			 view_moved(certain_use(an, base->origin), base->delta, 0));
+			 view_moved(certain_use(an, base->origin), base->delta, 0), RULE_WIDER_USE);
 }
 
 static const struct resolution *resolution_of(struct analysis *an, struct access *access)
@@ -83,26 +77,28 @@ static const struct resolution *resolution_of(struct analysis *an, struct access
 	probe = probe_for(an, op, &access->address);
 	access->resolved = true;
 	resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
-	if (!access->resolution.fits.count && op->sum.base < an->regs.count &&
+	if (!access->resolution.fits.count && op->sum.base < an->regs->count &&
 	    an->cells[op->sum.base].kind == VALUE_POINTER)
 		try_other_casts(an, access, &probe);
 	return &access->resolution;
 }
 
 /* The type of the one whole scalar that the access touches, or NULL. */
-static const struct dws_type *declared_type(struct analysis *an, struct access *access)
+static const struct type *declared_type(struct analysis *an, struct access *access)
 {
 	const struct fits *fits = &resolution_of(an, access)->fits;
 
 	return fits->count == 1 && fits->at->quality >= FIT_SIZE ? fits->at->leaf : NULL;
 }
 
-static struct value linked_value(const struct image *image, const struct linked_word *word)
+static struct value linked_value(const struct analysis *an, const struct linked_word *word)
 {
+	const struct image *image = an->image;
+
 	switch (word->kind) {
 	case DYNAMIC_RELATIVE:
 	case DYNAMIC_SYMBOL:
-		return value_constant(image, (int64_t)word->value, true);
+		return value_constant(&an->domain, (int64_t)word->value, true);
 	case DYNAMIC_TLS_FROM_TP:
 		return value_at(VALUE_NUMBER, image->tls_start + (int64_t)word->value);
 	case DYNAMIC_TLS_DESCRIPTOR:
@@ -119,10 +115,10 @@ static struct value read_constant(const struct analysis *an, const struct value 
 	const struct linked_word *word = image_word_at(an->image, at);
 
 	if (word)
-		return linked_value(an->image, word);
+		return linked_value(an, word);
 	if (!image_read(an->image, at, word_size(an), &number))
 		return value_unknown(REASON_NO_VARIABLE);
-	return value_constant(an->image, (int64_t)number, false);
+	return value_constant(&an->domain, (int64_t)number, false);
 }
 
 /* The table's own address, without what the dataflow knows of the index on this path. */
@@ -151,7 +147,7 @@ static bool find_table(struct analysis *an, const struct access *access, uint64_
 /* A switch's table is no variable. That of a computed goto is an array of void pointers. */
 static bool load_table_entry(struct analysis *an, struct access *access, struct value *entry)
 {
-	const struct dws_type *type;
+	const struct type *type;
 	struct table_load *load;
 	uint64_t table, key;
 
@@ -159,15 +155,14 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 		return false;
 	type = declared_type(an, access);
 	if (access->resolution.status != DWS_STATUS_CONSTANT &&
-	    (!type || type->kind != TYPE_POINTER || type_target(type)->kind != TYPE_VOID))
+	    (!type || type->kind != TYPE_POINTER || type->target->kind != TYPE_VOID))
 		return false;
 	key = hash_number(access->op->size, table);
 	load = table_find(&an->table_loads, key);
 	if (!load) {
-		load = arena_copy(&an->arena, &(struct table_load){ key, table, access->op->size },
+		load = arena_copy(&an->budget->arena, &(struct table_load){ key, table, access->op->size },
 				  sizeof(*load));
-		an->arena.failed |= load && !table_add(&an->table_loads, &load->key);
-		if (!load)
+		if (!load || !table_add(&an->table_loads, &load->key))
 			return false;
 	}
 	*entry = (struct value){ .kind = VALUE_ENTRY,
@@ -178,101 +173,59 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 	return true;
 }
 
-/* clang describes no variable that is only declared, so a module of its has just the symbol. */
-static bool is_cpu_offset(const struct analysis *an, const struct access *access)
+/* The first of these that applies to a loaded pointer says more of it. */
+static const struct {
+	enum rule rule;
+	member_rule_fn *apply;
+} member_rules[] = {
+	{ RULE_ARRAY_BOUNDS, load_array_bound },
+	{ RULE_BACK_LINK, load_back_link },
+};
+
+static struct value load_pointer(const struct analysis *an, const struct fit *fit)
 {
-	const char *name = access->resolution.variable;
-	const struct symbol *symbol;
+	struct value pointer = value_of_type(&an->domain, fit->leaf, RULE_LOAD);
 
-	if (!an->image->kernel)
-		return false;
-	if (!name && access->address.kind == VALUE_ADDRESS &&
-	    (symbol = image_symbol_at(an->image, (uint64_t)access->address.offset)))
-		name = symbol->name;
-	return name && (strcmp(name, "this_cpu_off") == 0 || strcmp(name, "__per_cpu_offset") == 0);
-}
-
-static bool is_named(const struct member *member, const char *one, const char *other)
-{
-	return member->name && (strstr(member->name, one) || strstr(member->name, other));
-}
-
-static bool are_bounds(const struct member *first, const struct member *second)
-{
-	return is_named(first, "begin", "start") && is_named(second, "end", "finish") &&
-	       second->type->kind == TYPE_POINTER && first->type->kind == TYPE_POINTER &&
-	       type_same(type_target(first->type), type_target(second->type));
-}
-
-/* Whether a pointer member is one of two that bound an array of structs, as in a std::vector. */
-static bool bounds_array(const struct fit *fit)
-{
-	const struct path *path = &fit->path;
-	const struct member *member = path->depth ? path->steps[path->depth - 1] : NULL, *members;
-	size_t count;
-
-	if (!member || !type_is_aggregate(type_target(fit->leaf)))
-		return false;
-	members = type_members(fit_owner(fit), &count);
-	return count <= MAX_BOUNDS_MEMBERS &&
-	       ((member > members && are_bounds(member - 1, member)) ||
-		(member + 1 < members + count && are_bounds(member, member + 1)));
-}
-
-static bool points_at_neighbour(const struct member *member, const struct member *neighbour)
-{
-	return neighbour->type->kind == TYPE_POINTER &&
-	       type_same(type_target(member->type), neighbour->type);
-}
-
-/*
- * A `T **prev` beside a `T *` is the way back in a list, as in a TAILQ or an hlist. It points at
- * one link and into no array, so an access beside that link goes through a cast.
- */
-static bool is_back_link(const struct fit *fit)
-{
-	const struct path *path = &fit->path;
-	const struct member *member = path->depth ? path->steps[path->depth - 1] : NULL, *members;
-	const struct dws_type *link = type_target(fit->leaf);
-	size_t count;
-
-	if (!member || link->kind != TYPE_POINTER || !type_is_aggregate(type_target(link)) ||
-	    (!is_named(member, "prev", "back") && !is_named(member, "last", "tail")))
-		return false;
-	members = type_members(fit_owner(fit), &count);
-	return (member > members && points_at_neighbour(member, member - 1)) ||
-	       (member + 1 < members + count && points_at_neighbour(member, member + 1));
+	pointer.is_loaded = pointer.kind == VALUE_POINTER;
+	for (size_t i = 0; pointer.is_loaded && i < ARRAY_SIZE(member_rules); i++) {
+		if (uses_rule(&an->domain, member_rules[i].rule) &&
+		    member_rules[i].apply(an, fit, &pointer)) {
+			pointer.rules |= RULE(member_rules[i].rule);
+			break;
+		}
+	}
+	return pointer;
 }
 
 /* Of a union's members, only a pointer is dereferenced, unless the program casts an integer. */
-static struct value load_members(struct analysis *an, const struct fits *fits)
+static struct value load_members(struct analysis *an, const struct resolution *resolution)
 {
+	const struct fits *fits = &resolution->fits;
 	struct value value = value_at(VALUE_NONE, 0);
-	unsigned int flags = 0;
-	bool one_place = true;
+	bool one_place = true, may_be_number = false;
 
 	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
 		struct value member;
 
 		one_place &= fit->place == fits->at->place;
 		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER) {
-			flags = VALUE_WEAK;
+			may_be_number = true;
 			continue;
 		}
-		member = value_of_type(fit->leaf, SOURCE_LOAD);
-		if (bounds_array(fit)) {
-			member.stride = (uint32_t)type_complete(member.type)->size;
-			member.flags = VALUE_IN_ARRAY;
-		} else if (is_back_link(fit)) {
-			member.flags = VALUE_ONE_LINK;
-		}
-		value = value_join(an, &value, &member, false);
+		member = load_pointer(an, fit);
+		value = value.kind == VALUE_NONE ? member :
+						   value_join(&an->domain, &value, &member, false);
 	}
-	if (flags && !one_place)
+	if (value.kind == VALUE_NONE ||
+	    (may_be_number && !(one_place && uses_rule(&an->domain, RULE_UNION_POINTER))))
 		return value_unknown(REASON_INTEGER);
-	value.source = one_place ? SOURCE_LOAD : SOURCE_JOIN;
-	value.flags |= flags;
-	return value.kind == VALUE_NONE ? value_unknown(REASON_INTEGER) : value;
+	value.is_loaded = one_place;
+	value.rules |= resolution->rules;
+	if (may_be_number) {
+		value.flags |= VALUE_WEAK;
+		value.rules |= RULE(RULE_UNION_POINTER);
+	}
+	return value;
 }
 
 static struct value load_word(struct analysis *an, struct access *access)
@@ -281,12 +234,10 @@ static struct value load_word(struct analysis *an, struct access *access)
 	const struct value *address = &access->address;
 	struct value loaded;
 
-	if (is_cpu_offset(an, access))
-		return value_at(VALUE_PERCPU, 0);
-	if (resolution->fits.count == 1 && load_from_cpu_block(an, resolution->fits.at, &loaded))
+	if (an->image->kernel && load_kernel_base(an, address, resolution, &loaded))
 		return loaded;
 	if (resolution->fits.count)
-		return load_members(an, &resolution->fits);
+		return load_members(an, resolution);
 	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
 		return read_constant(an, address);
 	if (value_is_exact(address, VALUE_THREAD) && !address->offset &&
@@ -299,11 +250,11 @@ static struct value load_word(struct analysis *an, struct access *access)
 static struct value load_slot(struct analysis *an, struct access *access)
 {
 	struct value *slot = slot_at(an, access->address.offset, true);
-	const struct dws_type *type;
+	const struct type *type;
 
 	if (!slot)
 		return load_word(an, access);
-	an->slots[slot - an->cells].loaded = true;
+	an->frame.slots[slot - an->cells].loaded = true;
 	type = slot->kind == VALUE_POINTER && !type_is_raw(slot->type) ? NULL :
 									 declared_type(an, access);
 	if (!slot->origin) {
@@ -312,7 +263,7 @@ static struct value load_slot(struct analysis *an, struct access *access)
 		slot->origin = access->origin;
 	}
 	if (type)
-		learn_declared(an, slot, type, SOURCE_VARIABLE);
+		learn_declared(an, slot, type, RULE_VARIABLE);
 	learn_located(an, access->op, &access->address, slot);
 	return *slot;
 }
@@ -357,7 +308,7 @@ static struct value stored_value(const struct analysis *an, const struct op *op)
 	if (op->kind == OP_UPDATE || op->conditional)
 		return value_unknown(REASON_ARITHMETIC);
 	if (op->has_imm)
-		return value_constant(an->image, (int64_t)op->imm, false);
+		return value_constant(&an->domain, (int64_t)op->imm, false);
 	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) : read_cell(an, op->src);
 }
 
@@ -390,22 +341,22 @@ static void store(struct analysis *an, struct access *access)
 	const struct op *op = access->op;
 	struct value value;
 
-	if (op->kind == OP_STORE && op->src < an->regs.count && is_word(an, op) && !op->stack_op) {
+	if (op->kind == OP_STORE && op->src < an->regs->count && is_word(an, op) && !op->stack_op) {
 		struct value *holder = &an->cells[op->src];
 		bool spills = holder->kind == VALUE_POINTER && !type_is_raw(holder->type) &&
 			      access->address.kind == VALUE_FRAME;
-		const struct dws_type *type =
+		const struct type *type =
 			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
 
 		if (type)
-			learn_declared(an, holder, type, SOURCE_STORE);
+			learn_declared(an, holder, type, RULE_STORE);
 	}
 	value = stored_value(an, op);
 	if (access->address.kind == VALUE_FRAME)
 		store_in_frame(an, access, value);
 	else if (access->address.kind != VALUE_ADDRESS)
 		forget_escaped_slots(an);
-	if (op->src == an->regs.sp)
+	if (op->src == an->regs->sp)
 		note_escape(an, &value);
 }
 
@@ -427,7 +378,7 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 	if (an->round == ROUND_ANSWER) {
 		if (!op->stack_op)
 			resolution_of(an, &access);
-		add_row(an, op, &access.address, &access.resolution);
+		an->answer(an->context, op, &access.address, &access.resolution);
 	}
 	if (op->kind != OP_LOAD)
 		store(an, &access);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The stack slots that the state follows, and what makes it forget them. */
-#include "lib/infer/frame.h"
+#include "lib/infer/analysis.h"
 
 static bool covers(const struct frame_range *ranges, size_t count, int64_t offset)
 {
@@ -12,9 +12,9 @@ static bool covers(const struct frame_range *ranges, size_t count, int64_t offse
 
 static uint32_t slot_number(const struct analysis *an, int64_t offset)
 {
-	uint32_t cell = an->regs.count;
+	uint32_t cell = an->regs->count;
 
-	while (cell < an->cell_count && an->slots[cell].offset != offset)
+	while (cell < an->cell_count && an->frame.slots[cell].offset != offset)
 		cell++;
 	return cell;
 }
@@ -28,9 +28,9 @@ struct value *slot_at(struct analysis *an, int64_t offset, bool create)
 	if (!create || cell == MAX_CELLS)
 		return NULL;
 	an->cell_count++;
-	an->slots[cell] = (struct slot){
+	an->frame.slots[cell] = (struct slot){
 		.offset = offset,
-		.escaped = covers(an->escapes.at, an->escapes.count, offset),
+		.escaped = covers(an->frame.escapes.at, an->frame.escapes.count, offset),
 	};
 	an->cells[cell] = value_unknown(REASON_SPILL);
 	return &an->cells[cell];
@@ -38,16 +38,16 @@ struct value *slot_at(struct analysis *an, int64_t offset, bool create)
 
 void forget_slots(struct analysis *an, int64_t offset, uint64_t size)
 {
-	for (uint32_t cell = an->regs.count; cell < an->cell_count; cell++)
-		if (an->slots[cell].offset < offset + (int64_t)size &&
-		    an->slots[cell].offset + word_size(an) > offset)
+	for (uint32_t cell = an->regs->count; cell < an->cell_count; cell++)
+		if (an->frame.slots[cell].offset < offset + (int64_t)size &&
+		    an->frame.slots[cell].offset + word_size(an) > offset)
 			an->cells[cell] = value_unknown(REASON_SPILL);
 }
 
 void forget_escaped_slots(struct analysis *an)
 {
-	for (uint32_t cell = an->regs.count; an->escapes.count && cell < an->cell_count; cell++)
-		if (an->slots[cell].escaped)
+	for (uint32_t cell = an->regs->count; an->frame.escapes.count && cell < an->cell_count; cell++)
+		if (an->frame.slots[cell].escaped)
 			an->cells[cell] = value_unknown(REASON_SPILL);
 }
 
@@ -59,42 +59,42 @@ void note_escape(struct analysis *an, const struct value *value)
 	struct frame_range range = { value->offset, value->offset + word_size(an) };
 	struct occupant occupants[MAX_OCCUPANTS];
 
-	if (value->kind != VALUE_FRAME || covers(an->escapes.at, an->escapes.count, value->offset))
+	if (value->kind != VALUE_FRAME || covers(an->frame.escapes.at, an->frame.escapes.count, value->offset))
 		return;
 	if (occupants_of(an, value->offset, false, occupants))
 		range = occupants->extent;
-	if (an->escapes.count == MAX_ESCAPES) {
-		const struct frame_range *last = &an->escapes.at[--an->escapes.count];
+	if (an->frame.escapes.count == MAX_ESCAPES) {
+		const struct frame_range *last = &an->frame.escapes.at[--an->frame.escapes.count];
 
 		range = (struct frame_range){ min(range.start, last->start),
 					      max(range.end, last->end) };
 	}
-	if (!push_or_fail(an, &an->escapes, range))
+	if (!push_or_fail(an->budget, &an->frame.escapes, range))
 		return;
-	for (uint32_t cell = an->regs.count; cell < an->cell_count; cell++)
-		an->slots[cell].escaped |= covers(&range, 1, an->slots[cell].offset);
+	for (uint32_t cell = an->regs->count; cell < an->cell_count; cell++)
+		an->frame.slots[cell].escaped |= covers(&range, 1, an->frame.slots[cell].offset);
 }
 
 static bool holds_callers_value(const struct analysis *an, uint8_t cell)
 {
 	const struct value *value = &an->cells[cell];
 
-	return (an->regs.preserved >> cell & 1) && value->origin == join_origin(0, cell) &&
+	return (an->regs->preserved >> cell & 1) && value->origin == join_origin(0, cell) &&
 	       !value->delta;
 }
 
 bool is_register_save(struct analysis *an, const struct op *op, int64_t offset)
 {
-	if (covers(an->saves.at, an->saves.count, offset))
+	if (covers(an->frame.saves.at, an->frame.saves.count, offset))
 		return op->size == word_size(an);
-	return op->kind == OP_STORE && op->src < an->regs.count && op->size == word_size(an) &&
-	       holds_callers_value(an, op->src) && an->saves.count < MAX_REGISTER_CELLS * 2 &&
-	       push_or_fail(an, &an->saves, (struct frame_range){ offset, offset + op->size });
+	return op->kind == OP_STORE && op->src < an->regs->count && op->size == word_size(an) &&
+	       holds_callers_value(an, op->src) && an->frame.saves.count < MAX_REGISTER_CELLS * 2 &&
+	       push_or_fail(an->budget, &an->frame.saves, (struct frame_range){ offset, offset + op->size });
 }
 
 bool is_write_only(const struct analysis *an, int64_t offset)
 {
 	uint32_t cell = slot_number(an, offset);
 
-	return cell < an->cell_count && !an->slots[cell].loaded && !an->slots[cell].escaped;
+	return cell < an->cell_count && !an->frame.slots[cell].loaded && !an->frame.slots[cell].escaped;
 }

@@ -5,9 +5,8 @@
  */
 #include <string.h>
 
-#include "lib/infer/calls.h"
+#include "lib/infer/rules/rules.h"
 #include "lib/infer/guards.h"
-#include "lib/answer/resolve.h"
 
 /* Real functions take 2 to 10 runs of each step. */
 #define WORK_PER_STEP 200
@@ -26,7 +25,7 @@ static bool save_state(struct analysis *an, struct state *state)
 {
 	uint32_t count = an->cell_count, cell = 0;
 
-	while (count > an->regs.count && an->cells[count - 1].kind == VALUE_UNKNOWN &&
+	while (count > an->regs->count && an->cells[count - 1].kind == VALUE_UNKNOWN &&
 	       !an->cells[count - 1].origin)
 		count--;
 	while (count == state->count && cell < count &&
@@ -35,7 +34,7 @@ static bool save_state(struct analysis *an, struct state *state)
 	if (cell == count)
 		return false;
 	if (count > state->capacity) {
-		struct value *cells = arena_copy(&an->arena, an->cells, count * sizeof(*cells));
+		struct value *cells = arena_copy(&an->budget->arena, an->cells, count * sizeof(*cells));
 
 		if (!cells)
 			return false;
@@ -50,8 +49,8 @@ static bool save_state(struct analysis *an, struct state *state)
 static void start_unknown(struct analysis *an, enum reason reason)
 {
 	for (uint32_t cell = 0; cell < an->cell_count; cell++) {
-		an->cells[cell] = value_unknown(cell < an->regs.count ? reason : REASON_SPILL);
-		if (cell < an->regs.count)
+		an->cells[cell] = value_unknown(cell < an->regs->count ? reason : REASON_SPILL);
+		if (cell < an->regs->count)
 			an->cells[cell].origin = join_origin(an->block, cell);
 	}
 	set_fixed_registers(an);
@@ -60,25 +59,25 @@ static void start_unknown(struct analysis *an, enum reason reason)
 static void enter_routine(struct analysis *an)
 {
 	start_unknown(an, REASON_NO_LOCATION);
-	an->cells[an->regs.sp] = value_at(VALUE_FRAME, -an->regs.entry_cfa_offset);
+	an->cells[an->regs->sp] = value_at(VALUE_FRAME, -an->regs->entry_cfa_offset);
 	learn_parameters(an);
 }
 
 /* A loop head starts from its last entry state, so that the state only rises. */
-static bool join_paths(struct analysis *an, struct block *block)
+static bool join_paths(struct analysis *an, const struct block *block)
 {
-	bool reached = block->orphan || block->in.count;
+	bool reached = block->orphan || flow_of(an, block)->in.count;
 	struct value cells[MAX_CELLS];
 	struct state scratch = { .cells = cells };
 
 	if (block->orphan)
 		start_unknown(an, REASON_NO_PATH);
 	else if (reached)
-		load_state(an, &block->in);
+		load_state(an, &flow_of(an, block)->in);
 	for (uint32_t i = 0; i < block->pred_count && !block->orphan; i++) {
-		const struct block *pred = &an->blocks.at[an->preds.at[block->first_pred + i]];
+		const struct block *pred = &an->code->blocks.at[an->code->preds.at[block->first_pred + i]];
 
-		if (!pred->out.count)
+		if (!flow_of(an, pred)->out.count)
 			continue;
 		if (reached)
 			join_state(an, state_on_edge(an, pred, &scratch),
@@ -90,33 +89,32 @@ static bool join_paths(struct analysis *an, struct block *block)
 		reached = true;
 	}
 	if (reached && block->loop_head && an->round == ROUND_SOLVE)
-		save_state(an, &block->in);
+		save_state(an, &flow_of(an, block)->in);
 	return reached;
 }
 
 /* Paths can disagree on SP only if we took one that does not exist. The CFI knows better. */
 static void check_stack_pointer(struct analysis *an, const struct block *block)
 {
-	struct value *sp = &an->cells[an->regs.sp];
+	struct value *sp = &an->cells[an->regs->sp];
 
 	if (value_is_exact(sp, VALUE_FRAME) || !block->step_count)
 		return;
 	*sp = value_unknown(REASON_SPILL);
-	frame_from_cfi(an, an->steps.at[block->first_step].pc);
+	frame_from_cfi(an, an->code->steps.at[block->first_step].pc);
 }
 
 static bool run_block(struct analysis *an, uint32_t number)
 {
-	struct block *block = &an->blocks.at[number];
+	const struct block *block = &an->code->blocks.at[number];
+	const struct block_facts *facts = &an->flows[number].facts;
 	uint64_t written = 0;
 
-	if (!spend(an, (uint64_t)block->step_count * (RUN_COST + block->fact_count) +
+	if (!spend(an->budget, (uint64_t)block->step_count * (RUN_COST + facts->count) +
 			       (uint64_t)block->pred_count * RUN_COST))
 		return false;
 	an->block = number;
 	an->step = block->first_step;
-	if (an->round == ROUND_ANSWER)
-		an->rows->list.count = block->first_row;
 	if (!number)
 		enter_routine(an);
 	else if (!join_paths(an, block))
@@ -125,10 +123,11 @@ static bool run_block(struct analysis *an, uint32_t number)
 	for (uint32_t n = 0; n < block->step_count; n++) {
 		/* A variable that a call overwrites is said to be there up to the end of its tail.
 		 */
-		uint64_t pending = an->steps.at[block->first_step + n].is_tail ? written : 0;
+		uint64_t pending = an->code->steps.at[block->first_step + n].is_tail ? written : 0;
 
 		an->step = block->first_step + n;
-		apply_facts(an, written & ~pending);
+		if (has_facts_due(facts, n, written & ~pending))
+			apply_facts(an, written & ~pending);
 		written = run_step(an) | pending;
 	}
 	return true;
@@ -137,17 +136,17 @@ static bool run_block(struct analysis *an, uint32_t number)
 /* Returns whether a block at or before this one must run again. */
 static bool run_and_spread(struct analysis *an, uint32_t number)
 {
-	struct block *block = &an->blocks.at[number];
+	const struct block *block = &an->code->blocks.at[number];
 	bool again = false;
 
-	block->dirty = false;
-	block->unanswered = true;
-	if (!run_block(an, number) || !block->succ_count || !save_state(an, &block->out))
+	flow_of(an, block)->dirty = false;
+	flow_of(an, block)->unanswered = true;
+	if (!run_block(an, number) || !block->succ_count || !save_state(an, &flow_of(an, block)->out))
 		return false;
 	for (uint32_t i = 0; i < block->succ_count; i++) {
-		struct block *succ = &an->blocks.at[an->succs.at[block->first_succ + i]];
+		const struct block *succ = &an->code->blocks.at[an->code->succs.at[block->first_succ + i]];
 
-		succ->dirty = true;
+		flow_of(an, succ)->dirty = true;
 		again |= succ->order <= block->order;
 	}
 	return again;
@@ -159,11 +158,11 @@ static uint32_t stretch_end(const struct analysis *an, uint32_t first, bool *dir
 	uint32_t end = first + 1;
 
 	for (uint32_t i = first; i < end; i++) {
-		const struct block *block = &an->blocks.at[an->order.at[i]];
+		const struct block *block = &an->code->blocks.at[an->code->order.at[i]];
 
-		*dirty |= block->dirty;
+		*dirty |= flow_of(an, block)->dirty;
 		for (uint32_t n = 0; block->loop_head && n < block->pred_count; n++) {
-			uint32_t order = an->blocks.at[an->preds.at[block->first_pred + n]].order;
+			uint32_t order = an->code->blocks.at[an->code->preds.at[block->first_pred + n]].order;
 
 			if (order != NO_INDEX)
 				end = max(end, order + 1);
@@ -179,21 +178,21 @@ static bool converge(struct analysis *an, uint32_t first, uint32_t end)
 
 	an->round = ROUND_SOLVE;
 	for (uint32_t i = first; i < end; i++) {
-		const struct block *block = &an->blocks.at[an->order.at[i]];
+		const struct block *block = &an->code->blocks.at[an->code->order.at[i]];
 
 		budget += WORK_PER_STEP * (block->step_count + UINT64_C(1));
 	}
-	while (again && !an->arena.failed) {
+	while (again && !has_failed(an->budget)) {
 		again = false;
 		for (uint32_t i = first; i < end; i++) {
-			const struct block *block = &an->blocks.at[an->order.at[i]];
+			const struct block *block = &an->code->blocks.at[an->code->order.at[i]];
 
-			if (!block->dirty)
+			if (!flow_of(an, block)->dirty)
 				continue;
 			if (budget <= block->step_count)
 				return false;
 			budget -= block->step_count + 1;
-			again |= run_and_spread(an, an->order.at[i]);
+			again |= run_and_spread(an, an->code->order.at[i]);
 		}
 	}
 	return true;
@@ -202,18 +201,18 @@ static bool converge(struct analysis *an, uint32_t first, uint32_t end)
 static void answer_stretch(struct analysis *an, uint32_t first, uint32_t end)
 {
 	for (uint32_t i = first; i < end; i++) {
-		struct block *block = &an->blocks.at[an->order.at[i]];
+		const struct block *block = &an->code->blocks.at[an->code->order.at[i]];
 
-		if (block->unanswered)
-			run_block(an, an->order.at[i]);
-		block->unanswered = false;
+		if (flow_of(an, block)->unanswered)
+			run_block(an, an->code->order.at[i]);
+		flow_of(an, block)->unanswered = false;
 	}
 }
 
 bool solve(struct analysis *an)
 {
-	for (uint32_t first = 0, end; first < an->order.count && !an->arena.failed; first = end) {
-		bool dirty = false, loops = an->blocks.at[an->order.at[first]].loop_head;
+	for (uint32_t first = 0, end; first < an->code->order.count && !has_failed(an->budget); first = end) {
+		bool dirty = false, loops = an->code->blocks.at[an->code->order.at[first]].loop_head;
 
 		end = stretch_end(an, first, &dirty);
 		if (!dirty)
@@ -224,7 +223,7 @@ bool solve(struct analysis *an)
 		if (loops)
 			answer_stretch(an, first, end);
 		else
-			run_and_spread(an, an->order.at[first]);
+			run_and_spread(an, an->code->order.at[first]);
 	}
 	return true;
 }
@@ -232,19 +231,19 @@ bool solve(struct analysis *an)
 static bool ends_in_unresolved_jump(const struct analysis *an, const struct block *block)
 {
 	return block->step_count &&
-	       is_unresolved_jump(&an->steps.at[block->first_step + block->step_count - 1]);
+	       is_unresolved_jump(last_step_of(an->code, block));
 }
 
 /* A table's address is the same in every round of a loop, so one sweep finds it. */
-bool sweep_for_tables(struct analysis *an)
+bool sweep_for_tables(struct analysis *an, struct code *code)
 {
 	bool found = false;
 
 	an->round = ROUND_SOLVE;
-	vec_for_each(number, &an->order) {
+	vec_for_each(number, &an->code->order) {
 		run_and_spread(an, *number);
-		if (!an->arena.failed && ends_in_unresolved_jump(an, &an->blocks.at[*number]))
-			found |= find_jump_table(an);
+		if (!has_failed(an->budget) && ends_in_unresolved_jump(an, &an->code->blocks.at[*number]))
+			found |= find_jump_table(an, code);
 	}
 	return found;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Which variable a byte of the stack frame belongs to at a given instruction. */
-#include "lib/infer/frame.h"
+#include "lib/infer/analysis.h"
 #include "util/sort.h"
 
 #define MAX_DISTANCE 48 /* in instructions */
@@ -20,14 +20,14 @@ static uint64_t size_in_frame(const struct analysis *an, const struct binding *b
 	if (binding->place.kind != PLACE_MEMORY)
 		return word_size(an);
 	return binding->place.piece_size ?:
-		       type_complete(an->locals.variables.at[binding->variable].type)->size;
+		       complete(&an->domain, an->locals->variables.at[binding->variable].type)->size;
 }
 
 /* gcc often loses track of a parameter that is still where the caller put it. */
 static bool is_incoming(const struct analysis *an, const struct binding *binding)
 {
-	return binding->range.start == an->entry && binding->place.reg == PLACE_CFA &&
-	       binding->place.offset >= 0 && an->locals.variables.at[binding->variable].parameter;
+	return binding->range.start == an->code->entry && binding->place.reg == PLACE_CFA &&
+	       binding->place.offset >= 0 && an->locals->variables.at[binding->variable].parameter;
 }
 
 /* Those in its range, those where it lingers(), and the store that starts the range. */
@@ -36,26 +36,26 @@ static void find_steps(const struct analysis *an, struct stack_variable *entry)
 	const struct binding *binding = entry->binding;
 	uint32_t margin = binding->fixed ? MAX_DISTANCE : 1;
 
-	entry->end_step = (uint32_t)an->steps.count;
-	if (an->steps.count <= BIT_ULL(MIN_REGION_SHIFT) || is_incoming(an, binding))
+	entry->end_step = (uint32_t)an->code->steps.count;
+	if (an->code->steps.count <= BIT_ULL(MIN_REGION_SHIFT) || is_incoming(an, binding))
 		return;
-	entry->first_step = step_from(an, binding->range.start);
+	entry->first_step = step_from(an->code, binding->range.start);
 	entry->first_step -= min(entry->first_step, margin);
-	entry->end_step = min(step_from(an, binding->range.end) + margin, entry->end_step);
+	entry->end_step = min(step_from(an->code, binding->range.end) + margin, entry->end_step);
 	entry->end_step = max(entry->end_step, entry->first_step);
 }
 
 #define for_each_region(n, an, entry)                                \
-	for (uint32_t n = (entry)->first_step >> (an)->region_shift; \
-	     n <= (entry)->end_step >> (an)->region_shift; n++)
+	for (uint32_t n = (entry)->first_step >> (an)->frame.region_shift; \
+	     n <= (entry)->end_step >> (an)->frame.region_shift; n++)
 
 static uint64_t copies_in_regions(const struct analysis *an)
 {
 	uint64_t count = 0;
 
-	vec_for_each(entry, &an->stack_variables)
-		count += (entry->end_step >> an->region_shift) -
-			 (entry->first_step >> an->region_shift) + 1;
+	vec_for_each(entry, &an->frame.variables)
+		count += (entry->end_step >> an->frame.region_shift) -
+			 (entry->first_step >> an->frame.region_shift) + 1;
 	return count;
 }
 
@@ -75,53 +75,60 @@ static void fill_regions(struct analysis *an)
 	struct stack_variable *room;
 	size_t count;
 
-	an->region_shift = MIN_REGION_SHIFT;
-	while (copies_in_regions(an) > MAX_COPIES * (uint64_t)an->stack_variables.count)
-		an->region_shift++;
-	count = (an->steps.count >> an->region_shift) + 1;
-	an->regions = arena_new(&an->arena, struct region, count);
-	room = arena_new(&an->arena, struct stack_variable, copies_in_regions(an));
-	if (an->arena.failed)
+	an->frame.region_shift = MIN_REGION_SHIFT;
+	while (copies_in_regions(an) > MAX_COPIES * (uint64_t)an->frame.variables.count)
+		an->frame.region_shift++;
+	count = (an->code->steps.count >> an->frame.region_shift) + 1;
+	an->frame.regions = arena_new(&an->budget->arena, struct region, count);
+	room = arena_new(&an->budget->arena, struct stack_variable, copies_in_regions(an));
+	if (has_failed(an->budget))
 		return;
-	vec_for_each(entry, &an->stack_variables)
+	vec_for_each(entry, &an->frame.variables)
 		for_each_region(n, an, entry)
-			an->regions[n].count++;
-	for (struct region *region = an->regions; region < an->regions + count; region++) {
+			an->frame.regions[n].count++;
+	for (struct region *region = an->frame.regions; region < an->frame.regions + count; region++) {
 		region->at = room;
 		room += region->count;
 		region->count = 0;
 	}
-	vec_for_each(entry, &an->stack_variables)
+	vec_for_each(entry, &an->frame.variables)
 		for_each_region(n, an, entry)
-			add_to_region(&an->regions[n], entry);
+			add_to_region(&an->frame.regions[n], entry);
 }
 
-void place_stack_variables(struct analysis *an)
+void frame_free(struct frame *frame)
 {
-	an->stack_variables.count = 0;
-	vec_for_each(binding, &an->locals.bindings) {
+	vec_free(&frame->variables);
+	vec_free(&frame->escapes);
+	vec_free(&frame->saves);
+}
+
+void start_frame(struct analysis *an)
+{
+	an->frame.variables.count = an->frame.escapes.count = an->frame.saves.count = 0;
+	vec_for_each(binding, &an->locals->bindings) {
 		const struct place *place = &binding->place;
 		struct stack_variable entry;
 
 		if (!is_stored(place) || place->offset != (int32_t)place->offset ||
-		    cell_of_place(an, place->reg) == CELL_OTHER)
+		    cell_of_place(an->regs, place->reg) == CELL_OTHER)
 			continue;
 		entry = (struct stack_variable){ .start = place->offset,
 						 .binding = binding,
-						 .base = cell_of_place(an, place->reg) };
+						 .base = cell_of_place(an->regs, place->reg) };
 		entry.place = (uint64_t)entry.base << 32 | (uint32_t)(entry.start - INT32_MIN);
 		entry.end = entry.start + (int64_t)size_in_frame(an, binding);
 		find_steps(an, &entry);
-		if (!push_or_fail(an, &an->stack_variables, entry))
+		if (!push_or_fail(an->budget, &an->frame.variables, entry))
 			return;
 	}
-	vec_sort_by(&an->stack_variables, place, by_place);
+	vec_sort_by(&an->frame.variables, place, by_place);
 	fill_regions(an);
 }
 
 static const struct region *current_region(const struct analysis *an)
 {
-	return &an->regions[an->step >> an->region_shift];
+	return &an->frame.regions[an->step >> an->frame.region_shift];
 }
 
 /* How many entries of the current region sort at or before @start from @base. */
@@ -148,11 +155,11 @@ struct census {
 	bool crowded;
 };
 
-static bool encloses(const struct occupant *outer, const struct occupant *inner)
+static bool encloses(const struct analysis *an, const struct occupant *outer, const struct occupant *inner)
 {
 	if (outer->extent.start > inner->extent.start || outer->extent.end < inner->extent.end)
 		return false;
-	return view_contains((struct view){ outer->variable->type,
+	return view_contains(&an->domain, (struct view){ outer->variable->type,
 					    view_offset(inner->address - outer->address), 0 },
 			     (struct view){ .type = inner->variable->type });
 }
@@ -161,25 +168,25 @@ static bool encloses(const struct occupant *outer, const struct occupant *inner)
  * A variable that is a copy of another, or of its member, may be said to live in that one's place.
  * The larger counts then; of two scalars, the one declared first.
  */
-static bool outranks(const struct occupant *a, const struct occupant *b)
+static bool outranks(const struct analysis *an, const struct occupant *a, const struct occupant *b)
 {
 	if (!type_is_aggregate(type_element(a->variable->type)) &&
 	    a->variable->type->size == b->variable->type->size &&
 	    !type_is_aggregate(type_element(b->variable->type)))
 		return a->variable <= b->variable;
-	return encloses(a, b) && (a->variable <= b->variable || !encloses(b, a));
+	return encloses(an, a, b) && (a->variable <= b->variable || !encloses(an, b, a));
 }
 
-static void admit(struct census *census, const struct occupant *occupant, bool same_time)
+static void admit(const struct analysis *an, struct census *census, const struct occupant *occupant, bool same_time)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < census->count; i++)
 		if (census->at[i].variable == occupant->variable ||
-		    (same_time && outranks(&census->at[i], occupant)))
+		    (same_time && outranks(an, &census->at[i], occupant)))
 			return;
 	for (size_t i = 0; i < census->count; i++)
-		if (!same_time || !outranks(occupant, &census->at[i]))
+		if (!same_time || !outranks(an, occupant, &census->at[i]))
 			census->at[kept++] = census->at[i];
 	census->count = kept;
 	if (kept < MAX_OCCUPANTS)
@@ -201,7 +208,7 @@ static bool is_close(const struct analysis *an, struct range range)
 	const struct step *step = current_step(an);
 
 	for (int n = 0; n < MAX_DISTANCE; n++) {
-		if (before ? step == an->steps.at : step + 1 == an->steps.at + an->steps.count)
+		if (before ? step == an->code->steps.at : step + 1 == an->code->steps.at + an->code->steps.count)
 			return false;
 		step += before ? -1 : 1;
 		if (before && step->flow == FLOW_CALL)
@@ -221,6 +228,8 @@ static bool is_close(const struct analysis *an, struct range range)
 static bool lingers(const struct analysis *an, const struct query *query,
 		    const struct binding *binding)
 {
+	if (!uses_rule(&an->domain, RULE_STACK_NEARBY))
+		return false;
 	if (binding->fixed)
 		return !query->now.count && is_close(an, binding->range);
 	return query->pc == query->next_pc && is_incoming(an, binding);
@@ -244,11 +253,12 @@ static void search_base(const struct analysis *an, struct query *query, uint8_t 
 		    (!live && !lingers(an, query, binding)))
 			continue;
 		occupant = (struct occupant){
-			.variable = &an->locals.variables.at[binding->variable],
+			.variable = &an->locals->variables.at[binding->variable],
 			.address = base_offset + entry->start - binding->place.piece_offset,
 			.extent = { base_offset + entry->start, base_offset + entry->end },
+			.is_nearby = !live,
 		};
-		admit(live ? &query->now : &query->ever, &occupant, live);
+		admit(an, live ? &query->now : &query->ever, &occupant, live);
 	}
 }
 
@@ -290,7 +300,7 @@ static void learn_from_base(struct analysis *an, uint8_t base, int64_t offset, s
 
 		if (pc >= binding->range.start && pc < binding->range.end &&
 		    view_of_binding(an, binding, &view))
-			learn(an, loaded, view, SOURCE_VARIABLE);
+			learn(an, loaded, view, RULE_VARIABLE);
 	}
 }
 
@@ -301,7 +311,7 @@ void learn_located(struct analysis *an, const struct op *op, const struct value 
 	int64_t base_offset;
 
 	if (address->kind != VALUE_FRAME) {
-		if (op->sum.base < an->regs.count && op->sum.index == CELL_NONE && !op->sum.special)
+		if (op->sum.base < an->regs->count && op->sum.index == CELL_NONE && !op->sum.special)
 			learn_from_base(an, op->sum.base, op->sum.disp, loaded);
 		return;
 	}

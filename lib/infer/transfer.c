@@ -1,19 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Runs one instruction on the state. */
-#include "lib/infer/rules/accessors.h"
-#include "lib/infer/calls.h"
-#include "lib/infer/frame.h"
-#include "lib/answer/resolve.h"
-#include "lib/infer/rules/virtual.h"
-
-struct value read_cell(const struct analysis *an, uint8_t cell)
-{
-	if (cell < CELL_TEMP0)
-		return an->cells[cell];
-	if (cell <= CELL_TEMP1)
-		return an->temps[cell - CELL_TEMP0];
-	return cell == CELL_NONE ? value_at(VALUE_NUMBER, 0) : value_unknown(REASON_INSTRUCTION);
-}
+#include "lib/infer/rules/rules.h"
 
 static int64_t start_of(const struct value *address)
 {
@@ -30,9 +17,9 @@ static bool picks_member(struct analysis *an, const struct value *pointer,
 	if (!offset->stride || !value_is_null_like(offset) || !variable_view(an, pointer, &view) ||
 	    (pointer->kind != VALUE_POINTER && !type_is_aggregate(view.type)))
 		return false;
-	one = value_plus(an->image, *pointer, offset->offset);
-	other = value_plus(an->image, one, offset->stride);
-	either = value_join(an, &one, &other, false);
+	one = value_plus(&an->domain, *pointer, offset->offset);
+	other = value_plus(&an->domain, one, offset->stride);
+	either = value_join(&an->domain, &one, &other, false);
 	return either.kind != pointer->kind ||
 	       (either.kind == VALUE_POINTER && either.type != pointer->type);
 }
@@ -51,13 +38,13 @@ static struct value add_index(struct analysis *an, struct value base, struct val
 			return index;
 	}
 	if (sum->scale == -1)
-		return value_subtract(an->image, base, index);
+		return value_subtract(&an->domain, base, index);
 	index = value_scale(index, sum->scale);
 	if (sum->base == CELL_NONE)
 		return index;
 	if (picks_member(an, &base, &index) || picks_member(an, &index, &base))
 		return value_unknown(REASON_INDEX);
-	result = value_add(an->image, base, index);
+	result = value_add(&an->domain, base, index);
 	if (result.kind == VALUE_ADDRESS &&
 	    (base.kind == VALUE_ADDRESS) != (index.kind == VALUE_ADDRESS))
 		result.start = start_of(base.kind == VALUE_ADDRESS ? &base : &index);
@@ -72,7 +59,7 @@ static uint64_t take_negative_part(const struct analysis *an, struct value *valu
 	if (offset >= 0 || offset == INT64_MIN ||
 	    (value->kind != VALUE_UNKNOWN && (value->kind != VALUE_NUMBER || !value->stride)))
 		return 0;
-	*value = value_plus(an->image, *value, -offset);
+	*value = value_plus(&an->domain, *value, -offset);
 	return (uint64_t)offset;
 }
 
@@ -86,7 +73,7 @@ static struct value add_biased_index(struct analysis *an, struct value base, con
 	uint64_t bias = take_negative_part(an, &base) +
 			take_negative_part(an, &index) * (uint64_t)(int64_t)sum->scale;
 
-	return value_plus(an->image, add_index(an, base, index, sum), (int64_t)bias);
+	return value_plus(&an->domain, add_index(an, base, index, sum), (int64_t)bias);
 }
 
 /* A large displacement from a mere number is the address of an array. */
@@ -99,12 +86,11 @@ static struct value add_displacement(const struct analysis *an, struct value val
 	/* The second half of a constant. */
 	if (value_is_exact(&value, VALUE_NUMBER) && !value_is_null_like(&value) && sum->disp &&
 	    !value.cast.type && !sum->special && !sum->pc_relative && sum->index == CELL_NONE)
-		return value_constant(
-			an->image, (int64_t)((uint64_t)value.offset + (uint64_t)sum->disp), false);
+		return value_constant(&an->domain, (int64_t)((uint64_t)value.offset + (uint64_t)sum->disp), false);
 	if (!sum->pc_relative && (!from_number || (sum->disp > -4096 && sum->disp < 4096)))
-		return value_plus(an->image, value, sum->disp);
-	constant = value_constant(an->image, sum->disp, sum->pc_relative);
-	return value_add(an->image, value, constant);
+		return value_plus(&an->domain, value, sum->disp);
+	constant = value_constant(&an->domain, sum->disp, sum->pc_relative);
+	return value_add(&an->domain, value, constant);
 }
 
 static __attribute__((noinline)) struct value evaluate_any_sum(struct analysis *an,
@@ -113,7 +99,7 @@ static __attribute__((noinline)) struct value evaluate_any_sum(struct analysis *
 	struct value value = read_cell(an, sum->base);
 
 	if (sum->index != CELL_NONE)
-		value = an->language->zero_based ?
+		value = an->code->language->zero_based ?
 				add_index(an, value, read_cell(an, sum->index), sum) :
 				add_biased_index(an, value, sum);
 	value = add_displacement(an, value, sum);
@@ -123,7 +109,7 @@ static __attribute__((noinline)) struct value evaluate_any_sum(struct analysis *
 	    value_is_exact(&value, VALUE_NUMBER)) {
 		struct value base = special_base(an, sum->special);
 
-		return base.kind == VALUE_UNKNOWN ? base : value_add(an->image, base, value);
+		return base.kind == VALUE_UNKNOWN ? base : value_add(&an->domain, base, value);
 	}
 	return value_unknown(REASON_SEGMENT);
 }
@@ -133,7 +119,7 @@ struct value evaluate_sum(struct analysis *an, const struct sum *sum)
 {
 	if (sum->base < CELL_TEMP0 && sum->index == CELL_NONE && !sum->special &&
 	    !sum->pc_relative && an->cells[sum->base].kind > VALUE_NUMBER)
-		return sum->disp ? value_plus(an->image, an->cells[sum->base], sum->disp) :
+		return sum->disp ? value_plus(&an->domain, an->cells[sum->base], sum->disp) :
 				   an->cells[sum->base];
 	return evaluate_any_sum(an, sum);
 }
@@ -149,7 +135,7 @@ static struct value multiply(struct analysis *an, const struct op *op)
 	if (operand.index_bits)
 		product = value_extend(product, operand.index_bits, operand.index_signed);
 	product = value_scale(value_multiply(product, evaluate_sum(an, &operand)), op->sum.scale);
-	return value_add(an->image, read_cell(an, op->sum.base), product);
+	return value_add(&an->domain, read_cell(an, op->sum.base), product);
 }
 
 static struct value compute(struct analysis *an, const struct op *op)
@@ -165,10 +151,10 @@ static struct value compute(struct analysis *an, const struct op *op)
 		return operand;
 	source = read_cell(an, op->src);
 	if (op->kind == OP_SELECT)
-		return value_join(an, &source, &operand, false);
-	if (op->kind == OP_AND && op->dst == an->regs.sp && source.kind == VALUE_FRAME)
+		return value_join(&an->domain, &source, &operand, false);
+	if (op->kind == OP_AND && op->dst == an->regs->sp && source.kind == VALUE_FRAME)
 		return value_at(VALUE_FRAME, REALIGNED_FRAME);
-	return value_bitwise(an->image, op, source, operand);
+	return value_bitwise(&an->domain, op, source, operand);
 }
 
 static struct value run_arithmetic(struct analysis *an, const struct op *op)
@@ -180,14 +166,14 @@ static struct value run_arithmetic(struct analysis *an, const struct op *op)
 	if (result.kind != VALUE_FRAME)
 		return result;
 	/* What the program says of one address in the frame, it does not say of SP. */
-	if (op->dst == an->regs.sp && op->stack_op && result.stride)
+	if (op->dst == an->regs->sp && op->stack_op && result.stride)
 		return value_at(VALUE_FRAME, REALIGNED_FRAME);
-	if (op->dst == an->regs.sp)
+	if (op->dst == an->regs->sp)
 		return result.stride ? value_unknown(REASON_SPILL) :
 				       value_at(VALUE_FRAME, result.offset);
-	if (op->sum.base == an->regs.sp || op->sum.base == an->regs.frame_pointer)
+	if (op->sum.base == an->regs->sp || op->sum.base == an->regs->frame_pointer)
 		result.origin = result.delta = 0;
-	if (op->dst != an->regs.frame_pointer || op->sum.base != an->regs.sp || an->block > 1)
+	if (op->dst != an->regs->frame_pointer || op->sum.base != an->regs->sp || an->block > 1)
 		note_escape(an, &result);
 	return result;
 }
@@ -199,9 +185,9 @@ static struct value run_op(struct analysis *an, const struct op *op, unsigned in
 	if (op->conditional) {
 		struct value old = read_cell(an, op->dst);
 
-		result = value_join(an, &old, &result, false);
+		result = value_join(&an->domain, &old, &result, false);
 	}
-	if (current_step(an)->ends)
+	if (an->inlined && an->inlined[an->step].ends)
 		learn_yield(an, op, &result);
 	if (!result.origin) {
 		result.origin = step_origin(an->step, nth);
@@ -214,7 +200,7 @@ static struct value run_op(struct analysis *an, const struct op *op, unsigned in
 static uint64_t run_ops(struct analysis *an, const struct step *step)
 {
 	struct value results[INSN_MAX_OPS];
-	const struct op *ops = ops_of(an, step);
+	const struct op *ops = step->ops;
 	uint64_t defined = 0;
 
 	for (unsigned int i = 0; i < step->op_count; i++) {
@@ -227,7 +213,7 @@ static uint64_t run_ops(struct analysis *an, const struct step *step)
 	if (step->target_cell != CELL_NONE)
 		an->jump_target = read_cell(an, step->target_cell);
 	for (unsigned int i = 0; i < step->op_count; i++) {
-		if (ops[i].dst >= an->regs.count)
+		if (ops[i].dst >= an->regs->count)
 			continue;
 		an->cells[ops[i].dst] = results[i];
 		defined |= BIT_ULL(ops[i].dst);

@@ -3,7 +3,7 @@
  * Spreads a fact to every copy of a value, and remembers the uses that could type an earlier
  * access. Those are collected while the answers are read, and count in a second round.
  */
-#include "lib/infer/calls.h"
+#include "lib/infer/rules/rules.h"
 
 #define MAX_USES 4
 #define MAX_SEARCH 48
@@ -27,7 +27,7 @@ static bool leaves_routine(const struct analysis *an, const struct block *block)
 
 	if (!block->step_count)
 		return false;
-	last = &an->steps.at[block->first_step + block->step_count - 1];
+	last = last_step_of(an->code, block);
 	if (last->flow == FLOW_BRANCH)
 		return block->succ_count < 2;
 	return !block->succ_count && (last->flow == FLOW_RETURN || last->flow == FLOW_JUMP);
@@ -37,7 +37,7 @@ static bool is_used_in(const struct analysis *an, const struct uses *uses, uint3
 		       uint32_t from)
 {
 	for (uint32_t i = 0; i < uses->count; i++)
-		if (an->steps.at[uses->steps[i]].block == block && uses->steps[i] >= from)
+		if (an->code->steps.at[uses->steps[i]].block == block && uses->steps[i] >= from)
 			return true;
 	return false;
 }
@@ -45,24 +45,24 @@ static bool is_used_in(const struct analysis *an, const struct uses *uses, uint3
 /* Whether every path from @step that returns passes one of the uses. */
 static bool use_must_follow(struct analysis *an, const struct uses *uses, uint32_t step)
 {
-	uint32_t queue[MAX_SEARCH] = { an->steps.at[step].block }, count = 1;
+	uint32_t queue[MAX_SEARCH] = { an->code->steps.at[step].block }, count = 1;
 
 	an->marks++;
 	for (uint32_t i = 0; i < count; i++) {
-		const struct block *block = &an->blocks.at[queue[i]];
+		const struct block *block = &an->code->blocks.at[queue[i]];
 
 		if (is_used_in(an, uses, queue[i], i ? 0 : step))
 			continue;
 		if (leaves_routine(an, block))
 			return false;
 		for (uint32_t n = 0; n < block->succ_count; n++) {
-			uint32_t next = an->succs.at[block->first_succ + n];
+			uint32_t next = an->code->succs.at[block->first_succ + n];
 
-			if (an->blocks.at[next].mark == an->marks)
+			if (an->flows[next].mark == an->marks)
 				continue;
 			if (count == MAX_SEARCH)
 				return false;
-			an->blocks.at[next].mark = an->marks;
+			an->flows[next].mark = an->marks;
 			queue[count++] = next;
 		}
 	}
@@ -70,15 +70,17 @@ static bool use_must_follow(struct analysis *an, const struct uses *uses, uint32
 }
 
 /* Fresh memory gets one type. Any other value may be cast differently on each path. */
-static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t step)
+static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t step, enum rule *rule)
 {
 	uint32_t origin = (uint32_t)uses->key;
 
 	if (!uses->count || uses->disagree)
 		return false;
-	if (!(origin & ORIGIN_JOIN) && allocates(an, &an->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
+	*rule = RULE_ALLOCATION;
+	if (uses_rule(&an->domain, *rule) && !(origin & ORIGIN_JOIN) && allocates(an, &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
 		return true;
-	return use_must_follow(an, uses, step);
+	*rule = RULE_LATER_USE;
+	return uses_rule(&an->domain, *rule) && use_must_follow(an, uses, step);
 }
 
 static bool step_must_follow(struct analysis *an, uint32_t later, uint32_t step)
@@ -90,7 +92,7 @@ static void note_wider_use(struct analysis *an, struct uses *uses, const struct 
 			   struct view fact)
 {
 	if (uses->widest.type || !type_is_aggregate(fact.type) ||
-	    view_contains(view_of(holder), fact) ||
+	    view_contains(&an->domain, view_of(holder), fact) ||
 	    !step_must_follow(an, an->step, uses->first_need))
 		return;
 	uses->widest = view_moved(fact, -(int64_t)holder->delta, 0);
@@ -99,7 +101,7 @@ static void note_wider_use(struct analysis *an, struct uses *uses, const struct 
 
 static void note_use(struct analysis *an, const struct value *holder, struct view fact)
 {
-	struct uses *uses = table_find(&an->uses, holder->origin);
+	struct uses *uses = table_find(&an->uses.by_origin, holder->origin);
 
 	if (!uses || fact.type->kind == TYPE_VOID)
 		return;
@@ -116,10 +118,10 @@ static void note_use(struct analysis *an, const struct value *holder, struct vie
 		uses->count = 0;
 	} else if (type_is_raw(fact.type)) {
 		return;
-	} else if (view_contains(fact, uses->view)) {
+	} else if (view_contains(&an->domain, fact, uses->view)) {
 		if (step_must_follow(an, an->step, uses->first_need))
 			uses->view = fact;
-	} else if (!view_contains(uses->view, fact)) {
+	} else if (!view_contains(&an->domain, uses->view, fact)) {
 		uses->disagree = true;
 	}
 	if (uses->count < MAX_USES)
@@ -128,37 +130,47 @@ static void note_use(struct analysis *an, const struct value *holder, struct vie
 
 static struct uses *need_uses(struct analysis *an, uint32_t origin)
 {
-	struct uses *uses = table_find(&an->uses, origin);
+	struct uses *uses = table_find(&an->uses.by_origin, origin);
 
-	if (an->recalls || an->round != ROUND_ANSWER)
+	if (an->uses.are_known || an->round != ROUND_ANSWER)
 		return uses;
 	if (!uses) {
-		uses = arena_copy(&an->arena,
+		uses = arena_copy(&an->budget->arena,
 				  &(struct uses){ .key = origin, .first_need = an->step },
 				  sizeof(*uses));
-		an->arena.failed |= uses && !table_add(&an->uses, &uses->key);
+		if (uses)
+			table_put(&an->uses.by_origin, origin, uses);
 	}
 	if (uses)
-		push_or_fail(an, &an->needs, (struct need){ uses, an->step });
+		push_or_fail(an->budget, &an->uses.needs, (struct need){ uses, an->step });
 	return uses;
+}
+
+void start_uses(struct analysis *an)
+{
+	an->uses.by_origin = (struct table){ .arena = &an->budget->arena };
+	an->uses.needs.count = 0;
+	an->uses.are_known = false;
 }
 
 bool recall_uses(struct analysis *an)
 {
-	vec_for_each(need, &an->needs) {
-		if (!need->uses->widest.type && !use_counts(an, need->uses, need->step))
+	enum rule rule;
+
+	vec_for_each(need, &an->uses.needs) {
+		if (!need->uses->widest.type && !use_counts(an, need->uses, need->step, &rule))
 			continue;
-		an->blocks.at[an->steps.at[need->step].block].dirty = true;
-		an->recalls = true;
+		an->flows[an->code->steps.at[need->step].block].dirty = true;
+		an->uses.are_known = true;
 	}
-	return an->recalls;
+	return an->uses.are_known;
 }
 
-struct view later_use(struct analysis *an, uint32_t origin)
+struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule)
 {
 	const struct uses *uses = need_uses(an, origin);
 
-	return uses && an->recalls && use_counts(an, uses, an->step) ? uses->view :
+	return uses && an->uses.are_known && use_counts(an, uses, an->step, rule) ? uses->view :
 								       (struct view){ 0 };
 }
 
@@ -168,7 +180,7 @@ struct view certain_use(struct analysis *an, uint32_t origin)
 
 	if (uses)
 		uses->outgrown = true;
-	return uses && an->recalls && uses->widest.type &&
+	return uses && an->uses.are_known && uses->widest.type &&
 			       step_must_follow(an, uses->widest_step, an->step) ?
 		       uses->widest :
 		       (struct view){ 0 };
@@ -176,22 +188,23 @@ struct view certain_use(struct analysis *an, uint32_t origin)
 
 void recall_use(struct analysis *an, uint8_t cell)
 {
-	struct value *holder = cell < an->regs.count ? &an->cells[cell] : NULL;
+	struct value *holder = cell < an->regs->count ? &an->cells[cell] : NULL;
+	enum rule rule;
 	struct view use;
 
-	if (!holder || !holder->origin || (!an->recalls && an->round != ROUND_ANSWER))
+	if (!holder || !holder->origin || (!an->uses.are_known && an->round != ROUND_ANSWER))
 		return;
 	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type)) {
 		/* If it came out of a union, this shows that the member was a pointer. */
-		if (holder->source == SOURCE_LOAD && !an->recalls)
+		if (holder->is_loaded && !an->uses.are_known)
 			note_use(an, holder, view_of(holder));
 		return;
 	}
 	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
 		return;
-	use = later_use(an, holder->origin);
+	use = later_use(an, holder->origin, &rule);
 	if (use.type)
-		learn(an, holder, view_moved(use, holder->delta, 0), SOURCE_LATER_USE);
+		learn(an, holder, view_moved(use, holder->delta, 0), rule);
 }
 
 static bool knows(const struct value *value, struct view fact)
@@ -202,30 +215,32 @@ static bool knows(const struct value *value, struct view fact)
 		(!value->cast.stride || value->kind != VALUE_POINTER));
 }
 
-void learn(struct analysis *an, struct value *holder, struct view fact, enum source source)
+void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule)
 {
 	struct value before;
 
-	if (an->round == ROUND_ANSWER && !an->recalls && an->uses.count)
+	if (!uses_rule(&an->domain, rule))
+		return;
+	if (an->round == ROUND_ANSWER && !an->uses.are_known && an->uses.by_origin.count)
 		note_use(an, holder, fact);
-	if (knows(holder, fact) || holder == &an->cells[an->regs.sp])
+	if (knows(holder, fact) || holder == &an->cells[an->regs->sp])
 		return;
 	before = *holder;
-	value_learn(holder, fact, source, &an->arena);
+	value_learn(&an->domain, holder, fact, rule);
 	if (!before.origin || value_equal(&before, holder))
 		return;
 	/* A PIC base or a section anchor leads to many objects, and points to none. */
 	for (struct value *copy = an->cells; copy < an->cells + an->cell_count; copy++)
 		if (copy->origin == before.origin && copy != holder &&
-		    copy != &an->cells[an->regs.sp] &&
+		    copy != &an->cells[an->regs->sp] &&
 		    (before.kind != VALUE_ADDRESS || copy->delta == before.delta))
-			value_learn(copy, view_moved(fact, (int64_t)copy->delta - before.delta, 0),
-				    source, &an->arena);
+			value_learn(&an->domain, copy, view_moved(fact, (int64_t)copy->delta - before.delta, 0),
+				    rule);
 }
 
-void learn_declared(struct analysis *an, struct value *holder, const struct dws_type *type,
-		    enum source source)
+void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
+		    enum rule rule)
 {
 	if (type->kind == TYPE_POINTER)
-		learn(an, holder, (struct view){ .type = type_target(type) }, source);
+		learn(an, holder, (struct view){ .type = type_pointee(an->domain.home, type) }, rule);
 }

@@ -13,7 +13,7 @@
 #include "lib/api.h"
 #include "lib/object/object.h"
 #include "lib/dwarf/routine.h"
-#include "lib/typedb/type.h"
+#include "lib/dwarf/import/scope.h"
 
 #define MAX_NESTING 256
 
@@ -127,24 +127,33 @@ static const struct call *innermost_call(const struct function_calls *calls, uin
 }
 
 /* gcc gives a function of internal linkage no linkage name, so its scopes are put before it. */
-static char *function_name(struct debug *debug, Dwarf_Die *call)
+static char *function_name(struct debug *debug, uint32_t unit, Dwarf_Die *call)
 {
 	const char *name = die_symbol_name(call) ?: "?";
-	Dwarf_Die origin;
+	const struct unit_reader *reader;
+	struct qualified_name whole;
+	struct arena arena = { 0 };
+	struct entry entry;
 	char *text;
 
 	if (!demangle(name, &text) || text)
 		return text;
-	if (!die_reference(call, DW_AT_abstract_origin, &origin))
+	reader = unit_numbered(debug, unit);
+	if (!reader || !entry_read_libdw(debug, call, reader->host, &entry) ||
+	    !entry_follow_inherited(&entry, AT_abstract_origin, &entry))
 		return strdup(name);
-	return asprintf(&text, "%s%s", scope_prefix(debug, &origin), name) < 0 ? NULL : text;
+	whole = qualify(scope_name_around(&entry), name);
+	name = spell_name(&arena, "", &whole);
+	text = name ? strdup(name) : NULL;
+	arena_free(&arena);
+	return text;
 }
 
 /* All copies of a function get the same pointer. NULL if memory runs out. */
-static const char *intern_name(struct dws_object *object, Dwarf_Die die)
+static const char *intern_name(struct dws_object *object, uint32_t unit, Dwarf_Die die)
 {
 	struct inlined_cache *cache = &object->inlined;
-	cleanup_free char *text = function_name(&object->debug, &die);
+	cleanup_free char *text = function_name(&object->debug, unit, &die);
 	struct name name, *kept;
 
 	if (!text)
@@ -179,7 +188,7 @@ static const struct answer *make_answer(struct dws_object *object, uint64_t pc)
 	answer->function = routine.die;
 	answer->innermost = call;
 	for (; call; call = call->outer) {
-		answer->list[answer->count] = intern_name(object, call->die);
+		answer->list[answer->count] = intern_name(object, routine.die.unit, call->die);
 		if (!answer->list[answer->count++])
 			return NULL;
 	}
@@ -247,7 +256,7 @@ int dws_object_position(struct dws_object *object, uint64_t pc, size_t nth,
 	if (nth < answer->count) {
 		position.function = answer->list[nth];
 	} else if (debug_die(&object->debug, answer->function, &function)) {
-		position.function = intern_name(object, function);
+		position.function = intern_name(object, answer->function.unit, function);
 		if (!position.function)
 			return -ENOMEM;
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Opens and closes an object, and looks up its functions and variables. */
+/* Opens and closes an object, and looks up its code and its lines. */
 #include "lib/object/object.h"
 
 #include <dwarf.h>
@@ -8,9 +8,7 @@
 
 #include "lib/api.h"
 #include "lib/files/formats.h"
-#include "lib/dwarf/globals.h"
 #include "lib/elf/linked.h"
-#include "lib/dwarf/routine.h"
 
 int object_open(const char *path, const struct identity *expected,
 		const struct dws_object_options *options, struct dws_object **result,
@@ -61,7 +59,8 @@ void dws_object_close(struct dws_object *object)
 	if (object->types)
 		object->free_types(object->types);
 	inlined_cache_free(&object->inlined);
-	locals_free(&object->locals);
+	variable_cache_free(&object->variables);
+	public_types_free(&object->public_types);
 	debug_close(&object->debug);
 	index_close(&object->index);
 	image_close(&object->image);
@@ -154,47 +153,4 @@ int dws_object_line(struct dws_object *object, uint64_t pc, const char **file, u
 		return -ENOENT;
 	*line = (unsigned int)number;
 	return 0;
-}
-
-static int give_variable(struct dws_object *object, const struct dws_variable *found,
-			 struct dws_variable *result)
-{
-	if (object->debug.arena.failed)
-		return -ENOMEM;
-	return found->type ? sized_out(result, found, sizeof(*found)) : -ENOENT;
-}
-
-int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigned int reg,
-				 struct dws_variable *result)
-{
-	struct dws_variable found = { 0 };
-	struct variable *best = NULL;
-	struct routine routine;
-
-	if (!routine_at(&object->debug, pc, &routine))
-		return -ENOENT;
-	locals_read(&object->locals, &object->debug, routine.die, ALL_LOCALS);
-	vec_for_each(binding, &object->locals.bindings) {
-		struct variable *variable = &object->locals.variables.at[binding->variable];
-
-		if (binding->place.kind == PLACE_REGISTER && binding->place.reg == reg &&
-		    !binding->place.piece_size && pc >= binding->range.start &&
-		    pc < binding->range.end && (!best || variable->depth > best->depth))
-			best = variable;
-	}
-	if (best)
-		found = (struct dws_variable){ .name = variable_name(best), .type = best->type };
-	return give_variable(object, &found, result);
-}
-
-int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *result)
-{
-	struct dws_variable found = { 0 };
-	struct global global;
-
-	if (address < object->image.imports && global_at(&object->debug, NO_UNIT, address, &global))
-		found = (struct dws_variable){ .name = global.name,
-					       .type = global.type,
-					       .offset = address - global.address };
-	return give_variable(object, &found, result);
 }

@@ -8,16 +8,30 @@
 
 struct types_cache;
 
+/* variables.c: for each function that was asked about, the variables in each register. */
+struct variable_cache {
+	struct table registers;
+	struct arena arena;
+	struct locals locals;
+};
+
+/* type_api.c: the types and the paths that callers hold. */
+struct public_types {
+	struct table types, paths;
+	struct arena arena;
+};
+
 struct dws_object {
 	struct dws_object_options options;
 	struct image image;
 	struct index index;
-	struct debug debug; /* the caller's thread's: its types live as long as the object */
-	struct locals locals;
+	struct debug debug; /* that of the caller's thread */
+	struct variable_cache variables;
+	struct public_types public_types;
 	bool warned_of_missing;
 	struct inlined_cache inlined;
 
-	/* Kept by lib/types between its calls. */
+	/* Kept by lib/walk between its calls. */
 	struct types_cache *types;
 	void (*free_types)(struct types_cache *types);
 };
@@ -29,6 +43,12 @@ int object_open(const char *path, const struct identity *expected,
 
 /* The line table's row for @pc, or NULL. Sets @skeleton to the unit that has the table. */
 Dwarf_Line *object_line_at(struct dws_object *object, uint64_t pc, Dwarf_Die *skeleton);
+
+void variable_cache_free(struct variable_cache *cache);
+/* @type as the code of @unit sees it. When memory runs out it is NULL, and debug_failed() tells. */
+const struct dws_type *public_type(struct dws_object *object, uint32_t unit,
+				   const struct type *type);
+void public_types_free(struct public_types *types);
 
 /* Tells the caller, once, if a unit that was scanned has lost its split part. */
 void object_warn_of_missing(struct dws_object *object);

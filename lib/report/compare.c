@@ -5,14 +5,13 @@
 
 #include "lib/report/report.h"
 
-static size_t names_in_common(const struct dws_type *a, const struct dws_type *b)
+static size_t names_in_common(const struct type *a, const struct type *b)
 {
-	size_t a_count = 0, b_count = 0, common = 0;
-	const struct member *in_a = type_is_aggregate(a) ? type_members(a, &a_count) : NULL;
-	const struct member *in_b = type_is_aggregate(b) ? type_members(b, &b_count) : NULL;
+	const struct member *in_a = a->members, *in_b = b->members;
+	size_t common = 0;
 
-	for (size_t i = 0; i < a_count; i++)
-		for (size_t j = 0; j < b_count; j++)
+	for (size_t i = 0; i < a->member_count; i++)
+		for (size_t j = 0; j < b->member_count; j++)
 			common += in_a[i].name && strcmp(in_a[i].name, in_b[j].name ?: "") == 0;
 	return common;
 }

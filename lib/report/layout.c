@@ -118,7 +118,7 @@ struct dws_field *layout_field(const struct layout *layout, const char *path)
 
 /* An object on the way down. */
 struct scope {
-	const struct dws_type *type;
+	const struct type *type;
 	const char *prefix; /* of its members' paths */
 	uint64_t offset;
 	uint64_t key;
@@ -167,7 +167,7 @@ static bool should_expand(const struct builder *builder, const struct member *me
 		(counterpart && counterpart->expanded));
 }
 
-static const char *inner_prefix(struct arena *arena, const struct dws_type *type, const char *path)
+static const char *inner_prefix(struct arena *arena, const struct type *type, const char *path)
 {
 	for (; path && type->kind == TYPE_ARRAY; type = type->target)
 		path = arena_format(arena, "%s[]", path);
@@ -184,7 +184,7 @@ static void add_member(struct builder *builder, const struct scope *scope,
 	struct dws_field field = {
 		.path = member->name ? arena_format(arena, "%s%s", scope->prefix, member->name) :
 				       NULL,
-		.type = type_name(member->type),
+		.type = spell_type(arena, member->type),
 		.offset = scope->offset + member->offset,
 		.size = member->size,
 		.bit_offset = member->bit_offset,
@@ -196,7 +196,6 @@ static void add_member(struct builder *builder, const struct scope *scope,
 	struct scope inner = { type_element(member->type), scope->prefix, field.offset, key,
 			       scope->depth + 1 };
 
-	arena->failed |= !field.type;
 	field.expanded = inner.depth < MAX_PATH_DEPTH &&
 			 builder->layout->fields.count < MAX_FIELDS &&
 			 should_expand(builder, member, node, field.path);
@@ -210,8 +209,8 @@ static void add_member(struct builder *builder, const struct scope *scope,
 
 static void add_members(struct builder *builder, const struct scope *scope)
 {
-	size_t count;
-	const struct member *members = type_members(scope->type, &count);
+	const struct member *members = scope->type->members;
+	size_t count = scope->type->member_count;
 	uint64_t used = 0; /* bits */
 
 	for (size_t i = 0; i < count && !builder->report->arena.failed; i++) {

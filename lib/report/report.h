@@ -44,8 +44,8 @@ struct sampled_file {
 };
 
 struct sampled_type {
-	uint64_t key; /* type_id() */
-	const struct dws_type *type;
+	uint64_t key; /* type_public_id() */
+	const struct type *type;
 	const char *name;
 	const char *object;
 	bool selected; /* by the latest select_types() */

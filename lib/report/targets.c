@@ -17,7 +17,7 @@
 /* A target that is being made. */
 struct draft {
 	struct target target;
-	const struct dws_type *objects[MAX_LINKS];
+	const struct type *objects[MAX_LINKS];
 	struct link links[MAX_LINKS];
 	char member[MAX_PATH_TEXT];
 	const char *object; /* that defines the types */
@@ -34,15 +34,15 @@ static const char *after_name(const char *path, const char *name)
 										NULL;
 }
 
-static bool follow(struct draft *draft, uint32_t depth, const struct dws_type *type,
+static bool follow(struct draft *draft, uint32_t depth, const struct type *type,
 		   uint64_t offset, const char *path);
 
 /* Anonymous members and base classes are not in a path, so each that holds the offset is tried. */
 static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 {
 	struct link *link = &draft->links[depth];
-	size_t count;
-	const struct member *members = type_members(draft->objects[depth], &count);
+	const struct member *members = draft->objects[depth]->members;
+	size_t count = draft->objects[depth]->member_count;
 
 	for (size_t i = 0; i < count; i++) {
 		const struct member *member = &members[i];
@@ -50,7 +50,7 @@ static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 		/* A bit-field, or the first member of a span, may start after the access does. */
 		uint64_t inner = link->offset - min(link->offset, member->offset);
 
-		if (!rest || (inner >= member->size && !layout_extends(member->type)))
+		if (!rest || (inner >= member->size && !member->type->extends))
 			continue;
 		link->index = (uint32_t)i;
 		if (follow(draft, depth + 1, member->type, inner, rest))
@@ -61,7 +61,7 @@ static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 
 /* Adds the links from an object of @type down along @path, which is a tail of the draft's member.
  */
-static bool follow(struct draft *draft, uint32_t depth, const struct dws_type *type,
+static bool follow(struct draft *draft, uint32_t depth, const struct type *type,
 		   uint64_t offset, const char *path)
 {
 	if (depth == MAX_LINKS || ++draft->tries > MAX_TRIES)
@@ -88,7 +88,7 @@ static void end_links(struct draft *draft, uint32_t depth)
  * Adds one reading of the access. Several readings, such as a union's members, count for the
  * innermost object that they share.
  */
-static void add_reading(struct draft *draft, const struct dws_type *type, uint64_t offset,
+static void add_reading(struct draft *draft, const struct type *type, uint64_t offset,
 			const char *path)
 {
 	size_t used = strlen(draft->member);
@@ -112,15 +112,15 @@ static void add_reading(struct draft *draft, const struct dws_type *type, uint64
 	snprintf(draft->member + used, sizeof(draft->member) - used, "|%s", path);
 }
 
-static struct sampled_type *sampled_type(struct dws_report *report, const struct dws_type *type,
+static struct sampled_type *sampled_type(struct dws_report *report, const struct type *type,
 					 const char *object)
 {
-	struct sampled_type entry = { type_id(type), type, type_name(type), object, false };
+	struct sampled_type entry = { type_public_id(type), type, NULL, object, false };
 	struct sampled_type *known = table_find(&report->type_table, entry.key);
 
 	if (known)
 		return known;
-	report->arena.failed |= !entry.name;
+	entry.name = spell_type(&report->arena, type);
 	known = report_intern(report, &report->type_table, &entry, sizeof(entry));
 	if (known)
 		report_push(report, &report->types, known);
@@ -133,7 +133,7 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 	uint64_t key = hash_name(hash_name(target->size, target->reason), target->op);
 
 	if (target->depth)
-		key = hash_number(hash_number(key, type_id(draft->objects[0])),
+		key = hash_number(hash_number(key, type_public_id(draft->objects[0])),
 				  draft->links->offset);
 	target->key = hash_text(key, draft->member);
 	known = table_find(&report->targets, target->key);
@@ -143,8 +143,6 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 		if (!i || type_is_aggregate(draft->objects[i]))
 			draft->links[i].type =
 				sampled_type(report, draft->objects[i], draft->object);
-		report->arena.failed |=
-			draft->objects[0]->debug && draft->objects[0]->debug->arena.failed;
 	}
 	if (target->depth)
 		target->links = arena_copy(&report->arena, draft->links,
@@ -247,12 +245,14 @@ static bool find_global(const struct addressed_sample *sample, struct global *gl
 	struct dws_object *object = sample->file->object;
 	uint32_t unit = NO_UNIT;
 	struct range around;
+	struct home *home;
 
 	if (!object || (sample->kind == DWS_EVENT_PAGE_FAULT && object->image.arch->faults_by_page))
 		return false;
 	if (code->file == sample->file)
 		unit = index_unit_at(&object->index, code->pc, &around);
-	return global_at(&object->debug, unit, sample->elf_address, global);
+	home = home_of(&object->debug, unit);
+	return home && global_at(home, sample->elf_address, global);
 }
 
 /* A vector's class favours none of a union's members, but only an integer tells bit-fields apart.
@@ -274,7 +274,7 @@ static void fit_bytes(struct view view, uint32_t size, struct fits *fits)
 static void fit_global(const struct global *global, uint64_t address, uint32_t size,
 		       struct fits *fits)
 {
-	const struct dws_type *type = type_element(global->type);
+	const struct type *type = type_element(global->type);
 	uint64_t offset = address - global->address;
 
 	if (type != global->type)
@@ -291,7 +291,7 @@ static void fit_global(const struct global *global, uint64_t address, uint32_t s
 /* Bit-fields show as a span: the code may tell which of them it uses. */
 static bool adds_nothing(const struct target *known, const struct fit *fit)
 {
-	return !known->reason && known->links->type->key == type_id(fit->type) &&
+	return !known->reason && known->links->type->key == type_public_id(fit->type) &&
 	       known->links->offset == fit->offset;
 }
 
@@ -301,8 +301,10 @@ struct target *target_at_address(struct dws_report *report, const struct address
 	struct global global;
 	struct draft draft;
 	struct fits fits;
+	bool found = find_global(sample, &global);
 
-	if (!find_global(sample, &global))
+	report->arena.failed |= sample->file->object && debug_failed(&sample->file->object->debug);
+	if (!found)
 		return NULL;
 	fit_global(&global, sample->elf_address, known->size, &fits);
 	if (code_knows_better(known, &fits) || adds_nothing(known, fits.at))

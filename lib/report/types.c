@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Finds the sampled types that a user means by a name. */
-#include <dwarf.h>
 #include <string.h>
 
 #include "lib/api.h"
-#include "lib/object/name_search.h"
+#include "lib/object/typedefs.h"
 #include "lib/report/report.h"
 #include "util/distance.h"
 
@@ -34,57 +33,33 @@ static size_t select_by_tag(struct dws_report *report, const char *name)
 	return count;
 }
 
-static struct sampled_type *type_behind(struct dws_report *report, struct debug *debug,
-					Dwarf_Die *typedef_die)
+struct offer {
+	struct dws_report *report;
+	struct name_search *search;
+};
+
+static void offer_typedef(void *context, struct name_match match, const struct type *type)
 {
-	return table_find(&report->type_table, type_id(type_complete(type_at(debug, typedef_die))));
+	const struct offer *offer = context;
+
+	if (table_find(&offer->report->type_table, type_public_id(type)))
+		name_search_add(offer->search, match, type_public_id(type));
 }
 
-static void offer_typedef(struct dws_report *report, struct name_search *search,
-			  struct debug *debug, Dwarf_Die *die)
+static bool defines_sampled_struct(const struct dws_report *report, const struct sampled_file *file)
 {
-	const char *name = dwarf_diename(die) ?: "";
-	const struct sampled_type *type;
-	struct name_match match;
-
-	if (!name_search_may_fit(search, name))
-		return;
-	name = arena_format(&search->arena, "%s%s", scope_prefix(debug, die), name);
-	if (name && name_search_type(search, name, &match) &&
-	    (type = type_behind(report, debug, die)))
-		name_search_add(search, match, type->key);
+	vec_for_each(type, &report->types)
+		if ((*type)->object == file->name && type_is_aggregate((*type)->type))
+			return true;
+	return false;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
-static void offer_typedefs_in(struct dws_report *report, struct name_search *search,
-			      struct debug *debug, Dwarf_Die *scope, unsigned int depth)
-{
-	die_for_each_child(die, scope) {
-		if (dwarf_tag(&die) == DW_TAG_typedef)
-			offer_typedef(report, search, debug, &die);
-		else if (dwarf_tag(&die) == DW_TAG_namespace && depth < MAX_TYPE_DEPTH)
-			offer_typedefs_in(report, search, debug, &die, depth + 1);
-	}
-}
-
-/* Types forget their typedefs. The units that define the sampled ones are likely to have them. */
 static void offer_typedefs(struct dws_report *report, struct name_search *search)
 {
-	struct table seen = { 0 };
-
-	vec_for_each(entry, &report->types) {
-		const struct dws_type *type = (*entry)->type;
-		uint64_t key = (uintptr_t)type->die.cu;
-		Dwarf_Die unit;
-
-		if (!type_is_aggregate(type) || table_find(&seen, key) ||
-		    !report_intern(report, &seen, &key, sizeof(key)))
-			continue;
-		if (dwarf_diecu(&type_cache(type)->die, &unit, NULL, NULL))
-			offer_typedefs_in(report, search, type->debug, &unit, 0);
-		report->arena.failed |= type->debug->arena.failed;
-	}
-	table_free(&seen);
+	vec_for_each(file, &report->files)
+		if ((*file)->object && defines_sampled_struct(report, *file))
+			report->arena.failed |= !find_typedefs(&(*file)->object->debug, search, offer_typedef,
+							       &(struct offer){ report, search });
 }
 
 static int select_by_search(struct dws_report *report, const char *name, bool in_part,

@@ -4,6 +4,7 @@
 #define LIB_TYPEDB_DESCENT_H
 
 #include "lib/typedb/layout.h"
+#include "util/vec.h"
 
 #define UNBOUNDED (UINT64_MAX / 2)
 /* The members that one search may look at. Unions nested in unions multiply the ways down. */
@@ -11,7 +12,7 @@
 
 /* A place in an object, on the way down. */
 struct descent {
-	const struct dws_type *type;
+	const struct type *type;
 	uint64_t offset;
 	uint64_t stride; /* 0 once arrays have accounted for it */
 	uint64_t reach;	 /* gcd of the element sizes of the arrays so far */
@@ -22,7 +23,7 @@ struct descent {
 };
 
 /* The first member that can hold the byte at @offset. The last may be flexible. */
-static inline size_t first_candidate(const struct dws_type *type, uint64_t offset)
+static inline size_t first_candidate(const struct type *type, uint64_t offset)
 {
 	const struct {
 		const struct member *at;
@@ -41,7 +42,7 @@ static inline uint64_t member_extent(const struct descent *at, const struct memb
 {
 	const struct member *last = &at->type->members[at->type->member_count - 1];
 
-	return at->open && member->offset == last->offset && layout_extends(member->type) ?
+	return at->open && member->offset == last->offset && member->type->extends ?
 		       UNBOUNDED :
 		       member->size;
 }
@@ -57,7 +58,7 @@ static inline struct descent enter_member(const struct descent *at, const struct
 	return inner;
 }
 
-static inline struct descent enter_element(const struct descent *at, const struct dws_type *element)
+static inline struct descent enter_element(const struct descent *at, const struct type *element)
 {
 	struct descent inner = *at;
 
@@ -88,13 +89,13 @@ static inline bool holds(const struct descent *at, const struct member *member, 
  */
 static inline bool descent_start(struct view view, bool repeats, struct descent *at)
 {
-	const struct dws_type *type = view.type;
+	const struct type *type = view.type;
 	int64_t size = (int64_t)type->size, offset = view.offset;
 
 	*at = (struct descent){ .type = type, .stride = view.stride, .open = true };
 	if (view.stride && type_is_aggregate(type) && offset_is_far(type, offset))
 		return false;
-	if (repeats && size && type->kind != TYPE_ARRAY && !layout_extends(type)) {
+	if (repeats && size && type->kind != TYPE_ARRAY && !type->extends) {
 		at->reach = type->size;
 		if (!type_is_aggregate(type) || (view.stride && view.stride % size == 0)) {
 			offset = (offset % size + size) % size;
@@ -103,7 +104,7 @@ static inline bool descent_start(struct view view, bool repeats, struct descent 
 		}
 	}
 	at->offset = (uint64_t)offset;
-	return offset >= 0 && (offset < size || layout_extends(type));
+	return offset >= 0 && (offset < size || type->extends);
 }
 
 /* The bits that @member has in the value of an access of @size bytes at @offset of its struct. */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Fits an access to the members of a type. */
-#include <stddef.h>
 #include <string.h>
 
+#include "arch/insn.h"
 #include "lib/typedb/descent.h"
+#include "lib/typedb/fits.h"
 
 struct search {
 	const struct probe *probe;
@@ -30,9 +31,7 @@ static bool add_fit(struct search *search, const struct descent *at, enum fit_qu
 		return false;
 	}
 	fit = &fits->at[fits->count++];
-	memcpy(fit, &search->fit,
-	       offsetof(struct fit, path.steps) +
-		       search->fit.path.depth * sizeof(*fit->path.steps));
+	copy_fit(fit, &search->fit);
 	fit->offset -= at->folded;
 	fit->first_element = !at->folded;
 	fit->array_left = at->array_left;
@@ -102,7 +101,7 @@ static bool fit_bit_fields(struct search *search, const struct descent *at)
 	     count < ARRAY_SIZE(bits);
 	     i++) {
 		uint64_t own = member_bits(&members[i], (int64_t)at->offset, probe->size,
-					   at->type->debug->image->big_endian);
+					   at->type->big_endian);
 
 		*(members[i].bit_size ? &fields : &others) |= own;
 		if (own && members[i].bit_size)
@@ -143,7 +142,7 @@ static bool is_of_whole_enum(const struct descent *at, uint64_t size)
 	if (!tag || holds(at, tag, size))
 		return false;
 	return (at->offset < tag->offset + tag->size && at->offset + size > tag->offset) ||
-	       at->offset % min(size, at->type->debug->image->arch->word_size);
+	       at->offset % min(size, at->type->word_size);
 }
 
 static bool fit_aggregate(struct search *search, const struct descent *at)
@@ -151,12 +150,13 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 	uint64_t size = search->probe->size;
 	bool found = false, held = false, touched = false;
 	size_t before = search->fits->count;
-	const struct member *members;
-	size_t count;
+	const struct member *members = at->type->members;
+	size_t count = at->type->member_count;
 
+	if (at->type->past_limit)
+		search->visits = MAX_VISITS + 1;
 	search->fits->in_union |= at->type->kind == TYPE_UNION;
 	search->in_variants |= at->type->is_variants;
-	members = type_members(at->type, &count);
 	if (is_of_whole_enum(at, size))
 		return add_fit(search, at, FIT_SPAN, 0);
 	for (size_t i = first_candidate(at->type, at->offset);
@@ -183,7 +183,7 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 		search->fits->count = before;
 	else if (found)
 		return true;
-	if ((at->offset + size > at->type->size && !(at->open && layout_extends(at->type))) &&
+	if ((at->offset + size > at->type->size && !(at->open && at->type->extends)) &&
 	    !found)
 		return false;
 	return found ? add_fit(search, at, FIT_SPAN, 0) : fit_span(search, at);
@@ -239,7 +239,8 @@ static void keep_best(struct fits *fits, size_t first, unsigned int also)
 		best = max(best, fits->at[i].quality);
 	for (const struct fit *fit = &fits->at[first]; fit < &fits->at[fits->count]; fit++)
 		if (fit->quality == best || (also >> fit->quality & 1) || is_buffer(fit))
-			fits->at[kept++] = *fit;
+			copy_fit(&fits->at[kept++], fit);
+	fits->by_shape |= kept < fits->count;
 	fits->count = kept;
 }
 

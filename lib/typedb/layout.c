@@ -2,43 +2,21 @@
 /* Walks the objects that hold one byte of a type. */
 #include "lib/typedb/descent.h"
 
-/* Before C99, a flexible array was declared with one element. */
-static bool extends(const struct dws_type *type, unsigned int depth)
-{
-	const struct member *members;
-	size_t count;
-
-	if (type->kind == TYPE_ARRAY)
-		return type->target->size && type->size <= type->target->size && !type->bounded;
-	if (!type_is_aggregate(type) || type->extends_known || depth > MAX_PATH_DEPTH)
-		return type->extends;
-	type_cache(type)->extends_known = true; /* which ends a cycle */
-	members = type_members(type, &count);
-	for (size_t i = count; i > 0 && members[i - 1].offset == members[count - 1].offset; i--)
-		type_cache(type)->extends |= extends(members[i - 1].type, depth + 1);
-	return type->extends;
-}
-
-bool layout_extends(const struct dws_type *type)
-{
-	return extends(type, 0);
-}
-
-struct walk {
+struct object_walk {
 	layout_object_fn *visit;
 	void *context;
 	unsigned int visits;
 	bool unions;
 };
 
-static bool walk_objects(struct walk *walk, const struct descent *at)
+static bool walk_objects(struct object_walk *walk, const struct descent *at)
 {
 	struct view view = { at->type, (int32_t)at->offset, (uint32_t)at->stride };
-	const struct member *members;
+	const struct member *members = at->type->members;
+	size_t count = at->type->member_count;
 	struct descent inner;
-	size_t count;
 
-	if (at->depth > MAX_PATH_DEPTH) {
+	if (at->depth > MAX_PATH_DEPTH || at->type->past_limit) {
 		walk->visits = MAX_VISITS + 1;
 		return false;
 	}
@@ -50,7 +28,6 @@ static bool walk_objects(struct walk *walk, const struct descent *at)
 	}
 	if (at->type->kind != TYPE_STRUCT && (at->type->kind != TYPE_UNION || !walk->unions))
 		return false;
-	members = type_members(at->type, &count);
 	for (size_t i = first_candidate(at->type, at->offset);
 	     i < count && members[i].offset <= at->offset && ++walk->visits <= MAX_VISITS; i++) {
 		if (members[i].bit_size || !holds(at, &members[i], 1))
@@ -64,7 +41,7 @@ static bool walk_objects(struct walk *walk, const struct descent *at)
 
 bool layout_objects(struct view view, bool unions, layout_object_fn *visit, void *context)
 {
-	struct walk walk = { visit, context, 0, unions };
+	struct object_walk walk = { visit, context, 0, unions };
 	struct descent at;
 
 	return descent_start(view, true, &at) && walk_objects(&walk, &at);
@@ -80,12 +57,11 @@ struct array_walk {
 	unsigned int visits;
 };
 
-static void walk_arrays(struct array_walk *walk, const struct dws_type *type, uint64_t start,
+static void walk_arrays(struct array_walk *walk, const struct type *type, uint64_t start,
 			unsigned int depth)
 {
 	uint64_t offset = (uint64_t)max(walk->view.offset, 0);
-	const struct member *members;
-	size_t count = 0;
+	const struct member *members = type->members;
 
 	if (depth > MAX_PATH_DEPTH || start > INT32_MAX || type->size > INT32_MAX)
 		return;
@@ -98,8 +74,7 @@ static void walk_arrays(struct array_walk *walk, const struct dws_type *type, ui
 			into = min(into, type->size - 1);
 		walk_arrays(walk, type->target, start + into - into % size, depth + 1);
 	}
-	members = type_is_aggregate(type) ? type_members(type, &count) : NULL;
-	for (size_t i = 0; i < count && ++walk->visits <= MAX_ARRAY_VISITS; i++)
+	for (size_t i = 0; i < type->member_count && ++walk->visits <= MAX_ARRAY_VISITS; i++)
 		walk_arrays(walk, members[i].type, start + members[i].offset, depth + 1);
 }
 
@@ -110,17 +85,17 @@ void layout_arrays(struct view view, layout_array_fn *visit, void *context)
 
 static bool is_split_scalar(struct view object, void *context)
 {
-	const struct dws_type *type = object.type;
+	const struct type *type = object.type;
 
 	(void)context;
 	/* A word of a wider scalar, such as a long long on a 32-bit machine, moves by itself. */
 	return type->kind != TYPE_ARRAY && !type_is_aggregate(type) &&
-	       object.offset % type->debug->image->arch->word_size;
+	       object.offset % type->word_size;
 }
 
 bool splits_scalar(const struct descent *at, uint64_t offset, unsigned int *visits)
 {
-	struct walk walk = { .visit = is_split_scalar, .visits = *visits };
+	struct object_walk walk = { .visit = is_split_scalar, .visits = *visits };
 	struct descent edge = { .type = at->type, .offset = offset, .open = at->open };
 	bool splits;
 

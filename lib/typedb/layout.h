@@ -11,7 +11,7 @@
 
 /* The place `offset + k * stride` bytes into a type, for some whole k. */
 struct view {
-	const struct dws_type *type;
+	const struct type *type;
 	int32_t offset;
 	uint32_t stride;
 };
@@ -37,9 +37,9 @@ enum fit_quality {
 };
 
 struct fit {
-	const struct dws_type *type; /* the outermost; of an array, its element */
+	const struct type *type; /* the outermost; of an array, its element */
 	uint64_t offset;	     /* in @type, with variable indexes as 0 */
-	const struct dws_type *leaf; /* the scalar, or the smallest object that holds a span */
+	const struct type *leaf; /* the scalar, or the smallest object that holds a span */
 	uint64_t leaf_offset;
 	uint64_t mask;
 	uint64_t array_left; /* bytes from the view to the end of the indexed array */
@@ -54,6 +54,7 @@ struct fit {
 struct fits {
 	size_t count;
 	bool in_union;	 /* so size and class may have narrowed them */
+	bool by_shape;	 /* and they have */
 	bool bit_fields; /* a mask would narrow them */
 	bool past_limit; /* a type was too deep or too wide to search, and added none */
 	struct fit at[MAX_FITS];
@@ -63,13 +64,13 @@ struct fits {
 static inline void fits_clear(struct fits *fits)
 {
 	fits->count = 0;
-	fits->in_union = fits->bit_fields = fits->past_limit = false;
+	fits->in_union = fits->by_shape = fits->bit_fields = fits->past_limit = false;
 }
 
 /* Further than this from an object, an offset holds a constant that may have wrapped around. */
 #define NEAR_OFFSET (1 << 20)
 
-static inline bool offset_is_far(const struct dws_type *type, int64_t offset)
+static inline bool offset_is_far(const struct type *type, int64_t offset)
 {
 	return (offset < 0 ? -(uint64_t)offset : (uint64_t)offset) / 4 >
 	       NEAR_OFFSET / 4 + type->size;
@@ -86,9 +87,6 @@ typedef void layout_member_fn(const struct path *path, void *context);
 void layout_members(const struct fit *fit, uint32_t size, layout_member_fn *visit, void *context);
 /* Such as "in.items[].key"; empty for a scalar. */
 void path_text(const struct path *path, char text[MAX_PATH_TEXT]);
-
-/* Whether an object of the type can be longer than its size, through a flexible array. */
-bool layout_extends(const struct dws_type *type);
 
 /*
  * Visits the objects that hold the byte at @view, outermost first, each as a view of the same

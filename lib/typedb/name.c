@@ -1,108 +1,64 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Spells a type as C does. */
-#include <dwarf.h>
+/* Spells qualified names, and types as C does. */
+#include "lib/typedb/name.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-#include "lib/dwarf/import/template.h"
-#include "lib/typedb/type.h"
-
-static const char *keyword(Dwarf_Die *die)
+const char *spell_name(struct arena *arena, const char *keyword, const struct qualified_name *name)
 {
-	switch (dwarf_tag(die)) {
-	case DW_TAG_structure_type:
-		return "struct ";
-	case DW_TAG_class_type:
-		return "class ";
-	case DW_TAG_union_type:
-	case DW_TAG_variant_part:
-		return "union ";
-	case DW_TAG_enumeration_type:
-		return "enum ";
-	default:
-		return "";
+	size_t length = strlen(keyword);
+	char *text, *at;
+
+	if (!name->text)
+		return arena_format(arena, "%s<anonymous>", keyword);
+	for (const struct qualified_name *part = name; part; part = part->scope)
+		length += strlen(part->text) + (part->scope ? 2 : 0);
+	text = arena_new(arena, char, length + 1);
+	if (!text)
+		return NULL;
+	at = text + length;
+	for (const struct qualified_name *part = name; part; part = part->scope) {
+		at -= strlen(part->text);
+		memcpy(at, part->text, strlen(part->text));
+		if (part->scope)
+			*--at = ':', *--at = ':';
 	}
-}
-
-static const char *simple_name(const struct dws_type *type)
-{
-	Dwarf_Die *die = &type_cache(type)->die;
-	const char *tag;
-
-	if (type->name || type->typedef_name)
-		return type->name ?: type->typedef_name;
-	tag = dwarf_diename(die);
-	return arena_format(&type->debug->arena, "%s%s%s%s", keyword(die),
-			    tag ? scope_prefix(type->debug, die) : "", tag ?: "<anonymous>",
-			    tag ? template_arguments(type->debug, die, tag) : "");
-}
-
-static const char *pointer_sign(const struct dws_type *type)
-{
-	int tag = dwarf_tag(&type_cache(type)->die);
-
-	return tag == DW_TAG_rvalue_reference_type ? "&&" :
-	       tag == DW_TAG_reference_type	   ? "&" :
-						     "*";
+	return memcpy(text, keyword, (size_t)(at - text));
 }
 
 /* Wraps @inner, the declarator so far, in what @type adds to it. */
-static const char *declarator(const struct dws_type *type, const char *inner)
+static const char *declarator(struct arena *arena, const struct type *type, const char *inner)
 {
-	struct arena *arena = &type->debug->arena;
-
 	if (type->kind == TYPE_POINTER)
-		return arena_format(arena, "%s%s", pointer_sign(type), inner);
+		return arena_format(arena, "%s%s", type->name, inner);
 	if (*inner == '*' || *inner == '&')
-		inner = arena_format(arena, "(%s)", inner) ?: "";
+		inner = arena_format(arena, "(%s)", inner);
+	if (!inner)
+		return NULL;
 	if (type->kind == TYPE_FUNCTION)
 		return arena_format(arena, "%s()", inner);
-	if (!type->size || !type->target->size)
+	if (!type->dimension.count)
 		return arena_format(arena, "%s[]", inner);
-	return arena_format(arena, "%s[%" PRIu64 "]", inner, type->size / type->target->size);
+	return arena_format(arena, "%s[%" PRIu64 "]", inner, type->dimension.count);
 }
 
-static bool is_derived(const struct dws_type *type)
+static bool is_derived(const struct type *type)
 {
 	return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ||
 	       type->kind == TYPE_FUNCTION;
 }
 
-static const char *spell(const struct dws_type *type)
+const char *spell_type(struct arena *arena, const struct type *type)
 {
-	struct arena *arena = &type->debug->arena;
 	const char *inner = "", *base;
 
-	for (unsigned int depth = 0; inner && is_derived(type) && depth < MAX_TYPE_DEPTH; depth++) {
-		inner = declarator(type, inner);
-		type = type_target(type);
+	for (unsigned int depth = 0; is_derived(type) && depth < MAX_TYPE_DEPTH; depth++) {
+		inner = declarator(arena, type, inner);
+		if (!inner)
+			return NULL;
+		type = type->target;
 	}
-	base = is_derived(type) ? "..." : simple_name(type);
-	if (!base || !inner)
-		return NULL;
+	base = is_derived(type) ? "..." : type->name;
 	return *inner ? arena_format(arena, "%s%s%s", base, *inner == '[' ? "" : " ", inner) : base;
-}
-
-const char *type_name(const struct dws_type *type)
-{
-	if (!type->name)
-		type_cache(type)->name = spell(type);
-	return type->name;
-}
-
-static uint64_t hash_tag(struct debug *debug, Dwarf_Die *die)
-{
-	const char *tag = dwarf_diename(die) ?: "";
-	uint64_t hash = hash_text(HASH_START, scope_prefix(debug, die));
-
-	return hash_text(hash_text(hash, tag), template_arguments(debug, die, tag));
-}
-
-uint64_t type_name_hash(const struct dws_type *type)
-{
-	if (!type->name_hash)
-		type_cache(type)->name_hash = type->typedef_name ?
-						      hash_text(HASH_START, type->typedef_name) :
-						      hash_tag(type->debug, &type_cache(type)->die);
-	return type->name_hash;
 }

@@ -13,11 +13,11 @@ struct listing {
 	unsigned int visits;
 };
 
-static void list_object(struct listing *listing, const struct dws_type *type, uint64_t from,
+static void list_object(struct listing *listing, const struct type *type, uint64_t from,
 			uint64_t to);
 
 /* Each member once, however many elements [@from, @to) covers. */
-static void list_elements(struct listing *listing, const struct dws_type *element, uint64_t from,
+static void list_elements(struct listing *listing, const struct type *element, uint64_t from,
 			  uint64_t to)
 {
 	uint64_t size = element->size ?: 1, first = from % size, end = first + (to - from);
@@ -29,7 +29,7 @@ static void list_elements(struct listing *listing, const struct dws_type *elemen
 }
 
 static void list_step(struct listing *listing, const struct member *member,
-		      const struct dws_type *type, uint64_t from, uint64_t to)
+		      const struct type *type, uint64_t from, uint64_t to)
 {
 	struct path *path = &listing->path;
 
@@ -46,13 +46,13 @@ static void list_step(struct listing *listing, const struct member *member,
 }
 
 /* A named union that a copy passes over is one member. An anonymous one has only its members. */
-static void list_object(struct listing *listing, const struct dws_type *type, uint64_t from,
+static void list_object(struct listing *listing, const struct type *type, uint64_t from,
 			uint64_t to)
 {
 	const struct fit *fit = listing->fit;
 	bool masked = fit->mask && type == fit->leaf;
-	const struct member *members;
-	size_t count;
+	const struct member *members = type->members;
+	size_t count = type->member_count;
 
 	if (type->kind == TYPE_ARRAY) {
 		list_step(listing, NULL, type->target, from, to);
@@ -62,7 +62,6 @@ static void list_object(struct listing *listing, const struct dws_type *type, ui
 		listing->visit(&listing->path, listing->context);
 		return;
 	}
-	members = type_members(type, &count);
 	/* So is a Rust enum, whichever variant it holds. */
 	if (type->tag) {
 		listing->visit(&listing->path, listing->context);
@@ -71,13 +70,13 @@ static void list_object(struct listing *listing, const struct dws_type *type, ui
 	for (const struct member *member = members + first_candidate(type, from);
 	     member < members + count && member->offset < to && ++listing->visits <= MAX_VISITS;
 	     member++) {
-		bool flexible = member == members + count - 1 && layout_extends(member->type);
+		bool flexible = member == members + count - 1 && member->type->extends;
 		uint64_t end = flexible ? to : min(to, member->offset + member->size);
 		uint64_t first = max(from, member->offset);
 
 		if (first >= end ||
 		    (masked && !(fit->mask & member_bits(member, (int64_t)from, listing->size,
-							 type->debug->image->big_endian))))
+							 type->big_endian))))
 			continue;
 		list_step(listing, member, member->type, first - member->offset,
 			  end - member->offset);

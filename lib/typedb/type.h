@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * Types, read from their DIEs on first use. Typedefs and qualifiers are gone, but for the typedef
- * that names an untagged type. Each unit has its own copy of a type, so compare with type_same().
- * Everything but @kind and @size is filled lazily: use the functions.
+ * A type as the table holds it. It never changes, and it owes nothing to the format that it was
+ * read from. Typedefs and qualifiers are gone, except for the typedef that names an untagged type.
+ *
+ * A type includes all that it holds by value. A pointer to a tagged struct leads only to a
+ * declaration, so types form no cycles, and a struct is the same type in each unit that defines
+ * it, whichever of its neighbours that unit defines too.
  */
 #ifndef LIB_TYPEDB_TYPE_H
 #define LIB_TYPEDB_TYPE_H
 
-#include <dwarf.h>
+#include "util/table.h"
 
-#include "lib/dwarf/debug.h"
-
-/* Of typedefs, qualifiers and arrays in a row. What lies deeper, or closes a cycle, is void. */
+/* How many typedefs, qualifiers or scopes may stand in a row. */
 #define MAX_TYPE_DEPTH 128
 /* Far above any real type, and low enough for sums of sizes and offsets not to overflow. */
 #define MAX_TYPE_SIZE BIT_ULL(48)
@@ -29,7 +30,7 @@ enum type_kind {
 
 struct member {
 	const char *name; /* NULL for an anonymous member and a base class */
-	const struct dws_type *type;
+	const struct type *type;
 	uint64_t offset;    /* of its first byte */
 	uint64_t size;	    /* the bytes that it touches */
 	uint64_t reach;	    /* the highest end of the members up to this one */
@@ -37,51 +38,71 @@ struct member {
 	uint8_t bit_size;   /* 0 unless it is a bit-field */
 };
 
-struct dws_type {
-	enum type_kind kind;
-	uint64_t size; /* 0 for an array without a bound */
-	int64_t bias;  /* of an array: the bytes from where all indexes would be 0 to its start */
-	bool is_variants; /* of a Rust enum */
-	bool bounded;	  /* an array of one element that cannot be a flexible one */
-	bool declared;	  /* only: type_complete() looks for the definition */
-
-	struct debug *debug;
-	Dwarf_Die die;
-	const char *typedef_name;
-	const struct dws_type *target;
-	const struct dws_type *definition;
-	const struct member *members;
-	size_t member_count;
-	const struct member *tag; /* of variants that hold their own, once the members are read */
-	const char *name;
-	uint64_t name_hash, layout_hash;
-	bool members_read;
-	bool extends, extends_known;
+/* A type that another one refers to: a function's parameter, or an entry of a virtual table. */
+struct related_type {
+	const struct type *type;
+	int64_t offset; /* of the entry, from where the object's table pointer points */
 };
 
-extern const struct dws_type void_type;
+/* Where the reader of the debug info can find the definition. The table only stores this. */
+struct type_source {
+	uint64_t place;
+	uint32_t unit;
+	uint8_t kind;
+};
 
-/* Neither gives NULL: void stands for a missing type. */
-const struct dws_type *type_of(struct debug *debug, Dwarf_Die *entity); /* its DW_AT_type */
-const struct dws_type *type_at(struct debug *debug, Dwarf_Die *die);
+struct dimension {
+	uint64_t count; /* 0 if it is not constant */
+	uint64_t first; /* the lower bound, which may be negative */
+};
 
-/* What a pointer points to, an array's element, or a function's result. */
-const struct dws_type *type_target(const struct dws_type *type);
-/* In the order of their offsets. */
-const struct member *type_members(const struct dws_type *type, size_t *count);
-/* The definition of a declared type, if the file has just one. Otherwise @type itself. */
-const struct dws_type *type_complete(const struct dws_type *type);
-bool type_same(const struct dws_type *a, const struct dws_type *b);
-/* A hash of the name and the layout, which holds across units and files. */
-uint64_t type_id(const struct dws_type *type);
+struct type {
+	uint64_t size; /* 0 for a declaration, and for an array without a bound */
+	enum type_kind kind;
+	bool declared;	   /* The table has only its name. */
+	bool past_limit;   /* It holds itself or nests too deeply, so it has no members. */
+	bool is_variants;  /* It is the union of a Rust enum's variants. */
+	bool is_plain_c;   /* It is an aggregate of C, so it has no destructor. */
+	bool is_complex;   /* It is a float with an imaginary part. */
+	bool bounded;	   /* It is an array of one element that cannot be a flexible one. */
+	bool never_returns;
 
-static inline bool type_is_aggregate(const struct dws_type *type)
+	/* The table derives these. */
+	bool extends;  /* An object can be longer than its size, through a flexible array. */
+	bool nameless; /* It has neither a tag nor a typedef. */
+	bool big_endian;
+	uint8_t word_size;
+
+	uint32_t member_count, related_count;
+	const struct member *members; /* in the order of their offsets */
+	const struct type *target;    /* of a pointer; an array's element; a function's result */
+	const struct related_type *related;
+	/* As C spells it, such as "struct page". A pointer has just its sign, such as "&&". */
+	const char *name;
+	union {
+		struct dimension dimension; /* of an array */
+		struct type_source source;  /* of a declaration */
+		/* Of a function: what C's result register returns; NULL if that is unknown. */
+		const struct type *returned;
+	};
+
+	/* The table derives these too. */
+	const struct member *tag; /* of variants that hold their own */
+	int64_t bias;	    /* of an array: the bytes from where all indexes would be 0 to its start */
+	uint64_t id;	    /* a hash of all that the type holds, and its key in the table */
+	uint64_t name_hash; /* without the keyword */
+	uint64_t likeness;  /* a hash of its name, and of its members' names and places */
+};
+
+extern const struct type void_type;
+
+static inline bool type_is_aggregate(const struct type *type)
 {
 	return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
 }
 
 /* The element of an array of any dimension; any other type is itself. */
-static inline const struct dws_type *type_element(const struct dws_type *type)
+static inline const struct type *type_element(const struct type *type)
 {
 	while (type->kind == TYPE_ARRAY)
 		type = type->target;
@@ -89,39 +110,25 @@ static inline const struct dws_type *type_element(const struct dws_type *type)
 }
 
 /* void and the character types, which can point at anything. */
-static inline bool type_is_raw(const struct dws_type *type)
+static inline bool type_is_raw(const struct type *type)
 {
 	return type->kind == TYPE_VOID || (type->kind == TYPE_INTEGER && type->size == 1);
 }
 
-/* Without a tag or a typedef. */
-static inline bool type_is_nameless(const struct dws_type *type)
+/*
+ * Whether a program would take the two for one type. Two entries of the table can be that: one may
+ * be a declaration, or their pointers may lead to the definitions of different units.
+ */
+static inline bool type_same(const struct type *a, const struct type *b)
 {
-	Dwarf_Die die = type->die;
-
-	return !type->typedef_name && !dwarf_hasattr(&die, DW_AT_name);
+	return a->likeness == b->likeness ||
+	       ((a->declared || b->declared) && a->kind == b->kind && a->name_hash == b->name_hash);
 }
 
-/* The lazy fields change under a const pointer. Only the thread that owns the type sees it. */
-static inline struct dws_type *type_cache(const struct dws_type *type)
+/* The number that users know a type by. It is the same in every unit and file. */
+static inline uint64_t type_public_id(const struct type *type)
 {
-	return (struct dws_type *)type;
+	return type_is_aggregate(type) ? type->likeness : hash_number(type->name_hash, type->size);
 }
-
-/* type_name.c. NULL when memory runs out. */
-const char *type_name(const struct dws_type *type);
-/* Of an aggregate's qualified tag or typedef name. */
-uint64_t type_name_hash(const struct dws_type *type);
-
-#define ANONYMOUS_NAMESPACE "(anonymous namespace)"
-
-/* scope.c: "outer::inner::" for a type in a namespace or class, else "". */
-const char *scope_prefix(struct debug *debug, Dwarf_Die *die);
-/* The name that the index lists a struct under. Instances of one template may share it. */
-uint64_t definition_key(struct debug *debug, Dwarf_Die *die);
-bool unit_has_scopes(Dwarf_Die *unit);
-const char *namespace_name(Dwarf_Die *die);
-/* NULL if it has no tag. A reference to a type unit has the tag only there. */
-const char *aggregate_name(Dwarf_Die *die);
 
 #endif

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Gives each thread its own view of an object, and keeps the rows of one instruction. */
+/* Analyses the routine of an instruction, and keeps the rows of that one instruction. */
 #include "lib/walk/points.h"
 
 #include <errno.h>
 
+#include "lib/elf/code_map.h"
 #include "lib/walk/walk.h"
 
 int points_start(struct dws_object *object, struct dws_error *error)
@@ -11,58 +12,58 @@ int points_start(struct dws_object *object, struct dws_error *error)
 	return walk_start(&(struct walk){ .object = object, .error = error }, NULL);
 }
 
-/* NULL when memory runs out. */
-static struct analyst *analyst_of(struct dws_object *object, unsigned int thread)
+static bool keep_rows(struct worker *worker, uint64_t pc, struct point *point)
 {
-	struct types_cache *cache = object->types;
-	struct helper_thread *helper = cache->helpers[thread];
+	const row_vec *rows = &worker->rows;
+	size_t end = vec_count_up_to(rows, pc, pc), first = end;
 
-	if (!thread)
-		return &cache->own;
-	if (helper)
-		return &helper->analyst;
-	helper = calloc(1, sizeof(*helper));
-	if (helper && !helper_open(helper, object)) {
-		helper_close(helper);
-		free(helper);
-		return NULL;
-	}
-	cache->helpers[thread] = helper;
-	return helper ? &helper->analyst : NULL;
-}
-
-static bool keep_rows(struct rows *rows, uint64_t pc, struct point *point)
-{
-	size_t end = vec_count_up_to(&rows->list, pc, pc), first = end;
-
-	while (first && rows->list.at[first - 1].pc == pc)
+	while (first && rows->at[first - 1].pc == pc)
 		first--;
 	point->row_count = end - first;
 	if (first < end)
-		point->rows = arena_copy(&rows->arena, &rows->list.at[first],
+		point->rows = arena_copy(&worker->analyst.store.arena, &rows->at[first],
 					 point->row_count * sizeof(*point->rows));
-	return !rows->arena.failed;
+	return !worker->analyst.store.arena.failed;
 }
 
-static int answer(struct analyst *analyst, struct point *point)
+static int analyse_at(struct worker *worker, uint64_t pc)
 {
-	uint64_t pc = point->pc & ~(uint64_t)analyst->analysis.image->arch->mode_bits;
+	const struct code *code = &worker->analyst.code;
 	struct routine routine;
-	int status = analyse_at(analyst, pc, false, &routine);
+
+	if (!routine_or_replacement_at(worker->analyst.debug, code->kernel_edges, pc, &routine))
+		return -ERANGE;
+	if (!worker->has_routine || !same_routine(&routine, &worker->routine)) {
+		rows_cut(&worker->rows, 0);
+		worker->routine = routine;
+		worker->has_routine =
+			analyse(&worker->analyst, &routine, (struct answer_options){ 0 }, &worker->rows);
+	}
+	if (!worker->has_routine)
+		return -ENOMEM;
+	return !code->too_long && step_at(code, pc) == NO_INDEX &&
+			       code_mode_at(code->image, pc) != MODE_DATA ?
+		       -EILSEQ :
+		       0;
+}
+
+static int answer(struct worker *worker, struct point *point)
+{
+	const struct code *code = &worker->analyst.code;
+	uint64_t pc = point->pc & ~(uint64_t)code->image->arch->mode_bits;
+	int status = analyse_at(worker, pc);
 
 	if (status)
 		return status;
-	point->preceding =
-		point->shift ? preceding_access(&analyst->analysis, pc, &pc) : PRECEDING_IN_DOUBT;
-	return point->preceding == PRECEDING_NONE || keep_rows(&analyst->rows, pc, point) ? 0 :
-											    -ENOMEM;
+	point->preceding = point->shift ? preceding_access(code, pc, &pc) : PRECEDING_IN_DOUBT;
+	return point->preceding == PRECEDING_NONE || keep_rows(worker, pc, point) ? 0 : -ENOMEM;
 }
 
 void point_answer(struct dws_object *object, unsigned int thread, struct point *point)
 {
-	struct analyst *analyst = analyst_of(object, thread);
+	struct worker *worker = worker_of(object, thread);
 
-	point->status = analyst ? answer(analyst, point) : -ENOMEM;
+	point->status = worker ? answer(worker, point) : -ENOMEM;
 }
 
 int point_visit(struct dws_object *object, const struct point *point, dws_access_fn *visit,

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Hands rows to the caller as accesses, and walks a range of addresses. */
+/* Sets up a walk and its threads, and hands rows to the caller as accesses. */
 #include "lib/walk/walk.h"
 
-#include <inttypes.h>
-
 #include "lib/api.h"
-#include "lib/elf/code_map.h"
 
 #define NAME_OF(value, ...)                                                  \
 	({                                                                   \
@@ -28,38 +25,50 @@ const char *dws_storage_name(enum dws_storage storage)
 	return NAME_OF(storage, NULL, "pointer", "stack", "global", "tls", "percpu");
 }
 
-bool helper_open(struct helper_thread *helper, struct dws_object *object)
+static void free_worker(struct worker *worker)
 {
-	bool opened;
-
-	/* libelf may note what a new handle reads, in the Elf that all share. */
-	pthread_mutex_lock(&object->index.catalog_lock);
-	opened = debug_open(&helper->debug, &object->index, false);
-	pthread_mutex_unlock(&object->index.catalog_lock);
-	analysis_open(&helper->analyst.analysis, &helper->debug, &object->types->kernel_edges);
-	return opened;
+	if (!worker)
+		return;
+	analyst_close(&worker->analyst);
+	rows_free(&worker->rows);
+	debug_close(&worker->debug);
+	free(worker);
 }
 
-static void close_analyst(struct analyst *analyst)
+static struct worker *new_worker(struct dws_object *object, unsigned int thread)
 {
-	analysis_close(&analyst->analysis);
-	rows_free(&analyst->rows);
+	struct worker *worker = calloc(1, sizeof(*worker));
+	bool opened = worker;
+
+	if (worker && thread) {
+		/* libelf may note what a new handle reads, in the Elf that all share. */
+		pthread_mutex_lock(&object->index.catalog_lock);
+		opened = debug_open(&worker->debug, &object->index, false);
+		pthread_mutex_unlock(&object->index.catalog_lock);
+	}
+	if (!opened) {
+		free_worker(worker);
+		return NULL;
+	}
+	analyst_open(&worker->analyst, thread ? &worker->debug : &object->debug,
+		     &object->types->kernel_edges);
+	return worker;
 }
 
-void helper_close(struct helper_thread *helper)
+struct worker *worker_of(struct dws_object *object, unsigned int thread)
 {
-	close_analyst(&helper->analyst);
-	debug_close(&helper->debug);
+	struct worker **worker = &object->types->workers[thread];
+
+	if (!*worker)
+		*worker = new_worker(object, thread);
+	return *worker;
 }
 
 static void free_cache(struct types_cache *cache)
 {
-	close_analyst(&cache->own);
-	for (size_t i = 0; i < ARRAY_SIZE(cache->helpers); i++) {
-		if (cache->helpers[i])
-			helper_close(cache->helpers[i]);
-		free(cache->helpers[i]);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(cache->workers); i++)
+		free_worker(cache->workers[i]);
+	kept_routines_free(&cache->kept);
 	kernel_edges_free(&cache->kernel_edges);
 	free(cache);
 }
@@ -77,15 +86,28 @@ static bool has_code(const struct image *image)
 	return false;
 }
 
-static int prepare(struct walk *walk, const struct dws_types_options *options)
+static int take_options(struct walk *walk, const struct dws_types_options *callers)
+{
+	const char *path = walk->object->image.path, *wrong;
+	struct dws_types_options options;
+
+	if (sized_in(&options, sizeof(options), callers))
+		return fail(walk->error, -EINVAL, "%s: the options have a wrong size", path);
+	walk->jobs = options.jobs;
+	walk->options.explain = options.explain;
+	wrong = read_rule_names(options.without_rules ?: "", &walk->options.rules_off);
+	return wrong ? fail(walk->error, -EINVAL, "%s: no rule is called '%.*s'", path,
+			    (int)strcspn(wrong, ","), wrong) :
+		       0;
+}
+
+static int make_cache(struct walk *walk)
 {
 	struct dws_object *object = walk->object;
 	const struct image *image = &object->image;
 	const struct section *text = image_section_named(image, ".text");
 	struct types_cache *cache;
 
-	if (sized_in(&walk->options, sizeof(walk->options), options))
-		return fail(walk->error, -EINVAL, "%s: the options have a wrong size", image->path);
 	if (!image->arch->code)
 		return fail(walk->error, -ENOTSUP,
 			    "%s: unsupported machine: no decoder for %s code", image->path,
@@ -98,12 +120,9 @@ static int prepare(struct walk *walk, const struct dws_types_options *options)
 		return fail(walk->error, -ENOEXEC,
 			    "%s: holds debug info but no code; give the program itself",
 			    image->path);
-	if (object->types)
-		return 0;
 	cache = calloc(1, sizeof(*cache));
 	if (!cache)
 		return walk_out_of_memory(walk);
-	analysis_open(&cache->own.analysis, &object->debug, &cache->kernel_edges);
 	if (!kernel_edges_read(&cache->kernel_edges, image)) {
 		free_cache(cache);
 		return walk_out_of_memory(walk);
@@ -115,7 +134,9 @@ static int prepare(struct walk *walk, const struct dws_types_options *options)
 
 int walk_start(struct walk *walk, const struct dws_types_options *options)
 {
-	return dws_object_check(walk->object, walk->error) ?: prepare(walk, options);
+	int result = dws_object_check(walk->object, walk->error) ?: take_options(walk, options);
+
+	return result || walk->object->types ? result : make_cache(walk);
 }
 
 int walk_end(struct walk *walk, int result)
@@ -132,6 +153,23 @@ static bool still_holds(const struct image *image, const struct symbol *symbol, 
 	       symbol + 1 < image->symbols.at + image->symbols.count && symbol[1].address > pc;
 }
 
+/* NULL when memory runs out. */
+static const char *name_of(struct walk *walk, const struct symbol *symbol)
+{
+	struct kept_routines *kept = walk->kept;
+	const char *name = kept ? table_find(&kept->names, (uintptr_t)symbol) : NULL;
+
+	if (name)
+		return name;
+	if (kept) {
+		name = readable_name(&kept->arena, symbol->name);
+		return name && table_put(&kept->names, (uintptr_t)symbol, name) ? name : NULL;
+	}
+	free(walk->demangled);
+	walk->demangled = NULL;
+	return demangle(symbol->name, &walk->demangled) ? walk->demangled ?: symbol->name : NULL;
+}
+
 /* False when memory runs out. */
 static bool locate(struct walk *walk, struct dws_access *access)
 {
@@ -140,15 +178,11 @@ static bool locate(struct walk *walk, struct dws_access *access)
 					      walk->symbol :
 					      image_function_at(image, access->pc);
 
-	if (symbol != walk->symbol) {
-		free(walk->demangled);
-		walk->demangled = NULL;
-		walk->symbol = symbol;
-		if (symbol && !demangle(symbol->name, &walk->demangled))
-			return false;
-	}
+	if (symbol && symbol != walk->symbol && !(walk->name = name_of(walk, symbol)))
+		return false;
+	walk->symbol = symbol;
 	if (symbol) {
-		access->symbol = walk->demangled ?: symbol->name;
+		access->symbol = walk->name;
 		access->symbol_offset = access->pc - symbol->address;
 	}
 	if (image->relocatable) {
@@ -170,6 +204,7 @@ int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct ra
 	int result = 0;
 
 	for (size_t i = first; i < count && rows[i].pc < range.end && !result; i++) {
+		const struct dws_rule *reasons[RULE_COUNT];
 		const struct row *row = &rows[i];
 		struct dws_access access = {
 			.pc = row->pc,
@@ -184,78 +219,13 @@ int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct ra
 			.reason =
 				row->status == DWS_STATUS_UNKNOWN ? reason_name(row->reason) : NULL,
 			.explanation = row->explanation,
+			.rules = reasons,
 		};
 
+		for (rule_set left = row->rules; left; left &= left - 1)
+			reasons[access.rule_count++] = &rules[__builtin_ctzll(left)];
 		result = locate(walk, &access) ? walk->visit(&access, walk->context) :
 						 walk_out_of_memory(walk);
 	}
 	return result;
-}
-
-static bool analyse_once(struct analyst *analyst, const struct routine *routine, bool explain)
-{
-	const struct routine *last = &analyst->analysis.routine;
-
-	if (analyst->valid && analyst->rows.explain == explain &&
-	    last->die.unit == routine->die.unit && last->die.distance == routine->die.distance &&
-	    (routine->die.distance || last->part.start == routine->part.start))
-		return true;
-	rows_clear(&analyst->rows);
-	analyst->rows.explain = explain;
-	analyst->valid = analyse(&analyst->analysis, routine, &analyst->rows);
-	return analyst->valid;
-}
-
-int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routine *routine)
-{
-	const struct analysis *an = &analyst->analysis;
-
-	if (!routine_or_replacement_at(an->debug, an->kernel_edges, pc, routine))
-		return -ERANGE;
-	if (!analyse_once(analyst, routine, explain))
-		return -ENOMEM;
-	return !an->too_long && step_at(an, pc) == NO_INDEX &&
-			       code_mode_at(an->image, pc) != MODE_DATA ?
-		       -EILSEQ :
-		       0;
-}
-
-static int walk_range(struct walk *walk, struct range range)
-{
-	struct dws_object *object = walk->object;
-	struct analyst *own = &object->types->own;
-	struct routine routine;
-	int result;
-
-	range.start &= ~(uint64_t)object->image.arch->mode_bits;
-	result = analyse_at(own, range.start, walk->options.explain, &routine);
-	if (result == -ENOMEM)
-		return walk_out_of_memory(walk);
-	if (result)
-		return fail(walk->error, result, "%s: address %#" PRIx64 " is %s",
-			    object->image.path, range.start,
-			    result == -ERANGE ? "not in its code" : "inside an instruction");
-	while (!result && range.start < range.end) {
-		struct range part = { range.start, min(range.end, routine.part.end) };
-
-		if (!analyse_once(own, &routine, walk->options.explain))
-			return walk_out_of_memory(walk);
-		result = walk_rows(walk, own->rows.list.at, own->rows.list.count, part);
-		range.start = image_next_code(&object->image, part.end);
-		if (range.start < range.end &&
-		    !routine_or_replacement_at(&object->debug, &object->types->kernel_edges,
-					       range.start, &routine))
-			break;
-	}
-	return result;
-}
-
-int dws_types_range(struct dws_object *object, uint64_t start, uint64_t end,
-		    const struct dws_types_options *options, dws_access_fn *visit, void *context,
-		    struct dws_error *error)
-{
-	struct walk walk = { .object = object, .visit = visit, .context = context, .error = error };
-
-	return walk_end(&walk, walk_start(&walk, options) ?:
-				       walk_range(&walk, (struct range){ start, end }));
 }

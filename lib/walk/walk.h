@@ -1,44 +1,58 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What the walks of one range and of a whole file share. */
+/* What the walks of a range, of single instructions and of a whole file share. */
 #ifndef LIB_WALK_WALK_H
 #define LIB_WALK_WALK_H
 
+#include "lib/answer/analyst.h"
 #include "lib/object/object.h"
-#include "lib/infer/analysis.h"
 #include "util/parallel.h"
 
-/* What one thread needs to analyse routine after routine. */
-struct analyst {
-	struct analysis analysis;
-	struct rows rows;
-	bool valid; /* the rows are those of the last routine */
+/* What one thread keeps between walks. */
+struct worker {
+	struct debug debug; /* Thread 0 uses the object's instead. */
+	struct analyst analyst;
+
+	/* For points.c: the rows of the routine that the analyst has analysed last. */
+	struct routine routine;
+	row_vec rows;
+	bool has_routine;
 };
 
-/* A thread other than the object's own. */
-struct helper_thread {
-	struct debug debug;
-	struct analyst analyst;
+/* The routines that dws_types_range() has analysed. A zeroed one is empty. */
+struct kept_routines {
+	struct answer_options options;
+	struct table routines, names;
+	struct arena arena;
+	row_vec rows;
 };
 
 struct types_cache {
 	struct kernel_edges kernel_edges;
-	struct analyst own;
-	struct helper_thread *helpers[MAX_THREADS]; /* those that have answered points */
+	struct kept_routines kept;
+	struct worker *workers[MAX_THREADS];
 };
 
-/* Closing is due after a failure too, and harmless for one that is still zeroed. */
-must_check bool helper_open(struct helper_thread *helper, struct dws_object *object);
-void helper_close(struct helper_thread *helper);
-/* Makes the analyst's rows those of the @routine at @pc. Fails with -ERANGE, -EILSEQ or -ENOMEM. */
-int analyse_at(struct analyst *analyst, uint64_t pc, bool explain, struct routine *routine);
+/* Threads with distinct numbers may call it at once. NULL when memory runs out. */
+struct worker *worker_of(struct dws_object *object, unsigned int thread);
+/* range.c */
+void kept_routines_free(struct kept_routines *kept);
+
+static inline bool same_routine(const struct routine *a, const struct routine *b)
+{
+	return a->die.unit == b->die.unit && a->die.distance == b->die.distance &&
+	       (a->die.distance || a->part.start == b->part.start);
+}
 
 struct walk {
 	struct dws_object *object;
-	struct dws_types_options options;
+	unsigned int jobs;
+	struct answer_options options;
 	dws_access_fn *visit;
 	void *context;
 	struct dws_error *error;
+	struct kept_routines *kept;  /* if the names of symbols are worth keeping there */
 	const struct symbol *symbol; /* of the last row */
+	const char *name;
 	char *demangled;
 };
 

@@ -1,141 +1,176 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Walks a whole file on several threads. They scan the units, then analyse the routines; the
- * calling thread then hands out the rows in address order. A routine's answers depend on nothing
- * that a thread has done before, so the result is the same for any number of them.
+ * Walks a whole file on several threads. They scan the units, and then analyse the routines unit by
+ * unit. Between its own routines, the calling thread hands out the rows that are next in address
+ * order. A routine's answers depend on nothing that a thread has done before, so the result is the
+ * same for any number of threads.
  */
 #include <stdatomic.h>
 
 #include "lib/walk/walk.h"
+#include "util/sort.h"
 
-/* Neighbours share their types, so a worker takes a run of routines. */
-#define BATCH 64
+/* Neighbours share their types, so a thread takes a run of routines. */
+#define BATCH 128
 
 /* One part of a routine. The first part of each has the rows of all. */
 struct task {
 	struct routine routine;
 	uint64_t start; /* of its rows: in damaged debug info, parts overlap */
-	const struct task *first;
-	const struct rows *rows;
-	size_t first_row, row_count;
+	struct task *first;
+	row_vec rows;
+	uint32_t parts_left; /* whose rows the caller has not had */
+	atomic_bool done;
+};
+
+struct turn {
+	uint64_t order;
+	struct task *task;
 };
 
 struct job {
 	struct walk *walk;
 	VEC(struct task) tasks; /* by address */
-	VEC(struct task *) queue;
-	struct helper_thread *workers;
-	atomic_bool failed;
+	VEC(struct turn) queue; /* of the first parts */
+	size_t handed_out;
+	int result; /* of the caller's function */
+	atomic_bool failed, stopped;
 };
 
 static void scan(void *context, unsigned int thread, size_t unit)
 {
 	struct job *job = context;
+	struct worker *worker = job->failed ? NULL : worker_of(job->walk->object, thread);
 
-	unit_contents(&job->workers[thread].debug, (uint32_t)unit);
+	if (worker)
+		unit_contents(worker->analyst.debug, (uint32_t)unit);
+	if (!worker || debug_failed(worker->analyst.debug))
+		job->failed = true;
+}
+
+static void hand_out(struct job *job)
+{
+	for (; job->handed_out < job->tasks.count && !job->result; job->handed_out++) {
+		const struct task *task = &job->tasks.at[job->handed_out];
+		struct task *first = task->first;
+
+		if (!first->done)
+			return;
+		job->result = walk_rows(job->walk, first->rows.at, first->rows.count,
+					(struct range){ task->start, task->routine.part.end });
+		if (!--first->parts_left)
+			rows_free(&first->rows);
+	}
+	job->stopped = true;
 }
 
 static void analyse_batch(void *context, unsigned int thread, size_t batch)
 {
 	struct job *job = context;
-	struct analyst *analyst = &job->workers[thread].analyst;
+	struct worker *worker = worker_of(job->walk->object, thread);
 	size_t end = min((batch + 1) * BATCH, job->queue.count);
 
-	for (size_t i = batch * BATCH; i < end && !job->failed; i++) {
-		struct task *task = job->queue.at[i];
+	for (size_t i = batch * BATCH; i < end && !job->failed && !job->stopped; i++) {
+		struct task *task = job->queue.at[i].task;
 
-		task->rows = &analyst->rows;
-		task->first_row = analyst->rows.list.count;
-		if (!analyse(&analyst->analysis, &task->routine, &analyst->rows))
+		if (worker)
+			worker->has_routine = false;
+		if (worker &&
+		    analyse(&worker->analyst, &task->routine, job->walk->options, &task->rows))
+			task->done = true;
+		else
 			job->failed = true;
-		task->row_count = analyst->rows.list.count - task->first_row;
-		analysis_trim(&analyst->analysis);
+		if (!thread)
+			hand_out(job);
 	}
 }
 
-static int by_die(const void *left, const void *right)
-{
-	const struct task *a = *(struct task *const *)left, *b = *(struct task *const *)right;
-
-	return compare(a->routine.die.unit, b->routine.die.unit)		 ?:
-		       compare(a->routine.die.distance, b->routine.die.distance) ?:
-										   compare(a, b);
-}
-
-static bool same_function(const struct routine *a, const struct routine *b)
-{
-	return a->die.distance && a->die.distance == b->die.distance && a->die.unit == b->die.unit;
-}
-
-static bool list_tasks(struct job *job, struct debug *debug)
-{
-	const struct task *first = NULL;
-	struct task task = { 0 };
-	size_t kept = 0;
-
-	for (uint64_t pc = image_next_code(debug->image, 0); routine_or_replacement_at(
-		     debug, &job->walk->object->types->kernel_edges, pc, &task.routine);) {
-		task.start = pc;
-		if (!vec_push(&job->tasks, task))
-			return false;
-		pc = task.routine.part.end;
-		if (!image_section_at(debug->image, pc) ||
-		    !image_section_at(debug->image, pc)->code)
-			pc = image_next_code(debug->image, pc);
-	}
-	vec_for_each(part, &job->tasks)
-		if (!vec_push(&job->queue, part))
-			return false;
-	vec_sort(&job->queue, by_die);
-	for (size_t i = 0; i < job->queue.count; i++) {
-		struct task *part = job->queue.at[i];
-
-		if (!first || !same_function(&first->routine, &part->routine))
-			first = job->queue.at[kept++] = part;
-		part->first = first;
-	}
-	job->queue.count = kept;
-	return !debug->arena.failed;
-}
-
-static int run_job(struct job *job, unsigned int count)
+static bool list_tasks(struct job *job)
 {
 	struct dws_object *object = job->walk->object;
-	int result = 0;
+	const struct image *image = &object->image;
+	struct routine routine;
 
-	for (struct helper_thread *worker = job->workers; worker < job->workers + count; worker++) {
-		worker->analyst.rows.explain = job->walk->options.explain;
-		if (!helper_open(worker, object))
-			return walk_out_of_memory(job->walk);
-	}
-	run_in_parallel(count, object->index.units.count, scan, job);
-	if (!list_tasks(job, &job->workers->debug))
-		return walk_out_of_memory(job->walk);
-	run_in_parallel(count, (job->queue.count + BATCH - 1) / BATCH, analyse_batch, job);
-	if (job->failed)
-		return walk_out_of_memory(job->walk);
-	for (size_t i = 0; i < job->tasks.count && !result; i++) {
-		const struct task *task = &job->tasks.at[i], *first = task->first;
+	for (uint64_t pc = image_next_code(image, 0);
+	     routine_or_replacement_at(&object->debug, &object->types->kernel_edges, pc, &routine);) {
+		const struct section *section = image_section_at(image, routine.part.end);
 
-		if (first->row_count)
-			result = walk_rows(job->walk, first->rows->list.at + first->first_row,
-					   first->row_count,
-					   (struct range){ task->start, task->routine.part.end });
+		if (!vec_push(&job->tasks, (struct task){ .routine = routine, .start = pc }))
+			return false;
+		pc = section && section->code ? routine.part.end :
+						image_next_code(image, routine.part.end);
 	}
-	return result;
+	return !debug_failed(&object->debug);
+}
+
+static bool join_parts(struct job *job)
+{
+	struct table firsts = { 0 };
+	bool whole = true;
+
+	vec_for_each(task, &job->tasks) {
+		uint64_t key = (uint64_t)task->routine.die.unit << 32 | task->routine.die.distance;
+
+		task->first = (task->routine.die.distance ? table_find(&firsts, key) : NULL) ?: task;
+		task->first->parts_left++;
+		if (task->first == task && task->routine.die.distance)
+			whole &= table_put(&firsts, key, task);
+	}
+	table_free(&firsts);
+	return whole;
+}
+
+static int by_order(const void *left, const void *right)
+{
+	const struct turn *a = left, *b = right;
+
+	return compare(a->order, b->order) ?: compare(a->task, b->task);
+}
+
+/* The units take turns in the order of their first code. Code of no unit follows the latest. */
+static bool order_queue(struct job *job)
+{
+	cleanup_free uint32_t *ranks = calloc(job->walk->object->index.units.count + 1, sizeof(*ranks));
+	uint32_t latest = 0;
+
+	if (!ranks || !vec_reserve(&job->queue, job->tasks.count))
+		return false;
+	vec_for_each(task, &job->tasks) {
+		uint32_t unit = task->routine.die.unit;
+
+		if (unit != NO_UNIT && !ranks[unit])
+			ranks[unit] = ++latest;
+		if (task->first == task)
+			job->queue.at[job->queue.count++] = (struct turn){
+				unit == NO_UNIT ? latest * UINT64_C(2) + 1 : ranks[unit] * UINT64_C(2),
+				task
+			};
+	}
+	vec_sort_by(&job->queue, order, by_order);
+	return true;
+}
+
+static int run_job(struct job *job)
+{
+	unsigned int threads = thread_count(job->walk->jobs);
+
+	run_in_parallel(threads, job->walk->object->index.units.count, scan, job);
+	if (job->failed || !list_tasks(job) || !join_parts(job) || !order_queue(job))
+		return walk_out_of_memory(job->walk);
+	run_in_parallel(threads, (job->queue.count + BATCH - 1) / BATCH, analyse_batch, job);
+	hand_out(job);
+	return job->result ?: job->failed ? walk_out_of_memory(job->walk) : 0;
 }
 
 static int walk_all(struct walk *walk)
 {
-	unsigned int count = thread_count(walk->options.jobs);
-	struct job job = { .walk = walk, .workers = calloc(count, sizeof(*job.workers)) };
-	int result = job.workers ? run_job(&job, count) : walk_out_of_memory(walk);
+	struct job job = { .walk = walk };
+	int result = run_job(&job);
 
-	for (unsigned int i = 0; job.workers && i < count; i++)
-		helper_close(&job.workers[i]);
+	vec_for_each(task, &job.tasks)
+		rows_free(&task->rows);
 	vec_free(&job.tasks);
 	vec_free(&job.queue);
-	free(job.workers);
 	return result;
 }
 

@@ -1,155 +1,185 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The namespaces and classes around a type. A DIE does not know its parent, so the extents of a
- * unit's scopes are listed when the first name in it is needed.
+ * A DIE does not know its parent, so the way to it is searched from the top of its unit. The scopes
+ * inside a scope are listed when the first search passes through it.
  */
+#include "lib/dwarf/import/scope.h"
+
 #include <dwarf.h>
 
 #include "lib/dwarf/import/template.h"
-#include "lib/typedb/type.h"
 
 /* Scopes that wait for the spelling of another, which a template's argument stands in. */
 #define MAX_WAITING 16
 
-/* A namespace or a class. NULL stands for the unit itself. */
+/* A child that has children of its own. */
+struct branch {
+	uintptr_t start, end;
+	struct name_scope *scope; /* once a search has entered it */
+};
+
+typedef VEC(struct branch) branch_vec;
+
+/* A unit, a namespace or a class. */
 struct name_scope {
-	Dwarf_Die die;
-	const char *name;
+	const uint8_t *at;
+	const char *tag; /* NULL for the unit, and for a class that has no name */
 	struct name_scope *outer;
-	const char *prefix; /* once it has been asked for */
-};
-
-/* From @start up to the next span, DIEs stand in @scope. */
-struct span {
-	uintptr_t start;
-	struct name_scope *scope;
-};
-
-typedef VEC(struct span) span_vec;
-
-struct unit_scopes {
+	branch_vec branches; /* in the arena */
+	bool is_named;	     /* The rest has been filled, or is being filled. */
+	struct qualified_name name;
 	uint64_t key;
-	span_vec spans; /* in the arena */
 };
 
-bool unit_has_scopes(Dwarf_Die *unit)
+const char *namespace_name(const struct entry *entry)
 {
-	int language = dwarf_srclang(unit);
-
-	return language != DW_LANG_C89 && language != DW_LANG_C && language != DW_LANG_C99 &&
-	       language != DW_LANG_C11;
+	return entry_name(entry) ?: ANONYMOUS_NAMESPACE;
 }
 
-const char *namespace_name(Dwarf_Die *die)
+const char *aggregate_name(const struct entry *entry)
 {
-	return dwarf_diename(die) ?: ANONYMOUS_NAMESPACE;
+	const char *name = entry_name(entry);
+	struct entry definition;
+
+	return name || !entry_follow(entry, AT_signature, &definition) ? name :
+									 entry_name(&definition);
 }
 
-const char *aggregate_name(Dwarf_Die *die)
+static bool is_namespace(const struct entry *entry)
 {
-	const char *name = dwarf_diename(die);
-	Dwarf_Die definition;
-
-	return name || !die_reference(die, DW_AT_signature, &definition) ?
-		       name :
-		       dwarf_diename(&definition);
+	return entry->tag == DW_TAG_namespace || entry->tag == DW_TAG_module;
 }
 
-static const char *scope_name(Dwarf_Die *die)
+static bool is_class(const struct entry *entry)
 {
-	switch (dwarf_tag(die)) {
-	case DW_TAG_namespace:
-	case DW_TAG_module:
-		return namespace_name(die);
-	case DW_TAG_structure_type:
-	case DW_TAG_class_type:
-	case DW_TAG_union_type:
-		return dwarf_haschildren(die) > 0 ? aggregate_name(die) : NULL;
-	default:
-		return NULL;
-	}
+	return entry->tag == DW_TAG_structure_type || entry->tag == DW_TAG_class_type ||
+	       entry->tag == DW_TAG_union_type;
 }
 
-static void list_spans(struct arena *arena, Dwarf_Die *parent, struct name_scope *scope,
-		       unsigned int depth, span_vec *spans)
+static void list_branches(struct name_scope *scope, const struct entry *entry)
 {
-	bool in_force = false;
+	struct arena *arena = &entry->die.unit->debug->arena;
+	struct cursor cursor = cursor_below(entry);
+	branch_vec branches = { 0 };
+	bool is_open = false;
 
-	die_for_each_child(die, parent) {
-		struct name_scope inner = { die, depth < MAX_TYPE_DEPTH ? scope_name(&die) : NULL,
-					    scope, NULL };
-
-		if (!in_force && !vec_push(spans, (struct span){ (uintptr_t)die.addr, scope }))
+	cursor_for_each_child(child, &cursor, entry) {
+		if (is_open)
+			branches.at[branches.count - 1].end = (uintptr_t)child.die.at;
+		is_open = child.abbreviation->has_children && (is_namespace(&child) || is_class(&child));
+		if (is_open && !vec_push(&branches, (struct branch){ (uintptr_t)child.die.at,
+								     UINTPTR_MAX, NULL })) {
 			arena->failed = true;
-		in_force = !inner.name;
-		if (inner.name)
-			list_spans(arena, &die, arena_copy(arena, &inner, sizeof(inner)), depth + 1,
-				   spans);
+			break;
+		}
 	}
+	scope->branches.at = arena_copy(arena, branches.at, branches.count * sizeof(*branches.at));
+	scope->branches.count = scope->branches.at ? branches.count : 0;
+	vec_free(&branches);
 }
 
-static const struct unit_scopes *scopes_of(struct debug *debug, Dwarf_Die *die)
+static struct name_scope *open_scope(struct die die, struct name_scope *outer)
 {
-	struct unit_scopes *scopes = table_find(&debug->scopes, (uintptr_t)die->cu);
-	span_vec spans = { 0 };
-	Dwarf_Die unit;
+	struct name_scope *scope = arena_new(&die.unit->debug->arena, struct name_scope, 1);
+	struct entry entry;
 
-	if (scopes)
-		return scopes;
-	scopes = debug_add(debug, &debug->scopes, (uintptr_t)die->cu, sizeof(*scopes));
-	if (!scopes || !dwarf_diecu(die, &unit, NULL, NULL) || !unit_has_scopes(&unit))
-		return scopes;
-	list_spans(&debug->arena, &unit, NULL, 0, &spans);
-	scopes->spans.at = arena_copy(&debug->arena, spans.at, spans.count * sizeof(*spans.at));
-	scopes->spans.count = scopes->spans.at ? spans.count : 0;
-	vec_free(&spans);
-	return scopes;
+	if (!scope || !entry_read(die, &entry))
+		return scope;
+	*scope = (struct name_scope){ .at = die.at, .outer = outer };
+	if (outer)
+		scope->tag = is_namespace(&entry) ? namespace_name(&entry) : aggregate_name(&entry);
+	if (!outer || scope->tag)
+		list_branches(scope, &entry);
+	return scope;
 }
 
-static struct name_scope *scope_around(struct debug *debug, Dwarf_Die *die)
+/* NULL at the top of the unit. */
+static struct name_scope *scope_around(struct die die)
 {
-	const struct unit_scopes *scopes;
-	Dwarf_Die declaration;
-	size_t after;
+	struct unit_reader *unit = die.unit;
+	struct name_scope *scope;
 
-	if (die_reference(die, DW_AT_specification, &declaration))
-		die = &declaration;
-	scopes = scopes_of(debug, die);
-	after = scopes ? vec_count_up_to(&scopes->spans, start, (uintptr_t)die->addr) : 0;
-	return after ? scopes->spans.at[after - 1].scope : NULL;
+	if (!unit->scopes)
+		unit->scopes = open_scope((struct die){ unit, unit->die.addr }, NULL);
+	scope = unit->scopes;
+	for (unsigned int depth = 0; scope && depth < MAX_TYPE_DEPTH; depth++) {
+		size_t after = vec_count_up_to(&scope->branches, start, (uintptr_t)die.at - 1);
+		struct branch *branch = after ? &scope->branches.at[after - 1] : NULL;
+
+		if (!branch || (uintptr_t)die.at >= branch->end)
+			break;
+		if (!branch->scope)
+			branch->scope = open_scope(
+				(struct die){ unit, die.at - ((uintptr_t)die.at - branch->start) },
+				scope);
+		if (!branch->scope || !branch->scope->tag)
+			break;
+		scope = branch->scope;
+	}
+	return scope == unit->scopes ? NULL : scope;
 }
 
-static const char *prefix_of(struct debug *debug, struct name_scope *scope)
+static struct qualified_name name_in(const struct name_scope *scope, const struct entry *entry,
+				     const char *tag, uint64_t *key)
 {
-	const char *outer, *arguments;
+	const struct qualified_name *outer = scope ? &scope->name : NULL;
+	uint64_t outer_key = scope ? scope->key : HASH_START;
+	bool is_whole = !tag || !lacks_template_arguments(entry, tag);
+	struct qualified_name name = qualify(outer, is_whole ? tag : spell_instance(entry, tag));
 
-	if (!scope || scope->prefix)
-		return scope ? scope->prefix : "";
-	if (debug->scope_depth == MAX_WAITING)
-		return "...::";
-	scope->prefix = ""; /* what a cycle finds */
-	outer = prefix_of(debug, scope->outer);
-	debug->scope_depth++;
-	arguments = template_arguments(debug, &scope->die, scope->name);
-	debug->scope_depth--;
-	scope->prefix =
-		arena_format(&debug->arena, "%s%s%s::", outer, scope->name, arguments) ?: "";
-	return scope->prefix;
+	*key = is_whole && (!scope || outer_key == outer->hash) ?
+		       name.hash :
+		       hash_instance(outer_key, entry, tag ?: "");
+	return name;
 }
 
-const char *scope_prefix(struct debug *debug, Dwarf_Die *die)
+static const struct name_scope *named(struct unit_reader *unit, struct name_scope *scope)
 {
-	return prefix_of(debug, scope_around(debug, die));
+	static const struct name_scope elided = { .name = { .text = "..." } };
+	const struct name_scope *outer;
+	struct entry entry;
+
+	if (!scope || scope->is_named)
+		return scope;
+	if (unit->debug->scope_depth == MAX_WAITING)
+		return &elided;
+	/* A template whose argument stands in the template itself finds this much. */
+	scope->is_named = true;
+	scope->name = qualify(NULL, scope->tag);
+	outer = named(unit, scope->outer);
+	unit->debug->scope_depth++;
+	if (entry_read((struct die){ unit, scope->at }, &entry))
+		scope->name = name_in(outer, &entry, scope->tag, &scope->key);
+	unit->debug->scope_depth--;
+	return scope;
 }
 
-static uint64_t key_of(struct name_scope *scope)
+static const struct name_scope *named_scope_around(const struct entry *entry)
 {
-	return scope ? hash_text(hash_instance(key_of(scope->outer), &scope->die, scope->name),
-				 "::") :
-		       HASH_START;
+	struct entry declaration;
+	struct die die = entry->die;
+	Dwarf_Die libdw;
+
+	if (entry_follow_inherited(entry, AT_specification, &declaration))
+		die = declaration.die;
+	if (die.unit->language->is_plain_c)
+		return NULL;
+	/* The reader of a scan keeps nothing. */
+	if (!die.unit->types.arena) {
+		libdw = die.unit->die;
+		die.unit = unit_around(die.unit->debug, &libdw, die.unit->host);
+	}
+	return die.unit ? named(die.unit, scope_around(die)) : NULL;
 }
 
-uint64_t definition_key(struct debug *debug, Dwarf_Die *die)
+const struct qualified_name *scope_name_around(const struct entry *entry)
 {
-	return hash_instance(key_of(scope_around(debug, die)), die, dwarf_diename(die) ?: "");
+	const struct name_scope *scope = named_scope_around(entry);
+
+	return scope ? &scope->name : NULL;
+}
+
+struct qualified_name name_of_type(const struct entry *type, const char *tag, uint64_t *key)
+{
+	return name_in(named_scope_around(type), type, tag, key);
 }

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * With -gsimple-template-names, all instances of a template have one name, and only their children
- * tell them apart. These functions supply what that name lacks, and nothing for any other DIE.
+ * tell them apart. These functions supply what that name lacks. @name is always that of @entry.
  */
 #ifndef LIB_DWARF_IMPORT_TEMPLATE_H
 #define LIB_DWARF_IMPORT_TEMPLATE_H
 
-#include "lib/dwarf/debug.h"
+#include "lib/dwarf/attributes.h"
 
-/* Such as "<ns::Big, 3>", or "". @name is that of @die. */
-const char *template_arguments(struct debug *debug, Dwarf_Die *die, const char *name);
-/* Adds @name and the same arguments to @hash, but without their scopes, which are slow to find. */
-uint64_t hash_instance(uint64_t hash, Dwarf_Die *die, const char *name);
+bool lacks_template_arguments(const struct entry *entry, const char *name);
+/* Such as "array<ns::Big, 3>". The text lasts until debug_trim(). */
+const char *spell_instance(const struct entry *entry, const char *name);
+/* Hashes @name with the arguments that it lacks, but without their scopes, which are slow to find. */
+uint64_t hash_instance(uint64_t hash, const struct entry *entry, const char *name);
 
 #endif

@@ -39,6 +39,16 @@ const char *dws_access_kind_name(enum dws_access_kind kind);
 const char *dws_status_name(enum dws_status status);
 const char *dws_storage_name(enum dws_storage storage);
 
+/* One of the rules by which an access gets its answer. Later versions may add or drop some. */
+struct dws_rule {
+	const char *name;
+	const char *summary; /* one sentence */
+	bool is_proof;	     /* Otherwise it is a hint: it goes by names, or by what is usual. */
+};
+
+/* The @nth rule, from 0; NULL when there are no more. */
+const struct dws_rule *dws_rule_at(size_t nth);
+
 /* One reading of an access. The library allocates it, and may add fields at the end. */
 struct dws_answer {
 	const char *type;    /* the outermost type proved to hold the bytes */
@@ -65,12 +75,15 @@ struct dws_access {
 	const struct dws_answer *const *answers;
 	const char *reason;	 /* if unknown; lives as long as the library */
 	const char *explanation; /* if asked for */
+	size_t rule_count;	 /* of the rules that the status and the answers rest on */
+	const struct dws_rule *const *rules;
 };
 
 struct dws_types_options {
 	size_t size;
 	bool explain;
 	unsigned int jobs; /* threads for a whole file; 0 for one on each core */
+	const char *without_rules; /* names with commas between them; or NULL. A wrong one is -EINVAL. */
 };
 
 /*

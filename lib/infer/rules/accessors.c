@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* What small inlined functions say of the instructions that they became. */
-#include "lib/infer/rules/accessors.h"
+#include "lib/infer/rules/rules.h"
 
-#include "lib/answer/resolve.h"
 
 /* A longer function does more than to fetch or convert. */
 #define MAX_ACCESSOR_STEPS 12
@@ -11,43 +10,43 @@
 
 struct body {
 	size_t count;
-	struct step *at[MAX_ACCESSOR_STEPS];
+	const struct step *at[MAX_ACCESSOR_STEPS];
 };
 
 static bool find_body(struct analysis *an, const struct inlined_call *call, struct body *body)
 {
 	body->count = 0;
 	for (size_t i = 0; i < call->range_count; i++) {
-		const struct range *range = &an->locals.scopes.at[call->first_range + i];
+		const struct range *range = &an->locals->scopes.at[call->first_range + i];
 
-		for (uint32_t n = step_from(an, range->start);
-		     n < an->steps.count && an->steps.at[n].pc < range->end; n++) {
+		for (uint32_t n = step_from(an->code, range->start);
+		     n < an->code->steps.count && an->code->steps.at[n].pc < range->end; n++) {
 			if (body->count == MAX_ACCESSOR_STEPS)
 				return false;
-			body->at[body->count++] = &an->steps.at[n];
+			body->at[body->count++] = &an->code->steps.at[n];
 		}
 	}
 	return body->count;
 }
 
 /* clang gives a constant no place in the source, so it counts to the code before it. */
-static bool makes_constant(const struct analysis *an, const struct step *step)
+static bool makes_constant(const struct step *step)
 {
-	const struct op *op = ops_of(an, step);
+	const struct op *op = step->ops;
 
 	return step->op_count == 1 && op->kind == OP_SUM && op->sum.base == CELL_NONE &&
 	       op->sum.index == CELL_NONE && !op->sum.special;
 }
 
 /* The one that makes the result, unless that comes from a call or from one of several paths. */
-static struct step *last_step(const struct analysis *an, const struct body *body)
+static const struct step *last_step(const struct body *body)
 {
-	struct step *last = NULL;
+	const struct step *last = NULL;
 
 	for (size_t i = 0; i < body->count; i++) {
 		if (body->at[i]->flow != FLOW_NEXT)
 			return NULL;
-		if (!makes_constant(an, body->at[i]))
+		if (!makes_constant(body->at[i]))
 			last = body->at[i];
 	}
 	return last && __builtin_popcountll(last->written) == 1 ? last : NULL;
@@ -56,9 +55,9 @@ static struct step *last_step(const struct analysis *an, const struct body *body
 static bool has_base_from(const struct analysis *an, const struct step *last,
 			  const struct body *body)
 {
-	uint8_t base = last->op_count ? ops_of(an, last)->sum.base : CELL_NONE;
+	uint8_t base = last->op_count ? last->ops->sum.base : CELL_NONE;
 
-	for (size_t i = 0; i < body->count && base < an->regs.count; i++)
+	for (size_t i = 0; i < body->count && base < an->regs->count; i++)
 		if (body->at[i] < last && (body->at[i]->written >> base & 1))
 			return true;
 	return false;
@@ -67,19 +66,28 @@ static bool has_base_from(const struct analysis *an, const struct step *last,
 /* An inner call comes later, and knows better: the outer one may add a member's offset. */
 void place_accessors(struct analysis *an)
 {
-	vec_for_each(call, &an->locals.inlined) {
-		struct step *last;
+	const struct step *first = an->code->steps.at;
+
+	an->inlined = NULL;
+	vec_for_each(call, &an->locals->inlined) {
+		const struct step *last = NULL;
 		struct body body;
 
 		if (!find_body(an, call, &body))
 			continue;
-		last = call->accessor->result ? last_step(an, &body) : NULL;
+		if (!an->inlined)
+			an->inlined = arena_new(&an->budget->arena, struct inlined_step,
+						an->code->steps.count);
+		if (!an->inlined)
+			return;
+		if (call->accessor->result && uses_rule(&an->domain, RULE_ACCESSOR))
+			last = last_step(&body);
 		if (last) {
-			last->ends = call->accessor;
-			last->ends_chain = has_base_from(an, last, &body);
+			an->inlined[last - first].ends = call->accessor;
+			an->inlined[last - first].ends_chain = has_base_from(an, last, &body);
 		}
 		for (size_t i = 0; i < body.count && call->accessor->takes_memory; i++)
-			body.at[i]->moves_memory = true;
+			an->inlined[body.at[i] - first].moves_memory = true;
 	}
 }
 
@@ -87,7 +95,7 @@ void place_accessors(struct analysis *an)
 static bool needs_type(const struct op *op, const struct value *result)
 {
 	return result->kind == VALUE_UNKNOWN ||
-	       ((result->flags & VALUE_WEAK) && result->source == SOURCE_LOAD &&
+	       ((result->flags & VALUE_WEAK) && result->is_loaded &&
 		op->kind == OP_AND) ||
 	       (result->kind == VALUE_POINTER && type_is_raw(result->type) && !op_is_access(op));
 }
@@ -104,14 +112,14 @@ static bool is_parameter_object(struct view object, void *context)
 
 static bool points_into_parameter(struct analysis *an, struct value pointer)
 {
-	const struct accessor *accessor = current_step(an)->ends;
+	const struct accessor *accessor = an->inlined[an->step].ends;
 	struct view views[2] = { [1] = pointer.cast };
 
 	variable_view(an, &pointer, &views[0]);
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
 		if (!views[i].type)
 			continue;
-		views[i].type = type_complete(views[i].type);
+		views[i].type = complete(&an->domain, views[i].type);
 		if (layout_objects(views[i], true, is_parameter_object, &accessor))
 			return true;
 	}
@@ -124,18 +132,18 @@ static bool points_into_parameter(struct analysis *an, struct value pointer)
  */
 static bool loads_argument(struct analysis *an, const struct op *op)
 {
-	const struct step *step = current_step(an);
+	const struct inlined_step *step = &an->inlined[an->step];
 	struct value base = read_cell(an, op->sum.base);
 
 	return op_is_access(op) && step->ends->object_count && !step->ends_chain &&
 	       !points_into_parameter(an, base) &&
-	       !points_into_parameter(an, value_plus(an->image, base, op->sum.disp));
+	       !points_into_parameter(an, value_plus(&an->domain, base, op->sum.disp));
 }
 
 /* Whether @op could be an accessor's last: it makes another word from the one in @cell. */
 static bool derives_word(const struct analysis *an, const struct op *op, uint8_t cell)
 {
-	if (op->dst >= an->regs.count || op->size != word_size(an))
+	if (op->dst >= an->regs->count || op->size != word_size(an))
 		return false;
 	if (op->kind == OP_SUM)
 		return op->sum.disp || (op->sum.index != CELL_NONE && op->sum.base != CELL_NONE);
@@ -149,12 +157,11 @@ static bool derives_word(const struct analysis *an, const struct op *op, uint8_t
 static bool may_be_intermediate(const struct analysis *an, uint8_t cell)
 {
 	const struct step *step = current_step(an);
-	const struct step *end = an->steps.at + min(an->step + MAX_LATER_STEPS, an->steps.count);
+	const struct step *end = an->code->steps.at + min(an->step + MAX_LATER_STEPS, an->code->steps.count);
 	bool derived = false;
 
 	while (++step < end) {
-		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
-		     op++) {
+		for_each_op(op, step) {
 			if (op->src != cell && op->sum.base != cell && op->sum.index != cell)
 				continue;
 			if (derived || !derives_word(an, op, cell))
@@ -170,15 +177,15 @@ static bool may_be_intermediate(const struct analysis *an, uint8_t cell)
 
 void learn_yield(struct analysis *an, const struct op *op, struct value *result)
 {
-	const struct accessor *accessor = current_step(an)->ends;
+	const struct accessor *accessor = an->inlined[an->step].ends;
 
-	if (op->dst >= an->regs.count || op->size != word_size(an) || !needs_type(op, result))
+	if (op->dst >= an->regs->count || op->size != word_size(an) || !needs_type(op, result))
 		return;
 	/* The compiler has folded container_of()'s subtraction into the accesses. */
 	if (accessor->finds_container && op_is_access(op))
 		return;
 	if (loads_argument(an, op) || may_be_intermediate(an, op->dst))
 		return;
-	*result = value_of_view((struct view){ .type = accessor->result }, SOURCE_ACCESSOR);
+	*result = value_of_view((struct view){ .type = type_defined(an->domain.home, accessor->result) }, RULE_ACCESSOR);
 	result->flags = VALUE_WEAK;
 }

@@ -3,13 +3,13 @@
  * Holds a fit against the end of its loop. A loop that copies a struct in blocks starts like one
  * that is unrolled over the array at that offset, but runs on past it, and so does its tail.
  */
-#include "lib/answer/resolve.h"
+#include "lib/infer/rules/rules.h"
 
 static bool is_written_later(const struct analysis *an, const struct block *block, uint8_t cell)
 {
-	for (uint32_t step = block == &an->blocks.at[an->block] ? an->step : UINT32_MAX;
-	     cell < an->regs.count && step < block->first_step + block->step_count; step++)
-		if (an->steps.at[step].written >> cell & 1)
+	for (uint32_t step = block == &an->code->blocks.at[an->block] ? an->step : UINT32_MAX;
+	     cell < an->regs->count && step < block->first_step + block->step_count; step++)
+		if (an->code->steps.at[step].written >> cell & 1)
 			return true;
 	return false;
 }
@@ -18,10 +18,9 @@ static bool is_written_later(const struct analysis *an, const struct block *bloc
 static uint64_t step_of(const struct analysis *an, const struct block *block, uint8_t cell)
 {
 	for (uint32_t n = 0; n < block->step_count; n++) {
-		const struct step *step = &an->steps.at[block->first_step + n];
+		const struct step *step = &an->code->steps.at[block->first_step + n];
 
-		for (const struct op *op = ops_of(an, step); op < ops_of(an, step) + step->op_count;
-		     op++)
+		for_each_op(op, step)
 			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
 			    op->sum.disp > 0)
 				return (uint64_t)op->sum.disp;
@@ -45,29 +44,14 @@ static uint64_t rounds_until(const struct analysis *an, const struct block *bloc
 	return ((uint64_t)to.offset - (uint64_t)from.offset) / step;
 }
 
-bool only_copies(const struct analysis *an, const struct block *block)
-{
-	const struct step *first = &an->steps.at[block->first_step],
-			  *last = first + block->step_count - 1;
-	unsigned int loads = 0, stores = 0, sums = 0;
-
-	for (const struct op *op = ops_of(an, first); op < ops_of(an, last) + last->op_count;
-	     op++) {
-		loads += op->kind == OP_LOAD && op->reg_class == CLASS_INTEGER;
-		stores += op->kind == OP_STORE;
-		sums += !op_is_access(op) && op->kind != OP_COMPARE;
-	}
-	return loads > 2 && stores >= loads - 1 && sums == 2;
-}
-
 /* The comparison that ends a loop of just this block, when two registers meet; or NULL. */
 static const struct op *end_check(const struct analysis *an, const struct block *block)
 {
-	const struct step *last = &an->steps.at[block->first_step + block->step_count - 1];
+	const struct step *last = last_step_of(an->code, block);
 	const struct op *check;
 
-	if (last->target != an->steps.at[block->first_step].pc ||
-	    last->condition != COND_NOT_EQUAL || !(check = last_comparison(an, block)))
+	if (last->target != an->code->steps.at[block->first_step].pc ||
+	    last->condition != COND_NOT_EQUAL || !(check = last_comparison(an->code, block)))
 		return NULL;
 	return check->sum.index == CELL_NONE ? check : NULL;
 }
@@ -86,18 +70,18 @@ static uint64_t rounds_of_loop(const struct analysis *an, const struct block *bl
 
 	if (!check)
 		return 0;
-	return rounds_left(an, block, check) ?: only_copies(an, block) ? UINT64_MAX : 2;
+	return rounds_left(an, block, check) ?: only_copies(an->code, block) ? UINT64_MAX : 2;
 }
 
 static bool overruns(const struct analysis *an, const struct op *op, const struct value *address,
 		     const struct fit *fit)
 {
-	const struct block *block = &an->blocks.at[an->block];
+	const struct block *block = &an->code->blocks.at[an->block];
 	uint64_t rounds = rounds_of_loop(an, block);
 	uint64_t step = rounds ? step_of(an, block, op->sum.base) : 0;
 
 	/* Any other loop that starts at an index may start at any element. */
-	if (step && (address->flags & VALUE_FREE) && !only_copies(an, block))
+	if (step && (address->flags & VALUE_FREE) && !only_copies(an->code, block))
 		return false;
 	return step > op->size && (!fit->whole_steps || step != address->stride) &&
 	       rounds > (fit->array_left + step - 1) / step;
@@ -109,11 +93,12 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 	const struct fit *fit = resolution->fits.at;
 
 	if (!resolution->fits.count || !address->stride || !fit->array_left ||
-	    layout_extends(fit->type) || !overruns(an, op, address, fit))
+	    fit->type->extends || !uses_rule(&an->domain, RULE_LOOP_BOUND) || !overruns(an, op, address, fit))
 		return;
 	fits_clear(&resolution->fits);
 	resolution->status = DWS_STATUS_UNKNOWN;
 	resolution->reason = REASON_INDEX;
+	resolution->rules |= RULE(RULE_LOOP_BOUND);
 }
 
 void leave_copy_loop(struct analysis *an, const struct block *loop)
@@ -121,21 +106,22 @@ void leave_copy_loop(struct analysis *an, const struct block *loop)
 	const struct op *check = loop->step_count ? end_check(an, loop) : NULL;
 	uint64_t rounds;
 
-	if (!check || !only_copies(an, loop))
+	if (!check || !only_copies(an->code, loop) || !uses_rule(&an->domain, RULE_COPY_LOOP))
 		return;
 	rounds = rounds_left(an, loop, check);
-	for (uint8_t cell = 0; cell < an->regs.count; cell++) {
+	for (uint8_t cell = 0; cell < an->regs->count; cell++) {
 		struct value *pointer = &an->cells[cell];
 		uint64_t step = step_of(an, loop, cell);
 
 		if (!step || pointer->kind <= VALUE_NUMBER)
 			continue;
 		if (rounds && pointer->stride == step && !(pointer->flags & VALUE_FREE)) {
-			*pointer = value_plus(an->image, *pointer, (int64_t)(rounds * step));
+			*pointer = value_plus(&an->domain, *pointer, (int64_t)(rounds * step));
 			pointer->stride = pointer->cast.stride = 0;
 		} else {
 			*pointer = value_unknown(REASON_INDEX);
 		}
+		pointer->rules |= RULE(RULE_COPY_LOOP);
 		pointer->origin = join_origin(an->block, cell);
 		pointer->delta = 0;
 	}

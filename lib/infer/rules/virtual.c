@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* All tables have one type, so the class is kept by the step that loaded the table's address. */
-#include "lib/infer/rules/virtual.h"
+#include "lib/infer/rules/rules.h"
 
-#include "lib/dwarf/import/vtable.h"
+#include "lib/typedb/vtable.h"
 
 struct virtual_load {
-	const struct dws_type *owner;
-	const struct dws_type *base; /* whose distance was loaded; NULL for the table's address */
+	const struct type *owner;
+	const struct type *base; /* whose distance was loaded; NULL for the table's address */
 	uint32_t origin;
 };
 
@@ -23,7 +23,7 @@ static struct virtual_load *load_of(const struct analysis *an, uint32_t origin)
 static void remember(struct analysis *an, struct virtual_load load)
 {
 	if (!an->virtual_loads)
-		an->virtual_loads = arena_new(&an->arena, struct virtual_load, an->steps.count);
+		an->virtual_loads = arena_new(&an->budget->arena, struct virtual_load, an->code->steps.count);
 	if (an->virtual_loads)
 		an->virtual_loads[an->step] = load;
 }
@@ -31,20 +31,20 @@ static void remember(struct analysis *an, struct virtual_load load)
 void note_virtual_load(struct analysis *an, uint32_t origin, const struct value *address,
 		       const struct fits *fits, struct value *loaded)
 {
-	const struct dws_type *owner = fits->count == 1 ? vtable_owner(fits->at) : NULL, *entry;
+	const struct type *owner = fits->count == 1 ? vtable_owner(fits->at) : NULL, *entry;
 	const struct virtual_load *table = load_of(an, address->origin);
 	struct virtual_load *earlier = load_of(an, origin);
 
 	/* A loop's first round may have known more. */
 	if (earlier)
 		earlier->origin = 0;
-	if (owner)
+	if (owner && uses_rule(&an->domain, RULE_VIRTUAL))
 		remember(an, (struct virtual_load){ owner, NULL, origin });
 	entry = table && !table->base ? vtable_entry(table->owner, address->delta) : NULL;
 	if (entry && entry->kind == TYPE_FUNCTION)
-		*loaded = value_of_view((struct view){ .type = entry }, SOURCE_LOAD);
+		*loaded = value_of_view((struct view){ .type = entry }, RULE_VIRTUAL);
 	else if (entry && type_is_aggregate(entry))
-		remember(an, (struct virtual_load){ table->owner, entry, origin });
+		remember(an, (struct virtual_load){ table->owner, type_defined(an->domain.home, entry), origin });
 }
 
 bool reach_virtual_base(const struct analysis *an, struct value *object,
@@ -53,8 +53,8 @@ bool reach_virtual_base(const struct analysis *an, struct value *object,
 	const struct virtual_load *load = load_of(an, distance->origin);
 
 	if (!load || !load->base || object->kind != VALUE_POINTER ||
-	    !view_contains(view_of(object), (struct view){ .type = load->owner }))
+	    !view_contains(&an->domain, view_of(object), (struct view){ .type = load->owner }))
 		return false;
-	*object = value_of_view((struct view){ load->base, distance->delta, 0 }, SOURCE_LOAD);
+	*object = value_of_view((struct view){ load->base, distance->delta, 0 }, RULE_VIRTUAL);
 	return true;
 }

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* All that one thread needs to turn routine after routine into rows. */
+#ifndef LIB_ANSWER_ANALYST_H
+#define LIB_ANSWER_ANALYST_H
+
+#include "lib/answer/answer.h"
+#include "lib/answer/rows.h"
+
+struct answer_options {
+	rule_set rules_off;
+	bool explain;
+};
+
+/* A store to a slot without a variable: a spill, or an argument if nothing here loads it. */
+struct stack_store {
+	size_t row;
+	int64_t offset;
+};
+
+struct analyst {
+	struct debug *debug;
+	struct budget budget;
+
+	/* The stages, in their order. @code stays that of the last routine. */
+	struct locals locals;
+	struct code code;
+	struct callees callees;
+	struct analysis analysis;
+	struct answer_store store;
+
+	struct answer_options options;
+	row_vec *rows;
+	size_t first_row;
+	struct write_back write_back;
+	VEC(struct stack_store) stack_stores;
+};
+
+/* A zeroed analyst can be closed. */
+void analyst_open(struct analyst *analyst, struct debug *debug,
+		  const struct kernel_edges *kernel_edges);
+void analyst_close(struct analyst *analyst);
+/*
+ * Adds a row for each access of the routine, in address order. The rows point into the analyst.
+ * False when memory runs out.
+ */
+must_check bool analyse(struct analyst *analyst, const struct routine *routine,
+			struct answer_options options, row_vec *rows);
+
+/* row.c. The first is the analysis's access_fn, and its context is the analyst. */
+access_fn write_row;
+/* Adds an unknown row for each access of the steps, as they are past a limit. */
+code_overflow_fn add_unanswered_rows;
+/* Marks the stores of outgoing arguments, which show once all blocks have run. */
+void mark_arguments(struct analyst *analyst);
+
+#endif

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* From the members that an access may touch to those that the code around it shows. */
+#ifndef LIB_ANSWER_ANSWER_H
+#define LIB_ANSWER_ANSWER_H
+
+#include "lib/infer/rules/rules.h"
+
+/* For a probe's @also. */
+#define ALSO_PARTS (1U << FIT_PART)
+#define ALSO_SPANS (1U << FIT_SPAN)
+#define ALSO_OTHER_CLASS (1U << FIT_SIZE)
+
+/* The store that ends the last change of bit-fields, and the bits that it changes. */
+struct write_back {
+	const struct op *store;
+	uint64_t bits;
+};
+
+/* An access of the current step, whose resolution is being narrowed. */
+struct question {
+	struct analysis *an;
+	const struct op *op;
+	const struct value *address;
+	struct resolution *resolution;
+	struct write_back *write_back;
+};
+
+/* narrow.c: drops the readings of an access that the code around it rules out. */
+void narrow(const struct question *question);
+
+/* doubts.c: a bit for each fit_quality that may be a union's true one, though others fit better. */
+unsigned int doubts_of(const struct question *question, uint64_t mask);
+/* Whether the access may be one half of a 64-bit member. */
+bool may_be_half(const struct question *question);
+bool may_store_float(const struct question *question);
+
+/*
+ * bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown.
+ * In a unit @of_fields, a copy uses them all.
+ */
+uint64_t bits_in_use(const struct question *question, bool of_fields);
+/* Whether the value that @op loads is scaled, subtracted or ordered, as only a number is. */
+bool is_reckoned_with(const struct analysis *an, const struct op *op);
+/* Whether the value that @op loads is stored as it is, in another place than the stack. */
+bool is_copied(const struct analysis *an, const struct op *op);
+/* Whether the bytes that @op loads soon get a new value, which keeps none of their bits. */
+bool is_recomputed(const struct analysis *an, const struct op *op);
+
+/* kept_bits.c: the bits that a store changes, if it writes the others back as they were; or 0. */
+uint64_t bits_changed(const struct analysis *an, const struct step *step, const struct op *store);
+
+/* synonyms.c. Drops the marked fits, except at a place where that would leave none. */
+void drop_marked(struct fits *fits, const bool marked[MAX_FITS]);
+void drop_synonyms(const struct question *question);
+/* Two types that hold the access in the same inner struct become that struct. */
+void meet_in_common_struct(const struct question *question);
+
+/* explain.c: a new string, or NULL when memory runs out. */
+char *explain(const struct question *question, rule_set reasons);
+
+#endif

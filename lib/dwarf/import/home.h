@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * The types as the code of one unit, the home unit, sees them. A pointer in the table leads only to
+ * a declaration, and two units may define that name differently. So the home unit decides.
+ */
+#ifndef LIB_DWARF_IMPORT_HOME_H
+#define LIB_DWARF_IMPORT_HOME_H
+
+#include "lib/dwarf/attributes.h"
+
+struct home {
+	struct debug *debug;
+	uint32_t number;	  /* of the unit; or NO_UNIT */
+	struct unit_reader *unit; /* NULL if there is none, or if it cannot be read */
+	struct table types;	  /* by DIE */
+	struct table definitions; /* the unit's, by the keys of their names */
+	struct table targets;	  /* what a pointer's target stands for here, by its id */
+	struct table origins, accessors, globals;
+};
+
+/* The home lasts until debug_trim(). NULL when memory runs out. */
+struct home *home_of(struct debug *debug, uint32_t unit);
+
+/* None of these gives NULL: void stands for a missing type. The second reads DW_AT_type. */
+const struct type *type_at(struct home *home, const struct entry *entry);
+const struct type *type_of(struct home *home, const struct entry *entity);
+
+const struct type *find_nearby_definition(struct home *home, const struct type *type);
+const struct type *find_any_definition(struct home *home, const struct type *type);
+
+/* The definition of a type that a pointer or a prototype names, if its own unit has that. */
+static inline const struct type *type_defined(struct home *home, const struct type *type)
+{
+	return type->declared || type->kind == TYPE_ARRAY ? find_nearby_definition(home, type) :
+							    type;
+}
+
+static inline const struct type *type_pointee(struct home *home, const struct type *pointer)
+{
+	return type_defined(home, pointer->target);
+}
+
+/* The same, or else the definition in another unit, if the whole file has just one. */
+static inline const struct type *type_complete(struct home *home, const struct type *type)
+{
+	return type->declared ? find_any_definition(home, type) : type;
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The reading of one type from its DIEs, which the files of this folder share. */
+#ifndef LIB_DWARF_IMPORT_IMPORTER_H
+#define LIB_DWARF_IMPORT_IMPORTER_H
+
+#include "lib/dwarf/import/home.h"
+
+/* How the definition of a declared type is found. */
+enum source_kind {
+	SOURCE_AT_HOME,	   /* by the key of its name: in the home unit, or else in the catalog */
+	SOURCE_IN_CATALOG, /* by the same key, but only in the catalog */
+	/* At an offset in a section of the file itself, of a split unit's file or of dwz's file. */
+	SOURCE_INFO,
+	SOURCE_TYPES,
+	SOURCE_ALT,
+};
+
+/* What a type is read for. */
+struct import {
+	struct debug *debug;
+	struct home *home; /* NULL once a reference has led out of the home unit */
+	bool by_reference; /* A declaration will do for an aggregate, as it does behind a pointer. */
+	uint8_t prototypes; /* how many the type stands in */
+};
+
+/* Functions that take functions can form a cycle. One that is nested this deeply is opaque. */
+#define MAX_PROTOTYPES 3
+
+/* Neither gives NULL. The second reads the DIE's DW_AT_type. */
+const struct type *import_type(struct import import, const struct entry *entry);
+const struct type *import_type_of(struct import import, const struct entry *entity);
+/* type_table_add(), which gives void and marks the arena when memory runs out. */
+const struct type *import_add(struct import import, const struct type *draft,
+			      const struct qualified_name *name);
+/* The name of a type. One without a tag gets that of the typedef @alias, which may be NULL. */
+struct qualified_name import_name(const struct entry *entry, const struct entry *alias,
+				  struct type *draft, uint64_t *key);
+
+/* Each of these is in the file of its name. */
+const struct type *import_aggregate(struct import import, const struct entry *entry,
+				    const struct entry *alias);
+const struct type *import_array(struct import import, const struct entry *entry,
+				const struct entry *alias);
+const struct type *import_function(struct import import, const struct entry *entry);
+
+/* home.c: the definition of a declared type, or else @type itself. */
+const struct type *import_complete(struct import import, const struct type *type);
+/* The one definition that the home unit has under @key, or NULL. */
+const uint8_t *home_definition(struct home *home, uint64_t key);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The namespaces and classes around a DIE. The names last until debug_trim(). */
+#ifndef LIB_DWARF_IMPORT_SCOPE_H
+#define LIB_DWARF_IMPORT_SCOPE_H
+
+#include "lib/dwarf/attributes.h"
+
+/* The name of the scope that the DIE is declared in, or NULL if it stands at the top. */
+const struct qualified_name *scope_name_around(const struct entry *entry);
+/*
+ * The name of a type whose own is @tag, with its template's arguments. The index lists its
+ * definition under *@key, which instances of one template may share.
+ */
+struct qualified_name name_of_type(const struct entry *type, const char *tag, uint64_t *key);
+
+const char *namespace_name(const struct entry *entry);
+/* NULL if it has no tag. A reference to a type unit has the tag only there. */
+const char *aggregate_name(const struct entry *entry);
+
+#endif

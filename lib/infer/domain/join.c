@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* What is known where paths meet. */
+#include "lib/infer/domain/value.h"
+
+static uint32_t joint_stride(int64_t a_offset, uint32_t a_stride, int64_t b_offset,
+			     uint32_t b_stride)
+{
+	uint64_t distance = a_offset > b_offset ? (uint64_t)a_offset - (uint64_t)b_offset :
+						  (uint64_t)b_offset - (uint64_t)a_offset;
+	uint64_t stride = gcd(gcd(a_stride, b_stride), distance);
+
+	return stride > UINT32_MAX ? 1 : (uint32_t)stride;
+}
+
+static struct view stretched(struct view a, struct view b)
+{
+	a.stride = joint_stride(a.offset, a.stride, b.offset, b.stride);
+	return a;
+}
+
+static bool is_in_same_array(struct view object, void *context)
+{
+	int64_t distance = *(const int64_t *)context, other = object.offset + distance;
+	const struct type *array = object.type;
+
+	return array->kind == TYPE_ARRAY && array->target->size &&
+	       distance % (int64_t)array->target->size == 0 && other >= 0 &&
+	       ((uint64_t)other < array->size || array->extends);
+}
+
+/* Two places in one type are one place with an index if only an array's index tells them apart. */
+static bool differ_by_index(const struct domain *domain, struct view a, struct view b)
+{
+	int64_t distance = (int64_t)b.offset - a.offset;
+
+	if (!distance)
+		return true;
+	a.type = complete(domain, a.type);
+	if (a.type->size && distance % (int64_t)a.type->size == 0 && !a.type->extends &&
+	    (a.stride || b.stride || !type_is_aggregate(a.type) ||
+	     (step_shows_array(a.type) && (uint64_t)min(a.offset, b.offset) < a.type->size)))
+		return true;
+	return layout_objects(a, false, is_in_same_array, &distance);
+}
+
+/* Each costs a search of the other type. */
+#define MAX_CANDIDATES 256
+
+struct common {
+	unsigned int candidates;
+	struct view other;
+	struct view mine;
+	bool scalars; /* may be the common type */
+};
+
+static bool matches_mine(struct view object, void *context)
+{
+	struct common *common = context;
+
+	if (object.offset != common->mine.offset || !type_same(object.type, common->mine.type))
+		return false;
+	common->mine.stride = (uint32_t)gcd(common->mine.stride, object.stride);
+	return true;
+}
+
+static bool is_common(struct view object, void *context)
+{
+	struct common *common = context;
+
+	if (!type_is_aggregate(object.type) &&
+	    (!common->scalars || object.type->kind == TYPE_ARRAY))
+		return false;
+	common->mine = object;
+	return ++common->candidates <= MAX_CANDIDATES &&
+	       layout_objects(common->other, true, matches_mine, common);
+}
+
+/* The largest object that both point at. Two structs that only start alike have none. */
+static bool meet(const struct domain *domain, struct view a, struct view b, bool inductive, bool scalars, struct view *met)
+{
+	struct common common = { .scalars = scalars };
+
+	if (type_same(a.type, b.type) && (inductive || differ_by_index(domain, a, b))) {
+		*met = stretched(a, b);
+		return true;
+	}
+	a.type = complete(domain, a.type);
+	b.type = complete(domain, b.type);
+	common.other = b;
+	common.scalars |= !type_is_aggregate(type_element(a.type)) ||
+			  !type_is_aggregate(type_element(b.type));
+	if (!layout_objects(a, true, is_common, &common))
+		return false;
+	*met = common.mine;
+	return true;
+}
+
+static bool add_choice(const struct domain *domain, struct choices *choices, struct view view, bool inductive, bool scalars)
+{
+	for (size_t i = 0; i < choices->count; i++)
+		if (meet(domain, choices->at[i], view, inductive, scalars, &choices->at[i]))
+			return true;
+	if (choices->count == MAX_CHOICES)
+		return false;
+	choices->at[choices->count++] = view;
+	return true;
+}
+
+static bool points_into(const struct domain *domain, const struct value *value, struct view *view)
+{
+	if (value->kind != VALUE_POINTER)
+		return domain->variable_at(domain, value, view);
+	*view = view_of(value);
+	return true;
+}
+
+/* A string literal has no variable, but it is an array of characters. */
+static bool choices_of(const struct domain *domain, const struct value *value, struct choices *choices)
+{
+	if (value->kind == VALUE_CHOICE) {
+		choices->count = value->choices->count;
+		for (size_t i = 0; i < choices->count; i++)
+			choices->at[i] =
+				view_moved(value->choices->at[i], value->offset, value->stride);
+		return true;
+	}
+	choices->count = 1;
+	if (points_into(domain, value, choices->at) &&
+	    !(value->cast.type && value->kind != VALUE_POINTER && view_is_raw(choices->at[0])))
+		return true;
+	choices->at[0] = value->cast;
+	return value->cast.type;
+}
+
+static bool merge_choices(const struct domain *domain, const struct choices *a, const struct choices *b, bool inductive,
+			  bool scalars, struct choices *merged)
+{
+	merged->count = 0;
+	for (size_t i = 0; i < a->count; i++)
+		if (!scalars)
+			merged->at[merged->count++] = a->at[i];
+		else if (!add_choice(domain, merged, a->at[i], false, true))
+			return false;
+	for (size_t i = 0; i < b->count; i++)
+		if (!add_choice(domain, merged, b->at[i], inductive, scalars))
+			return false;
+	return true;
+}
+
+static bool is_from_union(const struct value *value, const struct choices *all)
+{
+	return value->kind == VALUE_CHOICE && value->is_loaded &&
+	       value->choices->count == all->count;
+}
+
+static struct value join_pointers(const struct domain *domain, const struct value *a, const struct value *b,
+				  bool inductive)
+{
+	struct value joined = value_at(VALUE_CHOICE, 0);
+	struct choices left, right, merged;
+
+	if (!uses_rule(domain, RULE_JOIN) || !choices_of(domain, a, &left) || !choices_of(domain, b, &right) ||
+	    (!merge_choices(domain, &left, &right, inductive, false, &merged) &&
+	     !merge_choices(domain, &left, &right, inductive, true, &merged)))
+		return value_unknown(REASON_PATHS_DISAGREE);
+	if (merged.count == 1)
+		return value_of_view(merged.at[0], RULE_JOIN);
+	/* The pointers of a union are still that, however far a loop has moved them. */
+	joined.is_loaded = is_from_union(a, &merged) && is_from_union(b, &merged);
+	joined.rules = RULE(RULE_JOIN);
+	joined.choices = arena_copy(domain->arena, &merged, sizeof(merged));
+	return joined.choices ? joined : value_unknown(REASON_PATHS_DISAGREE);
+}
+
+static struct value join_numbers(const struct value *a, const struct value *b, bool inductive)
+{
+	struct value joined = *a;
+
+	joined.stride = joint_stride(a->offset, a->stride, b->offset, b->stride);
+	joined.flags = (a->flags | b->flags) & VALUE_INDEX_FLAGS;
+	if (!inductive && value_is_null_like(a) && value_is_null_like(b) && joined.stride)
+		joined.flags |= VALUE_SMALL;
+	if (joined.stride)
+		joined.reason = REASON_INTEGER;
+	/* A count that runs down starts from an element of its array as well as any other. */
+	if (!inductive && b->offset >= 0 && (b->offset < a->offset || a->offset < 0) && !a->stride)
+		joined.offset = b->offset;
+	if (a->term != b->term || a->factor != b->factor)
+		joined.term = (uint32_t)(joined.factor = 0);
+	return joined;
+}
+
+/* Two addresses of one kind stay one, with an index, inside one array or along a loop. */
+static bool stays_address(const struct domain *domain, const struct value *a, const struct value *b,
+			  bool inductive)
+{
+	int64_t distance = (int64_t)((uint64_t)b->offset - (uint64_t)a->offset);
+	struct view view;
+
+	if (a->kind != b->kind || a->kind < VALUE_ADDRESS || a->kind > VALUE_PERCPU)
+		return false;
+	if (inductive || !distance)
+		return true;
+	return distance == (int32_t)distance && points_into(domain, a, &view) &&
+	       layout_objects(view, false, is_in_same_array, &distance);
+}
+
+/* The offset of an unknown value is what was added to it, which counts if it becomes an index. */
+static struct value join_unknown(const struct value *a, const struct value *b, bool inductive)
+{
+	struct value joined = value_unknown(a->kind == VALUE_UNKNOWN ? a->reason : b->reason);
+
+	if (a->kind <= VALUE_NUMBER && b->kind <= VALUE_NUMBER)
+		joined.offset = inductive ? a->offset : min(a->offset, b->offset);
+	joined.offset = max(joined.offset, 0);
+	return joined;
+}
+
+static struct value join_kinds(const struct domain *domain, const struct value *a, const struct value *b,
+			       bool inductive)
+{
+	struct value joined = *a;
+
+	if (a->kind == VALUE_NUMBER && b->kind == VALUE_NUMBER)
+		return join_numbers(a, b, inductive);
+	if (a->kind == VALUE_UNKNOWN || b->kind == VALUE_UNKNOWN)
+		return join_unknown(a, b, inductive);
+	if (a->kind == VALUE_POINTER && b->kind == VALUE_POINTER && a->type == b->type &&
+	    a->offset == b->offset) {
+		joined.stride = (uint32_t)gcd(a->stride, b->stride);
+		return joined;
+	}
+	if (stays_address(domain, a, b, inductive)) {
+		joined.stride = joint_stride(a->offset, a->stride, b->offset, b->stride);
+		return joined;
+	}
+	return join_pointers(domain, a, b, inductive);
+}
+
+/* A cast holds if each path has it, or has that type for a fact. */
+static struct view join_casts(const struct value *a, const struct value *b, bool inductive)
+{
+	struct view left = a->cast, right = b->cast;
+
+	if (!left.type && a->kind == VALUE_POINTER)
+		left = view_of(a);
+	if (!right.type && b->kind == VALUE_POINTER)
+		right = view_of(b);
+	if (!left.type || !right.type || (left.offset != right.offset && !inductive) ||
+	    !type_same(left.type, right.type))
+		return (struct view){ 0 };
+	return stretched(left, right);
+}
+
+static bool adds_nothing(const struct value *value, const struct value *other)
+{
+	return value->kind == VALUE_NONE ||
+	       (value_is_null_like(value) && other->kind > VALUE_NUMBER);
+}
+
+struct value value_join(const struct domain *domain, const struct value *a, const struct value *b,
+			bool inductive)
+{
+	struct value joined, left, right;
+
+	if (a->kind == VALUE_UNKNOWN && b->kind == VALUE_UNKNOWN)
+		return join_unknown(a, b, inductive);
+	if (adds_nothing(b, a)) {
+		joined = *a;
+	} else if (adds_nothing(a, b)) {
+		joined = *b;
+	} else if (a->kind == VALUE_ENTRY && b->kind == VALUE_ENTRY && a->table == b->table &&
+		   a->offset == b->offset && a->stride == b->stride) {
+		joined = *a;
+	} else {
+		left = value_settle(*a);
+		right = value_settle(*b);
+		joined = join_kinds(domain, &left, &right, inductive);
+		if (joined.kind > VALUE_NUMBER)
+			joined.flags =
+				((left.flags | right.flags) &
+				 (VALUE_INDEX_FLAGS | VALUE_DOWN | VALUE_IN_ARRAY | VALUE_WEAK |
+				  VALUE_ENCLOSED | VALUE_ONE_LINK)) |
+				(left.flags & right.flags & (VALUE_ON_CPU | VALUE_UNALIGNED));
+		if (joined.kind != VALUE_UNKNOWN)
+			joined.rules |= left.rules | right.rules;
+		if (a->cast.type || b->cast.type) {
+			joined.cast = join_casts(&left, &right, inductive);
+			joined.cast_rule = a->cast.type ? a->cast_rule : b->cast_rule;
+		}
+	}
+	joined.origin = 0;
+	joined.delta = 0;
+	return joined;
+}

@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the dataflow knows of a register or stack slot, and the arithmetic on that. */
+#ifndef LIB_INFER_DOMAIN_VALUE_H
+#define LIB_INFER_DOMAIN_VALUE_H
+
+#include "lib/dwarf/import/home.h"
+#include "lib/infer/rules/table.h"
+#include "lib/typedb/layout.h"
+
+#define MAX_CHOICES 4
+
+enum value_kind {
+	VALUE_UNKNOWN,
+	VALUE_NONE,	/* loaded through a null pointer: no execution has it, so joins ignore it */
+	VALUE_NUMBER,	/* offset + k * stride */
+	VALUE_ADDRESS,	/* the same, as an address in the image */
+	VALUE_FRAME,	/* the same, from the CFA */
+	VALUE_THREAD,	/* the same, from the thread pointer */
+	VALUE_PERCPU,	/* the same, from a CPU's offset */
+	VALUE_POINTER,	/* the same, into @type */
+	VALUE_CHOICE,	/* the same, from one of @choices */
+	VALUE_ENTRY,	/* offset + stride * an entry of @table, which may be a jump table */
+	VALUE_RESOLVER, /* the function of a TLS descriptor, which returns @offset */
+};
+
+/* Why a value or an access is unknown. reason_name() has the words. */
+enum reason {
+	REASON_NO_LOCATION,
+	REASON_VOID_POINTER,
+	REASON_INTEGER,
+	REASON_CALL_RESULT,
+	REASON_ARITHMETIC,
+	REASON_DIFFERENCE,
+	REASON_PATHS_DISAGREE,
+	REASON_NO_PATH,
+	REASON_INSTRUCTION,
+	REASON_OUTSIDE_TYPE,
+	REASON_NO_MEMBER,
+	REASON_INDEX,
+	REASON_INCOMPLETE_TYPE,
+	REASON_SPILL,
+	REASON_NO_VARIABLE,
+	REASON_ABSOLUTE,
+	REASON_THREAD_BLOCK,
+	REASON_SEGMENT,
+	REASON_NIL_CHECK,
+	REASON_NO_DEBUG_INFO,
+	REASON_WORK_LIMIT,
+	REASON_TYPE_LIMIT,
+};
+
+enum value_flag {
+	VALUE_FREE = 1 << 0,	 /* k is of unknown value, not a count that starts at 0 */
+	VALUE_SMALL = 1 << 1,	 /* one of a few numbers that are no address, such as error codes */
+	VALUE_ON_CPU = 1 << 2,	 /* a per-CPU pointer plus a CPU's offset */
+	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
+	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
+	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
+	VALUE_WEAK = 1 << 6,	 /* its type yields to any other that the program gives it */
+	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
+	VALUE_UNALIGNED = VALUE_RAISED, /* a pointer has been used for an unaligned number */
+	VALUE_LOOSE = 1 << 8,		/* nothing shows that a free k can be as low as 0 */
+	VALUE_FROM_ZERO = 1 << 9,	/* an unknown value is a remainder or a difference */
+	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
+	VALUE_ONE_LINK = 1 << 11, /* it points at a link in a list's element or head */
+};
+
+/* What an index passes on to the sums that it is part of. */
+#define VALUE_INDEX_FLAGS (VALUE_FREE | VALUE_LOOSE)
+
+struct choices {
+	size_t count;
+	struct view at[MAX_CHOICES];
+};
+
+struct table_load {
+	uint64_t key;
+	uint64_t address;
+	uint8_t entry_size;
+};
+
+/*
+ * Values with one origin differ by their deltas, so a fact about one is a fact about all. An
+ * origin names the instruction or the join that made the value; 0 is none.
+ */
+#define ORIGIN_JOIN (UINT32_C(1) << 31)
+#define ORIGIN_SHIFT 8
+
+struct value {
+	union {
+		struct {
+			uint32_t term; /* a number is @factor times the value of this origin */
+			int32_t factor;
+		};
+		const struct type *type;
+		const struct choices *choices;
+		const struct table_load *table;
+		int64_t start; /* of an address that a register was added to: the address before */
+	};
+	/* A second type that the program gave this address. It counts where the first does not. */
+	struct view cast;
+	int64_t offset;
+	uint32_t stride;
+	uint32_t origin;
+	int32_t delta;
+	uint32_t kind : 4;	/* enum value_kind */
+	uint32_t flags : 15;	/* enum value_flag */
+	uint32_t is_loaded : 1; /* Its type, or each of its choices, is that of a member. */
+	uint32_t reason : 6;	/* enum reason, should the value be used as an address in vain */
+	uint32_t cast_rule : 6; /* enum rule, which made the cast */
+	rule_set rules;		/* that the rest is owed to */
+};
+
+/* What the operations on values need to know of the program. */
+struct domain {
+	const struct image *image;
+	struct home *home;
+	struct arena *arena; /* for choices */
+	rule_set rules_off;
+	unsigned int word_size;
+	/* The address of a variable as a pointer into its type. False if there is no one variable. */
+	bool (*variable_at)(const struct domain *domain, const struct value *address,
+			    struct view *view);
+};
+
+static inline bool uses_rule(const struct domain *domain, enum rule rule)
+{
+	return !(domain->rules_off & RULE(rule));
+}
+
+static inline const struct type *complete(const struct domain *domain, const struct type *type)
+{
+	return type_complete(domain->home, type);
+}
+
+static inline struct value value_unknown(enum reason reason)
+{
+	return (struct value){ .kind = VALUE_UNKNOWN, .reason = reason };
+}
+
+static inline struct value value_at(enum value_kind kind, int64_t offset)
+{
+	return (struct value){ .kind = kind, .offset = offset, .reason = REASON_ABSOLUTE };
+}
+
+static inline struct value value_any_number(uint32_t stride)
+{
+	return (struct value){ .kind = VALUE_NUMBER,
+			       .stride = stride,
+			       .reason = REASON_INTEGER,
+			       .flags = VALUE_INDEX_FLAGS };
+}
+
+/* The result of a mask, a shift or a remainder, whose range starts at 0. */
+static inline struct value value_from_zero(uint32_t stride)
+{
+	struct value number = value_any_number(stride);
+
+	number.flags = VALUE_FREE;
+	return number;
+}
+
+static inline struct value value_of_view(struct view view, enum rule rule)
+{
+	return (struct value){ .kind = VALUE_POINTER,
+			       .type = view.type,
+			       .offset = view.offset,
+			       .stride = view.stride,
+			       .rules = RULE(rule) };
+}
+
+static inline bool value_is_exact(const struct value *value, enum value_kind kind)
+{
+	return value->kind == kind && !value->stride;
+}
+
+static inline bool value_is_constant(const struct value *value)
+{
+	return value_is_exact(value, VALUE_NUMBER) || value_is_exact(value, VALUE_ADDRESS);
+}
+
+/* An offset past 2 GiB becomes INT32_MIN, which is outside every type and stays there. */
+static inline int32_t view_offset(int64_t offset)
+{
+	return offset == (int32_t)offset ? (int32_t)offset : INT32_MIN;
+}
+
+static inline struct view view_of(const struct value *pointer)
+{
+	return (struct view){ pointer->type, view_offset(pointer->offset), pointer->stride };
+}
+
+static inline struct view view_moved(struct view view, int64_t by, uint32_t stride)
+{
+	if (view.offset != INT32_MIN)
+		view.offset = view_offset((int64_t)((uint64_t)view.offset + (uint64_t)by));
+	view.stride = (uint32_t)gcd(view.stride, stride);
+	return view;
+}
+
+/* Null, a poison value or an error code: nothing is ever read through it. */
+static inline bool value_is_null_like(const struct value *value)
+{
+	return value->kind == VALUE_NUMBER &&
+	       (value->stride ? value->flags & VALUE_SMALL :
+				value->offset > -4096 && value->offset < 4096);
+}
+
+static inline bool view_equal(struct view a, struct view b)
+{
+	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
+}
+
+bool choices_equal(const struct choices *a, const struct choices *b);
+
+/* The reason and the rules only explain, so a change in them alone is none. */
+static inline bool value_equal(const struct value *a, const struct value *b)
+{
+	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
+	    a->stride != b->stride || a->delta != b->delta || a->flags != b->flags ||
+	    !view_equal(a->cast, b->cast))
+		return false;
+	switch (a->kind) {
+	case VALUE_NUMBER:
+		return a->term == b->term && a->factor == b->factor;
+	case VALUE_POINTER:
+		return a->type == b->type;
+	case VALUE_CHOICE:
+		return choices_equal(a->choices, b->choices);
+	case VALUE_ENTRY:
+		return a->table == b->table;
+	default:
+		return true;
+	}
+}
+
+const char *reason_name(enum reason reason);
+
+/* A value of type @type, as a variable or member of it holds one. */
+struct value value_of_type(const struct domain *domain, const struct type *type, enum rule rule);
+
+/* arithmetic.c. A result keeps the origin only where a constant was added. */
+struct value value_constant(const struct domain *domain, int64_t number, bool is_address);
+struct value value_plus(const struct domain *domain, struct value value, int64_t constant);
+struct value value_add(const struct domain *domain, struct value a, struct value b);
+struct value value_subtract(const struct domain *domain, struct value a, struct value b);
+struct value value_scale(struct value value, int64_t factor);
+struct value value_extend(struct value value, unsigned int bits, bool is_signed);
+struct value value_multiply(struct value a, struct value b);
+struct value value_bitwise(const struct domain *domain, const struct op *op, struct value a,
+			   struct value b);
+/* An entry of a table as the number or address that it is if the table is no jump table. */
+struct value value_settle(struct value value);
+
+/* join.c. @inductive: on a loop's back edge, @b is @a moved on. */
+struct value value_join(const struct domain *domain, const struct value *a, const struct value *b,
+			bool inductive);
+
+/* learn.c: the program treats @value as pointing to @fact. */
+void value_learn(const struct domain *domain, struct value *value, struct view fact, enum rule rule);
+/* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
+bool view_contains(const struct domain *domain, struct view outer, struct view inner);
+bool view_is_raw(struct view view);
+/* Whether an index starts past the end of a struct, where its own kind or any other may follow. */
+bool view_is_past_header(struct view view);
+/* Whether a step of just the size of this struct shows that others of its kind follow. */
+bool step_shows_array(const struct type *type);
+
+#endif

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The facts of a routine: where the debug info says that a pointer variable is. */
+#ifndef LIB_INFER_FACTS_H
+#define LIB_INFER_FACTS_H
+
+#include "lib/dwarf/locals.h"
+#include "lib/infer/domain/value.h"
+
+struct analysis;
+
+/* Over some steps of one block, a register points at @view; or a slot, if it is @stored. */
+struct fact {
+	struct view view;
+	uint32_t block;
+	uint32_t first_step, end_step; /* equal for a fact that holds only between two steps */
+	uint32_t variable;
+	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE */
+	uint8_t cell;
+	bool stored;
+	bool early;	   /* the register may not hold the variable yet */
+	bool unless_frame; /* of the frame pointer's register, where that holds something else */
+};
+
+struct facts {
+	VEC(struct fact) list, unsorted; /* the first by block */
+	VEC(const struct binding *) sums;
+};
+
+struct block_facts {
+	uint32_t first, count;
+	uint64_t starts;	 /* a bit for each step at which one starts */
+	uint64_t lasting_cells;	 /* of those that last longer than a step */
+	uint64_t cells_on_entry; /* of those that hold at the first step */
+};
+
+void place_facts(struct analysis *an);
+void facts_free(struct facts *facts);
+
+/* Whether a fact comes into force, or may have been @written over, before the @nth step. */
+static inline bool has_facts_due(const struct block_facts *facts, uint32_t nth, uint64_t written)
+{
+	return (facts->starts >> nth & 1) || (facts->lasting_cells & written);
+}
+
+/* Applies those before the current step. */
+void apply_facts(struct analysis *an, uint64_t written);
+/* What the register or the stored word that a binding names points at, if the binding shows it. */
+bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view);
+/* Types @address, the value of @sum, if a variable is said to be that sum. */
+void learn_sum(struct analysis *an, const struct sum *sum, struct value *address);
+/* The fact on @value after @last, or the first one, and what it says that @value points at. */
+const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
+				const struct fact *last, struct view *view);
+/* A pointer variable that holds @value now, or NULL. */
+const char *variable_holding(const struct analysis *an, const struct value *value);
+
+#endif

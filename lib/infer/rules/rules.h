@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The rules that know one idiom of a library, a language or a compiler. Each has its own file. */
+#ifndef LIB_INFER_RULES_RULES_H
+#define LIB_INFER_RULES_RULES_H
+
+#include "lib/infer/address/resolve.h"
+
+/*
+ * A rule for a pointer that was just loaded from the member of @fit. It returns whether it applies,
+ * and then changes *@loaded. memory.c has the list of these.
+ */
+typedef bool member_rule_fn(const struct analysis *an, const struct fit *fit, struct value *loaded);
+
+member_rule_fn load_array_bound; /* array_bounds.c */
+member_rule_fn load_back_link;	 /* back_links.c */
+
+static inline bool member_name_has(const struct member *member, const char *one, const char *other)
+{
+	return member->name && (strstr(member->name, one) || strstr(member->name, other));
+}
+
+/* accessors.c: what a step owes to the small inlined function that it came from. */
+struct inlined_step {
+	const struct accessor *ends; /* It makes the result of this function. */
+	bool ends_chain;	     /* The function's earlier steps made its base. */
+	bool moves_memory;	     /* The function takes a void pointer. */
+};
+
+void place_accessors(struct analysis *an);
+/* Types the @result of @op, in a step that ends an accessor, if nothing else has. */
+void learn_yield(struct analysis *an, const struct op *op, struct value *result);
+
+/* allocators.c: whether a step calls for fresh memory. */
+bool allocates(const struct analysis *an, const struct step *step);
+
+/* go.c. Call the first after a call: it forgets the slots in which the callee may leave results. */
+void go_forget_results(struct analysis *an);
+/* Whether @op of the current step only makes a nil pointer fault. */
+bool go_is_nil_check(const struct analysis *an, const struct op *op);
+
+/* kernel.c: whether a word at @address holds the task or a CPU's offset, which is then *@loaded. */
+bool load_kernel_base(struct analysis *an, const struct value *address,
+		      const struct resolution *resolution, struct value *loaded);
+
+/* loop_bounds.c: drops the fits if the loop is known to run past their array. */
+void check_loop_bound(const struct analysis *an, const struct op *op, const struct value *address,
+		      struct resolution *resolution);
+/* Call with the state at @loop's exit. If @loop is a copy, moves its pointers to their ends. */
+void leave_copy_loop(struct analysis *an, const struct block *loop);
+
+/* virtual.c. The current step loads the value of @origin from @address: notes a table in that. */
+void note_virtual_load(struct analysis *an, uint32_t origin, const struct value *address,
+		       const struct fits *fits, struct value *loaded);
+/* Whether @object plus @distance is a virtual base; then sets @object to it. */
+bool reach_virtual_base(const struct analysis *an, struct value *object,
+			const struct value *distance);
+
+#endif

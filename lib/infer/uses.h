@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Spreads a fact to every copy of a value, and lets a later use type an earlier access. */
+#ifndef LIB_INFER_USES_H
+#define LIB_INFER_USES_H
+
+#include "lib/infer/domain/value.h"
+
+struct analysis;
+
+/* A step at which a later use could type a value. */
+struct need {
+	const struct uses *uses;
+	uint32_t step;
+};
+
+struct later_uses {
+	struct table by_origin;
+	VEC(struct need) needs;
+	bool are_known; /* They have all been collected, and now they count. */
+};
+
+void start_uses(struct analysis *an);
+
+/* The program treats the value in @holder, and so its copies, as pointing to @fact. */
+void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule);
+/* The same, for a value that goes where @type is declared. */
+void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
+		    enum rule rule);
+
+/* @cell is about to serve as a base: gives it the type of a later use, if it has none. */
+void recall_use(struct analysis *an, uint8_t cell);
+/* The type that later uses give the value of this origin, and by which rule; or no type. */
+struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule);
+/* A larger type than it has now, which every path from here on gives it; or no type. */
+struct view certain_use(struct analysis *an, uint32_t origin);
+/* Makes dirty the blocks in which a later use counts, and returns whether there are any. */
+bool recall_uses(struct analysis *an);
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The typedefs that a user may mean by a name. */
+#ifndef LIB_OBJECT_TYPEDEFS_H
+#define LIB_OBJECT_TYPEDEFS_H
+
+#include "lib/dwarf/debug.h"
+#include "lib/object/name_search.h"
+
+typedef void typedef_fn(void *context, struct name_match match, const struct type *type);
+
+/* Visits those outside any class or function that fit @names. False when memory runs out. */
+must_check bool find_typedefs(struct debug *debug, struct name_search *names, typedef_fn *visit,
+			      void *context);
+
+#endif
