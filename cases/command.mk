@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# The unit test that calls the subcommands in its own process.
+# The unit tests that call the command's code in their own process.
 
-UNIT_HOST_ONLY += command_faults
+UNIT_HOST_ONLY += command_faults output
 
 ifdef COLLECTION
 ifndef GUEST

@@ -3,11 +3,10 @@
 #include "cli/folded.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "util/escape.h"
+#include "cli/output.h"
 
 struct folded_stack {
 	uint64_t hash;
@@ -182,7 +181,11 @@ int folded_print(struct folded *folded, bool by_event)
 		weight += stacks[i]->weight;
 		if (i + 1 < folded->stacks.count && by_line(&stacks[i], &stacks[i + 1]) == 0)
 			continue;
-		printf("%s %" PRIu64 "\n", stacks[i]->line, weight);
+		out_bytes(stacks[i]->line, strlen(stacks[i]->line));
+		out_char(' ');
+		out_decimal(weight);
+		out_char('\n');
+		out_end_record();
 		weight = 0;
 	}
 	return 0;

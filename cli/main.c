@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/output.h"
 
 static const struct command {
 	const char *name;
@@ -45,22 +46,21 @@ static int dispatch(int argc, char **argv)
 	return usage_error("", "unknown command '%s'", argv[1]);
 }
 
-/* After a write that failed long ago errno may be anything, so another must fail. */
-static bool flush_output(void)
+/* Returns why stdio lost output, or 0. The errno of an old write is gone, so another must fail. */
+static int flush_stdio(void)
 {
 	if (ferror(stdout))
 		putchar('\n');
 	errno = EIO;
-	return !fflush(stdout) && !ferror(stdout);
+	return fflush(stdout) || ferror(stdout) ? errno : 0;
 }
 
 int main(int argc, char **argv)
 {
-	int status;
+	int status, error;
 
 	catch_bus_errors();
 	status = dispatch(argc, argv);
-	if (!flush_output())
-		return failure("cannot write the output: %s", strerror(errno));
-	return status;
+	error = out_flush() ?: flush_stdio();
+	return error ? failure("cannot write the output: %s", strerror(error)) : status;
 }

@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/output.h"
+
 /* After this long without input, as from `dmesg -w`, a splat is taken to be whole. */
 #define IDLE_MILLISECONDS 2000
 
@@ -95,10 +97,10 @@ static ssize_t read_log(void *cookie, char *buffer, size_t size)
 	struct pollfd input = { .fd = request->log, .events = POLLIN };
 
 	if (!poll(&input, 1, 0)) {
-		fflush(stdout);
+		out_flush();
 		if (!poll(&input, 1, IDLE_MILLISECONDS))
 			finish_splat(request);
-		fflush(stdout);
+		out_flush();
 	}
 	return read(request->log, buffer, size);
 }
@@ -120,8 +122,10 @@ static void take_line(struct request *request, const struct log_line *line)
 
 	if (splat->lines.count && starts_splat(splat, line))
 		finish_splat(request);
-	if (!add_to_splat(splat, line) && request->format == FORMAT_TEXT)
-		fwrite(line->bytes, 1, line->size, stdout);
+	if (!add_to_splat(splat, line) && request->format == FORMAT_TEXT) {
+		out_bytes(line->bytes, line->size);
+		out_end_record();
+	}
 	if (is_complete(splat))
 		finish_splat(request);
 }
@@ -135,7 +139,7 @@ static int copy_log(struct request *request, FILE *log)
 	ssize_t size;
 	int cause;
 
-	while (!lacks_memory(request) && !ferror(stdout) &&
+	while (!lacks_memory(request) && !out_failed() &&
 	       (size = getline(&bytes, &capacity, log)) > 0) {
 		struct log_line line;
 
@@ -155,7 +159,7 @@ static int copy_log(struct request *request, FILE *log)
 	finish_splat(request);
 	if (lacks_memory(request))
 		return failure("out of memory");
-	if (refusal || (!feof(log) && !ferror(stdout)))
+	if (refusal || (!feof(log) && !out_failed()))
 		return failure("%s: %s", request->log_name, refusal ?: strerror(cause));
 	return 0;
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Prints a decoded splat: as its own lines with the source positions added, or as JSON. */
-#include <inttypes.h>
-#include <stdio.h>
-
+#include "cli/json.h"
 #include "cli/oops.h"
-#include "util/escape.h"
 
 /* An inlined call stands above its frame, unless that is far into a sentence. */
 #define MAX_INDENT 48
@@ -28,19 +25,21 @@ static size_t body_size(const struct log_line *line)
 
 static void end_line(const struct log_line *line)
 {
-	fputs(ends_with(line->bytes, line->size, "\r\n") ? "\r\n" : "\n", stdout);
+	out_word(ends_with(line->bytes, line->size, "\r\n") ? "\r\n" : "\n");
 }
 
 static void start_added_line(const struct log_line *line)
 {
-	fwrite(line->text, 1, line->margin, stdout);
+	out_bytes(line->text, line->margin);
 }
 
 static void put_position(const struct dws_position *position)
 {
-	put_text(stdout, position->file ?: "?");
-	if (position->line)
-		printf(":%" PRIu64, position->line);
+	out_text(position->file ?: "?");
+	if (position->line) {
+		out_char(':');
+		out_decimal(position->line);
+	}
 }
 
 /* The mark comes first, so that no name of a function can make the line look like TAP. */
@@ -53,9 +52,10 @@ static void print_inlined(const struct log_line *line, const struct frame *frame
 		indent -= min(indent, strlen("? "));
 	for (size_t i = 0; i + 1 < frame->position_count; i++) {
 		start_added_line(line);
-		printf("%*s%s[inline] ", (int)indent, "", frame->unreliable ? "? " : "");
-		put_text(stdout, frame->positions[i].function);
-		putchar(' ');
+		out_spaces(indent);
+		out_word(frame->unreliable ? "? [inline] " : "[inline] ");
+		out_text(frame->positions[i].function);
+		out_char(' ');
 		put_position(&frame->positions[i]);
 		end_line(line);
 	}
@@ -66,17 +66,17 @@ static void put_own_position(const struct frame *frame)
 	const struct dws_position *outermost;
 
 	if (frame->status == FRAME_AMBIGUOUS)
-		printf(" (ambiguous: %zu functions have this name and size)",
-		       frame->namesakes->count);
+		out_format(" (ambiguous: %zu functions have this name and size)",
+			   frame->namesakes->count);
 	if (frame->status != FRAME_DECODED)
 		return;
 	outermost = &frame->positions[frame->position_count - 1];
-	putchar(' ');
+	out_char(' ');
 	put_position(outermost);
 	if (frame->pc < frame->symbol.address) {
-		fputs(" (at the end of ", stdout);
-		put_text(stdout, outermost->function);
-		putchar(')');
+		out_word(" (at the end of ");
+		out_text(outermost->function);
+		out_char(')');
 	}
 }
 
@@ -90,12 +90,12 @@ static const struct dws_position *position_of_access(const struct named_access *
 static void print_access(const struct log_line *line, const struct named_access *access)
 {
 	if (!ends_with(line->bytes, line->size, "\n"))
-		putchar('\n');
+		out_char('\n');
 	start_added_line(line);
-	fputs("Faulting access: ", stdout);
-	put_text(stdout, access->sentence);
+	out_word("Faulting access: ");
+	out_text(access->sentence);
 	if (position_of_access(access)) {
-		fputs(", at ", stdout);
+		out_word(", at ");
 		put_position(position_of_access(access));
 	}
 	end_line(line);
@@ -111,29 +111,31 @@ void print_splat_text(const struct splat *splat)
 
 		for (; end < splat->frames.count && splat->frames.at[end].line == i; end++)
 			print_inlined(line, &splat->frames.at[end]);
-		fwrite(line->bytes, 1, body, stdout);
+		out_bytes(line->bytes, body);
 		for (size_t nth = first; nth < end; nth++)
 			put_own_position(&splat->frames.at[nth]);
-		fwrite(line->bytes + body, 1, line->size - body, stdout);
+		out_bytes(line->bytes + body, line->size - body);
 		if (splat->access.sentence && splat->access.fault.line == i)
 			print_access(line, &splat->access);
 	}
-}
-
-static void put_field(const char *key, const char *text)
-{
-	fputs(key, stdout);
-	put_json(stdout, text);
+	out_end_record();
 }
 
 static void put_json_position(const struct dws_position *position)
 {
-	put_field("\"function\":", position ? position->function : NULL);
-	put_field(",\"file\":", position ? position->file : NULL);
-	if (position && position->line)
-		printf(",\"line\":%" PRIu64, position->line);
-	else
-		fputs(",\"line\":null", stdout);
+	uint64_t line = position ? position->line : 0;
+
+	json_string("function", position ? position->function : NULL);
+	json_string("file", position ? position->file : NULL);
+	json_number_or_null("line", line, line);
+}
+
+static void start_json_line(const char *kind, size_t splat, const struct log_line *line)
+{
+	json_line();
+	json_string("kind", kind);
+	json_number("splat", splat);
+	json_number("log_line", line->number);
 }
 
 static void print_json_frame(const struct splat *splat, const struct frame *frame, size_t number)
@@ -144,22 +146,25 @@ static void print_json_frame(const struct splat *splat, const struct frame *fram
 		[FRAME_NO_MODULE] = "no-module", [FRAME_OTHER_BUILD] = "other-build",
 	};
 
-	printf("{\"kind\":\"frame\",\"splat\":%zu,\"log_line\":%zu", number,
-	       splat->lines.at[frame->line].number);
-	put_field(",\"symbol\":", frame->function.name);
-	printf(",\"offset\":%" PRIu64 ",\"size\":%" PRIu64, frame->offset, frame->function.length);
-	put_field(",\"module\":", frame->function.module);
-	printf(",\"reliable\":%s", frame->unreliable ? "false" : "true");
-	put_field(",\"status\":", statuses[frame->status]);
-	printf(",\"return_address\":%s,\"positions\":[", frame->status != FRAME_DECODED ? "null" :
-							 frame->is_return		? "true" :
-											  "false");
+	start_json_line("frame", number, &splat->lines.at[frame->line]);
+	json_string("symbol", frame->function.name);
+	json_number("offset", frame->offset);
+	json_number("size", frame->function.length);
+	json_string("module", frame->function.module);
+	json_flag("reliable", !frame->unreliable);
+	json_string("status", statuses[frame->status]);
+	if (frame->status == FRAME_DECODED)
+		json_flag("return_address", frame->is_return);
+	else
+		json_null("return_address");
+	json_array("positions");
 	for (size_t i = 0; i < frame->position_count; i++) {
-		fputs(i ? ",{" : "{", stdout);
+		json_object(NULL);
 		put_json_position(&frame->positions[i]);
-		putchar('}');
+		json_end_object();
 	}
-	puts("]}");
+	json_end_array();
+	json_end_line();
 }
 
 static void print_json_access(const struct splat *splat, size_t number)
@@ -167,28 +172,27 @@ static void print_json_access(const struct splat *splat, size_t number)
 	const struct named_access *access = &splat->access;
 	const struct fault *fault = &access->fault;
 
-	printf("{\"kind\":\"access\",\"splat\":%zu,\"log_line\":%zu", number,
-	       splat->lines.at[fault->line].number);
-	put_field(",\"access\":", fault->kind ? fault_kind_name(fault->kind) : NULL);
+	start_json_line("access", number, &splat->lines.at[fault->line]);
+	json_string("access", fault->kind ? fault_kind_name(fault->kind) : NULL);
 	if (fault->granule)
-		printf(",\"address\":\"0x%" PRIx64 "\"", fault->address);
+		json_address("address", fault->address);
 	else
-		fputs(",\"address\":null", stdout);
-	put_field(",\"pointer\":", access->pointer);
-	fputs(",\"candidates\":[", stdout);
+		json_null("address");
+	json_string("pointer", access->pointer);
+	json_array("candidates");
 	for (size_t i = 0; i < access->reading_count; i++) {
 		const struct member *member = &access->readings[i];
 
-		put_field(i ? ",{\"type\":" : "{\"type\":", member->type);
-		printf(",\"offset\":%" PRIu64 ",\"members\":[", member->offset);
-		for (size_t nth = 0; nth < member->path_count; nth++)
-			put_field(nth ? "," : "", member->paths[nth]);
-		fputs("]}", stdout);
+		json_object(NULL);
+		json_string("type", member->type);
+		json_number("offset", member->offset);
+		json_strings("members", member->paths, member->path_count);
+		json_end_object();
 	}
-	fputs("],", stdout);
+	json_end_array();
 	put_json_position(position_of_access(access));
-	put_field(",\"text\":", access->sentence);
-	puts("}");
+	json_string("text", access->sentence);
+	json_end_line();
 }
 
 void print_splat_json(const struct splat *splat, size_t number)

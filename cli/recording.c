@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cli/cli.h"
+#include "cli/output.h"
 
 /* A recording of a whole machine may lack hundreds of files. */
 #define MAX_WARNINGS 5
@@ -136,6 +137,7 @@ int print_notes(struct dws_recording *recording, const struct dws_report *report
 	struct summary summary = {};
 	size_t shown;
 
+	out_flush();
 	fflush(stdout);
 	if (visit_notes(recording, report, add_to_summary, &summary))
 		return EXIT_FAILURE;

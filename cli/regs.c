@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "cli/cli.h"
-#include "util/escape.h"
+#include "cli/json.h"
 
 struct request {
 	const char *arch;
@@ -93,31 +93,31 @@ static int parse(int argc, char **argv, struct request *request)
 	return 0;
 }
 
-static void print_number(int32_t number, int width, const char *absent)
+static void print_number(int32_t number, int width)
 {
 	if (number == DWS_REG_NONE)
-		printf("%*s", width, absent);
+		out_format("%*s", width, "-");
 	else
-		printf("%*" PRId32, width, number);
+		out_format("%*" PRId32, width, number);
 }
 
 static void print_text(const struct dws_reg *reg)
 {
-	printf("%-8s", reg->name);
-	print_number(reg->perf, 5, "-");
-	print_number(reg->dwarf, 7, "-");
-	printf("%6" PRIu32 "\n", reg->bits);
+	out_format("%-8s", reg->name);
+	print_number(reg->perf, 5);
+	print_number(reg->dwarf, 7);
+	out_format("%6" PRIu32 "\n", reg->bits);
+	out_end_record();
 }
 
 static void print_json(const struct dws_reg *reg)
 {
-	fputs("{\"name\":", stdout);
-	put_json(stdout, reg->name);
-	fputs(",\"perf\":", stdout);
-	print_number(reg->perf, 0, "null");
-	fputs(",\"dwarf\":", stdout);
-	print_number(reg->dwarf, 0, "null");
-	printf(",\"bits\":%" PRIu32 "}\n", reg->bits);
+	json_line();
+	json_string("name", reg->name);
+	json_signed_or_null("perf", reg->perf, reg->perf != DWS_REG_NONE);
+	json_signed_or_null("dwarf", reg->dwarf, reg->dwarf != DWS_REG_NONE);
+	json_number("bits", reg->bits);
+	json_end_line();
 }
 
 /* Returns the mask bits of the registers printed. */
@@ -127,7 +127,7 @@ static uint64_t print_rows(const struct dws_arch *arch, const struct request *re
 	uint64_t printed = 0;
 
 	if (request->format == FORMAT_TEXT)
-		printf("%-8s%5s%7s%6s\n", "name", "perf", "dwarf", "bits");
+		out_format("%-8s%5s%7s%6s\n", "name", "perf", "dwarf", "bits");
 	for (size_t i = 0; dws_reg_at(arch, i, 0, &reg) == 0; i++) {
 		if (request->has_mask && !(request->mask & reg.mask))
 			continue;

@@ -9,6 +9,7 @@
 
 #include "cli/cli.h"
 #include "cli/folded.h"
+#include "cli/output.h"
 #include "cli/recording.h"
 
 struct run;
@@ -169,7 +170,7 @@ static int print_stacks(struct run *run)
 	const struct dws_recorded_sample *sample;
 	int result = 0;
 
-	while (!result && !ferror_unlocked(stdout) &&
+	while (!result && !out_failed() &&
 	       !(result = dws_recording_next(run->recording, &sample, &run->error)) && sample)
 		if (dws_event_matches(sample->event, run->events))
 			result = run->style->take(run, sample);
@@ -178,7 +179,7 @@ static int print_stacks(struct run *run)
 		return failure("%s: out of memory", run->input.path);
 	if (result)
 		return failure("%s", run->error.message);
-	fflush(stdout);
+	out_flush();
 	warn_of_absent_events(run->recording, run->input.path, run->events);
 	return print_notes(run->recording, NULL);
 }

@@ -1,24 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Prints a sample and its call stack as text or JSON. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
+#include "cli/json.h"
 #include "cli/stacks.h"
-#include "util/escape.h"
 
 #define NANOSECONDS 1000000000
+#define ADDRESS_WIDTH 16
 
 static int print_text_frame(const struct dws_site *frame, void *context)
 {
 	(void)context;
-	printf("\t%16" PRIx64 " ", frame->address);
-	put_text(stdout, frame->symbol ?: "[unknown]");
-	if (frame->symbol && !frame->inlined)
-		printf("+0x%" PRIx64, frame->symbol_offset);
-	fputs_unlocked(" (", stdout);
-	put_text(stdout, frame->inlined ? "inlined" : frame->object ?: "[unknown]");
-	fputs_unlocked(")\n", stdout);
+	out_char('\t');
+	out_padded_hex(frame->address, ADDRESS_WIDTH);
+	out_char(' ');
+	out_text(frame->symbol ?: "[unknown]");
+	if (frame->symbol && !frame->inlined) {
+		out_word("+0x");
+		out_hex(frame->symbol_offset);
+	}
+	out_word(" (");
+	out_text(frame->inlined ? "inlined" : frame->object ?: "[unknown]");
+	out_word(")\n");
 	return 0;
 }
 
@@ -28,48 +29,60 @@ static bool is_whole(const char *stop)
 	       strcmp(stop, "no_stack") == 0;
 }
 
+static void print_text_heading(const struct dws_recorded_sample *sample)
+{
+	out_text(sample->comm);
+	out_char(' ');
+	out_signed(sample->pid);
+	out_char('/');
+	out_signed(sample->tid);
+	if (sample->cpu >= 0) {
+		out_word(" [");
+		out_padded_decimal((uint64_t)sample->cpu, 3, '0');
+		out_char(']');
+	}
+	if (sample->has_time) {
+		out_char(' ');
+		out_decimal(sample->time / NANOSECONDS);
+		out_char('.');
+		out_padded_decimal(sample->time % NANOSECONDS, 9, '0');
+		out_char(':');
+	}
+	out_char(' ');
+	out_decimal(sample->period);
+	out_char(' ');
+	out_text(sample->event->name);
+	out_word(":\n");
+}
+
 int text_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
 	       const struct dws_stack_options *options, struct dws_error *error)
 {
 	const char *stop;
 	int result;
 
-	put_text(stdout, sample->comm);
-	printf(" %" PRId32 "/%" PRId32, sample->pid, sample->tid);
-	if (sample->cpu >= 0)
-		printf(" [%03" PRId32 "]", sample->cpu);
-	if (sample->has_time)
-		printf(" %" PRIu64 ".%09" PRIu64 ":", sample->time / NANOSECONDS,
-		       sample->time % NANOSECONDS);
-	printf(" %" PRIu64 " ", sample->period);
-	put_text(stdout, sample->event->name);
-	fputs(":\n", stdout);
+	print_text_heading(sample);
 	result = dws_recording_stack(recording, options, print_text_frame, NULL, &stop, error);
-	if (!is_whole(stop))
-		printf("\t%16s %s\n", "stopped:", stop);
-	putchar('\n');
+	if (!is_whole(stop)) {
+		out_word("\t        stopped: ");
+		out_word(stop);
+		out_char('\n');
+	}
+	out_char('\n');
+	out_end_record();
 	return result;
 }
 
 static int print_json_frame(const struct dws_site *frame, void *context)
 {
-	bool *first = context;
-
-	printf("%s{\"address\":\"0x%" PRIx64 "\",\"object\":", *first ? "" : ",", frame->address);
-	put_json(stdout, frame->object);
-	fputs_unlocked(",\"symbol\":", stdout);
-	put_json(stdout, frame->symbol);
-	fputs_unlocked(frame->inlined ? ",\"inlined\":true}" : ",\"inlined\":false}", stdout);
-	*first = false;
+	(void)context;
+	json_object(NULL);
+	json_address("address", frame->address);
+	json_string("object", frame->object);
+	json_string("symbol", frame->symbol);
+	json_flag("inlined", frame->inlined);
+	json_end_object();
 	return 0;
-}
-
-static void print_json_id(const char *before, int32_t id)
-{
-	if (id == -1)
-		printf("%snull", before);
-	else
-		printf("%s%" PRId32, before, id);
 }
 
 static void print_json_memory(const struct dws_recorded_sample *sample)
@@ -77,45 +90,43 @@ static void print_json_memory(const struct dws_recorded_sample *sample)
 	const struct dws_memory *memory = sample->memory;
 
 	if (sample->data_address)
-		printf(",\"data_address\":\"0x%" PRIx64 "\"", sample->data_address);
+		json_address("data_address", sample->data_address);
 	if (sample->event->has_weight)
-		printf(",\"weight\":%" PRIu64, sample->weight);
+		json_number("weight", sample->weight);
 	if (!sample->event->has_memory)
 		return;
-	fputs(",\"memory\":{\"op\":", stdout);
-	put_json(stdout, memory->op ? dws_memory_op_name(memory->op) : NULL);
-	fputs(",\"level\":", stdout);
-	put_json(stdout, memory->level ? dws_memory_level_name(memory->level) : NULL);
-	printf(",\"missed\":%s,\"remote\":%s,\"snoop\":", memory->missed ? "true" : "false",
-	       memory->remote ? "true" : "false");
-	put_json(stdout, memory->snoop ? dws_snoop_name(memory->snoop) : NULL);
-	fputs(",\"tlb\":", stdout);
-	put_json(stdout, memory->tlb ? dws_tlb_name(memory->tlb) : NULL);
-	putchar('}');
+	json_object("memory");
+	json_string("op", memory->op ? dws_memory_op_name(memory->op) : NULL);
+	json_string("level", memory->level ? dws_memory_level_name(memory->level) : NULL);
+	json_flag("missed", memory->missed);
+	json_flag("remote", memory->remote);
+	json_string("snoop", memory->snoop ? dws_snoop_name(memory->snoop) : NULL);
+	json_string("tlb", memory->tlb ? dws_tlb_name(memory->tlb) : NULL);
+	json_end_object();
 }
 
 int json_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
 	       const struct dws_stack_options *options, struct dws_error *error)
 {
-	bool first = true;
 	const char *stop;
 	int result;
 
-	print_json_id("{\"pid\":", sample->pid);
-	print_json_id(",\"tid\":", sample->tid);
-	print_json_id(",\"cpu\":", sample->cpu);
+	json_line();
+	json_signed_or_null("pid", sample->pid, sample->pid != -1);
+	json_signed_or_null("tid", sample->tid, sample->tid != -1);
+	json_signed_or_null("cpu", sample->cpu, sample->cpu != -1);
 	if (sample->has_time)
-		printf(",\"time\":\"%" PRIu64 "\"", sample->time);
+		json_time("time", sample->time);
 	else
-		fputs(",\"time\":null", stdout);
-	fputs(",\"comm\":", stdout);
-	put_json(stdout, sample->comm);
-	fputs(",\"event\":", stdout);
-	put_json(stdout, sample->event->name);
-	printf(",\"period\":%" PRIu64, sample->period);
+		json_null("time");
+	json_string("comm", sample->comm);
+	json_string("event", sample->event->name);
+	json_number("period", sample->period);
 	print_json_memory(sample);
-	fputs(",\"frames\":[", stdout);
-	result = dws_recording_stack(recording, options, print_json_frame, &first, &stop, error);
-	printf("],\"stop\":\"%s\"}\n", stop);
+	json_array("frames");
+	result = dws_recording_stack(recording, options, print_json_frame, NULL, &stop, error);
+	json_end_array();
+	json_string("stop", stop);
+	json_end_line();
 	return result;
 }

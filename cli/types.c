@@ -4,7 +4,6 @@
 
 #include <getopt.h>
 #include <stdio.h>
-#include <unistd.h>
 
 struct request {
 	struct dws_object_options object_options;
@@ -135,7 +134,6 @@ int cmd_types(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{ 0 },
 	};
-	static char output_buffer[1 << 16];
 	struct request request = {
 		.object_options = { .size = sizeof(request.object_options), .warn = warn },
 		.options = { .size = sizeof(request.options) },
@@ -148,9 +146,6 @@ int cmd_types(int argc, char **argv)
 		if (status)
 			return status;
 	}
-	/* A write for each 4 KiB is much of the cost of a whole file. */
-	if (!isatty(STDOUT_FILENO))
-		setvbuf(stdout, output_buffer, _IOFBF, sizeof(output_buffer));
 	if (request.help)
 		return print_help();
 	if (optind == argc)

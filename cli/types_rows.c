@@ -1,237 +1,174 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Prints an access as a line of text or JSON. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-
+#include "cli/json.h"
 #include "cli/types.h"
-#include "util/escape.h"
 
-/* A kernel has millions of rows. A call of stdio for each piece would take most of the time. */
-struct line {
-	size_t length;
-	char text[512];
-};
-
-static void flush(struct line *line)
-{
-	fwrite_unlocked(line->text, 1, line->length, stdout);
-	line->length = 0;
-}
-
-/* For our own words, which are short. */
-static inline void put(struct line *line, const char *text)
-{
-	size_t length = strlen(text);
-
-	if (length > sizeof(line->text) - line->length)
-		flush(line);
-	memcpy(line->text + line->length, text, length);
-	line->length += length;
-}
-
-static void put_string(struct line *line, const char *text)
-{
-	size_t length = text ? plain_length(text) : 0;
-
-	if (!text) {
-		put(line, "null");
-	} else if (text[length] || length + 2 > sizeof(line->text) - line->length) {
-		flush(line);
-		put_json(stdout, text);
-	} else {
-		line->text[line->length] = line->text[line->length + 1 + length] = '"';
-		memcpy(line->text + line->length + 1, text, length);
-		line->length += length + 2;
-	}
-}
-
-static inline void put_field(struct line *line, const char *key, const char *text)
-{
-	put(line, key);
-	put_string(line, text);
-}
-
-/* One of the library's own words, which need no escapes. */
-static inline void put_word(struct line *line, const char *key, const char *word)
-{
-	put(line, key);
-	if (!word) {
-		put(line, "null");
-		return;
-	}
-	put(line, "\"");
-	put(line, word);
-	put(line, "\"");
-}
-
-static void put_name(struct line *line, const char *text)
-{
-	flush(line);
-	put_text(stdout, text);
-}
-
-static inline void put_number(struct line *line, uint64_t number, unsigned int base)
-{
-	char digits[24], *first = digits + sizeof(digits) - 1;
-
-	*first = '\0';
-	do
-		*--first = "0123456789abcdef"[number % base];
-	while (number /= base);
-	put(line, first);
-}
+#define KIND_WIDTH 6
 
 static uint64_t elf_address(const struct dws_access *access)
 {
 	return access->section ? access->section_offset : access->pc;
 }
 
-static void put_json_answer(struct line *line, const struct dws_answer *answer)
+/* With no @answer, each field is null. */
+static void put_json_answer(const struct dws_answer *answer)
 {
-	if (!answer) {
-		put(line, "\"type\":null,\"offset\":null,\"member\":null,\"members\":null");
-		return;
-	}
-	put_field(line, "\"type\":", answer->type);
-	put(line, ",\"offset\":");
-	put_number(line, answer->offset, 10);
-	put_field(line, ",\"member\":", answer->member_count ? answer->members[0] : NULL);
-	put(line, ",\"members\":");
-	for (size_t i = 0; answer->member_count > 1 && i < answer->member_count; i++)
-		put_field(line, i ? "," : "[", answer->members[i]);
-	put(line, answer->member_count > 1 ? "]" : "null");
+	size_t members = answer ? answer->member_count : 0;
+
+	json_string("type", answer ? answer->type : NULL);
+	json_number_or_null("offset", answer ? answer->offset : 0, answer);
+	json_string("member", members ? answer->members[0] : NULL);
+	if (members > 1)
+		json_strings("members", answer->members, members);
+	else
+		json_null("members");
 }
 
-static void put_json_place(struct line *line, const struct printer *printer,
-			   const struct dws_access *access)
+static void put_json_place(const struct printer *printer, const struct dws_access *access)
 {
-	const char *file;
-	unsigned int number;
+	const char *file = NULL;
+	unsigned int line = 0;
+	bool known;
 
-	put(line, "{\"pc\":\"0x");
-	put_number(line, elf_address(access), 16);
-	put_field(line, "\",\"symbol\":", access->symbol);
+	json_address("pc", elf_address(access));
+	json_string("symbol", access->symbol);
 	if (access->section)
-		put_field(line, ",\"section\":", access->section);
+		json_string("section", access->section);
 	if (!printer->lines)
 		return;
-	if (dws_object_line(printer->object, access->pc, &file, &number)) {
-		put(line, ",\"file\":null,\"line\":null");
+	known = !dws_object_line(printer->object, access->pc, &file, &line);
+	json_string("file", known ? file : NULL);
+	json_number_or_null("line", line, known);
+}
+
+static void put_json_candidates(const struct dws_access *access)
+{
+	if (access->status != DWS_STATUS_AMBIGUOUS) {
+		json_null("candidates");
 		return;
 	}
-	put_field(line, ",\"file\":", file);
-	put(line, ",\"line\":");
-	put_number(line, number, 10);
-}
-
-static void put_json_row(struct line *line, const struct printer *printer,
-			 const struct dws_access *access)
-{
-	bool ambiguous = access->status == DWS_STATUS_AMBIGUOUS;
-
-	put_json_place(line, printer, access);
-	put_word(line, ",\"access\":", dws_access_kind_name(access->kind));
-	put(line, ",\"size\":");
-	if (access->size)
-		put_number(line, access->size, 10);
-	else
-		put(line, "null");
-	put_word(line, ",\"status\":", dws_status_name(access->status));
-	put(line, ",");
-	put_json_answer(line, access->status == DWS_STATUS_TYPED ? access->answers[0] : NULL);
-	put_word(line, ",\"storage\":", dws_storage_name(access->storage));
-	put_field(line, ",\"variable\":", access->variable);
-	put(line, ",\"candidates\":");
-	for (size_t i = 0; ambiguous && i < access->answer_count; i++) {
-		put(line, i ? "},{" : "[{");
-		put_json_answer(line, access->answers[i]);
+	json_array("candidates");
+	for (size_t i = 0; i < access->answer_count; i++) {
+		json_object(NULL);
+		put_json_answer(access->answers[i]);
+		json_end_object();
 	}
-	put(line, ambiguous ? "}]" : "null");
-	put_word(line, ",\"reason\":", access->reason);
-	if (printer->explain)
-		put_field(line, ",\"explain\":", access->explanation);
-	put(line, "}\n");
+	json_end_array();
 }
 
-static void put_text_answer(struct line *line, const struct dws_answer *answer)
+static void put_json_row(const struct printer *printer, const struct dws_access *access)
 {
-	put_name(line, answer->type);
+	json_line();
+	put_json_place(printer, access);
+	json_string("access", dws_access_kind_name(access->kind));
+	json_number_or_null("size", access->size, access->size);
+	json_string("status", dws_status_name(access->status));
+	put_json_answer(access->status == DWS_STATUS_TYPED ? access->answers[0] : NULL);
+	json_string("storage", dws_storage_name(access->storage));
+	json_string("variable", access->variable);
+	put_json_candidates(access);
+	json_string("reason", access->reason);
+	if (printer->explain)
+		json_string("explain", access->explanation);
+	json_end_line();
+}
+
+static void put_text_answer(const struct dws_answer *answer)
+{
+	out_text(answer->type);
 	if (answer->offset || answer->member_count) {
-		put(line, " +");
-		put_number(line, answer->offset, 10);
+		out_word(" +");
+		out_decimal(answer->offset);
 	}
 	for (size_t i = 0; i < answer->member_count; i++) {
-		put(line, i ? ", " : " ");
-		put_name(line, answer->members[i]);
+		if (i)
+			out_char(',');
+		out_char(' ');
+		out_text(answer->members[i]);
 	}
 }
 
-static void put_text_place(struct line *line, const struct dws_access *access)
+static void put_text_place(const struct dws_access *access)
 {
 	if (access->section) {
-		put_name(line, access->section);
-		put(line, "+");
+		out_text(access->section);
+		out_char('+');
 	}
-	put(line, "0x");
-	put_number(line, elf_address(access), 16);
-	put(line, "  ");
-	put_name(line, access->symbol ?: "?");
+	out_word("0x");
+	out_hex(elf_address(access));
+	out_word("  ");
+	out_text(access->symbol ?: "?");
 	if (access->symbol) {
-		put(line, "+0x");
-		put_number(line, access->symbol_offset, 16);
+		out_word("+0x");
+		out_hex(access->symbol_offset);
 	}
 }
 
-static void put_text_row(struct line *line, const struct printer *printer,
-			 const struct dws_access *access)
+static void put_text_kind(const struct dws_access *access)
+{
+	const char *kind = dws_access_kind_name(access->kind);
+
+	out_char('\t');
+	out_word(kind);
+	out_spaces(KIND_WIDTH + 1 - min(strlen(kind), KIND_WIDTH));
+	out_padded_decimal(access->size, 2, ' ');
+	out_word("  ");
+}
+
+static void put_text_storage(const struct dws_access *access)
+{
+	out_word("  (");
+	out_word(dws_storage_name(access->storage));
+	if (access->variable) {
+		out_char(' ');
+		out_text(access->variable);
+	}
+	out_char(')');
+}
+
+static void put_text_row(const struct printer *printer, const struct dws_access *access)
 {
 	const char *file;
-	unsigned int number;
+	unsigned int line;
 
-	put_text_place(line, access);
-	flush(line);
-	printf("\t%-6s %2" PRIu32 "  ", dws_access_kind_name(access->kind), access->size);
+	put_text_place(access);
+	put_text_kind(access);
 	if (access->status != DWS_STATUS_TYPED) {
-		put(line, dws_status_name(access->status));
-		put(line, access->reason || access->answer_count ? ": " : "");
-		put(line, access->reason ?: "");
+		out_word(dws_status_name(access->status));
+		if (access->reason || access->answer_count)
+			out_word(": ");
+		if (access->reason)
+			out_word(access->reason);
 	}
 	for (size_t i = 0; i < access->answer_count; i++) {
-		put(line, i ? " | " : "");
-		put_text_answer(line, access->answers[i]);
+		if (i)
+			out_word(" | ");
+		put_text_answer(access->answers[i]);
 	}
-	if (access->storage != DWS_STORAGE_NONE) {
-		put(line, "  (");
-		put(line, dws_storage_name(access->storage));
-		put(line, access->variable ? " " : "");
-		put_name(line, access->variable ?: "");
-		put(line, ")");
-	}
-	if (printer->lines && !dws_object_line(printer->object, access->pc, &file, &number)) {
-		put(line, "  ");
-		put_name(line, file);
-		put(line, ":");
-		put_number(line, number, 10);
+	if (access->storage != DWS_STORAGE_NONE)
+		put_text_storage(access);
+	if (printer->lines && !dws_object_line(printer->object, access->pc, &file, &line)) {
+		out_word("  ");
+		out_text(file);
+		out_char(':');
+		out_decimal(line);
 	}
 	if (access->explanation) {
-		put(line, "\n\t");
-		put_name(line, access->explanation);
+		out_word("\n\t");
+		out_text(access->explanation);
 	}
-	put(line, "\n");
+	out_char('\n');
+	out_end_record();
 }
 
 int print_row(const struct dws_access *access, void *context)
 {
 	struct printer *printer = context;
-	struct line line;
 
-	line.length = 0;
 	printer->rows++;
 	if (printer->format == FORMAT_JSON)
-		put_json_row(&line, printer, access);
+		put_json_row(printer, access);
 	else
-		put_text_row(&line, printer, access);
-	flush(&line);
-	return ferror_unlocked(stdout);
+		put_text_row(printer, access);
+	return out_failed();
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Counts accesses by status and by reason, for --stats. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
+#include "cli/json.h"
 #include "cli/types.h"
 
 static void count(struct tally *tally, const struct dws_access *access)
@@ -41,14 +41,14 @@ static int by_count(const void *left, const void *right)
 
 static void print_line(const char *indent, const char *name, struct tally tally, struct tally total)
 {
-	printf("%s%-*s %10" PRIu64 " %6.1f%% %10" PRIu64 " %6.1f%%\n", indent,
-	       (int)(20 - strlen(indent)), name, tally.all, percent(tally.all, total.all),
-	       tally.non_stack, percent(tally.non_stack, total.non_stack));
+	out_format("%s%-*s %10" PRIu64 " %6.1f%% %10" PRIu64 " %6.1f%%\n", indent,
+		   (int)(20 - strlen(indent)), name, tally.all, percent(tally.all, total.all),
+		   tally.non_stack, percent(tally.non_stack, total.non_stack));
 }
 
 static void print_text(const struct stats *stats)
 {
-	printf("%39s %18s\n", "all", "non-stack");
+	out_format("%39s %18s\n", "all", "non-stack");
 	print_line("", "accesses", stats->total, stats->total);
 	for (size_t i = 0; i < ARRAY_SIZE(stats->statuses); i++)
 		print_line("", dws_status_name(i), stats->statuses[i], stats->total);
@@ -64,15 +64,13 @@ static uint64_t column(struct tally tally, bool non_stack)
 
 static void print_json_counts(const struct stats *stats, bool non_stack)
 {
-	printf("\"accesses\":%" PRIu64, column(stats->total, non_stack));
+	json_number("accesses", column(stats->total, non_stack));
 	for (size_t i = 0; i < ARRAY_SIZE(stats->statuses); i++)
-		printf(",\"%s\":%" PRIu64, dws_status_name(i),
-		       column(stats->statuses[i], non_stack));
-	fputs(",\"reasons\":{", stdout);
-	for (size_t i = 0; i < stats->reasons.count; i++)
-		printf("%s\"%s\":%" PRIu64, i ? "," : "", stats->reasons.at[i].reason,
-		       column(stats->reasons.at[i].tally, non_stack));
-	putchar('}');
+		json_number(dws_status_name(i), column(stats->statuses[i], non_stack));
+	json_object("reasons");
+	vec_for_each(entry, &stats->reasons)
+		json_number(entry->reason, column(entry->tally, non_stack));
+	json_end_object();
 }
 
 void print_stats(struct stats *stats, enum format format)
@@ -82,11 +80,12 @@ void print_stats(struct stats *stats, enum format format)
 		print_text(stats);
 		return;
 	}
-	putchar('{');
+	json_line();
 	print_json_counts(stats, false);
-	fputs(",\"non_stack\":{", stdout);
+	json_object("non_stack");
 	print_json_counts(stats, true);
-	puts("}}");
+	json_end_object();
+	json_end_line();
 }
 
 void free_stats(struct stats *stats)

@@ -14,6 +14,7 @@
 #include "cases/unit/support/recorded.h"
 #include "cases/unit/support/scene.h"
 #include "cli/cli.h"
+#include "cli/output.h"
 
 #define STACKS "stacks \"$STACKS\" --symfs \"$SYMFS\" "
 #define REPORT "report \"$NEW\" -j 1 "
@@ -93,7 +94,7 @@ static void free_outcome(struct outcome *outcome)
 	free(outcome->messages);
 }
 
-/* Not open_memstream(), whose buffer the command's setvbuf() would replace. */
+/* Not open_memstream(), as the command writes to the stream's descriptor. */
 static FILE *open_capture(void)
 {
 	FILE *file = fdopen(memfd_create("capture", MFD_CLOEXEC), "w+");
@@ -116,20 +117,21 @@ static char *close_capture(FILE *file)
 static struct outcome run_failing(const struct subject *subject, unsigned long nth)
 {
 	FILE *real_stdout = stdout, *real_stderr = stderr;
-	FILE *output = open_capture(), *messages = open_capture();
+	FILE *results = open_capture(), *messages = open_capture();
 	struct outcome outcome;
 	wordexp_t words;
 
 	ck_assert_int_eq(wordexp(subject->words, &words, WRDE_NOCMD | WRDE_UNDEF), 0);
 	optind = 0;
-	stdout = output;
+	stdout = results;
 	stderr = messages;
 	fail_small_allocation(nth);
 	outcome.status = subject->run((int)words.we_wordc, words.we_wordv);
 	outcome.reached = allocation_failed();
+	out_flush();
 	stdout = real_stdout;
 	stderr = real_stderr;
-	outcome.output = close_capture(output);
+	outcome.output = close_capture(results);
 	outcome.messages = close_capture(messages);
 	wordfree(&words);
 	return outcome;

@@ -243,6 +243,7 @@ static const char *const printing[] = {
 	"stacks \"$DATA\"",
 	"stacks \"$DATA\" --format folded",
 	"report \"$DATA\"",
+	"report \"$DATA\" --format json",
 	"report \"$DATA\" --format html",
 	"annotate \"$DATA\" \"$NAME\"",
 };

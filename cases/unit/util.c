@@ -119,11 +119,9 @@ static const struct {
 	void (*put)(FILE *out, const char *text);
 	const char *text, *escaped;
 } escapes[] = {
-	{ put_json, NULL, "null" },
-	{ put_json, "a\"b\\c", "\"a\\\"b\\\\c\"" },
-	{ put_json, "\x01", "\"\\u0001\"" },
-	{ put_json, "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80",
-	  "\"\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80\"" },
+	{ put_text, "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80",
+	  "\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80" },
+	{ put_text, "a\"b\\c", "a\"b\\c" },
 	{ put_text, "vector<int>", "vector<int>" },
 	{ put_text, "\x1b[2J", "\\x1b[2J" },
 	{ put_text, "a\xffz", "a\xef\xbf\xbdz" },
@@ -138,6 +136,36 @@ START_TEST(text_stays_text)
 	escapes[_i].put(out, escapes[_i].text);
 	fclose(out);
 	ck_assert_str_eq(written, escapes[_i].escaped);
+}
+END_TEST
+
+/* Plain text is copied by words, so each byte is tried at each place of each size of text. */
+START_TEST(each_byte_is_escaped_wherever_it_is)
+{
+	static const char plain[] = "abcdefghijklmnopqrst";
+	const int size = _i;
+
+	for (int byte = 1; byte <= UINT8_MAX; byte++) {
+		char spelling[8] = { (char)byte };
+
+		if (byte >= 0x80)
+			strcpy(spelling, "\xef\xbf\xbd");
+		else if (byte < ' ' || byte == 0x7f)
+			sprintf(spelling, "\\u%04x", byte);
+		else if (byte == '"' || byte == '\\')
+			sprintf(spelling, "\\%c", byte);
+		for (int at = 0; at < size; at++) {
+			char text[32] = "", expected[32], written[32 * ESCAPE_GROWTH] = "";
+			const char *rest = memcpy(text, plain, size);
+
+			text[at] = (char)byte;
+			snprintf(expected, sizeof(expected), "%.*s%s%s", at, text, spelling,
+				 text + at + 1);
+			written[escape_piece(written, &rest, size, ESCAPE_JSON)] = '\0';
+			ck_assert_str_eq(written, expected);
+			ck_assert_int_eq(rest - text, size);
+		}
+	}
 }
 END_TEST
 
@@ -171,4 +199,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, each_task_runs_once);
 	tcase_add_test(tcase, array_grows_and_refuses_too_much);
 	tcase_add_loop_test(tcase, text_stays_text, 0, ARRAY_SIZE(escapes));
+	tcase_add_loop_test(tcase, each_byte_is_escaped_wherever_it_is, 1, 20);
 }
