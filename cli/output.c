@@ -6,41 +6,55 @@
 #include <stdarg.h>
 #include <unistd.h>
 
-/* A batch leaves half of the buffer to its last record, so that a write seldom splits a line. */
+/* A batch leaves half of the buffer to its last record. */
 #define MAX_BATCH (OUT_CAPACITY / 2)
-/* How many bytes of a long text are taken at a time. */
+/* Writing a file takes up to half as long if each write starts and ends at a multiple of this. */
+#define BLOCK (MAX_BATCH / 2)
+/* How many bytes of a long text are escaped at a time. */
 #define PIECE ((size_t)1024)
 
 struct output output;
 
-int out_flush(void)
+/* Writes all but the last @kept bytes of the buffer. */
+static void write_all_but(size_t kept)
 {
-	for (size_t done = 0; done < output.used && !output.error;) {
+	size_t count = output.used - kept;
+
+	for (size_t done = 0; done < count && !output.error;) {
 		ssize_t size = TEMP_FAILURE_RETRY(
-			write(fileno(stdout), output.bytes + done, output.used - done));
+			write(fileno(stdout), output.bytes + done, count - done));
 
 		if (size > 0)
 			done += (size_t)size;
 		else
 			output.error = size ? errno : EIO;
 	}
-	output.used = 0;
+	memmove(output.bytes, output.bytes + count, kept);
+	output.written += count;
+	output.used = kept;
+}
+
+int out_flush(void)
+{
+	write_all_but(0);
 	return output.error;
 }
 
 void out_end_record(void)
 {
+	size_t kept = output.due == MAX_BATCH ? (size_t)(out_position() % BLOCK) : 0;
+
 	if (output.used < output.due)
 		return;
 	if (output.due || !isatty(fileno(stdout)))
 		output.due = min(2 * output.used, MAX_BATCH);
-	out_flush();
+	write_all_but(kept);
 }
 
 void out_bytes(const char *bytes, size_t size)
 {
 	for (size_t piece; size; bytes += piece, size -= piece) {
-		piece = min(size, PIECE);
+		piece = min(size, MAX_BATCH);
 		memcpy(out_claim(piece), bytes, piece);
 	}
 }

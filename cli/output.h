@@ -14,12 +14,13 @@
 #include "util/escape.h"
 #include "util/macros.h"
 
-#define OUT_CAPACITY ((size_t)128 << 10)
+#define OUT_CAPACITY ((size_t)256 << 10)
 
 /* Inlining turns the length of a literal into a constant, and its copy into a few stores. */
 #define out_inline static inline __attribute__((always_inline))
 
 struct output {
+	uint64_t written; /* how many bytes came before those in the buffer */
 	size_t used;
 	size_t due; /* a record that ends at or past this size is written at once */
 	int error;  /* the errno of the first write that failed; all later output is dropped */
@@ -39,6 +40,18 @@ void out_end_record(void);
 static inline bool out_failed(void)
 {
 	return output.error;
+}
+
+/* How many bytes have been appended in all. */
+static inline uint64_t out_position(void)
+{
+	return output.written + output.used;
+}
+
+/* The bytes that were appended from @position on, or NULL if some have left the buffer. */
+static inline const char *out_since(uint64_t position)
+{
+	return position < output.written ? NULL : output.bytes + (position - output.written);
 }
 
 /* Appends @size bytes, at most OUT_CAPACITY, for the caller to fill. */

@@ -12,24 +12,17 @@
 #include "cli/output.h"
 #include "cli/recording.h"
 
-struct run;
-
-/* Each fails with -ENOMEM, or as dws_recording_stack() does. */
-struct style {
-	const char *name;
-	int (*take)(struct run *run, const struct dws_recorded_sample *sample);
-};
-
 struct run {
 	struct recording_request input;
 	struct dws_stack_options stack;
-	const struct style *style;
+	bool folds;
 	const char *events;
 	bool by_period;
 	bool help;
 
 	struct dws_recording *recording;
 	struct dws_error error;
+	struct stack_printer *printer;
 	struct folded folded;
 	const struct dws_event *first_event;
 	bool several_events;
@@ -52,16 +45,6 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-static int print_text(struct run *run, const struct dws_recorded_sample *sample)
-{
-	return text_stack(run->recording, sample, &run->stack, &run->error);
-}
-
-static int print_json(struct run *run, const struct dws_recorded_sample *sample)
-{
-	return json_stack(run->recording, sample, &run->stack, &run->error);
-}
-
 static int fold(struct run *run, const struct dws_recorded_sample *sample)
 {
 	const char *stop;
@@ -73,19 +56,18 @@ static int fold(struct run *run, const struct dws_recorded_sample *sample)
 	return result ?: folded_count(&run->folded, sample, run->by_period ? sample->period : 1);
 }
 
-static const struct style styles[] = {
-	{ "text", print_text },
-	{ "json", print_json },
-	{ "folded", fold },
-};
+static int take_sample(struct run *run, const struct dws_recorded_sample *sample)
+{
+	if (run->folds)
+		return fold(run, sample);
+	return print_stack(run->printer, run->recording, sample, &run->stack, &run->error);
+}
 
 static int take_style(struct run *run, const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(styles); i++) {
-		run->style = &styles[i];
-		if (strcmp(name, run->style->name) == 0)
-			return 0;
-	}
+	run->folds = strcmp(name, "folded") == 0;
+	if (run->folds || parse_format(name, &run->printer->format))
+		return 0;
 	return usage_error("stacks", "the format is text, folded or json, not '%s'", name);
 }
 
@@ -173,7 +155,7 @@ static int print_stacks(struct run *run)
 	while (!result && !out_failed() &&
 	       !(result = dws_recording_next(run->recording, &sample, &run->error)) && sample)
 		if (dws_event_matches(sample->event, run->events))
-			result = run->style->take(run, sample);
+			result = take_sample(run, sample);
 	result = result ?: folded_print(&run->folded, run->several_events);
 	if (result == -ENOMEM)
 		return failure("%s: out of memory", run->input.path);
@@ -186,12 +168,13 @@ static int print_stacks(struct run *run)
 
 int cmd_stacks(int argc, char **argv)
 {
+	cleanup_free struct stack_printer *printer = calloc(1, sizeof(*printer));
 	struct run run = {
 		.input.options.size = sizeof(run.input.options),
 		.stack.size = sizeof(run.stack),
-		.style = &styles[0],
+		.printer = printer,
 	};
-	int status = parse(argc, argv, &run);
+	int status = printer ? parse(argc, argv, &run) : failure("out of memory");
 
 	if (status)
 		return status;

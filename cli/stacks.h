@@ -1,14 +1,32 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The printers of `dwarfscope stacks`. */
+/* The printer of the text and JSON of `dwarfscope stacks`. */
 #ifndef CLI_STACKS_H
 #define CLI_STACKS_H
 
 #include <dwarfscope/recording.h>
 
-/* @sample is the recording's latest. Each fails as dws_recording_stack() does. */
-int text_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
-	       const struct dws_stack_options *options, struct dws_error *error);
-int json_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
-	       const struct dws_stack_options *options, struct dws_error *error);
+#include "cli/cli.h"
+
+#define SPELLED_FRAMES 1024
+
+/* How a frame was last printed. The library gives each object and function one lasting pointer. */
+struct spelled_frame {
+	uint64_t address, symbol_offset;
+	const char *object, *symbol;
+	bool inlined;
+	uint8_t size; /* 0 if the slot is empty */
+	char bytes[222];
+};
+
+/* Most frames are callers that were printed a moment ago, so their bytes are kept by address. */
+struct stack_printer {
+	enum format format;
+	struct spelled_frame frames[SPELLED_FRAMES];
+};
+
+/* @sample is the recording's latest. It fails as dws_recording_stack() does. */
+int print_stack(struct stack_printer *printer, struct dws_recording *recording,
+		const struct dws_recorded_sample *sample, const struct dws_stack_options *options,
+		struct dws_error *error);
 
 #endif

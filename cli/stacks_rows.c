@@ -2,13 +2,13 @@
 /* Prints a sample and its call stack as text or JSON. */
 #include "cli/json.h"
 #include "cli/stacks.h"
+#include "util/table.h"
 
 #define NANOSECONDS 1000000000
 #define ADDRESS_WIDTH 16
 
-static int print_text_frame(const struct dws_site *frame, void *context)
+static void print_text_frame(const struct dws_site *frame)
 {
-	(void)context;
 	out_char('\t');
 	out_padded_hex(frame->address, ADDRESS_WIDTH);
 	out_char(' ');
@@ -20,7 +20,6 @@ static int print_text_frame(const struct dws_site *frame, void *context)
 	out_word(" (");
 	out_text(frame->inlined ? "inlined" : frame->object ?: "[unknown]");
 	out_word(")\n");
-	return 0;
 }
 
 static bool is_whole(const char *stop)
@@ -55,14 +54,8 @@ static void print_text_heading(const struct dws_recorded_sample *sample)
 	out_word(":\n");
 }
 
-int text_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
-	       const struct dws_stack_options *options, struct dws_error *error)
+static void print_text_ending(const char *stop)
 {
-	const char *stop;
-	int result;
-
-	print_text_heading(sample);
-	result = dws_recording_stack(recording, options, print_text_frame, NULL, &stop, error);
 	if (!is_whole(stop)) {
 		out_word("\t        stopped: ");
 		out_word(stop);
@@ -70,19 +63,16 @@ int text_stack(struct dws_recording *recording, const struct dws_recorded_sample
 	}
 	out_char('\n');
 	out_end_record();
-	return result;
 }
 
-static int print_json_frame(const struct dws_site *frame, void *context)
+static void print_json_frame(const struct dws_site *frame)
 {
-	(void)context;
 	json_object(NULL);
 	json_address("address", frame->address);
 	json_string("object", frame->object);
 	json_string("symbol", frame->symbol);
 	json_flag("inlined", frame->inlined);
 	json_end_object();
-	return 0;
 }
 
 static void print_json_memory(const struct dws_recorded_sample *sample)
@@ -105,12 +95,8 @@ static void print_json_memory(const struct dws_recorded_sample *sample)
 	json_end_object();
 }
 
-int json_stack(struct dws_recording *recording, const struct dws_recorded_sample *sample,
-	       const struct dws_stack_options *options, struct dws_error *error)
+static void print_json_heading(const struct dws_recorded_sample *sample)
 {
-	const char *stop;
-	int result;
-
 	json_line();
 	json_signed_or_null("pid", sample->pid, sample->pid != -1);
 	json_signed_or_null("tid", sample->tid, sample->tid != -1);
@@ -124,9 +110,66 @@ int json_stack(struct dws_recording *recording, const struct dws_recorded_sample
 	json_number("period", sample->period);
 	print_json_memory(sample);
 	json_array("frames");
-	result = dws_recording_stack(recording, options, print_json_frame, NULL, &stop, error);
+}
+
+static void print_json_ending(const char *stop)
+{
 	json_end_array();
 	json_string("stop", stop);
 	json_end_line();
+}
+
+static bool is_spelling_of(const struct spelled_frame *spelled, const struct dws_site *frame)
+{
+	return spelled->size && spelled->address == frame->address &&
+	       spelled->symbol == frame->symbol && spelled->symbol_offset == frame->symbol_offset &&
+	       spelled->object == frame->object && spelled->inlined == frame->inlined;
+}
+
+static void spell_frame(enum format format, const struct dws_site *frame,
+			struct spelled_frame *spelled)
+{
+	uint64_t start = out_position(), size;
+	const char *bytes;
+
+	(format == FORMAT_JSON ? print_json_frame : print_text_frame)(frame);
+	bytes = out_since(start);
+	size = out_position() - start;
+	if (!bytes || size > sizeof(spelled->bytes))
+		return;
+	spelled->address = frame->address;
+	spelled->symbol_offset = frame->symbol_offset;
+	spelled->object = frame->object;
+	spelled->symbol = frame->symbol;
+	spelled->inlined = frame->inlined;
+	spelled->size = (uint8_t)size;
+	memcpy(spelled->bytes, bytes, (size_t)size);
+}
+
+static int print_frame(const struct dws_site *frame, void *context)
+{
+	struct stack_printer *printer = context;
+	/* Inlined frames share their address with the frame that holds them. */
+	uint64_t hash = hash_number(frame->inlined ? (uintptr_t)frame->symbol : 0, frame->address);
+	struct spelled_frame *spelled = &printer->frames[hash % SPELLED_FRAMES];
+
+	if (is_spelling_of(spelled, frame))
+		out_bytes(spelled->bytes, spelled->size);
+	else
+		spell_frame(printer->format, frame, spelled);
+	return 0;
+}
+
+int print_stack(struct stack_printer *printer, struct dws_recording *recording,
+		const struct dws_recorded_sample *sample, const struct dws_stack_options *options,
+		struct dws_error *error)
+{
+	bool json = printer->format == FORMAT_JSON;
+	const char *stop;
+	int result;
+
+	(json ? print_json_heading : print_text_heading)(sample);
+	result = dws_recording_stack(recording, options, print_frame, printer, &stop, error);
+	(json ? print_json_ending : print_text_ending)(stop);
 	return result;
 }

@@ -139,15 +139,33 @@ START_TEST(the_first_record_is_written_at_once_and_batches_then_double)
 {
 	size_t batch = 4, seen = 0;
 
-	for (size_t size = 4; size <= 4 * OUT_CAPACITY; size += 4) {
+	for (size_t size = 4; batch < OUT_CAPACITY / 2; size += 4) {
 		out_word("row\n");
 		out_end_record();
 		if (size == seen + batch) {
 			seen = size;
-			batch = min(2 * batch, OUT_CAPACITY / 2);
+			batch *= 2;
 		}
 		ck_assert_uint_eq(written_size(), seen);
 	}
+}
+END_TEST
+
+START_TEST(full_batches_end_at_a_block_and_lose_nothing)
+{
+	static char expected[sizeof(captured)];
+	char *end = expected;
+
+	for (unsigned int row = 0; out_position() < 4 * OUT_CAPACITY; row++) {
+		end += sprintf(end, "%u\n", row);
+		out_format("%u\n", row);
+		out_end_record();
+		ck_assert_uint_lt(output.used, OUT_CAPACITY / 2);
+	}
+	ck_assert_uint_eq(written_size() % 65536, 0);
+	ck_assert_ptr_null(out_since(written_size() - 1));
+	ck_assert_mem_eq(out_since(written_size()), expected + written_size(), output.used);
+	ck_assert_int_eq(strcmp(all_written(), expected), 0);
 }
 END_TEST
 
@@ -194,6 +212,7 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, a_line_may_meet_the_end_of_the_buffer_anywhere, 0, 20);
 	tcase_add_loop_test(tcase, a_name_may_be_longer_than_the_buffer, 0, ARRAY_SIZE(repeats));
 	tcase_add_test(tcase, the_first_record_is_written_at_once_and_batches_then_double);
+	tcase_add_test(tcase, full_batches_end_at_a_block_and_lose_nothing);
 	tcase_add_test(tcase, a_terminal_gets_each_record_at_once);
 	tcase_add_test(tcase, nothing_is_written_after_a_failure);
 }

@@ -94,6 +94,24 @@ START_TEST(text_shows_frames_and_early_ends)
 }
 END_TEST
 
+/* The printer keeps the bytes of a frame, unless they are many. */
+START_TEST(a_frame_that_repeats_is_printed_as_it_then_is)
+{
+	static const char *const objects[] = { "/a", "/a", "/b", "/a" };
+	const char *name = text_of("f%0*d", _i ? 300 : 1, 0), *expected = "";
+
+	write_text("root/tmp/perf-10.map", text_of("2000 10 %s\n", name));
+	for (size_t i = 0; i < ARRAY_SIZE(objects); i++) {
+		writer_mmap(&writer, USER, 0x1000, 0x1000, 0, objects[i], NULL);
+		add_sample(.ip = 0x1000);
+		add_sample(.ip = 0x2004);
+		expected = text_of("%s\t%16s [unknown] (%s)\n\t%16s %s+0x4\n", expected, "1000",
+				   objects[i], "2004", name);
+	}
+	ck_assert_str_eq(stacks(0, "2>/dev/null | grep '(' | sed 's/ (.*map)$//'"), expected);
+}
+END_TEST
+
 START_TEST(standard_input_is_a_dash)
 {
 	cleanup_free char *output = NULL;
@@ -173,6 +191,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, json_has_a_row_for_each_sample);
 	tcase_add_test(tcase, json_tells_of_memory);
 	tcase_add_test(tcase, text_shows_frames_and_early_ends);
+	tcase_add_loop_test(tcase, a_frame_that_repeats_is_printed_as_it_then_is, 0, 2);
 	tcase_add_test(tcase, standard_input_is_a_dash);
 	tcase_add_test(tcase, a_long_summary_is_cut);
 	tcase_add_test(tcase, mistakes_are_named);

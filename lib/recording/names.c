@@ -4,19 +4,22 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/api.h"
 #include "lib/maps/file.h"
+#include "util/table.h"
 
 /* How far the last name reaches, and how many that overlap are compared. */
 #define LAST_SIZE 4096
 #define LOOK_BACK 64
 /* Anyone may write a perf map, and a busy JIT's has a few hundred MB. */
 #define MAX_FILE_SIZE (1 << 30)
+#define READ_ROOM 4096
+#define MAX_READ ((size_t)256 << 10)
+#define RECENT_NAMES 2048
 
 /* strtoull() would take most of the time that the kernel's 100,000 names need. */
 static bool take_hex(char **text, uint64_t *value)
@@ -107,27 +110,44 @@ static void sort_names(struct names *names)
 		list[i].reach = reach = max(reach, list[i].end);
 }
 
-/* Up to the first NUL. /proc gives its files no size. */
+/* Reads to the end, or to a NUL. @expected is only a hint, as /proc gives its files no size. */
+static int read_text(int fd, size_t expected, char **text)
+{
+	VEC(char) bytes = {};
+	ssize_t size = 0;
+
+	do {
+		bytes.count += (size_t)size;
+		if (!vec_reserve(&bytes, max(bytes.count, expected) + READ_ROOM)) {
+			vec_free(&bytes);
+			return -ENOMEM;
+		}
+		size = TEMP_FAILURE_RETRY(read(fd, bytes.at + bytes.count,
+					       min(bytes.capacity - bytes.count - 1, MAX_READ)));
+		bytes.at[bytes.count + (size_t)max(size, 0)] = '\0';
+	} while (size > 0 && strlen(bytes.at + bytes.count) == (size_t)size);
+	*text = bytes.at;
+	return 0;
+}
+
 static int read_whole(const char *path, char **text)
 {
-	int fd = open_regular_file(path, NULL), result = 0;
+	int fd = open_regular_file(path, NULL), result;
 	struct stat status;
-	size_t size = 0;
-	FILE *file;
 
 	if (fd < 0)
 		return fd;
-	file = fdopen(fd, "r");
-	if (!file) {
-		close(fd);
-		return -ENOMEM;
-	}
 	if (fstat(fd, &status) || status.st_size > MAX_FILE_SIZE)
 		result = -EFBIG;
-	else if (getdelim(text, &size, '\0', file) < 0)
-		result = feof(file) || ferror(file) ? -ENODATA : -ENOMEM;
-	fclose(file);
+	else
+		result = read_text(fd, (size_t)status.st_size, text);
+	close(fd);
 	return result;
+}
+
+static size_t recent_count(const struct names *names)
+{
+	return min(names->list.count + 1, RECENT_NAMES);
 }
 
 static int read_lines(struct names *names, const char *path,
@@ -148,7 +168,8 @@ static int read_lines(struct names *names, const char *path,
 			return -ENOMEM;
 	}
 	sort_names(names);
-	return 0;
+	names->recent = calloc(recent_count(names), sizeof(*names->recent));
+	return names->recent ? 0 : -ENOMEM;
 }
 
 int names_read_perf_map(struct names *names, const char *path)
@@ -165,10 +186,11 @@ void names_free(struct names *names)
 {
 	vec_free(&names->list);
 	free(names->text);
-	names->text = NULL;
+	free(names->recent);
+	*names = (struct names){};
 }
 
-const struct name *names_at(const struct names *names, uint64_t address)
+static const struct name *find_name(const struct names *names, uint64_t address)
 {
 	size_t after = vec_count_up_to(&names->list, start, address);
 	const struct name *best = NULL;
@@ -181,6 +203,19 @@ const struct name *names_at(const struct names *names, uint64_t address)
 			best = name;
 	}
 	return best;
+}
+
+/* The frames of call chains repeat, and a search among a kernel's names waits long for memory. */
+const struct name *names_at(const struct names *names, uint64_t address)
+{
+	struct recent_name *recent;
+
+	if (!names->recent)
+		return NULL;
+	recent = &names->recent[hash_number(0, address) % recent_count(names)];
+	if (!recent->name || recent->address != address)
+		*recent = (struct recent_name){ address, find_name(names, address) };
+	return recent->name;
 }
 
 const struct name *names_called(const struct names *names, const char *text)

@@ -13,9 +13,15 @@ struct name {
 	size_t rank;	    /* of names that overlap, the highest counts */
 };
 
+struct recent_name {
+	uint64_t address;
+	const struct name *name;
+};
+
 struct names {
 	VEC(struct name) list;
-	char *text; /* of the file that they were read from */
+	char *text;		    /* of the file that they were read from */
+	struct recent_name *recent; /* the latest answers of names_at(), by a hash of the address */
 };
 
 /* Each fails with -ENOMEM. A file that cannot be read gives no names. */
