@@ -12,15 +12,15 @@
 /* Writes @key and then @opening, the literal with which its value starts. */
 out_inline void json_key(const char *key, const char *opening)
 {
-	size_t length = key ? strlen(key) : 0;
-	char *at = out_claim((key ? length + 3 : 0) + strlen(opening));
+	size_t length = key ? strlen(key) : 0, size = strlen(opening);
+	char *at = out_claim((key ? length + 3 : 0) + size);
 
 	if (key) {
 		*at++ = '"';
 		at = mempcpy(at, key, length);
 		at = mempcpy(at, "\":", 2);
 	}
-	memcpy(at, opening, strlen(opening));
+	mempcpy(at, opening, size);
 }
 
 out_inline void json_close(const char *closing)
@@ -82,6 +82,18 @@ out_inline void json_string(const char *key, const char *text)
 	}
 	json_key(key, "\"");
 	out_escaped(text, ESCAPE_JSON);
+	out_word("\",");
+}
+
+/* As json_string(), for a @word that out_word() takes. */
+out_inline void json_word(const char *key, const char *word)
+{
+	if (!word) {
+		json_null(key);
+		return;
+	}
+	json_key(key, "\"");
+	out_word(word);
 	out_word("\",");
 }
 

@@ -60,14 +60,14 @@ static void put_json_row(const struct printer *printer, const struct dws_access 
 {
 	json_line();
 	put_json_place(printer, access);
-	json_string("access", dws_access_kind_name(access->kind));
+	json_word("access", dws_access_kind_name(access->kind));
 	json_number_or_null("size", access->size, access->size);
-	json_string("status", dws_status_name(access->status));
+	json_word("status", dws_status_name(access->status));
 	put_json_answer(access->status == DWS_STATUS_TYPED ? access->answers[0] : NULL);
-	json_string("storage", dws_storage_name(access->storage));
+	json_word("storage", dws_storage_name(access->storage));
 	json_string("variable", access->variable);
 	put_json_candidates(access);
-	json_string("reason", access->reason);
+	json_word("reason", access->reason);
 	if (printer->explain)
 		json_string("explain", access->explanation);
 	json_end_line();

@@ -70,6 +70,8 @@ START_TEST(json_has_commas_only_between_values)
 	json_line();
 	json_string("text", "a,\"\\\x01\xc3\xa9,");
 	json_string("none", NULL);
+	json_word("word", "load");
+	json_word("no", NULL);
 	json_strings("empty", NULL, 0);
 	json_array("list");
 	json_object(NULL);
@@ -87,7 +89,8 @@ START_TEST(json_has_commas_only_between_values)
 	json_time("time", 12);
 	json_end_line();
 	ck_assert_str_eq(all_written(),
-			 "{\"text\":\"a,\\\"\\\\\\u0001\xc3\xa9,\",\"none\":null,\"empty\":[],"
+			 "{\"text\":\"a,\\\"\\\\\\u0001\xc3\xa9,\",\"none\":null,"
+			 "\"word\":\"load\",\"no\":null,\"empty\":[],"
 			 "\"list\":[{},[\"\",\",\"],true,false,18446744073709551615,null,"
 			 "-9223372036854775808,null],"
 			 "\"share\":0.67,\"pc\":\"0xffffffffffffffff\",\"time\":\"12\"}\n");

@@ -118,7 +118,7 @@ static int read_text(int fd, size_t expected, char **text)
 
 	do {
 		bytes.count += (size_t)size;
-		if (!vec_reserve(&bytes, max(bytes.count, expected) + READ_ROOM)) {
+		if (!vec_reserve(&bytes, max(bytes.count, expected) + READ_ROOM) || !bytes.at) {
 			vec_free(&bytes);
 			return -ENOMEM;
 		}
