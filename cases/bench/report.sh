@@ -24,8 +24,8 @@ END
 chmod +x "$scratch/ours" "$scratch/perf"
 
 "$1" any.data "$scratch/ours" "$scratch/perf" | tee "$scratch/table"
-grep -Eq '^dwarfscope +200 +75\.0% ' "$scratch/table"
-grep -Eq '^perf +200 +30\.0% .* 1\.0x$' "$scratch/table"
+grep -Eq '^dwarfscope +200 +75\.0%$' "$scratch/table"
+grep -Eq '^perf +200 +30\.0%$' "$scratch/table"
 if "$1" any.data false; then
 	echo 'a program that failed was measured' >&2
 	exit 1

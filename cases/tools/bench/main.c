@@ -98,7 +98,8 @@ static void print_row(const char *name, const char *resolver, const struct measu
 {
 	printf("%-16s %-10s %9zu %6.1f%% %9.1f%% %8.2f %8.2f %8.0f%s\n", name, resolver,
 	       result->all.total, percent(result->all), percent(result->non_stack),
-	       result->wall_seconds, result->cpu_seconds, result->peak_megabytes, remark);
+	       result->cost.wall_seconds, result->cost.cpu_seconds, result->cost.peak_megabytes,
+	       remark);
 	fflush(stdout);
 }
 

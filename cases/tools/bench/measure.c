@@ -2,55 +2,15 @@
 /* Times a resolver while it writes to a file, and only then reads and counts its answers. */
 #include "cases/tools/bench/measure.h"
 
-#include <inttypes.h>
 #include <json.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
 /* Reads one line of a resolver's output. False if it is not about .text. */
 typedef bool answer_fn(const char *line, uint64_t *address, bool *typed);
-
-int scratch_file(GError **error)
-{
-	g_autofree char *path = NULL;
-	int fd = g_file_open_tmp("dwarfscope-bench-XXXXXX", &path, error);
-
-	if (fd >= 0)
-		unlink(path);
-	return fd;
-}
-
-static double seconds(struct timeval time)
-{
-	return (double)time.tv_sec + (double)time.tv_usec / G_USEC_PER_SEC;
-}
-
-bool run_timed(const char *const *command, int input, int output, struct measurement *result,
-	       GError **error)
-{
-	gint64 start = g_get_monotonic_time();
-	struct rusage usage = {};
-	int status = -1;
-	GPid pid;
-
-	if (!g_spawn_async_with_pipes_and_fds(
-		    NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-		    NULL, input, output, -1, NULL, NULL, 0, &pid, NULL, NULL, NULL, error))
-		return false;
-	wait4(pid, &status, 0, &usage);
-	result->wall_seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
-	result->cpu_seconds = seconds(usage.ru_utime) + seconds(usage.ru_stime);
-	result->peak_megabytes = (double)usage.ru_maxrss * 1024 / 1e6;
-	if (g_spawn_check_wait_status(status, error))
-		return true;
-	g_prefix_error(error, "%s: ", command[0]);
-	return false;
-}
 
 /* An instruction with several accesses is typed only if all of them are. */
 static void count_answers(GIOChannel *output, answer_fn *read_answer, GArray *operands,
@@ -66,9 +26,6 @@ static void count_answers(GIOChannel *output, answer_fn *read_answer, GArray *op
 	gssize position;
 	bool typed;
 
-	g_io_channel_set_encoding(output, NULL, NULL);
-	g_io_channel_set_buffer_size(output, 1 << 16);
-	g_io_channel_seek_position(output, 0, G_SEEK_SET, NULL);
 	while (g_io_channel_read_line_string(output, line, NULL, NULL) == G_IO_STATUS_NORMAL)
 		if (read_answer(line->str, &address, &typed) &&
 		    (position = find_operand(operands, address)) >= 0)
@@ -86,17 +43,11 @@ static void count_answers(GIOChannel *output, answer_fn *read_answer, GArray *op
 static bool measure(const char *const *command, int input, answer_fn *read_answer, GArray *operands,
 		    struct measurement *result, GError **error)
 {
-	g_autoptr(GIOChannel) answers = NULL;
-	int output = scratch_file(error);
+	g_autoptr(GIOChannel) answers = run_timed(command, input, NULL, &result->cost, error);
 
-	if (output < 0)
-		return false;
-	answers = g_io_channel_unix_new(output);
-	g_io_channel_set_close_on_unref(answers, TRUE);
-	if (!run_timed(command, input, output, result, error))
-		return false;
-	count_answers(answers, read_answer, operands, result);
-	return true;
+	if (answers)
+		count_answers(answers, read_answer, operands, result);
+	return answers;
 }
 
 static const char *text_of(json_object *row, const char *key, const char *otherwise)
@@ -138,15 +89,12 @@ bool measure_perf(const char *askperf, const char *perf, const char *path, int l
 {
 	g_autofree char *duration = g_strdup_printf("%d", limit);
 	const char *command[] = { "timeout", duration, askperf, "--perf", perf, path, NULL };
-	g_autoptr(GString) addresses = g_string_new(NULL);
+	g_autoptr(GString) addresses = operands_as_text(operands);
 	int input = scratch_file(error);
 	bool ok;
 
 	if (input < 0)
 		return false;
-	for (guint i = 0; i < operands->len; i++)
-		g_string_append_printf(addresses, "0x%" PRIx64 "\n",
-				       g_array_index(operands, struct operand, i).address);
 	if (pwrite(input, addresses->str, addresses->len, 0) != (ssize_t)addresses->len)
 		g_error("cannot write a temporary file: %m");
 	ok = measure(command, input, read_perf_answer, operands, result, error);

@@ -4,6 +4,7 @@
 #define CASES_TOOLS_BENCH_MEASURE_H
 
 #include "cases/tools/bench/operands.h"
+#include "cases/tools/bench/timed.h"
 
 struct share {
 	size_t typed, total;
@@ -11,15 +12,8 @@ struct share {
 
 struct measurement {
 	struct share all, non_stack;
-	double wall_seconds, cpu_seconds;
-	double peak_megabytes;
+	struct cost cost;
 };
-
-/* A file with no name, on disk: a kernel's rows would not fit a small machine's memory. */
-int scratch_file(GError **error);
-/* Sets the times and the memory of @result. @input may be -1. */
-bool run_timed(const char *const *command, int input, int output, struct measurement *result,
-	       GError **error);
 
 /* Types the whole file, and is judged on @operands. */
 bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operands,

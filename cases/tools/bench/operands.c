@@ -3,6 +3,7 @@
 #include "cases/tools/bench/operands.h"
 
 #include <elf.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -165,6 +166,16 @@ GArray *list_operands(const struct listing *listing, const char *cache, GError *
 				 (gssize)(operands->len * sizeof(struct operand)), error))
 		return NULL;
 	return g_steal_pointer(&operands);
+}
+
+GString *operands_as_text(const GArray *operands)
+{
+	GString *text = g_string_new(NULL);
+
+	for (guint i = 0; i < operands->len; i++)
+		g_string_append_printf(text, "0x%" PRIx64 "\n",
+				       g_array_index(operands, struct operand, i).address);
+	return text;
 }
 
 static int by_address(const void *left, const void *right)

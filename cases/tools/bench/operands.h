@@ -14,6 +14,9 @@ struct operand {
 /* An array of struct operand in address order, from the folder @cache if it was listed before. */
 GArray *list_operands(const struct listing *listing, const char *cache, GError **error);
 
+/* One address on each line, as askperf reads them. */
+GString *operands_as_text(const GArray *operands);
+
 /* The position of the operand at @address, or -1. */
 gssize find_operand(GArray *operands, uint64_t address);
 

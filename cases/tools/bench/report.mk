@@ -15,13 +15,13 @@ PACKAGES.bench-report = $(PACKAGES.bench)
 
 $(REPORT_BENCH_OBJ): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
 $(REPORT_BENCH_OBJ): | harness-libraries
-$(REPORT_BENCH): $(REPORT_BENCH_OBJ) $(call objects,$(addprefix cases/tools/bench/,measure.c operands.c listing.c))
+$(REPORT_BENCH): $(REPORT_BENCH_OBJ) $(BENCH_TIMER)
 	$(call link,$(shell pkg-config --libs glib-2.0 json-c))
 
 $(call add_tool_test,bench/report@host,cases/bench/report.sh $(REPORT_BENCH),$(REPORT_BENCH))
 
 # tabnanny tokenizes each file in Python code, so the interpreter itself does the work.
-$(REPORT_RECORDING): | bench-peer
+$(REPORT_RECORDING): | $(filter $(PEER_PERF),$(BENCH_PERF))
 	$(Q)$(MAKE) -s $(REPORT_PYTHON)/packages
 	$(call say,RECORD,$@)
 	@mkdir -p $(@D)
@@ -30,7 +30,7 @@ $(REPORT_RECORDING): | bench-peer
 		$(REPORT_PYTHON)/python -S -B -m tabnanny $(REPORT_PYTHON)/root/usr/lib/python3.11
 
 .PHONY: bench-report
-## bench-report [PERF=none]: only the time of `report -s type` on python, and the samples it types
+## bench-report [PERF=none]: only the samples of python that `report -s type` types
 bench-report: $(REPORT_BENCH) $(DWARFSCOPE) $(REPORT_RECORDING) bench-peer
 	$(Q)$(REPORT_BENCH) $(REPORT_RECORDING) $(DWARFSCOPE) $(BENCH_PERF)
 

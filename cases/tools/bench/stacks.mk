@@ -18,8 +18,7 @@ DOWNLOADS.bench-stacks += $(filter $(PEER_SAMPLY),$(STACKS_SAMPLY))
 
 $(STACKS_BENCH_OBJS): private EXTRA_FLAGS = $(shell pkg-config --cflags glib-2.0 json-c)
 $(STACKS_BENCH_OBJS): | harness-libraries
-$(STACKS_BENCH): $(STACKS_BENCH_OBJS) $(STATIC_LIB) \
-		$(call objects,$(addprefix cases/tools/bench/,measure.c operands.c listing.c))
+$(STACKS_BENCH): $(STACKS_BENCH_OBJS) $(STATIC_LIB) $(BENCH_TIMER)
 	$(call link,$(shell pkg-config --libs glib-2.0 json-c) $(DWS_LIBS))
 
 $(PEER_SAMPLY):
@@ -27,7 +26,7 @@ $(PEER_SAMPLY):
 	$(Q)scripts/cached $(@D) scripts/bench-fetch samply $($(STACKS_HOST).debian)
 
 # Python's parser and compiler recurse, so the stacks are deep and few are alike.
-$(STACKS_RECORDING): | bench-peer
+$(STACKS_RECORDING): | $(filter $(PEER_PERF),$(BENCH_PERF))
 	$(Q)$(MAKE) -s $(STACKS_PYTHON)/packages
 	$(call say,RECORD,$@)
 	@mkdir -p $(@D)

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* `make bench-report`: the time of `report -s type` and the samples that it types, beside perf's.
- */
+/* `make bench-report`: the samples that `report -s type` types, beside perf's. */
 #include <json.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cases/tools/bench/measure.h"
-
-#define RUNS 5
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
@@ -45,94 +42,51 @@ static void count_perfs(const char *line, struct share *samples)
 		samples->typed += count;
 }
 
-static bool run_once(const char *const *command, count_fn *count, struct measurement *result,
-		     GError **error)
-{
-	g_autoptr(GString) line = g_string_new(NULL);
-	g_autoptr(GIOChannel) output = NULL;
-	int fd = scratch_file(error);
-
-	if (fd < 0)
-		return false;
-	output = g_io_channel_unix_new(fd);
-	g_io_channel_set_close_on_unref(output, TRUE);
-	g_io_channel_set_encoding(output, NULL, NULL);
-	if (!run_timed(command, -1, fd, result, error))
-		return false;
-	g_io_channel_seek_position(output, 0, G_SEEK_SET, NULL);
-	while (g_io_channel_read_line_string(output, line, NULL, NULL) == G_IO_STATUS_NORMAL)
-		count(line->str, &result->all);
-	return true;
-}
-
 struct contender {
 	const char *name;
 	const char *command[10];
 	count_fn *count;
-	struct measurement best;
 };
 
-/* They take turns, so that a change of load meets them all. */
-static bool run_all(struct contender *contenders, size_t count, GError **error)
+static bool print_share(const struct contender *contender, GError **error)
 {
-	for (int run = 0; run < RUNS; run++) {
-		for (struct contender *one = contenders; one < contenders + count; one++) {
-			struct measurement result = {};
+	struct cost cost;
+	g_autoptr(GIOChannel) output = run_timed(contender->command, -1, NULL, &cost, error);
+	g_autoptr(GString) line = g_string_new(NULL);
+	struct share samples = {};
 
-			if (!run_once(one->command, one->count, &result, error))
-				return false;
-			if (run) {
-				result.wall_seconds =
-					MIN(result.wall_seconds, one->best.wall_seconds);
-				result.cpu_seconds = MIN(result.cpu_seconds, one->best.cpu_seconds);
-			}
-			one->best = result;
-		}
-	}
+	if (!output)
+		return false;
+	while (g_io_channel_read_line_string(output, line, NULL, NULL) == G_IO_STATUS_NORMAL)
+		contender->count(line->str, &samples);
+	printf("%-22s %8zu %6.1f%%\n", contender->name, samples.total,
+	       100.0 * (double)samples.typed / (double)MAX(samples.total, 1));
 	return true;
-}
-
-static void print_row(const struct contender *contender, const struct contender *peer)
-{
-	const struct measurement *best = &contender->best;
-
-	printf("%-22s %8zu %6.1f%% %8.2f %8.2f %8.0f", contender->name, best->all.total,
-	       100.0 * (double)best->all.typed / (double)MAX(best->all.total, 1),
-	       best->wall_seconds, best->cpu_seconds, best->peak_megabytes);
-	if (peer)
-		printf(" %7.1fx %7.1fx", peer->best.wall_seconds / best->wall_seconds,
-		       peer->best.cpu_seconds / best->cpu_seconds);
-	putchar('\n');
 }
 
 static int bench(const char *recording, const char *dwarfscope, const char *perf)
 {
-	struct contender contenders[] = {
+	const struct contender contenders[] = {
 		{ "dwarfscope",
 		  { dwarfscope, "report", "-s", "type", "--format", "json", recording },
-		  .count = count_ours },
+		  count_ours },
 		{ "dwarfscope --no-shift",
 		  { dwarfscope, "report", "-s", "type", "--format", "json", "--no-shift",
 		    recording },
-		  .count = count_ours },
-		{ "dwarfscope -j1",
-		  { dwarfscope, "report", "-s", "type", "--format", "json", "-j1", recording },
-		  .count = count_ours },
+		  count_ours },
 		{ "perf",
 		  { perf, "report", "-s", "type", "--stdio", "-n", "-i", recording },
-		  .count = count_perfs },
+		  count_perfs },
 	};
-	size_t count = G_N_ELEMENTS(contenders) - !perf;
 	g_autoptr(GError) error = NULL;
 
-	if (!run_all(contenders, count, &error)) {
-		fprintf(stderr, "bench: %s\n", error->message);
-		return EXIT_FAILURE;
+	printf("%-22s %8s %7s\n", "report -s type", "samples", "typed");
+	for (size_t i = 0; i < G_N_ELEMENTS(contenders) - !perf; i++) {
+		if (!print_share(&contenders[i], &error)) {
+			fprintf(stderr, "bench: %s\n", error->message);
+			return EXIT_FAILURE;
+		}
 	}
-	printf("%-22s %8s %7s %8s %8s %8s%s\n", "report -s type", "samples", "typed", "wall s",
-	       "CPU s", "peak MB", perf ? "  by wall   by CPU" : "");
-	for (size_t i = 0; i < count; i++)
-		print_row(&contenders[i], perf ? &contenders[count - 1] : NULL);
 	return EXIT_SUCCESS;
 }
 

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* `make bench-stacks`: `dwarfscope stacks` beside perf and samply, and the cost of a warm frame. */
+/* `make bench-stacks`: folded stacks beside perf and samply, and the cost of a warm frame. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "cases/tools/bench/measure.h"
 #include "cases/tools/bench/stacks/warm.h"
+#include "cases/tools/bench/timed.h"
 
 struct settings {
 	char *dwarfscope, *perf, *samply;
@@ -16,51 +15,24 @@ struct settings {
 struct contender {
 	const char *name;
 	const char *command[8]; /* the first word is NULL if it does not take part */
-	struct measurement best;
+	struct cost best;
 };
 
 /* The run with the least CPU time counts. */
 static bool run_once(struct contender *contender, GError **error)
 {
-	int output = scratch_file(error);
-	struct measurement cost;
-	bool ok;
+	struct cost cost;
+	g_autoptr(GIOChannel) output = run_timed(contender->command, -1, NULL, &cost, error);
 
-	if (output < 0)
-		return false;
-	ok = run_timed(contender->command, -1, output, &cost, error);
-	close(output);
-	if (ok && (!contender->best.wall_seconds || cost.cpu_seconds < contender->best.cpu_seconds))
+	if (output &&
+	    (!contender->best.wall_seconds || cost.cpu_seconds < contender->best.cpu_seconds))
 		contender->best = cost;
-	return ok;
-}
-
-/* What it says of lost samples and missing symbols is shown only if it fails. */
-static bool run_quietly(struct contender *contender, GError **error)
-{
-	int messages = scratch_file(error), terminal;
-	char text[4096];
-	ssize_t size;
-	bool ok;
-
-	if (messages < 0)
-		return false;
-	terminal = dup(STDERR_FILENO);
-	if (terminal < 0)
-		g_error("dup: %m");
-	dup2(messages, STDERR_FILENO);
-	ok = run_once(contender, error);
-	dup2(terminal, STDERR_FILENO);
-	size = ok ? 0 : pread(messages, text, sizeof(text), 0);
-	fwrite(text, 1, (size_t)MAX(size, 0), stderr);
-	close(terminal);
-	close(messages);
-	return ok;
+	return output;
 }
 
 static void print_contender(const struct contender *contender, const struct contender *ours)
 {
-	const struct measurement *cost = &contender->best;
+	const struct cost *cost = &contender->best;
 
 	printf("%-36s %8.3f %8.3f %8.0f %7.1fx\n", contender->name, cost->wall_seconds,
 	       cost->cpu_seconds, cost->peak_megabytes, cost->cpu_seconds / ours->best.cpu_seconds);
@@ -72,8 +44,6 @@ static bool race(const struct settings *settings, const char *path, GError **err
 	struct contender contenders[] = {
 		{ .name = "dwarfscope stacks --format folded",
 		  .command = { settings->dwarfscope, "stacks", "--format", "folded", "--", path } },
-		{ .name = "dwarfscope stacks",
-		  .command = { settings->dwarfscope, "stacks", "--", path } },
 		{ .name = "perf script --no-inline",
 		  .command = { settings->perf, "script", "--no-inline", "--force", "-i", path } },
 		{ .name = "samply import",
@@ -83,7 +53,7 @@ static bool race(const struct settings *settings, const char *path, GError **err
 
 	for (int round = 0; round < settings->rounds; round++)
 		for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++)
-			if (contenders[i].command[0] && !run_quietly(&contenders[i], error))
+			if (contenders[i].command[0] && !run_once(&contenders[i], error))
 				return false;
 	printf("%-36s %8s %8s %8s %8s\n", "whole process", "wall s", "CPU s", "peak MB", "CPU");
 	for (size_t i = 0; i < G_N_ELEMENTS(contenders); i++)
