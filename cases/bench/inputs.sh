@@ -13,8 +13,8 @@ cd "$work"
 export XDG_CACHE_HOME=$work/cache
 
 {
-	echo 'struct item { long a, b; }; struct pool { long cells[512]; } pool;'
-	printf 'void f%s(struct item *p, long n) { p->a = n; p->b += n; }\n' {100..299}
+	echo 'struct item { long a, b, c; }; struct cell { long x, y; } cells[256];'
+	printf 'void f%s(struct item *p, long n) { p->a = n; p->b += n; p->c ^= n; }\n' {100..299}
 } >program.c
 "${@:5}" -O1 -g -nostdlib -static -Wl,-e,f100,--defsym,_text=f100,--undefined,_etext -o program program.c
 
@@ -28,14 +28,17 @@ counts() {
 
 make_input names
 sort -u names.out | grep -c '^f[12][0-9][0-9]$' | diff - <(echo 100)
+make_input names-by-size
+wc -l <names-by-size.out | diff - <(echo 100)
 make_input operands
-wc -l <operands.out | diff - <(echo 400)
+wc -l <operands.out | diff - <(echo 600)
 make_input kernel
 counts -k program kernel.out | diff - <(echo 100000 100000 0)
 make_input loads
 counts loads.out | diff - <(echo 1000000 1000000 0)
 make_input addresses
-counts addresses.out | tee /dev/stderr | grep -Eq '^1000000 1000000 (99|100)[0-9]{3}$'
+# About a tenth of the addresses are in the global.
+counts addresses.out | awk '{ print $1, $2, int($3 / 10000 + 0.5) }' | diff - <(echo 1000000 1000000 10)
 
 for call in range register name; do
 	xargs -a names.out "$calls" "$call" program | grep -E '^[0-9]+\.[0-9]+ microseconds$'

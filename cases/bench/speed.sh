@@ -20,7 +20,8 @@ stand_in() {
 
 run() {
 	"$bench" --commit abc --rounds 2 --file={ours=./ours,old=./old,our-calls=./ours,old-calls=./old} \
-		--file={python=in/python,python.names=/dev/null,python.data=in/data,vmlinux=in/vmlinux} "$@"
+		--file={python=in/python,python.data=in/data,vmlinux=in/vmlinux} \
+		--file={python,vmlinux}.names=/dev/null "$@"
 }
 
 rows() { run "$@" | tail -n +2 | tr -s ' '; }

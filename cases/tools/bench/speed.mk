@@ -52,7 +52,7 @@ SPEED_FILES = ours=$(DWARFSCOPE) old=$(SPEED_OLD)/build/bin/dwarfscope \
 	host-python=$(call bench_path,python-$(STACKS_HOST)) \
 	python.data=$(REPORT_RECORDING) stacks.data=$(STACKS_RECORDING)
 $(eval $(call speed_input,python.operands,operands,python))
-$(eval $(call speed_input,python.names,names,python))
+$(eval $(call speed_input,python.names,names-by-size,python))
 $(eval $(call speed_input,vmlinux.names,names,vmlinux))
 $(eval $(call speed_input,kernel.data,kernel,vmlinux))
 $(eval $(call speed_input,loads.data,loads,python))

@@ -32,7 +32,11 @@ struct source {
 	size_t strings; /* the section with the symbols' names */
 };
 
-typedef bool writer_fn(const struct source *source, const char *path, GError **error);
+struct kind {
+	const char *name;
+	bool (*write)(const struct source *source, const char *path, GError **error);
+	bool needs_operands;
+};
 
 static bool bad_file(const char *path, const char *problem, GError **error)
 {
@@ -65,23 +69,45 @@ static bool address_of(const struct source *source, const char *wanted, uint64_t
 	return false;
 }
 
-/* The kernel's __pfx_ symbols are the padding before its functions. */
-static bool write_names(const struct source *source, const char *path, GError **error)
+/* The room that a symbol takes in a list of global functions. __pfx_ symbols are only padding. */
+static uint64_t weight_of(const char *name, const GElf_Sym *symbol, bool by_size)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	if (symbol->st_info != GELF_ST_INFO(STB_GLOBAL, STT_FUNC) || !symbol->st_size ||
+	    g_str_has_prefix(name, "__pfx_"))
+		return 0;
+	return by_size ? symbol->st_size : 1;
+}
+
+/* Writes the functions at evenly spaced points of that list. */
+static bool write_functions(const struct source *source, bool by_size, const char *path,
+			    GError **error)
+{
 	g_autoptr(GString) text = g_string_new(NULL);
+	uint64_t total = 0, passed = 0, count = 0;
 	const char *name;
 	GElf_Sym symbol;
 
 	for (int i = 0; (name = symbol_at(source, i, &symbol)); i++)
-		if (symbol.st_info == GELF_ST_INFO(STB_GLOBAL, STT_FUNC) && symbol.st_size &&
-		    !g_str_has_prefix(name, "__pfx_"))
-			g_ptr_array_add(names, (char *)name);
-	if (names->len < NAMES)
+		total += weight_of(name, &symbol, by_size);
+	if (total < NAMES)
 		return bad_file(source->listing.path, "too few global functions", error);
-	for (size_t i = 0; i < NAMES; i++)
-		g_string_append_printf(text, "%s\n", (char *)names->pdata[i * names->len / NAMES]);
+	for (int i = 0; (name = symbol_at(source, i, &symbol)); i++) {
+		passed += weight_of(name, &symbol, by_size);
+		for (; count * total < passed * NAMES; count++)
+			g_string_append_printf(text, "%s\n", name);
+	}
 	return g_file_set_contents(path, text->str, (gssize)text->len, error);
+}
+
+static bool write_names(const struct source *source, const char *path, GError **error)
+{
+	return write_functions(source, false, path, error);
+}
+
+/* A large function is then as likely to be named as it is to hold any one address. */
+static bool write_names_by_size(const struct source *source, const char *path, GError **error)
+{
+	return write_functions(source, true, path, error);
 }
 
 static bool write_operands(const struct source *source, const char *path, GError **error)
@@ -216,7 +242,7 @@ static bool find_symbols(struct source *source, GError **error)
 	return bad_file(source->listing.path, "not an ELF file with a symbol table", error);
 }
 
-static bool make_input(struct source *source, writer_fn *write_input, const char *path,
+static bool make_input(struct source *source, const struct kind *kind, const char *path,
 		       GError **error)
 {
 	int fd = open(source->listing.path, O_RDONLY | O_CLOEXEC);
@@ -228,52 +254,52 @@ static bool make_input(struct source *source, writer_fn *write_input, const char
 	elf_version(EV_CURRENT);
 	source->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	ok = find_symbols(source, error);
-	if (ok && write_input != write_names) {
+	if (ok && kind->needs_operands) {
 		operands = list_operands(&source->listing, source->cache, error);
 		source->operands = operands;
 		ok = operands;
 	}
-	ok = ok && write_input(source, path, error);
+	ok = ok && kind->write(source, path, error);
 	elf_end(source->elf);
 	close(fd);
 	return ok;
 }
 
-static writer_fn *writer_named(const char *name)
+static const struct kind *kind_named(const char *name)
 {
-	static const struct {
-		const char *name;
-		writer_fn *write_input;
-	} kinds[] = {
-		{ "names", write_names },	  { "operands", write_operands },
-		{ "kernel", write_kernel },	  { "loads", write_loads },
-		{ "addresses", write_addresses },
+	static const struct kind kinds[] = {
+		{ "names", write_names, false },
+		{ "names-by-size", write_names_by_size, false },
+		{ "operands", write_operands, true },
+		{ "kernel", write_kernel, true },
+		{ "loads", write_loads, true },
+		{ "addresses", write_addresses, true },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
 		if (g_str_equal(name, kinds[i].name))
-			return kinds[i].write_input;
+			return &kinds[i];
 	return NULL;
 }
 
 int main(int argc, char **argv)
 {
-	writer_fn *write_input = argc == 6 ? writer_named(argv[3]) : NULL;
+	const struct kind *kind = argc == 6 ? kind_named(argv[3]) : NULL;
 	struct source source = {
 		.listing = { .section = ".text", .machine = EM_X86_64, .is_x86 = true },
 	};
 	g_autoptr(GError) error = NULL;
 
-	if (!write_input) {
-		fputs("usage: bench-input OBJDUMP CACHE names|operands|kernel|loads|addresses ELF "
-		      "OUTPUT\n",
+	if (!kind) {
+		fputs("usage: bench-input OBJDUMP CACHE KIND ELF OUTPUT\n"
+		      "KIND is names, names-by-size, operands, kernel, loads or addresses.\n",
 		      stderr);
 		return 2;
 	}
 	source.listing.objdump = argv[1];
 	source.cache = argv[2];
 	source.listing.path = argv[4];
-	if (make_input(&source, write_input, argv[5], &error))
+	if (make_input(&source, kind, argv[5], &error))
 		return EXIT_SUCCESS;
 	fprintf(stderr, "bench-input: %s\n", error->message);
 	return EXIT_FAILURE;

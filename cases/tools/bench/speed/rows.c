@@ -13,9 +13,9 @@
 #define TIMES_MORE(which, times) { which, .factor = (times) }
 #define AT_MOST(which, most) { which, .limit = (most) }
 
-/* A recording, as the last arguments of a command. */
+/* The arguments that name a recording. */
 #define PYTHON " {python.data}"
-#define KERNEL " -k {vmlinux} {kernel.data}"
+#define KERNEL " --vmlinux {vmlinux} {kernel.data}"
 
 #define BY_TYPE " report -s type"
 #define A_STRUCT "% .*struct \\w"
@@ -42,14 +42,14 @@
 	    JOB("{ours} report -s " key PYTHON, pattern), TIMES_LESS(FIGURE_CPU, 2))
 
 #define WARM(arguments, recording, pattern) \
-	JOB("{ours} " arguments recording, pattern, .after = "{ours}" BY_TYPE recording)
+	JOB("{ours} " arguments, pattern, .after = "{ours}" BY_TYPE recording)
 
 #define WARM_PYTHON(name, arguments, pattern)                                            \
 	ROW("warm/python-" name, "perf", PERF_BY_TYPE, WARM(arguments, PYTHON, pattern), \
 	    TIMES_LESS(FIGURE_CPU, 15))
 
-#define WARM_KERNEL(name, arguments, pattern)                                   \
-	ROW("warm/kernel-" name, NULL, JOB("{old} " arguments KERNEL, pattern), \
+#define WARM_KERNEL(name, arguments, pattern)                            \
+	ROW("warm/kernel-" name, NULL, JOB("{old} " arguments, pattern), \
 	    WARM(arguments, KERNEL, pattern), AT_MOST(FIGURE_WALL, 0.3))
 
 #define CACHE_WRITE(name, recording)                                            \
@@ -66,19 +66,19 @@
 
 #define ANNOTATE(name, recording, file, function)                            \
 	ROW("annotate/" name, "its parts", PARTS(recording, file, function), \
-	    JOB("{ours} annotate -s " function recording, A_STRUCT), TIMES_MORE(FIGURE_CPU, 1))
+	    JOB("{ours} annotate" recording " " function, A_STRUCT), TIMES_MORE(FIGURE_CPU, 1))
 
 #define STACKS(format)                                                                            \
 	ROW("stacks/" format, "perf", JOB("{perf} script --no-inline -i {stacks.data}", A_FRAME), \
 	    JOB("{ours} stacks --format " format " {stacks.data}", A_FRAME),                      \
 	    TIMES_LESS(FIGURE_CPU, 8))
 
-#define CALLS(program, call) \
-	JOB("xargs -a {python.names} " program " " call " {python}", "^[0-9.]+ microseconds")
+#define CALLS(program, call, file, names) \
+	JOB("xargs -a " names " " program " " call " " file, "^[0-9.]+ microseconds")
 
-#define API(call)                                                                      \
-	ROW("api/" call, NULL, CALLS("{old-calls}", call), CALLS("{our-calls}", call), \
-	    AT_MOST(FIGURE_CALL, 5))
+#define API(call, file, names)                                          \
+	ROW("api/" call, NULL, CALLS("{old-calls}", call, file, names), \
+	    CALLS("{our-calls}", call, file, names), AT_MOST(FIGURE_CALL, 5))
 
 const struct row rows[] = {
 	WHOLE_FILE("python"),
@@ -100,14 +100,14 @@ const struct row rows[] = {
 	    JOB("{ours}" BY_TYPE " {addresses.data}", "by their data address"),
 	    TIMES_MORE(FIGURE_CPU, 1.3)),
 
-	WARM_PYTHON("again", "report -s type", A_STRUCT),
-	WARM_PYTHON("layout", "report --type _object", "% .*ob_refcnt"),
-	WARM_PYTHON("page", "report --format html", "ob_refcnt"),
-	WARM_PYTHON("annotate", "annotate -s PyUnicode_Substring", A_STRUCT),
-	WARM_KERNEL("again", "report -s type", A_STRUCT),
-	WARM_KERNEL("layout", "report --type sk_buff", "% .*data_len"),
-	WARM_KERNEL("page", "report --format html", "data_len"),
-	WARM_KERNEL("annotate", "annotate -s tcp_ack", A_STRUCT),
+	WARM_PYTHON("again", "report -s type" PYTHON, A_STRUCT),
+	WARM_PYTHON("layout", "report --type _object" PYTHON, "% .*ob_refcnt"),
+	WARM_PYTHON("page", "report --format html" PYTHON, "ob_refcnt"),
+	WARM_PYTHON("annotate", "annotate" PYTHON " PyUnicode_Substring", A_STRUCT),
+	WARM_KERNEL("again", "report -s type" KERNEL, A_STRUCT),
+	WARM_KERNEL("layout", "report --type sk_buff" KERNEL, "% .*data_len"),
+	WARM_KERNEL("page", "report --format html" KERNEL, "data_len"),
+	WARM_KERNEL("annotate", "annotate" KERNEL " tcp_ack", A_STRUCT),
 	CACHE_WRITE("python", PYTHON),
 	CACHE_WRITE("kernel", KERNEL),
 
@@ -115,8 +115,8 @@ const struct row rows[] = {
 	ANNOTATE("kernel", KERNEL, "{vmlinux}", "tcp_ack"),
 	STACKS("text"),
 	STACKS("json"),
-	API("range"),
-	API("register"),
-	API("name"),
+	API("range", "{python}", "{python.names}"),
+	API("register", "{python}", "{python.names}"),
+	API("name", "{vmlinux}", "{vmlinux.names}"),
 	{ NULL },
 };
