@@ -3,10 +3,10 @@
 # The made-up inputs of bench-speed hold what docs/benchmarks.md says, for a small program that
 # also stands for a kernel.
 #
-# usage: inputs.sh BENCH-INPUT BENCH-CALLS DWARFSCOPE X86_64-OBJDUMP X86_64-COMPILER...
+# usage: inputs.sh BENCH-INPUT BENCH-CALLS DWARFSCOPE X86_64-TOOL-PREFIX
 set -euo pipefail
 
-input=$(realpath "$1") calls=$(realpath "$2") dwarfscope=$(realpath "$3") objdump=$4
+input=$(realpath "$1") calls=$(realpath "$2") dwarfscope=$(realpath "$3") x86=$4
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -16,9 +16,9 @@ export XDG_CACHE_HOME=$work/cache
 	echo 'struct item { long a, b, c; }; struct cell { long x, y; } cells[256];'
 	printf 'void f%s(struct item *p, long n) { p->a = n; p->b += n; p->c ^= n; }\n' {100..299}
 } >program.c
-"${@:5}" -O1 -g -nostdlib -static -Wl,-e,f100,--defsym,_text=f100,--undefined,_etext -o program program.c
+"${x86}gcc" -O1 -g -nostdlib -static -Wl,-e,f100,--defsym,_text=f100,--undefined,_etext -o program program.c
 
-make_input() { "$input" "$objdump" operands "$1" program "$1.out"; }
+make_input() { "$input" "${x86}objdump" operands "$1" program "$1.out"; }
 
 # Prints the samples of a recording: all, those typed, and those typed by their data address.
 counts() {

@@ -63,8 +63,7 @@ SPEED_OPTIONS = $(SPEED_FILES:%=--file %) --commit $(SPEED_COMMIT) $(ROUNDS:%=--
 
 $(call add_tool_test,bench/speed@host,cases/bench/speed.sh $(SPEED_BENCH),$(SPEED_BENCH))
 $(call add_tool_test,bench/inputs@host, \
-	cases/bench/inputs.sh $(SPEED_INPUT) $(SPEED_CALLS) $(DWARFSCOPE) \
-	$(x86_64.cross)objdump $(x86_64.gcc), \
+	cases/bench/inputs.sh $(SPEED_INPUT) $(SPEED_CALLS) $(DWARFSCOPE) $(x86_64.cross), \
 	$(SPEED_INPUT) $(SPEED_CALLS) $(DWARFSCOPE))
 
 .PHONY: bench-speed
