@@ -142,7 +142,7 @@ START_TEST(does_without_damaged_mini_debug_info)
 	file = maps_window(scene.maps, OTHER_BIAS + entry_of(MINI))->file;
 	ck_assert_int_eq(file_read(file, scene.files), 0);
 	/* The file is mapped privately, so this changes only what the library sees. */
-	packed = elf_rawdata(elf_section_named(file->elf, ".gnu_debugdata"), NULL);
+	packed = elf_rawdata(elf_section_named(file->elf.handle, ".gnu_debugdata"), NULL);
 	((uint8_t *)packed->d_buf)[packed->d_size / 2] ^= 1;
 	ck_assert_str_eq(unwound(), "=? ~? /stack_end");
 }

@@ -290,7 +290,7 @@ START_TEST(decompresses_only_debug_frame)
 	return_to(after_call("calls_leaf", "leaf", NULL));
 	describe(0);
 	ck_assert_str_eq(scene.frames, "=leaf calls_leaf /stack_end");
-	ck_assert(gelf_getshdr(elf_section_named(the_file()->elf, ".debug_info"), &header));
+	ck_assert(gelf_getshdr(elf_section_named(the_file()->elf.handle, ".debug_info"), &header));
 	ck_assert(header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_COMPRESSED));
 	ck_assert_str_eq(unwound(), "=leaf calls_leaf /stack_end");
 }

@@ -186,9 +186,9 @@ START_TEST(survives_a_damaged_index)
 	file = maps_window(scene.maps, at("leaf", 0))->file;
 	ck_assert_int_eq(file_read(file, scene.files), 0);
 	if (_i == 0)
-		file->exidx.size = UINT32_MAX;
+		file->elf.exidx.size = UINT32_MAX;
 	else /* plain's entry points out of the file */
-		patch(BIAS + file->exidx.address + 8 + 4, 0x3ffffff0);
+		patch(BIAS + file->elf.exidx.address + 8 + 4, 0x3ffffff0);
 	ck_assert_str_eq(unwound(), _i ? "=leaf plain /no_cfi" : "=leaf /no_cfi");
 }
 END_TEST

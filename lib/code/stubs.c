@@ -4,50 +4,28 @@
 
 #include "lib/code/callees.h"
 #include "lib/elf/code_map.h"
+#include "lib/elf/idioms.h"
 
 #define MAX_STUB_LENGTH 8
 
-/* The registers whose values are constants. */
-struct tracer {
-	const struct image *image;
-	uint64_t values[256];
-	bool known[256];
-	uint8_t sp;
-};
-
-static bool trace_sum(const struct tracer *tracer, const struct sum *sum, uint64_t *value)
-{
-	*value = image_address(tracer->image, tracer->values[sum->base] + (uint64_t)sum->disp);
-	return tracer->known[sum->base] && sum->index == REG_NONE && !sum->special;
-}
-
-static bool trace_op(struct tracer *tracer, const struct op *op)
+/* Only a word that the dynamic linker fills with a symbol's address may be loaded. */
+static bool trace_op(const struct image *image, struct stub_trace *trace, const struct op *op)
 {
 	const struct linked_word *word;
-	uint64_t value;
 
 	/* A stub may save the global pointer, which is a push of nothing that we follow. */
 	if (op->kind == OP_STORE && op->stack_op && op->src == REG_NONE &&
-	    tracer->image->arch->code->entry_pointer)
+	    image->arch->code->entry_pointer)
 		return true;
-	if ((op->kind != OP_SUM && op->kind != OP_LOAD) || op->dst == REG_NONE ||
-	    !trace_sum(tracer, &op->sum, &value))
+	if (!stub_trace_op(trace, op))
 		return false;
-	if (op->kind == OP_LOAD) {
-		word = image_word_at(tracer->image, value);
-		if (!word || word->kind != DYNAMIC_SYMBOL)
-			return false;
-		value = word->value;
-	}
-	tracer->values[op->dst] = value;
-	tracer->known[op->dst] = true;
+	if (op->kind != OP_LOAD)
+		return true;
+	word = image_word_at(image, trace->regs[op->dst].number);
+	if (!word || word->kind != DYNAMIC_SYMBOL)
+		return false;
+	trace->regs[op->dst] = (struct stub_value){ STUB_CONSTANT, word->value };
 	return true;
-}
-
-static bool touches_return_address(const struct code *code, const struct op *op)
-{
-	return op_is_access(op) && code->regs.cell_of[op->sum.base] == code->regs.sp && !op->sum.disp &&
-	       op->sum.index == REG_NONE && !op->stack_op;
 }
 
 /*
@@ -57,7 +35,7 @@ static bool touches_return_address(const struct code *code, const struct op *op)
 static bool find_thunk(const struct code *code, uint64_t pc, const struct insn *first,
 		       bool executed, struct callee *callee)
 {
-	const struct op *op = first->ops;
+	const struct arch *arch = code->image->arch;
 	struct insn next;
 
 	if (executed && first->flow == FLOW_JUMP && first->target_reg < REG_LIMIT) {
@@ -66,16 +44,14 @@ static bool find_thunk(const struct code *code, uint64_t pc, const struct insn *
 		return true;
 	}
 	if (first->flow == FLOW_CALL && image_decode(code->image, first->target, &next) &&
-	    next.op_count == 1 && next.ops->kind == OP_STORE &&
-	    touches_return_address(code, next.ops)) {
+	    touches_return_address(arch, &next, OP_STORE)) {
 		callee->kind = CALLEE_RETPOLINE;
 		callee->cell = code->regs.cell_of[next.ops->src];
 		return true;
 	}
-	if (first->op_count == 1 && op->kind == OP_LOAD && touches_return_address(code, op) &&
-	    image_decode(code->image, pc + first->length, &next) && next.flow == FLOW_RETURN) {
+	if (image_decode(code->image, pc + first->length, &next)) {
 		callee->kind = CALLEE_PC_THUNK;
-		callee->cell = code->regs.cell_of[op->dst];
+		callee->cell = code->regs.cell_of[pc_thunk_reg(arch, first, &next)];
 		return callee->cell < code->regs.count;
 	}
 	return false;
@@ -98,21 +74,14 @@ static bool changes_mode(const struct image *image, uint64_t pc, const struct in
 
 static void trace(const struct code *code, uint64_t pc, uint64_t *destination, struct callee *callee)
 {
-	struct tracer tracer = { .image = code->image, .known[REG_NONE] = true };
-	reg_t got_base = code->image->arch->code->plt_got_base;
 	struct callee thunk = { 0 };
+	struct stub_trace regs;
 	struct insn insn;
 
-	if (got_base != REG_NONE) {
-		tracer.values[got_base] = code->image->got;
-		tracer.known[got_base] = true;
-	}
-	if (code->image->global_pointer) {
-		tracer.values[code->image->arch->code->global_pointer] = code->image->global_pointer;
-		tracer.known[code->image->arch->code->global_pointer] = true;
-	}
+	stub_trace_start(&regs, code->image->arch, code->image->got, code->image->global_pointer);
 	for (int n = 0; n < MAX_STUB_LENGTH && image_decode(code->image, pc, &insn); n++) {
 		bool executed = insn.executes;
+		struct stub_value target;
 
 		if (executed)
 			follow_execute(code->image, &insn);
@@ -121,12 +90,11 @@ static void trace(const struct code *code, uint64_t pc, uint64_t *destination, s
 			return;
 		}
 		for (unsigned int i = 0; i < insn.op_count; i++)
-			if (!trace_op(&tracer, &insn.ops[i]))
+			if (!trace_op(code->image, &regs, &insn.ops[i]))
 				return;
-		if (insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
-		    tracer.known[insn.target_reg])
-			*destination =
-				image_code_address(code->image, tracer.values[insn.target_reg]);
+		target = stub_trace_target(&regs, &insn);
+		if (target.kind == STUB_CONSTANT)
+			*destination = image_code_address(code->image, target.number);
 		if (insn.flow == FLOW_JUMP && insn.target_reg == REG_NONE &&
 		    !is_in_function(code->image, pc))
 			*destination = insn.target;
@@ -224,22 +192,22 @@ static void describe_stub(struct callees *callees, uint64_t address, struct stub
 	struct callee callee = { 0 };
 	const struct symbol *symbol;
 
-	stub->destination = address;
-	trace(code, address, &stub->destination, &callee);
-	symbol = image_symbol_before(image, stub->destination);
+	*destination = address;
+	trace(code, address, &*destination, &callee);
+	symbol = image_symbol_before(image, *destination);
 	if (symbol && symbol->function &&
-	    stub->destination - symbol->address == image->arch->code->local_entry)
-		stub->destination = symbol->address;
-	if (symbol && symbol->address == stub->destination) {
+	    *destination - symbol->address == image->arch->code->local_entry)
+		*destination = symbol->address;
+	if (symbol && symbol->address == *destination) {
 		stub->name = symbol->name;
 		describe_by_name(symbol->name, &callee);
 		describe_go_function(code, symbol->name, &callee);
 		describe_helper(image->arch->code->helpers, symbol->name, &callee);
 	}
-	symbol = image_symbol_at(image, stub->destination);
+	symbol = image_symbol_at(image, *destination);
 	stub->is_external = symbol && symbol->external && !strchr(symbol->name, '.');
 	if (callee.kind != CALLEE_UNKNOWN || callee.noreturn)
-		stub->callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
+		*callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
 }
 
 const struct stub *stub_at(struct callees *callees, uint64_t address)

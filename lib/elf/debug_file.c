@@ -12,25 +12,12 @@
 #include "lib/elf/debug_search.h"
 #include "lib/elf/image.h"
 #include "lib/files/expansion.h"
+#include "lib/files/places.h"
 #include "lib/elf/linked.h"
 #include "lib/elf/unplace.h"
 
 /* Where a file without addresses of its own is laid out: clear of small numbers. */
 #define LOAD_BASE 0x10000
-
-Elf_Scn *elf_section_named(Elf *elf, const char *name)
-{
-	size_t names;
-	GElf_Shdr shdr;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
-		if (gelf_getshdr(scn, &shdr) &&
-		    strcmp(elf_strptr(elf, names, shdr.sh_name) ?: "", name) == 0)
-			return scn;
-	return NULL;
-}
 
 /* libdw decompresses a section in place, so one that is still compressed is one that it cannot. */
 static bool is_still_compressed(Elf *elf)
@@ -72,18 +59,11 @@ static int explain_absence(const struct image *image, struct dws_error *error)
 /* Until the link, each type unit is in a section group, and libdw reads none of those. */
 static bool has_grouped_units(Elf *elf)
 {
-	size_t names = 0;
-	GElf_Shdr shdr;
-
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
-		const char *name = gelf_getshdr(scn, &shdr) && (shdr.sh_flags & SHF_GROUP) ?
-					   elf_strptr(elf, names, shdr.sh_name) :
-					   NULL;
-
-		if (name && (strcmp(name, ".debug_info") == 0 || strcmp(name, ".debug_types") == 0))
+	elf_for_each_section(section, elf)
+		if ((section.header.sh_flags & SHF_GROUP) &&
+		    (strcmp(section.name, ".debug_info") == 0 ||
+		     strcmp(section.name, ".debug_types") == 0))
 			return true;
-	}
 	return false;
 }
 
@@ -152,8 +132,8 @@ static void move_fixed_sections(struct image *image)
 	/* dwfl_module_getelf() would apply the relocations first. */
 	dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &placed, NULL);
 	dwfl_module_info(image->module, NULL, NULL, &end, NULL, NULL, NULL, NULL);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
-		if (!gelf_getshdr(scn, &shdr) || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_addr)
+	for (Elf_Scn *scn = NULL; (scn = next_loaded_section(image->elf, scn, &shdr));) {
+		if (!shdr.sh_addr)
 			continue;
 		shdr.sh_addr = (end + IMPORT_SPACING) & -IMPORT_SPACING;
 		end = shdr.sh_addr + shdr.sh_size;
@@ -217,8 +197,7 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 			   const char *path, const char *link, GElf_Word crc, char **found)
 {
 	struct image *image = *userdata;
-	const void *build_id;
-	char place[PATH_MAX];
+	struct elf_file debug;
 	Dwarf_Addr bias;
 	bool for_dwz;
 	int fd;
@@ -228,17 +207,14 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 	/* It asks again for a file that it could not read, and would leak the first name. */
 	free(*found);
 	*found = NULL;
-	fd = for_dwz ? -1 :
-		       debug_search(image->elf, image->path, image->debug_path, DEBUG_INFO, place,
-				    &image->passed_over);
-	if (fd >= 0) {
-		*found = strdup(place);
-		if (!*found)
-			error_set(&image->refusal, -ENOMEM, "out of memory");
-		return take_debug_file(image, fd, found);
+	if (!for_dwz && debug_search(&image->file, image->debug_path, DEBUG_INFO, &debug,
+				     &image->passed_over)) {
+		*found = debug.path;
+		debug.path = NULL;
+		return take_debug_file(image, elf_file_into_fd(&debug), found);
 	}
 	/* It would take any file of a likely name, even one of another build. */
-	if (!link && dwelf_elf_gnu_build_id(image->elf, &build_id) <= 0)
+	if (!link && !image->file.id_size)
 		return -1;
 	if ((for_dwz ? check_dwz_file : check_debug_file)(path ?: image->path, link,
 							  &image->refusal))
@@ -261,9 +237,9 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
  */
 static char *folders_for_dwfl(struct arena *arena, const char *folders)
 {
-	char *rest = arena_format(arena, "%s", folders), *list = arena_format(arena, ":.debug");
+	char *list = arena_format(arena, ":.debug"), folder[PATH_MAX];
 
-	for (const char *folder; list && (folder = strsep(&rest, ":"));) {
+	while (list && next_folder(&folders, folder)) {
 		cleanup_free char *absolute = realpath(folder, NULL);
 
 		if (absolute)
@@ -275,7 +251,7 @@ static char *folders_for_dwfl(struct arena *arena, const char *folders)
 /* dwfl_report_offline() would close the file, whose descriptor tells libdw where .dwo files are. */
 static int report_module(struct image *image, struct dws_error *error)
 {
-	int fd = fcntl(image->fd, F_DUPFD_CLOEXEC, 0);
+	int fd = fcntl(image->file.fd, F_DUPFD_CLOEXEC, 0);
 	GElf_Shdr first;
 	bool no_memory;
 
@@ -354,13 +330,12 @@ void image_close_descriptors(struct image *image)
 	bool is_split = has_skeletons(image->dwarf);
 	Dwarf_Addr bias;
 
-	elf_cntl(image->elf, ELF_C_FDREAD);
-	close(image->fd);
+	elf_file_drop_fd(&image->file);
 	if (image->dwz_fd >= 0) {
 		elf_cntl(dwarf_getelf(dwarf_getalt(image->dwarf)), ELF_C_FDDONE);
 		close(image->dwz_fd);
 	}
-	image->fd = image->dwz_fd = -1;
+	image->dwz_fd = -1;
 	/* Other threads could not open such a file again, as only libdwfl relocates it. */
 	if (image->relocatable && is_split)
 		return;

@@ -3,7 +3,6 @@
  */
 #include "lib/elf/debug_search.h"
 
-#include <elfutils/libdwelf.h>
 #include <libdeflate.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,90 +12,63 @@
 
 #include "lib/api.h"
 #include "lib/files/expansion.h"
-#include "lib/elf/image.h"
+#include "lib/files/places.h"
 #include "lib/files/unpack.h"
 
-#define MAX_BUILD_ID 64
-
 struct search {
+	const struct elf_file *file;
 	const char *folders;
 	enum debug_content content;
-	const uint8_t *id;
-	size_t id_size;
-	const char *link; /* or NULL */
-	GElf_Word crc;
-	struct stat own; /* a debuglink may have the name of the file itself */
-	char *found;
-	int fd;
+	struct stat own;	/* a debuglink may have the name of the file itself */
+	struct elf_file *found; /* closed until one is */
 	struct dws_error why;
 	bool why_is_of_file; /* and not of a folder on the way to one */
 };
 
 /* The link's checksum takes a read of the whole file, so a build id goes first. */
-static bool is_same_build(const struct search *search, Elf *elf)
+static bool is_same_build(const struct elf_file *file, const struct elf_file *debug)
 {
-	const void *bytes;
-	size_t size;
-
-	if (search->id_size)
-		return dwelf_elf_gnu_build_id(elf, &bytes) == (ssize_t)search->id_size &&
-		       memcmp(bytes, search->id, search->id_size) == 0;
-	bytes = elf_rawfile(elf, &size);
-	return bytes && libdeflate_crc32(0, bytes, size) == search->crc;
+	if (file->id_size)
+		return debug->id_size == file->id_size &&
+		       memcmp(debug->id, file->id, file->id_size) == 0;
+	return debug->bytes && libdeflate_crc32(0, debug->bytes, debug->size) == file->link_crc;
 }
 
 /* A stripped copy is of the same build too. */
-static bool has_content(Elf *elf, enum debug_content content)
+static bool has_content(const struct elf_file *debug, enum debug_content content)
 {
 	if (content == DEBUG_INFO)
-		return elf_section_named(elf, ".debug_info") ||
-		       elf_section_named(elf, ".zdebug_info");
-	return elf_section_named(elf, ".symtab") || elf_section_named(elf, ".debug_frame");
+		return debug->has_debug_info;
+	return elf_section_named(debug->handle, ".symtab") ||
+	       elf_section_named(debug->handle, ".debug_frame");
 }
 
 /* Fails with -ENOENT for a file that is not worth a word. */
-static int check_elf(const struct search *search, Elf *elf, struct dws_error *why)
+static int check(const struct search *search, const struct elf_file *debug, struct dws_error *why)
 {
-	const char *path = search->found;
-	size_t sections = 0, size = 0;
-	const uint8_t *bytes = (const uint8_t *)elf_rawfile(elf, &size);
+	const struct stamp *stamp = &debug->identity.stamp;
+	const char *path = debug->path;
 
-	if (!bytes && errno == ENOMEM)
-		return fail(why, -ENOMEM, "%s: out of memory", path);
-	if (bytes && is_packed(bytes, size))
-		return fail(why, -ENOEXEC, "%s is compressed as a whole; decompress it", path);
-	if (elf_kind(elf) != ELF_K_ELF)
-		return fail(why, -ENOEXEC, "%s: damaged, or not an ELF file", path);
-	if (elf_getshdrnum(elf, &sections) || !sections)
-		return fail(why, -ENOEXEC, "%s: truncated or damaged", path);
-	if (!is_same_build(search, elf))
-		return fail(why, -ESTALE, "%s is of another build%s", path,
-			    search->id_size ? "" : ", or damaged: its checksum differs");
-	if (inflates_too_far(elf))
-		return fail(why, -EFBIG, "%s: " INFLATES_TOO_FAR, path);
-	return has_content(elf, search->content) ? 0 : -ENOENT;
-}
-
-static int check_file(const struct search *search, int fd, struct dws_error *why)
-{
-	struct stat status;
-	int result;
-	Elf *elf;
-
-	if (fstat(fd, &status) ||
-	    (status.st_dev == search->own.st_dev && status.st_ino == search->own.st_ino))
+	if (stamp->device == search->own.st_dev && stamp->inode == search->own.st_ino)
 		return -ENOENT;
-	errno = 0;
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	result = check_elf(search, elf, why);
-	elf_end(elf);
-	return result;
+	if (debug->bytes && is_packed(debug->bytes, debug->size))
+		return fail(why, -ENOEXEC, "%s is compressed as a whole; decompress it", path);
+	if (!debug->is_elf)
+		return fail(why, -ENOEXEC, "%s: damaged, or not an ELF file", path);
+	if (!debug->section_count)
+		return fail(why, -ENOEXEC, "%s: truncated or damaged", path);
+	if (!is_same_build(search->file, debug))
+		return fail(why, -ESTALE, "%s is of another build%s", path,
+			    search->file->id_size ? "" : ", or damaged: its checksum differs");
+	if (debug->inflates_too_far)
+		return fail(why, -EFBIG, "%s: " INFLATES_TOO_FAR, path);
+	return has_content(debug, search->content) ? 0 : -ENOENT;
 }
 
 /* The first file is the likeliest, but a shortage may have hidden the right one. */
-static void keep_reason(struct search *search, const struct dws_error *why)
+static void keep_reason(struct search *search, const char *path, const struct dws_error *why)
 {
-	bool of_file = is_shortage(why->code) || !access(search->found, F_OK);
+	bool of_file = is_shortage(why->code) || !access(path, F_OK);
 
 	if (search->why.code && !is_shortage(why->code) && (search->why_is_of_file || !of_file))
 		return;
@@ -110,89 +82,77 @@ static void keep_reason(struct search *search, const struct dws_error *why)
 static printf_like(2, 3) void try_path(struct search *search, const char *format, ...)
 {
 	struct dws_error why;
+	char path[PATH_MAX];
 	va_list args;
-	int fd, result;
+	int result;
 
-	if (search->fd >= 0)
+	if (search->found->path)
 		return;
 	va_start(args, format);
-	vsnprintf(search->found, PATH_MAX, format, args);
+	vsnprintf(path, sizeof(path), format, args);
 	va_end(args);
-	fd = open_regular_file(search->found, &why);
-	result = fd < 0 ? fd : check_file(search, fd, &why);
-	if (!result)
-		search->fd = fd;
-	else if (fd >= 0)
-		close(fd);
+	result = elf_file_open(search->found, path, false, NULL, &why) ?:
+			 check(search, search->found, &why);
+	if (result)
+		elf_file_close(search->found);
 	if (result && !is_absent(result))
-		keep_reason(search, &why);
-}
-
-static void try_debug_folders(struct search *search, const char *place, const char *name)
-{
-	for (const char *folder = search->folders; *folder;) {
-		int length = (int)strcspn(folder, ":");
-
-		if (length)
-			try_path(search, "%.*s/%s%s", length, folder, place, name);
-		folder += length + (folder[length] == ':');
-	}
+		keep_reason(search, path, &why);
 }
 
 /* An entry of the debug path may be the debug file itself. */
 static void try_listed_files(struct search *search)
 {
-	for (const char *entry = search->folders; *entry;) {
-		int length = (int)strcspn(entry, ":");
-		char path[PATH_MAX];
-		struct stat status;
+	char path[PATH_MAX];
+	struct stat status;
 
-		snprintf(path, sizeof(path), "%.*s", length, entry);
+	for (const char *rest = search->folders; next_folder(&rest, path);)
 		if (!stat(path, &status) && !S_ISDIR(status.st_mode))
 			try_path(search, "%s", path);
-		entry += length + (entry[length] == ':');
-	}
 }
 
-static void try_build_id(struct search *search)
+static void try_build_id(struct search *search, const char *suffix)
 {
-	char place[sizeof(".build-id//") + 2 * MAX_BUILD_ID], *end = stpcpy(place, ".build-id/");
-	char real[PATH_MAX];
+	char folder[PATH_MAX], path[PATH_MAX];
 
-	if (search->id_size < 2 || search->id_size > MAX_BUILD_ID)
+	for (const char *rest = search->folders; next_folder(&rest, folder);)
+		if (build_id_path(path, folder, search->file->id, search->file->id_size, suffix))
+			try_path(search, "%s", path);
+}
+
+/* A path by build id is a symbolic link, and a relative dwz link counts from where it leads. */
+static void follow_links(struct elf_file *found)
+{
+	char *real = found->path ? realpath(found->path, NULL) : NULL;
+
+	if (!real)
 		return;
-	for (size_t i = 0; i < search->id_size; i++)
-		end += sprintf(end, "%02x%s", search->id[i], i ? "" : "/");
-	try_debug_folders(search, place, ".debug");
-	try_debug_folders(search, place, "/debug"); /* as in perf's cache */
-	/* That is a symbolic link, and a relative dwz link counts from where it leads. */
-	if (search->fd >= 0 && realpath(search->found, real))
-		memcpy(search->found, real, strlen(real) + 1);
+	free(found->path);
+	found->path = real;
 }
 
 /* For /usr/bin/x, a debug folder may have it in usr/bin/, in bin/, or at its top. */
 static void try_name(struct search *search, const char *path, const char *name)
 {
-	char folder[PATH_MAX];
+	char folder[PATH_MAX], root[PATH_MAX];
 
 	snprintf(folder, sizeof(folder), "%.*s", (int)(basename(path) - path), path);
 	try_path(search, "%s%s", folder, name);
 	try_path(search, "%s.debug/%s", folder, name);
-	for (const char *slash = folder; (slash = strchr(slash, '/'));)
-		try_debug_folders(search, ++slash, name);
+	for (const char *slash = folder; (slash = strchr(slash, '/')); slash++)
+		for (const char *rest = search->folders; next_folder(&rest, root);)
+			try_path(search, "%s%s%s", root, slash, name);
 }
 
 /* Without a link, only a build id can vouch for a file of a likely name. */
 static void try_names(struct search *search, const char *path)
 {
+	const char *link = search->file->link, *name = basename(path);
+	const int length = unpacked_length(name);
 	char usual[PATH_MAX];
 
-	if (search->link && !strstr(search->link, "../")) {
-		try_name(search, path, search->link);
-	} else if (search->id_size) {
-		const char *name = basename(path), *packed = strstr(name, ".ko.");
-		int length = (int)(packed ? (size_t)(packed - name) + strlen(".ko") : strlen(name));
-
+	if (link && !strstr(link, "../")) {
+		try_name(search, path, link);
+	} else if (search->file->id_size) {
 		snprintf(usual, sizeof(usual), "%.*s.debug", length, name);
 		try_name(search, path, usual);
 		usual[length] = '\0';
@@ -200,26 +160,26 @@ static void try_names(struct search *search, const char *path)
 	}
 }
 
-int debug_search(Elf *elf, const char *path, const char *folders, enum debug_content content,
-		 char found[PATH_MAX], struct dws_error *why)
+bool debug_search(const struct elf_file *file, const char *folders, enum debug_content content,
+		  struct elf_file *found, struct dws_error *why)
 {
-	struct search search = { .folders = folders, .content = content, .found = found, .fd = -1 };
-	ssize_t id_size = dwelf_elf_gnu_build_id(elf, (const void **)&search.id);
+	struct search search = { file, folders, content, .found = found };
+	const char *path = file->path;
 	char real[PATH_MAX];
 
-	search.id_size = (size_t)max(id_size, 0);
-	search.link = dwelf_elf_gnu_debuglink(elf, &search.crc);
+	*found = (struct elf_file){};
 	/* An image, such as the vDSO, is in no folder. */
 	if (stat(path, &search.own) || !realpath(path, real))
 		path = NULL;
-	try_build_id(&search);
+	try_build_id(&search, ".debug");
+	try_build_id(&search, "/debug"); /* as in perf's cache */
+	follow_links(found);
 	if (path)
 		try_names(&search, path);
 	if (path && strcmp(path, real) != 0)
 		try_names(&search, real);
-	if (search.id_size || search.link)
+	if (file->id_size || file->link)
 		try_listed_files(&search);
-	if (why)
-		*why = search.fd < 0 ? search.why : (struct dws_error){};
-	return search.fd;
+	*why = found->path ? (struct dws_error){} : search.why;
+	return found->path;
 }

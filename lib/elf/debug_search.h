@@ -3,9 +3,7 @@
 #ifndef LIB_ELF_DEBUG_SEARCH_H
 #define LIB_ELF_DEBUG_SEARCH_H
 
-#include <dwarfscope/error.h>
-#include <libelf.h>
-#include <limits.h>
+#include "lib/elf/file.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
@@ -15,12 +13,13 @@ enum debug_content {
 };
 
 /*
- * A descriptor of a debug file of @elf, which is at @path, and its path in @found; or -1. @folders
- * are colon-separated. It takes only a regular ELF file of the same build that has the @content and
- * is within the limit on decompressed size, and passes over all others. @why, which may be
- * NULL, tells what was wrong with the likeliest of those; its code is 0 if there was none.
+ * Opens a debug file of @file as @found, or is false. @folders are colon-separated. It takes only a
+ * regular ELF file of the same build that has the @content and is within the limit on decompressed
+ * size, and passes over all others. @why tells what was wrong with the likeliest of those; its code
+ * is 0 if there was none.
  */
-int debug_search(Elf *elf, const char *path, const char *folders, enum debug_content content,
-		 char found[PATH_MAX], struct dws_error *why);
+must_check bool debug_search(const struct elf_file *file, const char *folders,
+			     enum debug_content content, struct elf_file *found,
+			     struct dws_error *why);
 
 #endif

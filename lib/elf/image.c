@@ -15,34 +15,16 @@
 /* No section reaches into it, so that a step past an instruction cannot wrap around. */
 #define LAST_PAGE (-UINT64_C(4096))
 
-static int open_elf(struct image *image, const struct identity *expected, struct dws_error *error)
+static bool is_truncated(const struct elf_file *file)
 {
-	struct stamp stamp;
-
-	image->fd = open_expected(image->path, true, expected, &stamp, error);
-	if (image->fd < 0)
-		return image->fd;
-	watch_file(&image->files, &image->arena, image->path, stamp);
-	errno = 0;
-	image->elf = elf_begin(image->fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-	if (!elf_rawfile(image->elf, NULL) && errno == ENOMEM)
-		return fail(error, -ENOMEM, "%s: out of memory", image->path);
-	if (elf_kind(image->elf) != ELF_K_ELF)
-		return fail(error, -ENOEXEC, "%s: truncated or damaged ELF header", image->path);
-	return 0;
-}
-
-static bool is_truncated(Elf *elf, const GElf_Ehdr *header)
-{
-	size_t size, count;
+	const GElf_Ehdr *header = &file->header;
+	const size_t size = file->size, count = file->section_count;
 	GElf_Shdr shdr;
 
-	if (!elf_rawfile(elf, &size) || elf_getshdrnum(elf, &count))
-		return true;
 	if (header->e_shoff && (!count || header->e_shoff > size ||
 				count * header->e_shentsize > size - header->e_shoff))
 		return true;
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->handle, scn));) {
 		if (!gelf_getshdr(scn, &shdr))
 			return true;
 		if (shdr.sh_type != SHT_NOBITS &&
@@ -52,32 +34,41 @@ static bool is_truncated(Elf *elf, const GElf_Ehdr *header)
 	return false;
 }
 
-static int read_header(struct image *image, struct dws_error *error)
+static int check_file(const struct elf_file *file, struct dws_error *error)
 {
-	GElf_Ehdr header;
+	const GElf_Half type = file->header.e_type, machine = file->header.e_machine;
 
-	if (!elf_rawfile(image->elf, NULL))
-		return fail(error, -EIO, "%s: cannot be mapped or read: %s", image->path,
+	if (!file->is_elf)
+		return fail(error, -ENOEXEC, "%s: truncated or damaged ELF header", file->path);
+	if (!file->bytes)
+		return fail(error, -EIO, "%s: cannot be mapped or read: %s", file->path,
 			    elf_errmsg(-1));
-	if (!gelf_getehdr(image->elf, &header) || is_truncated(image->elf, &header))
+	if (is_truncated(file))
 		return fail(error, -ENOEXEC,
-			    "%s: truncated or damaged: its sections lie past its end", image->path);
-	if (header.e_type != ET_EXEC && header.e_type != ET_DYN && header.e_type != ET_REL)
+			    "%s: truncated or damaged: its sections lie past its end", file->path);
+	if (type != ET_EXEC && type != ET_DYN && type != ET_REL)
 		return fail(error, -ENOEXEC, "%s: not a program, library or object file",
-			    image->path);
-	image->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
-	if (!image->arch)
-		return fail(error, -ENOTSUP, "%s: unsupported machine: %s (%u)", image->path,
-			    dwelf_elf_e_machine_string(header.e_machine) ?: "unknown",
-			    header.e_machine);
-	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
-	image->soft_float =
-		image->arch->code && (header.e_flags & image->arch->code->soft_float_flag);
-	image->relocatable = header.e_type == ET_REL;
-	image->kernel = elf_section_named(image->elf, ".gnu.linkonce.this_module") ||
-			elf_section_named(image->elf, ".init.text");
-	image->fixed_address = header.e_type != ET_DYN || image->kernel;
+			    file->path);
+	if (!file->arch)
+		return fail(error, -ENOTSUP, "%s: unsupported machine: %s (%u)", file->path,
+			    dwelf_elf_e_machine_string(machine) ?: "unknown", machine);
 	return 0;
+}
+
+static void describe(struct image *image)
+{
+	const struct elf_file *file = &image->file;
+
+	image->path = file->path;
+	image->elf = file->handle;
+	image->arch = file->arch;
+	image->big_endian = file->big_endian;
+	image->relocatable = file->relocatable;
+	image->soft_float =
+		file->arch->code && (file->header.e_flags & file->arch->code->soft_float_flag);
+	image->kernel = elf_section_named(file->handle, ".gnu.linkonce.this_module") ||
+			elf_section_named(file->handle, ".init.text");
+	image->fixed_address = file->header.e_type != ET_DYN || image->kernel;
 }
 
 static bool is_constant(const GElf_Shdr *shdr, const char *name)
@@ -104,22 +95,17 @@ static int by_address(const void *left, const void *right)
 
 static bool read_sections(struct image *image)
 {
-	size_t names = 0;
-	GElf_Shdr shdr;
-
-	elf_getshdrstrndx(image->elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
-		struct section section = { .number = elf_ndxscn(scn) };
+	elf_for_each_section(found, image->elf) {
+		struct section section = { .name = found.name, .number = elf_ndxscn(found.scn) };
+		const GElf_Shdr shdr = found.header;
 		const Elf_Data *data;
 
-		if (!gelf_getshdr(scn, &shdr) || !(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_size ||
-		    (shdr.sh_flags & SHF_TLS))
+		if (!(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_size || (shdr.sh_flags & SHF_TLS))
 			continue;
-		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(scn, NULL);
+		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(found.scn, NULL);
 		section.address = image->relocatable ? image_placed_address(image, section.number) :
 						       shdr.sh_addr;
 		section.size = min(shdr.sh_size, LAST_PAGE - min(section.address, LAST_PAGE));
-		section.name = elf_strptr(image->elf, names, shdr.sh_name) ?: "";
 		section.bytes = data && data->d_size == shdr.sh_size ? data->d_buf : NULL;
 		section.code = section.bytes && (shdr.sh_flags & SHF_EXECINSTR);
 		section.constant = is_constant(&shdr, section.name);
@@ -141,35 +127,16 @@ static bool read_sections(struct image *image)
 static void place_tls_block(struct image *image)
 {
 	const struct arch_code *code = image->arch->code;
-	size_t count = 0;
-	GElf_Phdr phdr;
+	const struct segment *tls = &image->file.tls;
+	const uint64_t slack = max(tls->alignment, 1) - 1;
 
-	elf_getphdrnum(image->elf, &count);
-	for (size_t i = 0; code && i < count; i++) {
-		uint64_t slack;
-
-		if (!gelf_getphdr(image->elf, (int)i, &phdr) || phdr.p_type != PT_TLS)
-			continue;
-		image->tls_image = (struct range){ phdr.p_vaddr, phdr.p_vaddr + phdr.p_memsz };
-		slack = max(phdr.p_align, 1) - 1;
-		if (code->tls_below_tp)
-			image->tls_start = -((phdr.p_memsz + slack) & ~slack);
-		else
-			image->tls_start = ((code->tcb_size + slack) & ~slack) - code->thread_bias;
-	}
-}
-
-static bool read_labels(struct image *image)
-{
-	const struct arch_code *code = image->arch->code;
-	const struct labelled_file file = {
-		.elf = image->elf,
-		.relocatable = image->relocatable,
-		.code = code && code->little_endian && image->big_endian ? NULL : code,
-		.sections = &image->sections,
-	};
-
-	return labels_find(&file, &image->symbols, &image->labels);
+	if (!code || !tls->memory_size)
+		return;
+	image->tls_image = (struct range){ tls->address, tls->address + tls->memory_size };
+	if (code->tls_below_tp)
+		image->tls_start = -((tls->memory_size + slack) & ~slack);
+	else
+		image->tls_start = ((code->tcb_size + slack) & ~slack) - code->thread_bias;
 }
 
 int image_open(struct image *image, const char *path, const struct identity *expected,
@@ -177,13 +144,17 @@ int image_open(struct image *image, const char *path, const struct identity *exp
 {
 	int result;
 
-	*image = (struct image){ .fd = -1, .dwz_fd = -1 };
-	image->path = arena_format(&image->arena, "%s", path);
+	*image = (struct image){ .dwz_fd = -1 };
+	result = elf_file_open(&image->file, path, true, expected, error) ?:
+			 check_file(&image->file, error);
+	if (result)
+		return result;
+	describe(image);
+	watch_file(&image->files, &image->arena, path, image->file.identity.stamp);
 	image->debug_path = arena_format(&image->arena, "%s", debug_path ?: DEBUG_ROOT);
 	if (image->arena.failed)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
-	result = open_elf(image, expected, error) ?: read_header(image, error);
-	result = result ?: image_open_debug_info(image, error);
+	result = image_open_debug_info(image, error);
 	if (result)
 		return result;
 	place_tls_block(image);
@@ -193,8 +164,8 @@ int image_open(struct image *image, const char *path, const struct identity *exp
 	if (!read_sections(image) ||
 	    !symbols_read(image->module, image->relocatable, image->arch->mode_bits, &image->arena,
 			  &image->symbols, &image->tls_symbols) ||
-	    !read_labels(image) || !code_map_read(image) || !image_link(image) ||
-	    image->arena.failed)
+	    !labels_find(&image->file, &image->sections, &image->symbols, &image->labels) ||
+	    !code_map_read(image) || !image_link(image) || image->arena.failed)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	image_close_descriptors(image);
 	return 0;
@@ -213,9 +184,7 @@ void image_close(struct image *image)
 	lent_end(&image->lent_file);
 	lent_end(&image->lent_debug_file);
 	inflate_release(&image->packed);
-	elf_end(image->elf);
-	if (image->fd >= 0)
-		close(image->fd);
+	elf_file_close(&image->file);
 	if (image->dwz_fd >= 0)
 		close(image->dwz_fd);
 	arena_free(&image->arena);

@@ -10,9 +10,9 @@
 #include <elfutils/libdwfl.h>
 
 #include "arch/arch.h"
+#include "lib/elf/file.h"
 #include "lib/elf/inflate.h"
 #include "lib/elf/lent.h"
-#include "lib/files/stamp.h"
 #include "lib/elf/symbols.h"
 
 /* What the file only refers to gets an address too, beyond its end and this far from the next. */
@@ -46,12 +46,17 @@ struct code_mark {
 };
 
 struct image {
-	char *path;
+	struct elf_file file;
+	/* These five are those of @file. */
+	const char *path;
+	Elf *elf;
+	const struct arch *arch;
+	bool big_endian, relocatable;
+
 	char *debug_path, *dwfl_folders;
 	watched_vec files; /* the file itself, its debug file and its dwz file */
-	int fd, dwz_fd;	   /* -1 once the image is open */
+	int dwz_fd;	   /* -1 once the image is open */
 	struct lent lent_file, lent_debug_file;
-	Elf *elf;
 	Dwfl_Callbacks callbacks;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
@@ -60,10 +65,7 @@ struct image {
 	struct dws_error passed_over; /* why the search did not take a debug file that it met */
 	struct watched skeletons;     /* the file that has the skeletons of split units; or zero */
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
-	const struct arch *arch;
-	bool big_endian;
 	bool soft_float;
-	bool relocatable;
 	bool fixed_address; /* so a plain number in the code can be an address */
 	bool kernel;	    /* vmlinux or a module */
 	struct arena arena;
@@ -115,8 +117,6 @@ bool image_decode(const struct image *image, uint64_t pc, struct insn *insn);
 int image_open_debug_info(struct image *image, struct dws_error *error);
 /* Closes all descriptors, once libdwfl has found the debug info and the symbols. */
 void image_close_descriptors(struct image *image);
-/* The section called @name in any ELF file, or NULL. */
-Elf_Scn *elf_section_named(Elf *elf, const char *name);
 
 static inline const struct symbol *image_symbol_before(const struct image *image, uint64_t address)
 {

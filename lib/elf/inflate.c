@@ -7,6 +7,8 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
+#include "lib/elf/sections.h"
+
 #define METHOD_ZSTD 2 /* ELFCOMPRESS_ZSTD, which an older elf.h lacks */
 
 static bool is_unused(const char *name)
@@ -85,20 +87,17 @@ static void install(const struct packed_section *section, GElf_Shdr *header)
 bool inflate_sections(packed_vec *sections, Elf *elf)
 {
 	static const char prefix[] = ".debug_";
-	size_t names = 0;
-	GElf_Shdr header;
 
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));) {
+	elf_for_each_section(found, elf) {
 		struct packed_section section;
-		const char *name;
+		const char *name = found.name;
 
-		if (!gelf_getshdr(scn, &header) || !(header.sh_flags & SHF_COMPRESSED))
+		if (!(found.header.sh_flags & SHF_COMPRESSED))
 			continue;
 		if (!vec_reserve(sections, sections->count + 1))
 			return false;
-		name = elf_strptr(elf, names, header.sh_name) ?: "";
-		if (strncmp(name, prefix, strlen(prefix)) != 0 || !prepare(&section, elf, scn))
+		if (strncmp(name, prefix, strlen(prefix)) != 0 ||
+		    !prepare(&section, elf, found.scn))
 			continue;
 		if (section.bytes == MAP_FAILED)
 			return false;
@@ -106,7 +105,7 @@ bool inflate_sections(packed_vec *sections, Elf *elf)
 		section.lines = strcmp(name, "line") == 0;
 		if ((section.lines || is_unused(name) || unpack(&section)) &&
 		    vec_push(sections, section))
-			install(&section, &header);
+			install(&section, &found.header);
 		else
 			munmap(section.bytes, section.size + 1);
 	}

@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "lib/elf/idioms.h"
 #include "lib/maps/cfi_check.h"
 
 struct label {
@@ -21,18 +22,12 @@ struct label {
 };
 
 struct survey {
-	const struct labelled_file *file;
+	const struct elf_file *file;
+	const section_vec *sections;
 	VEC(struct label) labels;
 	bool has_locals; /* so the symbols were not stripped */
 	bool has_sized_functions;
 };
-
-static const struct section *code_section_at(const struct labelled_file *file, uint64_t address)
-{
-	const struct section *section = section_at(file->sections, address);
-
-	return section && section->code ? section : NULL;
-}
 
 /* Of the names for one address, the last is the best. A label inside a sized symbol is none. */
 static bool collect(struct survey *survey, const symbol_vec *symbols)
@@ -50,8 +45,8 @@ static bool collect(struct survey *survey, const symbol_vec *symbols)
 		if (symbol->address < covered || symbol->address == next ||
 		    !symbol_may_name_code(symbol))
 			continue;
-		label.section = code_section_at(survey->file, label.start);
-		if (!label.section)
+		label.section = section_at(survey->sections, label.start);
+		if (!label.section || !label.section->code)
 			continue;
 		label.end = min(next, label.section->address + label.section->size);
 		if (!vec_push(&survey->labels, label))
@@ -90,7 +85,7 @@ static void drop_markers(struct survey *survey)
 	const struct label *kept = NULL;
 
 	if (survey->has_locals ||
-	    (!survey->has_sized_functions && elf_section_named(survey->file->elf, ".symtab")))
+	    (!survey->has_sized_functions && elf_section_named(survey->file->handle, ".symtab")))
 		return;
 	vec_for_each(label, &survey->labels) {
 		if (!label->described)
@@ -136,7 +131,7 @@ static uint64_t follow_code(struct survey *survey, const struct label *label, ui
 
 		/* Padding follows a tail call, or a call that does not return. */
 		if (pc > furthest && before != FLOW_NEXT && before != FLOW_BRANCH &&
-		    (before == FLOW_CALL ? insn.is_nop && !code->calls_have_tails :
+		    (before == FLOW_CALL ? is_padding_after_call(code, &insn) :
 					   insn.is_nop || jumped_to <= pc))
 			break;
 		if (is_direct)
@@ -211,14 +206,15 @@ static bool add_labels(struct survey *survey, symbol_vec *labels)
 	return true;
 }
 
-bool labels_find(const struct labelled_file *file, const symbol_vec *symbols, symbol_vec *labels)
+bool labels_find(const struct elf_file *file, const section_vec *sections,
+		 const symbol_vec *symbols, symbol_vec *labels)
 {
-	struct survey survey = { .file = file };
+	struct survey survey = { .file = file, .sections = sections };
 	bool done = collect(&survey, symbols);
 
 	if (done && survey.labels.count) {
 		if (!file->relocatable)
-			eh_frame_each_range(file->elf, cut_at_fde, &survey);
+			eh_frame_each_range(file->handle, cut_at_fde, &survey);
 		drop_markers(&survey);
 		done = add_labels(&survey, labels);
 	}

@@ -5,19 +5,11 @@
 
 #include "lib/elf/image.h"
 
-/* The file that has the code. */
-struct labelled_file {
-	Elf *elf;
-	bool relocatable;
-	const struct arch_code *code; /* NULL if it cannot be decoded */
-	const section_vec *sections;  /* by address */
-};
-
 /*
  * Adds to @labels, in address order, each label among @symbols that names code, with the size of
- * that code. False when memory runs out.
+ * that code. The @sections of @file are in address order too. False when memory runs out.
  */
-must_check bool labels_find(const struct labelled_file *file, const symbol_vec *symbols,
-			    symbol_vec *labels);
+must_check bool labels_find(const struct elf_file *file, const section_vec *sections,
+			    const symbol_vec *symbols, symbol_vec *labels);
 
 #endif

@@ -16,7 +16,6 @@
 #include <unistd.h>
 
 #include "lib/api.h"
-#include "lib/files/expansion.h"
 
 struct search {
 	const char *from;  /* the file beside which libdw looks */
@@ -25,40 +24,29 @@ struct search {
 	bool explain; /* libdw has taken none, so each file that is there fails */
 };
 
-static bool has_dwz_link(int fd)
-{
-	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	bool has = elf_section_named(elf, ".gnu_debugaltlink");
-
-	elf_end(elf);
-	return has;
-}
-
 /* What we cannot read as ELF may be bzip2 or a bzImage, which libdwfl would decompress. */
 static int check_contents(const struct search *search, const char *path)
 {
-	int fd = open_unpacked(path, search->error);
+	struct elf_file file;
+	int result = elf_file_open(&file, path, true, NULL, search->error);
 	bool leads_on;
 
-	if (fd < 0)
-		return fd;
-	leads_on = !search->may_have_dwz && has_dwz_link(fd);
-	close(fd);
+	if (result)
+		return result;
+	leads_on = !search->may_have_dwz && elf_section_named(file.handle, ".gnu_debugaltlink");
+	elf_file_close(&file);
 	return leads_on ? fail(search->error, -ENOEXEC, "%s needs a dwz file itself", path) : 0;
 }
 
 static int explain_path(const struct search *search, const char *path)
 {
-	int fd = open_unpacked(path, search->error);
-	size_t sections = 0;
-	Elf *elf;
+	struct elf_file file;
+	int result = elf_file_open(&file, path, true, NULL, search->error);
+	const size_t sections = file.section_count;
 
-	if (fd < 0)
-		return is_absent(fd) ? 0 : fd;
-	elf = elf_begin(fd, ELF_C_READ, NULL);
-	elf_getshdrnum(elf, &sections);
-	elf_end(elf);
-	close(fd);
+	if (result)
+		return is_absent(result) ? 0 : result;
+	elf_file_close(&file);
 	return fail(search->error, -ENOEXEC, "%s is %s", path,
 		    sections ? "of another build" : "truncated or damaged");
 }

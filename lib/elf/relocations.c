@@ -177,17 +177,13 @@ static void apply_table(struct linker *linker, Elf_Scn *scn, const GElf_Shdr *sh
 	Elf_Data *data = elf_getdata(scn, NULL);
 	bool has_addend = shdr->sh_type == SHT_RELA;
 	GElf_Rela rela;
-	GElf_Rel rel;
 
 	if (linker->image->relocatable ? !(target = patched_section(linker->image, shdr->sh_info)) :
 					 !(shdr->sh_flags & SHF_ALLOC))
 		return;
 	linker->table = data;
 	linker->places.count = 0;
-	for (int i = 0; has_addend ? !!gelf_getrela(data, i, &rela) : !!gelf_getrel(data, i, &rel);
-	     i++) {
-		if (!has_addend)
-			rela = (GElf_Rela){ .r_offset = rel.r_offset, .r_info = rel.r_info };
+	for (int i = 0; read_relocation(shdr, data, i, &rela); i++) {
 		if (target)
 			patch(linker, target, &rela, has_addend);
 		else
@@ -198,16 +194,14 @@ static void apply_table(struct linker *linker, Elf_Scn *scn, const GElf_Shdr *sh
 static void find_symbol_table(struct linker *linker)
 {
 	const struct image *image = linker->image;
-	GElf_Shdr shdr;
 
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));) {
-		if (!gelf_getshdr(scn, &shdr) ||
-		    shdr.sh_type != (image->relocatable ? SHT_SYMTAB : SHT_DYNSYM))
+	elf_for_each_section(table, image->elf) {
+		if (table.header.sh_type != (image->relocatable ? SHT_SYMTAB : SHT_DYNSYM))
 			continue;
-		linker->symbols = elf_getdata(scn, NULL);
-		linker->names = shdr.sh_link;
+		linker->symbols = elf_getdata(table.scn, NULL);
+		linker->names = table.header.sh_link;
 		linker->symbol_count =
-			shdr.sh_size / gelf_fsize(image->elf, ELF_T_SYM, 1, EV_CURRENT);
+			table.header.sh_size / gelf_fsize(image->elf, ELF_T_SYM, 1, EV_CURRENT);
 	}
 }
 
@@ -250,7 +244,6 @@ bool image_link(struct image *image)
 	struct linker linker = { .image = image, .next_import = first_free_address(image) };
 	const struct section *got =
 		image_section_named(image, ".got.plt") ?: image_section_named(image, ".got");
-	GElf_Shdr shdr;
 
 	image->imports = linker.next_import;
 	image->got = got ? got->address : linker.next_import;
@@ -261,10 +254,9 @@ bool image_link(struct image *image)
 	linker.imported = arena_new(&image->arena, uint64_t, linker.symbol_count);
 	if (!linker.imported || (image->relocatable && !make_got(&linker)))
 		return false;
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(image->elf, scn));)
-		if (gelf_getshdr(scn, &shdr) &&
-		    (shdr.sh_type == SHT_RELA || shdr.sh_type == SHT_REL))
-			apply_table(&linker, scn, &shdr);
+	elf_for_each_section(table, image->elf)
+		if (holds_relocations(&table.header))
+			apply_table(&linker, table.scn, &table.header);
 	vec_free(&linker.places);
 	vec_sort(&image->words, by_address);
 	return !linker.failed;

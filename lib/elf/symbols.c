@@ -12,7 +12,7 @@
 #include <demangle.h>
 #endif
 
-#include "lib/elf/image.h"
+#include "lib/elf/sections.h"
 #include "util/sort.h"
 
 /* Labels and aliases can stand between an address and the symbol that holds it. */

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/elf/sections.h"
 #include "lib/files/formats.h"
-#include "lib/elf/image.h"
 #include "lib/files/unpack.h"
 #include "util/bytes.h"
 
@@ -30,34 +30,26 @@ static uint64_t claimed_size(Elf_Scn *scn)
 }
 
 /* The old way: "ZLIB" and the size, in a section whose name starts with a z. */
-static uint64_t claimed_gnu_size(Elf *elf, Elf_Scn *scn)
+static uint64_t claimed_gnu_size(const struct elf_section *section)
 {
-	const Elf_Data *raw;
-	size_t names = 0;
-	GElf_Shdr header;
+	const Elf_Data *raw =
+		strncmp(section->name, ".z", 2) == 0 ? elf_rawdata(section->scn, NULL) : NULL;
 
-	elf_getshdrstrndx(elf, &names);
-	if (!gelf_getshdr(scn, &header) ||
-	    strncmp(elf_strptr(elf, names, header.sh_name) ?: "", ".z", 2) != 0)
-		return 0;
-	raw = elf_rawdata(scn, NULL);
 	return raw && raw->d_buf && raw->d_size >= 12 && memcmp(raw->d_buf, "ZLIB", 4) == 0 ?
 		       bytes_load((const uint8_t *)raw->d_buf + 4, 8, true) :
 		       0;
 }
 
-static bool claims_fit(Elf *elf, bool gnu, uint64_t *room)
-{
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
-		if (__builtin_sub_overflow(
-			    *room, gnu ? claimed_gnu_size(elf, scn) : claimed_size(scn), room))
-			return false;
-	return true;
-}
-
+/* The first loop asks for no name, since the names may be what inflates too far. */
 static bool sections_fit(Elf *elf, uint64_t *room)
 {
-	return claims_fit(elf, false, room) && claims_fit(elf, true, room);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn));)
+		if (__builtin_sub_overflow(*room, claimed_size(scn), room))
+			return false;
+	elf_for_each_section(section, elf)
+		if (__builtin_sub_overflow(*room, claimed_gnu_size(&section), room))
+			return false;
+	return true;
 }
 
 /* Fedora keeps the symbols of a stripped file in another, which is compressed with xz. */

@@ -3,11 +3,11 @@
 #include "lib/files/formats.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/files/places.h"
 #include "lib/files/unpack.h"
 
 /* The signature of s390's boot image lies furthest in. */
@@ -122,15 +122,10 @@ static int refuse_archive(const char *path, struct dws_error *error)
 
 int refuse_archives(const char *folders, struct dws_error *error)
 {
+	char path[PATH_MAX];
 	int result = 0;
 
-	for (const char *at = folders ?: ""; *at && !result; at += *at == ':') {
-		int length = (int)strcspn(at, ":");
-		char path[PATH_MAX];
-
-		snprintf(path, sizeof(path), "%.*s", length, at);
+	while (!result && next_folder(&folders, path))
 		result = refuse_archive(path, error);
-		at += length;
-	}
 	return result;
 }

@@ -9,6 +9,7 @@
 #include <elfutils/libdw.h>
 #include <gelf.h>
 
+#include "lib/elf/sections.h"
 #include "util/bytes.h"
 #include "util/macros.h"
 
@@ -223,20 +224,13 @@ static bool skim_indexed(struct table *table, struct index index)
 static Elf_Data *only_section(struct table *table, Elf *elf, const char *wanted, uint64_t *address)
 {
 	Elf_Scn *found = NULL;
-	size_t names = 0;
-	GElf_Shdr header;
 
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name = gelf_getshdr(section, &header) ?
-					   elf_strptr(elf, names, header.sh_name) :
-					   NULL;
-
-		if (!name || strcmp(name, wanted) != 0)
+	elf_for_each_section(section, elf) {
+		if (strcmp(section.name, wanted) != 0)
 			continue;
 		table->unsafe |= found != NULL;
-		found = section;
-		*address = header.sh_addr;
+		found = section.scn;
+		*address = section.header.sh_addr;
 	}
 	return found ? elf_rawdata(found, NULL) : NULL;
 }

@@ -11,22 +11,20 @@
 #include "lib/object/object.h"
 
 /* When memory runs out, it marks the file's arena. */
-static int open_debug_file(struct mapped_file *file)
+static bool open_debug_file(struct mapped_file *file, struct elf_file *debug)
 {
-	char found[PATH_MAX];
 	struct dws_error why;
-	int fd = debug_search(file->elf, file->path, file->debug_path, DEBUG_INFO, found, &why);
+	bool found = debug_search(&file->elf, file->debug_path, DEBUG_INFO, debug, &why);
 
-	if (fd < 0 && !is_shortage(why.code))
-		fd = debug_search(file->elf, file->path, file->debug_path, SYMBOLS_OR_CFI, found,
-				  &why);
-	if (fd >= 0)
-		watch_file(&file->watched, &file->arena, found, stamp_of(fd));
+	if (!found && !is_shortage(why.code))
+		found = debug_search(&file->elf, file->debug_path, SYMBOLS_OR_CFI, debug, &why);
+	if (found)
+		watch_file(&file->watched, &file->arena, debug->path, debug->identity.stamp);
 	else if (why.code == -ENOMEM)
 		file->arena.failed = true;
 	else if (why.code && !file->debug_problem)
 		file->debug_problem = arena_format(&file->arena, "%s", why.message);
-	return fd;
+	return found;
 }
 
 /*
@@ -38,11 +36,12 @@ int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwar
 		    const char *path, const char *link, GElf_Word crc, char **found)
 {
 	struct mapped_file *file = *userdata;
+	struct elf_file debug;
 
 	(void)module, (void)name, (void)base, (void)path, (void)found;
 	if (link && !crc)
 		return -1;
-	file->lent_debug_file = lend(open_debug_file(file));
+	file->lent_debug_file = lend(open_debug_file(file, &debug) ? elf_file_into_fd(&debug) : -1);
 	return file->lent_debug_file.fd;
 }
 
@@ -57,31 +56,21 @@ bool file_find_symbols(struct mapped_file *file)
 	if (dwfl_module_getsymtab(file->module) < 0 && errno == ENOMEM)
 		file->arena.failed = true;
 	dwfl_module_getsym_info(file->module, 0, &symbol, &address, NULL, &home, NULL);
-	if (home && home != file->elf)
+	if (home && home != file->elf.handle)
 		lent_take_back(&file->lent_debug_file, home);
 	return !file->arena.failed;
-}
-
-/* NULL if there is none. */
-static Elf *separate_debug_file(struct mapped_file *file)
-{
-	int fd = file->debug_elf ? -1 : open_debug_file(file);
-
-	if (fd < 0)
-		return file->debug_elf;
-	file->debug_elf = map_and_close(fd);
-	file->arena.failed |= !file->debug_elf && errno == ENOMEM;
-	return file->debug_elf;
 }
 
 /* The file itself or its debug file, whichever has the section; or NULL. */
 static Elf *holder_of(struct mapped_file *file, const char *name, const char *old_name)
 {
-	Elf *elf = file->elf;
+	Elf *elf = file->elf.handle;
 
 	if (elf_section_named(elf, name) || elf_section_named(elf, old_name))
 		return elf;
-	elf = separate_debug_file(file);
+	if (!file->debug_elf.path && open_debug_file(file, &file->debug_elf))
+		elf_file_drop_fd(&file->debug_elf);
+	elf = file->debug_elf.handle;
 	return elf && (elf_section_named(elf, name) || elf_section_named(elf, old_name)) ? elf :
 											   NULL;
 }
@@ -89,27 +78,13 @@ static Elf *holder_of(struct mapped_file *file, const char *name, const char *ol
 /* The section's name loses its dot, in our private copy of the headers. */
 void file_hide_mini_debug_info(struct mapped_file *file)
 {
-	static const char name[] = ".gnu_debugdata";
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(file->elf, &names);
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-		if (!gelf_getshdr(section, &header) ||
-		    strcmp(elf_strptr(file->elf, names, header.sh_name) ?: "", name) != 0)
+	elf_for_each_section(section, file->elf.handle) {
+		if (strcmp(section.name, ".gnu_debugdata") != 0)
 			continue;
-		header.sh_name++;
-		gelf_update_shdr(section, &header);
-		file->packed_mini = file->packed_mini ?: section;
+		section.header.sh_name++;
+		gelf_update_shdr(section.scn, &section.header);
+		file->packed_mini = file->packed_mini ?: section.scn;
 	}
-}
-
-static bool is_of_same_machine(Elf *a, Elf *b)
-{
-	GElf_Ehdr first, second;
-
-	return gelf_getehdr(a, &first) && gelf_getehdr(b, &second) &&
-	       first.e_machine == second.e_machine;
 }
 
 int file_mini_debug_info(struct mapped_file *file, Elf **mini)
@@ -117,13 +92,14 @@ int file_mini_debug_info(struct mapped_file *file, Elf **mini)
 	int fd;
 
 	file_hide_mini_debug_info(file);
-	fd = file->packed_mini ? open_mini_debug_info(file->elf, file->packed_mini) : -ENOENT;
-	if (fd == -ENOMEM)
-		return fd;
+	fd = file->packed_mini ? open_mini_debug_info(file->elf.handle, file->packed_mini) :
+				 -ENOENT;
+	if (fd == -ENOMEM || (fd >= 0 && elf_file_adopt(&file->mini, file->path, fd, NULL)))
+		return -ENOMEM;
 	file->packed_mini = NULL;
-	if (fd >= 0)
-		file->mini = map_and_close(fd);
-	*mini = is_of_same_machine(file->elf, file->mini) ? file->mini : NULL;
+	elf_file_drop_fd(&file->mini);
+	*mini = file->mini.header.e_machine == file->elf.header.e_machine ? file->mini.handle :
+									    NULL;
 	return 0;
 }
 
@@ -131,7 +107,7 @@ uint64_t file_bias_of(const struct mapped_file *file, Elf *debug)
 {
 	GElf_Shdr ours, theirs;
 
-	if (!gelf_getshdr(elf_section_named(file->elf, ".text"), &ours) ||
+	if (!gelf_getshdr(elf_section_named(file->elf.handle, ".text"), &ours) ||
 	    !gelf_getshdr(elf_section_named(debug, ".text"), &theirs))
 		return 0;
 	return ours.sh_addr - theirs.sh_addr;
@@ -140,20 +116,13 @@ uint64_t file_bias_of(const struct mapped_file *file, Elf *debug)
 /* Changes the type of each debug section but the CFI's, in our private copy of the headers. */
 static void retype_debug_sections(Elf *elf, GElf_Word from, GElf_Word to)
 {
-	size_t names = 0;
-	GElf_Shdr header;
+	elf_for_each_section(section, elf) {
+		const char *name = strstr(section.name, "debug_");
 
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name;
-
-		if (!gelf_getshdr(section, &header) || header.sh_type != from)
+		if (section.header.sh_type != from || !name || strcmp(name, "debug_frame") == 0)
 			continue;
-		name = strstr(elf_strptr(elf, names, header.sh_name) ?: "", "debug_");
-		if (!name || strcmp(name, "debug_frame") == 0)
-			continue;
-		header.sh_type = to;
-		gelf_update_shdr(section, &header);
+		section.header.sh_type = to;
+		gelf_update_shdr(section.scn, &section.header);
 	}
 }
 
@@ -178,7 +147,7 @@ int file_debug_frame(struct mapped_file *file, Dwarf_CFI **cfi)
 
 		if (!elf && file_mini_debug_info(file, &elf))
 			return -ENOMEM;
-		if (elf && (elf != file->mini || elf_section_named(elf, ".debug_frame")))
+		if (elf && (elf != file->mini.handle || elf_section_named(elf, ".debug_frame")))
 			open_debug_frame(file, elf);
 		file->tried_debug_frame = true;
 	}
@@ -194,10 +163,8 @@ int file_object(struct mapped_file *file, const struct dws_files *files, struct 
 	int result = 0;
 
 	if (!file->tried_object && !file->image && holder_of(file, ".debug_info", ".zdebug_info"))
-		result = object_open(
-			file->path,
-			&(struct identity){ file->watched.at->stamp, build_hash(file->elf) },
-			&options, &file->object, &error);
+		result = object_open(file->path, &file->elf.identity, &options, &file->object,
+				     &error);
 	*object = file->object;
 	if (result && result != -ENOMEM)
 		file->debug_problem = arena_format(&file->arena, "%s", error.message);

@@ -4,114 +4,66 @@
 
 #include <dwarfscope/object.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/api.h"
-#include "lib/files/expansion.h"
 
 #define MODE_TRIES 3
 /* Each look at the code searches them. Linkers make up to ten. */
 #define MAX_SEGMENTS 256
 
-Elf *map_and_close(int fd)
-{
-	Elf *elf = (errno = 0, elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL));
-	int cause;
-
-	if (elf_cntl(elf, ELF_C_FDREAD)) {
-		elf_end(elf);
-		elf = NULL;
-	}
-	cause = errno;
-	close(fd);
-	errno = cause;
-	return elf;
-}
-
 static int open_elf(struct mapped_file *file, struct dws_error *error)
 {
-	if (file->image) {
-		file->elf = elf_memory(file->image, file->image_size);
-	} else {
-		struct stamp stamp;
-		int fd = open_expected(file->path, false, file->expected, &stamp, error);
+	struct elf_file *elf = &file->elf;
+	int result;
 
-		if (fd < 0)
-			return fd;
-		watch_file(&file->watched, &file->arena, file->path, stamp);
-		file->elf = map_and_close(fd);
-		if (file->arena.failed || (!file->elf && errno == ENOMEM))
-			return -ENOMEM;
-	}
-	if (elf_kind(file->elf) != ELF_K_ELF)
-		return fail(error, -ENOEXEC, "%s: not an ELF file", file->path);
-	if (inflates_too_far(file->elf))
-		return fail(error, -ENOEXEC, "%s: " INFLATES_TOO_FAR, file->path);
-	return 0;
+	if (file->image)
+		return elf_file_in_memory(elf, file->path, file->image, file->image_size, error);
+	result = elf_file_open(elf, file->path, false, file->expected, error);
+	if (result)
+		return result;
+	elf_file_drop_fd(elf);
+	watch_file(&file->watched, &file->arena, file->path, elf->identity.stamp);
+	return file->arena.failed ? -ENOMEM : 0;
 }
 
-static int read_header(struct mapped_file *file, struct dws_error *error)
+/* Where libdwfl takes the file to start, so that a module there has no bias. */
+static uint64_t start_of(const struct elf_file *elf)
 {
-	GElf_Ehdr header;
-
-	if (!gelf_getehdr(file->elf, &header) ||
-	    (header.e_type != ET_EXEC && header.e_type != ET_DYN))
-		return fail(error, -ENOEXEC, "%s: not a program or a shared library", file->path);
-	file->entry = header.e_entry;
-	file->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
-	file->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
-	if (!file->arch)
-		return fail(error, -ENOEXEC, "%s: unknown machine %u", file->path,
-			    header.e_machine);
-	file->code = file->arch->code;
-	if (file->code && file->code->little_endian && file->big_endian)
-		file->code = NULL;
-	return 0;
+	return elf->segments.count ? elf->segments.at->address & -elf->segments.at->alignment : 0;
 }
 
-/* @low is where libdwfl takes the file to start, so that a module there has no bias. */
-static int read_segments(struct mapped_file *file, uint64_t *low, uint64_t *high,
-			 struct dws_error *error)
+static int check_loadable(const struct elf_file *elf, struct dws_error *error)
 {
-	size_t file_size = 0;
-	GElf_Phdr header;
+	GElf_Phdr first;
 
-	elf_rawfile(file->elf, &file_size);
-	for (int i = 0; gelf_getphdr(file->elf, i, &header); i++) {
-		struct segment segment = { header.p_offset, header.p_filesz, header.p_vaddr };
-
-		if (header.p_type != PT_NULL && header.p_type == file->arch->exidx_type)
-			file->exidx = segment;
-		if (header.p_type != PT_LOAD)
-			continue;
-		if (segment.size > file_size ||
-		    (segment.size && segment.offset > file_size - segment.size))
-			return fail(error, -ENOEXEC, "%s: truncated", file->path);
-		if (file->segments.count == MAX_SEGMENTS)
+	if (elf->header.e_type != ET_EXEC && elf->header.e_type != ET_DYN)
+		return fail(error, -ENOEXEC, "%s: not a program or a shared library", elf->path);
+	if (!elf->arch)
+		return fail(error, -ENOEXEC, "%s: unknown machine %u", elf->path,
+			    elf->header.e_machine);
+	vec_for_each(segment, &elf->segments) {
+		if (segment->size > elf->size ||
+		    (segment->size && segment->offset > elf->size - segment->size))
+			return fail(error, -ENOEXEC, "%s: truncated", elf->path);
+		if (segment - elf->segments.at == MAX_SEGMENTS)
 			return fail(error, -ENOEXEC, "%s: has more than %d loadable segments",
-				    file->path, MAX_SEGMENTS);
-		if (!file->segments.count)
-			*low = header.p_vaddr & -header.p_align;
-		*high = max(*high, header.p_vaddr + header.p_memsz);
-		if (!vec_push(&file->segments, segment))
-			return -ENOMEM;
+				    elf->path, MAX_SEGMENTS);
 	}
-	if (!gelf_getphdr(file->elf, 0, &header) && !elf_nextscn(file->elf, NULL))
-		return fail(error, -ENOEXEC, "%s: truncated or damaged", file->path);
-	if (*low >= *high)
-		return fail(error, -ENOEXEC, "%s: has no loadable segment", file->path);
+	if (!gelf_getphdr(elf->handle, 0, &first) && elf->section_count <= 1)
+		return fail(error, -ENOEXEC, "%s: truncated or damaged", elf->path);
+	if (start_of(elf) >= elf->high)
+		return fail(error, -ENOEXEC, "%s: has no loadable segment", elf->path);
 	return 0;
 }
 
-/* libdwfl owns the ELF handle from here on. */
+/* libdwfl gets a reference of its own to the handle. */
 static int give_elf(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
 		    char **path, Elf **elf)
 {
-	struct mapped_file *file = *userdata;
+	const struct mapped_file *file = *userdata;
 
 	(void)module, (void)name, (void)base, (void)path;
-	*elf = file->elf;
-	file->elf = NULL;
+	*elf = elf_begin(-1, ELF_C_READ_MMAP, file->elf.handle);
 	return -1;
 }
 
@@ -121,8 +73,7 @@ void file_set_callbacks(Dwfl_Callbacks *callbacks)
 	callbacks->find_debuginfo = file_find_debug;
 }
 
-static int report_module(struct mapped_file *file, const Dwfl_Callbacks *callbacks, uint64_t low,
-			 uint64_t high)
+static int report_module(struct mapped_file *file, const Dwfl_Callbacks *callbacks)
 {
 	Dwarf_Addr bias;
 	void **userdata;
@@ -130,27 +81,25 @@ static int report_module(struct mapped_file *file, const Dwfl_Callbacks *callbac
 	file->dwfl = dwfl_begin(callbacks);
 	if (!file->dwfl)
 		return -ENOMEM;
-	file->module = dwfl_report_module(file->dwfl, file->path, low, high);
+	file->module =
+		dwfl_report_module(file->dwfl, file->path, start_of(&file->elf), file->elf.high);
 	if (!file->module)
 		return -ENOMEM;
 	dwfl_report_end(file->dwfl, NULL, NULL);
 	dwfl_module_info(file->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
 	*userdata = file;
 	/* It reads only the headers that we have read, so nothing else can go wrong. */
-	file->elf = dwfl_module_getelf(file->module, &bias);
-	return file->elf ? 0 : -ENOMEM;
+	return dwfl_module_getelf(file->module, &bias) ? 0 : -ENOMEM;
 }
 
 static int load(struct mapped_file *file, const Dwfl_Callbacks *callbacks, struct dws_error *error)
 {
-	uint64_t low = 0, high = 0;
-	int result = open_elf(file, error);
+	int result = open_elf(file, error) ?: elf_file_check(&file->elf, error);
 
-	if (!result)
-		result = read_header(file, error);
-	if (!result)
-		result = read_segments(file, &low, &high, error);
-	return result ? result : report_module(file, callbacks, low, high);
+	file->arch = file->elf.arch;
+	file->code = file->elf.code;
+	result = result ?: check_loadable(&file->elf, error);
+	return result ?: report_module(file, callbacks);
 }
 
 int file_check(const struct mapped_file *file, struct dws_error *error)
@@ -198,19 +147,16 @@ void file_release(struct mapped_file *file)
 {
 	dws_object_close(file->object);
 	dwarf_end(file->debug_frame);
-	elf_end(file->debug_elf);
-	elf_end(file->mini);
+	elf_file_close(&file->debug_elf);
+	elf_file_close(&file->mini);
 	arena_free(&file->arena);
 	vec_free(&file->symbols);
 	vec_free(&file->stubs);
-	vec_free(&file->segments);
 	vec_free(&file->watched);
 	file->arena.failed = false;
-	if (!file->module)
-		elf_end(file->elf);
 	dwfl_end(file->dwfl);
 	lent_end(&file->lent_debug_file);
-	file->elf = NULL;
+	elf_file_close(&file->elf);
 	file->dwfl = NULL;
 	file->module = NULL;
 }
@@ -221,9 +167,7 @@ void file_release(struct mapped_file *file)
  */
 bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *address)
 {
-	for (size_t i = 0; i < file->segments.count; i++) {
-		const struct segment *segment = &file->segments.at[i];
-
+	vec_for_each(segment, &file->elf.segments) {
 		if (offset - segment->offset < segment->size) {
 			*address = segment->address + (offset - segment->offset);
 			return true;
@@ -235,15 +179,12 @@ bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *add
 /* @size is set to how many bytes follow in the segment. */
 static const uint8_t *bytes_from(const struct mapped_file *file, uint64_t address, size_t *size)
 {
-	const uint8_t *bytes = (const uint8_t *)elf_rawfile(file->elf, NULL);
-
-	for (size_t i = 0; i < file->segments.count; i++) {
-		const struct segment *segment = &file->segments.at[i];
+	vec_for_each(segment, &file->elf.segments) {
 		uint64_t into = address - segment->address;
 
 		if (into < segment->size) {
 			*size = (size_t)(segment->size - into);
-			return bytes + segment->offset + into;
+			return file->elf.bytes + segment->offset + into;
 		}
 	}
 	return NULL;

@@ -6,17 +6,10 @@
 #include <dwarfscope/maps.h>
 #include <elfutils/libdwfl.h>
 
-#include "arch/arch.h"
+#include "lib/elf/file.h"
 #include "lib/elf/lent.h"
-#include "lib/files/stamp.h"
 #include "lib/elf/symbols.h"
 #include "util/table.h"
-
-struct segment {
-	uint64_t offset;
-	uint64_t size; /* in the file */
-	uint64_t address;
-};
 
 /* An entry of a procedure linkage table. */
 struct stub {
@@ -56,15 +49,11 @@ struct mapped_file {
 	struct mapped_file *next_in_use;
 
 	/* The rest is set while it is usable. */
-	const struct arch *arch;
-	const struct arch_code *code; /* NULL if we cannot decode this file */
-	bool big_endian;
-	VEC(struct segment) segments;
-	struct segment exidx; /* .ARM.exidx; or empty */
-	Elf *elf;
+	struct elf_file elf;	 /* its segments all lie within it */
+	const struct arch *arch; /* this and @code are those of @elf */
+	const struct arch_code *code;
 	Dwfl *dwfl; /* holds this one module, with no load bias */
 	Dwfl_Module *module;
-	uint64_t entry;
 	watched_vec watched; /* the file and its debug files */
 	struct lent lent_debug_file;
 	struct arena arena;
@@ -75,11 +64,11 @@ struct mapped_file {
 	bool has_stubs;
 	stub_vec stubs;
 	bool tried_debug_frame;
-	Elf *debug_elf;
+	struct elf_file debug_elf;
 	Dwarf *debug_frame; /* sees no other section */
 	uint64_t debug_frame_bias;
 	Elf_Scn *packed_mini; /* .gnu_debugdata, from when it is hidden until it is unpacked */
-	Elf *mini;	      /* the file in that section */
+	struct elf_file mini; /* the file in that section */
 	bool tried_object;
 	struct dws_object *object;
 
@@ -147,9 +136,6 @@ void file_release(struct mapped_file *file);
 bool file_address(const struct mapped_file *file, uint64_t offset, uint64_t *address);
 /* The @size bytes that are loaded at @address, or NULL. */
 const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size_t size);
-
-/* Keeps no descriptor. NULL, with errno ENOMEM if that is the cause, if it cannot read the file. */
-Elf *map_and_close(int fd);
 
 /* debug.c: libdwfl's find_debuginfo callback. */
 int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,

@@ -26,7 +26,6 @@ int dws_files_new(const struct dws_files_options *options, struct dws_files **fi
 	file_set_callbacks(&set->callbacks);
 	set->warn = ours.warn;
 	set->context = ours.context;
-	elf_version(EV_CURRENT);
 	*files = set;
 	return 0;
 }

@@ -14,13 +14,12 @@ static int by_address(const void *left, const void *right)
 
 static bool read_code_sections(const struct mapped_file *file, section_vec *sections)
 {
-	GElf_Shdr header;
-
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+	elf_for_each_section(found, file->elf.handle) {
+		const GElf_Shdr header = found.header;
 		struct section section = { .code = true };
 
-		if (!gelf_getshdr(scn, &header) || !(header.sh_flags & SHF_EXECINSTR) ||
-		    !header.sh_size || header.sh_size != (size_t)header.sh_size)
+		if (!(header.sh_flags & SHF_EXECINSTR) || !header.sh_size ||
+		    header.sh_size != (size_t)header.sh_size)
 			continue;
 		section.address = header.sh_addr;
 		section.size = header.sh_size;
@@ -49,10 +48,9 @@ static void keep_routines(symbol_vec *symbols, const symbol_vec *labels)
 static bool measure_labels(struct mapped_file *file)
 {
 	section_vec sections = {};
-	const struct labelled_file source = { file->elf, false, file->code, &sections };
 	symbol_vec labels = {};
 	bool done = read_code_sections(file, &sections) &&
-		    labels_find(&source, &file->symbols, &labels);
+		    labels_find(&file->elf, &sections, &file->symbols, &labels);
 
 	if (done)
 		keep_routines(&file->symbols, &labels);

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include "lib/elf/image.h"
-
 /* A place in the section. Start with only @elf set. */
 struct dynamic {
 	Elf *elf;
@@ -41,17 +39,17 @@ static const char *entry_text(const struct dynamic *dynamic)
 /* Linkers give DT_DEBUG to programs alone, and did so before there was DF_1_PIE. */
 bool file_is_program(const struct mapped_file *file)
 {
-	struct dynamic flags = { .elf = file->elf }, debug = flags;
-	GElf_Ehdr header;
+	struct dynamic flags = { .elf = file->elf.handle }, debug = flags;
 
-	return (gelf_getehdr(file->elf, &header) && header.e_type == ET_EXEC) ||
+	return file->elf.header.e_type == ET_EXEC ||
 	       (next_entry(&flags, DT_FLAGS_1) && (flags.entry.d_un.d_val & DF_1_PIE)) ||
 	       next_entry(&debug, DT_DEBUG);
 }
 
 bool file_needs(const struct mapped_file *program, const struct mapped_file *library)
 {
-	struct dynamic own = { .elf = library->elf }, needed = { .elf = program->elf };
+	struct dynamic own = { .elf = library->elf.handle },
+		       needed = { .elf = program->elf.handle };
 	const char *name = next_entry(&own, DT_SONAME) ? entry_text(&own) : basename(library->path);
 
 	while (next_entry(&needed, DT_NEEDED))

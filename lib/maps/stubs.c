@@ -5,8 +5,8 @@
  */
 #include <string.h>
 
+#include "lib/elf/idioms.h"
 #include "lib/maps/file.h"
-#include "lib/elf/image.h"
 #include "util/bytes.h"
 
 /* No stub that lies among the code is longer. */
@@ -16,87 +16,46 @@
 /* All stubs may have one name, and each has a copy. */
 #define LONGEST_NAME 4096
 
-/* The stub in hand: where it starts, and what its registers hold. 0 stands for unknown. */
-struct scan {
-	uint64_t start;
-	struct held {
-		uint64_t address;
-		uint64_t slot; /* from which it was loaded */
-	} regs[REG_TEMP1 + 1];
-};
-
-static uint64_t section_address(const struct mapped_file *file, const char *name)
-{
-	GElf_Shdr header;
-
-	return gelf_getshdr(elf_section_named(file->elf, name), &header) ? header.sh_addr : 0;
-}
-
 /* A stub may address its slot from the GOT, or from the TOC, whose address starts the GOT. */
-static struct scan fresh_scan(const struct mapped_file *file)
+static void start_trace(const struct mapped_file *file, struct stub_trace *trace)
 {
 	const struct arch *arch = file->arch;
-	const uint64_t got = section_address(file, ".got");
-	const uint8_t *toc = file_bytes(file, got, arch->word_size);
-	struct scan scan = {};
+	const uint64_t got = elf_section_address(file->elf.handle, ".got");
+	const uint8_t *toc = arch->stub_toc ? file_bytes(file, got, arch->word_size) : NULL;
 
-	if (arch->code->plt_got_base != REG_NONE)
-		scan.regs[arch->code->plt_got_base].address =
-			section_address(file, ".got.plt") ?: got;
-	if (arch->stub_toc && toc)
-		scan.regs[arch->stub_toc].address =
-			bytes_load(toc, arch->word_size, file->big_endian);
-	return scan;
-}
-
-static void follow_ops(const struct insn *insn, struct scan *scan)
-{
-	for (const struct op *op = insn->ops; op < insn->ops + insn->op_count; op++) {
-		struct held sum = { (uint64_t)op->sum.disp, 0 };
-
-		if (op->kind == OP_STORE || op->dst == REG_NONE)
-			continue;
-		if (op->sum.base != REG_NONE) {
-			sum = scan->regs[op->sum.base];
-			sum.address += sum.address ? (uint64_t)op->sum.disp : 0;
-		}
-		if (op->sum.index != REG_NONE || (op->kind != OP_SUM && op->kind != OP_LOAD))
-			sum = (struct held){};
-		scan->regs[op->dst] = op->kind == OP_LOAD ? (struct held){ 0, sum.address } : sum;
-	}
+	stub_trace_start(trace, arch, elf_section_address(file->elf.handle, ".got.plt") ?: got,
+			 toc ? bytes_load(toc, arch->word_size, file->elf.big_endian) : 0);
 }
 
 /*
  * The next stub from *@pc on, which is then just past its jump. False if there is none before @end.
  * Tables also hold data and padding, which do not decode or seem to have a condition.
  */
-static bool next_stub(const struct mapped_file *file, const struct scan *fresh, uint64_t *pc,
+static bool next_stub(const struct mapped_file *file, const struct stub_trace *fresh, uint64_t *pc,
 		      uint64_t end, struct stub *stub)
 {
-	struct scan scan = *fresh;
+	struct stub_trace trace = *fresh;
+	uint64_t start = 0;
 	struct insn insn;
 
 	while (*pc < end) {
-		bool is_code = file_decode(file, *pc, &insn);
+		const bool is_code = file_decode(file, *pc, &insn);
+		struct stub_value target;
 
-		if (is_code && !scan.start && !insn.is_nop)
-			scan.start = *pc;
-		*pc += is_code ? insn.length : file->arch->code->alignment;
-		if (is_code && !insn.predicate)
-			follow_ops(&insn, &scan);
+		if (is_code && !start && !insn.is_nop)
+			start = *pc;
+		*pc += is_code ? insn.length : file->code->alignment;
+		for (unsigned int i = 0; is_code && !insn.predicate && i < insn.op_count; i++)
+			stub_trace_op(&trace, &insn.ops[i]);
 		if (is_code && !insn.predicate && insn.flow == FLOW_NEXT)
 			continue;
-		if (is_code && insn.flow == FLOW_JUMP && insn.target_reg != REG_NONE &&
-		    scan.regs[insn.target_reg].slot) {
-			*stub = (struct stub){
-				.start = scan.start,
-				.end = *pc,
-				.slot = scan.regs[insn.target_reg].slot &
-					low_bits(8U * file->arch->word_size),
-			};
+		target = is_code ? stub_trace_target(&trace, &insn) : (struct stub_value){};
+		if (target.kind == STUB_LOADED && target.number) {
+			*stub = (struct stub){ .start = start, .end = *pc, .slot = target.number };
 			return true;
 		}
-		scan = *fresh;
+		trace = *fresh;
+		start = 0;
 	}
 	return false;
 }
@@ -105,10 +64,11 @@ static bool next_stub(const struct mapped_file *file, const struct scan *fresh, 
 static bool scan_table(struct mapped_file *file, const GElf_Shdr *table)
 {
 	const uint64_t entry = table->sh_entsize, end = table->sh_addr + table->sh_size;
-	const struct scan fresh = fresh_scan(file);
 	size_t first = file->stubs.count;
+	struct stub_trace fresh;
 	struct stub stub;
 
+	start_trace(file, &fresh);
 	if (!file_bytes(file, table->sh_addr, (size_t)min(table->sh_size, SIZE_MAX)))
 		return true;
 	for (uint64_t pc = table->sh_addr; next_stub(file, &fresh, &pc, end, &stub);) {
@@ -124,18 +84,6 @@ static bool scan_table(struct mapped_file *file, const GElf_Shdr *table)
 	return true;
 }
 
-static bool read_relocation(Elf_Data *data, GElf_Word type, int nth, GElf_Rela *relocation)
-{
-	GElf_Rel plain;
-
-	if (type == SHT_RELA)
-		return gelf_getrela(data, nth, relocation);
-	if (!gelf_getrel(data, nth, &plain))
-		return false;
-	*relocation = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
-	return true;
-}
-
 /* An IRELATIVE relocation has no symbol, but the address of the function that chooses one. */
 static const char *resolver_name(const struct mapped_file *file, const GElf_Rela *relocation)
 {
@@ -144,7 +92,7 @@ static const char *resolver_name(const struct mapped_file *file, const GElf_Rela
 	const struct symbol *symbol;
 
 	if (!address && word)
-		address = bytes_load(word, file->arch->word_size, file->big_endian);
+		address = bytes_load(word, file->arch->word_size, file->elf.big_endian);
 	symbol = symbol_at(&file->symbols, address);
 	return symbol ? symbol->name : NULL;
 }
@@ -152,7 +100,7 @@ static const char *resolver_name(const struct mapped_file *file, const GElf_Rela
 static const char *target_name(const struct mapped_file *file, const GElf_Shdr *relocations,
 			       const GElf_Rela *relocation)
 {
-	Elf_Scn *table = elf_getscn(file->elf, relocations->sh_link);
+	Elf_Scn *table = elf_getscn(file->elf.handle, relocations->sh_link);
 	int number = (int)GELF_R_SYM(relocation->r_info);
 	GElf_Shdr header;
 	GElf_Sym symbol;
@@ -162,7 +110,7 @@ static const char *target_name(const struct mapped_file *file, const GElf_Shdr *
 	if (!gelf_getshdr(table, &header) ||
 	    !gelf_getsym(elf_getdata(table, NULL), number, &symbol))
 		return NULL;
-	return elf_strptr(file->elf, header.sh_link, symbol.st_name);
+	return elf_strptr(file->elf.handle, header.sh_link, symbol.st_name);
 }
 
 static bool name_stub(struct mapped_file *file, const GElf_Shdr *header,
@@ -182,16 +130,15 @@ static bool name_stub(struct mapped_file *file, const GElf_Shdr *header,
 static bool name_stubs(struct mapped_file *file, stub_vec *stubs)
 {
 	GElf_Rela relocation;
-	GElf_Shdr header;
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+	elf_for_each_section(table, file->elf.handle) {
+		const GElf_Shdr header = table.header;
 		Elf_Data *data;
 
-		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC) ||
-		    (header.sh_type != SHT_RELA && header.sh_type != SHT_REL))
+		if (!(header.sh_flags & SHF_ALLOC) || !holds_relocations(&header))
 			continue;
-		data = elf_getdata(section, NULL);
-		for (int i = 0; read_relocation(data, header.sh_type, i, &relocation); i++) {
+		data = elf_getdata(table.scn, NULL);
+		for (int i = 0; read_relocation(&header, data, i, &relocation); i++) {
 			size_t after = vec_count_up_to(stubs, slot, relocation.r_offset);
 
 			if (after && stubs->at[after - 1].slot == relocation.r_offset &&
@@ -219,7 +166,7 @@ static bool read_tables(struct mapped_file *file)
 
 	file->stubs.count = 0;
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++)
-		if (gelf_getshdr(elf_section_named(file->elf, tables[i]), &header) &&
+		if (gelf_getshdr(elf_section_named(file->elf.handle, tables[i]), &header) &&
 		    !scan_table(file, &header))
 			return false;
 	vec_sort(&file->stubs, by_slot);
@@ -232,10 +179,11 @@ static bool read_tables(struct mapped_file *file)
  */
 static bool find_among_code(struct mapped_file *file, uint64_t address, const struct stub **found)
 {
-	const struct scan fresh = fresh_scan(file);
 	uint64_t pc = (address & -(uint64_t)file->arch->code->alignment) - LONGEST_STUB;
+	struct stub_trace fresh;
 	struct stub stub;
 
+	start_trace(file, &fresh);
 	do {
 		if (!next_stub(file, &fresh, &pc, address + LONGEST_STUB, &stub))
 			return true;

@@ -2,7 +2,6 @@
 /* The size and the module that kallsyms gives a function, as far as the file can tell them. */
 #include "lib/object/oops.h"
 
-#include <elfutils/libdwelf.h>
 #include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
@@ -152,13 +151,10 @@ static bool is_same_module(const char *a, const char *b)
 /* The kernel prints 20 bytes, whatever the size of the id. */
 static bool is_same_build(const struct image *image, const char *hex)
 {
-	const uint8_t *id;
-	ssize_t size = dwelf_elf_gnu_build_id(image->elf, (const void **)&id);
-
-	for (ssize_t i = 0; i < size && hex[0] && hex[1]; i++, hex += 2) {
+	for (size_t i = 0; i < image->file.id_size && hex[0] && hex[1]; i++, hex += 2) {
 		char digits[3];
 
-		snprintf(digits, sizeof(digits), "%02x", id[i]);
+		snprintf(digits, sizeof(digits), "%02x", image->file.id[i]);
 		if (strncasecmp(digits, hex, 2) != 0)
 			return false;
 	}

@@ -2,8 +2,6 @@
 /* The set of a recording's binaries. Two builds that were mapped by one path are two of them. */
 #include "lib/recording/binaries.h"
 
-#include <libelf.h>
-
 #include "lib/maps/file.h"
 #include "lib/elf/debug_search.h"
 
@@ -56,7 +54,6 @@ void binaries_open(struct binaries *binaries, const struct dws_recording_options
 {
 	struct dws_recording_options *ours = &binaries->options;
 
-	elf_version(EV_CURRENT);
 	*binaries = (struct binaries){
 		.header = header,
 		.arch = header->machine ? arch_by_name(header->machine) : NULL,

@@ -3,8 +3,7 @@
 #ifndef LIB_RECORDING_BINARIES_H
 #define LIB_RECORDING_BINARIES_H
 
-#include "arch/arch.h"
-#include "lib/files/stamp.h"
+#include "lib/elf/file.h"
 #include "lib/perfdata/header.h"
 
 #define BUILD_ID_MAX 20
@@ -27,11 +26,7 @@ static inline void cost_add(struct cost *cost, uint64_t sample)
 	cost->last = sample;
 }
 
-struct code_segment {
-	uint64_t offset, size, address;
-};
-
-/* What a look at the headers of an ELF file tells. */
+/* What is kept of a struct elf_file once a search has closed it. */
 struct elf_facts {
 	struct build_id id;
 	struct identity identity;
@@ -43,7 +38,7 @@ struct elf_facts {
 	bool lacks_code;    /* it is a separate debug file */
 	bool truncated;	    /* its section headers lie past its end */
 	uint64_t low, high; /* the addresses that its segments span */
-	struct code_segment code[4];
+	struct segment code[4];
 	size_t code_count;
 };
 
@@ -143,7 +138,7 @@ bool came_while_recording(const struct binaries *binaries, const struct binary *
 void search_program(struct binaries *binaries, struct binary *binary);
 void search_vmlinux(struct binaries *binaries, struct binary *binary);
 void search_module(struct binaries *binaries, struct binary *binary);
-/* The path of @binary's file called @name in perf's cache; NULL if it has no id. */
+/* The path of @binary's file @name, such as "/elf", in perf's cache; NULL if it has no id. */
 const char *cache_path(struct binaries *binaries, const struct binary *binary, const char *name);
 /* Whether this machine runs the release of the kernel that was recorded. */
 bool runs_recorded_release(const struct binaries *binaries);

@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Build ids, and the few facts by which an ELF file is taken for a recorded binary or refused. */
-#include <elfutils/libdwelf.h>
 #include <linux/fs.h>
 #include <sys/ioctl.h>
 #include <sys/vfs.h>
-#include <unistd.h>
 
 #include "lib/api.h"
-#include "lib/maps/file.h"
-#include "lib/files/expansion.h"
-#include "lib/elf/image.h"
 #include "lib/recording/binaries.h"
 
 /* perf keeps only the start of a longer id. */
@@ -55,62 +50,23 @@ struct build_id build_id_in_notes(struct reader notes)
 	return (struct build_id){};
 }
 
-/* x86's vmlinux has a segment of per-CPU offsets at 0, after its code: that is no address. */
-static void read_segments(Elf *elf, struct elf_facts *facts)
+static void keep_facts(const struct elf_file *file, struct elf_facts *facts)
 {
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		if (segment.p_type != PT_LOAD)
-			continue;
-		if (!facts->high)
-			facts->low = segment.p_vaddr;
-		facts->high = max(facts->high, segment.p_vaddr + segment.p_memsz);
-		if ((segment.p_flags & PF_X) && facts->code_count < ARRAY_SIZE(facts->code))
-			facts->code[facts->code_count++] =
-				(struct code_segment){ segment.p_offset, segment.p_filesz,
-						       segment.p_vaddr };
-	}
-}
-
-static void read_sections(Elf *elf, struct elf_facts *facts)
-{
-	bool has_code = false;
-	GElf_Shdr section;
-
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &section);) {
-		bool is_code = (section.sh_flags & SHF_EXECINSTR) && section.sh_size;
-
-		facts->has_symbols |= section.sh_type == SHT_SYMTAB;
-		facts->lacks_code |= is_code;
-		has_code |= is_code && section.sh_type != SHT_NOBITS;
-	}
-	facts->lacks_code &= !has_code;
-	facts->has_debug_info =
-		elf_section_named(elf, ".debug_info") || elf_section_named(elf, ".zdebug_info");
-}
-
-static int read_facts(Elf *elf, struct elf_facts *facts)
-{
-	bool is_elf = elf_kind(elf) == ELF_K_ELF;
-	bool is_bomb = is_elf && inflates_too_far(elf);
-	GElf_Ehdr header;
-	const void *id;
-	ssize_t size;
-
-	*facts = (struct elf_facts){};
-	if (!is_elf || is_bomb || !gelf_getehdr(elf, &header))
-		return is_bomb ? -EFBIG : -ENOEXEC;
-	size = dwelf_elf_gnu_build_id(elf, &id);
-	if (size > 0)
-		facts->id = build_id_of(id, (size_t)size);
-	facts->identity.build = build_hash(elf);
-	facts->arch = arch_for_elf(header.e_machine, header.e_ident[EI_CLASS], header.e_flags);
-	facts->relocatable = header.e_type == ET_REL;
-	facts->truncated = header.e_shoff && !elf_nextscn(elf, NULL);
-	read_segments(elf, facts);
-	read_sections(elf, facts);
-	return 0;
+	*facts = (struct elf_facts){
+		.id = build_id_of(file->id, file->id_size),
+		.identity = file->identity,
+		.arch = file->arch,
+		.relocatable = file->relocatable,
+		.has_symbols = file->has_symbols,
+		.has_debug_info = file->has_debug_info,
+		.lacks_code = file->lacks_code,
+		.truncated = file->header.e_shoff && file->section_count <= 1,
+		.low = file->low,
+		.high = file->high,
+	};
+	vec_for_each(segment, &file->segments)
+		if (segment->code && facts->code_count < ARRAY_SIZE(facts->code))
+			facts->code[facts->code_count++] = *segment;
 }
 
 /* These make their numbers up, or, as overlayfs does, may tell perf other ones than stat(). */
@@ -146,34 +102,27 @@ static uint32_t generation_of(int fd)
 int elf_facts_of_file(const char *path, bool may_be_packed, struct elf_facts *facts,
 		      struct dws_error *error)
 {
-	struct stamp stamp;
-	int fd = open_expected(path, may_be_packed, NULL, &stamp, error), result;
-	Elf *elf;
+	struct elf_file file;
+	int result = elf_file_open(&file, path, may_be_packed, NULL, error);
 
-	if (fd < 0)
-		return fd;
-	errno = 0;
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (!elf_rawfile(elf, NULL) && errno == ENOMEM)
-		result = fail(error, -ENOMEM, "%s: out of memory", path);
-	else if (!stamp.size)
-		result = fail(error, -ENOEXEC, "%s: it is empty", path);
-	else if ((result = read_facts(elf, facts)))
-		result = fail(error, -ENOEXEC, "%s: %s", path,
-			      result == -EFBIG ? INFLATES_TOO_FAR : "not an ELF file");
-	facts->identity.stamp = stamp;
-	facts->generation = generation_of(fd);
-	facts->has_fixed_inode = has_fixed_inodes(fd);
-	elf_end(elf);
-	close(fd);
+	if (result)
+		return result;
+	result = file.identity.stamp.size ? elf_file_check(&file, error) :
+					    fail(error, -ENOEXEC, "%s: it is empty", path);
+	keep_facts(&file, facts);
+	facts->generation = generation_of(file.fd);
+	facts->has_fixed_inode = has_fixed_inodes(file.fd);
+	elf_file_close(&file);
 	return result;
 }
 
 int elf_facts_of_image(char *image, size_t size, struct elf_facts *facts)
 {
-	Elf *elf = elf_memory(image, size);
-	int result = read_facts(elf, facts);
+	struct elf_file file;
+	int result =
+		elf_file_in_memory(&file, "", image, size, NULL) ?: elf_file_check(&file, NULL);
 
-	elf_end(elf);
-	return result ? -ENOEXEC : 0;
+	keep_facts(&file, facts);
+	elf_file_close(&file);
+	return result;
 }

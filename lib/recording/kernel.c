@@ -149,7 +149,7 @@ static int read_kallsyms(struct kernel *kernel)
 	kernel->kallsyms_read = true;
 	result =
 		try_kallsyms(kernel, arena_format(&binaries->arena, "%s/kcore_dir/kallsyms", kernel->folder)) ?:
-			try_kallsyms(kernel, cache_path(binaries, kernel->core, "kallsyms"));
+			try_kallsyms(kernel, cache_path(binaries, kernel->core, "/kallsyms"));
 	if (!result && !kernel->kallsyms.list.count && runs_recorded_kernel(kernel))
 		result = try_kallsyms(kernel, "/proc/kallsyms");
 	return result;

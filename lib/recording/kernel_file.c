@@ -16,15 +16,13 @@ static bool lay_out(struct kernel_file *file, Elf *elf)
 {
 	uint64_t offset = 0;
 	bool adrift = false;
-	size_t names = 0;
-	GElf_Shdr header;
 
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &header);) {
-		const char *name = elf_strptr(elf, names, header.sh_name);
+	elf_for_each_section(section, elf) {
+		const GElf_Shdr header = section.header;
+		const char *name = section.name;
 		uint64_t slack = max(header.sh_addralign, 1) - 1;
 
-		if (!name || (~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) ||
+		if ((~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)) ||
 		    strncmp(name, ".init", strlen(".init")) == 0)
 			continue;
 		/* The kernel sizes these as it loads, so what follows one has no known place. */
@@ -39,35 +37,30 @@ static bool lay_out(struct kernel_file *file, Elf *elf)
 	return true;
 }
 
-/* Fails unless the file at @path is still of the build that was chosen for @binary. */
-static int open_build(struct binaries *binaries, const struct binary *binary, const char *path)
-{
-	struct stamp stamp;
-	int fd = open_expected(path, true, &binary->facts.identity, &stamp, NULL);
-
-	if (fd >= 0)
-		watch_file(&binaries->kernel_files, &binaries->arena, path, stamp);
-	return fd;
-}
-
-/* A descriptor of the file or, if that is stripped, of its debug file; or a negative error. */
+/*
+ * A descriptor of the file or, if that is stripped, of its debug file; or a negative error. Both
+ * must still be of the build that was chosen for @binary.
+ */
 static int open_symbols(struct binaries *binaries, const struct binary *binary)
 {
-	char found[PATH_MAX];
-	int fd, debug_fd;
-	Elf *elf;
+	const bool is_stripped = !binary->facts.has_symbols;
+	const char *path = is_stripped && binary->debug_file ? binary->debug_file : binary->path;
+	struct elf_file file, debug;
+	struct dws_error why;
+	int result = elf_file_open(&file, path, true, &binary->facts.identity, NULL);
 
-	if (!binary->facts.has_symbols && binary->debug_file)
-		return open_build(binaries, binary, binary->debug_file);
-	fd = open_build(binaries, binary, binary->path);
-	if (fd < 0 || binary->facts.has_symbols)
-		return fd;
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	debug_fd = debug_search(elf, binary->path, binaries->debug_folders, SYMBOLS_OR_CFI, found,
-				NULL);
-	elf_end(elf);
-	close(fd);
-	return debug_fd;
+	binaries->arena.failed |= result == -ENOMEM;
+	if (result)
+		return result;
+	watch_file(&binaries->kernel_files, &binaries->arena, path, file.identity.stamp);
+	if (!is_stripped || binary->debug_file)
+		return elf_file_into_fd(&file);
+	result = debug_search(&file, binaries->debug_folders, SYMBOLS_OR_CFI, &debug, &why) ?
+			 elf_file_into_fd(&debug) :
+			 -ENOENT;
+	binaries->arena.failed |= why.code == -ENOMEM;
+	elf_file_close(&file);
+	return result;
 }
 
 bool vmlinux_has_symbols(struct binaries *binaries, const struct elf_facts *facts)

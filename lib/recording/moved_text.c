@@ -165,7 +165,7 @@ static int map_around_text(struct tasks *tasks, struct process *process,
 
 /* With a @piece of the code next to it, @memory may hold any part of the segment. */
 static bool fits_beside_code(const struct load *memory, const struct load *piece,
-			     const struct code_segment *code, uint64_t *bias)
+			     const struct segment *code, uint64_t *bias)
 {
 	const struct elf_facts *facts = &piece->binary->facts;
 
@@ -182,7 +182,7 @@ static bool fits_beside_code(const struct load *memory, const struct load *piece
  * segment if the file's headers lie below it, and else with the file.
  */
 static bool fits_beside_data(const struct load *memory, const struct load *piece,
-			     const struct code_segment *code, uint64_t *bias)
+			     const struct segment *code, uint64_t *bias)
 {
 	const struct elf_facts *facts = &piece->binary->facts;
 	bool is_below = piece->start < memory->start;
@@ -218,7 +218,7 @@ static int fill_hole(struct dws_recording *recording, struct process *process,
 	piece.load.binary = binary;
 	search_program(&recording->binaries, binary);
 	for (size_t i = 0; binary->path && i < binary->facts.code_count; i++) {
-		const struct code_segment *code = &binary->facts.code[i];
+		const struct segment *code = &binary->facts.code[i];
 		uint64_t bias, start, end;
 		struct load text;
 

@@ -31,11 +31,12 @@ static int check_options(struct binaries *binaries, struct dws_error *error)
 	result = elf_facts_of_file(options->vmlinux, true, &facts, error);
 	if (result)
 		return result == -ENOMEM ? result : -ENOEXEC;
-	if (facts.relocatable || !vmlinux_has_symbols(binaries, &facts))
-		return fail(error, -ENOEXEC,
-			    "%s: not a vmlinux with symbols: the one in /boot is stripped",
-			    options->vmlinux);
-	return 0;
+	if (!facts.relocatable && vmlinux_has_symbols(binaries, &facts))
+		return 0;
+	if (binaries->arena.failed)
+		return fail(error, -ENOMEM, "%s: out of memory", options->vmlinux);
+	return fail(error, -ENOEXEC, "%s: not a vmlinux with symbols: the one in /boot is stripped",
+		    options->vmlinux);
 }
 
 static int start(struct dws_recording *recording, const char *path,

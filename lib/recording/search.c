@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/files/places.h"
 #include "lib/recording/binaries.h"
 
 struct search {
@@ -123,40 +124,46 @@ printf_like(2, 3) static void try_path(const struct search *search, const char *
 
 const char *cache_path(struct binaries *binaries, const struct binary *binary, const char *name)
 {
-	if (!binary->id.size)
+	char path[PATH_MAX];
+
+	if (!build_id_path(path, binaries->options.buildid_dir, binary->id.bytes, binary->id.size,
+			   name))
 		return NULL;
-	return arena_format(&binaries->arena, "%s/.build-id/%.2s/%s/%s",
-			    binaries->options.buildid_dir, binary->id.hex, binary->id.hex + 2,
-			    name);
+	return arena_format(&binaries->arena, "%s", path);
+}
+
+static void try_build_id(const struct search *search, const char *folder, const struct build_id *id,
+			 const char *suffix)
+{
+	char path[PATH_MAX];
+
+	if (build_id_path(path, folder, id->bytes, id->size, suffix))
+		try_path(search, "%s", path);
 }
 
 /* Before 4.8, perf's cache linked to the file itself. */
 static void try_cache(const struct search *search, const char *name)
 {
-	const char *cache = search->binaries->options.buildid_dir, *hex = search->binary->id.hex;
 	const char *path = cache_path(search->binaries, search->binary, name);
+	const struct build_id *id = &search->binary->id;
+	char in_symfs[PATH_MAX];
 
 	if (!path)
 		return;
 	try_path(search, "%s", path);
+	snprintf(in_symfs, sizeof(in_symfs), "%s/.debug", search->root);
 	if (*search->root)
-		try_path(search, "%s/.debug/.build-id/%.2s/%s/%s", search->root, hex, hex + 2,
-			 name);
+		try_build_id(search, in_symfs, id, name);
 	if (!search->binary->path && access(path, F_OK) && errno == ENOTDIR)
-		try_path(search, "%s/.build-id/%.2s/%s", cache, hex, hex + 2);
+		try_build_id(search, search->binaries->options.buildid_dir, id, "");
 }
 
 static void try_debug_folders(const struct search *search, const char *suffix)
 {
-	const char *folders = search->binaries->options.debug_path ?: "";
-	const char *hex = wanted_id(search->binary)->hex;
+	char folder[PATH_MAX];
 
-	while (*hex && *folders) {
-		int length = (int)strcspn(folders, ":");
-
-		try_path(search, "%.*s/.build-id/%.2s/%s%s", length, folders, hex, hex + 2, suffix);
-		folders += length + (folders[length] == ':');
-	}
+	for (const char *rest = search->binaries->options.debug_path; next_folder(&rest, folder);)
+		try_build_id(search, folder, wanted_id(search->binary), suffix);
 }
 
 /* With a symfs, only a build id can vouch for a file that is not at its place there. */
@@ -192,12 +199,15 @@ static void try_own_vdso(const struct search *search)
 	struct elf_facts facts;
 	size_t size;
 	char *image;
+	int result;
 
 	if (!header || binary->path)
 		return;
 	size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
 	image = arena_copy(&search->binaries->arena, header, size);
-	if (!image || elf_facts_of_image(image, size, &facts))
+	result = image ? elf_facts_of_image(image, size, &facts) : -ENOMEM;
+	search->binaries->arena.failed |= result == -ENOMEM;
+	if (result)
 		return;
 	if (binary->id.size ? build_id_equal(&binary->id, &facts.id) :
 			      runs_recorded_release(search->binaries) &&
@@ -229,11 +239,11 @@ void search_program(struct binaries *binaries, struct binary *binary)
 	if (!begin(&search, binaries, binary) || (binary->anonymous && !binary->id.size))
 		return;
 	if (strncmp(binary->name, "[vdso", strlen("[vdso")) == 0) {
-		try_cache(&search, "vdso");
+		try_cache(&search, "/vdso");
 		try_own_vdso(&search);
 	} else {
 		try_recorded_path(&search);
-		try_cache(&search, "elf");
+		try_cache(&search, "/elf");
 		try_debug_folders(&search, "");
 	}
 	if (binary->path)
@@ -263,7 +273,7 @@ void search_vmlinux(struct binaries *binaries, struct binary *binary)
 			try_path(&search, "%.*s", (int)(suffix - chosen), chosen);
 	}
 	try_debug_folders(&search, ".debug");
-	try_cache(&search, "elf");
+	try_cache(&search, "/elf");
 	if (!release)
 		return;
 	try_path(&search, "%s/usr/lib/debug/boot/vmlinux-%s", search.root, release);
@@ -298,20 +308,20 @@ static void try_beside_vmlinux(const struct search *search, int length, const ch
 /* Its name is a path, perhaps of a compressed file, or "[name]" if perf found none. */
 void search_module(struct binaries *binaries, struct binary *binary)
 {
-	const char *name = binary->name, *packed = strstr(strrchr(name, '/') ?: name, ".ko.");
-	int length = (int)(packed ? (size_t)(packed - name) + strlen(".ko") : strlen(name));
+	const char *name = binary->name;
+	const int length = unpacked_length(name);
 	struct search search;
 
 	if (!begin(&search, binaries, binary) || !*name)
 		return;
 	search.relocatable = search.is_kernel = true;
-	search.may_be_packed = packed;
+	search.may_be_packed = name[length];
 	if (binaries->options.vmlinux)
 		try_beside_vmlinux(&search, length, "");
 	try_debug_folders(&search, ".debug");
 	try_path(&search, "%s/usr/lib/debug%.*s", search.root, length, name);
 	try_recorded_path(&search);
-	try_cache(&search, "elf");
+	try_cache(&search, "/elf");
 	if (binaries->options.vmlinux)
 		try_beside_vmlinux(&search, length, ".debug");
 	try_path(&search, "%s/usr/lib/debug%.*s.debug", search.root, length, name);

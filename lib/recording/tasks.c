@@ -259,7 +259,7 @@ static bool address_in(const struct load *load, uint64_t address, uint64_t *elf_
 	const struct elf_facts *facts = &load->binary->facts;
 
 	for (size_t i = 0; load->binary->path && i < facts->code_count; i++) {
-		const struct code_segment *code = &facts->code[i];
+		const struct segment *code = &facts->code[i];
 
 		if (code->offset >= load->offset + load->length ||
 		    code->offset + code->size <= load->offset)

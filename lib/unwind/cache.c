@@ -37,7 +37,7 @@ static struct file_rules *rules_of(struct unwind_cache *cache, struct mapped_fil
 	frame_abi_init(&rules->abi, file->arch);
 	rules->file = file;
 	rules->arena = &cache->arena;
-	if (eh_frame_is_safe(file->elf))
+	if (eh_frame_is_safe(file->elf.handle))
 		rules->eh_frame.cfi = dwfl_module_eh_cfi(file->module, &bias);
 	rules->next = cache->files;
 	cache->files = file->rules = rules;

@@ -29,7 +29,7 @@ static bool word_at(const struct mapped_file *file, uint64_t address, uint32_t *
 	const uint8_t *bytes = file_bytes(file, address, WORD);
 
 	if (bytes)
-		*word = (uint32_t)bytes_load(bytes, WORD, file->big_endian);
+		*word = (uint32_t)bytes_load(bytes, WORD, file->elf.big_endian);
 	return bytes;
 }
 
@@ -41,11 +41,11 @@ static uint32_t relative_to(uint64_t place, uint32_t word)
 /* The place of the second word of the last entry that starts at or before @address; or 0. */
 static uint64_t find_entry(const struct mapped_file *file, uint64_t address)
 {
-	uint64_t low = 0, high = file->exidx.size / ENTRY_SIZE;
+	uint64_t low = 0, high = file->elf.exidx.size / ENTRY_SIZE;
 
 	while (low < high) {
 		uint64_t middle = low + (high - low) / 2;
-		uint64_t place = file->exidx.address + middle * ENTRY_SIZE;
+		uint64_t place = file->elf.exidx.address + middle * ENTRY_SIZE;
 		uint32_t start;
 
 		if (!word_at(file, place, &start))
@@ -55,7 +55,7 @@ static uint64_t find_entry(const struct mapped_file *file, uint64_t address)
 		else
 			high = middle;
 	}
-	return low ? file->exidx.address + low * ENTRY_SIZE - WORD : 0;
+	return low ? file->elf.exidx.address + low * ENTRY_SIZE - WORD : 0;
 }
 
 /* A word's operations run from its high byte to its low one. */

@@ -3,21 +3,16 @@
  * Knows the code in which a stack starts: that of a program, a thread or a coroutine. Much of it
  * has no CFI, or CFI that claims a caller.
  */
+#include "lib/elf/idioms.h"
 #include "lib/unwind/cache.h"
 
 /* A program's entry point reaches its calls within this many bytes. */
 #define ENTRY_CODE 128
 
 /* Older linkers give a library an entry point too, which is just its first function. */
-static bool is_program(Elf *elf)
+static bool is_program(const struct elf_file *elf)
 {
-	GElf_Phdr segment;
-	GElf_Ehdr header;
-
-	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-		if (segment.p_type == PT_INTERP)
-			return true;
-	return gelf_getehdr(elf, &header) && header.e_type == ET_EXEC;
+	return elf->has_interpreter || elf->header.e_type == ET_EXEC;
 }
 
 /*
@@ -27,8 +22,8 @@ static bool is_program(Elf *elf)
  */
 static bool runs_from_entry(const struct mapped_file *file, uint64_t address, bool first_only)
 {
-	struct decoder_state state = { .mode = file->entry & file->arch->mode_bits };
-	const uint64_t entry = file->entry - state.mode;
+	struct decoder_state state = { .mode = file->elf.header.e_entry & file->arch->mode_bits };
+	const uint64_t entry = file->elf.header.e_entry - state.mode;
 	bool after_call = false;
 	struct insn insn;
 
@@ -38,7 +33,7 @@ static bool runs_from_entry(const struct mapped_file *file, uint64_t address, bo
 		if (!file_decode_next(file, &state, pc, &insn) ||
 		    (insn.flow != FLOW_NEXT && insn.flow != FLOW_CALL))
 			return false;
-		if (after_call && (first_only || (insn.is_nop && !file->code->calls_have_tails)))
+		if (after_call && (first_only || is_padding_after_call(file->code, &insn)))
 			return false;
 		after_call = insn.flow == FLOW_CALL;
 		if (after_call && pc + insn.length > address)
@@ -54,12 +49,13 @@ static bool is_entry_code(const struct site *site, const struct function *functi
 	const bool described = rule_is_described(&site->rule);
 	const bool has_symbol = function->end && !function->is_label;
 
-	if (!file->entry ||
-	    (has_symbol && function->start != (file->entry & site->rules->abi.code_mask)))
+	if (!file->elf.header.e_entry ||
+	    (has_symbol &&
+	     function->start != (file->elf.header.e_entry & site->rules->abi.code_mask)))
 		return false;
-	if (has_symbol && is_program(file->elf))
+	if (has_symbol && is_program(&file->elf))
 		return true;
-	return runs_from_entry(file, address, described) && (!described || is_program(file->elf));
+	return runs_from_entry(file, address, described) && (!described || is_program(&file->elf));
 }
 
 /* Go's linker marks these in the CFI only on machines with a link register. */
@@ -116,7 +112,8 @@ static bool check_planted(struct site *site)
 	struct function next;
 	struct rule rule;
 
-	if (address == (file->entry & site->rules->abi.code_mask) || may_follow_call(site))
+	if (address == (file->elf.header.e_entry & site->rules->abi.code_mask) ||
+	    may_follow_call(site))
 		return true;
 	if (file_function(file, address, &next) ||
 	    !rule_from_cfi(site->rules, address, true, &rule))

@@ -107,7 +107,7 @@ static bool uses_dwfl(const struct walk *walk, const struct site *site)
 	if (!(walk->flags & DWS_UNWIND_LIBDWFL))
 		return false;
 	file = site->rules->file;
-	return !file->mini || dwarf_getelf(file->debug_frame) != file->mini;
+	return !file->mini.handle || dwarf_getelf(file->debug_frame) != file->mini.handle;
 }
 
 static bool take_step(const struct walk *walk, const struct site *site, struct step *step)
@@ -211,7 +211,7 @@ static void learn_byte_order(struct walk *walk)
 	if (!is_of_this_task(walk, maps->byte_order_of))
 		maps->byte_order_of = any_file_of_this_task(walk);
 	if (maps->byte_order_of)
-		walk->stack.big_endian = maps->byte_order_of->big_endian;
+		walk->stack.big_endian = maps->byte_order_of->elf.big_endian;
 }
 
 /*
@@ -250,7 +250,7 @@ static bool find_caller(struct walk *walk, struct site *site)
 		return step_outside_files(walk);
 	if (!regset_has(&walk->frame.known, walk->abi->sp))
 		return walk_stops(walk, DWS_STOP_NO_REGISTER);
-	walk->stack.big_endian = walk->window->file->big_endian;
+	walk->stack.big_endian = walk->window->file->elf.big_endian;
 	if (walk->sp_is_floor && rule_is_described(&site->rule)) {
 		if (!recover_sp(walk, &site->rule))
 			return walk_stops(walk, DWS_STOP_NO_REGISTER);

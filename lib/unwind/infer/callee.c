@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Finds the call before a return address, and reads a callee as far as its return. */
+#include "lib/elf/idioms.h"
 #include "lib/unwind/cache.h"
 
 #define LONGEST_CALL 15
@@ -22,12 +23,10 @@ static reg_t thunk_reg(const struct mapped_file *file, uint64_t address)
 {
 	struct insn first, second;
 
-	if (!file_decode(file, address, &first) || first.op_count != 1 ||
-	    first.ops->kind != OP_LOAD || first.ops->sum.base != file->rules->abi.sp ||
-	    first.ops->sum.disp || !file_decode(file, address + first.length, &second) ||
-	    second.flow != FLOW_RETURN)
+	if (!file_decode(file, address, &first) ||
+	    !file_decode(file, address + first.length, &second))
 		return REG_NONE;
-	return first.ops->dst;
+	return pc_thunk_reg(file->arch, &first, &second);
 }
 
 struct branches {
@@ -53,7 +52,7 @@ static bool find_return(const struct mapped_file *file, uint64_t pc, uint16_t *p
 
 	for (int steps = 0; steps < MAX_STEPS && file_decode(file, pc, &insn); steps++) {
 		bool goes_on = insn.flow == FLOW_NEXT ?
-				       !(after_call && insn.is_nop) :
+				       !(after_call && is_padding_after_call(file->code, &insn)) :
 				       insn.flow == FLOW_CALL || insn.flow == FLOW_BRANCH;
 
 		if (insn.flow == FLOW_RETURN) {

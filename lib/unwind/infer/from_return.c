@@ -5,6 +5,7 @@
  * and then another function follows.
  */
 #include "lib/unwind/infer/callee.h"
+#include "lib/elf/idioms.h"
 #include "lib/unwind/infer/shape.h"
 
 #define MAX_STEPS 2048
@@ -120,7 +121,8 @@ static bool reaches_return(struct search *search, struct shape *shape, struct dr
 	reg_t by;
 
 	while (visit(search, shape) && paths_fetch(paths, shape, &insn)) {
-		if (shape->after_call && insn.is_nop && padding_ends_code(paths))
+		if (shape->after_call && is_padding_after_call(paths->file->code, &insn) &&
+		    padding_ends_code(paths))
 			return false;
 		if (!shape_apply(shape, paths->file, paths->abi, &insn))
 			return false;

@@ -4,6 +4,7 @@
  * at a call, which may not return or may pop its arguments; so where they differ, only one that
  * crossed none is believed.
  */
+#include "lib/elf/idioms.h"
 #include "lib/unwind/infer/shape.h"
 
 /* Where callees may pop, the ABI has SP a multiple of this at a call. */
@@ -94,7 +95,7 @@ static uint64_t last_prologue(const struct mapped_file *file, const struct frame
 			continue;
 		}
 		if (insn.is_nop) {
-			cut_off |= after_call;
+			cut_off |= after_call && is_padding_after_call(file->code, &insn);
 			continue;
 		}
 		block = cut_off ? pc : block;
