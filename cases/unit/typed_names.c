@@ -7,6 +7,7 @@
 
 #include "cases/unit/support/objects.h"
 #include "cases/unit/support/scene.h"
+#include "lib/object/object.h"
 
 #define NAMED FIXTURE("profiled/named")
 #define MODULE FIXTURE("oopsed.ko")
@@ -64,6 +65,8 @@ static const struct {
 	{ "(anonymous namespace)::hidden", { HIDDEN } },
 	{ "total", { "total" } },
 	{ "total(shop::Cart*)", { "total" } },
+	{ "long total(shop::Cart*)", { "total" } },
+	{ "::total", { "total" } },
 	{ "shop::total", { "_ZN4shop5totalEPNS_4CartE" } },
 	{ "weigh", { CLONE } },
 	{ "Cart::weigh(int) [clone .isra.0]", { CLONE } },
@@ -199,6 +202,62 @@ START_TEST(the_size_in_an_oops_tells_namesakes_apart)
 }
 END_TEST
 
+/* The second round gives what the object has kept of the first. */
+START_TEST(a_repeated_look_up_gives_the_same)
+{
+	struct dws_object *object cleanup_object = open_fixture(NAMED, NULL);
+	struct dws_function_query query = { .size = sizeof(query), .name = "Cart::get" };
+	struct dws_error errors[2];
+	size_t kept[2];
+
+	for (size_t round = 0; round < 2; round++) {
+		for (size_t i = 0; i < ARRAY_SIZE(meanings); i++)
+			assert_means(object, meanings[i].typed, meanings[i].symbols);
+		ck_assert_int_eq(
+			dws_object_find_functions(object, &query, collect, NULL, &errors[round]),
+			-ENOTUNIQ);
+		kept[round] = object->function_names.arena.used;
+	}
+	ck_assert_str_eq(errors[1].message, errors[0].message);
+	ck_assert_uint_eq(kept[1], kept[0]);
+}
+END_TEST
+
+struct flood {
+	struct dws_object *object;
+	struct found found;
+};
+
+/* Looks up 10 MB of names that no function has. */
+static int flood_and_collect(const struct dws_symbol *function, void *context)
+{
+	static char name[100000];
+	struct dws_symbol none = { .size = sizeof(none) };
+	struct flood *flood = context;
+
+	memset(name, 'x', sizeof(name) - 1);
+	for (size_t i = 0; i < 100 && !flood->found.count; i++) {
+		name[i] = 'y';
+		ck_assert_int_eq(dws_object_function(flood->object, name, 0, &none), -ENOENT);
+	}
+	return collect(function, &flood->found);
+}
+
+START_TEST(kept_look_ups_are_bounded_even_during_a_visit)
+{
+	struct dws_object *object cleanup_object = open_fixture(NAMED, NULL);
+	struct dws_function_query query = { .size = sizeof(query), .name = "shop::Cart::get" };
+	struct flood flood = { .object = object };
+
+	ck_assert_int_eq(dws_object_find_functions(object, &query, flood_and_collect, &flood, NULL),
+			 0);
+	ck_assert_uint_lt(object->function_names.arena.used, 8 << 20);
+	ck_assert_uint_eq(flood.found.count, 3);
+	for (size_t i = 0; i < flood.found.count; i++)
+		ck_assert_ptr_nonnull(strstr(flood.found.at[i].name, "4shop4Cart3get"));
+}
+END_TEST
+
 #define cleanup_scene cleanup(close_scene)
 
 static const char *type_called(const struct scene *scene, const char *name, struct dws_error *error)
@@ -277,6 +336,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_name_has_many_spellings);
 	tcase_add_loop_test(tcase, a_refusal_names_the_cause, 0, ARRAY_SIZE(refusals));
 	tcase_add_test(tcase, the_size_in_an_oops_tells_namesakes_apart);
+	tcase_add_test(tcase, a_repeated_look_up_gives_the_same);
+	tcase_add_test(tcase, kept_look_ups_are_bounded_even_during_a_visit);
 	tcase_add_test(tcase, a_type_is_found_by_a_part_of_its_name);
 	tcase_add_test(tcase, a_baseline_has_the_type_that_the_report_means);
 	tcase_add_test(tcase, annotate_takes_the_same_names);

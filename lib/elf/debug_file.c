@@ -226,7 +226,7 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 		return fd;
 	if (image->relocatable && *found) {
 		close(fd);
-		fd = open_unpacked(*found, &image->refusal);
+		fd = open_expected(*found, true, NULL, &(struct stamp){}, &image->refusal);
 	}
 	return take_debug_file(image, fd, found);
 }

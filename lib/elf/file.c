@@ -8,6 +8,9 @@
 #include "lib/api.h"
 #include "lib/files/expansion.h"
 
+/* No section reaches into it, so that a step past an instruction cannot wrap around. */
+#define LAST_PAGE (-UINT64_C(4096))
+
 static void identify(struct elf_file *file)
 {
 	const GElf_Ehdr *header = &file->header;
@@ -35,6 +38,8 @@ static void survey_sections(struct elf_file *file)
 		file->has_symbols |= header->sh_type == SHT_SYMTAB;
 		file->has_debug_info |= strcmp(section.name, ".debug_info") == 0 ||
 					strcmp(section.name, ".zdebug_info") == 0;
+		file->kernel |= strcmp(section.name, ".gnu.linkonce.this_module") == 0 ||
+				strcmp(section.name, ".init.text") == 0;
 		file->lacks_code |= is_code;
 		has_code |= is_code && header->sh_type != SHT_NOBITS;
 	}
@@ -129,6 +134,57 @@ int elf_file_check(const struct elf_file *file, struct dws_error *error)
 	if (file->inflates_too_far)
 		return fail(error, -ENOEXEC, "%s: " INFLATES_TOO_FAR, file->path);
 	return 0;
+}
+
+static bool is_constant(const GElf_Shdr *shdr, const char *name)
+{
+	return !(shdr->sh_flags & SHF_WRITE) || strncmp(name, ".got", 4) == 0 ||
+	       strncmp(name, ".data.rel.ro", 12) == 0 || strncmp(name, ".rodata", 7) == 0;
+}
+
+static int by_address(const void *left, const void *right)
+{
+	const struct section *a = left, *b = right;
+
+	return compare(a->address, b->address) ?: compare(a->number, b->number);
+}
+
+bool elf_file_sections(const struct elf_file *file, Elf *placed, section_vec *sections)
+{
+	elf_for_each_section(found, file->handle) {
+		struct section section = { .name = found.name, .number = elf_ndxscn(found.scn) };
+		const GElf_Shdr shdr = found.header;
+		const Elf_Data *data;
+
+		if (!(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_size || (shdr.sh_flags & SHF_TLS))
+			continue;
+		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(found.scn, NULL);
+		section.address = placed ? elf_section_address(elf_getscn(placed, section.number)) :
+					   shdr.sh_addr;
+		section.size = min(shdr.sh_size, LAST_PAGE - min(section.address, LAST_PAGE));
+		section.bytes = data && data->d_size == shdr.sh_size ? data->d_buf : NULL;
+		section.code = section.bytes && (shdr.sh_flags & SHF_EXECINSTR);
+		section.constant = is_constant(&shdr, section.name);
+		section.percpu = file->kernel && strncmp(section.name, ".data..percpu", 13) == 0;
+		if (!vec_push(sections, section))
+			return false;
+	}
+	vec_sort(sections, by_address);
+	/* Overlays and damaged files have sections that overlap. Each address gets just one. */
+	for (size_t i = 1; i < sections->count; i++) {
+		struct section *before = &sections->at[i - 1];
+
+		before->size = min(before->size, before[1].address - before->address);
+	}
+	return true;
+}
+
+const struct section *section_at(const section_vec *sections, uint64_t address)
+{
+	size_t after = vec_count_up_to(sections, address, address);
+	const struct section *section = after ? &sections->at[after - 1] : NULL;
+
+	return section && address - section->address < section->size ? section : NULL;
 }
 
 void elf_file_drop_fd(struct elf_file *file)

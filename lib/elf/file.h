@@ -16,6 +16,18 @@ struct segment {
 	bool code;
 };
 
+struct section {
+	uint64_t address, size;
+	const char *name;
+	uint8_t *bytes; /* NULL if the file holds none */
+	size_t number;
+	bool code;
+	bool constant; /* once relocated */
+	bool percpu;
+};
+
+typedef VEC(struct section) section_vec;
+
 /* A zeroed one is closed. */
 struct elf_file {
 	char *path;
@@ -39,6 +51,7 @@ struct elf_file {
 	const char *link;      /* the name in .gnu_debuglink, or NULL */
 	GElf_Word link_crc;
 	bool has_symbols, has_debug_info;
+	bool kernel;		      /* vmlinux or a module */
 	bool lacks_code;	      /* it is a separate debug file */
 	VEC(struct segment) segments; /* those that are loaded; they may reach past the end */
 	uint64_t low, high;	      /* the addresses that they span */
@@ -59,6 +72,14 @@ must_check int elf_file_in_memory(struct elf_file *file, const char *path, char 
 				  struct dws_error *error);
 /* Fails with -ENOEXEC if it is no ELF file, or inflates too far. */
 must_check int elf_file_check(const struct elf_file *file, struct dws_error *error);
+
+/*
+ * Lists the loaded sections by address. @placed is the handle in which libdwfl has laid out a
+ * relocatable file, or NULL. False when memory runs out.
+ */
+must_check bool elf_file_sections(const struct elf_file *file, Elf *placed, section_vec *sections);
+/* NULL if there is none. */
+const struct section *section_at(const section_vec *sections, uint64_t address);
 
 /* Closes the descriptor and keeps the mapping. */
 void elf_file_drop_fd(struct elf_file *file);

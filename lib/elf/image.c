@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Opens an ELF file, says what is wrong with a bad one, and reads its sections. */
+/* Opens an ELF file, says what is wrong with a bad one, and loads its sections and symbols. */
 #include "lib/elf/image.h"
 
 #include <elfutils/libdwelf.h>
@@ -11,9 +11,6 @@
 #include "lib/elf/debug_search.h"
 #include "lib/elf/labels.h"
 #include "util/bytes.h"
-
-/* No section reaches into it, so that a step past an instruction cannot wrap around. */
-#define LAST_PAGE (-UINT64_C(4096))
 
 static bool is_truncated(const struct elf_file *file)
 {
@@ -66,61 +63,8 @@ static void describe(struct image *image)
 	image->relocatable = file->relocatable;
 	image->soft_float =
 		file->arch->code && (file->header.e_flags & file->arch->code->soft_float_flag);
-	image->kernel = elf_section_named(file->handle, ".gnu.linkonce.this_module") ||
-			elf_section_named(file->handle, ".init.text");
+	image->kernel = file->kernel;
 	image->fixed_address = file->header.e_type != ET_DYN || image->kernel;
-}
-
-static bool is_constant(const GElf_Shdr *shdr, const char *name)
-{
-	return !(shdr->sh_flags & SHF_WRITE) || strncmp(name, ".got", 4) == 0 ||
-	       strncmp(name, ".data.rel.ro", 12) == 0 || strncmp(name, ".rodata", 7) == 0;
-}
-
-uint64_t image_placed_address(const struct image *image, size_t number)
-{
-	GElf_Addr bias;
-	GElf_Shdr shdr;
-	Elf *placed = dwfl_module_getelf(image->module, &bias);
-
-	return gelf_getshdr(elf_getscn(placed, number), &shdr) ? shdr.sh_addr : 0;
-}
-
-static int by_address(const void *left, const void *right)
-{
-	const struct section *a = left, *b = right;
-
-	return compare(a->address, b->address) ?: compare(a->number, b->number);
-}
-
-static bool read_sections(struct image *image)
-{
-	elf_for_each_section(found, image->elf) {
-		struct section section = { .name = found.name, .number = elf_ndxscn(found.scn) };
-		const GElf_Shdr shdr = found.header;
-		const Elf_Data *data;
-
-		if (!(shdr.sh_flags & SHF_ALLOC) || !shdr.sh_size || (shdr.sh_flags & SHF_TLS))
-			continue;
-		data = shdr.sh_type == SHT_NOBITS ? NULL : elf_rawdata(found.scn, NULL);
-		section.address = image->relocatable ? image_placed_address(image, section.number) :
-						       shdr.sh_addr;
-		section.size = min(shdr.sh_size, LAST_PAGE - min(section.address, LAST_PAGE));
-		section.bytes = data && data->d_size == shdr.sh_size ? data->d_buf : NULL;
-		section.code = section.bytes && (shdr.sh_flags & SHF_EXECINSTR);
-		section.constant = is_constant(&shdr, section.name);
-		section.percpu = image->kernel && strncmp(section.name, ".data..percpu", 13) == 0;
-		if (!vec_push(&image->sections, section))
-			return false;
-	}
-	vec_sort(&image->sections, by_address);
-	/* Overlays and damaged files have sections that overlap. Each address gets just one. */
-	for (size_t i = 1; i < image->sections.count; i++) {
-		struct section *before = &image->sections.at[i - 1];
-
-		before->size = min(before->size, before[1].address - before->address);
-	}
-	return true;
 }
 
 /* A library's block is somewhere else at run time, but every TLS model agrees on this place. */
@@ -142,6 +86,7 @@ static void place_tls_block(struct image *image)
 int image_open(struct image *image, const char *path, const struct identity *expected,
 	       const char *debug_path, struct dws_error *error)
 {
+	GElf_Addr bias;
 	int result;
 
 	*image = (struct image){ .dwz_fd = -1 };
@@ -157,13 +102,15 @@ int image_open(struct image *image, const char *path, const struct identity *exp
 	result = image_open_debug_info(image, error);
 	if (result)
 		return result;
+	image->placed = image->relocatable ? dwfl_module_getelf(image->module, &bias) : NULL;
 	place_tls_block(image);
 	if (image->arch->code && image->arch->code->global_pointer_symbol && !image->relocatable)
 		image->global_pointer =
 			module_symbol(image->module, image->arch->code->global_pointer_symbol);
-	if (!read_sections(image) ||
-	    !symbols_read(image->module, image->relocatable, image->arch->mode_bits, &image->arena,
-			  &image->symbols, &image->tls_symbols) ||
+	if (!elf_file_sections(&image->file, image->placed, &image->sections) ||
+	    !symbols_read(image->module, image->relocatable ? SYMBOLS_PLACED : 0,
+			  image->arch->mode_bits, &image->arena, &image->symbols,
+			  &image->tls_symbols) ||
 	    !labels_find(&image->file, &image->sections, &image->symbols, &image->labels) ||
 	    !code_map_read(image) || !image_link(image) || image->arena.failed)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
@@ -188,14 +135,6 @@ void image_close(struct image *image)
 	if (image->dwz_fd >= 0)
 		close(image->dwz_fd);
 	arena_free(&image->arena);
-}
-
-const struct section *section_at(const section_vec *sections, uint64_t address)
-{
-	size_t after = vec_count_up_to(sections, address, address);
-	const struct section *section = after ? &sections->at[after - 1] : NULL;
-
-	return section && address - section->address < section->size ? section : NULL;
 }
 
 const struct section *image_section_at(const struct image *image, uint64_t address)

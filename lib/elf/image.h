@@ -22,18 +22,6 @@ struct range {
 	uint64_t start, end;
 };
 
-struct section {
-	uint64_t address, size;
-	const char *name;
-	uint8_t *bytes; /* NULL if the file holds none */
-	size_t number;
-	bool code;
-	bool constant; /* once relocated */
-	bool percpu;
-};
-
-typedef VEC(struct section) section_vec;
-
 struct linked_word {
 	uint64_t address, value;
 	enum dynamic_reloc kind;
@@ -47,11 +35,11 @@ struct code_mark {
 
 struct image {
 	struct elf_file file;
-	/* These five are those of @file. */
+	/* These are those of @file. */
 	const char *path;
 	Elf *elf;
 	const struct arch *arch;
-	bool big_endian, relocatable;
+	bool big_endian, relocatable, kernel;
 
 	char *debug_path, *dwfl_folders;
 	watched_vec files; /* the file itself, its debug file and its dwz file */
@@ -60,6 +48,7 @@ struct image {
 	Dwfl_Callbacks callbacks;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
+	Elf *placed; /* the handle in which libdwfl has laid out a relocatable file; or NULL */
 	Dwarf *dwarf;
 	struct dws_error refusal;     /* of a debug or dwz file, from inside libdwfl */
 	struct dws_error passed_over; /* why the search did not take a debug file that it met */
@@ -67,7 +56,6 @@ struct image {
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
 	bool soft_float;
 	bool fixed_address; /* so a plain number in the code can be an address */
-	bool kernel;	    /* vmlinux or a module */
 	struct arena arena;
 
 	section_vec sections;	       /* by address */
@@ -100,13 +88,10 @@ static inline uint64_t image_code_address(const struct image *image, uint64_t po
 }
 
 /* Each gives NULL if there is none. */
-const struct section *section_at(const section_vec *sections, uint64_t address);
 const struct section *image_section_at(const struct image *image, uint64_t address);
 const struct section *image_section_named(const struct image *image, const char *name);
 /* The first address of code at or after @address, or UINT64_MAX. */
 uint64_t image_next_code(const struct image *image, uint64_t address);
-/* The address that libdwfl chose for section @number of a relocatable file. */
-uint64_t image_placed_address(const struct image *image, size_t number);
 /* The number that the file holds in the @size bytes at @address. */
 bool image_read(const struct image *image, uint64_t address, unsigned int size, uint64_t *value);
 

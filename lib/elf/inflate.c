@@ -5,6 +5,7 @@
 #include <libdeflate.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 #include <zstd.h>
 
 #include "lib/elf/sections.h"
@@ -22,23 +23,42 @@ static bool is_unused(const char *name)
 	return false;
 }
 
-static bool unpack(struct packed_section *section)
+static bool decompress(const struct packed_section *section)
 {
-	const uint8_t *packed = section->packed;
 	struct libdeflate_decompressor *inflater;
 	bool whole;
 
-	section->packed = NULL;
-	/* A fault for each small page would cost a third as much as the work itself. */
-	madvise(section->bytes, section->size, MADV_HUGEPAGE);
 	if (section->method == METHOD_ZSTD)
-		return ZSTD_decompress(section->bytes, section->size, packed,
+		return ZSTD_decompress(section->bytes, section->size, section->packed,
 				       section->packed_size) == section->size;
 	inflater = libdeflate_alloc_decompressor();
-	whole = inflater &&
-		libdeflate_zlib_decompress(inflater, packed, section->packed_size, section->bytes,
-					   section->size, NULL) == LIBDEFLATE_SUCCESS;
+	whole = inflater && libdeflate_zlib_decompress(inflater, section->packed,
+						       section->packed_size, section->bytes,
+						       section->size, NULL) == LIBDEFLATE_SUCCESS;
 	libdeflate_free_decompressor(inflater);
+	return whole;
+}
+
+/* Nothing reads the compressed bytes again, so the pages that hold only those are given back. */
+static void forget_packed(const struct packed_section *section)
+{
+	const size_t page = (size_t)getpagesize(), head = -(uintptr_t)section->packed % page;
+
+	if (section->packed_size > head)
+		madvise((void *)(section->packed + head), (section->packed_size - head) & -page,
+			MADV_DONTNEED);
+}
+
+static bool unpack(struct packed_section *section)
+{
+	bool whole;
+
+	/* A fault for each small page would cost a third as much as the work itself. */
+	madvise(section->bytes, section->size, MADV_HUGEPAGE);
+	whole = decompress(section);
+	if (whole)
+		forget_packed(section);
+	section->packed = NULL;
 	return whole;
 }
 

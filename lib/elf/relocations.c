@@ -61,7 +61,8 @@ static uint64_t symbol_address(struct linker *linker, size_t number)
 	if (sym.st_shndx == SHN_UNDEF || sym.st_shndx == SHN_COMMON)
 		return import(linker, number, &sym);
 	if (linker->image->relocatable && sym.st_shndx != SHN_ABS)
-		return image_placed_address(linker->image, sym.st_shndx) + sym.st_value;
+		return elf_section_address(elf_getscn(linker->image->placed, sym.st_shndx)) +
+		       sym.st_value;
 	return sym.st_value;
 }
 
@@ -166,7 +167,7 @@ static bool make_got(struct linker *linker)
 static const struct section *patched_section(const struct image *image, size_t number)
 {
 	const struct section *section =
-		image_section_at(image, image_placed_address(image, number));
+		image_section_at(image, elf_section_address(elf_getscn(image->placed, number)));
 
 	return section && section->number == number && section->bytes ? section : NULL;
 }

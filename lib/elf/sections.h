@@ -40,12 +40,12 @@ static inline Elf_Scn *elf_section_named(Elf *elf, const char *name)
 	return NULL;
 }
 
-/* The address of that section, or 0. */
-static inline uint64_t elf_section_address(Elf *elf, const char *name)
+/* 0 if @scn is NULL. */
+static inline uint64_t elf_section_address(Elf_Scn *scn)
 {
 	GElf_Shdr header;
 
-	return gelf_getshdr(elf_section_named(elf, name), &header) ? header.sh_addr : 0;
+	return gelf_getshdr(scn, &header) ? header.sh_addr : 0;
 }
 
 static inline bool holds_relocations(const GElf_Shdr *header)

@@ -128,12 +128,12 @@ static const char *without_version(struct arena *arena, const char *name)
 }
 
 static bool add_symbol(symbol_vec *symbols, struct arena *arena, const struct entry *entry,
-		       uint64_t address, uint64_t size, uint32_t mode_bits)
+		       uint64_t address, uint32_t mode_bits)
 {
 	uint64_t mode = is_function(entry) ? entry->sym.st_value & mode_bits : 0;
 	struct symbol symbol = {
 		.address = address & ~mode,
-		.size = size,
+		.size = entry->sym.st_size,
 		.name = without_version(arena, entry->name),
 		.rank = rank_of(entry),
 		.mode = (uint8_t)mode,
@@ -144,18 +144,31 @@ static bool add_symbol(symbol_vec *symbols, struct arena *arena, const struct en
 	return symbol.name && vec_push(symbols, symbol);
 }
 
-bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits, struct arena *arena,
+/* Assembly gives its routines no type, and may keep data among them. */
+static bool is_among_code(const struct entry *entry)
+{
+	GElf_Shdr section;
+
+	return is_function(entry) || (entry->type == STT_NOTYPE && entry->sym.st_size) ||
+	       (gelf_getshdr(elf_getscn(entry->elf, entry->section), &section) &&
+		(section.sh_flags & SHF_EXECINSTR));
+}
+
+bool symbols_read(Dwfl_Module *module, unsigned int flags, uint32_t mode_bits, struct arena *arena,
 		  symbol_vec *symbols, symbol_vec *tls_symbols)
 {
 	int count = dwfl_module_getsymtab(module);
 	struct entry entry;
 
-	for (int i = 1; i < count; i++)
-		if (read_entry(module, i, &entry) &&
-		    !add_symbol(entry.type == STT_TLS ? tls_symbols : symbols, arena, &entry,
-				placed ? entry.placed : entry.sym.st_value, entry.sym.st_size,
+	for (int i = 1; i < count; i++) {
+		if (!read_entry(module, i, &entry) || (entry.type == STT_TLS && !tls_symbols) ||
+		    ((flags & SYMBOLS_OF_CODE) && !is_among_code(&entry)))
+			continue;
+		if (!add_symbol(entry.type == STT_TLS ? tls_symbols : symbols, arena, &entry,
+				flags & SYMBOLS_PLACED ? entry.placed : entry.sym.st_value,
 				mode_bits))
 			return false;
+	}
 	vec_sort_by(symbols, address, by_address);
 	return true;
 }
@@ -173,30 +186,6 @@ uint64_t module_symbol(Dwfl_Module *module, const char *name)
 	return 0;
 }
 
-/* Assembly gives its routines no type, and may keep data among them. */
-static bool is_among_code(const struct entry *entry)
-{
-	GElf_Shdr section;
-
-	return is_function(entry) || (entry->type == STT_NOTYPE && entry->sym.st_size) ||
-	       (gelf_getshdr(elf_getscn(entry->elf, entry->section), &section) &&
-		(section.sh_flags & SHF_EXECINSTR));
-}
-
-bool symbols_read_code(Dwfl_Module *module, uint32_t mode_bits, struct arena *arena,
-		       symbol_vec *symbols)
-{
-	int count = dwfl_module_getsymtab(module);
-	struct entry entry;
-
-	for (int i = 1; i < count; i++)
-		if (read_entry(module, i, &entry) && is_among_code(&entry) &&
-		    !add_symbol(symbols, arena, &entry, entry.placed, entry.sym.st_size, mode_bits))
-			return false;
-	vec_sort_by(symbols, address, by_address);
-	return true;
-}
-
 bool symbols_add_code(Elf *elf, uint64_t bias, uint32_t mode_bits, struct arena *arena,
 		      symbol_vec *symbols)
 {
@@ -209,8 +198,7 @@ bool symbols_add_code(Elf *elf, uint64_t bias, uint32_t mode_bits, struct arena 
 		entry.name = elf_strptr(elf, header.sh_link, entry.sym.st_name);
 		entry.section = entry.sym.st_shndx;
 		if (check_entry(&entry) && is_among_code(&entry) &&
-		    !add_symbol(symbols, arena, &entry, entry.sym.st_value + bias,
-				entry.sym.st_size, mode_bits))
+		    !add_symbol(symbols, arena, &entry, entry.sym.st_value + bias, mode_bits))
 			return false;
 	}
 	vec_sort_by(symbols, address, by_address);
@@ -273,10 +261,16 @@ static void append(const char *text, size_t length, void *context)
 	spelling->length += length;
 }
 
+bool may_be_mangled(const char *name)
+{
+	return name[0] == '_' && (name[1] == 'Z' || name[1] == 'R' ||
+				  (name[1] == 'G' && strncmp(name, "_GLOBAL_", 8) == 0));
+}
+
 /* Rust's older names are valid in C++ too. */
 static bool spell(const char *name, unsigned int details, struct spelling *spelling)
 {
-	if (name[0] != '_')
+	if (!may_be_mangled(name))
 		return false;
 	if (setjmp(spelling->too_long))
 		return false;

@@ -20,19 +20,20 @@ struct symbol {
 
 typedef VEC(struct symbol) symbol_vec;
 
+enum symbol_flag {
+	SYMBOLS_PLACED = 1,  /* an address is the one that libdwfl chose, and not the file's own */
+	SYMBOLS_OF_CODE = 2, /* only those among the code */
+};
+
 /*
- * Both sort by address, then rank, and are false when memory runs out. Names lose their version,
- * and live as long as the module and @arena. With @placed an address is the one that libdwfl
- * chose, and otherwise the file's own.
+ * Sorts by address, then rank, and is false when memory runs out. Names lose their version, and
+ * live as long as the module and @arena. With no @tls_symbols, thread-local ones are left out.
  */
-must_check bool symbols_read(Dwfl_Module *module, bool placed, uint32_t mode_bits,
+must_check bool symbols_read(Dwfl_Module *module, unsigned int flags, uint32_t mode_bits,
 			     struct arena *arena, symbol_vec *symbols, symbol_vec *tls_symbols);
 /* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
 uint64_t module_symbol(Dwfl_Module *module, const char *name);
-/* Only those among the code, placed. */
-must_check bool symbols_read_code(Dwfl_Module *module, uint32_t mode_bits, struct arena *arena,
-				  symbol_vec *symbols);
-/* Adds the same from the .symtab of @elf, whose addresses are @bias too low. */
+/* Adds those among the code from the .symtab of @elf, whose addresses are @bias too low. */
 must_check bool symbols_add_code(Elf *elf, uint64_t bias, uint32_t mode_bits, struct arena *arena,
 				 symbol_vec *symbols);
 
@@ -56,6 +57,8 @@ enum name_detail {
 	WITH_HASH = 2,	     /* of Rust */
 };
 
+/* A quick test. If it is false, demangling leaves @name as it is. */
+bool may_be_mangled(const char *name);
 /* *@plain is a new string, or NULL if @name is not mangled. False when memory runs out. */
 must_check bool demangle_with(const char *name, unsigned int details, char **plain);
 

@@ -175,10 +175,3 @@ int unpack_opened(int fd, const char *path, struct dws_error *error)
 		close(fd);
 	return result ? refuse(path, result, format, error) : fd;
 }
-
-int open_unpacked(const char *path, struct dws_error *error)
-{
-	int fd = open_regular_file(path, error);
-
-	return fd < 0 ? fd : unpack_opened(fd, path, error);
-}

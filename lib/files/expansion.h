@@ -21,11 +21,9 @@ bool inflates_too_far(Elf *elf);
 int open_mini_debug_info(Elf *elf, Elf_Scn *section);
 
 /*
- * A descriptor of the ELF file at @path or, if that is compressed as a whole, of a plain copy in
- * memory. Fails with the errors of open_regular_file(), -ENOEXEC, -EFBIG or -ENOMEM.
+ * Takes over @fd, of the file at @path. Gives it back or, if the file is compressed as a whole,
+ * gives a descriptor of a plain copy in memory. Fails with -ENOEXEC, -EFBIG or -ENOMEM.
  */
-int open_unpacked(const char *path, struct dws_error *error);
-/* The same for @fd, which is of the file at @path, and which it takes over. */
 int unpack_opened(int fd, const char *path, struct dws_error *error);
 bool starts_like_elf(int fd);
 

@@ -40,7 +40,7 @@ bool same_identity(const struct identity *a, const struct identity *b);
 int stamp_check(const struct stamp *stamp, const char *path, struct dws_error *error);
 
 /*
- * As open_unpacked() with @may_be_packed, or else as open_regular_file(). It also fails as
+ * As open_regular_file() and, with @may_be_packed, then unpack_opened(). It also fails as
  * stamp_check() does unless the descriptor is of the @expected file, which may be NULL for any.
  */
 int open_expected(const char *path, bool may_be_packed, const struct identity *expected,

@@ -10,21 +10,28 @@
 #include "lib/files/expansion.h"
 #include "lib/object/object.h"
 
-/* When memory runs out, it marks the file's arena. */
-static bool open_debug_file(struct mapped_file *file, struct elf_file *debug)
+/* Opens @debug_elf, unless that was tried. False when memory runs out; a later call tries again. */
+static bool open_debug_file(struct mapped_file *file)
 {
+	struct elf_file *debug = &file->debug_elf;
 	struct dws_error why;
-	bool found = debug_search(&file->elf, file->debug_path, DEBUG_INFO, debug, &why);
 
-	if (!found && !is_shortage(why.code))
-		found = debug_search(&file->elf, file->debug_path, SYMBOLS_OR_CFI, debug, &why);
-	if (found)
+	if (file->tried_debug_elf)
+		return true;
+	if (debug_search(&file->elf, file->debug_path, DEBUG_INFO, debug, &why) ||
+	    (!is_shortage(why.code) &&
+	     debug_search(&file->elf, file->debug_path, SYMBOLS_OR_CFI, debug, &why)))
 		watch_file(&file->watched, &file->arena, debug->path, debug->identity.stamp);
-	else if (why.code == -ENOMEM)
-		file->arena.failed = true;
-	else if (why.code && !file->debug_problem)
+	else if (why.code && why.code != -ENOMEM && !file->debug_problem)
 		file->debug_problem = arena_format(&file->arena, "%s", why.message);
-	return found;
+	if (why.code == -ENOMEM || file->arena.failed) {
+		file->arena.failed = false;
+		elf_file_close(debug);
+		return false;
+	}
+	elf_file_drop_fd(debug);
+	file->tried_debug_elf = !is_shortage(why.code);
+	return true;
 }
 
 /*
@@ -36,13 +43,18 @@ int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwar
 		    const char *path, const char *link, GElf_Word crc, char **found)
 {
 	struct mapped_file *file = *userdata;
-	struct elf_file debug;
+	const struct elf_file *debug = &file->debug_elf;
+	struct stamp stamp;
 
 	(void)module, (void)name, (void)base, (void)path, (void)found;
 	if (link && !crc)
 		return -1;
-	file->lent_debug_file = lend(open_debug_file(file, &debug) ? elf_file_into_fd(&debug) : -1);
-	return file->lent_debug_file.fd;
+	file->lacks_memory |= !open_debug_file(file);
+	if (!debug->path)
+		return -1;
+	file->lent_debug_file =
+		lend(open_expected(debug->path, false, &debug->identity, &stamp, NULL));
+	return max(file->lent_debug_file.fd, -1);
 }
 
 /* libdwfl tells the handle of a debug file only as the home of the symbols. */
@@ -52,27 +64,20 @@ bool file_find_symbols(struct mapped_file *file)
 	GElf_Addr address;
 	GElf_Sym symbol;
 
+	if (!file->elf.has_symbols && !open_debug_file(file))
+		return false;
 	errno = 0;
 	if (dwfl_module_getsymtab(file->module) < 0 && errno == ENOMEM)
-		file->arena.failed = true;
+		file->lacks_memory = true;
 	dwfl_module_getsym_info(file->module, 0, &symbol, &address, NULL, &home, NULL);
 	if (home && home != file->elf.handle)
 		lent_take_back(&file->lent_debug_file, home);
-	return !file->arena.failed;
+	return !file->lacks_memory;
 }
 
-/* The file itself or its debug file, whichever has the section; or NULL. */
-static Elf *holder_of(struct mapped_file *file, const char *name, const char *old_name)
+static bool has_debug_frame(Elf *elf)
 {
-	Elf *elf = file->elf.handle;
-
-	if (elf_section_named(elf, name) || elf_section_named(elf, old_name))
-		return elf;
-	if (!file->debug_elf.path && open_debug_file(file, &file->debug_elf))
-		elf_file_drop_fd(&file->debug_elf);
-	elf = file->debug_elf.handle;
-	return elf && (elf_section_named(elf, name) || elf_section_named(elf, old_name)) ? elf :
-											   NULL;
+	return elf_section_named(elf, ".debug_frame") || elf_section_named(elf, ".zdebug_frame");
 }
 
 /* The section's name loses its dot, in our private copy of the headers. */
@@ -143,9 +148,13 @@ static void open_debug_frame(struct mapped_file *file, Elf *elf)
 int file_debug_frame(struct mapped_file *file, Dwarf_CFI **cfi)
 {
 	if (!file->tried_debug_frame) {
-		Elf *elf = holder_of(file, ".debug_frame", ".zdebug_frame");
+		const bool has_own = has_debug_frame(file->elf.handle);
+		Elf *elf;
 
-		if (!elf && file_mini_debug_info(file, &elf))
+		if (!has_own && !open_debug_file(file))
+			return -ENOMEM;
+		elf = has_own ? file->elf.handle : file->debug_elf.handle;
+		if (!has_debug_frame(elf) && file_mini_debug_info(file, &elf))
 			return -ENOMEM;
 		if (elf && (elf != file->mini.handle || elf_section_named(elf, ".debug_frame")))
 			open_debug_frame(file, elf);
@@ -160,9 +169,12 @@ int file_object(struct mapped_file *file, const struct dws_files *files, struct 
 	const struct dws_object_options options = { .size = sizeof(options),
 						    .debug_path = files->debug_path };
 	struct dws_error error;
+	const bool is_new = !file->tried_object && !file->image;
 	int result = 0;
 
-	if (!file->tried_object && !file->image && holder_of(file, ".debug_info", ".zdebug_info"))
+	if (is_new && !file->elf.has_debug_info && !open_debug_file(file))
+		return -ENOMEM;
+	if (is_new && (file->elf.has_debug_info || file->debug_elf.has_debug_info))
 		result = object_open(file->path, &file->elf.identity, &options, &file->object,
 				     &error);
 	*object = file->object;

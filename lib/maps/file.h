@@ -56,6 +56,7 @@ struct mapped_file {
 	Dwfl_Module *module;
 	watched_vec watched; /* the file and its debug files */
 	struct lent lent_debug_file;
+	bool lacks_memory; /* libdwfl ran out of it, and does not try again */
 	struct arena arena;
 
 	/* Each of these is read when first needed. */
@@ -63,7 +64,7 @@ struct mapped_file {
 	const char **names; /* demangled, beside @symbols; NULL until they are read */
 	bool has_stubs;
 	stub_vec stubs;
-	bool tried_debug_frame;
+	bool tried_debug_elf, tried_debug_frame;
 	struct elf_file debug_elf;
 	Dwarf *debug_frame; /* sees no other section */
 	uint64_t debug_frame_bias;

@@ -6,31 +6,6 @@
 #include "lib/maps/file.h"
 #include "lib/elf/labels.h"
 
-static int by_address(const void *left, const void *right)
-{
-	return compare(((const struct section *)left)->address,
-		       ((const struct section *)right)->address);
-}
-
-static bool read_code_sections(const struct mapped_file *file, section_vec *sections)
-{
-	elf_for_each_section(found, file->elf.handle) {
-		const GElf_Shdr header = found.header;
-		struct section section = { .code = true };
-
-		if (!(header.sh_flags & SHF_EXECINSTR) || !header.sh_size ||
-		    header.sh_size != (size_t)header.sh_size)
-			continue;
-		section.address = header.sh_addr;
-		section.size = header.sh_size;
-		section.bytes = (uint8_t *)file_bytes(file, header.sh_addr, (size_t)header.sh_size);
-		if (section.bytes && !vec_push(sections, section))
-			return false;
-	}
-	vec_sort(sections, by_address);
-	return true;
-}
-
 /* Leaves only the symbols that name code, and gives those of @labels their sizes. */
 static void keep_routines(symbol_vec *symbols, const symbol_vec *labels)
 {
@@ -49,7 +24,7 @@ static bool measure_labels(struct mapped_file *file)
 {
 	section_vec sections = {};
 	symbol_vec labels = {};
-	bool done = read_code_sections(file, &sections) &&
+	bool done = elf_file_sections(&file->elf, NULL, &sections) &&
 		    labels_find(&file->elf, &sections, &file->symbols, &labels);
 
 	if (done)
@@ -77,7 +52,8 @@ static bool read_tables(struct mapped_file *file)
 	Elf *mini = NULL;
 
 	file->symbols.count = 0;
-	if (!symbols_read_code(file->module, mode_bits, &file->arena, &file->symbols) ||
+	if (!symbols_read(file->module, SYMBOLS_PLACED | SYMBOLS_OF_CODE, mode_bits, &file->arena,
+			  &file->symbols, NULL) ||
 	    (!has_whole_table(file->module) && file_mini_debug_info(file, &mini)) ||
 	    (mini && !symbols_add_code(mini, file_bias_of(file, mini), mode_bits, &file->arena,
 				       &file->symbols)) ||
@@ -87,7 +63,7 @@ static bool read_tables(struct mapped_file *file)
 	return file->names;
 }
 
-/* libdwfl looks for a debug file only once, so only a later lack of memory is forgotten. */
+/* A later call may succeed where this one runs out of memory. */
 static bool read_symbols(struct mapped_file *file)
 {
 	bool done;

@@ -20,10 +20,12 @@
 static void start_trace(const struct mapped_file *file, struct stub_trace *trace)
 {
 	const struct arch *arch = file->arch;
-	const uint64_t got = elf_section_address(file->elf.handle, ".got");
+	const uint64_t got = elf_section_address(elf_section_named(file->elf.handle, ".got"));
 	const uint8_t *toc = arch->stub_toc ? file_bytes(file, got, arch->word_size) : NULL;
 
-	stub_trace_start(trace, arch, elf_section_address(file->elf.handle, ".got.plt") ?: got,
+	stub_trace_start(trace, arch,
+			 elf_section_address(elf_section_named(file->elf.handle, ".got.plt")) ?:
+												got,
 			 toc ? bytes_load(toc, arch->word_size, file->elf.big_endian) : 0);
 }
 

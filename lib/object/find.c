@@ -6,38 +6,48 @@
 #include <string.h>
 
 #include "lib/api.h"
+#include "lib/object/object.h"
 #include "lib/object/oops.h"
 #include "lib/dwarf/routine.h"
 
-static void offer_symbol(const struct image *image, struct name_search *search,
-			 const struct symbol *symbol, uint64_t first_key)
-{
-	const struct section *section;
-	struct name_match match;
+/* The outcomes of all searches are forgotten when they take more than this. */
+#define MAX_OUTCOME_BYTES (8 << 20)
 
-	if (!name_search_symbol(search, symbol->name, &match))
-		return;
-	section = image_section_at(image, symbol->address);
-	if (section && section->code)
-		name_search_add(search, match, first_key + (size_t)(symbol - image->symbols.at));
+enum lookup_kind {
+	LOOK_FOR_WHOLE,
+	LOOK_FOR_PART,
+	/* An oops spells each name as the symbol table does, so that spelling goes first. */
+	LOOK_FOR_SPELLING,
+};
+
+/* What a search gave. */
+struct outcome {
+	uint64_t key;
+	const char *name;
+	enum lookup_kind kind;
+	int code;
+	const char *message; /* if @code is not 0 */
+	size_t count;
+	const struct symbol *symbols[];
+};
+
+typedef VEC(const struct symbol *) function_vec;
+
+static void forget_outcomes(struct function_names *names)
+{
+	table_free(&names->outcomes);
+	arena_free(&names->arena);
 }
 
-void offer_functions(const struct dws_object *object, struct name_search *search,
-		     uint64_t first_key)
+void function_names_free(struct function_names *names)
 {
-	vec_for_each(symbol, &object->image.symbols)
-		offer_symbol(&object->image, search, symbol, first_key);
+	name_index_free(&names->index);
+	forget_outcomes(names);
 }
 
-/* An oops has each name as the symbol table does, and that is much quicker to look for. */
-static void offer_exact_names(const struct image *image, struct name_search *search)
+void offer_functions(struct dws_object *object, struct name_search *search, uint64_t first_key)
 {
-	const char *name = search->name;
-
-	vec_for_each(symbol, &image->symbols)
-		if (*symbol->name == *name && symbol->name[1] == name[1] &&
-		    strcmp(symbol->name, name) == 0)
-			offer_symbol(image, search, symbol, 0);
+	name_index_offer(&object->function_names.index, &object->image, search, false, first_key);
 }
 
 bool describe_function(struct dws_object *object, const struct symbol *symbol,
@@ -52,80 +62,109 @@ bool describe_function(struct dws_object *object, const struct symbol *symbol,
 	return !object->debug.arena.failed;
 }
 
-static const struct symbol *symbol_of(const struct dws_object *object,
-				      const struct name_match *match)
+/* NULL when memory runs out. */
+static struct outcome *search_object(struct dws_object *object, const char *name,
+				     enum lookup_kind kind)
 {
-	return &object->image.symbols.at[match->key];
+	struct function_names *names = &object->function_names;
+	struct name_search search cleanup(name_search_free);
+	struct outcome *outcome;
+	struct dws_error why;
+	int code;
+
+	name_search_start(&search, name,
+			  SEARCH_FUNCTIONS | (kind == LOOK_FOR_WHOLE ? 0 : SEARCH_PARTS));
+	if (kind == LOOK_FOR_SPELLING)
+		name_index_offer(&names->index, &object->image, &search, true, 0);
+	if (!search.matches.count)
+		offer_functions(object, &search, 0);
+	code = name_search_finish(&search, &why);
+	outcome = arena_alloc(&names->arena, 1,
+			      sizeof(*outcome) + search.matches.count * sizeof(struct symbol *));
+	if (code == -ENOMEM || !outcome)
+		return NULL;
+	*outcome = (struct outcome){
+		.name = arena_copy(&names->arena, name, search.length + 1),
+		.kind = kind,
+		.code = code,
+		.message =
+			code ? arena_copy(&names->arena, why.message, strlen(why.message) + 1) : "",
+	};
+	vec_for_each(match, &search.matches)
+		outcome->symbols[outcome->count++] = &object->image.symbols.at[match->key];
+	return outcome->name && outcome->message ? outcome : NULL;
 }
 
-/* Leaves one match for each function, and with a @length only for those that an oops gives it. */
-static void keep_functions(const struct dws_object *object, struct name_search *search,
-			   uint64_t length)
+/* The outcome lasts until the next call. NULL when memory runs out. */
+static const struct outcome *look_up(struct dws_object *object, const char *name,
+				     enum lookup_kind kind)
 {
+	struct function_names *names = &object->function_names;
+	const uint64_t key = hash_number(hash_text(HASH_START, name), kind);
+	struct outcome *outcome = table_find(&names->outcomes, key);
+
+	if (outcome && outcome->kind == kind && strcmp(outcome->name, name) == 0)
+		return outcome;
+	if (names->arena.used > MAX_OUTCOME_BYTES)
+		forget_outcomes(names);
+	outcome = search_object(object, name, kind);
+	if (!outcome)
+		return NULL;
+	outcome->key = key;
+	return table_add(&names->outcomes, &outcome->key) ? outcome : NULL;
+}
+
+/* Lists one symbol for each function, and with a @length only those that an oops gives it. */
+static int list_functions(struct dws_object *object, const char *name, enum lookup_kind kind,
+			  uint64_t length, function_vec *functions, struct dws_error *error)
+{
+	const struct outcome *outcome = look_up(object, name, kind);
 	const struct symbol *last = NULL;
-	size_t kept = 0;
 
-	vec_for_each(match, &search->matches) {
-		const struct symbol *symbol = symbol_of(object, match);
+	if (!outcome || !vec_reserve(functions, outcome->count))
+		return fail(error, -ENOMEM, "out of memory");
+	if (outcome->code)
+		return fail(error, outcome->code, "%s", outcome->message);
+	for (size_t i = 0; i < outcome->count; i++) {
+		const struct symbol *symbol = outcome->symbols[i];
 
-		if ((last && last->address == symbol->address) ||
-		    (length && !oops_length_fits(&object->image, symbol, length)))
-			continue;
-		last = symbol;
-		search->matches.at[kept++] = *match;
+		if ((!last || last->address != symbol->address) &&
+		    (!length || oops_length_fits(&object->image, symbol, length)))
+			functions->at[functions->count++] = last = symbol;
 	}
-	search->matches.count = kept;
-}
-
-static int search_object(const struct dws_object *object, struct name_search *search,
-			 uint64_t length, struct dws_error *error)
-{
-	const struct symbol *first;
-	int result;
-
-	if (length)
-		offer_exact_names(&object->image, search);
-	if (!search->matches.count)
-		offer_functions(object, search, 0);
-	result = name_search_finish(search, error);
-	if (result)
-		return result;
-	first = symbol_of(object, search->matches.at);
-	keep_functions(object, search, length);
-	if (search->matches.count)
+	if (last)
 		return 0;
 	return fail(error, -ESTALE,
 		    "%s has the size %#" PRIx64 " here, not %#" PRIx64
 		    ": the oops is from another build",
-		    search->name, oops_length(&object->image, first), length);
+		    name, oops_length(&object->image, outcome->symbols[0]), length);
 }
 
 int dws_object_function(struct dws_object *object, const char *name, size_t nth,
 			struct dws_symbol *result)
 {
-	struct name_search search cleanup(name_search_free);
+	function_vec functions = {};
+	int status = list_functions(object, name, LOOK_FOR_WHOLE, 0, &functions, NULL);
+	const struct symbol *symbol = nth < functions.count ? functions.at[nth] : NULL;
 	struct dws_symbol function;
-	int status;
 
-	name_search_start(&search, name, SEARCH_FUNCTIONS);
-	status = search_object(object, &search, 0, NULL);
-	if (status || nth >= search.matches.count)
+	vec_free(&functions);
+	if (!symbol)
 		return status ?: -ENOENT;
-	if (!describe_function(object, symbol_of(object, &search.matches.at[nth]), &function))
+	if (!describe_function(object, symbol, &function))
 		return -ENOMEM;
 	return sized_out(result, &function, sizeof(function));
 }
 
-static int visit_matches(struct dws_object *object, const struct name_search *search,
-			 dws_function_fn *visit, void *context, struct dws_error *error)
+static int visit_functions(struct dws_object *object, const function_vec *functions,
+			   dws_function_fn *visit, void *context, struct dws_error *error)
 {
 	int result = 0;
 
-	for (size_t i = 0; i < search->matches.count && !result; i++) {
+	for (size_t i = 0; i < functions->count && !result; i++) {
 		struct dws_symbol function;
 
-		if (!describe_function(object, symbol_of(object, &search->matches.at[i]),
-				       &function))
+		if (!describe_function(object, functions->at[i], &function))
 			return fail(error, -ENOMEM, "%s: out of memory", object->image.path);
 		result = visit(&function, context);
 	}
@@ -136,18 +175,19 @@ int dws_object_find_functions(struct dws_object *object, const struct dws_functi
 			      dws_function_fn *visit, void *context, struct dws_error *error)
 {
 	struct dws_function_query ours;
-	struct name_search search;
+	function_vec functions = {};
+	enum lookup_kind kind;
 	struct dws_error why;
 	int result;
 
 	if (sized_in(&ours, sizeof(ours), query) || !ours.name)
 		return fail(error, -EINVAL, "%s: the query has a wrong size, or no name",
 			    object->image.path);
-	name_search_start(&search, ours.name, SEARCH_FUNCTIONS | SEARCH_PARTS);
+	kind = ours.length ? LOOK_FOR_SPELLING : LOOK_FOR_PART;
 	result = oops_check_module(&object->image, &ours, &why) ?:
-			 search_object(object, &search, ours.length, &why);
+			 list_functions(object, ours.name, kind, ours.length, &functions, &why);
 	result = result ? fail(error, result, "%s: %s", object->image.path, why.message) :
-			  visit_matches(object, &search, visit, context, error);
-	name_search_free(&search);
+			  visit_functions(object, &functions, visit, context, error);
+	vec_free(&functions);
 	return result;
 }

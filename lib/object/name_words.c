@@ -32,13 +32,12 @@ static struct word word_at(const word_vec *words, size_t index)
 /* Whether the word is one of @choices, which spaces separate. */
 static bool is(const word_vec *words, size_t index, const char *choices)
 {
-	for (const char *at = choices; *at; at += *at == ' ') {
-		struct word choice = { at, strcspn(at, " ") };
+	const struct word word = word_at(words, index);
 
-		if (same(word_at(words, index), choice))
+	for (const char *at = choices; word.length && (at = strchr(at, *word.at)); at++)
+		if ((at == choices || at[-1] == ' ') && strncmp(at, word.at, word.length) == 0 &&
+		    (!at[word.length] || at[word.length] == ' '))
 			return true;
-		at += choice.length;
-	}
 	return false;
 }
 

@@ -58,6 +58,7 @@ void dws_object_close(struct dws_object *object)
 		return;
 	if (object->types)
 		object->free_types(object->types);
+	function_names_free(&object->function_names);
 	inlined_cache_free(&object->inlined);
 	variable_cache_free(&object->variables);
 	public_types_free(&object->public_types);

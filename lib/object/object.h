@@ -3,6 +3,7 @@
 #ifndef LIB_OBJECT_OBJECT_H
 #define LIB_OBJECT_OBJECT_H
 
+#include "lib/object/find.h"
 #include "lib/object/inlined.h"
 #include "lib/dwarf/locals.h"
 
@@ -30,6 +31,7 @@ struct dws_object {
 	struct public_types public_types;
 	bool warned_of_missing;
 	struct inlined_cache inlined;
+	struct function_names function_names;
 
 	/* Kept by lib/walk between its calls. */
 	struct types_cache *types;

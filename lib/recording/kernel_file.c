@@ -85,7 +85,6 @@ static int read_file(struct kernel_file *file, const struct binary *binary,
 		.section_address = dwfl_offline_section_address,
 	};
 	struct arena *arena = &binaries->arena;
-	symbol_vec thread_locals = {};
 	Dwfl_Module *module;
 	GElf_Addr bias = 0;
 	Elf *elf;
@@ -113,9 +112,8 @@ static int read_file(struct kernel_file *file, const struct binary *binary,
 		return 0;
 	file->path = binary->path;
 	file->bias = bias;
-	done = symbols_read(module, true, 0, arena, &file->symbols, &thread_locals) &&
+	done = symbols_read(module, SYMBOLS_PLACED, 0, arena, &file->symbols, NULL) &&
 	       (!binary->facts.relocatable || lay_out(file, elf));
-	vec_free(&thread_locals);
 	return done ? 0 : -ENOMEM;
 }
 
