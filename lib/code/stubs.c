@@ -192,22 +192,22 @@ static void describe_stub(struct callees *callees, uint64_t address, struct stub
 	struct callee callee = { 0 };
 	const struct symbol *symbol;
 
-	*destination = address;
-	trace(code, address, &*destination, &callee);
-	symbol = image_symbol_before(image, *destination);
+	stub->destination = address;
+	trace(code, address, &stub->destination, &callee);
+	symbol = image_symbol_before(image, stub->destination);
 	if (symbol && symbol->function &&
-	    *destination - symbol->address == image->arch->code->local_entry)
-		*destination = symbol->address;
-	if (symbol && symbol->address == *destination) {
+	    stub->destination - symbol->address == image->arch->code->local_entry)
+		stub->destination = symbol->address;
+	if (symbol && symbol->address == stub->destination) {
 		stub->name = symbol->name;
 		describe_by_name(symbol->name, &callee);
 		describe_go_function(code, symbol->name, &callee);
 		describe_helper(image->arch->code->helpers, symbol->name, &callee);
 	}
-	symbol = image_symbol_at(image, *destination);
+	symbol = image_symbol_at(image, stub->destination);
 	stub->is_external = symbol && symbol->external && !strchr(symbol->name, '.');
 	if (callee.kind != CALLEE_UNKNOWN || callee.noreturn)
-		*callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
+		stub->callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
 }
 
 const struct stub *stub_at(struct callees *callees, uint64_t address)
