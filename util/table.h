@@ -50,7 +50,8 @@ static inline uint64_t hash_number(uint64_t hash, uint64_t number)
 	return hash ^ hash >> 32;
 }
 
-/* Several times faster than hash_text() on long names, but two calls do not hash the joined text. */
+/* Several times faster than hash_text() on long names, but two calls do not hash the joined text.
+ */
 uint64_t hash_string(uint64_t hash, const char *text);
 
 #endif

@@ -25,10 +25,12 @@ static void read_routine(struct analyst *analyst, struct home *home, const struc
 {
 	struct code *code = &analyst->code;
 	struct entry entry;
-	const struct entry *function = entry_read_ref(home->debug, routine->die, &entry) ? &entry : NULL;
+	const struct entry *function =
+		entry_read_ref(home->debug, routine->die, &entry) ? &entry : NULL;
 
 	code_start(code, function ? entry_language(function) : &usual_language);
-	if (!note_success(code->budget, routine_parts(home->debug, routine, &code->parts, &code->entry)))
+	if (!note_success(code->budget,
+			  routine_parts(home->debug, routine, &code->parts, &code->entry)))
 		return;
 	locals_read(&analyst->locals, home, function, ALL_LOCALS);
 	if (routine->die.distance)
@@ -38,7 +40,8 @@ static void read_routine(struct analyst *analyst, struct home *home, const struc
 		callees_find(&analyst->callees, code, home, &analyst->locals, routine->die);
 }
 
-/* The blocks run in the order of the dataflow, so each access has its row before any is answered. */
+/* The blocks run in the order of the dataflow, so each access has its row before any is answered.
+ */
 static bool reserve_rows(struct analyst *analyst)
 {
 	size_t count = analyst->code.access_count;

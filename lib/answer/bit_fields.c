@@ -317,7 +317,8 @@ static void follow_paths(const struct analysis *an, uint32_t n, const struct op 
 	    !*branches)
 		return;
 	--*branches;
-	target = last->flow == FLOW_CALL || !last->target ? NO_INDEX : step_at(an->code, last->target);
+	target = last->flow == FLOW_CALL || !last->target ? NO_INDEX :
+							    step_at(an->code, last->target);
 	if (target != NO_INDEX) {
 		struct follower taken = *follower;
 
@@ -330,7 +331,8 @@ static void follow_paths(const struct analysis *an, uint32_t n, const struct op 
 			*follower = taken;
 	}
 	if (!follower->store && (last->flow == FLOW_BRANCH || last->flow == FLOW_CALL))
-		follow_paths(an, (uint32_t)(last - an->code->steps.at) + 1, NULL, follower, branches);
+		follow_paths(an, (uint32_t)(last - an->code->steps.at) + 1, NULL, follower,
+			     branches);
 }
 
 /* False if the value goes to no register that we follow. */
@@ -420,9 +422,11 @@ static bool overlaps(const struct op *a, const struct op *b)
 static bool was_loaded(const struct analysis *an, const struct op *store)
 {
 	const struct op *end =
-		an->code->ops.at + min(an->code->ops.count, (size_t)(store - an->code->ops.at) + LOOK_AROUND);
+		an->code->ops.at +
+		min(an->code->ops.count, (size_t)(store - an->code->ops.at) + LOOK_AROUND);
 
-	for (const struct op *op = store - min(store - an->code->ops.at, LOOK_AROUND); op < end; op++)
+	for (const struct op *op = store - min(store - an->code->ops.at, LOOK_AROUND); op < end;
+	     op++)
 		if (op->kind == OP_LOAD && overlaps(op, store) &&
 		    (op->sum.base == store->sum.base || op->sum.disp))
 			return true;

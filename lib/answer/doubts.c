@@ -10,7 +10,8 @@ bool may_store_float(const struct question *question)
 	const struct fits *fits = &question->resolution->fits;
 	uint64_t constant;
 
-	return fits->in_union && !fits->bit_fields && stores_constant(question->an, question->op, &constant) &&
+	return fits->in_union && !fits->bit_fields &&
+	       stores_constant(question->an, question->op, &constant) &&
 	       (!constant || (int64_t)constant > UINT16_MAX || (int64_t)constant < -UINT16_MAX);
 }
 
@@ -35,10 +36,10 @@ bool may_be_half(const struct question *question)
 	struct analysis *an = question->an;
 	const struct op *op = question->op;
 	const struct op *first = op - min(op - an->code->ops.at, NEARBY_OPS);
-	const struct op *end = op + min(an->code->ops.at + an->code->ops.count - op, NEARBY_OPS + 1);
+	const struct op *end =
+		op + min(an->code->ops.at + an->code->ops.count - op, NEARBY_OPS + 1);
 
-	if (word_size(an) != 4 || op->size != 4 ||
-	    op->reg_class != CLASS_INTEGER)
+	if (word_size(an) != 4 || op->size != 4 || op->reg_class != CLASS_INTEGER)
 		return false;
 	for (const struct op *other = first; other < end; other++)
 		if (other->kind == op->kind && other->size == op->size && is_adjacent(op, other) &&
@@ -60,8 +61,7 @@ static bool stores_copy(const struct analysis *an, const struct op *op)
 		return false;
 	step = &an->code->steps.at[(value.origin >> ORIGIN_SHIFT) - 1];
 	return nth < step->op_count && step->ops[nth].kind == OP_LOAD &&
-	       step->ops[nth].size == op->size &&
-	       step->ops[nth].sum.base != an->regs->sp &&
+	       step->ops[nth].size == op->size && step->ops[nth].sum.base != an->regs->sp &&
 	       step->ops[nth].sum.base != an->regs->frame_pointer;
 }
 

@@ -156,8 +156,7 @@ static bool changes(const struct analysis *an, const struct step *step, uint8_t 
 	return (step->written | (step->flow == FLOW_CALL ? an->regs->caller_saved : 0)) >> cell & 1;
 }
 
-static const struct op *definition_in(const struct step *step,
-				      const struct op *end, uint8_t cell)
+static const struct op *definition_in(const struct step *step, const struct op *end, uint8_t cell)
 {
 	while (end-- > step->ops)
 		if (end->dst == cell)

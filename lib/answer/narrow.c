@@ -33,7 +33,9 @@ static void keep_if(const struct question *question, fit_test *test, struct view
 static bool points_to(const struct fit *fit, const struct evidence *use)
 {
 	return fit->quality >= FIT_SIZE && fit->leaf->kind == TYPE_POINTER &&
-	       view_contains(use->domain, (struct view){ .type = type_pointee(use->domain->home, fit->leaf) }, use->view);
+	       view_contains(use->domain,
+			     (struct view){ .type = type_pointee(use->domain->home, fit->leaf) },
+			     use->view);
 }
 
 static bool is_pointer(const struct fit *fit, const struct evidence *unused)
@@ -77,7 +79,8 @@ static bool passes_through(const struct fit *fit, const struct evidence *evidenc
 
 		type = member ? member->type : type->target;
 		offset = member ? offset - member->offset : offset % type->size;
-		if (offset == (uint64_t)evidence->view.offset && type_same(type, evidence->view.type))
+		if (offset == (uint64_t)evidence->view.offset &&
+		    type_same(type, evidence->view.type))
 			return true;
 	}
 	return false;
@@ -96,9 +99,9 @@ static void narrow_by_variables(const struct question *question)
 static void narrow_by_stored_value(const struct question *question)
 {
 	const struct op *op = question->op;
-	struct value value = op->has_imm ?
-				     value_constant(&question->an->domain, (int64_t)op->imm, false) :
-				     read_cell(question->an, op->src);
+	struct value value =
+		op->has_imm ? value_constant(&question->an->domain, (int64_t)op->imm, false) :
+			      read_cell(question->an, op->src);
 
 	/* What came from a union that also holds a number is not known to be a pointer. */
 	if (op->kind != OP_STORE || ((value.flags & VALUE_WEAK) && value.is_loaded))

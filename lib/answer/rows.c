@@ -103,7 +103,8 @@ static const struct stored_answer *store_answer(struct answer_store *store, cons
 		return NULL;
 	stored->key = list.hash;
 	stored->self = &stored->answer;
-	stored->answer = (struct dws_answer){ name->text, fit->offset, list.count, stored->members, type_public_id(fit->type) };
+	stored->answer = (struct dws_answer){ name->text, fit->offset, list.count, stored->members,
+					      type_public_id(fit->type) };
 	stored->type = fit->type;
 	memcpy(stored->members, list.at, list.count * sizeof(*list.at));
 	store->arena.failed |= !table_add(&store->answers, &stored->key);

@@ -145,8 +145,7 @@ void meet_in_common_struct(const struct question *question)
 	if (fits->count != 2 || type_same(a->type, b->type))
 		return;
 	for (unsigned int steps = a->path.depth; steps; steps--) {
-		if (share_owner(a, b, steps) && !owner_of(a, steps)->nameless &&
-		    rebase(a, steps)) {
+		if (share_owner(a, b, steps) && !owner_of(a, steps)->nameless && rebase(a, steps)) {
 			fits->count = 1;
 			return;
 		}

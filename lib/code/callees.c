@@ -152,14 +152,16 @@ static const struct callee *find_callee(struct callees *callees, uint64_t target
 		return &unknown_callee;
 	return callee_of_type(
 		callees,
-		type_at(callees->home,
-			entry_follow_inherited(&entry, AT_abstract_origin, &origin) ? &origin : &entry));
+		type_at(callees->home, entry_follow_inherited(&entry, AT_abstract_origin, &origin) ?
+					       &origin :
+					       &entry));
 }
 
 const struct callee *callee_of_call(struct callees *callees, uint64_t target, uint64_t return_pc)
 {
 	const struct call_site *site = find_call_site(callees, return_pc);
-	uint64_t key = hash_number(hash_number(HASH_START, target), site ? (uintptr_t)site->callee : 0);
+	uint64_t key =
+		hash_number(hash_number(HASH_START, target), site ? (uintptr_t)site->callee : 0);
 
 	return table_find(&callees->signatures, key) ?:
 		       remember(callees, key, find_callee(callees, target, site));
@@ -168,7 +170,8 @@ const struct callee *callee_of_call(struct callees *callees, uint64_t target, ui
 static void find_callee_of_step(struct callees *callees, struct code *code, struct step *step)
 {
 	bool has_tail = step + 1 < code->steps.at + code->steps.count && step[1].is_tail;
-	const struct callee *callee = callee_of_call(callees, step->target, step->pc + step->length);
+	const struct callee *callee =
+		callee_of_call(callees, step->target, step->pc + step->length);
 
 	callees->of_step[step - code->steps.at] = callee;
 	step->never_returns = callee->noreturn;
@@ -187,10 +190,12 @@ void callees_find(struct callees *callees, struct code *code, struct home *home,
 	callees->home = home;
 	callees->unit = home->number;
 	callees->locals = locals;
-	callees->self = function.distance ? callee_of_function(callees, function, code->entry) : NULL;
+	callees->self =
+		function.distance ? callee_of_function(callees, function, code->entry) : NULL;
 	if (callees->self && callees->self->kind != CALLEE_COMPILED)
 		callees->self = NULL;
-	callees->of_step = arena_new(&code->budget->arena, const struct callee *, code->steps.count);
+	callees->of_step =
+		arena_new(&code->budget->arena, const struct callee *, code->steps.count);
 	if (!callees->of_step)
 		return;
 	vec_for_each(step, &code->steps)

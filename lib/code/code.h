@@ -154,7 +154,8 @@ static inline uint32_t step_from(const struct code *code, uint64_t pc)
 	if (into / SIGNPOST_BYTES >= code->guide.count)
 		return pc ? (uint32_t)vec_count_up_to(&code->steps, pc, pc - 1) : 0;
 	post = &code->guide.at[into / SIGNPOST_BYTES];
-	return post->first_step + count_ones(post->starts & (uint32_t)low_bits(into % SIGNPOST_BYTES));
+	return post->first_step +
+	       count_ones(post->starts & (uint32_t)low_bits(into % SIGNPOST_BYTES));
 }
 
 /* The step at exactly @pc, or NO_INDEX. */

@@ -183,8 +183,8 @@ void follow_execute(const struct image *image, struct insn *insn)
 }
 
 /* Bytes that do not decode are a step that nothing follows. */
-static bool decode_run(const struct decoding *decoding, const struct section *section, struct range run,
-		       uint32_t mode)
+static bool decode_run(const struct decoding *decoding, const struct section *section,
+		       struct range run, uint32_t mode)
 {
 	struct code *code = decoding->code;
 	const struct arch_code *abi = code->image->arch->code;
@@ -193,8 +193,8 @@ static bool decode_run(const struct decoding *decoding, const struct section *se
 	struct insn insn;
 
 	for (uint64_t pc = run.start; pc < run.end; pc += insn.length) {
-		if (!abi->decode(&state, section->bytes + (pc - section->address), run.end - pc,
-				  pc, &insn))
+		if (!abi->decode(&state, section->bytes + (pc - section->address), run.end - pc, pc,
+				 &insn))
 			insn = (struct insn){ .length = abi->alignment,
 					      .flow = FLOW_STOP,
 					      .target_reg = REG_NONE };
@@ -212,8 +212,8 @@ static bool decode_run(const struct decoding *decoding, const struct section *se
 	return true;
 }
 
-static bool decode_around_data(const struct decoding *decoding, const struct section *section, struct range run,
-			       uint32_t mode)
+static bool decode_around_data(const struct decoding *decoding, const struct section *section,
+			       struct range run, uint32_t mode)
 {
 	const struct code *code = decoding->code;
 	size_t size = run.end - run.start;
@@ -227,8 +227,8 @@ static bool decode_around_data(const struct decoding *decoding, const struct sec
 		while (end < size && is_data[end] == is_data[at])
 			end++;
 		if (!is_data[at] &&
-		    !decode_run(decoding, section, (struct range){ run.start + at, run.start + end },
-				mode))
+		    !decode_run(decoding, section,
+				(struct range){ run.start + at, run.start + end }, mode))
 			return false;
 	}
 	return true;
@@ -248,10 +248,10 @@ static bool decode_part(const struct decoding *decoding, const struct range *par
 			continue;
 		if (arch->mode_frame_pointer)
 			code->regs.frame_pointer =
-				code->regs.cell_of[run.mode ?
-							 arch->mode_frame_pointer :
-							 arch_reg_by_role(arch, ROLE_FRAME_POINTER)
-								 ->dwarf];
+				code->regs.cell_of[run.mode ? arch->mode_frame_pointer :
+							      arch_reg_by_role(arch,
+									       ROLE_FRAME_POINTER)
+								      ->dwarf];
 		if (!(run.may_hide_data ? decode_around_data : decode_run)(
 			    decoding, section, (struct range){ pc, run.end }, run.mode))
 			return false;
@@ -282,7 +282,8 @@ static void make_guide(struct code *code)
 
 static void mark_tails(struct code *code)
 {
-	for (struct step *step = code->steps.at + 1; step < code->steps.at + code->steps.count; step++) {
+	for (struct step *step = code->steps.at + 1; step < code->steps.at + code->steps.count;
+	     step++) {
 		const struct op *op = step->ops;
 
 		step->is_tail =

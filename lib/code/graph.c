@@ -12,8 +12,8 @@ static bool jumps(const struct step *step)
 
 static bool has_neighbour(const struct code *code, const struct step *step)
 {
-	return step + 1 < code->steps.at + code->steps.count && step[1].pc == step->pc + step->length &&
-	       !step[1].stands_apart;
+	return step + 1 < code->steps.at + code->steps.count &&
+	       step[1].pc == step->pc + step->length && !step[1].stands_apart;
 }
 
 static bool falls_through(const struct code *code, const struct step *step)
@@ -176,7 +176,7 @@ static void add_fall_throughs(struct code *code)
 		if (block->padding || last == code->steps.at + code->steps.count - 1)
 			continue;
 		if (falls_through(code, last) || (last->flow == FLOW_TRAP && !block[1].pred_count &&
-						last[1].pc == last->pc + last->length))
+						  last[1].pc == last->pc + last->length))
 			add_edges_past(code, n, n + 1, last->changes_flags ? 0 : last->predicate);
 	}
 }

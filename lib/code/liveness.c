@@ -52,7 +52,8 @@ void find_live_registers(const struct callees *callees, uint64_t *live)
 
 	for (size_t number = 0; written && number < code->blocks.count; number++)
 		if (code->blocks.at[number].order != NO_INDEX)
-			live[number] |= read_first(callees, &code->blocks.at[number], &written[number]);
+			live[number] |=
+				read_first(callees, &code->blocks.at[number], &written[number]);
 	while (again && spend(code->budget, code->order.count + code->edges.count)) {
 		again = false;
 		for (size_t i = code->order.count; i-- > 0;) {

@@ -41,7 +41,8 @@ static int by_start(const void *left, const void *right)
 	return compare(a->start, b->start);
 }
 
-static void add_replacement(struct code *code, struct debug *debug, const struct replacement *replacement)
+static void add_replacement(struct code *code, struct debug *debug,
+			    const struct replacement *replacement)
 {
 	struct routine there;
 

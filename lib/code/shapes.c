@@ -20,8 +20,7 @@ bool only_copies(const struct code *code, const struct block *block)
 			  *last = first + block->step_count - 1;
 	unsigned int loads = 0, stores = 0, sums = 0;
 
-	for (const struct op *op = first->ops; op < last->ops + last->op_count;
-	     op++) {
+	for (const struct op *op = first->ops; op < last->ops + last->op_count; op++) {
 		loads += op->kind == OP_LOAD && op->reg_class == CLASS_INTEGER;
 		stores += op->kind == OP_STORE;
 		sums += !op_is_access(op) && op->kind != OP_COMPARE;

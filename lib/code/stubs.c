@@ -72,7 +72,8 @@ static bool changes_mode(const struct image *image, uint64_t pc, const struct in
 	       code_mode_at(image, insn->target) != code_mode_at(image, pc);
 }
 
-static void trace(const struct code *code, uint64_t pc, uint64_t *destination, struct callee *callee)
+static void trace(const struct code *code, uint64_t pc, uint64_t *destination,
+		  struct callee *callee)
 {
 	struct callee thunk = { 0 };
 	struct stub_trace regs;
@@ -167,7 +168,8 @@ static const char *after_prefix(const char *text, const char *prefix)
 	return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-/* Some functions of Go's run-time system never return, and its write barriers have their own rules. */
+/* Some functions of Go's run-time system never return, and its write barriers have their own rules.
+ */
 static void describe_go_function(const struct code *code, const char *name, struct callee *callee)
 {
 	static const char *const panics[] = { "gopanic",     "panicIndex",  "panicSlice",
@@ -220,8 +222,9 @@ const struct stub *stub_at(struct callees *callees, uint64_t address)
 	stub = arena_new(&callees->stub_arena, struct stub, 1);
 	if (stub)
 		describe_stub(callees, address, stub);
-	return note_success(callees->code->budget, !callees->stub_arena.failed &&
-							   table_put(&callees->stubs, address, stub)) ?
+	return note_success(callees->code->budget,
+			    !callees->stub_arena.failed &&
+				    table_put(&callees->stubs, address, stub)) ?
 		       stub :
 		       &nothing;
 }

@@ -171,7 +171,8 @@ static bool read_table(struct abbreviations *table, const struct unit_reader *un
 		if (!vec_push(&table->list,
 			      (struct abbreviation){ .code = code,
 						     .first_field = (uint32_t)table->fields.count,
-						     .first_stride = (uint32_t)table->strides.count }))
+						     .first_stride =
+							     (uint32_t)table->strides.count }))
 			return false;
 		abbreviation = &table->list.at[table->list.count - 1];
 		abbreviation->tag = (uint32_t)read_uleb128(&specs);

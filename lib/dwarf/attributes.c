@@ -81,9 +81,9 @@ const uint8_t *entry_target(const struct entry *entry, enum attribute attribute)
 
 	if (!entry_has(entry, attribute))
 		return NULL;
-	return plain_target(entry, attribute) ?:
-	       dwarf_formref_die(entry_attr(entry, attribute, &attr), &die) ? die.addr :
-										NULL;
+	return plain_target(entry, attribute)					    ?:
+		       dwarf_formref_die(entry_attr(entry, attribute, &attr), &die) ? die.addr :
+										      NULL;
 }
 
 bool entry_follow(const struct entry *entry, enum attribute attribute, struct entry *target)
@@ -122,8 +122,8 @@ const struct entry *entry_with(const struct entry *entry, enum attribute attribu
 			       struct entry *room)
 {
 	for (int hops = 0; !entry_has(entry, attribute); hops++, entry = room) {
-		enum attribute link =
-			entry_has(entry, AT_abstract_origin) ? AT_abstract_origin : AT_specification;
+		enum attribute link = entry_has(entry, AT_abstract_origin) ? AT_abstract_origin :
+									     AT_specification;
 
 		if (hops == MAX_ORIGINS || !entry_follow(entry, link, room))
 			return NULL;

@@ -106,7 +106,8 @@ bool entry_read_ref(struct debug *debug, struct die_ref ref, struct entry *entry
 	struct unit_reader *unit = ref.distance ? unit_numbered(debug, ref.unit) : NULL;
 
 	return unit &&
-	       entry_read((struct die){ unit, (const uint8_t *)unit->die.addr + ref.distance }, entry);
+	       entry_read((struct die){ unit, (const uint8_t *)unit->die.addr + ref.distance },
+			  entry);
 }
 
 bool entry_read_libdw(struct debug *debug, Dwarf_Die *die, uint32_t host, struct entry *entry)

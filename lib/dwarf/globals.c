@@ -73,8 +73,8 @@ static bool find_declared(struct home *home, const struct contents *contents,
 
 	if (!symbol || !symbol->external)
 		return false;
-	entry = entries_named(&contents->variable_declarations, hash_string(HASH_START, symbol->name),
-			      &end);
+	entry = entries_named(&contents->variable_declarations,
+			      hash_string(HASH_START, symbol->name), &end);
 	if (!entry || !read_variable(home, entry->die, global))
 		return false;
 	global->address = symbol->address;
@@ -143,18 +143,19 @@ const struct type *current_task_type(struct home *home)
 }
 
 static const struct type *struct_in(struct home *home, const struct contents *contents,
-					const char *tag)
+				    const char *tag)
 {
 	const struct named_entry *end;
 	const struct named_entry *entry =
 		entries_named(&contents->definitions, hash_string(HASH_START, tag), &end);
 	struct entry type;
 
-	return entry && entry_read_ref(home->debug, entry->die, &type) ? type_at(home, &type) : NULL;
+	return entry && entry_read_ref(home->debug, entry->die, &type) ? type_at(home, &type) :
+									 NULL;
 }
 
 const struct type *struct_named(struct home *home, const char *tag)
 {
 	return struct_in(home, own_contents(home), tag) ?:
-		       struct_in(home, catalog(home->debug), tag);
+							  struct_in(home, catalog(home->debug), tag);
 }

@@ -31,7 +31,8 @@ static const struct language c = { C_FAMILY, .is_plain_c = true };
 static const struct language assembly = { C_FAMILY, .is_assembly = true };
 static const struct language c_relative = { C_FAMILY };
 const struct language usual_language = { C_FAMILY, .templates = true };
-static const struct language fortran = { LIKE_C, .c_results = true, .by_reference = true, .first_index = 1 };
+static const struct language fortran = { LIKE_C, .c_results = true, .by_reference = true,
+					 .first_index = 1 };
 static const struct language ada = { LIKE_C, .first_index = 1 };
 static const struct language rust = { LIKE_C, .large_results = true, .zero_based = true };
 static const struct language go = { .tracks_registers = true, .zero_based = true, .go = true };

@@ -57,8 +57,8 @@ static void read_scope(struct reading *reading, struct scope *scope)
 	}
 }
 
-static bool bind(struct reading *reading, struct range range, const struct place *places, size_t count,
-		 bool fixed)
+static bool bind(struct reading *reading, struct range range, const struct place *places,
+		 size_t count, bool fixed)
 {
 	struct locals *locals = reading->locals;
 
@@ -91,7 +91,8 @@ static bool bind_listed(struct reading *reading, struct scope *scope, struct ran
 	return true;
 }
 
-static void read_bindings(struct reading *reading, const struct entry *variable, struct scope *scope)
+static void read_bindings(struct reading *reading, const struct entry *variable,
+			  struct scope *scope)
 {
 	const struct place *frame_base = reading->frame_base.kind ? &reading->frame_base : NULL;
 	struct locals *locals = reading->locals;
@@ -107,7 +108,8 @@ static void read_bindings(struct reading *reading, const struct entry *variable,
 			return;
 		read_scope(reading, scope);
 		for (size_t i = 0; i < scope->count; i++)
-			if (!bind(reading, locals->scopes.at[scope->first + i], places, count, true))
+			if (!bind(reading, locals->scopes.at[scope->first + i], places, count,
+				  true))
 				return;
 	} else if (location_list_open(&list, variable)) {
 		while (location_list_next(&list, &range, &expression))
@@ -124,7 +126,8 @@ static struct declaration *declaration_of(struct home *home, const struct entry 
 	const uint8_t *origin = entry_has(variable, AT_type) || entry_has(variable, AT_name) ?
 					NULL :
 					entry_target(variable, AT_abstract_origin);
-	struct declaration *declaration = origin ? table_find(&home->origins, (uintptr_t)origin) : NULL;
+	struct declaration *declaration =
+		origin ? table_find(&home->origins, (uintptr_t)origin) : NULL;
 
 	if (declaration)
 		return declaration;
@@ -172,7 +175,8 @@ static void read_variable(struct reading *reading, const struct entry *entry, st
 {
 	struct locals *locals = reading->locals;
 	size_t before = locals->bindings.count;
-	struct variable variable = { .depth = scope->depth, .parameter = parameter && !scope->depth };
+	struct variable variable = { .depth = scope->depth,
+				     .parameter = parameter && !scope->depth };
 
 	if (!entry_has(entry, AT_location))
 		return;
@@ -207,7 +211,8 @@ static void read_call_site(struct reading *reading, const struct entry *call)
 
 bool call_site_callee(const struct call_site *site, struct entry *callee)
 {
-	return entry_read(site->die, callee) && entry_follow(callee, callee_attribute(callee), callee);
+	return entry_read(site->die, callee) &&
+	       entry_follow(callee, callee_attribute(callee), callee);
 }
 
 /* A call that left no instruction has its caller's ranges, which say nothing of it. */

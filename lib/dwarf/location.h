@@ -38,7 +38,8 @@ size_t read_places(const struct unit_reader *unit, struct reader expression,
 		   const struct place *frame_base, struct place places[MAX_PIECES]);
 
 /* False if the attribute is absent, or no single expression. */
-bool read_expression(const struct entry *entry, enum attribute attribute, struct reader *expression);
+bool read_expression(const struct entry *entry, enum attribute attribute,
+		     struct reader *expression);
 /* The first constant that @expression pushes, where only operations without operands precede it. */
 bool first_constant(const struct unit_reader *unit, struct reader expression, uint64_t *number);
 

@@ -139,8 +139,7 @@ bool routine_parts(struct debug *debug, const struct routine *routine, range_vec
 
 	parts->count = 0;
 	if (entry_read_ref(debug, routine->die, &function))
-		for (ptrdiff_t at = 0;
-		     (at = entry_ranges(&function, at, &base, &part)) > 0;) {
+		for (ptrdiff_t at = 0; (at = entry_ranges(&function, at, &base, &part)) > 0;) {
 			part = without_mode(debug->image, part);
 			if (is_live_code(debug->image, part.start, part.end) &&
 			    !vec_push(parts, part))

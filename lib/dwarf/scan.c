@@ -57,7 +57,8 @@ static bool is_live_data(const struct image *image, const struct entry *variable
 	const struct symbol *symbol = address ? NULL : image_symbol_at(image, 0);
 
 	return image_section_at(image, address) &&
-	       (address || (symbol && strcmp(symbol->name, entry_symbol_name(variable) ?: "") == 0));
+	       (address ||
+		(symbol && strcmp(symbol->name, entry_symbol_name(variable) ?: "") == 0));
 }
 
 /* g++ gives a variable of internal linkage no linkage name, so its symbol is compared as text. */
@@ -113,8 +114,8 @@ static const struct symbol *tls_symbol_of(struct scan *scan, const struct entry 
 		if (!strstr(symbol->name, name) ||
 		    !(names_variable(symbol->name, name, in_function) ||
 		      demangles_to(scan, symbol->name, name, variable, in_function)) ||
-		    !die_reference(&die, DW_AT_type, &type) ||
-		    dwarf_aggregate_size(&type, &size) || size != symbol->size)
+		    !die_reference(&die, DW_AT_type, &type) || dwarf_aggregate_size(&type, &size) ||
+		    size != symbol->size)
 			continue;
 		if (found && found->address != symbol->address)
 			return NULL;
@@ -132,8 +133,8 @@ static uint64_t tls_offset(const struct image *image, uint64_t number)
 	return is_address ? number - block->start : number;
 }
 
-static void add_thread_local(struct scan *scan, const struct entry *variable, const struct place *place,
-			     bool in_function)
+static void add_thread_local(struct scan *scan, const struct entry *variable,
+			     const struct place *place, bool in_function)
 {
 	struct global_entry entry = { .die = ref_of(scan, variable) };
 	const struct symbol *symbol = tls_symbol_of(scan, variable, in_function);
@@ -161,7 +162,8 @@ static void scan_variable(struct scan *scan, const struct entry *variable, bool 
 		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, variable),
 					      place->piece_offset, place->piece_size };
 
-		if (place->kind == PLACE_GLOBAL && is_live_data(scan->image, variable, entry.address))
+		if (place->kind == PLACE_GLOBAL &&
+		    is_live_data(scan->image, variable, entry.address))
 			scan->failed |= !vec_push(&scan->contents->globals, entry);
 		if (place->kind == PLACE_TLS && !place->piece_size)
 			add_thread_local(scan, variable, place, in_function);
@@ -235,7 +237,8 @@ static void scan_children(struct scan *scan, const struct entry *parent, struct 
 		case DW_TAG_namespace:
 		case DW_TAG_module:
 			scan_children(scan, &child,
-				      enter_scope(context, hash_string(context.prefix, namespace_name(&child))));
+				      enter_scope(context, hash_string(context.prefix,
+								       namespace_name(&child))));
 			break;
 		case DW_TAG_structure_type:
 		case DW_TAG_class_type:
@@ -258,7 +261,8 @@ bool scan_unit(struct debug *debug, uint32_t unit, struct contents *contents)
 	struct entry top;
 
 	contents->missing = !unit_borrow(debug, unit, &scan.unit);
-	if (!contents->missing && entry_read((struct die){ &scan.unit, scan.unit.die.addr }, &top)) {
+	if (!contents->missing &&
+	    entry_read((struct die){ &scan.unit, scan.unit.die.addr }, &top)) {
 		scan.has_scopes = !scan.unit.language->is_plain_c;
 		scan.cursor = cursor_below(&top);
 		scan_children(&scan, &top, (struct context){ .prefix = HASH_START });

@@ -77,8 +77,8 @@ static struct reader section_from(struct debug *debug, Dwarf_Die *unit, bool spl
 static struct reader unit_bytes(struct unit_reader *unit)
 {
 	struct reader bytes =
-		section_from(unit->debug, &unit->die, unit->split, unit->apart ? SECTION_TYPES : SECTION_INFO,
-unit->offset);
+		section_from(unit->debug, &unit->die, unit->split,
+			     unit->apart ? SECTION_TYPES : SECTION_INFO, unit->offset);
 	struct reader header = bytes;
 	uint64_t length;
 

@@ -14,9 +14,9 @@ struct unit_reader {
 	struct reader addresses; /* its part of .debug_addr */
 	Dwarf_Half version;
 	uint8_t address_size, offset_size;
-	bool split;    /* It lies in a .dwo or .dwp file. */
-	bool apart;    /* It lies in DWARF 4's .debug_types. */
-	uint32_t host; /* the skeleton that leads to a split unit's file; else NO_UNIT */
+	bool split;	  /* It lies in a .dwo or .dwp file. */
+	bool apart;	  /* It lies in DWARF 4's .debug_types. */
+	uint32_t host;	  /* the skeleton that leads to a split unit's file; else NO_UNIT */
 	Dwarf_Off offset; /* of its header in its section */
 	uint64_t section_size;
 	uint64_t base_address;

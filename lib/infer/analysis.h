@@ -62,7 +62,7 @@ struct analysis {
 	struct table table_loads;
 
 	struct block_flow *flows; /* for each block */
-	uint64_t *live;		  /* for each block: the registers whose values on entry can matter */
+	uint64_t *live; /* for each block: the registers whose values on entry can matter */
 	uint32_t marks;
 
 	/* Where it stands */

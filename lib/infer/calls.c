@@ -2,7 +2,6 @@
 /* The effect of calls, tail calls and returns on the state. */
 #include "lib/infer/rules/rules.h"
 
-
 static void pass_arguments(struct analysis *an, const struct callee *callee, int64_t stack_shift)
 {
 	const struct value *sp = &an->cells[an->regs->sp];
@@ -17,7 +16,8 @@ static void pass_arguments(struct analysis *an, const struct callee *callee, int
 			holder = slot_at(an, sp->offset + stack_shift + argument->stack_offset,
 					 false);
 		if (holder)
-			learn(an, holder, (struct view){ .type = argument->pointee }, RULE_ARGUMENT);
+			learn(an, holder, (struct view){ .type = argument->pointee },
+			      RULE_ARGUMENT);
 	}
 }
 
@@ -29,7 +29,8 @@ static const struct callee *indirect_callee(struct analysis *an, const struct va
 	if (target->kind == VALUE_POINTER && target->type->kind == TYPE_FUNCTION)
 		return callee_of_type(an->callees, target->type);
 	if (value_is_exact(target, VALUE_ADDRESS))
-		return callee_of_call(an->callees, image_code_address(an->image, (uint64_t)target->offset),
+		return callee_of_call(an->callees,
+				      image_code_address(an->image, (uint64_t)target->offset),
 				      step->pc + step->length);
 	return otherwise;
 }
@@ -53,7 +54,8 @@ static struct value tls_argument(const struct analysis *an)
 
 	if (!code->tls_got_base)
 		return argument;
-	return value_add(&an->domain, read_cell(an, an->regs->cell_of[code->tls_got_base]), argument);
+	return value_add(&an->domain, read_cell(an, an->regs->cell_of[code->tls_got_base]),
+			 argument);
 }
 
 /*
@@ -102,7 +104,8 @@ static uint64_t clobbered_by(const struct analysis *an, const struct callee *cal
 	if (!an->code->language->c_registers && read_cell(an, frame_pointer).kind == VALUE_FRAME)
 		return an->regs->caller_saved & ~BIT_ULL(frame_pointer);
 	if (callee->kind != CALLEE_COMPILED || callee->unit != an->domain.home->number ||
-	    !an->code->language->c_results || type_is_aggregate(result) || result->size > word_size(an))
+	    !an->code->language->c_results || type_is_aggregate(result) ||
+	    result->size > word_size(an))
 		return an->regs->caller_saved;
 	return result->kind == TYPE_VOID ? 0 : BIT_ULL(an->regs->results[0]);
 }
@@ -194,13 +197,15 @@ void run_exit(struct analysis *an)
  */
 static bool returns_as_c(const struct analysis *an, const struct type *result)
 {
-	return an->code->language->c_results || (an->code->language->large_results && an->regs->argument_count &&
-					   result->size > 2 * sizeof(uint64_t));
+	return an->code->language->c_results ||
+	       (an->code->language->large_results && an->regs->argument_count &&
+		result->size > 2 * sizeof(uint64_t));
 }
 
 static void learn_result_pointer(struct analysis *an)
 {
-	const struct type *result = an->callees->self && !an->callees->self->cloned ? an->callees->self->result : NULL;
+	const struct type *result =
+		an->callees->self && !an->callees->self->cloned ? an->callees->self->result : NULL;
 	reg_t reg = an->image->arch->code->result_pointer;
 	struct value *holder;
 
@@ -209,10 +214,11 @@ static void learn_result_pointer(struct analysis *an)
 		return;
 	if (!an->regs->argument_count)
 		holder = slot_at(an, 0, true);
-	else if ((result->size > largest_result(an->image->arch) && !may_return_in_floats(an->image, result)) ||
+	else if ((result->size > largest_result(an->image->arch) &&
+		  !may_return_in_floats(an->image, result)) ||
 		 an->image->arch->code->by_reference)
-		holder =
-			&an->cells[reg == REG_NONE ? an->regs->arguments[0] : an->regs->cell_of[reg]];
+		holder = &an->cells[reg == REG_NONE ? an->regs->arguments[0] :
+						      an->regs->cell_of[reg]];
 	else
 		return;
 	if (holder)
@@ -229,6 +235,7 @@ void learn_parameters(struct analysis *an)
 					       &an->cells[argument->cell];
 
 		if (holder)
-			learn(an, holder, (struct view){ .type = argument->pointee }, RULE_PARAMETER);
+			learn(an, holder, (struct view){ .type = argument->pointee },
+			      RULE_PARAMETER);
 	}
 }

@@ -4,7 +4,7 @@
 
 /* The pointer that a register holds if a piece of @type is in it. */
 static const struct type *piece_type(const struct analysis *an, const struct type *type,
-					 const struct place *place)
+				     const struct place *place)
 {
 	struct probe probe = { .size = word_size(an), .reg_class = CLASS_INTEGER };
 	struct fits fits;
@@ -34,7 +34,8 @@ bool view_of_binding(const struct analysis *an, const struct binding *binding, s
 	type = piece_type(an, type, place);
 	if (!type || type->kind != TYPE_POINTER)
 		return false;
-	view->type = type == variable->type ? variable->declaration->pointee : type_pointee(an->domain.home, type);
+	view->type = type == variable->type ? variable->declaration->pointee :
+					      type_pointee(an->domain.home, type);
 	return true;
 }
 
@@ -147,11 +148,13 @@ static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
  */
 static void add_early_facts(struct analysis *an, struct range *range, struct fact fact)
 {
-	uint32_t step = step_from(an->code, range->start), end = step_from(an->code, range->end), set;
+	uint32_t step = step_from(an->code, range->start), end = step_from(an->code, range->end),
+		 set;
 
 	while (step < end && !writes(an, step, fact.cell))
 		step++;
-	for (set = step; step < end && an->code->steps.at[step].block == an->code->steps.at[set].block; step++)
+	for (set = step;
+	     step < end && an->code->steps.at[step].block == an->code->steps.at[set].block; step++)
 		set = writes(an, step, fact.cell) ? step : set;
 	if (set + 1 >= end)
 		return;
@@ -173,14 +176,16 @@ static void add_register_facts(struct analysis *an, const struct binding *bindin
 static bool may_be_reused(const struct analysis *an, const struct binding *binding, uint8_t cell)
 {
 	return !an->code->language->tracks_registers && binding->fixed && cell < an->regs->count &&
-	       cell != an->regs->sp && (cell != an->regs->frame_pointer || !binding->place.offset) &&
+	       cell != an->regs->sp &&
+	       (cell != an->regs->frame_pointer || !binding->place.offset) &&
 	       ((an->code->written | BIT_ULL(an->regs->results[0])) >> cell & 1);
 }
 
 static void place_binding(struct analysis *an, const struct binding *binding)
 {
 	const struct place *place = &binding->place;
-	struct fact fact = { .variable = binding->variable, .cell = cell_of_place(an->regs, place->reg) };
+	struct fact fact = { .variable = binding->variable,
+			     .cell = cell_of_place(an->regs, place->reg) };
 
 	if (fact.cell == CELL_OTHER || may_be_reused(an, binding, fact.cell))
 		return;
@@ -250,7 +255,8 @@ void apply_facts(struct analysis *an, uint64_t written)
 			continue;
 		holder = holder_of(an, fact);
 		if (holder && (!fact->early || is_untyped_pointer(holder)))
-			learn(an, holder, fact->view, fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
+			learn(an, holder, fact->view,
+			      fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
 	}
 }
 
@@ -268,7 +274,8 @@ void learn_sum(struct analysis *an, const struct sum *sum, struct value *address
 		    ((one == sum->base && other == sum->index) ||
 		     (one == sum->index && other == sum->base)) &&
 		    view_of_binding(an, binding, &view))
-			value_learn(&an->domain, address, view_moved(view, sum->disp, 0), RULE_VARIABLE);
+			value_learn(&an->domain, address, view_moved(view, sum->disp, 0),
+				    RULE_VARIABLE);
 	}
 }
 

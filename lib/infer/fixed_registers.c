@@ -35,8 +35,8 @@ struct value special_base(struct analysis *an, enum special_base base)
 		return value_at(VALUE_PERCPU, 0);
 	if (base == BASE_CPU_BLOCK && an->image->kernel)
 		return cpu_block(an);
-	if (base == BASE_TASK && an->image->kernel && an->callees->self && uses_rule(&an->domain, RULE_CURRENT) &&
-	    (task = current_task_type(an->domain.home)))
+	if (base == BASE_TASK && an->image->kernel && an->callees->self &&
+	    uses_rule(&an->domain, RULE_CURRENT) && (task = current_task_type(an->domain.home)))
 		return value_of_view((struct view){ .type = task }, RULE_CURRENT);
 	return value_unknown(REASON_SEGMENT);
 }

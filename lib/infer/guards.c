@@ -60,7 +60,8 @@ static const struct step *fork_of(const struct analysis *an, const struct block 
 	if (last->flow == FLOW_BRANCH)
 		return last->target == last->pc + last->length ? NULL : last;
 	return last->flow == FLOW_NEXT && !last->predicate &&
-			       last + 1 < an->code->steps.at + an->code->steps.count && last[1].predicate ?
+			       last + 1 < an->code->steps.at + an->code->steps.count &&
+			       last[1].predicate ?
 		       last + 1 :
 		       NULL;
 }
@@ -75,20 +76,22 @@ static enum condition condition_on_edge(const struct analysis *an, const struct 
 		return COND_OTHER;
 	taken = fork == last_step_of(an->code, from) ? fork->target : fork->pc;
 	return taken == an->code->steps.at[to->first_step].pc ? fork->condition :
-							  opposite(fork->condition);
+								opposite(fork->condition);
 }
 
 static struct value value_after(const struct analysis *an, const struct block *block, uint8_t cell)
 {
-	return cell < an->regs->count ? flow_of(an, block)->out.cells[cell] : value_unknown(REASON_INSTRUCTION);
+	return cell < an->regs->count ? flow_of(an, block)->out.cells[cell] :
+					value_unknown(REASON_INSTRUCTION);
 }
 
 static bool read_guard(const struct analysis *an, const struct block *from, const struct block *to,
 		       struct guard *guard)
 {
-	const struct op *check = fork_of(an, from) && to->step_count && flow_of(an, from)->out.count ?
-					 deciding_comparison(an, from) :
-					 NULL;
+	const struct op *check =
+		fork_of(an, from) && to->step_count && flow_of(an, from)->out.count ?
+			deciding_comparison(an, from) :
+			NULL;
 
 	if (!check || check->sum.index != CELL_NONE ||
 	    (check->sum.base != CELL_NONE && check->sum.disp))
@@ -127,9 +130,8 @@ static bool can_stop_at(const struct value *moving, const struct value *end)
 	if (moving->kind != VALUE_POINTER)
 		return true;
 	return moving->type == end->type && type_is_aggregate(moving->type) &&
-	       (moving->stride ?
-			moving->stride < moving->type->size || moving->type->extends :
-			moving->origin == end->origin);
+	       (moving->stride ? moving->stride < moving->type->size || moving->type->extends :
+				 moving->origin == end->origin);
 }
 
 /* Whether a counter or a pointer has reached its end on this edge, which makes it the left side. */
@@ -176,11 +178,13 @@ const struct state *state_on_edge(const struct analysis *an, const struct block 
 	struct guard guard;
 	int64_t distance;
 
-	if (condition_on_edge(an, pred, block) != COND_EQUAL || !uses_rule(&an->domain, RULE_LOOP_END) ||
-	    !read_guard(an, pred, block, &guard) || !ends_loop(an, pred, &guard))
+	if (condition_on_edge(an, pred, block) != COND_EQUAL ||
+	    !uses_rule(&an->domain, RULE_LOOP_END) || !read_guard(an, pred, block, &guard) ||
+	    !ends_loop(an, pred, &guard))
 		return &flow_of(an, pred)->out;
 	scratch->count = flow_of(an, pred)->out.count;
-	memcpy(scratch->cells, flow_of(an, pred)->out.cells, scratch->count * sizeof(*scratch->cells));
+	memcpy(scratch->cells, flow_of(an, pred)->out.cells,
+	       scratch->count * sizeof(*scratch->cells));
 	if (guard.left.kind == VALUE_CHOICE) {
 		scratch->cells[guard.left_cell] = guard.right;
 		scratch->cells[guard.left_cell].rules |= RULE(RULE_LOOP_END);

@@ -44,9 +44,9 @@ static uint64_t checked_count(const struct analysis *an)
 		if (last->condition < COND_BELOW || !check || check->sum.index != CELL_NONE)
 			break;
 		if (check->sum.base != CELL_NONE)
-			return check == last->ops ?
-				       register_bound(&flow_of(an, block)->out, last, check, next != block + 1) :
-				       0;
+			return check == last->ops ? register_bound(&flow_of(an, block)->out, last,
+								   check, next != block + 1) :
+						    0;
 		return ((uint64_t)check->sum.disp & low_bits(check->size * 8)) +
 		       (last->condition == COND_ABOVE || last->condition == COND_BELOW_OR_EQUAL);
 	}
@@ -95,7 +95,8 @@ static uint64_t entry_count(const struct analysis *an, const struct table_load *
 }
 
 /* Without a count, the table ends at the first entry that is no instruction of the routine. */
-static void read_targets(struct analysis *an, struct code *code, const struct value *jump, struct jump_table *table)
+static void read_targets(struct analysis *an, struct code *code, const struct value *jump,
+			 struct jump_table *table)
 {
 	uint64_t count = entry_count(an, jump->table), target;
 	cleanup_free bool *seen = calloc(code->steps.count, sizeof(*seen));

@@ -41,7 +41,8 @@ static bool try_cast(struct analysis *an, struct access *access, const struct pr
 	struct view old = base->cast;
 	struct value address;
 
-	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type || !uses_rule(&an->domain, rule))
+	if (!cast.type || !type_is_aggregate(cast.type) || cast.type == old.type ||
+	    !uses_rule(&an->domain, rule))
 		return false;
 	base->cast = cast;
 	address = address_of(an, access->op);
@@ -160,7 +161,8 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 	key = hash_number(access->op->size, table);
 	load = table_find(&an->table_loads, key);
 	if (!load) {
-		load = arena_copy(&an->budget->arena, &(struct table_load){ key, table, access->op->size },
+		load = arena_copy(&an->budget->arena,
+				  &(struct table_load){ key, table, access->op->size },
 				  sizeof(*load));
 		if (!load || !table_add(&an->table_loads, &load->key))
 			return false;

@@ -46,7 +46,8 @@ void forget_slots(struct analysis *an, int64_t offset, uint64_t size)
 
 void forget_escaped_slots(struct analysis *an)
 {
-	for (uint32_t cell = an->regs->count; an->frame.escapes.count && cell < an->cell_count; cell++)
+	for (uint32_t cell = an->regs->count; an->frame.escapes.count && cell < an->cell_count;
+	     cell++)
 		if (an->frame.slots[cell].escaped)
 			an->cells[cell] = value_unknown(REASON_SPILL);
 }
@@ -59,7 +60,8 @@ void note_escape(struct analysis *an, const struct value *value)
 	struct frame_range range = { value->offset, value->offset + word_size(an) };
 	struct occupant occupants[MAX_OCCUPANTS];
 
-	if (value->kind != VALUE_FRAME || covers(an->frame.escapes.at, an->frame.escapes.count, value->offset))
+	if (value->kind != VALUE_FRAME ||
+	    covers(an->frame.escapes.at, an->frame.escapes.count, value->offset))
 		return;
 	if (occupants_of(an, value->offset, false, occupants))
 		range = occupants->extent;
@@ -89,12 +91,14 @@ bool is_register_save(struct analysis *an, const struct op *op, int64_t offset)
 		return op->size == word_size(an);
 	return op->kind == OP_STORE && op->src < an->regs->count && op->size == word_size(an) &&
 	       holds_callers_value(an, op->src) && an->frame.saves.count < MAX_REGISTER_CELLS * 2 &&
-	       push_or_fail(an->budget, &an->frame.saves, (struct frame_range){ offset, offset + op->size });
+	       push_or_fail(an->budget, &an->frame.saves,
+			    (struct frame_range){ offset, offset + op->size });
 }
 
 bool is_write_only(const struct analysis *an, int64_t offset)
 {
 	uint32_t cell = slot_number(an, offset);
 
-	return cell < an->cell_count && !an->frame.slots[cell].loaded && !an->frame.slots[cell].escaped;
+	return cell < an->cell_count && !an->frame.slots[cell].loaded &&
+	       !an->frame.slots[cell].escaped;
 }

@@ -34,7 +34,8 @@ static bool save_state(struct analysis *an, struct state *state)
 	if (cell == count)
 		return false;
 	if (count > state->capacity) {
-		struct value *cells = arena_copy(&an->budget->arena, an->cells, count * sizeof(*cells));
+		struct value *cells =
+			arena_copy(&an->budget->arena, an->cells, count * sizeof(*cells));
 
 		if (!cells)
 			return false;
@@ -75,7 +76,8 @@ static bool join_paths(struct analysis *an, const struct block *block)
 	else if (reached)
 		load_state(an, &flow_of(an, block)->in);
 	for (uint32_t i = 0; i < block->pred_count && !block->orphan; i++) {
-		const struct block *pred = &an->code->blocks.at[an->code->preds.at[block->first_pred + i]];
+		const struct block *pred =
+			&an->code->blocks.at[an->code->preds.at[block->first_pred + i]];
 
 		if (!flow_of(an, pred)->out.count)
 			continue;
@@ -111,7 +113,7 @@ static bool run_block(struct analysis *an, uint32_t number)
 	uint64_t written = 0;
 
 	if (!spend(an->budget, (uint64_t)block->step_count * (RUN_COST + facts->count) +
-			       (uint64_t)block->pred_count * RUN_COST))
+				       (uint64_t)block->pred_count * RUN_COST))
 		return false;
 	an->block = number;
 	an->step = block->first_step;
@@ -141,10 +143,12 @@ static bool run_and_spread(struct analysis *an, uint32_t number)
 
 	flow_of(an, block)->dirty = false;
 	flow_of(an, block)->unanswered = true;
-	if (!run_block(an, number) || !block->succ_count || !save_state(an, &flow_of(an, block)->out))
+	if (!run_block(an, number) || !block->succ_count ||
+	    !save_state(an, &flow_of(an, block)->out))
 		return false;
 	for (uint32_t i = 0; i < block->succ_count; i++) {
-		const struct block *succ = &an->code->blocks.at[an->code->succs.at[block->first_succ + i]];
+		const struct block *succ =
+			&an->code->blocks.at[an->code->succs.at[block->first_succ + i]];
 
 		flow_of(an, succ)->dirty = true;
 		again |= succ->order <= block->order;
@@ -162,7 +166,9 @@ static uint32_t stretch_end(const struct analysis *an, uint32_t first, bool *dir
 
 		*dirty |= flow_of(an, block)->dirty;
 		for (uint32_t n = 0; block->loop_head && n < block->pred_count; n++) {
-			uint32_t order = an->code->blocks.at[an->code->preds.at[block->first_pred + n]].order;
+			uint32_t order =
+				an->code->blocks.at[an->code->preds.at[block->first_pred + n]]
+					.order;
 
 			if (order != NO_INDEX)
 				end = max(end, order + 1);
@@ -211,8 +217,10 @@ static void answer_stretch(struct analysis *an, uint32_t first, uint32_t end)
 
 bool solve(struct analysis *an)
 {
-	for (uint32_t first = 0, end; first < an->code->order.count && !has_failed(an->budget); first = end) {
-		bool dirty = false, loops = an->code->blocks.at[an->code->order.at[first]].loop_head;
+	for (uint32_t first = 0, end; first < an->code->order.count && !has_failed(an->budget);
+	     first = end) {
+		bool dirty = false,
+		     loops = an->code->blocks.at[an->code->order.at[first]].loop_head;
 
 		end = stretch_end(an, first, &dirty);
 		if (!dirty)
@@ -230,8 +238,7 @@ bool solve(struct analysis *an)
 
 static bool ends_in_unresolved_jump(const struct analysis *an, const struct block *block)
 {
-	return block->step_count &&
-	       is_unresolved_jump(last_step_of(an->code, block));
+	return block->step_count && is_unresolved_jump(last_step_of(an->code, block));
 }
 
 /* A table's address is the same in every round of a loop, so one sweep finds it. */
@@ -242,7 +249,8 @@ bool sweep_for_tables(struct analysis *an, struct code *code)
 	an->round = ROUND_SOLVE;
 	vec_for_each(number, &an->code->order) {
 		run_and_spread(an, *number);
-		if (!has_failed(an->budget) && ends_in_unresolved_jump(an, &an->code->blocks.at[*number]))
+		if (!has_failed(an->budget) &&
+		    ends_in_unresolved_jump(an, &an->code->blocks.at[*number]))
 			found |= find_jump_table(an, code);
 	}
 	return found;

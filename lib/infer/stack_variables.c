@@ -20,7 +20,8 @@ static uint64_t size_in_frame(const struct analysis *an, const struct binding *b
 	if (binding->place.kind != PLACE_MEMORY)
 		return word_size(an);
 	return binding->place.piece_size ?:
-		       complete(&an->domain, an->locals->variables.at[binding->variable].type)->size;
+		       complete(&an->domain, an->locals->variables.at[binding->variable].type)
+			       ->size;
 }
 
 /* gcc often loses track of a parameter that is still where the caller put it. */
@@ -45,7 +46,7 @@ static void find_steps(const struct analysis *an, struct stack_variable *entry)
 	entry->end_step = max(entry->end_step, entry->first_step);
 }
 
-#define for_each_region(n, an, entry)                                \
+#define for_each_region(n, an, entry)                                      \
 	for (uint32_t n = (entry)->first_step >> (an)->frame.region_shift; \
 	     n <= (entry)->end_step >> (an)->frame.region_shift; n++)
 
@@ -86,7 +87,8 @@ static void fill_regions(struct analysis *an)
 	vec_for_each(entry, &an->frame.variables)
 		for_each_region(n, an, entry)
 			an->frame.regions[n].count++;
-	for (struct region *region = an->frame.regions; region < an->frame.regions + count; region++) {
+	for (struct region *region = an->frame.regions; region < an->frame.regions + count;
+	     region++) {
 		region->at = room;
 		room += region->count;
 		region->count = 0;
@@ -155,11 +157,13 @@ struct census {
 	bool crowded;
 };
 
-static bool encloses(const struct analysis *an, const struct occupant *outer, const struct occupant *inner)
+static bool encloses(const struct analysis *an, const struct occupant *outer,
+		     const struct occupant *inner)
 {
 	if (outer->extent.start > inner->extent.start || outer->extent.end < inner->extent.end)
 		return false;
-	return view_contains(&an->domain, (struct view){ outer->variable->type,
+	return view_contains(&an->domain,
+			     (struct view){ outer->variable->type,
 					    view_offset(inner->address - outer->address), 0 },
 			     (struct view){ .type = inner->variable->type });
 }
@@ -177,7 +181,8 @@ static bool outranks(const struct analysis *an, const struct occupant *a, const 
 	return encloses(an, a, b) && (a->variable <= b->variable || !encloses(an, b, a));
 }
 
-static void admit(const struct analysis *an, struct census *census, const struct occupant *occupant, bool same_time)
+static void admit(const struct analysis *an, struct census *census, const struct occupant *occupant,
+		  bool same_time)
 {
 	size_t kept = 0;
 
@@ -208,7 +213,8 @@ static bool is_close(const struct analysis *an, struct range range)
 	const struct step *step = current_step(an);
 
 	for (int n = 0; n < MAX_DISTANCE; n++) {
-		if (before ? step == an->code->steps.at : step + 1 == an->code->steps.at + an->code->steps.count)
+		if (before ? step == an->code->steps.at :
+			     step + 1 == an->code->steps.at + an->code->steps.count)
 			return false;
 		step += before ? -1 : 1;
 		if (before && step->flow == FLOW_CALL)
@@ -311,7 +317,8 @@ void learn_located(struct analysis *an, const struct op *op, const struct value 
 	int64_t base_offset;
 
 	if (address->kind != VALUE_FRAME) {
-		if (op->sum.base < an->regs->count && op->sum.index == CELL_NONE && !op->sum.special)
+		if (op->sum.base < an->regs->count && op->sum.index == CELL_NONE &&
+		    !op->sum.special)
 			learn_from_base(an, op->sum.base, op->sum.disp, loaded);
 		return;
 	}

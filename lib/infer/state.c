@@ -67,7 +67,8 @@ void join_state(struct analysis *an, const struct state *other, bool back_edge)
 			*mine = value_unknown(REASON_NO_LOCATION);
 			continue;
 		}
-		joined = value_join(&an->domain, mine, theirs, back_edge && is_induction(mine, theirs));
+		joined = value_join(&an->domain, mine, theirs,
+				    back_edge && is_induction(mine, theirs));
 		if (same_origin) {
 			joined.origin = mine->origin;
 			joined.delta = mine->delta;

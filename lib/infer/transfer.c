@@ -86,7 +86,9 @@ static struct value add_displacement(const struct analysis *an, struct value val
 	/* The second half of a constant. */
 	if (value_is_exact(&value, VALUE_NUMBER) && !value_is_null_like(&value) && sum->disp &&
 	    !value.cast.type && !sum->special && !sum->pc_relative && sum->index == CELL_NONE)
-		return value_constant(&an->domain, (int64_t)((uint64_t)value.offset + (uint64_t)sum->disp), false);
+		return value_constant(&an->domain,
+				      (int64_t)((uint64_t)value.offset + (uint64_t)sum->disp),
+				      false);
 	if (!sum->pc_relative && (!from_number || (sum->disp > -4096 && sum->disp < 4096)))
 		return value_plus(&an->domain, value, sum->disp);
 	constant = value_constant(&an->domain, sum->disp, sum->pc_relative);

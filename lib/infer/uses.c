@@ -77,7 +77,8 @@ static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t st
 	if (!uses->count || uses->disagree)
 		return false;
 	*rule = RULE_ALLOCATION;
-	if (uses_rule(&an->domain, *rule) && !(origin & ORIGIN_JOIN) && allocates(an, &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
+	if (uses_rule(&an->domain, *rule) && !(origin & ORIGIN_JOIN) &&
+	    allocates(an, &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
 		return true;
 	*rule = RULE_LATER_USE;
 	return uses_rule(&an->domain, *rule) && use_must_follow(an, uses, step);
@@ -170,8 +171,9 @@ struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule)
 {
 	const struct uses *uses = need_uses(an, origin);
 
-	return uses && an->uses.are_known && use_counts(an, uses, an->step, rule) ? uses->view :
-								       (struct view){ 0 };
+	return uses && an->uses.are_known && use_counts(an, uses, an->step, rule) ?
+		       uses->view :
+		       (struct view){ 0 };
 }
 
 struct view certain_use(struct analysis *an, uint32_t origin)
@@ -234,13 +236,14 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum rul
 		if (copy->origin == before.origin && copy != holder &&
 		    copy != &an->cells[an->regs->sp] &&
 		    (before.kind != VALUE_ADDRESS || copy->delta == before.delta))
-			value_learn(&an->domain, copy, view_moved(fact, (int64_t)copy->delta - before.delta, 0),
-				    rule);
+			value_learn(&an->domain, copy,
+				    view_moved(fact, (int64_t)copy->delta - before.delta, 0), rule);
 }
 
 void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
 		    enum rule rule)
 {
 	if (type->kind == TYPE_POINTER)
-		learn(an, holder, (struct view){ .type = type_pointee(an->domain.home, type) }, rule);
+		learn(an, holder, (struct view){ .type = type_pointee(an->domain.home, type) },
+		      rule);
 }

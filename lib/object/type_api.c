@@ -28,7 +28,8 @@ static void *keep(struct dws_object *object, struct table *table, uint64_t key, 
 	return NULL;
 }
 
-const struct dws_type *public_type(struct dws_object *object, uint32_t unit, const struct type *type)
+const struct dws_type *public_type(struct dws_object *object, uint32_t unit,
+				   const struct type *type)
 {
 	return keep(object, &object->public_types.types, hash_number(type->id, unit),
 		    &(struct dws_type){ object, type, unit, NULL }, sizeof(struct dws_type));
@@ -93,8 +94,10 @@ static void select_member(const struct path *path, void *context)
 	if (!*text || selection->member.type || selection->skip--)
 		return;
 	selection->member = (struct dws_member){
-		.path = keep(object, &object->public_types.paths, hash_string(HASH_START, text), text, strlen(text) + 1),
-		.type = public_type(object, selection->outer->unit, field ? field->type : fit->leaf),
+		.path = keep(object, &object->public_types.paths, hash_string(HASH_START, text),
+			     text, strlen(text) + 1),
+		.type = public_type(object, selection->outer->unit,
+				    field ? field->type : fit->leaf),
 		.offset = selection->offset - fit->leaf_offset + (field ? field->offset : 0),
 		.bit_offset = field ? field->bit_offset : 0,
 		.bit_size = field ? field->bit_size : 0,

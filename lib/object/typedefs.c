@@ -57,7 +57,8 @@ bool find_typedefs(struct debug *debug, struct name_search *names, typedef_fn *v
 		debug_trim(debug);
 		search.home = home_of(debug, unit);
 		if (!search.home || !search.home->unit ||
-		    !entry_read((struct die){ search.home->unit, search.home->unit->die.addr }, &top))
+		    !entry_read((struct die){ search.home->unit, search.home->unit->die.addr },
+				&top))
 			continue;
 		search.cursor = cursor_below(&top);
 		search_scope(&search, &top, NULL);

@@ -51,8 +51,8 @@ static bool is_in_register(const struct binding *binding)
 
 static uint64_t key_of(struct die_ref function, uint64_t reg)
 {
-	return hash_number(hash_number(HASH_START, (uint64_t)function.unit << 32 | function.distance),
-			   reg);
+	return hash_number(
+		hash_number(HASH_START, (uint64_t)function.unit << 32 | function.distance), reg);
 }
 
 /* The entry for this number stands for the function itself, and is empty. */
@@ -67,7 +67,8 @@ static tenant_vec *add_list(struct variable_cache *cache, uint64_t key)
 	return cache->arena.failed ? NULL : list;
 }
 
-static void add_tenant(struct variable_cache *cache, tenant_vec *list, const struct binding *binding)
+static void add_tenant(struct variable_cache *cache, tenant_vec *list,
+		       const struct binding *binding)
 {
 	const struct variable *variable = &cache->locals.variables.at[binding->variable];
 	uint64_t reach = 0;
@@ -103,10 +104,12 @@ static void read_function(struct dws_object *object, struct die_ref function)
 		return;
 	locals_read(&cache->locals, home, &entry, ALL_LOCALS);
 	vec_for_each(binding, &cache->locals.bindings)
-		if (is_in_register(binding) && (list = add_list(cache, key_of(function, binding->place.reg))))
+		if (is_in_register(binding) &&
+		    (list = add_list(cache, key_of(function, binding->place.reg))))
 			list->capacity++;
 	vec_for_each(binding, &cache->locals.bindings)
-		if (is_in_register(binding) && (list = add_list(cache, key_of(function, binding->place.reg))))
+		if (is_in_register(binding) &&
+		    (list = add_list(cache, key_of(function, binding->place.reg))))
 			add_tenant(cache, list, binding);
 	add_list(cache, key_of(function, ANY_REGISTER));
 	object->debug.arena.failed |= cache->arena.failed;
@@ -117,11 +120,12 @@ static const struct tenant *tenant_at(const tenant_vec *list, uint64_t pc)
 {
 	const struct tenant *best = NULL;
 
-	for (size_t i = vec_count_up_to(list, start, pc); i > 0 && list->at[i - 1].reach > pc; i--) {
+	for (size_t i = vec_count_up_to(list, start, pc); i > 0 && list->at[i - 1].reach > pc;
+	     i--) {
 		const struct tenant *tenant = &list->at[i - 1];
 
-		if (tenant->end > pc &&
-		    (!best || (compare(tenant->depth, best->depth) ?: compare(best->nth, tenant->nth)) > 0))
+		if (tenant->end > pc && (!best || (compare(tenant->depth, best->depth) ?:
+							   compare(best->nth, tenant->nth)) > 0))
 			best = tenant;
 	}
 	return best;
@@ -137,12 +141,14 @@ int dws_object_register_variable(struct dws_object *object, uint64_t pc, unsigne
 
 	if (!routine_at(&object->debug, pc, &routine))
 		return -ENOENT;
-	if (!debug_failed(&object->debug) && !table_find(registers, key_of(routine.die, ANY_REGISTER)))
+	if (!debug_failed(&object->debug) &&
+	    !table_find(registers, key_of(routine.die, ANY_REGISTER)))
 		read_function(object, routine.die);
 	list = table_find(registers, key_of(routine.die, reg));
 	tenant = list ? tenant_at(list, pc) : NULL;
 	return give_variable(object, routine.die.unit, tenant ? tenant->type : NULL,
-			     &(struct dws_variable){ .name = tenant ? tenant->name : NULL }, result);
+			     &(struct dws_variable){ .name = tenant ? tenant->name : NULL },
+			     result);
 }
 
 int dws_object_global(struct dws_object *object, uint64_t address, struct dws_variable *result)

@@ -34,8 +34,8 @@ static const char *after_name(const char *path, const char *name)
 										NULL;
 }
 
-static bool follow(struct draft *draft, uint32_t depth, const struct type *type,
-		   uint64_t offset, const char *path);
+static bool follow(struct draft *draft, uint32_t depth, const struct type *type, uint64_t offset,
+		   const char *path);
 
 /* Anonymous members and base classes are not in a path, so each that holds the offset is tried. */
 static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
@@ -61,8 +61,8 @@ static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 
 /* Adds the links from an object of @type down along @path, which is a tail of the draft's member.
  */
-static bool follow(struct draft *draft, uint32_t depth, const struct type *type,
-		   uint64_t offset, const char *path)
+static bool follow(struct draft *draft, uint32_t depth, const struct type *type, uint64_t offset,
+		   const char *path)
 {
 	if (depth == MAX_LINKS || ++draft->tries > MAX_TRIES)
 		return false;

@@ -58,8 +58,9 @@ static void offer_typedefs(struct dws_report *report, struct name_search *search
 {
 	vec_for_each(file, &report->files)
 		if ((*file)->object && defines_sampled_struct(report, *file))
-			report->arena.failed |= !find_typedefs(&(*file)->object->debug, search, offer_typedef,
-							       &(struct offer){ report, search });
+			report->arena.failed |=
+				!find_typedefs(&(*file)->object->debug, search, offer_typedef,
+					       &(struct offer){ report, search });
 }
 
 static int select_by_search(struct dws_report *report, const char *name, bool in_part,

@@ -42,9 +42,8 @@ static inline uint64_t member_extent(const struct descent *at, const struct memb
 {
 	const struct member *last = &at->type->members[at->type->member_count - 1];
 
-	return at->open && member->offset == last->offset && member->type->extends ?
-		       UNBOUNDED :
-		       member->size;
+	return at->open && member->offset == last->offset && member->type->extends ? UNBOUNDED :
+										     member->size;
 }
 
 static inline struct descent enter_member(const struct descent *at, const struct member *member)

@@ -183,8 +183,7 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 		search->fits->count = before;
 	else if (found)
 		return true;
-	if ((at->offset + size > at->type->size && !(at->open && at->type->extends)) &&
-	    !found)
+	if ((at->offset + size > at->type->size && !(at->open && at->type->extends)) && !found)
 		return false;
 	return found ? add_fit(search, at, FIT_SPAN, 0) : fit_span(search, at);
 }

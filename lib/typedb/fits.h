@@ -13,7 +13,8 @@ static inline void copy_fit(struct fit *to, const struct fit *from)
 {
 	if (to != from)
 		memcpy(to, from,
-		       offsetof(struct fit, path.steps) + from->path.depth * sizeof(*to->path.steps));
+		       offsetof(struct fit, path.steps) +
+			       from->path.depth * sizeof(*to->path.steps));
 }
 
 /* The last step of the path; NULL for a scalar by itself, and for an array's element. */

@@ -38,7 +38,7 @@ enum fit_quality {
 
 struct fit {
 	const struct type *type; /* the outermost; of an array, its element */
-	uint64_t offset;	     /* in @type, with variable indexes as 0 */
+	uint64_t offset;	 /* in @type, with variable indexes as 0 */
 	const struct type *leaf; /* the scalar, or the smallest object that holds a span */
 	uint64_t leaf_offset;
 	uint64_t mask;

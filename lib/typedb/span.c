@@ -28,8 +28,8 @@ static void list_elements(struct listing *listing, const struct type *element, u
 		list_object(listing, element, 0, min(end - size, first));
 }
 
-static void list_step(struct listing *listing, const struct member *member,
-		      const struct type *type, uint64_t from, uint64_t to)
+static void list_step(struct listing *listing, const struct member *member, const struct type *type,
+		      uint64_t from, uint64_t to)
 {
 	struct path *path = &listing->path;
 

@@ -169,8 +169,8 @@ static const struct type *store(const struct type_table *table, struct type_shar
 	if (type->member_count)
 		copy_members(arena, type);
 	if (type->related_count)
-		type->related =
-			arena_copy(arena, type->related, type->related_count * sizeof(*type->related));
+		type->related = arena_copy(arena, type->related,
+					   type->related_count * sizeof(*type->related));
 	if (arena->failed)
 		return NULL;
 	derive(type, name);

@@ -59,12 +59,12 @@ struct dimension {
 struct type {
 	uint64_t size; /* 0 for a declaration, and for an array without a bound */
 	enum type_kind kind;
-	bool declared;	   /* The table has only its name. */
-	bool past_limit;   /* It holds itself or nests too deeply, so it has no members. */
-	bool is_variants;  /* It is the union of a Rust enum's variants. */
-	bool is_plain_c;   /* It is an aggregate of C, so it has no destructor. */
-	bool is_complex;   /* It is a float with an imaginary part. */
-	bool bounded;	   /* It is an array of one element that cannot be a flexible one. */
+	bool declared;	  /* The table has only its name. */
+	bool past_limit;  /* It holds itself or nests too deeply, so it has no members. */
+	bool is_variants; /* It is the union of a Rust enum's variants. */
+	bool is_plain_c;  /* It is an aggregate of C, so it has no destructor. */
+	bool is_complex;  /* It is a float with an imaginary part. */
+	bool bounded;	  /* It is an array of one element that cannot be a flexible one. */
 	bool never_returns;
 
 	/* The table derives these. */
@@ -88,8 +88,8 @@ struct type {
 
 	/* The table derives these too. */
 	const struct member *tag; /* of variants that hold their own */
-	int64_t bias;	    /* of an array: the bytes from where all indexes would be 0 to its start */
-	uint64_t id;	    /* a hash of all that the type holds, and its key in the table */
+	int64_t bias; /* of an array: the bytes from where all indexes would be 0 to its start */
+	uint64_t id;  /* a hash of all that the type holds, and its key in the table */
 	uint64_t name_hash; /* without the keyword */
 	uint64_t likeness;  /* a hash of its name, and of its members' names and places */
 };

@@ -29,8 +29,7 @@ const struct type *vtable_owner(const struct fit *fit)
 }
 
 /* A class's table begins with that of its primary base. */
-static const struct type *search(const struct type *owner, int64_t offset,
-				     unsigned int *classes)
+static const struct type *search(const struct type *owner, int64_t offset, unsigned int *classes)
 {
 	const struct type *found = NULL;
 

@@ -36,8 +36,8 @@ static int analyse_at(struct worker *worker, uint64_t pc)
 	if (!worker->has_routine || !same_routine(&routine, &worker->routine)) {
 		rows_cut(&worker->rows, 0);
 		worker->routine = routine;
-		worker->has_routine =
-			analyse(&worker->analyst, &routine, (struct answer_options){ 0 }, &worker->rows);
+		worker->has_routine = analyse(&worker->analyst, &routine,
+					      (struct answer_options){ 0 }, &worker->rows);
 	}
 	if (!worker->has_routine)
 		return -ENOMEM;

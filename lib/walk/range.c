@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Walks a range of addresses. Callers ask about the same functions again, so their rows are kept. */
+/* Walks a range of addresses. Callers ask about the same functions again, so their rows are kept.
+ */
 #include <inttypes.h>
 
 #include "lib/api.h"
@@ -38,7 +39,8 @@ static bool is_full(const struct kept_routines *kept)
 
 static uint64_t key_of(const struct routine *routine)
 {
-	uint64_t key = hash_number(HASH_START, (uint64_t)routine->die.unit << 32 | routine->die.distance);
+	uint64_t key =
+		hash_number(HASH_START, (uint64_t)routine->die.unit << 32 | routine->die.distance);
 
 	return routine->die.distance ? key : hash_number(key, routine->part.start);
 }
@@ -89,8 +91,8 @@ static bool is_inside_instruction(const struct image *image, const struct kept_r
 
 static int refuse(const struct walk *walk, int code, uint64_t pc)
 {
-	return fail(walk->error, code, "%s: address %#" PRIx64 " is %s", walk->object->image.path, pc,
-		    code == -ERANGE ? "not in its code" : "inside an instruction");
+	return fail(walk->error, code, "%s: address %#" PRIx64 " is %s", walk->object->image.path,
+		    pc, code == -ERANGE ? "not in its code" : "inside an instruction");
 }
 
 static int walk_range(struct walk *walk, struct range range)

@@ -91,8 +91,8 @@ static bool list_tasks(struct job *job)
 	const struct image *image = &object->image;
 	struct routine routine;
 
-	for (uint64_t pc = image_next_code(image, 0);
-	     routine_or_replacement_at(&object->debug, &object->types->kernel_edges, pc, &routine);) {
+	for (uint64_t pc = image_next_code(image, 0); routine_or_replacement_at(
+		     &object->debug, &object->types->kernel_edges, pc, &routine);) {
 		const struct section *section = image_section_at(image, routine.part.end);
 
 		if (!vec_push(&job->tasks, (struct task){ .routine = routine, .start = pc }))
@@ -111,7 +111,8 @@ static bool join_parts(struct job *job)
 	vec_for_each(task, &job->tasks) {
 		uint64_t key = (uint64_t)task->routine.die.unit << 32 | task->routine.die.distance;
 
-		task->first = (task->routine.die.distance ? table_find(&firsts, key) : NULL) ?: task;
+		task->first =
+			(task->routine.die.distance ? table_find(&firsts, key) : NULL) ?: task;
 		task->first->parts_left++;
 		if (task->first == task && task->routine.die.distance)
 			whole &= table_put(&firsts, key, task);
@@ -130,7 +131,8 @@ static int by_order(const void *left, const void *right)
 /* The units take turns in the order of their first code. Code of no unit follows the latest. */
 static bool order_queue(struct job *job)
 {
-	cleanup_free uint32_t *ranks = calloc(job->walk->object->index.units.count + 1, sizeof(*ranks));
+	cleanup_free uint32_t *ranks =
+		calloc(job->walk->object->index.units.count + 1, sizeof(*ranks));
 	uint32_t latest = 0;
 
 	if (!ranks || !vec_reserve(&job->queue, job->tasks.count))
@@ -141,10 +143,10 @@ static bool order_queue(struct job *job)
 		if (unit != NO_UNIT && !ranks[unit])
 			ranks[unit] = ++latest;
 		if (task->first == task)
-			job->queue.at[job->queue.count++] = (struct turn){
-				unit == NO_UNIT ? latest * UINT64_C(2) + 1 : ranks[unit] * UINT64_C(2),
-				task
-			};
+			job->queue.at[job->queue.count++] =
+				(struct turn){ unit == NO_UNIT ? latest * UINT64_C(2) + 1 :
+								 ranks[unit] * UINT64_C(2),
+					       task };
 	}
 	vec_sort_by(&job->queue, order, by_order);
 	return true;

@@ -162,7 +162,8 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 	struct cursor cursor = cursor_below(entry);
 	uint64_t key, size = entry_number(entry, AT_byte_size, 0);
 	struct qualified_name name = import_name(entry, alias, &draft, &key);
-	/* In C and C++ a struct without a tag cannot refer to itself, so it needs no declaration. */
+	/* In C and C++ a struct without a tag cannot refer to itself, so it needs no declaration.
+	 */
 	bool may_recur = (name.text && !alias) || !language->c_arguments;
 
 	if (entry_has(entry, AT_declaration) || (import.by_reference && may_recur)) {
@@ -172,6 +173,6 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 	}
 	draft.size = size < MAX_TYPE_SIZE ? size : 0;
 	draft.is_plain_c = language->is_plain_c;
-	return import_members((struct import){ import.debug, import.home, false, 0 }, &cursor, entry,
-			      &draft, &name);
+	return import_members((struct import){ import.debug, import.home, false, 0 }, &cursor,
+			      entry, &draft, &name);
 }

@@ -97,7 +97,9 @@ static const struct type *make_packed(struct import import, const struct entry *
 	struct qualified_name name = import_name(entry, alias, &draft, &key);
 
 	for (size_t i = 0; i < shape->count; i++)
-		bits = bits && shape->at[i].count < MAX_TYPE_SIZE / bits ? shape->at[i].count * bits : 0;
+		bits = bits && shape->at[i].count < MAX_TYPE_SIZE / bits ?
+			       shape->at[i].count * bits :
+			       0;
 	draft.size = bits < MAX_TYPE_SIZE ? (bits + 7) / 8 : 0;
 	return import_add(import, &draft, &name);
 }
@@ -126,7 +128,8 @@ static bool is_own_word(const struct entry *entry, enum attribute name, uint64_t
 	struct reader code;
 	uint64_t op;
 
-	if (!read_expression(entry, name, &code) || read_uint(&code, 1) != DW_OP_push_object_address)
+	if (!read_expression(entry, name, &code) ||
+	    read_uint(&code, 1) != DW_OP_push_object_address)
 		return false;
 	op = read_uint(&code, 1);
 	*offset = 0;
@@ -172,8 +175,9 @@ static const struct type *import_descriptor(struct import import, const struct e
 
 	if (!is_own_word(entry, AT_data_location, &offset) || offset)
 		return &void_type;
-	name = qualify(NULL, entry_name(entry) ?: arena_format(arena, "descriptor of %s[]",
-								 spell_type(arena, element) ?: ""));
+	name = qualify(NULL, entry_name(entry) ?:
+						 arena_format(arena, "descriptor of %s[]",
+						      spell_type(arena, element) ?: ""));
 	return import_add(import, &draft, &name);
 }
 

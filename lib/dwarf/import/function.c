@@ -19,7 +19,8 @@ static const struct type *go_result(struct import import, const struct entry *fu
 	cursor_for_each_child(child, &cursor, function) {
 		const char *name;
 
-		if (child.tag != DW_TAG_formal_parameter || !entry_flag(&child, AT_variable_parameter))
+		if (child.tag != DW_TAG_formal_parameter ||
+		    !entry_flag(&child, AT_variable_parameter))
 			continue;
 		name = entry_name(&child) ?: "~";
 		if (strcmp(name, "~r0") == 0) {

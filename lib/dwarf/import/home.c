@@ -11,8 +11,8 @@ struct home *home_of(struct debug *debug, uint32_t unit)
 
 	if (home || !(home = debug_add(&debug->homes, unit, sizeof(*home))))
 		return home;
-	*home = (struct home){ debug, unit, unit_numbered(debug, unit),
-			       empty, empty, empty, empty, empty, empty };
+	*home = (struct home){ debug, unit, unit_numbered(debug, unit), empty, empty, empty, empty,
+			       empty, empty };
 	return home;
 }
 
@@ -66,8 +66,8 @@ static bool read_source(struct import import, const struct type_source *source, 
 	dwarf = host			   ? dwarf_cu_getdwarf(host->die.cu) :
 		source->kind == SOURCE_ALT ? debug->alt :
 					     debug->dwarf;
-	return (source->kind == SOURCE_TYPES ? dwarf_offdie_types : dwarf_offdie)(
-		       dwarf, source->place, &die) &&
+	return (source->kind == SOURCE_TYPES ? dwarf_offdie_types :
+					       dwarf_offdie)(dwarf, source->place, &die) &&
 	       entry_read_libdw(debug, &die, source->unit, entry);
 }
 
@@ -97,7 +97,8 @@ static const struct type *search_catalog(struct debug *debug, const struct type 
 	const struct type *found = declared;
 	const struct named_entry *entry, *end;
 
-	if (declared->source.kind > SOURCE_IN_CATALOG || strstr(declared->name, ANONYMOUS_NAMESPACE))
+	if (declared->source.kind > SOURCE_IN_CATALOG ||
+	    strstr(declared->name, ANONYMOUS_NAMESPACE))
 		return declared;
 	entry = entries_named(&catalog(debug)->definitions, declared->source.place, &end);
 	for (; entry != end; entry++) {
@@ -131,7 +132,8 @@ static const struct type *catalog_definition(struct debug *debug, const struct t
 const struct type *import_complete(struct import import, const struct type *type)
 {
 	if (type->declared)
-		type = nearby_definition((struct import){ import.debug, import.home, false, 0 }, type);
+		type = nearby_definition((struct import){ import.debug, import.home, false, 0 },
+					 type);
 	return type->declared ? catalog_definition(import.debug, type) : type;
 }
 

@@ -18,8 +18,9 @@ enum source_kind {
 /* What a type is read for. */
 struct import {
 	struct debug *debug;
-	struct home *home; /* NULL once a reference has led out of the home unit */
-	bool by_reference; /* A declaration will do for an aggregate, as it does behind a pointer. */
+	struct home *home;  /* NULL once a reference has led out of the home unit */
+	bool by_reference;  /* A declaration will do for an aggregate, as it does behind a pointer.
+			     */
 	uint8_t prototypes; /* how many the type stands in */
 };
 

@@ -66,7 +66,8 @@ static void list_branches(struct name_scope *scope, const struct entry *entry)
 	cursor_for_each_child(child, &cursor, entry) {
 		if (is_open)
 			branches.at[branches.count - 1].end = (uintptr_t)child.die.at;
-		is_open = child.abbreviation->has_children && (is_namespace(&child) || is_class(&child));
+		is_open = child.abbreviation->has_children &&
+			  (is_namespace(&child) || is_class(&child));
 		if (is_open && !vec_push(&branches, (struct branch){ (uintptr_t)child.die.at,
 								     UINTPTR_MAX, NULL })) {
 			arena->failed = true;
@@ -93,7 +94,6 @@ static struct name_scope *open_scope(struct die die, struct name_scope *outer)
 	return scope;
 }
 
-/* NULL at the top of the unit. */
 static struct name_scope *scope_around(struct die die)
 {
 	struct unit_reader *unit = die.unit;
@@ -116,7 +116,7 @@ static struct name_scope *scope_around(struct die die)
 			break;
 		scope = branch->scope;
 	}
-	return scope == unit->scopes ? NULL : scope;
+	return scope;
 }
 
 static struct qualified_name name_in(const struct name_scope *scope, const struct entry *entry,
@@ -133,13 +133,16 @@ static struct qualified_name name_in(const struct name_scope *scope, const struc
 	return name;
 }
 
+/* The unit itself has no name, and gives NULL. */
 static const struct name_scope *named(struct unit_reader *unit, struct name_scope *scope)
 {
 	static const struct name_scope elided = { .name = { .text = "..." } };
 	const struct name_scope *outer;
 	struct entry entry;
 
-	if (!scope || scope->is_named)
+	if (!scope || !scope->outer)
+		return NULL;
+	if (scope->is_named)
 		return scope;
 	if (unit->debug->scope_depth == MAX_WAITING)
 		return &elided;

@@ -11,7 +11,8 @@
 bool lacks_template_arguments(const struct entry *entry, const char *name);
 /* Such as "array<ns::Big, 3>". The text lasts until debug_trim(). */
 const char *spell_instance(const struct entry *entry, const char *name);
-/* Hashes @name with the arguments that it lacks, but without their scopes, which are slow to find. */
+/* Hashes @name with the arguments that it lacks, but without their scopes, which are slow to find.
+ */
 uint64_t hash_instance(uint64_t hash, const struct entry *entry, const char *name);
 
 #endif

@@ -210,7 +210,8 @@ const struct type *import_type(struct import import, const struct entry *entry)
 	}
 	if (import.debug->arena.failed || import.debug->home_arena.failed)
 		return &void_type;
-	if (!typedef_die.at || entry_with(entry, AT_name, &alias) || !entry_read(typedef_die, &alias))
+	if (!typedef_die.at || entry_with(entry, AT_name, &alias) ||
+	    !entry_read(typedef_die, &alias))
 		return import_once(import, entry, NULL);
 	return import_once(import, entry, &alias);
 }

@@ -126,7 +126,8 @@ static void search_frame(struct origin_search *search)
 void fit_lower_bounds(const struct request *request, const struct value *address)
 {
 	struct resolution *resolution = request->resolution;
-	struct origin_search search = { request->an, address, request->probe, resolution, 0, request->store };
+	struct origin_search search = { request->an, address, request->probe,
+					resolution,  0,	      request->store };
 	size_t before = resolution->fits.count;
 
 	if (!address->stride || !(address->flags & VALUE_FREE))

@@ -87,9 +87,13 @@ static size_t find_targets(struct analysis *an, const struct value *value, bool 
 	case VALUE_PERCPU:
 		return uses_rule(&an->domain, RULE_GLOBAL) ? image_target(an, value, targets) : 0;
 	case VALUE_THREAD:
-		return uses_rule(&an->domain, RULE_THREAD_LOCAL) ? thread_target(an, value, targets) : 0;
+		return uses_rule(&an->domain, RULE_THREAD_LOCAL) ?
+			       thread_target(an, value, targets) :
+			       0;
 	case VALUE_FRAME:
-		return uses_rule(&an->domain, RULE_STACK) ? frame_targets(an, value, store, targets) : 0;
+		return uses_rule(&an->domain, RULE_STACK) ?
+			       frame_targets(an, value, store, targets) :
+			       0;
 	default:
 		return 0;
 	}
@@ -255,9 +259,10 @@ static bool cast_matters(const struct request *request, const struct value *addr
 	if (!type_is_aggregate(address->cast.type) || !variable_view(request->an, address, &view) ||
 	    view_contains(domain, view, address->cast))
 		return false;
-	*replaces = view_is_raw(view) ||
-		    (is_storage(&request->resolution->fits) && !view_contains(domain, address->cast, view));
-	return *replaces || (address->kind == VALUE_POINTER && !view_contains(domain, address->cast, view));
+	*replaces = view_is_raw(view) || (is_storage(&request->resolution->fits) &&
+					  !view_contains(domain, address->cast, view));
+	return *replaces ||
+	       (address->kind == VALUE_POINTER && !view_contains(domain, address->cast, view));
 }
 
 static void fit_cast(struct request *request, const struct value *address, bool fitted)
@@ -276,8 +281,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	/* A cast that starts past the known object is that of a part of some larger one. */
 	if (address->kind == VALUE_POINTER && address->cast.offset < address->offset)
 		cast.flags |= VALUE_ENCLOSED;
-	if ((fitted && !cast_matters(request, address, &replaces)) ||
-	    !fit_address(request, &cast))
+	if ((fitted && !cast_matters(request, address, &replaces)) || !fit_address(request, &cast))
 		return;
 	resolution->rules |= RULE(RULE_CAST) | RULE(address->cast_rule);
 	if (!replaces)

@@ -41,7 +41,8 @@ struct value value_constant(const struct domain *domain, int64_t number, bool is
 		const struct section *section = image_section_at(domain->image, address);
 
 		is_address = section ? !section->percpu :
-				       domain->image->relocatable && image_symbol_at(domain->image, address);
+				       domain->image->relocatable &&
+					       image_symbol_at(domain->image, address);
 	}
 	return value_at(is_address ? VALUE_ADDRESS : VALUE_NUMBER,
 			sign_extend(address, domain->word_size * 8));
@@ -127,8 +128,8 @@ struct value value_plus(const struct domain *domain, struct value value, int64_t
 {
 	if (!constant || value.kind == VALUE_NONE)
 		return value;
-	value.offset = sign_extend((uint64_t)wrapping_add(value.offset, constant),
-				   domain->word_size * 8);
+	value.offset =
+		sign_extend((uint64_t)wrapping_add(value.offset, constant), domain->word_size * 8);
 	if (value.kind == VALUE_FRAME && magnitude(value.offset) > MAX_FRAME_OFFSET)
 		return value_unknown(REASON_ARITHMETIC);
 	if (value.cast.type)
@@ -390,7 +391,8 @@ static struct value mask(const struct domain *domain, struct value value, int64_
 {
 	bool untags = bits < 0 && bits >= -8 && uses_rule(domain, RULE_UNTAG);
 
-	if (untags && value.kind == VALUE_POINTER && type_is_aggregate(value.type) && !value.offset) {
+	if (untags && value.kind == VALUE_POINTER && type_is_aggregate(value.type) &&
+	    !value.offset) {
 		value.rules |= RULE(RULE_UNTAG);
 		return without_origin(value);
 	}
@@ -460,7 +462,9 @@ struct value value_bitwise(const struct domain *domain, const struct op *op, str
 	if (a.kind == VALUE_NONE)
 		return a;
 	if (value_is_constant(&a) && (unary || value_is_constant(&b)))
-		return value_constant(domain, (int64_t)compute(op, (uint64_t)a.offset, (uint64_t)b.offset), false);
+		return value_constant(domain,
+				      (int64_t)compute(op, (uint64_t)a.offset, (uint64_t)b.offset),
+				      false);
 	if (op->kind == OP_INSERT && op->src == REG_NONE && op->field_shift >= 32 &&
 	    op->field_shift + op->field_bits == 64 && b.kind <= VALUE_NUMBER)
 		return raise_to_top(b, op->field_shift);

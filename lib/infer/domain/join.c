@@ -76,7 +76,8 @@ static bool is_common(struct view object, void *context)
 }
 
 /* The largest object that both point at. Two structs that only start alike have none. */
-static bool meet(const struct domain *domain, struct view a, struct view b, bool inductive, bool scalars, struct view *met)
+static bool meet(const struct domain *domain, struct view a, struct view b, bool inductive,
+		 bool scalars, struct view *met)
 {
 	struct common common = { .scalars = scalars };
 
@@ -95,7 +96,8 @@ static bool meet(const struct domain *domain, struct view a, struct view b, bool
 	return true;
 }
 
-static bool add_choice(const struct domain *domain, struct choices *choices, struct view view, bool inductive, bool scalars)
+static bool add_choice(const struct domain *domain, struct choices *choices, struct view view,
+		       bool inductive, bool scalars)
 {
 	for (size_t i = 0; i < choices->count; i++)
 		if (meet(domain, choices->at[i], view, inductive, scalars, &choices->at[i]))
@@ -115,7 +117,8 @@ static bool points_into(const struct domain *domain, const struct value *value, 
 }
 
 /* A string literal has no variable, but it is an array of characters. */
-static bool choices_of(const struct domain *domain, const struct value *value, struct choices *choices)
+static bool choices_of(const struct domain *domain, const struct value *value,
+		       struct choices *choices)
 {
 	if (value->kind == VALUE_CHOICE) {
 		choices->count = value->choices->count;
@@ -132,8 +135,9 @@ static bool choices_of(const struct domain *domain, const struct value *value, s
 	return value->cast.type;
 }
 
-static bool merge_choices(const struct domain *domain, const struct choices *a, const struct choices *b, bool inductive,
-			  bool scalars, struct choices *merged)
+static bool merge_choices(const struct domain *domain, const struct choices *a,
+			  const struct choices *b, bool inductive, bool scalars,
+			  struct choices *merged)
 {
 	merged->count = 0;
 	for (size_t i = 0; i < a->count; i++)
@@ -153,13 +157,14 @@ static bool is_from_union(const struct value *value, const struct choices *all)
 	       value->choices->count == all->count;
 }
 
-static struct value join_pointers(const struct domain *domain, const struct value *a, const struct value *b,
-				  bool inductive)
+static struct value join_pointers(const struct domain *domain, const struct value *a,
+				  const struct value *b, bool inductive)
 {
 	struct value joined = value_at(VALUE_CHOICE, 0);
 	struct choices left, right, merged;
 
-	if (!uses_rule(domain, RULE_JOIN) || !choices_of(domain, a, &left) || !choices_of(domain, b, &right) ||
+	if (!uses_rule(domain, RULE_JOIN) || !choices_of(domain, a, &left) ||
+	    !choices_of(domain, b, &right) ||
 	    (!merge_choices(domain, &left, &right, inductive, false, &merged) &&
 	     !merge_choices(domain, &left, &right, inductive, true, &merged)))
 		return value_unknown(REASON_PATHS_DISAGREE);
@@ -216,8 +221,8 @@ static struct value join_unknown(const struct value *a, const struct value *b, b
 	return joined;
 }
 
-static struct value join_kinds(const struct domain *domain, const struct value *a, const struct value *b,
-			       bool inductive)
+static struct value join_kinds(const struct domain *domain, const struct value *a,
+			       const struct value *b, bool inductive)
 {
 	struct value joined = *a;
 

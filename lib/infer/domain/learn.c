@@ -35,8 +35,7 @@ bool view_is_raw(struct view view)
 bool view_is_past_header(struct view view)
 {
 	return view.stride && type_is_aggregate(view.type) && view.offset > 0 &&
-	       (uint64_t)view.offset >= view.type->size && view.type->size &&
-	       !view.type->extends;
+	       (uint64_t)view.offset >= view.type->size && view.type->size && !view.type->extends;
 }
 
 /* A step of one or two words may only skip a header, so it does not prove an array. */
@@ -65,7 +64,8 @@ static void replace(struct value *value, struct view view, enum rule rule)
 	*value = pointer;
 }
 
-static void set_cast(const struct domain *domain, struct value *value, struct view fact, enum rule rule)
+static void set_cast(const struct domain *domain, struct value *value, struct view fact,
+		     enum rule rule)
 {
 	if (value->cast.type && view_contains(domain, value->cast, fact))
 		return;
@@ -79,7 +79,8 @@ static struct view at_start_of(struct view view, struct view fact)
 	return view_moved(view, -(int64_t)fact.offset, 0);
 }
 
-static void learn_scalar(const struct domain *domain, struct value *value, struct view fact, enum rule rule)
+static void learn_scalar(const struct domain *domain, struct value *value, struct view fact,
+			 enum rule rule)
 {
 	struct view known = view_of(value);
 
@@ -111,8 +112,7 @@ static bool is_next_element(struct view known, struct view fact)
 
 	return !known.stride && size && size <= INT32_MAX &&
 	       ((int64_t)known.offset - fact.offset) % size == 0 &&
-	       type_same(known.type, fact.type) && !known.type->extends &&
-	       !is_link(known.type);
+	       type_same(known.type, fact.type) && !known.type->extends && !is_link(known.type);
 }
 
 /*
@@ -120,7 +120,8 @@ static bool is_next_element(struct view known, struct view fact)
  * often let its location begin before the check that guards it, so it only becomes the cast. One
  * that starts before the known object was computed from it, as container_of() does.
  */
-static void learn_aggregate(const struct domain *domain, struct value *value, struct view fact, enum rule rule)
+static void learn_aggregate(const struct domain *domain, struct value *value, struct view fact,
+			    enum rule rule)
 {
 	struct view known = view_of(value);
 
@@ -132,7 +133,8 @@ static void learn_aggregate(const struct domain *domain, struct value *value, st
 	} else if (known.stride || view_is_raw(at_start_of(known, fact)) ||
 		   (fact.offset > known.offset && view_contains(domain, fact, known))) {
 		replace(value, fact, rule);
-	} else if (!is_inside(domain, known) && is_inside(domain, fact) && fact.offset != known.offset) {
+	} else if (!is_inside(domain, known) && is_inside(domain, fact) &&
+		   fact.offset != known.offset) {
 		enum rule first = __builtin_ctzll(value->rules | RULE(RULE_JOIN));
 
 		replace(value, fact, rule);
@@ -151,7 +153,8 @@ static bool is_unaligned_scalar(const struct type *type)
 	       !type->members->bit_size;
 }
 
-static void learn_pointer(const struct domain *domain, struct value *value, struct view fact, enum rule rule)
+static void learn_pointer(const struct domain *domain, struct value *value, struct view fact,
+			  enum rule rule)
 {
 	struct view known = view_of(value), start = at_start_of(known, fact);
 
@@ -174,7 +177,8 @@ static void learn_pointer(const struct domain *domain, struct value *value, stru
  * Of a union's pointers, those that agree with the fact remain. A path that disagrees with it has a
  * cast, and is taken all the same.
  */
-static void learn_choice(const struct domain *domain, struct value *value, struct view fact, enum rule rule)
+static void learn_choice(const struct domain *domain, struct value *value, struct view fact,
+			 enum rule rule)
 {
 	struct choices left = { 0 };
 	const struct view *last = NULL;

@@ -118,7 +118,8 @@ struct domain {
 	struct arena *arena; /* for choices */
 	rule_set rules_off;
 	unsigned int word_size;
-	/* The address of a variable as a pointer into its type. False if there is no one variable. */
+	/* The address of a variable as a pointer into its type. False if there is no one variable.
+	 */
 	bool (*variable_at)(const struct domain *domain, const struct value *address,
 			    struct view *view);
 };
@@ -257,7 +258,8 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 			bool inductive);
 
 /* learn.c: the program treats @value as pointing to @fact. */
-void value_learn(const struct domain *domain, struct value *value, struct view fact, enum rule rule);
+void value_learn(const struct domain *domain, struct value *value, struct view fact,
+		 enum rule rule);
 /* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
 bool view_contains(const struct domain *domain, struct view outer, struct view inner);
 bool view_is_raw(struct view view);

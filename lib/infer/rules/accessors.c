@@ -2,7 +2,6 @@
 /* What small inlined functions say of the instructions that they became. */
 #include "lib/infer/rules/rules.h"
 
-
 /* A longer function does more than to fetch or convert. */
 #define MAX_ACCESSOR_STEPS 12
 /* In which to look for the uses of its result. */
@@ -95,8 +94,7 @@ void place_accessors(struct analysis *an)
 static bool needs_type(const struct op *op, const struct value *result)
 {
 	return result->kind == VALUE_UNKNOWN ||
-	       ((result->flags & VALUE_WEAK) && result->is_loaded &&
-		op->kind == OP_AND) ||
+	       ((result->flags & VALUE_WEAK) && result->is_loaded && op->kind == OP_AND) ||
 	       (result->kind == VALUE_POINTER && type_is_raw(result->type) && !op_is_access(op));
 }
 
@@ -157,11 +155,13 @@ static bool derives_word(const struct analysis *an, const struct op *op, uint8_t
 static bool may_be_intermediate(const struct analysis *an, uint8_t cell)
 {
 	const struct step *step = current_step(an);
-	const struct step *end = an->code->steps.at + min(an->step + MAX_LATER_STEPS, an->code->steps.count);
+	const struct step *end =
+		an->code->steps.at + min(an->step + MAX_LATER_STEPS, an->code->steps.count);
 	bool derived = false;
 
 	while (++step < end) {
-		for_each_op(op, step) {
+		for_each_op(op, step)
+		{
 			if (op->src != cell && op->sum.base != cell && op->sum.index != cell)
 				continue;
 			if (derived || !derives_word(an, op, cell))
@@ -186,6 +186,8 @@ void learn_yield(struct analysis *an, const struct op *op, struct value *result)
 		return;
 	if (loads_argument(an, op) || may_be_intermediate(an, op->dst))
 		return;
-	*result = value_of_view((struct view){ .type = type_defined(an->domain.home, accessor->result) }, RULE_ACCESSOR);
+	*result = value_of_view(
+		(struct view){ .type = type_defined(an->domain.home, accessor->result) },
+		RULE_ACCESSOR);
 	result->flags = VALUE_WEAK;
 }

@@ -21,9 +21,8 @@ void go_forget_results(struct analysis *an)
 
 static bool reads(const struct step *step, uint8_t cell)
 {
-	for_each_op(op, step)
-		if (op->src == cell || op->sum.base == cell || op->sum.index == cell)
-			return true;
+	for_each_op(op, step) if (op->src == cell || op->sum.base == cell ||
+				  op->sum.index == cell) return true;
 	return false;
 }
 

@@ -20,10 +20,9 @@ static uint64_t step_of(const struct analysis *an, const struct block *block, ui
 	for (uint32_t n = 0; n < block->step_count; n++) {
 		const struct step *step = &an->code->steps.at[block->first_step + n];
 
-		for_each_op(op, step)
-			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
-			    op->sum.disp > 0)
-				return (uint64_t)op->sum.disp;
+		for_each_op(op, step) if (op->kind == OP_SUM && op->dst == cell &&
+					  op->sum.base == cell &&
+					  op->sum.disp > 0) return (uint64_t)op->sum.disp;
 	}
 	return 0;
 }
@@ -92,8 +91,8 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 {
 	const struct fit *fit = resolution->fits.at;
 
-	if (!resolution->fits.count || !address->stride || !fit->array_left ||
-	    fit->type->extends || !uses_rule(&an->domain, RULE_LOOP_BOUND) || !overruns(an, op, address, fit))
+	if (!resolution->fits.count || !address->stride || !fit->array_left || fit->type->extends ||
+	    !uses_rule(&an->domain, RULE_LOOP_BOUND) || !overruns(an, op, address, fit))
 		return;
 	fits_clear(&resolution->fits);
 	resolution->status = DWS_STATUS_UNKNOWN;

@@ -23,7 +23,8 @@ static struct virtual_load *load_of(const struct analysis *an, uint32_t origin)
 static void remember(struct analysis *an, struct virtual_load load)
 {
 	if (!an->virtual_loads)
-		an->virtual_loads = arena_new(&an->budget->arena, struct virtual_load, an->code->steps.count);
+		an->virtual_loads =
+			arena_new(&an->budget->arena, struct virtual_load, an->code->steps.count);
 	if (an->virtual_loads)
 		an->virtual_loads[an->step] = load;
 }
@@ -44,7 +45,8 @@ void note_virtual_load(struct analysis *an, uint32_t origin, const struct value 
 	if (entry && entry->kind == TYPE_FUNCTION)
 		*loaded = value_of_view((struct view){ .type = entry }, RULE_VIRTUAL);
 	else if (entry && type_is_aggregate(entry))
-		remember(an, (struct virtual_load){ table->owner, type_defined(an->domain.home, entry), origin });
+		remember(an, (struct virtual_load){ table->owner,
+						    type_defined(an->domain.home, entry), origin });
 }
 
 bool reach_virtual_base(const struct analysis *an, struct value *object,
