@@ -58,7 +58,7 @@ START_TEST(a_label_names_only_its_own_code)
 	struct image image;
 
 	start_in("labels", ARM64, "_start");
-	ck_assert_int_eq(image_open(&image, scene.path, NULL, NULL, NULL), 0);
+	ck_assert_int_eq(image_open(&image, scene.path, NULL, NULL, false, NULL), 0);
 	load_file(scene.maps, STRIPPED, OTHER_BIAS);
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		const uint64_t offset = 32 * places[i].piece + places[i].offset;

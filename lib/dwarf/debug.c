@@ -26,7 +26,7 @@ static void open_skeletons(struct debug *debug)
 	if (fd < 0)
 		return;
 	debug->own_elf = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-	debug->arena.failed |= !inflate_sections(&debug->own_sections, debug->own_elf);
+	debug->arena.failed |= !inflate_sections(&debug->own_sections, debug->own_elf, false);
 	debug->dwarf = dwarf_begin_elf(debug->own_elf, DWARF_C_READ, NULL);
 	elf_cntl(debug->own_elf, ELF_C_FDDONE);
 	close(fd);

@@ -50,12 +50,17 @@ static int by_start(const void *left, const void *right)
 	return compare(a->start, b->start) ?: compare(b->unit, a->unit);
 }
 
-bool index_open(struct index *index, const struct image *image)
+void index_open(struct index *index, const struct image *image)
 {
-	Dwarf *alt = dwarf_getalt(image->dwarf);
-
 	*index = (struct index){ .image = image, .catalog_lock = PTHREAD_MUTEX_INITIALIZER };
 	type_table_open(&index->types, image->arch->word_size, image->big_endian);
+}
+
+bool index_list_units(struct index *index)
+{
+	const struct image *image = index->image;
+	Dwarf *alt = dwarf_getalt(image->dwarf);
+
 	if (!add_units(index, image->dwarf, HOME_INFO) || (alt && !add_units(index, alt, HOME_ALT)))
 		return false;
 	vec_sort_by(&index->ranges, start, by_start);

@@ -86,7 +86,9 @@ struct index {
 	_Atomic bool lacks_parts; /* some unit's contents are missing */
 };
 
-must_check bool index_open(struct index *index, const struct image *image);
+/* An index has no units until they are listed. */
+void index_open(struct index *index, const struct image *image);
+must_check bool index_list_units(struct index *index);
 void index_close(struct index *index);
 
 /* The unit whose code holds @pc, or NO_UNIT. @around is the largest range with that answer. */

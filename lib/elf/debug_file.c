@@ -115,7 +115,7 @@ static bool inflate_debug_info(struct image *image)
 		return true;
 	if (!elf_section_named(elf, ".debug_info"))
 		dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &elf, NULL);
-	return inflate_sections(&image->packed, elf);
+	return inflate_sections(&image->packed, elf, image->deferred);
 }
 
 /*
@@ -277,10 +277,16 @@ static int report_module(struct image *image, struct dws_error *error)
 			   fail(error, -ENOEXEC, "%s: %s", image->path, dwfl_errmsg(-1));
 }
 
+static bool has_units(Dwarf *dwarf)
+{
+	Dwarf_CU *unit;
+
+	return !dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, NULL, NULL);
+}
+
 int image_open_debug_info(struct image *image, struct dws_error *error)
 {
 	Dwarf_Addr bias;
-	Dwarf_CU *unit;
 	void **userdata;
 	int result;
 
@@ -309,7 +315,7 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 	if (image->refusal.code)
 		return fail(error, image->refusal.code, "%s: %s", image->path,
 			    image->refusal.message);
-	if (!image->dwarf || dwarf_get_units(image->dwarf, NULL, &unit, NULL, NULL, NULL, NULL))
+	if (!image->dwarf || (!image->deferred && !has_units(image->dwarf)))
 		return explain_absence(image, error);
 	return check_other_parts(image, error);
 }
@@ -324,10 +330,19 @@ static bool has_skeletons(Dwarf *dwarf)
 	return type == DW_UT_skeleton;
 }
 
+/* A debug file is watched second, and split units use no dwz file. */
+static void note_skeletons(struct image *image)
+{
+	Dwarf_Addr bias;
+	bool apart = dwarf_getelf(image->dwarf) != dwfl_module_getelf(image->module, &bias);
+
+	image->skeletons = image->files.at[apart && image->files.count > 1];
+}
+
 void image_close_descriptors(struct image *image)
 {
 	Elf *holder = dwarf_getelf(image->dwarf), *elf;
-	bool is_split = has_skeletons(image->dwarf);
+	bool is_split = !image->deferred && has_skeletons(image->dwarf);
 	Dwarf_Addr bias;
 
 	elf_file_drop_fd(&image->file);
@@ -343,7 +358,21 @@ void image_close_descriptors(struct image *image)
 	lent_take_back(&image->lent_file, elf);
 	if (holder != elf)
 		lent_take_back(&image->lent_debug_file, holder);
-	/* A debug file is watched second, and split units use no dwz file. */
 	if (is_split)
-		image->skeletons = image->files.at[holder != elf && image->files.count > 1];
+		note_skeletons(image);
+}
+
+int image_finish(struct image *image, struct dws_error *error)
+{
+	if (!image->deferred)
+		return 0;
+	if (!inflate_deferred(&image->packed))
+		return fail(error, -ENOEXEC, "%s: its compressed debug info is damaged",
+			    image->path);
+	if (!has_units(image->dwarf))
+		return explain_absence(image, error);
+	if (has_skeletons(image->dwarf))
+		note_skeletons(image);
+	image->deferred = false;
+	return 0;
 }

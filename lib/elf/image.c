@@ -84,7 +84,7 @@ static void place_tls_block(struct image *image)
 }
 
 int image_open(struct image *image, const char *path, const struct identity *expected,
-	       const char *debug_path, struct dws_error *error)
+	       const char *debug_path, bool defer, struct dws_error *error)
 {
 	GElf_Addr bias;
 	int result;
@@ -95,6 +95,8 @@ int image_open(struct image *image, const char *path, const struct identity *exp
 	if (result)
 		return result;
 	describe(image);
+	/* libdwfl must patch the debug info of a relocatable file as it opens that. */
+	image->deferred = defer && !image->relocatable;
 	watch_file(&image->files, &image->arena, path, image->file.identity.stamp);
 	image->debug_path = arena_format(&image->arena, "%s", debug_path ?: DEBUG_ROOT);
 	if (image->arena.failed)

@@ -54,6 +54,7 @@ struct image {
 	struct dws_error passed_over; /* why the search did not take a debug file that it met */
 	struct watched skeletons;     /* the file that has the skeletons of split units; or zero */
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
+	bool deferred;	   /* Its debug info waits for image_finish(). */
 	bool soft_float;
 	bool fixed_address; /* so a plain number in the code can be an address */
 	struct arena arena;
@@ -71,9 +72,12 @@ struct image {
 	uint64_t tls_start;	       /* of the TLS block, from the thread pointer */
 };
 
-/* @expected may be NULL. An open image holds no descriptor. */
+/*
+ * @expected may be NULL. An open image holds no descriptor. With @defer, the debug info is found,
+ * but is not to be read before image_finish().
+ */
 int image_open(struct image *image, const char *path, const struct identity *expected,
-	       const char *debug_path, struct dws_error *error);
+	       const char *debug_path, bool defer, struct dws_error *error);
 void image_close(struct image *image);
 
 static inline uint64_t image_address(const struct image *image, uint64_t number)
@@ -102,6 +106,8 @@ bool image_decode(const struct image *image, uint64_t pc, struct insn *insn);
 int image_open_debug_info(struct image *image, struct dws_error *error);
 /* Closes all descriptors, once libdwfl has found the debug info and the symbols. */
 void image_close_descriptors(struct image *image);
+/* Inflates and checks the debug info, if that was deferred. No other thread may use the image. */
+int image_finish(struct image *image, struct dws_error *error);
 
 static inline const struct symbol *image_symbol_before(const struct image *image, uint64_t address)
 {

@@ -104,7 +104,7 @@ static void install(const struct packed_section *section, GElf_Shdr *header)
 	gelf_update_shdr(section->scn, header);
 }
 
-bool inflate_sections(packed_vec *sections, Elf *elf)
+bool inflate_sections(packed_vec *sections, Elf *elf, bool defer)
 {
 	static const char prefix[] = ".debug_";
 
@@ -123,7 +123,8 @@ bool inflate_sections(packed_vec *sections, Elf *elf)
 			return false;
 		name += strlen(prefix);
 		section.lines = strcmp(name, "line") == 0;
-		if ((section.lines || is_unused(name) || unpack(&section)) &&
+		section.unused = is_unused(name);
+		if ((defer || section.lines || section.unused || unpack(&section)) &&
 		    vec_push(sections, section))
 			install(&section, &found.header);
 		else
@@ -132,12 +133,36 @@ bool inflate_sections(packed_vec *sections, Elf *elf)
 	return true;
 }
 
+/* libdw has the section already. A part of a damaged one would give wrong answers. */
+static bool unpack_late(struct packed_section *section)
+{
+	if (section->packed && !unpack(section)) {
+		madvise(section->bytes, section->size, MADV_DONTNEED);
+		section->damaged = true;
+	}
+	return !section->damaged;
+}
+
+bool inflate_deferred(packed_vec *sections)
+{
+	vec_for_each(section, sections)
+		if (!section->lines && !section->unused && !unpack_late(section))
+			return false;
+	return true;
+}
+
+void inflate_section(packed_vec *sections, const Elf_Scn *scn)
+{
+	vec_for_each(section, sections)
+		if (section->scn == scn)
+			unpack_late(section);
+}
+
 void inflate_lines(packed_vec *sections)
 {
 	vec_for_each(section, sections)
-		if (section->lines && section->packed && !unpack(section))
-			/* Back to zeros: part of a damaged table would give wrong lines. */
-			madvise(section->bytes, section->size, MADV_DONTNEED);
+		if (section->lines)
+			unpack_late(section);
 }
 
 void inflate_release(packed_vec *sections)

@@ -16,8 +16,9 @@ struct packed_section {
 	size_t packed_size;
 	uint8_t *bytes;
 	size_t size;
+	bool damaged; /* so it reads as zeros */
 	uint32_t method;
-	bool lines;
+	bool lines, unused;
 };
 
 typedef VEC(struct packed_section) packed_vec;
@@ -25,8 +26,12 @@ typedef VEC(struct packed_section) packed_vec;
 /*
  * A section that is damaged stays as it is, for libdw to judge. False when memory runs out.
  * The line tables read as zeros until inflate_lines(), and sections that we never read always do.
+ * With @defer, the others read as zeros too, until one of the next two functions inflates them.
  */
-must_check bool inflate_sections(packed_vec *sections, Elf *elf);
+must_check bool inflate_sections(packed_vec *sections, Elf *elf, bool defer);
+/* False if a section is damaged. */
+must_check bool inflate_deferred(packed_vec *sections);
+void inflate_section(packed_vec *sections, const Elf_Scn *scn);
 void inflate_lines(packed_vec *sections);
 /* After libdw is done with them. */
 void inflate_release(packed_vec *sections);

@@ -10,9 +10,22 @@
 #include "lib/files/formats.h"
 #include "lib/elf/linked.h"
 
-int object_open(const char *path, const struct identity *expected,
-		const struct dws_object_options *options, struct dws_object **result,
-		struct dws_error *error)
+int object_read_units(struct dws_object *object, struct dws_error *error)
+{
+	int status = object->has_units ? 0 : image_finish(&object->image, error);
+
+	if (status || object->has_units)
+		return status;
+	if (!index_list_units(&object->index))
+		return fail(error, -ENOMEM, "%s: out of memory", object->image.path);
+	object->index.without_catalog = object->options.flags & DWS_OBJECT_OWN_UNIT;
+	object->has_units = true;
+	return 0;
+}
+
+static int open_object(const char *path, const struct identity *expected,
+		       const struct dws_object_options *options, bool outline,
+		       struct dws_object **result, struct dws_error *error)
 {
 	struct dws_object_options ours;
 	struct dws_object *object;
@@ -27,18 +40,35 @@ int object_open(const char *path, const struct identity *expected,
 	if (!object)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	object->options = ours;
-	status = image_open(&object->image, path, expected, ours.debug_path, error);
+	status = image_open(&object->image, path, expected, ours.debug_path, outline, error);
 	if (status == -ENODATA)
 		status = refuse_archives(ours.debug_path, error) ?: status;
-	if (!status && (!index_open(&object->index, &object->image) ||
-			!debug_open(&object->debug, &object->index, true)))
+	if (!status)
+		index_open(&object->index, &object->image);
+	if (!status && !debug_open(&object->debug, &object->index, true))
 		status = fail(error, -ENOMEM, "%s: out of memory", path);
-	object->index.without_catalog = ours.flags & DWS_OBJECT_OWN_UNIT;
+	object->index.without_catalog = true;
+	if (!status && !outline)
+		status = object_read_units(object, error);
 	if (status)
 		dws_object_close(object);
 	else
 		*result = object;
 	return status;
+}
+
+int object_open(const char *path, const struct identity *expected,
+		const struct dws_object_options *options, struct dws_object **result,
+		struct dws_error *error)
+{
+	return open_object(path, expected, options, false, result, error);
+}
+
+int object_open_outline(const char *path, const struct identity *expected,
+			const struct dws_object_options *options, struct dws_object **result,
+			struct dws_error *error)
+{
+	return open_object(path, expected, options, true, result, error);
 }
 
 int dws_object_open(const char *path, const struct dws_object_options *options,

@@ -29,6 +29,7 @@ struct dws_object {
 	struct debug debug; /* that of the caller's thread */
 	struct variable_cache variables;
 	struct public_types public_types;
+	bool has_units; /* Otherwise it is an outline. */
 	bool warned_of_missing;
 	struct inlined_cache inlined;
 	struct function_names function_names;
@@ -42,6 +43,16 @@ struct dws_object {
 int object_open(const char *path, const struct identity *expected,
 		const struct dws_object_options *options, struct dws_object **result,
 		struct dws_error *error);
+
+/*
+ * The same, but the object is an outline: it has its code and its symbols, and its debug info has
+ * been found, but it acts as if that had no units. This saves most of the cost of opening.
+ */
+int object_open_outline(const char *path, const struct identity *expected,
+			const struct dws_object_options *options, struct dws_object **result,
+			struct dws_error *error);
+/* Makes an outline whole. After a failure it is not to be called again. */
+int object_read_units(struct dws_object *object, struct dws_error *error);
 
 /* The line table's row for @pc, or NULL. Sets @skeleton to the unit that has the table. */
 Dwarf_Line *object_line_at(struct dws_object *object, uint64_t pc, Dwarf_Die *skeleton);
