@@ -12,11 +12,13 @@ struct request {
 	struct stats stats;
 	bool help;
 	bool wants_stats;
+	bool wants_rules;
 };
 
 static int print_help(void)
 {
 	puts("usage: dwarfscope types ELF [ADDRESS|SYMBOL|SYMBOL+OFFSET|-...] [OPTION...]\n"
+	     "       dwarfscope types --rules [--format F]\n"
 	     "\n"
 	     "Prints the type and member of each memory access, in address order: of the whole\n"
 	     "file, or of the given functions and instructions. Numbers are hexadecimal. In a\n"
@@ -26,6 +28,8 @@ static int print_help(void)
 	     "\n"
 	     "  --lines            add the source file and line\n"
 	     "  --explain          add how each answer was reached\n"
+	     "  --rules            list the rules by which answers are reached\n"
+	     "  --without RULES    answer without these rules, comma-separated\n"
 	     "  --stats            count the accesses by status and reason instead\n"
 	     "  --format F         text (default) or json\n"
 	     "  --debug-path DIRS  where separate debug files are, colon-separated\n"
@@ -44,6 +48,15 @@ static int take_option(int option, char **argv, struct request *request)
 		return 0;
 	case 's':
 		request->wants_stats = true;
+		return 0;
+	case 'r':
+		request->wants_rules = true;
+		return 0;
+	case 'w':
+		if (request->options.without_rules)
+			return usage_error("types",
+					   "give --without once, with commas between the rules");
+		request->options.without_rules = optarg;
 		return 0;
 	case 'f':
 		return take_format("types", &request->printer.format);
@@ -128,6 +141,8 @@ int cmd_types(int argc, char **argv)
 		{ "lines", no_argument, NULL, 'l' },
 		{ "explain", no_argument, NULL, 'e' },
 		{ "stats", no_argument, NULL, 's' },
+		{ "rules", no_argument, NULL, 'r' },
+		{ "without", required_argument, NULL, 'w' },
 		{ "format", required_argument, NULL, 'f' },
 		{ "debug-path", required_argument, NULL, 'd' },
 		{ "jobs", required_argument, NULL, 'j' },
@@ -148,6 +163,11 @@ int cmd_types(int argc, char **argv)
 	}
 	if (request.help)
 		return print_help();
+	if (request.wants_rules && optind < argc)
+		return usage_error("types",
+				   "--rules takes no file; --explain names those of each answer");
+	if (request.wants_rules)
+		return print_rules(request.printer.format);
 	if (optind == argc)
 		return usage_error("types", "no ELF file given");
 	return run(&request, argv[optind], argv + optind + 1);

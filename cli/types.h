@@ -19,6 +19,9 @@ struct printer {
 /* types_rows.c: a dws_access_fn for a struct printer. */
 int print_row(const struct dws_access *access, void *context);
 
+/* types_rules.c: lists the rules, and returns the exit status. */
+int print_rules(enum format format);
+
 struct tally {
 	uint64_t all, non_stack;
 };

@@ -56,6 +56,15 @@ static void put_json_candidates(const struct dws_access *access)
 	json_end_array();
 }
 
+static void put_json_explanation(const struct dws_access *access)
+{
+	json_string("explain", access->explanation);
+	json_array("rules");
+	for (size_t i = 0; i < access->rule_count; i++)
+		json_word(NULL, access->rules[i]->name);
+	json_end_array();
+}
+
 static void put_json_row(const struct printer *printer, const struct dws_access *access)
 {
 	json_line();
@@ -69,7 +78,7 @@ static void put_json_row(const struct printer *printer, const struct dws_access 
 	put_json_candidates(access);
 	json_word("reason", access->reason);
 	if (printer->explain)
-		json_string("explain", access->explanation);
+		put_json_explanation(access);
 	json_end_line();
 }
 

@@ -67,16 +67,19 @@ static inline uint64_t read_uint(struct reader *reader, unsigned int size)
 
 static inline uint64_t read_leb128(struct reader *reader, bool is_signed)
 {
-	uint64_t value = 0, byte;
-	unsigned int shift = 0;
+	unsigned int shift = 0, byte = 0x80;
+	uint64_t value = 0;
+	size_t size = 0;
 
-	do {
-		byte = read_uint(reader, 1);
+	for (; (byte & 0x80) && size < reader->left; size++) {
+		byte = reader->at[size];
 		if (shift < 64) {
-			value |= (byte & 0x7f) << shift;
+			value |= (uint64_t)(byte & 0x7f) << shift;
 			shift += 7;
 		}
-	} while (byte & 0x80);
+	}
+	if (!read_bytes(reader, size + (byte >> 7)))
+		return value;
 	if (is_signed && (byte & 0x40) && shift < 64)
 		value |= UINT64_MAX << shift;
 	return value;

@@ -7,20 +7,6 @@
 
 #include "util/bytes.h"
 
-static struct table_slot *slot_for(const struct table *table, uint64_t key)
-{
-	size_t at = (size_t)hash_number(0, key) & table->mask;
-
-	while (table->slots[at].entry && table->slots[at].key != key)
-		at = (at + 1) & table->mask;
-	return &table->slots[at];
-}
-
-void *table_find(const struct table *table, uint64_t key)
-{
-	return table->slots ? slot_for(table, key)->entry : NULL;
-}
-
 static bool grow(struct table *table)
 {
 	struct table larger = { .mask = table->slots ? table->mask * 2 + 1 : 31,
@@ -33,7 +19,7 @@ static bool grow(struct table *table)
 		return false;
 	for (size_t i = 0; table->slots && i <= table->mask; i++)
 		if (table->slots[i].entry)
-			*slot_for(&larger, table->slots[i].key) = table->slots[i];
+			*table_slot_for(&larger, table->slots[i].key) = table->slots[i];
 	if (!table->arena)
 		free(table->slots);
 	*table = larger;
@@ -46,7 +32,7 @@ bool table_put(struct table *table, uint64_t key, const void *entry)
 
 	if ((!table->slots || table->count > table->mask / 2) && !grow(table))
 		return false;
-	slot = slot_for(table, key);
+	slot = table_slot_for(table, key);
 	table->count += !slot->entry;
 	*slot = (struct table_slot){ key, (void *)entry };
 	return true;

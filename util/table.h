@@ -22,7 +22,27 @@ struct table {
 	struct arena *arena; /* If it is set, it holds the slots, and the table needs no freeing. */
 };
 
-void *table_find(const struct table *table, uint64_t key);
+static inline uint64_t hash_number(uint64_t hash, uint64_t number)
+{
+	hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+	return hash ^ hash >> 32;
+}
+
+/* The slot that holds @key, or else the empty one that would. The table must have slots. */
+static inline struct table_slot *table_slot_for(const struct table *table, uint64_t key)
+{
+	size_t at = (size_t)hash_number(0, key) & table->mask;
+
+	while (table->slots[at].entry && table->slots[at].key != key)
+		at = (at + 1) & table->mask;
+	return &table->slots[at];
+}
+
+static inline void *table_find(const struct table *table, uint64_t key)
+{
+	return table->slots ? table_slot_for(table, key)->entry : NULL;
+}
+
 /* Replaces an entry with the same key. False when memory runs out, which also marks the arena. */
 bool table_put(struct table *table, uint64_t key, const void *entry);
 
@@ -42,12 +62,6 @@ static inline uint64_t hash_text(uint64_t hash, const char *text)
 	for (; *text; text++)
 		hash = (hash ^ (uint8_t)*text) * UINT64_C(0x100000001b3);
 	return hash;
-}
-
-static inline uint64_t hash_number(uint64_t hash, uint64_t number)
-{
-	hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
-	return hash ^ hash >> 32;
 }
 
 /* Several times faster than hash_text() on long names, but two calls do not hash the joined text.

@@ -70,6 +70,7 @@ struct form {
 #define CONDITIONAL(n, name)                                                            \
 	[0x70 + (n)] = IN_CATEGORY(J##name, COND_BR, WORD_SIZED, IMM_8),                \
 		[ESCAPED(0x80 + (n))] = IN_CATEGORY(J##name, COND_BR, WORD_SIZED, IMM), \
+		[ESCAPED(0x90 + (n))] = FORM(SET##name, WRITES | BYTES, RM),            \
 		[ESCAPED(0x40 + (n))] = IN_CATEGORY(CMOV##name, CMOV, UPDATES, REG, RM)
 
 enum group {
@@ -112,17 +113,20 @@ static const struct form forms[ESCAPED(0x100)] = {
 	[0x8d] = FORM(LEA, WRITES, REG, ADDRESS),
 	[0x90] = FORM(NOP, 0, ABSENT),
 	[0xa8] = FORM(TEST, SETS_FLAGS | BYTES, ACCUMULATOR, IMM),
+	[0xa9] = FORM(TEST, SETS_FLAGS, ACCUMULATOR, IMM),
 	[0xb8 ... 0xbf] = FORM(MOV, WRITES, IN_OPCODE, IMM_FULL),
 	[0xc1] = GROUP(SHIFT_GROUP, 0, RM, IMM_8),
 	[0xc3] = FORM(RET, WORD_SIZED, ABSENT),
 	[0xc6] = GROUP(MOVE_GROUP, BYTES, RM, IMM),
 	[0xc7] = GROUP(MOVE_GROUP, 0, RM, IMM),
+	[0xcc] = FORM(INT3, 0, ABSENT),
 	[0xe8] = FORM(CALL, WORD_SIZED, IMM),
 	[0xe9] = FORM(JMP, WORD_SIZED, IMM),
 	[0xeb] = FORM(JMP, WORD_SIZED, IMM_8),
 	[0xf6] = GROUP(TEST_GROUP, BYTES, RM, IMM),
 	[0xf7] = GROUP(TEST_GROUP, 0, RM, IMM),
 	[0xff] = GROUP(INDIRECT_GROUP, WORD_SIZED, RM),
+	[ESCAPED(0x0b)] = FORM(UD2, 0, ABSENT),
 	[ESCAPED(0x1f)] = FORM(NOP, 0, RM),
 	[ESCAPED(0xb6)] = FORM(MOVZX, WRITES, REG, RM_8),
 	[ESCAPED(0xb7)] = FORM(MOVZX, WRITES, REG, RM_16),

@@ -31,14 +31,19 @@ true_candidate="{\"type\":\"$doubt_type\",\"offset\":$doubt_offset,\"member\":\"
 row() { printf '{"pc":"%s","access":"load",%s}\n' "${1%%$'\t'*}" "$2"; }
 {
 	row 0x1 '"status":"typed","type":"int","offset":0'
-	row "$exact_pc" "\"status\":\"typed\",\"type\":\"$type\",\"offset\":$offset,\"member\":\"${member% }\""
-	row "$wrong_pc" '"status":"typed","type":"struct <b>","offset":0,"member":"x"'
+	row "$exact_pc" "\"status\":\"typed\",\"type\":\"$type\",\"offset\":$offset,\"member\":\"${member% }\",
+		\"rules\":[\"load\",\"cast\"]" | tr -d '\n' && echo
+	row "$wrong_pc" '"status":"typed","type":"struct <b>","rules":["cast"],"offset":0,"member":"x"'
 	row "$doubt_pc" '"status":"ambiguous","candidates":[{"type":"a","member":"x"},{"type":"b"},'"$true_candidate]"
 	row "${picked[3]}" '"status":"unknown","reason":"stumped"'
 } >"$work/rows"
 stand_in resolver "cat '$work/rows'"
 score --dwarfscope "$work/resolver" "$seed"
 said 'stumped 1$'
+said '^load +proof +1 +0 +0 +0 +0$'
+said '^cast +hint +1 +0 +0 +1 +0$'
+said '^stack +proof +0 +0 +0 +0 +0$'
+tr -d ' \n' <"$work/out/score.json" | grep -qE '"rule":"cast","kind":"hint","exact":1,[^}]*"wrong":1\}'
 said "^$wrong_place: dwarfscope is wrong about \`mov"
 said "types --explain .*seed-1@gcc-O2 $wrong_pc$"
 grep -qP '^dwarfscope\tambiguous\t.*\ta\.x \+0 \| b \+0 \| ' "$work/out/findings.tsv"

@@ -38,9 +38,11 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 	for (; (name = name_above(&a->path, &a_depth)); same++) {
 		const char *other = name_above(&b->path, &b_depth) ?: "";
 
-		hidden |= strcmp(name, other) != 0;
-		if (strcmp(name, other) != 0 && strcmp(name, other + strspn(other, "_")) != 0)
+		if (*name == *other && strcmp(name, other) == 0)
+			continue;
+		if (*other != '_' || strcmp(name, other + strspn(other, "_")) != 0)
 			return false;
+		hidden = true;
 	}
 	return (same || a->quality == FIT_SPAN) && (hidden || name_above(&b->path, &b_depth));
 }
@@ -81,7 +83,7 @@ void drop_synonyms(const struct question *question)
 	for (size_t i = 0; i < fits->count; i++) {
 		marked[i] = fits->in_union && is_padding(&fits->at[i]);
 		for (size_t other = 0; other < fits->count && !marked[i]; other++)
-			marked[i] = is_alias(&fits->at[other], &fits->at[i]);
+			marked[i] = other != i && is_alias(&fits->at[other], &fits->at[i]);
 	}
 	drop_marked(fits, marked);
 }

@@ -111,30 +111,35 @@ static bool find_declaration(const struct home *home, const char *name, struct e
 	return entry && entry_read_ref(home->debug, entry->die, declaration);
 }
 
-static const struct callee *find_definition(struct callees *callees, uint64_t address)
+static const struct callee *find_definition(struct callees *callees, struct stub *stub)
 {
 	struct routine routine;
 
-	if (!routine_at(callees->home->debug, address, &routine) || !routine.die.distance ||
-	    routine.part.start != address)
-		return NULL;
-	return callee_of_function(callees, routine.die, address);
+	if (!stub->has_function && routine_at(callees->home->debug, stub->destination, &routine) &&
+	    routine.part.start == stub->destination)
+		stub->function = routine.die;
+	stub->has_function = !debug_failed(callees->home->debug);
+	return stub->function.distance ?
+		       callee_of_function(callees, stub->function, stub->destination) :
+		       NULL;
 }
 
 /* An external function of another unit, which must follow the ABI. */
-static bool is_foreign(const struct home *home, const struct stub *stub)
+static bool is_foreign(const struct home *home, struct stub *stub)
 {
 	struct range around;
 
-	return stub->is_external &&
-	       index_unit_at(home->debug->index, stub->destination, &around) != home->number;
+	if (stub->is_external && !stub->has_unit)
+		stub->unit = index_unit_at(home->debug->index, stub->destination, &around);
+	stub->has_unit = true;
+	return stub->is_external && stub->unit != home->number;
 }
 
 /* A declaration in this unit saves the scan of the callee's. */
 static const struct callee *find_callee(struct callees *callees, uint64_t target,
 					const struct call_site *site)
 {
-	const struct stub *stub = target ? stub_at(callees, target) : NULL;
+	struct stub *stub = target ? stub_at(callees, target) : NULL;
 	const struct callee *defined = NULL;
 	struct entry entry, origin;
 	bool declared;
@@ -145,7 +150,7 @@ static const struct callee *find_callee(struct callees *callees, uint64_t target
 		   (stub && find_declaration(callees->home, stub->name, &entry));
 	if (stub &&
 	    !(declared && entry_has(&entry, AT_declaration) && is_foreign(callees->home, stub)))
-		defined = find_definition(callees, stub->destination);
+		defined = find_definition(callees, stub);
 	if (defined && (defined->kind == CALLEE_COMPILED || !declared))
 		return defined;
 	if (!declared || (stub && strchr(stub->name ?: "", '.')))

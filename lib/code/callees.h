@@ -41,6 +41,11 @@ struct stub {
 	const char *name;     /* of the symbol there, or NULL */
 	bool is_external;     /* So is that symbol, and it is no clone's. */
 	const struct callee *callee; /* if the code or the name tells enough; else NULL */
+
+	/* What the debug info has at the destination, once a call has needed that */
+	struct die_ref function;
+	uint32_t unit;
+	bool has_function, has_unit;
 };
 
 /* A zeroed one is empty. Most calls are like an earlier one, so it remembers what it has found. */
@@ -68,8 +73,8 @@ void callees_free(struct callees *callees);
 const struct callee *callee_of_call(struct callees *callees, uint64_t target, uint64_t return_pc);
 const struct callee *callee_of_type(struct callees *callees, const struct type *function);
 
-/* stubs.c. It never gives NULL. */
-const struct stub *stub_at(struct callees *callees, uint64_t address);
+/* stubs.c. It gives NULL when memory runs out. */
+struct stub *stub_at(struct callees *callees, uint64_t address);
 
 /* arguments.c: a callee that is being described, with room for its arguments. */
 union callee_draft {

@@ -212,9 +212,8 @@ static void describe_stub(struct callees *callees, uint64_t address, struct stub
 		stub->callee = arena_copy(&callees->stub_arena, &callee, sizeof(callee));
 }
 
-const struct stub *stub_at(struct callees *callees, uint64_t address)
+struct stub *stub_at(struct callees *callees, uint64_t address)
 {
-	static const struct stub nothing;
 	struct stub *stub = table_find(&callees->stubs, address);
 
 	if (stub)
@@ -222,9 +221,8 @@ const struct stub *stub_at(struct callees *callees, uint64_t address)
 	stub = arena_new(&callees->stub_arena, struct stub, 1);
 	if (stub)
 		describe_stub(callees, address, stub);
-	return note_success(callees->code->budget,
-			    !callees->stub_arena.failed &&
-				    table_put(&callees->stubs, address, stub)) ?
-		       stub :
-		       &nothing;
+	if (!note_success(callees->code->budget,
+			  !callees->stub_arena.failed && table_put(&callees->stubs, address, stub)))
+		return NULL;
+	return stub;
 }

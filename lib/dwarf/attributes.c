@@ -44,6 +44,8 @@ bool entry_constant(const struct entry *entry, enum attribute attribute, uint64_
 		word = load(entry, field, 1);
 	else if (field->form == DW_FORM_data2)
 		word = load(entry, field, 2);
+	else if (field->form == DW_FORM_sec_offset && !entry->die.unit->split)
+		word = load(entry, field, entry->die.unit->offset_size);
 	else if (dwarf_formudata(entry_attr(entry, attribute, &attr), &word))
 		return false;
 	*number = word;
@@ -98,8 +100,14 @@ bool entry_follow(const struct entry *entry, enum attribute attribute, struct en
 	at = plain_target(entry, attribute);
 	if (unit_holds(unit, at))
 		return entry_read((struct die){ unit, at }, target);
-	return dwarf_formref_die(entry_attr(entry, attribute, &attr), &die) &&
-	       entry_read_libdw(unit->debug, &die, unit->host, target);
+	/* After LTO, most references lead to other units, and many in a row to the same one. */
+	if (unit->neighbour && unit_holds(unit->neighbour, at))
+		return entry_read((struct die){ unit->neighbour, at }, target);
+	if (!dwarf_formref_die(entry_attr(entry, attribute, &attr), &die) ||
+	    !entry_read_libdw(unit->debug, &die, unit->host, target))
+		return false;
+	unit->neighbour = target->die.unit;
+	return true;
 }
 
 ptrdiff_t entry_ranges(const struct entry *entry, ptrdiff_t at, Dwarf_Addr *base,

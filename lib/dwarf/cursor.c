@@ -5,15 +5,23 @@
 #include <dwarf.h>
 #include <string.h>
 
-/* Compilers number them from 1, without gaps. */
-static const struct abbreviation *abbreviation_of(const struct abbreviations *table, uint64_t code)
-{
-	size_t after;
+#define READ_AHEAD 768
 
+static const struct abbreviation *search_abbreviation(const struct abbreviations *table,
+						      uint64_t code)
+{
+	size_t after = vec_count_up_to(&table->list, code, code);
+
+	return after && table->list.at[after - 1].code == code ? &table->list.at[after - 1] : NULL;
+}
+
+/* Compilers number them from 1, without gaps. */
+static inline const struct abbreviation *abbreviation_of(const struct abbreviations *table,
+							 uint64_t code)
+{
 	if (code <= table->list.count && table->list.at[code - 1].code == code)
 		return &table->list.at[code - 1];
-	after = vec_count_up_to(&table->list, code, code);
-	return after && table->list.at[after - 1].code == code ? &table->list.at[after - 1] : NULL;
+	return search_abbreviation(table, code);
 }
 
 static inline uint64_t rest_of_value(struct reader *rest, enum extent extent)
@@ -149,6 +157,8 @@ bool cursor_next_child(struct cursor *cursor, const struct entry *parent, struct
 			cursor->depth--;
 			continue;
 		}
+		/* Each DIE's place depends on the one before, so the processor cannot run ahead. */
+		__builtin_prefetch(cursor->at + READ_AHEAD);
 		outcome = read_entry(cursor->unit, cursor->at, child);
 		cursor->at = child->end;
 		cursor->sibling = NULL;

@@ -29,6 +29,7 @@ struct debug {
 	struct table definitions; /* that the catalog has for declared types, by id */
 	struct table imports;	  /* the languages of dwz's units */
 	bool imports_read;
+	size_t visited; /* the tally of passing_visit() */
 
 	/* Room to work in. */
 	struct abbreviations lent_abbreviations, spare_abbreviations;

@@ -26,12 +26,14 @@ static bool add_ranges(struct index *index, Dwarf_Die *die)
 static bool add_units(struct index *index, Dwarf *dwarf, enum unit_home home)
 {
 	Dwarf_Half version;
+	size_t tally = 0;
 	Dwarf_Die die;
 	uint8_t type;
 
 	for (Dwarf_CU *cu = NULL; !dwarf_get_units(dwarf, cu, &cu, &version, &type, &die, NULL);) {
 		bool apart = version < 5 && type == DW_UT_type;
 
+		passing_visit(&index->image->passing, &tally, 0);
 		if (!die.addr)
 			continue;
 		if (!add_ranges(index, &die) ||

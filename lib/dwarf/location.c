@@ -239,8 +239,10 @@ bool read_expression(const struct entry *entry, enum attribute attribute, struct
 	Dwarf_Attribute attr;
 	Dwarf_Block block;
 
-	if (!entry_attr(entry, attribute, &attr) || attr.form == DW_FORM_sec_offset ||
-	    attr.form == DW_FORM_loclistx || dwarf_formblock(&attr, &block))
+	if (!entry_has(entry, attribute) ||
+	    entry_field(entry, attribute)->form == DW_FORM_sec_offset ||
+	    !entry_attr(entry, attribute, &attr) || attr.form == DW_FORM_loclistx ||
+	    dwarf_formblock(&attr, &block))
 		return false;
 	*expression = (struct reader){
 		.at = block.data,

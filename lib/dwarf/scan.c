@@ -156,7 +156,7 @@ static void scan_variable(struct scan *scan, const struct entry *variable, bool 
 		count = read_places(&scan->unit, expression, NULL, places);
 	else if (!location && entry_has(variable, AT_declaration))
 		add_declaration(scan, &scan->contents->variable_declarations, variable);
-	else if (!location)
+	else if (!location && !entry_has(variable, AT_const_value))
 		add_thread_local(scan, variable, NULL, in_function);
 	for (const struct place *place = places; place < places + count; place++) {
 		struct global_entry entry = { (uint64_t)place->offset, ref_of(scan, variable),

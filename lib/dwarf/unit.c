@@ -124,6 +124,7 @@ static bool describe(struct unit_reader *unit, Dwarf_Die *skeleton)
 	unit->list_base =
 		die_number(&unit->die, DW_AT_loclists_base, unit->offset_size == 8 ? 20 : 12);
 	unit->bytes = unit_bytes(unit);
+	passing_visit(&debug->image->passing, &debug->visited, unit->bytes.left);
 	unit->specs = section_from(debug, &unit->die, unit->split, SECTION_ABBREV, abbreviations);
 	unit->lists = section_from(debug, &unit->die, unit->split,
 				   unit->version < 5 ? SECTION_LOC : SECTION_LOCLISTS,

@@ -25,8 +25,9 @@ struct unit_reader {
 	const struct language *language;
 	struct debug *debug;
 
-	struct name_scope *scopes; /* once a name has been needed */
-	struct table types;	   /* that were imported for the code of other units */
+	struct unit_reader *neighbour; /* the last other unit that a reference led to */
+	struct name_scope *scopes;     /* once a name has been needed */
+	struct table types;	       /* that were imported for the code of other units */
 };
 
 /* Each gives NULL if the unit cannot be read. The reader lasts until debug_trim(). */

@@ -109,12 +109,17 @@ static bool inflate_debug_info(struct image *image)
 {
 	Dwarf_Addr bias;
 	Elf *elf = dwfl_module_getelf(image->module, &bias);
+	const struct lent *file = &image->lent_file;
 	GElf_Sym symbol;
 
 	if (image->relocatable)
 		return true;
-	if (!elf_section_named(elf, ".debug_info"))
+	if (!elf_section_named(elf, ".debug_info")) {
 		dwfl_module_getsym_info(image->module, 0, &symbol, &bias, NULL, &elf, NULL);
+		file = &image->lent_debug_file;
+	}
+	if (file->open)
+		passing_map(&image->passing, elf, file->fd);
 	return inflate_sections(&image->packed, elf, image->deferred);
 }
 
@@ -320,13 +325,15 @@ int image_open_debug_info(struct image *image, struct dws_error *error)
 	return check_other_parts(image, error);
 }
 
-static bool has_skeletons(Dwarf *dwarf)
+static bool has_skeletons(const struct image *image)
 {
+	Dwarf_CU *unit = NULL;
 	uint8_t type = 0;
+	size_t tally = 0;
 
-	for (Dwarf_CU *unit = NULL; type != DW_UT_skeleton &&
-				    !dwarf_get_units(dwarf, unit, &unit, NULL, &type, NULL, NULL);)
-		;
+	while (type != DW_UT_skeleton &&
+	       !dwarf_get_units(image->dwarf, unit, &unit, NULL, &type, NULL, NULL))
+		passing_visit(&image->passing, &tally, 0);
 	return type == DW_UT_skeleton;
 }
 
@@ -342,7 +349,7 @@ static void note_skeletons(struct image *image)
 void image_close_descriptors(struct image *image)
 {
 	Elf *holder = dwarf_getelf(image->dwarf), *elf;
-	bool is_split = !image->deferred && has_skeletons(image->dwarf);
+	bool is_split = !image->deferred && has_skeletons(image);
 	Dwarf_Addr bias;
 
 	elf_file_drop_fd(&image->file);
@@ -371,7 +378,7 @@ int image_finish(struct image *image, struct dws_error *error)
 			    image->path);
 	if (!has_units(image->dwarf))
 		return explain_absence(image, error);
-	if (has_skeletons(image->dwarf))
+	if (has_skeletons(image))
 		note_skeletons(image);
 	image->deferred = false;
 	return 0;

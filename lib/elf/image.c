@@ -133,6 +133,7 @@ void image_close(struct image *image)
 	lent_end(&image->lent_file);
 	lent_end(&image->lent_debug_file);
 	inflate_release(&image->packed);
+	passing_unmap(&image->passing);
 	elf_file_close(&image->file);
 	if (image->dwz_fd >= 0)
 		close(image->dwz_fd);

@@ -14,6 +14,7 @@
 #include "lib/elf/inflate.h"
 #include "lib/elf/lent.h"
 #include "lib/elf/symbols.h"
+#include "lib/files/passing.h"
 
 /* What the file only refers to gets an address too, beyond its end and this far from the next. */
 #define IMPORT_SPACING 0x4000
@@ -54,7 +55,8 @@ struct image {
 	struct dws_error passed_over; /* why the search did not take a debug file that it met */
 	struct watched skeletons;     /* the file that has the skeletons of split units; or zero */
 	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
-	bool deferred;	   /* Its debug info waits for image_finish(). */
+	struct passing passing;
+	bool deferred; /* Its debug info waits for image_finish(). */
 	bool soft_float;
 	bool fixed_address; /* so a plain number in the code can be an address */
 	struct arena arena;

@@ -39,6 +39,7 @@ static void start_afresh(struct analysis *an)
 {
 	size_t count = an->code->blocks.count;
 
+	an->current = NULL;
 	an->live = arena_new(&an->budget->arena, uint64_t, count);
 	if (!an->live)
 		return;

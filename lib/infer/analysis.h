@@ -68,6 +68,7 @@ struct analysis {
 	/* Where it stands */
 	enum round round;
 	uint32_t block, step;
+	const struct state *current; /* a saved state that equals @cells; or NULL */
 	uint32_t cell_count;
 	struct value temps[2];
 	struct value jump_target;

@@ -78,14 +78,15 @@ static bool join_paths(struct analysis *an, const struct block *block)
 	for (uint32_t i = 0; i < block->pred_count && !block->orphan; i++) {
 		const struct block *pred =
 			&an->code->blocks.at[an->code->preds.at[block->first_pred + i]];
+		const struct state *state;
 
 		if (!flow_of(an, pred)->out.count)
 			continue;
+		state = state_on_edge(an, pred, &scratch);
 		if (reached)
-			join_state(an, state_on_edge(an, pred, &scratch),
-				   pred->order >= block->order);
-		else
-			load_state(an, state_on_edge(an, pred, &scratch));
+			join_state(an, state, pred->order >= block->order);
+		else if (state != an->current)
+			load_state(an, state);
 		if (block->pred_count == 1 && pred->loop_head)
 			leave_copy_loop(an, pred);
 		reached = true;
@@ -121,6 +122,7 @@ static bool run_block(struct analysis *an, uint32_t number)
 		enter_routine(an);
 	else if (!join_paths(an, block))
 		return false;
+	an->current = NULL;
 	check_stack_pointer(an, block);
 	for (uint32_t n = 0; n < block->step_count; n++) {
 		/* A variable that a call overwrites is said to be there up to the end of its tail.
@@ -146,6 +148,8 @@ static bool run_and_spread(struct analysis *an, uint32_t number)
 	if (!run_block(an, number) || !block->succ_count ||
 	    !save_state(an, &flow_of(an, block)->out))
 		return false;
+	if (flow_of(an, block)->out.count == an->cell_count)
+		an->current = &flow_of(an, block)->out;
 	for (uint32_t i = 0; i < block->succ_count; i++) {
 		const struct block *succ =
 			&an->code->blocks.at[an->code->succs.at[block->first_succ + i]];

@@ -2,6 +2,7 @@
 /* Turns the output of `dwarfscope types` and of `perf report` into claims. */
 #include "cases/tools/oracle/answers.h"
 
+#include <dwarfscope/types.h>
 #include <json.h>
 #include <string.h>
 
@@ -58,12 +59,27 @@ static GArray *candidates_of(json_object *row)
 	return candidates;
 }
 
+static uint64_t rules_of(json_object *row)
+{
+	json_object *list = json_object_object_get(row, "rules");
+	uint64_t rules = 0;
+
+	for (size_t i = 0; i < length_of(list); i++) {
+		const char *name = json_object_get_string(json_object_array_get_idx(list, i));
+
+		for (size_t nth = 0; nth < MAX_RULES && dws_rule_at(nth); nth++)
+			rules |= (uint64_t)!g_strcmp0(dws_rule_at(nth)->name, name) << nth;
+	}
+	return rules;
+}
+
 static struct claim claim_of(json_object *row)
 {
 	const char *status = string_of(row, "status") ?: "", *access = string_of(row, "access");
 	struct claim claim = {
 		.about = { g_strcmp0(access, "store") != 0, g_strcmp0(access, "load") != 0 },
 		.on_stack = !g_strcmp0(string_of(row, "storage"), "stack"),
+		.rules = rules_of(row),
 	};
 
 	if (!strcmp(status, "typed"))
@@ -107,7 +123,8 @@ static bool take_rows(char *output, const struct truth *truth, GPtrArray *answer
 
 GPtrArray *ask_dwarfscope(const char *command, const struct truth *truth, GError **error)
 {
-	const char *argv[] = { command, "types", "--format", "json", truth->program, NULL };
+	const char *argv[] = { command,	       "types",	    "--format", "json",
+			       truth->program, "--explain", NULL };
 	g_autofree char *output = command_output(argv, error);
 	g_autoptr(GPtrArray) answers = new_answers(truth);
 

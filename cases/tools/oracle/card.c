@@ -71,6 +71,9 @@ static void add_sheet(struct card *card, const struct sheet *sheet)
 	add_to_row(card, sheet->programs, sheet->variant, sheet);
 	add_to_row(card, sheet->programs, "all", sheet);
 	add_to_row(card, "all", "all", sheet);
+	for (unsigned int rule = 0; rule < MAX_RULES; rule++)
+		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+			card->by_rule[rule][verdict] += sheet->by_rule[rule][verdict];
 	for (enum omission omission = 0; omission < OMISSIONS; omission++)
 		card->left_out[omission] += sheet->left_out[omission];
 	for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++) {

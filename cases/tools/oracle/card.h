@@ -26,6 +26,7 @@ struct card {
 	const GArray *sheets;
 	GArray *rows;
 	GArray *reasons[RESOLVERS]; /* commonest first */
+	unsigned int by_rule[MAX_RULES][VERDICTS];
 	unsigned int left_out[OMISSIONS];
 	GPtrArray *problems, *notes;
 };

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /* Prints a scorecard as score.json, which the gate and the dashboard read. */
+#include <dwarfscope/types.h>
 #include <inttypes.h>
 #include <json.h>
 
@@ -47,6 +48,18 @@ static void add_rows(json_object *list, const struct card *card, enum resolver r
 		set_count(item, "judged", row->judged);
 		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 			set_count(item, verdict_names[verdict], row->counts[resolver][verdict]);
+	}
+}
+
+static void add_rules(json_object *list, const struct card *card)
+{
+	for (size_t nth = 0; nth < MAX_RULES && dws_rule_at(nth); nth++) {
+		json_object *item = add_item(list);
+
+		set_text(item, "rule", dws_rule_at(nth)->name);
+		set_text(item, "kind", dws_rule_at(nth)->is_proof ? "proof" : "hint");
+		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+			set_count(item, verdict_names[verdict], card->by_rule[nth][verdict]);
 	}
 }
 
@@ -114,6 +127,7 @@ void card_print_json(const struct card *card, GString *out)
 		add_rows(rows, card, resolver);
 		add_reasons(reasons, card, resolver);
 	}
+	add_rules(add_list(root, "rules"), card);
 	left_out = add_list(root, "left_out");
 	for (enum omission omission = 0; omission < OMISSIONS; omission++)
 		add_reason(left_out, omission_names[omission], card->left_out[omission]);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /* Prints a scorecard for people, and its findings as a table for grep and sort. */
+#include <dwarfscope/types.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -40,6 +41,21 @@ static void print_row(const struct card *card, const struct row *row, GString *o
 			g_string_append_printf(
 				out, " %6.*f%%", columns[i] == WRONG ? 2 : 1,
 				percent(row->counts[resolver][columns[i]], row->judged));
+	}
+	g_string_append_c(out, '\n');
+}
+
+/* An answer counts for each rule that it rests on. */
+static void print_rules(const struct card *card, GString *out)
+{
+	g_string_append_printf(out, "\n%-16s %-5s", "rule", "kind");
+	for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+		g_string_append_printf(out, " %9s", verdict_names[columns[i]]);
+	for (size_t nth = 0; nth < MAX_RULES && dws_rule_at(nth); nth++) {
+		g_string_append_printf(out, "\n%-16s %-5s", dws_rule_at(nth)->name,
+				       dws_rule_at(nth)->is_proof ? "proof" : "hint");
+		for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+			g_string_append_printf(out, " %9u", card->by_rule[nth][columns[i]]);
 	}
 	g_string_append_c(out, '\n');
 }
@@ -104,6 +120,7 @@ void card_print(const struct card *card, unsigned int limit, GString *out)
 		if (strcmp(row->variant, "debian") != 0 && row->judged)
 			print_row(card, row, out);
 	}
+	print_rules(card, out);
 	g_string_append(out, "\nLeft out:");
 	for (enum omission omission = 0; omission < OMISSIONS; omission++)
 		g_string_append_printf(out, "%s %s %u", omission ? "," : "",

@@ -5,6 +5,8 @@
 
 #include "cases/tools/oracle/truth.h"
 
+#define MAX_RULES 64
+
 /* From best to worst. An instruction gets the worst of its accesses and executions. */
 enum verdict {
 	EXACT,
@@ -25,6 +27,7 @@ struct claim {
 	uint64_t offset;
 	char **members;	    /* NULL or empty for none */
 	char *remark;	    /* why it is unknown */
+	uint64_t rules;	    /* a bit for each of dws_rule_at() that it rests on */
 	GArray *candidates; /* typed claims, if it is ambiguous; else NULL */
 };
 

@@ -19,7 +19,8 @@ DOWNLOADS.score += $(ORACLE_QEMU)/packages \
 
 SCORE_SRCS := cases/tools/oracle/score.c reports/accuracy_floors.c reports/accuracy_floors_file.c
 JUDGE_OBJS := $(call objects,$(filter-out %/askperf.c $(SCORE_SRCS), \
-	$(sort $(wildcard cases/tools/oracle/*.c cases/tools/peer/*.c cases/tools/perfdata/*.c))))
+	$(sort $(wildcard cases/tools/oracle/*.c cases/tools/peer/*.c cases/tools/perfdata/*.c))) \
+	lib/infer/rules/table.c)
 JUDGE_LIBS = -ldw -lelf -lzstd $(shell pkg-config --libs glib-2.0 json-c)
 
 $(O)/obj/cases/tools/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cflags gio-2.0 json-c)

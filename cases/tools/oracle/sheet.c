@@ -71,6 +71,8 @@ static void record(const struct marker *marker, enum resolver resolver, unsigned
 				   .pc = instruction->pc };
 
 	sheet->counts[resolver][finding.verdict]++;
+	for (unsigned int rule = 0; judgement->claim && rule < MAX_RULES; rule++)
+		sheet->by_rule[rule][finding.verdict] += judgement->claim->rules >> rule & 1;
 	if (finding.verdict == UNKNOWN)
 		g_ptr_array_add(sheet->reasons[resolver], answer_text(judgement->claim));
 	if (finding.verdict != WRONG && (finding.verdict == EXACT || !marker->options->list_all))

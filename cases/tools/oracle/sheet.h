@@ -31,6 +31,7 @@ struct sheet {
 	const char *trace;
 	char *programs, *program, *variant;
 	unsigned int counts[RESOLVERS][VERDICTS];
+	unsigned int by_rule[MAX_RULES][VERDICTS]; /* our verdicts that rest on each */
 	unsigned int left_out[OMISSIONS];
 	GPtrArray *reasons[RESOLVERS]; /* a string for each unknown */
 	GArray *findings;

@@ -44,6 +44,7 @@ static void add_member(struct import import, const struct entry *entry)
 	if (entry_has(entry, AT_declaration) || !read_offset(entry, &member.offset))
 		return;
 	member.name = entry_name(entry);
+	__builtin_prefetch(member.name);
 	member.type = import_complete(import, import_type_of(import, entry));
 	if (bits && bits <= MAX_FIELD_BITS) {
 		uint64_t first = first_bit(entry, &member, bits) % (MAX_OFFSET * 8);

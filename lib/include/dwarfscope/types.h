@@ -82,9 +82,9 @@ struct dws_access {
 struct dws_types_options {
 	size_t size;
 	bool explain;
-	unsigned int jobs;	   /* threads for a whole file; 0 for one on each core */
-	const char *without_rules; /* names with commas between them; or NULL. A wrong one is
-				      -EINVAL. */
+	unsigned int jobs; /* threads for a whole file; 0 for one on each core */
+	/* Rules to leave out, with commas between their names; or NULL. A wrong name is -EINVAL. */
+	const char *without_rules;
 };
 
 /*

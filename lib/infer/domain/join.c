@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* What is known where paths meet. */
+#include <string.h>
+
 #include "lib/infer/domain/value.h"
 
 static uint32_t joint_stride(int64_t a_offset, uint32_t a_stride, int64_t b_offset,
@@ -46,20 +48,26 @@ static bool differ_by_index(const struct domain *domain, struct view a, struct v
 /* Each costs a search of the other type. */
 #define MAX_CANDIDATES 256
 
+/* A search for an object that holds both the byte of one view and that of @other. */
 struct common {
-	unsigned int candidates;
+	const struct domain *domain;
 	struct view other;
-	struct view mine;
-	bool scalars; /* may be the common type */
+	struct view mine; /* the candidate */
+	unsigned int candidates;
+	bool scalars;	   /* may be the common type */
+	bool enter_unions; /* of @other */
+	bool saw_union;
 };
 
 static bool matches_mine(struct view object, void *context)
 {
 	struct common *common = context;
 
-	if (object.offset != common->mine.offset || !type_same(object.type, common->mine.type))
+	common->saw_union |= object.type->kind == TYPE_UNION;
+	if (!type_same(object.type, common->mine.type) ||
+	    !differ_by_index(common->domain, common->mine, object))
 		return false;
-	common->mine.stride = (uint32_t)gcd(common->mine.stride, object.stride);
+	common->mine = stretched(common->mine, object);
 	return true;
 }
 
@@ -67,19 +75,30 @@ static bool is_common(struct view object, void *context)
 {
 	struct common *common = context;
 
+	common->saw_union |= object.type->kind == TYPE_UNION;
 	if (!type_is_aggregate(object.type) &&
 	    (!common->scalars || object.type->kind == TYPE_ARRAY))
 		return false;
 	common->mine = object;
 	return ++common->candidates <= MAX_CANDIDATES &&
-	       layout_objects(common->other, true, matches_mine, common);
+	       layout_objects(common->other, common->enter_unions, matches_mine, common);
 }
 
-/* The largest object that both point at. Two structs that only start alike have none. */
+static bool find_common(struct common *common, struct view view, struct view other)
+{
+	common->other = other;
+	common->candidates = 0;
+	return layout_objects(view, false, is_common, common);
+}
+
+/*
+ * The largest object that both point at. Two structs that only start alike have none. A member of a
+ * union counts only if the other path is known to point at its type: any member could be in use.
+ */
 static bool meet(const struct domain *domain, struct view a, struct view b, bool inductive,
 		 bool scalars, struct view *met)
 {
-	struct common common = { .scalars = scalars };
+	struct common common = { .domain = domain, .scalars = scalars };
 
 	if (type_same(a.type, b.type) && (inductive || differ_by_index(domain, a, b))) {
 		*met = stretched(a, b);
@@ -87,25 +106,44 @@ static bool meet(const struct domain *domain, struct view a, struct view b, bool
 	}
 	a.type = complete(domain, a.type);
 	b.type = complete(domain, b.type);
-	common.other = b;
 	common.scalars |= !type_is_aggregate(type_element(a.type)) ||
 			  !type_is_aggregate(type_element(b.type));
-	if (!layout_objects(a, true, is_common, &common))
-		return false;
+	if (!find_common(&common, a, b)) {
+		common.enter_unions = true;
+		if (!common.saw_union ||
+		    (!find_common(&common, a, b) && !find_common(&common, b, a)))
+			return false;
+	}
 	*met = common.mine;
 	return true;
 }
 
-static bool add_choice(const struct domain *domain, struct choices *choices, struct view view,
+/* Room for the choices of two values. */
+struct merger {
+	size_t count;
+	struct view at[2 * MAX_CHOICES];
+};
+
+/* What two views meet at may meet a third, so the order of the paths does not matter. */
+static void add_choice(const struct domain *domain, struct merger *merger, struct view view,
 		       bool inductive, bool scalars)
 {
-	for (size_t i = 0; i < choices->count; i++)
-		if (meet(domain, choices->at[i], view, inductive, scalars, &choices->at[i]))
-			return true;
-	if (choices->count == MAX_CHOICES)
-		return false;
-	choices->at[choices->count++] = view;
-	return true;
+	size_t place = merger->count, other = 0;
+
+	merger->at[merger->count++] = view;
+	while (other < merger->count) {
+		size_t kept = min(other, place), dropped = max(other, place);
+
+		other++;
+		if (kept == dropped || !meet(domain, merger->at[kept], merger->at[dropped],
+					     inductive, scalars, &merger->at[kept]))
+			continue;
+		memmove(&merger->at[dropped], &merger->at[dropped + 1],
+			(--merger->count - dropped) * sizeof(*merger->at));
+		place = kept;
+		inductive = false;
+		other = 0;
+	}
 }
 
 static bool points_into(const struct domain *domain, const struct value *value, struct view *view)
@@ -139,15 +177,20 @@ static bool merge_choices(const struct domain *domain, const struct choices *a,
 			  const struct choices *b, bool inductive, bool scalars,
 			  struct choices *merged)
 {
-	merged->count = 0;
+	struct merger merger;
+
+	merger.count = 0;
 	for (size_t i = 0; i < a->count; i++)
-		if (!scalars)
-			merged->at[merged->count++] = a->at[i];
-		else if (!add_choice(domain, merged, a->at[i], false, true))
-			return false;
+		if (scalars)
+			add_choice(domain, &merger, a->at[i], false, true);
+		else
+			merger.at[merger.count++] = a->at[i];
 	for (size_t i = 0; i < b->count; i++)
-		if (!add_choice(domain, merged, b->at[i], inductive, scalars))
-			return false;
+		add_choice(domain, &merger, b->at[i], inductive, scalars);
+	if (merger.count > MAX_CHOICES)
+		return false;
+	merged->count = merger.count;
+	memcpy(merged->at, merger.at, merger.count * sizeof(*merger.at));
 	return true;
 }
 

@@ -175,7 +175,8 @@ static void learn_pointer(const struct domain *domain, struct value *value, stru
 
 /*
  * Of a union's pointers, those that agree with the fact remain. A path that disagrees with it has a
- * cast, and is taken all the same.
+ * cast, and is taken all the same. Paths that all agree with a struct meet in it, as in a member of
+ * a union.
  */
 static void learn_choice(const struct domain *domain, struct value *value, struct view fact,
 			 enum rule rule)
@@ -194,6 +195,8 @@ static void learn_choice(const struct domain *domain, struct value *value, struc
 	if (!last || (!value->is_loaded && left.count < value->choices->count)) {
 		if (adopts)
 			replace(value, fact, rule);
+	} else if (!value->is_loaded && type_is_aggregate(fact.type)) {
+		replace(value, fact, rule);
 	} else if (left.count == 1) {
 		rule_set before = value->rules;
 

@@ -4,9 +4,9 @@
 
 bool allocates(const struct analysis *an, const struct step *step)
 {
-	const char *name = step->flow == FLOW_CALL && step->target ?
-				   stub_at(an->callees, step->target)->name :
-				   NULL;
+	const struct stub *stub =
+		step->flow == FLOW_CALL && step->target ? stub_at(an->callees, step->target) : NULL;
+	const char *name = stub ? stub->name : NULL;
 
 	/* The other two are the mangled names of operator new and new[]. */
 	return name && (strcasestr(name, "alloc") || strncmp(name, "_Znw", 4) == 0 ||
