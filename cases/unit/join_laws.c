@@ -17,7 +17,7 @@ static struct {
 	struct type_table table;
 	struct arena arena;
 	struct domain domain;
-	const struct type *types[8];
+	const struct type *types[9];
 	uint64_t random;
 } world;
 
@@ -62,6 +62,16 @@ static void make_world(void)
 	world.types[7] =
 		made_struct(table, "line", 16,
 			    MEMBERS(MEMBER("ends", made_array(table, world.types[3], 2), 0)));
+	world.types[8] = made_type(
+		table,
+		(struct type){
+			.kind = TYPE_UNION,
+			.name = "union ",
+			.size = 16,
+			.member_count = 2,
+			.members = MEMBERS(MEMBER("pairs", made_array(table, world.types[3], 2), 0),
+					   MEMBER("link", link, 0)) },
+		"either");
 	world.domain = (struct domain){ .arena = &world.arena,
 					.word_size = 8,
 					.variable_at = variable_at };
@@ -220,9 +230,22 @@ START_TEST(widening_comes_to_rest)
 }
 END_TEST
 
+/* The kernel's bpf_prog has two arrays in a union, and either may be the one in use. */
+START_TEST(two_places_in_a_union_do_not_meet_in_its_first_member)
+{
+	struct value first = value_of_view((struct view){ world.types[8], 0, 0 }, RULE_LOAD);
+	struct value second = value_of_view((struct view){ world.types[8], 8, 0 }, RULE_LOAD);
+	struct value pair = value_of_view((struct view){ world.types[3], 0, 0 }, RULE_LOAD);
+
+	ck_assert_int_eq(join(first, second).kind, VALUE_CHOICE);
+	ck_assert_str_eq(meaning(join(join(first, second), pair)), meaning(pair));
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_world, end_world);
 	tcase_add_loop_test(tcase, joins_obey_the_laws_of_a_lattice, 0, SEEDS);
+	tcase_add_test(tcase, two_places_in_a_union_do_not_meet_in_its_first_member);
 	tcase_add_loop_test(tcase, widening_comes_to_rest, 0, SEEDS);
 }

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Each answer names its rules, and each rule can be left out. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cases/unit/support/command.h"
+#include "cases/unit/support/json_lines.h"
+#include "cases/unit/support/objects.h"
+
+struct census {
+	const char *rule;
+	size_t accesses, typed, resting;
+};
+
+static int count_access(const struct dws_access *access, void *context)
+{
+	struct census *census = context;
+
+	census->accesses++;
+	census->typed += access->status == DWS_STATUS_TYPED;
+	if (access->status == DWS_STATUS_TYPED)
+		ck_assert_uint_gt(access->rule_count, 0);
+	for (size_t i = 0; i < access->rule_count; i++)
+		census->resting += !strcmp(access->rules[i]->name, census->rule);
+	return 0;
+}
+
+static struct census take_census(struct dws_object *object, const char *function, const char *rule,
+				 const char *without)
+{
+	struct dws_types_options options = { .size = sizeof(options), .without_rules = without };
+	struct census census = { .rule = rule };
+	struct dws_symbol symbol;
+
+	if (!function) {
+		ck_assert_int_eq(dws_types_all(object, &options, count_access, &census, NULL), 0);
+		return census;
+	}
+	symbol = function_named(object, function);
+	ck_assert_int_eq(dws_types_range(object, symbol.address, symbol.address + symbol.size,
+					 &options, count_access, &census, NULL),
+			 0);
+	return census;
+}
+
+/* The second load of next_count() goes through what the first has loaded. */
+START_TEST(an_answer_goes_with_its_rule)
+{
+	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
+	struct census with = take_census(object, "next_count", "load", NULL);
+	struct census without = take_census(object, "next_count", "load", "load");
+
+	ck_assert_uint_eq(with.typed, 2);
+	ck_assert_uint_eq(with.resting, 1);
+	ck_assert_uint_eq(without.typed, 1);
+	ck_assert_uint_eq(take_census(object, "next_count", "load", "variable,parameter").typed, 0);
+	ck_assert_uint_eq(take_census(object, "next_count", "load", "").typed, 2);
+}
+END_TEST
+
+START_TEST(no_answer_rests_on_a_rule_that_is_left_out)
+{
+	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
+	struct census all = take_census(object, NULL, "global", NULL);
+	const struct dws_rule *rule;
+
+	ck_assert_uint_gt(all.resting, 0);
+	for (size_t nth = 0; (rule = dws_rule_at(nth)); nth++) {
+		struct census census = take_census(object, NULL, rule->name, rule->name);
+
+		ck_assert_msg(!census.resting, "%zu answers rest on %s", census.resting,
+			      rule->name);
+		ck_assert_uint_eq(census.accesses, all.accesses);
+	}
+}
+END_TEST
+
+START_TEST(a_wrong_name_is_refused)
+{
+	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
+	struct dws_types_options options = { .size = sizeof(options),
+					     .without_rules = "load,lod,cast" };
+	char *message cleanup_free =
+		run_dwarfscope(1, "types --without lod " SHOP("plain") " 2>&1");
+	struct dws_error error;
+
+	ck_assert_int_eq(dws_types_all(object, &options, count_access, NULL, &error), -EINVAL);
+	ck_assert_ptr_nonnull(strstr(error.message, "no rule is called 'lod'"));
+	ck_assert_ptr_nonnull(strstr(message, "no rule is called 'lod'"));
+	free(run_dwarfscope(2, "types --without load --without cast " SHOP("plain") " 2>&1"));
+	free(run_dwarfscope(2, "types --rules " SHOP("plain") " 2>&1"));
+}
+END_TEST
+
+static const char *text(json_object *row, const char *key)
+{
+	return json_object_get_string(json_object_object_get(row, key));
+}
+
+START_TEST(the_command_lists_each_rule_once)
+{
+	json_object *rows cleanup_json =
+		parse_lines(run_dwarfscope(0, "types --rules --format json"));
+	char *table cleanup_free = run_dwarfscope(0, "types --rules");
+	size_t count = json_object_array_length(rows);
+
+	ck_assert_uint_gt(count, 0);
+	ck_assert_ptr_null(dws_rule_at(count));
+	for (size_t nth = 0; nth < count; nth++) {
+		json_object *row = json_object_array_get_idx(rows, nth);
+		const struct dws_rule *rule = dws_rule_at(nth);
+
+		ck_assert_str_eq(text(row, "rule"), rule->name);
+		ck_assert_str_eq(text(row, "kind"), rule->is_proof ? "proof" : "hint");
+		ck_assert_ptr_nonnull(strstr(table, text(row, "summary")));
+		for (size_t other = 0; other < nth; other++)
+			ck_assert_str_ne(dws_rule_at(other)->name, rule->name);
+	}
+}
+END_TEST
+
+START_TEST(an_explanation_names_the_rules)
+{
+	char *with cleanup_free =
+		run_dwarfscope(0, "types --explain --format json " SHOP("plain") " next_count");
+	char *without cleanup_free =
+		run_dwarfscope(0, "types --explain --without load " SHOP("plain") " next_count");
+
+	ck_assert_ptr_nonnull(strstr(with, "\"load\"]}"));
+	ck_assert_ptr_nonnull(strstr(with, "in.count"));
+	ck_assert_ptr_nonnull(strstr(without, "; rules: "));
+	ck_assert_ptr_null(strstr(without, "in.count"));
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_test(tcase, an_answer_goes_with_its_rule);
+	tcase_add_test(tcase, no_answer_rests_on_a_rule_that_is_left_out);
+	tcase_add_test(tcase, a_wrong_name_is_refused);
+	tcase_add_test(tcase, the_command_lists_each_rule_once);
+	tcase_add_test(tcase, an_explanation_names_the_rules);
+}
