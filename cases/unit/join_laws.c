@@ -18,6 +18,7 @@ static struct {
 	struct arena arena;
 	struct domain domain;
 	const struct type *types[9];
+	size_t type_count; /* that the values may point to */
 	uint64_t random;
 } world;
 
@@ -101,7 +102,7 @@ static struct value any_value(void)
 {
 	static const int64_t numbers[] = { 0, 0, 1, 8, -22, 4095, 4096, 70000 };
 	static const unsigned int flags[] = { 0, 0, VALUE_WEAK, VALUE_ON_CPU, VALUE_IN_ARRAY };
-	struct view view = any_view(ARRAY_SIZE(world.types));
+	struct view view = any_view(world.type_count);
 	struct value pointer = value_of_view(view, RULE_LOAD);
 
 	switch (pick(12)) {
@@ -189,8 +190,13 @@ static void check_laws(const struct value of[3])
 		   value_unknown(REASON_SPILL), of);
 }
 
+/* The hint that joins a union with a member goes by the first such path, so it gets no union. */
 START_TEST(joins_obey_the_laws_of_a_lattice)
 {
+	bool with_union = _i % 2;
+
+	world.type_count = ARRAY_SIZE(world.types) - !with_union;
+	world.domain.rules_off = with_union ? RULE(RULE_UNION_JOIN) : 0;
 	world.random = (uint64_t)_i;
 	for (unsigned int round = 0; round < ROUNDS; round++) {
 		struct value of[3];
@@ -239,6 +245,8 @@ START_TEST(two_places_in_a_union_do_not_meet_in_its_first_member)
 
 	ck_assert_int_eq(join(first, second).kind, VALUE_CHOICE);
 	ck_assert_str_eq(meaning(join(join(first, second), pair)), meaning(pair));
+	ck_assert_str_eq(meaning(join(pair, first)), meaning(pair));
+	ck_assert_uint_ne(join(pair, first).rules & RULE(RULE_UNION_JOIN), 0);
 }
 END_TEST
 

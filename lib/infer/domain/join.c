@@ -91,42 +91,46 @@ static bool find_common(struct common *common, struct view view, struct view oth
 	return layout_objects(view, false, is_common, common);
 }
 
-/*
- * The largest object that both point at. Two structs that only start alike have none. A member of a
- * union counts only if the other path is known to point at its type: any member could be in use.
- */
-static bool meet(const struct domain *domain, struct view a, struct view b, bool inductive,
-		 bool scalars, struct view *met)
-{
-	struct common common = { .domain = domain, .scalars = scalars };
-
-	if (type_same(a.type, b.type) && (inductive || differ_by_index(domain, a, b))) {
-		*met = stretched(a, b);
-		return true;
-	}
-	a.type = complete(domain, a.type);
-	b.type = complete(domain, b.type);
-	common.scalars |= !type_is_aggregate(type_element(a.type)) ||
-			  !type_is_aggregate(type_element(b.type));
-	if (!find_common(&common, a, b)) {
-		common.enter_unions = true;
-		if (!common.saw_union ||
-		    (!find_common(&common, a, b) && !find_common(&common, b, a)))
-			return false;
-	}
-	*met = common.mine;
-	return true;
-}
-
-/* Room for the choices of two values. */
+/* The choices of two values, while they are being merged. */
 struct merger {
+	const struct domain *domain;
+	bool scalars; /* may be what two structs meet at */
+	rule_set rules;
 	size_t count;
 	struct view at[2 * MAX_CHOICES];
 };
 
-/* What two views meet at may meet a third, so the order of the paths does not matter. */
-static void add_choice(const struct domain *domain, struct merger *merger, struct view view,
-		       bool inductive, bool scalars)
+/*
+ * Makes *@a the largest object that both point at. Two structs that only start alike have none. Any
+ * member of a union could be in use, so one counts only if the other path points at its type.
+ */
+static bool meet(struct merger *merger, struct view *a, struct view b, bool inductive)
+{
+	const struct domain *domain = merger->domain;
+	struct common common = { .domain = domain, .scalars = merger->scalars };
+	struct view own = *a;
+
+	if (type_same(own.type, b.type) && (inductive || differ_by_index(domain, own, b))) {
+		*a = stretched(own, b);
+		return true;
+	}
+	own.type = complete(domain, own.type);
+	b.type = complete(domain, b.type);
+	common.scalars |= !type_is_aggregate(type_element(own.type)) ||
+			  !type_is_aggregate(type_element(b.type));
+	if (!find_common(&common, own, b)) {
+		common.enter_unions = true;
+		if (!common.saw_union || !uses_rule(domain, RULE_UNION_JOIN) ||
+		    (!find_common(&common, own, b) && !find_common(&common, b, own)))
+			return false;
+		merger->rules |= RULE(RULE_UNION_JOIN);
+	}
+	*a = common.mine;
+	return true;
+}
+
+/* What two views meet at may meet a third, so that the order of the paths does not matter. */
+static void add_choice(struct merger *merger, struct view view, bool inductive)
 {
 	size_t place = merger->count, other = 0;
 
@@ -135,8 +139,8 @@ static void add_choice(const struct domain *domain, struct merger *merger, struc
 		size_t kept = min(other, place), dropped = max(other, place);
 
 		other++;
-		if (kept == dropped || !meet(domain, merger->at[kept], merger->at[dropped],
-					     inductive, scalars, &merger->at[kept]))
+		if (kept == dropped ||
+		    !meet(merger, &merger->at[kept], merger->at[dropped], inductive))
 			continue;
 		memmove(&merger->at[dropped], &merger->at[dropped + 1],
 			(--merger->count - dropped) * sizeof(*merger->at));
@@ -173,51 +177,56 @@ static bool choices_of(const struct domain *domain, const struct value *value,
 	return value->cast.type;
 }
 
-static bool merge_choices(const struct domain *domain, const struct choices *a,
-			  const struct choices *b, bool inductive, bool scalars,
-			  struct choices *merged)
+/* False if too many remain. */
+static bool merge_choices(struct merger *merger, const struct choices *a, const struct choices *b,
+			  bool inductive, bool scalars)
 {
-	struct merger merger;
-
-	merger.count = 0;
+	merger->scalars = scalars;
+	merger->rules = RULE(RULE_JOIN);
+	merger->count = 0;
 	for (size_t i = 0; i < a->count; i++)
 		if (scalars)
-			add_choice(domain, &merger, a->at[i], false, true);
+			add_choice(merger, a->at[i], false);
 		else
-			merger.at[merger.count++] = a->at[i];
+			merger->at[merger->count++] = a->at[i];
 	for (size_t i = 0; i < b->count; i++)
-		add_choice(domain, &merger, b->at[i], inductive, scalars);
-	if (merger.count > MAX_CHOICES)
-		return false;
-	merged->count = merger.count;
-	memcpy(merged->at, merger.at, merger.count * sizeof(*merger.at));
-	return true;
+		add_choice(merger, b->at[i], inductive);
+	return merger->count <= MAX_CHOICES;
 }
 
-static bool is_from_union(const struct value *value, const struct choices *all)
+static bool is_from_union(const struct value *value, size_t count)
 {
-	return value->kind == VALUE_CHOICE && value->is_loaded &&
-	       value->choices->count == all->count;
+	return value->kind == VALUE_CHOICE && value->is_loaded && value->choices->count == count;
 }
 
 static struct value join_pointers(const struct domain *domain, const struct value *a,
 				  const struct value *b, bool inductive)
 {
 	struct value joined = value_at(VALUE_CHOICE, 0);
-	struct choices left, right, merged;
+	struct choices left, right, *choices;
+	struct merger merger;
 
+	merger.domain = domain;
 	if (!uses_rule(domain, RULE_JOIN) || !choices_of(domain, a, &left) ||
 	    !choices_of(domain, b, &right) ||
-	    (!merge_choices(domain, &left, &right, inductive, false, &merged) &&
-	     !merge_choices(domain, &left, &right, inductive, true, &merged)))
+	    (!merge_choices(&merger, &left, &right, inductive, false) &&
+	     !merge_choices(&merger, &left, &right, inductive, true)))
 		return value_unknown(REASON_PATHS_DISAGREE);
-	if (merged.count == 1)
-		return value_of_view(merged.at[0], RULE_JOIN);
+	if (merger.count == 1) {
+		joined = value_of_view(merger.at[0], RULE_JOIN);
+		joined.rules = merger.rules;
+		return joined;
+	}
+	choices = arena_new(domain->arena, struct choices, 1);
+	if (!choices)
+		return value_unknown(REASON_PATHS_DISAGREE);
+	choices->count = merger.count;
+	memcpy(choices->at, merger.at, merger.count * sizeof(*merger.at));
+	joined.choices = choices;
+	joined.rules = merger.rules;
 	/* The pointers of a union are still that, however far a loop has moved them. */
-	joined.is_loaded = is_from_union(a, &merged) && is_from_union(b, &merged);
-	joined.rules = RULE(RULE_JOIN);
-	joined.choices = arena_copy(domain->arena, &merged, sizeof(merged));
-	return joined.choices ? joined : value_unknown(REASON_PATHS_DISAGREE);
+	joined.is_loaded = is_from_union(a, merger.count) && is_from_union(b, merger.count);
+	return joined;
 }
 
 static struct value join_numbers(const struct value *a, const struct value *b, bool inductive)

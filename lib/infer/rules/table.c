@@ -38,6 +38,8 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"A variable that has one register for all of its scope types a void pointer there."),
 	[RULE_UNION_POINTER] = HINT("union-pointer",
 		"A word from a union of pointers and numbers is a pointer if it is used as one."),
+	[RULE_UNION_JOIN] = HINT("union-join",
+		"A path that points into a union means the member that another path points at."),
 	[RULE_LATER_USE] = HINT("later-use",
 		"An untyped value takes the type of a use that every returning path reaches."),
 	[RULE_ALLOCATION] = HINT("allocation",
