@@ -250,10 +250,26 @@ START_TEST(two_places_in_a_union_do_not_meet_in_its_first_member)
 }
 END_TEST
 
+START_TEST(a_proof_overrides_a_hint_and_no_proof)
+{
+	struct view item = { .type = world.types[0] }, pair = { .type = world.types[3] };
+	struct value hinted = value_unknown(REASON_CALL_RESULT), proved = hinted;
+
+	value_learn(&world.domain, &hinted, item, RULE_LATER_USE);
+	value_learn(&world.domain, &proved, item, RULE_RESULT);
+	ck_assert_ptr_eq(hinted.type, item.type);
+	value_learn(&world.domain, &hinted, pair, RULE_VARIABLE);
+	value_learn(&world.domain, &proved, pair, RULE_VARIABLE);
+	ck_assert_ptr_eq(hinted.type, pair.type);
+	ck_assert_ptr_eq(proved.type, item.type);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_world, end_world);
 	tcase_add_loop_test(tcase, joins_obey_the_laws_of_a_lattice, 0, SEEDS);
 	tcase_add_test(tcase, two_places_in_a_union_do_not_meet_in_its_first_member);
+	tcase_add_test(tcase, a_proof_overrides_a_hint_and_no_proof);
 	tcase_add_loop_test(tcase, widening_comes_to_rest, 0, SEEDS);
 }

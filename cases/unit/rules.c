@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cases/unit/support/command.h"
-#include "cases/unit/support/json_lines.h"
 #include "cases/unit/support/objects.h"
 
 struct census {
@@ -93,30 +92,28 @@ START_TEST(a_wrong_name_is_refused)
 }
 END_TEST
 
-static const char *text(json_object *row, const char *key)
-{
-	return json_object_get_string(json_object_object_get(row, key));
-}
-
 START_TEST(the_command_lists_each_rule_once)
 {
-	json_object *rows cleanup_json =
-		parse_lines(run_dwarfscope(0, "types --rules --format json"));
+	char *rows cleanup_free = run_dwarfscope(0, "types --rules --format json");
 	char *table cleanup_free = run_dwarfscope(0, "types --rules");
-	size_t count = json_object_array_length(rows);
+	const struct dws_rule *rule;
+	const char *row = rows;
 
-	ck_assert_uint_gt(count, 0);
-	ck_assert_ptr_null(dws_rule_at(count));
-	for (size_t nth = 0; nth < count; nth++) {
-		json_object *row = json_object_array_get_idx(rows, nth);
-		const struct dws_rule *rule = dws_rule_at(nth);
+	for (size_t nth = 0; (rule = dws_rule_at(nth)); nth++) {
+		char expected[256];
 
-		ck_assert_str_eq(text(row, "rule"), rule->name);
-		ck_assert_str_eq(text(row, "kind"), rule->is_proof ? "proof" : "hint");
-		ck_assert_ptr_nonnull(strstr(table, text(row, "summary")));
+		snprintf(expected, sizeof(expected),
+			 "{\"rule\":\"%s\",\"kind\":\"%s\",\"summary\":\"%s\"}\n", rule->name,
+			 rule->is_proof ? "proof" : "hint", rule->summary);
+		ck_assert_msg(!strncmp(row, expected, strlen(expected)), "no %s at %.200s",
+			      expected, row);
+		row += strlen(expected);
+		ck_assert_ptr_nonnull(strstr(table, rule->summary));
 		for (size_t other = 0; other < nth; other++)
 			ck_assert_str_ne(dws_rule_at(other)->name, rule->name);
 	}
+	ck_assert_str_ne(rows, "");
+	ck_assert_str_eq(row, "");
 }
 END_TEST
 

@@ -279,8 +279,7 @@ static void fit_global(const struct global *global, uint64_t address, uint32_t s
 
 	if (type != global->type)
 		offset %= type->size ?: 1;
-	fits->count = 0;
-	fits->bit_fields = false;
+	fits_clear(fits);
 	if (offset > INT32_MAX)
 		return;
 	fit_bytes((struct view){ type, (int32_t)offset, 0 }, size, fits);
