@@ -37,7 +37,7 @@ static struct census take_census(struct dws_object *object, const char *function
 		return census;
 	}
 	symbol = function_named(object, function);
-	ck_assert_int_eq(dws_types_range(object, symbol.address, symbol.address + symbol.size,
+	ck_assert_int_eq(dws_types_range(object, symbol.address, symbol.address + symbol.length,
 					 &options, count_access, &census, NULL),
 			 0);
 	return census;
