@@ -17,6 +17,7 @@ static struct {
 	struct type_table table;
 	struct arena arena;
 	struct domain domain;
+	struct memo memo;
 	const struct type *types[9];
 	size_t type_count; /* that the values may point to */
 	uint64_t random;
@@ -42,6 +43,7 @@ static void make_world(void)
 	struct type_table *table = &world.table;
 	const struct type *word, *number, *link, *item;
 
+	world.memo = (struct memo){ 0 };
 	type_table_open(table, 8, false);
 	word = made_integer(table, "long", 8);
 	number = made_integer(table, "int", 4);
@@ -74,6 +76,7 @@ static void make_world(void)
 					   MEMBER("link", link, 0)) },
 		"either");
 	world.domain = (struct domain){ .arena = &world.arena,
+					.memo = &world.memo,
 					.word_size = 8,
 					.variable_at = variable_at };
 }

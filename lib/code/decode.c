@@ -63,7 +63,15 @@ static void drop_steps(const struct decoding *decoding)
 static bool add_step(struct code *code, uint64_t pc, const struct insn *insn)
 {
 	const uint8_t *cell_of = code->regs.cell_of;
-	struct step step = {
+	struct step *step;
+	struct op *op;
+	uint64_t read = 0;
+
+	if (!vec_reserve(&code->steps, code->steps.count + 1) ||
+	    !vec_reserve(&code->ops, code->ops.count + INSN_MAX_OPS))
+		return false;
+	step = &code->steps.at[code->steps.count];
+	*step = (struct step){
 		.pc = pc,
 		.target = insn->target_reg == REG_NONE ? insn->target : 0,
 		.written = written_cells(&code->regs, &insn->written),
@@ -78,25 +86,26 @@ static bool add_step(struct code *code, uint64_t pc, const struct insn *insn)
 		.changes_flags = insn->writes_flags || insn->flow == FLOW_CALL,
 		.is_nop = insn->is_nop,
 	};
-
-	code->written |= step.written;
+	code->written |= step->written;
 	if (insn->predicate)
-		set_predicate(code, &step, insn->predicate);
-	if (!vec_reserve(&code->ops, code->ops.count + INSN_MAX_OPS))
-		return false;
-	for (unsigned int i = 0; i < insn->op_count; i++) {
-		struct op *op = &code->ops.at[code->ops.count++];
-
-		*op = insn->ops[i];
-		op->conditional &= !step.predicate;
-		op->dst = cell_of[op->dst];
-		op->src = cell_of[op->src];
-		op->sum.base = cell_of[op->sum.base];
-		op->sum.index = cell_of[op->sum.index];
-		step.read |= cells_read_by(op);
-		code->access_count += op_is_access(op);
+		set_predicate(code, step, insn->predicate);
+	code->steps.count++;
+	op = &code->ops.at[code->ops.count];
+	code->ops.count += insn->op_count;
+	for (const struct op *from = insn->ops, *end = from + insn->op_count; from < end;
+	     from++, op++) {
+		*op = *from;
+		if (step->predicate)
+			op->conditional = false;
+		op->dst = cell_of[from->dst];
+		op->src = cell_of[from->src];
+		op->sum.base = cell_of[from->sum.base];
+		op->sum.index = cell_of[from->sum.index];
+		read |= cells_read_by(op);
+		code->access_count += op_is_access(from);
 	}
-	return vec_push(&code->steps, step);
+	step->read = read;
+	return true;
 }
 
 /* What the float registers hold, along the code in address order. */
@@ -154,6 +163,18 @@ static void follow_floats(const struct code *code, const struct insn *insn, stru
 	}
 }
 
+/* While no register holds a float, only an instruction that brings one in changes anything. */
+static bool concerns_floats(const struct insn *insn, const struct floats *floats)
+{
+	bool concerns = insn->integer_result;
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(floats->loaded.bits); i++)
+		concerns |= (floats->loaded.bits[i] | floats->integers.bits[i]) != 0;
+	for (unsigned int i = 0; i < insn->op_count; i++)
+		concerns |= insn->ops[i].reg_class == CLASS_FLOAT;
+	return concerns;
+}
+
 /* A kernel pads its sections with megabytes of traps, which one step can stand for many of. */
 static bool extend_padding(struct code *code, uint64_t pc, const struct insn *insn)
 {
@@ -189,9 +210,11 @@ static bool decode_run(const struct decoding *decoding, const struct section *se
 	struct code *code = decoding->code;
 	const struct arch_code *abi = code->image->arch->code;
 	struct decoder_state state = { .mode = mode };
-	struct floats floats = { 0 };
+	struct floats floats;
 	struct insn insn;
 
+	floats.loaded = floats.integers = (struct regset){};
+	floats.run_start = 0;
 	for (uint64_t pc = run.start; pc < run.end; pc += insn.length) {
 		if (!abi->decode(&state, section->bytes + (pc - section->address), run.end - pc, pc,
 				 &insn))
@@ -206,6 +229,8 @@ static bool decode_run(const struct decoding *decoding, const struct section *se
 			drop_steps(decoding);
 		if (!add_step(code, pc, &insn))
 			return false;
+		if (!concerns_floats(&insn, &floats))
+			continue;
 		classify_floats(code, &insn, &floats);
 		follow_floats(code, &insn, &floats);
 	}

@@ -76,8 +76,8 @@ enum outcome {
 };
 
 /* Sets the end also at the end of a list. */
-static inline enum outcome read_entry(struct unit_reader *unit, const uint8_t *at,
-				      struct entry *entry)
+static inline __attribute__((always_inline)) enum outcome
+read_entry(struct unit_reader *unit, const uint8_t *at, struct entry *entry)
 {
 	struct reader rest = rest_from(unit, at);
 	uint64_t code = read_uleb128(&rest);

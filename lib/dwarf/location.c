@@ -344,12 +344,48 @@ static enum list_entry read_tagged_entry(struct location_list *list, struct rang
 	}
 }
 
+/* Reads a LEB128 number of at most three bytes, without a look at the end of the section. */
+static inline bool read_short(const uint8_t **at, uint64_t *number)
+{
+	const uint8_t *bytes = *at;
+
+	*number = bytes[0] & 0x7fU;
+	if (*(*at)++ < 0x80)
+		return true;
+	*number |= (bytes[1] & 0x7fU) << 7;
+	if (*(*at)++ < 0x80)
+		return true;
+	*number |= (uint64_t)bytes[2] << 14;
+	return *(*at)++ < 0x80;
+}
+
+/* Nine entries in ten are two short offsets and an expression of a few bytes. */
+static bool read_short_pair(struct location_list *list, struct range *range,
+			    struct reader *expression)
+{
+	const size_t longest = 1 + 3 + 3 + 1 + 0x7f;
+	const uint8_t *at = list->entries.at;
+	uint64_t start, end;
+
+	if (list->entries.left < longest || *at++ != DW_LLE_offset_pair ||
+	    !read_short(&at, &start) || !read_short(&at, &end) || *at > 0x7f)
+		return false;
+	*range = (struct range){ list->base + start, list->base + end };
+	*expression = (struct reader){ at + 1, *at, list->entries.big_endian, false };
+	at += 1 + *at;
+	list->entries.left -= (size_t)(at - list->entries.at);
+	list->entries.at = at;
+	return true;
+}
+
 bool location_list_next(struct location_list *list, struct range *range, struct reader *expression)
 {
 	bool modern = list->unit->version >= 5;
 	enum list_entry entry;
 	uint64_t length;
 
+	if (modern && read_short_pair(list, range, expression))
+		return true;
 	do
 		entry = modern || list->unit->split ? read_tagged_entry(list, range) :
 						      read_address_pair(list, range);

@@ -16,6 +16,7 @@ void analysis_open(struct analysis *an, access_fn *answer, void *context)
 {
 	memset(an, 0, sizeof(*an));
 	an->domain.variable_at = variable_at;
+	an->domain.memo = &an->memo;
 	an->answer = answer;
 	an->context = context;
 }

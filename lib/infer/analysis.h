@@ -60,6 +60,7 @@ struct analysis {
 	struct inlined_step *inlined;	    /* for each step; or NULL */
 	struct virtual_load *virtual_loads; /* for each step, once there is one */
 	struct table table_loads;
+	struct memo memo;
 
 	struct block_flow *flows; /* for each block */
 	uint64_t *live; /* for each block: the registers whose values on entry can matter */

@@ -204,6 +204,12 @@ static void place_binding(struct analysis *an, const struct binding *binding)
 	}
 }
 
+static bool is_plain_number(const struct analysis *an, const struct binding *binding)
+{
+	return an->locals->variables.at[binding->variable].type->kind == TYPE_INTEGER &&
+	       (binding->place.kind == PLACE_REGISTER || binding->place.kind == PLACE_VALUE);
+}
+
 void facts_free(struct facts *facts)
 {
 	vec_free(&facts->list);
@@ -215,7 +221,8 @@ void place_facts(struct analysis *an)
 {
 	an->facts.unsorted.count = an->facts.sums.count = 0;
 	vec_for_each(binding, &an->locals->bindings)
-		place_binding(an, binding);
+		if (!is_plain_number(an, binding))
+			place_binding(an, binding);
 	sort_by_block(an);
 }
 

@@ -66,8 +66,8 @@ static const struct step *fork_of(const struct analysis *an, const struct block 
 		       NULL;
 }
 
-static enum condition condition_on_edge(const struct analysis *an, const struct block *from,
-					const struct block *to)
+static inline enum condition condition_on_edge(const struct analysis *an, const struct block *from,
+					       const struct block *to)
 {
 	const struct step *fork = fork_of(an, from);
 	uint64_t taken;

@@ -12,6 +12,7 @@ struct renaming {
 
 struct renamer {
 	uint32_t block;
+	bool back_edge;
 	size_t count;
 	struct renaming at[MAX_CELLS];
 };
@@ -46,36 +47,48 @@ static bool is_induction(const struct value *mine, const struct value *theirs)
 	return mine->origin == theirs->origin || mine->kind == VALUE_NUMBER;
 }
 
+static void join_cell(struct analysis *an, struct renamer *renamer, unsigned int cell,
+		      const struct value *theirs, bool same_origin)
+{
+	struct value *mine = &an->cells[cell];
+	struct value joined = value_join(&an->domain, mine, theirs,
+					 renamer->back_edge && is_induction(mine, theirs));
+
+	if (same_origin) {
+		joined.origin = mine->origin;
+		joined.delta = mine->delta;
+	} else if (cell < an->regs->count || joined.kind != VALUE_UNKNOWN ||
+		   (mine->origin && theirs->origin)) {
+		rename_origin(renamer, cell, mine, theirs, &joined);
+	}
+	*mine = joined;
+}
+
 void join_state(struct analysis *an, const struct state *other, bool back_edge)
 {
-	const struct value absent = value_unknown(REASON_SPILL);
-	uint32_t own = join_origin(an->block, 0) >> ORIGIN_SHIFT;
-	uint64_t live = an->live[an->block];
+	static const struct value absent = { .kind = VALUE_UNKNOWN, .reason = REASON_SPILL };
+	static const struct value forgotten = { .kind = VALUE_UNKNOWN,
+						.reason = REASON_NO_LOCATION };
+	const uint32_t own = join_origin(an->block, 0) >> ORIGIN_SHIFT;
+	const uint32_t count = an->cell_count, their_count = other->count;
+	const struct value *their_cells = other->cells;
+	uint64_t dead = ~an->live[an->block] & low_bits(an->regs->count);
 	struct renamer renamer;
 
 	renamer.block = an->block;
+	renamer.back_edge = back_edge;
 	renamer.count = 0;
-	for (unsigned int cell = 0; cell < an->cell_count; cell++) {
-		const struct value *theirs = cell < other->count ? &other->cells[cell] : &absent;
-		struct value *mine = &an->cells[cell], joined;
+	for (unsigned int cell = 0; cell < count; cell++, dead >>= 1) {
+		const struct value *theirs = cell < their_count ? &their_cells[cell] : &absent;
+		struct value *mine = &an->cells[cell];
 		bool same_origin = mine->origin == theirs->origin && mine->delta == theirs->delta &&
 				   mine->origin >> ORIGIN_SHIFT != own;
 
 		if (same_origin && value_equal(mine, theirs))
 			continue;
-		if (cell < an->regs->count && !(live >> cell & 1)) {
-			*mine = value_unknown(REASON_NO_LOCATION);
-			continue;
-		}
-		joined = value_join(&an->domain, mine, theirs,
-				    back_edge && is_induction(mine, theirs));
-		if (same_origin) {
-			joined.origin = mine->origin;
-			joined.delta = mine->delta;
-		} else if (cell < an->regs->count || joined.kind != VALUE_UNKNOWN ||
-			   (mine->origin && theirs->origin)) {
-			rename_origin(&renamer, cell, mine, theirs, &joined);
-		}
-		*mine = joined;
+		if (dead & 1)
+			*mine = forgotten;
+		else
+			join_cell(an, &renamer, cell, theirs, same_origin);
 	}
 }

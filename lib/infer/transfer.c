@@ -198,8 +198,8 @@ static struct value run_op(struct analysis *an, const struct op *op, unsigned in
 	return result;
 }
 
-/* All operations read the old registers, so their results wait. Returns the cells written. */
-static uint64_t run_ops(struct analysis *an, const struct step *step)
+/* All operations read the old registers, so their results wait. Returns the cells that they set. */
+static __attribute__((noinline)) uint64_t run_ops(struct analysis *an, const struct step *step)
 {
 	struct value results[INSN_MAX_OPS];
 	const struct op *ops = step->ops;
@@ -220,23 +220,32 @@ static uint64_t run_ops(struct analysis *an, const struct step *step)
 		an->cells[ops[i].dst] = results[i];
 		defined |= BIT_ULL(ops[i].dst);
 	}
+	return defined;
+}
+
+/* A branch or a comparison of registers changes no value. */
+static bool only_steers(const struct step *step)
+{
+	return step->target_cell == CELL_NONE &&
+	       (!step->op_count ||
+		(step->op_count == 1 && step->ops->dst > CELL_TEMP1 && !op_is_access(step->ops)));
+}
+
+uint64_t run_step(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+	uint64_t defined = only_steers(step) ? 0 : run_ops(an, step);
+	uint64_t written = step->written | defined;
+
 	for (uint64_t left = step->written & ~defined; left; left &= left - 1) {
 		unsigned int cell = (unsigned int)__builtin_ctzll(left);
 
 		an->cells[cell] = value_unknown(REASON_INSTRUCTION);
 		an->cells[cell].origin = step_origin(an->step, CLOBBER_TAG(cell));
 	}
-	return step->written | defined;
-}
-
-uint64_t run_step(struct analysis *an)
-{
-	const struct step *step = current_step(an);
-	uint64_t written = run_ops(an, step);
-
 	if (step->flow == FLOW_CALL)
 		written |= run_call(an);
-	else if (step->flow != FLOW_NEXT)
+	else if (step->flow == FLOW_JUMP || step->flow == FLOW_RETURN)
 		run_exit(an);
 	return written;
 }

@@ -100,11 +100,10 @@ static void note_wider_use(struct analysis *an, struct uses *uses, const struct 
 	uses->widest_step = an->step;
 }
 
-static void note_use(struct analysis *an, const struct value *holder, struct view fact)
+static void note_use(struct analysis *an, struct uses *uses, const struct value *holder,
+		     struct view fact)
 {
-	struct uses *uses = table_find(&an->uses.by_origin, holder->origin);
-
-	if (!uses || fact.type->kind == TYPE_VOID)
+	if (fact.type->kind == TYPE_VOID)
 		return;
 	if (holder->kind == VALUE_POINTER && uses->outgrown) {
 		note_wider_use(an, uses, holder, fact);
@@ -198,8 +197,12 @@ void recall_use(struct analysis *an, uint8_t cell)
 		return;
 	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type)) {
 		/* If it came out of a union, this shows that the member was a pointer. */
-		if (holder->is_loaded && !an->uses.are_known)
-			note_use(an, holder, view_of(holder));
+		struct uses *uses = holder->is_loaded && !an->uses.are_known ?
+					    table_find(&an->uses.by_origin, holder->origin) :
+					    NULL;
+
+		if (uses)
+			note_use(an, uses, holder, view_of(holder));
 		return;
 	}
 	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
@@ -217,27 +220,38 @@ static bool knows(const struct value *value, struct view fact)
 		(!value->cast.stride || value->kind != VALUE_POINTER));
 }
 
-void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule)
+/* Most facts are known already, so this part stays out of line. */
+static __attribute__((noinline)) void spread(struct analysis *an, struct value *holder,
+					     struct view fact, enum rule rule)
 {
-	struct value before;
+	const struct value before = *holder, *sp = &an->cells[an->regs->sp];
+	const struct value *end = an->cells + an->cell_count;
 
-	if (!uses_rule(&an->domain, rule))
+	if (holder == sp)
 		return;
-	if (an->round == ROUND_ANSWER && !an->uses.are_known && an->uses.by_origin.count)
-		note_use(an, holder, fact);
-	if (knows(holder, fact) || holder == &an->cells[an->regs->sp])
-		return;
-	before = *holder;
 	value_learn(&an->domain, holder, fact, rule);
 	if (!before.origin || value_equal(&before, holder))
 		return;
 	/* A PIC base or a section anchor leads to many objects, and points to none. */
-	for (struct value *copy = an->cells; copy < an->cells + an->cell_count; copy++)
-		if (copy->origin == before.origin && copy != holder &&
-		    copy != &an->cells[an->regs->sp] &&
+	for (struct value *copy = an->cells; copy < end; copy++)
+		if (copy->origin == before.origin && copy != holder && copy != sp &&
 		    (before.kind != VALUE_ADDRESS || copy->delta == before.delta))
 			value_learn(&an->domain, copy,
 				    view_moved(fact, (int64_t)copy->delta - before.delta, 0), rule);
+}
+
+void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule)
+{
+	struct uses *uses = NULL;
+
+	if (!uses_rule(&an->domain, rule))
+		return;
+	if (an->uses.by_origin.count && an->round == ROUND_ANSWER && !an->uses.are_known)
+		uses = table_find(&an->uses.by_origin, holder->origin);
+	if (uses)
+		note_use(an, uses, holder, fact);
+	if (!knows(holder, fact))
+		spread(an, holder, fact, rule);
 }
 
 void learn_declared(struct analysis *an, struct value *holder, const struct type *type,

@@ -48,18 +48,16 @@ struct value value_constant(const struct domain *domain, int64_t number, bool is
 			sign_extend(address, domain->word_size * 8));
 }
 
-struct value value_settle(struct value value)
+struct value settle_entry(const struct value *entry)
 {
-	struct value settled = value_any_number(value.stride);
+	struct value settled = value_any_number(entry->stride);
 
-	if (value.kind != VALUE_ENTRY)
-		return value;
-	if (value.offset > 4096 || value.offset < -4096) {
-		settled = value_at(VALUE_ADDRESS, value.offset);
-		settled.stride = value.stride;
+	if (entry->offset > 4096 || entry->offset < -4096) {
+		settled = value_at(VALUE_ADDRESS, entry->offset);
+		settled.stride = entry->stride;
 		settled.flags = VALUE_INDEX_FLAGS;
 	}
-	settled.reason = value.reason;
+	settled.reason = entry->reason;
 	return settled;
 }
 

@@ -101,14 +101,34 @@ struct merger {
 };
 
 /*
- * Makes *@a the largest object that both point at. Two structs that only start alike have none. Any
+ * Finds the largest object that both point at. Two structs that only start alike have none. Any
  * member of a union could be in use, so one counts only if the other path points at its type.
  */
+static void search_both(const struct merger *merger, struct view a, struct view b,
+			struct recollection *outcome)
+{
+	struct common common = { .domain = merger->domain,
+				 .scalars = merger->scalars ||
+					    !type_is_aggregate(type_element(a.type)) ||
+					    !type_is_aggregate(type_element(b.type)) };
+
+	outcome->rules = 0;
+	outcome->found = find_common(&common, a, b);
+	if (!outcome->found && common.saw_union) {
+		common.enter_unions = true;
+		outcome->rules = RULE(RULE_UNION_JOIN);
+		outcome->found = find_common(&common, a, b) || find_common(&common, b, a);
+	}
+	outcome->view = common.mine;
+}
+
+/* Makes *@a what both point at, if there is such an object. */
 static bool meet(struct merger *merger, struct view *a, struct view b, bool inductive)
 {
 	const struct domain *domain = merger->domain;
-	struct common common = { .domain = domain, .scalars = merger->scalars };
+	struct recollection *outcome;
 	struct view own = *a;
+	bool known;
 
 	if (type_same(own.type, b.type) && (inductive || differ_by_index(domain, own, b))) {
 		*a = stretched(own, b);
@@ -116,16 +136,13 @@ static bool meet(struct merger *merger, struct view *a, struct view b, bool indu
 	}
 	own.type = complete(domain, own.type);
 	b.type = complete(domain, b.type);
-	common.scalars |= !type_is_aggregate(type_element(own.type)) ||
-			  !type_is_aggregate(type_element(b.type));
-	if (!find_common(&common, own, b)) {
-		common.enter_unions = true;
-		if (!common.saw_union || !uses_rule(domain, RULE_UNION_JOIN) ||
-		    (!find_common(&common, own, b) && !find_common(&common, b, own)))
-			return false;
-		merger->rules |= RULE(RULE_UNION_JOIN);
-	}
-	*a = common.mine;
+	outcome = recollect(domain, 1 + merger->scalars, own, b, &known);
+	if (!known)
+		search_both(merger, own, b, outcome);
+	if (!outcome->found || (outcome->rules & domain->rules_off))
+		return false;
+	merger->rules |= outcome->rules;
+	*a = outcome->view;
 	return true;
 }
 

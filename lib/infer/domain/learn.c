@@ -12,11 +12,17 @@ static bool is_same_object(struct view object, void *context)
 /* A pointer that never gets dereferenced should not cost the search for its type's definition. */
 bool view_contains(const struct domain *domain, struct view outer, struct view inner)
 {
+	struct recollection *outcome;
+	bool known;
+
 	if (outer.offset == inner.offset && !outer.stride && type_same(outer.type, inner.type))
 		return true;
 	outer.type = complete(domain, outer.type);
-	return layout_objects(view_moved(outer, -(int64_t)inner.offset, 0), true, is_same_object,
-			      &inner);
+	outcome = recollect(domain, 0, outer, inner, &known);
+	if (!known)
+		outcome->found = layout_objects(view_moved(outer, -(int64_t)inner.offset, 0), true,
+						is_same_object, &inner);
+	return outcome->found;
 }
 
 static bool is_byte_array(struct view object, void *context)

@@ -111,11 +111,25 @@ struct value {
 	rule_set rules;		/* that the rest is owed to */
 };
 
+/* The outcome of a search of two types. Types never change, so it holds for every routine. */
+struct recollection {
+	uint64_t key;
+	struct view view;
+	rule_set rules;
+	bool found;
+};
+
+/* A zeroed one is empty. Each outcome takes its slot from any other. */
+struct memo {
+	struct recollection slots[512];
+};
+
 /* What the operations on values need to know of the program. */
 struct domain {
 	const struct image *image;
 	struct home *home;
 	struct arena *arena; /* for choices */
+	struct memo *memo;
 	rule_set rules_off;
 	unsigned int word_size;
 	/* The address of a variable as a pointer into its type. False if there is no one variable.
@@ -132,6 +146,20 @@ static inline bool uses_rule(const struct domain *domain, enum rule rule)
 static inline const struct type *complete(const struct domain *domain, const struct type *type)
 {
 	return type_complete(domain->home, type);
+}
+
+/* The slot for the search @question of two views. If *@known is false, the caller must fill it. */
+static inline struct recollection *recollect(const struct domain *domain, uint64_t question,
+					     struct view a, struct view b, bool *known)
+{
+	uint64_t key = hash_number(a.type->id + question, (uint64_t)a.offset << 32 | a.stride);
+	struct recollection *slot;
+
+	key = hash_number(hash_number(key, b.type->id), (uint64_t)b.offset << 32 | b.stride);
+	slot = &domain->memo->slots[key % ARRAY_SIZE(domain->memo->slots)];
+	*known = slot->key == key;
+	slot->key = key;
+	return slot;
 }
 
 static inline struct value value_unknown(enum reason reason)
@@ -219,7 +247,7 @@ static inline bool value_equal(const struct value *a, const struct value *b)
 {
 	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
 	    a->stride != b->stride || a->delta != b->delta || a->flags != b->flags ||
-	    !view_equal(a->cast, b->cast))
+	    a->cast.type != b->cast.type || (a->cast.type && !view_equal(a->cast, b->cast)))
 		return false;
 	switch (a->kind) {
 	case VALUE_NUMBER:
@@ -251,7 +279,12 @@ struct value value_multiply(struct value a, struct value b);
 struct value value_bitwise(const struct domain *domain, const struct op *op, struct value a,
 			   struct value b);
 /* An entry of a table as the number or address that it is if the table is no jump table. */
-struct value value_settle(struct value value);
+struct value settle_entry(const struct value *entry);
+
+static inline struct value value_settle(struct value value)
+{
+	return value.kind == VALUE_ENTRY ? settle_entry(&value) : value;
+}
 
 /* join.c. @inductive: on a loop's back edge, @b is @a moved on. */
 struct value value_join(const struct domain *domain, const struct value *a, const struct value *b,
