@@ -18,6 +18,12 @@ $(FIXTURES)/many_units: $(wildcard arch/arm64/*.[ch])
 	$(Q)$(FIXTURE_CC) $(DWS_CPPFLAGS) -O1 -g -shared -fPIC -o $@ $(filter %.c,$^)
 endif
 
+COLLECTION_FILES += $(FIXTURES)/chain
+$(FIXTURES)/chain: cases/unit/fixtures/chain.c
+	$(call say,CC,$@)
+	@mkdir -p $(@D)
+	$(Q)$(FIXTURE_CC) -O1 -g -shared -fPIC -o $@ $<
+
 SHOP := $(FIXTURES)/shop
 SHOP_SRCS := cases/unit/fixtures/shop.c cases/unit/fixtures/shop_audit.c
 SHOP_OBJCOPY := $(if $(GUEST),$($(GUEST).cross))objcopy

@@ -22,9 +22,10 @@ struct table {
 	struct arena *arena; /* If it is set, it holds the slots, and the table needs no freeing. */
 };
 
+/* The first product keeps two pairs of small numbers from having the same exclusive or. */
 static inline uint64_t hash_number(uint64_t hash, uint64_t number)
 {
-	hash = (hash ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+	hash = (hash * UINT64_C(0xd6e8feb86659fd93) ^ number) * UINT64_C(0x9e3779b97f4a7c15);
 	return hash ^ hash >> 32;
 }
 

@@ -104,7 +104,7 @@ static struct view any_view(size_t type_count)
 static struct value any_value(void)
 {
 	static const int64_t numbers[] = { 0, 0, 1, 8, -22, 4095, 4096, 70000 };
-	static const unsigned int flags[] = { 0, 0, VALUE_WEAK, VALUE_ON_CPU, VALUE_IN_ARRAY };
+	static const unsigned int flags[] = { 0, 0, VALUE_GUESSED, VALUE_ON_CPU, VALUE_IN_ARRAY };
 	struct view view = any_view(world.type_count);
 	struct value pointer = value_of_view(view, RULE_LOAD);
 
@@ -268,11 +268,44 @@ START_TEST(a_proof_overrides_a_hint_and_no_proof)
 }
 END_TEST
 
+static const char *ask(struct view a, struct view b)
+{
+	bool contains = view_contains(&world.domain, a, b);
+
+	return arena_format(
+		&world.arena, "%d %s", contains,
+		meaning(join(value_of_view(a, RULE_LOAD), value_of_view(b, RULE_LOAD))));
+}
+
+START_TEST(what_is_remembered_changes_no_outcome)
+{
+	static struct memo empty;
+
+	world.random = (uint64_t)_i;
+	for (unsigned int round = 0; round < ROUNDS; round++) {
+		struct view a = any_view(ARRAY_SIZE(world.types)),
+			    b = any_view(ARRAY_SIZE(world.types));
+		const char *remembered, *fresh;
+
+		a.stride = pick(3);
+		world.domain.memo = &world.memo;
+		remembered = ask(a, b);
+		memset(&empty, 0, sizeof(empty));
+		world.domain.memo = &empty;
+		fresh = ask(a, b);
+		if (strcmp(remembered, fresh) != 0)
+			ck_abort_msg("%s is remembered for %s", remembered, fresh);
+		arena_reset(&world.arena);
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_world, end_world);
 	tcase_add_loop_test(tcase, joins_obey_the_laws_of_a_lattice, 0, SEEDS);
 	tcase_add_test(tcase, two_places_in_a_union_do_not_meet_in_its_first_member);
 	tcase_add_test(tcase, a_proof_overrides_a_hint_and_no_proof);
+	tcase_add_loop_test(tcase, what_is_remembered_changes_no_outcome, 0, 1);
 	tcase_add_loop_test(tcase, widening_comes_to_rest, 0, SEEDS);
 }

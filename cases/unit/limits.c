@@ -60,6 +60,17 @@ START_TEST(a_limit_costs_one_answer)
 }
 END_TEST
 
+START_TEST(a_long_chain_of_pointers_is_no_limit)
+{
+	struct dws_object *object cleanup_object = open_fixture(FIXTURE("chain"), NULL);
+	char *top cleanup_free = function_rows(object, "from_top");
+	char *below cleanup_free = function_rows(object, "from_below");
+
+	ck_assert_ptr_nonnull(strstr(top, " typed pointer high3+0 value\n"));
+	ck_assert_ptr_nonnull(strstr(below, " typed pointer lowxd2+0 value\n"));
+}
+END_TEST
+
 START_TEST(a_copy_lists_128_members)
 {
 	struct dws_object *object cleanup_object = open_fixture(FIXTURE("limits"), NULL);
@@ -324,6 +335,7 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, make_folder, remove_folder);
 	tcase_add_test(tcase, a_limit_costs_one_answer);
+	tcase_add_test(tcase, a_long_chain_of_pointers_is_no_limit);
 	tcase_add_test(tcase, a_copy_lists_128_members);
 	tcase_add_test(tcase, an_address_is_in_256_inlined_calls);
 	tcase_add_test(tcase, a_frame_without_end_is_not_followed);

@@ -10,6 +10,7 @@
 #include "util/escape.h"
 #include "util/parallel.h"
 #include "util/sort.h"
+#include "util/table.h"
 
 START_TEST(reads_either_byte_order)
 {
@@ -186,6 +187,20 @@ START_TEST(the_sanitized_program_is_no_pie)
 END_TEST
 #endif
 
+/* A struct's size and its line are such a pair, and tell two definitions of one tag apart. */
+START_TEST(pairs_of_small_numbers_have_distinct_hashes)
+{
+	struct table seen = { 0 };
+	bool stored = true;
+
+	for (uint64_t pair = 0; pair < 4096; pair++)
+		stored &= table_put(&seen, hash_number(pair / 64, pair % 64), &seen);
+	ck_assert_int_eq(stored, true);
+	ck_assert_uint_eq(seen.count, 4096);
+	table_free(&seen);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 #ifdef __SANITIZE_ADDRESS__
@@ -196,6 +211,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, reader_stops_at_the_end);
 	tcase_add_loop_test(tcase, sorting_by_key_agrees_with_qsort, 0, 4);
 	tcase_add_test(tcase, arena_reuses_its_memory_and_clears_it);
+	tcase_add_test(tcase, pairs_of_small_numbers_have_distinct_hashes);
 	tcase_add_test(tcase, each_task_runs_once);
 	tcase_add_test(tcase, array_grows_and_refuses_too_much);
 	tcase_add_loop_test(tcase, text_stays_text, 0, ARRAY_SIZE(escapes));

@@ -104,7 +104,7 @@ static void narrow_by_stored_value(const struct question *question)
 			      read_cell(question->an, op->src);
 
 	/* What came from a union that also holds a number is not known to be a pointer. */
-	if (op->kind != OP_STORE || ((value.flags & VALUE_WEAK) && value.is_loaded))
+	if (op->kind != OP_STORE || ((value.flags & VALUE_MAY_BE_NUMBER) && value.is_loaded))
 		return;
 	if (value.kind == VALUE_POINTER)
 		keep_if(question, points_to, view_of(&value));

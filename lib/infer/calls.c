@@ -165,6 +165,8 @@ uint64_t run_call(struct analysis *an)
 		return set_result(an, result_cell, value_at(VALUE_NUMBER, an->jump_target.offset));
 	pass_arguments(an, callee, an->regs->cfa_bias);
 	result = result_of(an, callee);
+	if (callee != an->callees->of_step[an->step] && result.kind == VALUE_POINTER)
+		result.rules |= an->jump_target.rules;
 	clobbered = clobbered_by(an, callee);
 	for (uint64_t left = clobbered; left; left &= left - 1) {
 		uint8_t cell = (uint8_t)__builtin_ctzll(left);

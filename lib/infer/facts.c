@@ -311,7 +311,8 @@ const char *variable_holding(const struct analysis *an, const struct value *valu
 	struct view view;
 
 	for (const struct fact *fact = NULL; (fact = next_fact_on(an, value, fact, &view));)
-		if (view.type == value->type || view.type == value->cast.type)
+		if (type_same(view.type, value->type) ||
+		    (value->cast.type && type_same(view.type, value->cast.type)))
 			return variable_name(&an->locals->variables.at[fact->variable]);
 	return NULL;
 }

@@ -224,7 +224,7 @@ static struct value load_members(struct analysis *an, const struct resolution *r
 	value.is_loaded = one_place;
 	value.rules |= resolution->rules;
 	if (may_be_number) {
-		value.flags |= VALUE_WEAK;
+		value.flags |= VALUE_MAY_BE_NUMBER | VALUE_GUESSED;
 		value.rules |= RULE(RULE_UNION_POINTER);
 	}
 	return value;
@@ -238,8 +238,12 @@ static struct value load_word(struct analysis *an, struct access *access)
 
 	if (an->image->kernel && load_kernel_base(an, address, resolution, &loaded))
 		return loaded;
-	if (resolution->fits.count)
-		return load_members(an, resolution);
+	if (resolution->fits.count) {
+		loaded = load_members(an, resolution);
+		if (loaded.kind != VALUE_UNKNOWN)
+			loaded.flags |= address->flags & VALUE_GUESSED;
+		return loaded;
+	}
 	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
 		return read_constant(an, address);
 	if (value_is_exact(address, VALUE_THREAD) && !address->offset &&
@@ -337,6 +341,24 @@ static void store_in_frame(struct analysis *an, const struct access *access, str
 		*slot = value;
 }
 
+/* The value's type is then as certain as that of the place, and rests on the same rules. */
+static void learn_stored(struct analysis *an, struct value *holder, const struct type *type,
+			 const struct access *access)
+{
+	const struct value before = *holder;
+
+	learn_declared(an, holder, type, RULE_STORE);
+	if (before.kind == holder->kind && before.type == holder->type)
+		return;
+	for (struct value *copy = an->cells; copy < an->cells + an->cell_count; copy++) {
+		if (copy != holder && (!holder->origin || copy->origin != holder->origin ||
+				       copy->kind != holder->kind))
+			continue;
+		copy->rules |= access->resolution.rules;
+		copy->flags |= access->address.flags & VALUE_GUESSED;
+	}
+}
+
 /* What a program stores in a typed place has that type. */
 static void store(struct analysis *an, struct access *access)
 {
@@ -351,7 +373,7 @@ static void store(struct analysis *an, struct access *access)
 			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
 
 		if (type)
-			learn_declared(an, holder, type, RULE_STORE);
+			learn_stored(an, holder, type, access);
 	}
 	value = stored_value(an, op);
 	if (access->address.kind == VALUE_FRAME)

@@ -131,6 +131,16 @@ static void derive_from_element(struct type *array)
 	array->name_hash = hash_number(array->name_hash, count);
 }
 
+/* A pointer to a named struct is the same whether it leads to a declaration or a definition. */
+static uint64_t likeness_of_target(const struct type *type)
+{
+	const struct type *target = type->target;
+
+	return type->kind == TYPE_POINTER && type_is_aggregate(target) && !target->nameless ?
+		       hash_number(target->name_hash, target->kind) :
+		       target->likeness;
+}
+
 static void derive(struct type *type, const struct qualified_name *name)
 {
 	type->nameless = name && !name->text;
@@ -142,7 +152,7 @@ static void derive(struct type *type, const struct qualified_name *name)
 	if (type->kind == TYPE_ARRAY)
 		derive_from_element(type);
 	/* A pointer and a reference are alike. */
-	type->likeness = hash_number(name ? name->hash : type->target->likeness, type->kind);
+	type->likeness = hash_number(name ? name->hash : likeness_of_target(type), type->kind);
 	if (type->declared)
 		return;
 	type->likeness = hash_number(type->likeness,

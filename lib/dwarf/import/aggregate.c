@@ -163,17 +163,21 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 	struct cursor cursor = cursor_below(entry);
 	uint64_t key, size = entry_number(entry, AT_byte_size, 0);
 	struct qualified_name name = import_name(entry, alias, &draft, &key);
-	/* In C and C++ a struct without a tag cannot refer to itself, so it needs no declaration.
+	/*
+	 * In C and C++ a struct without a tag cannot refer to itself. It is read whole, so that the
+	 * units share what points to it. A chain of such structs ends at the second one.
 	 */
-	bool may_recur = (name.text && !alias) || !language->c_arguments;
+	bool declares = (name.text && (!alias || import.is_pointee)) || !language->c_arguments;
 
-	if (entry_has(entry, AT_declaration) || (import.by_reference && may_recur)) {
+	if (entry_has(entry, AT_declaration) || (import.by_reference && declares)) {
 		draft.declared = true;
 		draft.source = source_of(import, entry, alias, key);
 		return import_add(import, &draft, &name);
 	}
 	draft.size = size < MAX_TYPE_SIZE ? size : 0;
 	draft.is_plain_c = language->is_plain_c;
-	return import_members((struct import){ import.debug, import.home, false, 0 }, &cursor,
-			      entry, &draft, &name);
+	import = (struct import){ .debug = import.debug,
+				  .home = import.home,
+				  .is_pointee = import.is_pointee || import.by_reference };
+	return import_members(import, &cursor, entry, &draft, &name);
 }

@@ -132,8 +132,8 @@ static const struct type *catalog_definition(struct debug *debug, const struct t
 const struct type *import_complete(struct import import, const struct type *type)
 {
 	if (type->declared)
-		type = nearby_definition((struct import){ import.debug, import.home, false, 0 },
-					 type);
+		type = nearby_definition(
+			(struct import){ .debug = import.debug, .home = import.home }, type);
 	return type->declared ? catalog_definition(import.debug, type) : type;
 }
 

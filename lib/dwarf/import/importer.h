@@ -22,6 +22,7 @@ struct import {
 	bool by_reference;  /* A declaration will do for an aggregate, as it does behind a pointer.
 			     */
 	uint8_t prototypes; /* how many the type stands in */
+	bool is_pointee;    /* It is part of a struct that was read whole behind a pointer. */
 };
 
 /* Functions that take functions can form a cycle. One that is nested this deeply is opaque. */

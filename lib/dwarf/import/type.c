@@ -156,7 +156,8 @@ static struct table *enter_unit(struct import *import, struct unit_reader *unit)
 
 static uint64_t key_of(struct import import, const uint8_t *die)
 {
-	return (uint64_t)(uintptr_t)die << 3 | import.prototypes << 1 | import.by_reference;
+	return (uint64_t)(uintptr_t)die << 4 | import.prototypes << 2 | import.is_pointee << 1 |
+	       import.by_reference;
 }
 
 static const struct type *past_limit(struct import import, const struct entry *entry,

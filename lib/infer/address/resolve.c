@@ -62,7 +62,8 @@ static size_t frame_targets(struct analysis *an, const struct value *value, bool
 				  value->stride },
 			.variable = an->round == ROUND_ANSWER ? variable_name(variable) : NULL,
 			.room = (uint64_t)(occupants[i].extent.end - value->offset),
-			.rules = RULE(occupants[i].is_nearby ? RULE_STACK_NEARBY : RULE_STACK),
+			.rules = RULE(RULE_STACK) |
+				 (occupants[i].is_nearby ? RULE(RULE_STACK_NEARBY) : 0),
 		};
 	}
 	return count;

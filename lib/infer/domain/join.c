@@ -112,7 +112,6 @@ static void search_both(const struct merger *merger, struct view a, struct view 
 					    !type_is_aggregate(type_element(a.type)) ||
 					    !type_is_aggregate(type_element(b.type)) };
 
-	outcome->rules = 0;
 	outcome->found = find_common(&common, a, b);
 	if (!outcome->found && common.saw_union) {
 		common.enter_unions = true;
@@ -136,7 +135,8 @@ static bool meet(struct merger *merger, struct view *a, struct view b, bool indu
 	}
 	own.type = complete(domain, own.type);
 	b.type = complete(domain, b.type);
-	outcome = recollect(domain, 1 + merger->scalars, own, b, &known);
+	outcome = recollect(domain, merger->scalars ? SEARCH_COMMON_OBJECT : SEARCH_COMMON_STRUCT,
+			    own, b, &known);
 	if (!known)
 		search_both(merger, own, b, outcome);
 	if (!outcome->found || (outcome->rules & domain->rules_off))
@@ -353,8 +353,8 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 		if (joined.kind > VALUE_NUMBER)
 			joined.flags =
 				((left.flags | right.flags) &
-				 (VALUE_INDEX_FLAGS | VALUE_DOWN | VALUE_IN_ARRAY | VALUE_WEAK |
-				  VALUE_ENCLOSED | VALUE_ONE_LINK)) |
+				 (VALUE_INDEX_FLAGS | VALUE_DOWN | VALUE_IN_ARRAY | VALUE_GUESSED |
+				  VALUE_MAY_BE_NUMBER | VALUE_ENCLOSED | VALUE_ONE_LINK)) |
 				(left.flags & right.flags & (VALUE_ON_CPU | VALUE_UNALIGNED));
 		if (joined.kind != VALUE_UNKNOWN)
 			joined.rules |= left.rules | right.rules;

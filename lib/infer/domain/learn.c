@@ -18,7 +18,7 @@ bool view_contains(const struct domain *domain, struct view outer, struct view i
 	if (outer.offset == inner.offset && !outer.stride && type_same(outer.type, inner.type))
 		return true;
 	outer.type = complete(domain, outer.type);
-	outcome = recollect(domain, 0, outer, inner, &known);
+	outcome = recollect(domain, SEARCH_CONTAINS, outer, inner, &known);
 	if (!known)
 		outcome->found = layout_objects(view_moved(outer, -(int64_t)inner.offset, 0), true,
 						is_same_object, &inner);
@@ -63,7 +63,7 @@ static void replace(struct value *value, struct view view, enum rule rule)
 
 	pointer.origin = value->origin;
 	pointer.delta = value->delta;
-	pointer.flags = (value->flags & VALUE_ON_CPU) | (rules[rule].is_proof ? 0 : VALUE_WEAK);
+	pointer.flags = (value->flags & VALUE_ON_CPU) | (rules[rule].is_proof ? 0 : VALUE_GUESSED);
 	/* A value that points before the object, as a tree's node does, points at a larger one. */
 	if (view.offset < 0 && !type_is_raw(view.type))
 		pointer.flags |= VALUE_ENCLOSED;
@@ -170,8 +170,8 @@ static void learn_pointer(const struct domain *domain, struct value *value, stru
 		replace(value, fact, rule);
 	else if (view_contains(domain, known, fact))
 		return;
-	else if (type_is_aggregate(fact.type) && (value->flags & VALUE_WEAK) &&
-		 !view_contains(domain, fact, known))
+	else if (type_is_aggregate(fact.type) && (value->flags & VALUE_GUESSED) &&
+		 !type_same(fact.type, known.type) && !view_contains(domain, fact, known))
 		replace(value, fact, rule);
 	else if (type_is_aggregate(fact.type))
 		learn_aggregate(domain, value, fact, rule);
@@ -179,29 +179,38 @@ static void learn_pointer(const struct domain *domain, struct value *value, stru
 		learn_scalar(domain, value, fact, rule);
 }
 
+static bool is_union(struct view object, void *context)
+{
+	(void)context;
+	return object.type->kind == TYPE_UNION;
+}
+
 /*
  * Of a union's pointers, those that agree with the fact remain. A path that disagrees with it has a
- * cast, and is taken all the same. Paths that all agree with a struct meet in it, as in a member of
- * a union.
+ * cast, and is taken all the same. Paths into a union that all agree with a struct meet in that
+ * member.
  */
 static void learn_choice(const struct domain *domain, struct value *value, struct view fact,
 			 enum rule rule)
 {
 	struct choices left = { 0 };
 	const struct view *last = NULL;
-	bool adopts = type_is_aggregate(fact.type);
+	bool adopts = type_is_aggregate(fact.type), in_union = false;
 
 	for (size_t i = 0; i < value->choices->count; i++) {
 		const struct view *choice = &value->choices->at[i];
 
 		adopts |= type_same(choice->type, fact.type);
+		in_union = in_union ||
+			   layout_objects(view_moved(*choice, value->offset, value->stride), false,
+					  is_union, NULL);
 		if (view_contains(domain, view_moved(*choice, value->offset, value->stride), fact))
 			last = (left.at[left.count++] = *choice, choice);
 	}
 	if (!last || (!value->is_loaded && left.count < value->choices->count)) {
 		if (adopts)
 			replace(value, fact, rule);
-	} else if (!value->is_loaded && type_is_aggregate(fact.type)) {
+	} else if (!value->is_loaded && in_union && type_is_aggregate(fact.type)) {
 		replace(value, fact, rule);
 	} else if (left.count == 1) {
 		rule_set before = value->rules;

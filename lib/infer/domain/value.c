@@ -16,8 +16,10 @@ struct value value_of_type(const struct domain *domain, const struct type *type,
 {
 	if (type->kind != TYPE_POINTER)
 		return value_unknown(REASON_INTEGER);
-	if (type->target->kind == TYPE_VOID || !uses_rule(domain, rule))
+	if (type->target->kind == TYPE_VOID)
 		return value_unknown(REASON_VOID_POINTER);
+	if (!uses_rule(domain, rule))
+		return value_unknown(REASON_RULE_LEFT_OUT);
 	return value_of_view((struct view){ .type = type_pointee(domain->home, type) }, rule);
 }
 
@@ -46,6 +48,7 @@ const char *reason_name(enum reason reason)
 		[REASON_NO_DEBUG_INFO] = "no-debug-info",
 		[REASON_WORK_LIMIT] = "work-limit",
 		[REASON_TYPE_LIMIT] = "type-limit",
+		[REASON_RULE_LEFT_OUT] = "rule-left-out",
 	};
 
 	return names[reason];

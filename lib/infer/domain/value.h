@@ -47,6 +47,7 @@ enum reason {
 	REASON_NO_DEBUG_INFO,
 	REASON_WORK_LIMIT,
 	REASON_TYPE_LIMIT,
+	REASON_RULE_LEFT_OUT,
 };
 
 enum value_flag {
@@ -56,13 +57,14 @@ enum value_flag {
 	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
 	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
 	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
-	VALUE_WEAK = 1 << 6,	 /* its type yields to any other that the program gives it */
+	VALUE_GUESSED = 1 << 6,	 /* its type rests on a hint, and yields to a proof */
 	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
 	VALUE_UNALIGNED = VALUE_RAISED, /* a pointer has been used for an unaligned number */
 	VALUE_LOOSE = 1 << 8,		/* nothing shows that a free k can be as low as 0 */
 	VALUE_FROM_ZERO = 1 << 9,	/* an unknown value is a remainder or a difference */
 	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
 	VALUE_ONE_LINK = 1 << 11, /* it points at a link in a list's element or head */
+	VALUE_MAY_BE_NUMBER = 1 << 12, /* it came from a union that holds numbers too */
 };
 
 /* What an index passes on to the sums that it is part of. */
@@ -111,9 +113,17 @@ struct value {
 	rule_set rules;		/* that the rest is owed to */
 };
 
+enum search {
+	SEARCH_NONE,
+	SEARCH_CONTAINS,
+	SEARCH_COMMON_STRUCT,
+	SEARCH_COMMON_OBJECT,
+};
+
 /* The outcome of a search of two types. Types never change, so it holds for every routine. */
 struct recollection {
-	uint64_t key;
+	struct view a, b;
+	enum search search;
 	struct view view;
 	rule_set rules;
 	bool found;
@@ -146,20 +156,6 @@ static inline bool uses_rule(const struct domain *domain, enum rule rule)
 static inline const struct type *complete(const struct domain *domain, const struct type *type)
 {
 	return type_complete(domain->home, type);
-}
-
-/* The slot for the search @question of two views. If *@known is false, the caller must fill it. */
-static inline struct recollection *recollect(const struct domain *domain, uint64_t question,
-					     struct view a, struct view b, bool *known)
-{
-	uint64_t key = hash_number(a.type->id + question, (uint64_t)a.offset << 32 | a.stride);
-	struct recollection *slot;
-
-	key = hash_number(hash_number(key, b.type->id), (uint64_t)b.offset << 32 | b.stride);
-	slot = &domain->memo->slots[key % ARRAY_SIZE(domain->memo->slots)];
-	*known = slot->key == key;
-	slot->key = key;
-	return slot;
 }
 
 static inline struct value value_unknown(enum reason reason)
@@ -238,6 +234,20 @@ static inline bool value_is_null_like(const struct value *value)
 static inline bool view_equal(struct view a, struct view b)
 {
 	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
+}
+
+/* The slot for a search of two views. If *@known is false, the caller must fill in the outcome. */
+static inline struct recollection *recollect(const struct domain *domain, enum search search,
+					     struct view a, struct view b, bool *known)
+{
+	uint64_t key = hash_number(a.type->id + search,
+				   b.type->id + (uint64_t)a.offset * 31 + (uint64_t)b.offset);
+	struct recollection *slot = &domain->memo->slots[key % ARRAY_SIZE(domain->memo->slots)];
+
+	*known = slot->search == search && view_equal(slot->a, a) && view_equal(slot->b, b);
+	if (!*known)
+		*slot = (struct recollection){ .a = a, .b = b, .search = search };
+	return slot;
 }
 
 bool choices_equal(const struct choices *a, const struct choices *b);

@@ -94,7 +94,7 @@ void place_accessors(struct analysis *an)
 static bool needs_type(const struct op *op, const struct value *result)
 {
 	return result->kind == VALUE_UNKNOWN ||
-	       ((result->flags & VALUE_WEAK) && result->is_loaded && op->kind == OP_AND) ||
+	       ((result->flags & VALUE_MAY_BE_NUMBER) && result->is_loaded && op->kind == OP_AND) ||
 	       (result->kind == VALUE_POINTER && type_is_raw(result->type) && !op_is_access(op));
 }
 
@@ -189,5 +189,5 @@ void learn_yield(struct analysis *an, const struct op *op, struct value *result)
 	*result = value_of_view(
 		(struct view){ .type = type_defined(an->domain.home, accessor->result) },
 		RULE_ACCESSOR);
-	result->flags = VALUE_WEAK;
+	result->flags = VALUE_GUESSED;
 }
