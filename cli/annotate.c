@@ -81,6 +81,8 @@ int cmd_annotate(int argc, char **argv)
 		return usage_error("annotate", "give a function, or a recording and a function");
 	if (take_recording_path("annotate", argv + optind, argc - optind, &options.recording))
 		return EXIT_USAGE;
+	/* JSON ends with the typed share of each event, which takes all functions. */
+	options.report.flags = format == FORMAT_TEXT ? DWS_REPORT_ON_DEMAND : 0;
 	status = profile_open(&profile, options.recording.path, &options) ?:
 			 print_functions(&profile, name, format);
 	return profile_close(&profile, status);

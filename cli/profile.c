@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <string.h>
 
 const char *weight_name(enum dws_weight weight)
@@ -37,19 +38,40 @@ int take_profile_option(int option, char **argv, struct profile_options *options
 	case OPTION_NO_SHIFT:
 		options->report.no_shift = true;
 		return 0;
+	case OPTION_NO_CACHE:
+		options->no_cache = true;
+		return 0;
 	default:
 		return take_recording_option(option, argv, &options->recording);
 	}
+}
+
+/* NULL if the user has no place for it. The XDG specification has a relative path ignored. */
+static const char *cache_folder(char folder[PATH_MAX])
+{
+	const char *root = getenv("XDG_CACHE_HOME"), *below = "";
+
+	if (!root || *root != '/') {
+		root = getenv("HOME");
+		below = "/.cache";
+	}
+	if (!root || *root != '/' ||
+	    snprintf(folder, PATH_MAX, "%s%s/dwarfscope/analyses", root, below) >= PATH_MAX)
+		return NULL;
+	return folder;
 }
 
 int profile_open(struct profile *profile, const char *path, const struct profile_options *options)
 {
 	struct profile_options sized = *options;
 	struct dws_error error;
+	char cache[PATH_MAX];
 
 	sized.recording.options.size = sizeof(sized.recording.options);
 	sized.report.size = sizeof(sized.report);
+	sized.report.cache = options->no_cache ? NULL : cache_folder(cache);
 	profile->path = path;
+	profile->has_types = !(sized.report.flags & DWS_REPORT_NO_TYPES);
 	if (dws_recording_open(path, &sized.recording.options, &profile->recording, &error))
 		return failure("%s", error.message);
 	if (dws_report_new(profile->recording, &sized.report, &profile->report, &error))

@@ -14,6 +14,7 @@ enum {
 	OPTION_OBJECT = 0x2000,
 	OPTION_WEIGHT,
 	OPTION_NO_SHIFT,
+	OPTION_NO_CACHE,
 	OPTION_PROFILE_END,
 };
 
@@ -28,6 +29,7 @@ enum {
 	{ "dsos", required_argument, NULL, OPTION_OBJECT },     \
 	{ "weight", required_argument, NULL, OPTION_WEIGHT },   \
 	{ "no-shift", no_argument, NULL, OPTION_NO_SHIFT },     \
+	{ "no-cache", no_argument, NULL, OPTION_NO_CACHE },     \
 	{ "jobs", required_argument, NULL, 'j' },               \
 	RECORDING_OPTIONS
 /* clang-format on */
@@ -39,11 +41,13 @@ enum {
 	"  --object LIST      only code in these programs and libraries\n"                \
 	"  --weight W         period, latency or samples (default: latency if sampled)\n" \
 	"  -j, --jobs N       threads (default: one for each core, up to 8)\n"            \
+	"  --no-cache         neither read nor write the cache of analyses\n"             \
 	"  --no-shift         leave the samples of imprecise events where they landed\n" RECORDING_HELP
 
 struct profile_options {
 	struct recording_request recording;
 	struct dws_report_options report;
+	bool no_cache;
 };
 
 struct profile {
@@ -51,6 +55,7 @@ struct profile {
 	struct dws_recording *recording;
 	struct dws_report *report;
 	size_t event_count;
+	bool has_types;		  /* The types of its samples were looked for. */
 	struct profile *baseline; /* or NULL */
 };
 

@@ -269,6 +269,13 @@ static int check_baseline(const struct profile *profile)
 		       event_of(profile, 0)->name);
 }
 
+/* JSON and the page have the typed share of each event, whatever the keys are. */
+static bool shows_types(const struct request *request)
+{
+	return request->type || request->html || request->format == FORMAT_JSON ||
+	       (request->sort.keys & DWS_KEYS_OF_TYPES);
+}
+
 static int run(const struct request *request)
 {
 	struct profile profile = { 0 }, baseline = { 0 };
@@ -313,5 +320,7 @@ int cmd_report(int argc, char **argv)
 		return EXIT_USAGE;
 	if (!request.sorted)
 		take_sort(&request, DEFAULT_SORT);
+	if (!shows_types(&request))
+		request.options.report.flags = DWS_REPORT_NO_TYPES;
 	return run(&request);
 }

@@ -103,7 +103,7 @@ static void put_rows(const struct profile *profile, const struct event_table *ta
 		puts("(outside this type)");
 }
 
-static void put_totals(const struct profile *profile, const struct event_table *table)
+static void put_typed_and_untyped(const struct profile *profile, const struct event_table *table)
 {
 	const struct dws_event_totals *event = event_of(profile, table->event);
 	const struct dws_event_totals *old = old_event_of(profile, table->event);
@@ -117,13 +117,12 @@ static void put_totals(const struct profile *profile, const struct event_table *
 		put_row_figures(profile, table->event, row);
 		printf("%s%s%s\n", row->reason, *text ? ": " : "", text);
 	}
-	put_sum(profile, table->event, event->total, old ? old->total : NULL);
-	puts("total");
 }
 
 void text_table(const struct profile *profile, const struct event_table *table)
 {
 	const struct dws_event_totals *event = event_of(profile, table->event);
+	const struct dws_event_totals *old = old_event_of(profile, table->event);
 
 	fputs(table->event ? "\n" : "", stdout);
 	put_text(stdout, event->name);
@@ -133,7 +132,10 @@ void text_table(const struct profile *profile, const struct event_table *table)
 	putchar('\n');
 	put_rows(profile, table);
 	putchar('\n');
-	put_totals(profile, table);
+	if (profile->has_types)
+		put_typed_and_untyped(profile, table);
+	put_sum(profile, table->event, event->total, old ? old->total : NULL);
+	puts("total");
 }
 
 void text_sharing(const struct profile *profile)

@@ -47,11 +47,12 @@ DWARFSCOPE := $(O)/bin/dwarfscope
 remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
 	[ -e $@ ] && [ "$$text" = "$$(cat $@)" ] || printf '%s\n' "$$text" >$@
 
-# $(call link,LIBRARIES) links the target from its objects and archives.
+# $(call link,LIBRARIES) links the target from its objects and archives. The cache of analyses
+# tells our versions apart by their build id.
 define link
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(DWS_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
+	$(Q)$(CC) $(DWS_CFLAGS) -Wl,--build-id $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
 endef
 
 .PHONY: all

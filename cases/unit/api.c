@@ -22,7 +22,7 @@ ENDS_WITH(dws_recording_options, debug_path);
 ENDS_WITH(dws_reg, result);
 ENDS_WITH(dws_reg_value, high);
 ENDS_WITH(dws_regs, count);
-ENDS_WITH(dws_report_options, jobs);
+ENDS_WITH(dws_report_options, flags);
 ENDS_WITH(dws_report_query, baseline);
 ENDS_WITH(dws_sample, stack_size);
 ENDS_WITH(dws_stack_options, unwind_flags);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Lists all accesses of a function, each with its samples. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "lib/api.h"
@@ -102,7 +103,8 @@ static void find_named(struct dws_report *report, const struct name_search *sear
 		struct sampled_file *file = file_of(report, match);
 		struct dws_symbol symbol;
 
-		if (!file)
+		/* The debug info tells the size of a symbol that has none. */
+		if (!file || (!symbol_of(file, match)->size && !report_whole_object(report, file)))
 			continue;
 		report->arena.failed |=
 			!describe_function(file->object, symbol_of(file, match), &symbol);
@@ -140,33 +142,71 @@ static int explain_absence(const struct dws_report *report, const struct name_se
 
 struct listing {
 	const struct named_function *function;
+	VEC(struct digest_access) accesses;
 	struct grouping rows;
 	struct table sampled; /* the instructions that have rows with samples */
 };
 
+static int refuse(const struct named_function *function, const struct point *point,
+		  struct dws_error *error)
+{
+	const struct sampled_file *file = function->file;
+	bool outside = point && point->status == POINT_OUTSIDE_CODE;
+
+	if (!point)
+		return fail(error, -ENODATA, "cannot annotate %s: %s", function->symbol,
+			    file->problem ?: "");
+	return fail(error, outside ? -ERANGE : -EILSEQ, "%s: address %#" PRIx64 " is %s",
+		    file->path, point->landing.pc,
+		    outside ? "not in its code" : "inside an instruction");
+}
+
+/* Lists the function's accesses, and resolves the samples of each routine that has some of them. */
+static int find_accesses(struct listing *listing, struct dws_error *error)
+{
+	const struct named_function *function = listing->function;
+	struct dws_report *report = listing->rows.report;
+	struct sampled_file *file = function->file;
+	struct range left = function->range;
+
+	do {
+		const struct point *point = report_resolve_routine(report, file, left.start);
+		struct access_list accesses;
+
+		if (!point ||
+		    (left.start == function->range.start && point->status != POINT_ANSWERED))
+			return refuse(function, point, error);
+		if (!point->digest)
+			break;
+		accesses = accesses_in(
+			point->digest,
+			(struct range){ point->landing.pc, min(left.end, point->part_end) });
+		vec_for_each(access, &accesses)
+			report_push(report, &listing->accesses, *access);
+		left.start =
+			image_next_code(&file->object->image, max(point->part_end, left.start + 1));
+	} while (left.start < left.end && left.start > function->range.start);
+	return 0;
+}
+
 /* The second access of a sampled instruction gets a row too, but one that was overruled does not.
  */
-static int list_access(const struct dws_access *access, void *context)
+static void list_access(struct listing *listing, const struct digest_access *access)
 {
-	struct listing *listing = context;
 	struct dws_report *report = listing->rows.report;
 	struct sampled_code code = {
 		.file = listing->function->file,
 		.symbol = listing->function->symbol,
 		.symbol_offset = access->pc - listing->function->range.start,
-		.address = access->section ? access->section_offset : access->pc,
-		.pc = access->pc,
 	};
 	struct tally tally = { .code = &code,
-			       .target = target_of_access(report, code.file, access) };
+			       .target = target_of_verdict(report, code.file, access->verdict) };
 	struct dws_row row;
 
-	if (!tally.target)
-		return 1;
-	if (!table_find(&listing->sampled, access->pc))
+	code_move(&code, access->pc);
+	if (tally.target && !table_find(&listing->sampled, access->pc))
 		grouping_row(&listing->rows,
 			     describe_tally(report, &tally, ACCESS_KEYS, true, &row), &row);
-	return 0;
 }
 
 static void list_samples(struct listing *listing, struct dws_sums *counts,
@@ -207,17 +247,36 @@ static int annotate(struct dws_report *report, const struct named_function *func
 	struct dws_annotation annotation = { function->symbol, function->file->name,
 					     function->range.start, counts,
 					     .elsewhere = elsewhere };
-	int status = 0;
+	int status = find_accesses(&listing, error);
 
-	if (!report->arena.failed) {
+	if (!status && !report->arena.failed) {
 		list_samples(&listing, counts, elsewhere);
-		status = dws_types_range(function->file->object, function->range.start,
-					 function->range.end, NULL, list_access, &listing, error);
+		vec_for_each(access, &listing.accesses)
+			list_access(&listing, access);
 	}
+	vec_free(&listing.accesses);
 	annotation.accesses = grouping_finish(&listing.rows, ORDER_PLACE, DWS_ALL_EVENTS);
 	table_free(&listing.sampled);
 	*result = arena_copy(&report->arena, &annotation, sizeof(annotation));
 	return status;
+}
+
+/*
+ * Which parts of a function have samples shows only after the shift, so the functions are found
+ * once to resolve their samples. The failure of one shows when it is annotated.
+ */
+static void resolve_functions(struct dws_report *report, const struct name_search *search)
+{
+	find_sampled(report, search, &report->functions);
+	find_named(report, search, &report->functions);
+	vec_for_each(function, &report->functions) {
+		struct listing listing = { function, .rows.report = report };
+
+		find_accesses(&listing, NULL);
+		vec_free(&listing.accesses);
+	}
+	report->functions.count = 0;
+	report_count(report);
 }
 
 static int find_functions(struct dws_report *report, const char *name, struct dws_error *error)
@@ -232,6 +291,8 @@ static int find_functions(struct dws_report *report, const char *name, struct dw
 	status = name_search_finish(&search, error);
 	if (status == -ENOMEM || search.lists_candidates)
 		return status;
+	if (report->options.flags & DWS_REPORT_ON_DEMAND)
+		resolve_functions(report, &search);
 	find_sampled(report, &search, &report->functions);
 	find_named(report, &search, &report->functions);
 	if (!report->functions.count)
@@ -244,11 +305,15 @@ int dws_report_annotate(struct dws_report *report, const char *name, size_t nth,
 			const struct dws_annotation **annotation, struct dws_error *error)
 {
 	bool known = report->annotated && strcmp(report->annotated, name) == 0;
-	int status = known ? 0 : find_functions(report, name, error);
+	int status;
 
+	if (report->options.flags & DWS_REPORT_NO_TYPES)
+		return fail(error, -EINVAL, "a report without types cannot annotate");
+	status = known ? 0 : find_functions(report, name, error);
 	if (!status && nth < report->functions.count)
 		status = annotate(report, &report->functions.at[nth], annotation, error);
 	else if (!status)
 		status = fail(error, -ENOENT, "no further function '%s'", name);
+	report_save_files(report);
 	return report->arena.failed ? fail(error, -ENOMEM, "out of memory") : status;
 }

@@ -1,25 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Keeps the files and instructions that samples lie in, and gives each instruction its target. */
+/* Keeps the instructions that samples lie in, and gives each its target. */
 #include "lib/api.h"
 #include "lib/report/report.h"
-
-struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site)
-{
-	struct sampled_file *file = table_find(&report->file_table, (uintptr_t)site->path);
-
-	if (file)
-		return file;
-	file = report_intern(
-		report, &report->file_table,
-		&(struct sampled_file){ (uintptr_t)site->path, site->object, .path = site->path },
-		sizeof(*file));
-	if (!file || !vec_push(&report->files, file)) {
-		report->arena.failed = true;
-		return NULL;
-	}
-	report_expect_file(report, file);
-	return file;
-}
 
 struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site, bool shift)
 {
@@ -46,38 +28,36 @@ struct sampled_code *report_code(struct dws_report *report, const struct dws_sit
 	code = report_intern(report, &report->codes, &entry, sizeof(entry));
 	if (code && code->file)
 		report_push(report, &code->file->unresolved,
-			    (struct unresolved_code){ .code = code, .section = site->section });
+			    (struct unresolved_code){ .serial = report->codes.count,
+						      .code = code,
+						      .section = site->section });
 	return report->arena.failed ? NULL : code;
 }
 
-struct visit {
-	struct dws_report *report;
-	struct sampled_code *code;
-};
+void code_move(struct sampled_code *code, uint64_t pc)
+{
+	const struct image *image = &code->file->object->image;
+	const struct section *section = image->relocatable ? image_section_at(image, pc) : NULL;
+
+	code->address = section ? pc - section->address : pc;
+	code->pc = pc;
+}
 
 /* A function's cold part has a symbol of its own. */
-static void move_to_access(const struct visit *visit, const struct dws_access *access)
+static void move_to_access(struct dws_report *report, struct sampled_code *code, uint64_t pc)
 {
-	struct sampled_code *code = visit->code;
+	const struct symbol *symbol = image_function_at(&code->file->object->image, pc);
 
-	if (access->symbol && access->pc - access->symbol_offset != code->pc - code->symbol_offset)
-		code->symbol = arena_format(&visit->report->arena, "%s", access->symbol);
-	code->symbol_offset = access->symbol_offset;
-	code->address = access->section ? access->section_offset : access->pc;
-	code->pc = access->pc;
+	if (symbol && symbol->address != code->pc - code->symbol_offset)
+		code->symbol = arena_format(&report->arena, "%s",
+					    readable_name(&report->arena, symbol->name) ?: "");
+	code->symbol_offset = symbol ? pc - symbol->address : 0;
+	code_move(code, pc);
 }
 
 /* A sample counts once, so of an instruction's accesses the first that has a type takes it. */
-static int take_access(const struct dws_access *access, void *context)
+static void take_access(struct dws_report *report, struct sampled_code *code, struct target *target)
 {
-	struct visit *visit = context;
-	struct sampled_code *code = visit->code;
-	struct target *target = target_of_access(visit->report, code->file, access);
-
-	if (!target)
-		return 1;
-	if (access->pc != code->pc)
-		move_to_access(visit, access);
 	if (!code->target)
 		code->target = target;
 	else if (target->stores && !code->target->stores)
@@ -85,25 +65,49 @@ static int take_access(const struct dws_access *access, void *context)
 	else if (code->target->reason)
 		code->target = target;
 	else
-		code->target = target_joined(visit->report, code->target, target);
-	return !code->target;
+		code->target = target_joined(report, code->target, target);
 }
 
-void report_take_answer(struct dws_report *report, const struct unresolved_code *answered)
+static void take_accesses(struct dws_report *report, struct sampled_code *code,
+			  const struct digest *digest, uint64_t pc)
+{
+	struct access_list accesses = accesses_in(digest, (struct range){ pc, pc + 1 });
+
+	if (accesses.count && pc != code->pc)
+		move_to_access(report, code, pc);
+	vec_for_each(access, &accesses) {
+		struct target *target = target_of_verdict(report, code->file, access->verdict);
+
+		if (target && !report->arena.failed)
+			take_access(report, code, target);
+	}
+}
+
+void report_take_answer(struct dws_report *report, struct sampled_code *code,
+			const struct point *point)
 {
 	static const enum shift shifts[] = { [PRECEDING_FOUND] = SHIFT_DONE,
 					     [PRECEDING_NONE] = SHIFT_NONE,
 					     [PRECEDING_IN_DOUBT] = SHIFT_IN_DOUBT };
-	const struct point *point = &answered->point;
-	struct sampled_code *code = answered->code;
+	const bool shifts_it = code->shift == SHIFT_WANTED;
 
-	if (code->file->reason || point->status) {
+	if (!point || point->status != POINT_ANSWERED) {
 		code->target = target_untyped(report, code->file->reason ?: "not-code");
 		return;
 	}
-	if (point->shift)
-		code->shift = shifts[point->preceding];
-	point_visit(code->file->object, point, take_access, &(struct visit){ report, code });
+	if (shifts_it)
+		code->shift = shifts[point->landing.preceding];
+	if (code->shift == SHIFT_DONE)
+		take_accesses(report, code, point->digest, point->landing.access);
+	else if (!shifts_it || code->shift == SHIFT_IN_DOUBT)
+		take_accesses(report, code, point->digest, point->landing.pc);
 	if (!code->target)
 		code->target = target_untyped(report, REASON_NO_ACCESS);
+}
+
+struct target *target_from_code(const struct tally *tally)
+{
+	const struct sampled_code *code = tally->code;
+
+	return tally->memory.op == DWS_MEMORY_STORE && code->store ? code->store : code->target;
 }

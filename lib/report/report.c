@@ -10,6 +10,8 @@
 #define USUAL_CACHE_LINE 64
 /* Each row has counts for each event. */
 #define MAX_EVENTS 256
+/* Each thread reads the units anew, so more would cost more than they save. */
+#define MAX_USUAL_THREADS 8
 
 void *report_intern(struct dws_report *report, struct table *table, const void *entry, size_t size)
 {
@@ -105,19 +107,38 @@ static void note_untyped_file(struct dws_report *report, const struct sampled_fi
 	report_push(report, &report->notes, note);
 }
 
+void report_count(struct dws_report *report)
+{
+	for (size_t i = 0; i < report->events.count; i++) {
+		struct dws_event_totals *event = &report->events.at[i];
+
+		report->total->at[i] = report->typed->at[i] = (struct dws_counts){};
+		event->shifted = event->in_doubt = event->by_address = 0;
+	}
+	vec_for_each(file, &report->files)
+		(*file)->untyped = 0;
+	vec_for_each(entry, &report->tallies) {
+		struct tally *tally = *entry;
+
+		if (tally->follows_code)
+			tally->target = target_from_code(tally) ?: report->not_analysed;
+		count_tally(report, tally);
+	}
+}
+
 static void sum_up(struct dws_report *report)
 {
 	list_events(report);
 	report->total = sums_new(report);
 	report->typed = sums_new(report);
+	report->not_analysed = target_untyped(report, REASON_NOT_ANALYSED);
 	if (report->arena.failed)
 		return;
 	for (size_t i = 0; i < report->events.count; i++) {
 		report->events.at[i].total = &report->total->at[i];
 		report->events.at[i].typed = &report->typed->at[i];
 	}
-	vec_for_each(tally, &report->tallies)
-		count_tally(report, *tally);
+	report_count(report);
 	vec_for_each(file, &report->files)
 		if ((*file)->untyped)
 			note_untyped_file(report, *file);
@@ -132,13 +153,17 @@ int dws_report_new(struct dws_recording *recording, const struct dws_report_opti
 	int status;
 
 	*result = NULL;
-	if (sized_in(&ours, sizeof(ours), options) || ours.weight > DWS_WEIGHT_SAMPLES)
+	if (sized_in(&ours, sizeof(ours), options) || ours.weight > DWS_WEIGHT_SAMPLES ||
+	    ours.flags > DWS_REPORT_ON_DEMAND)
 		return fail(error, -EINVAL, "the report's options are not valid");
 	report = calloc(1, sizeof(*report));
 	if (!report)
 		return fail(error, -ENOMEM, "out of memory");
 	report->recording = recording;
 	report->options = ours;
+	report->threads = thread_count(ours.jobs ?: min(thread_count(0), MAX_USUAL_THREADS));
+	if (ours.cache && !(ours.flags & DWS_REPORT_NO_TYPES))
+		report->cache = arena_format(&report->arena, "%s", ours.cache);
 	status = report_read_samples(report, error) ?: dws_report_check(report, error);
 	if (!status && report->sampled_events.count > MAX_EVENTS)
 		status = fail(error, -E2BIG,
@@ -148,25 +173,25 @@ int dws_report_new(struct dws_recording *recording, const struct dws_report_opti
 		sum_up(report);
 	if (!status && report->arena.failed)
 		status = fail(error, -ENOMEM, "out of memory");
-	if (status)
+	if (status) {
 		dws_report_free(report);
-	else
-		*result = report;
-	return status;
+		return status;
+	}
+	report_save_files(report);
+	*result = report;
+	return 0;
 }
 
 void dws_report_free(struct dws_report *report)
 {
 	if (!report)
 		return;
-	vec_for_each(file, &report->files) {
-		report_wait_for_file(*file);
-		dws_object_close((*file)->object);
-		vec_free(&(*file)->unresolved);
-	}
+	vec_for_each(file, &report->files)
+		file_close(*file);
 	table_free(&report->file_table);
 	table_free(&report->type_table);
 	table_free(&report->targets);
+	table_free(&report->verdict_targets);
 	table_free(&report->codes);
 	table_free(&report->sources);
 	table_free(&report->source_files);

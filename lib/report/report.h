@@ -10,17 +10,16 @@
 #include <dwarfscope/report.h>
 #include <dwarfscope/types.h>
 
-#include "lib/typedb/layout.h"
-#include "lib/object/object.h"
-#include "lib/walk/points.h"
+#include "lib/digest/digest.h"
 
 /* An instruction that waits for its answer. */
 struct unresolved_code {
-	uint64_t function; /* any number that tells it from the file's others */
-	uint64_t function_size;
+	uint64_t pc;
+	size_t serial; /* among the report's codes */
 	struct sampled_code *code;
-	const char *section; /* that the address is an offset in; or NULL */
-	struct point point;
+	const char *section;	   /* that the address is an offset in; or NULL */
+	const struct point *point; /* NULL until it is asked for */
+	bool is_code;
 };
 
 /* An ELF file that samples or their data lie in. */
@@ -28,10 +27,12 @@ struct sampled_file {
 	uint64_t key;
 	const char *name; /* as recorded */
 	const char *path;
-	struct dws_object *object; /* NULL if it cannot be opened, or until it is needed */
-	const char *reason;	   /* why its code has no types, if it has none */
-	const char *problem;	   /* the same, as a message */
-	uint64_t untyped;	   /* samples that were lost for that reason */
+	struct dws_object *object; /* It may be an outline; NULL if it cannot be opened. */
+	struct digests digests;
+	bool lacks_units;    /* Its object has failed to read them. */
+	const char *reason;  /* why its code has no types, if it has none */
+	const char *problem; /* the same, as a message */
+	uint64_t untyped;    /* samples that were lost for that reason */
 	VEC(struct unresolved_code) unresolved;
 
 	/* For the thread that opens it */
@@ -99,12 +100,13 @@ struct sampled_code {
 struct tally {
 	uint64_t key;
 	struct sampled_code *code;
-	struct target *target; /* NULL until the end, if the code alone decides it */
+	struct target *target;
 	const char *comm;
 	int32_t pid, tid;
 	uint32_t event; /* while reading, the recording's index; then the report's */
 	struct dws_memory memory;
 	bool by_address;
+	bool follows_code; /* so it has no target until the end, and annotating may change that */
 	uint64_t samples, period, timed, latency;
 };
 
@@ -146,9 +148,12 @@ struct dws_report {
 	struct dws_recording *recording;
 	struct dws_report_options options; /* the lists are valid only while reading */
 	struct arena arena;		   /* holds the entries of all tables, and all results */
+	const char *cache;		   /* its folder; or NULL */
+	unsigned int threads;
 
 	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
-	struct table sampled_events; /* by the recording's index */
+	struct table verdict_targets; /* by the key of a verdict */
+	struct table sampled_events;  /* by the recording's index */
 	struct table sources, source_files;
 	VEC(struct sampled_file *) files;
 	VEC(struct sampled_type *) types;
@@ -157,6 +162,7 @@ struct dws_report {
 	VEC(struct dws_event_totals) events;
 	struct dws_sums *total, *typed; /* what the events point into */
 	VEC(struct dws_note) notes;
+	struct target *not_analysed;
 
 	/* All of the name that was last annotated: each of thousands of libraries may have one. */
 	const char *annotated;
@@ -183,34 +189,60 @@ static inline uint64_t hash_name(uint64_t hash, const char *name)
 /* A copy of the @size bytes of @entry, which starts with its key, now in @table; or NULL. */
 void *report_intern(struct dws_report *report, struct table *table, const void *entry, size_t size);
 void report_add_tally(struct dws_report *report, const struct tally *tally);
+/* Gives the tallies the targets that their codes have by now, and sums up each event anew. */
+void report_count(struct dws_report *report);
 
 /* samples.c */
 int report_read_samples(struct dws_report *report, struct dws_error *error);
 
-/* code.c. The first two give NULL when memory runs out. */
-struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site);
+/* code.c. The first gives NULL when memory runs out. */
 struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site,
 				 bool shift);
-/* Sets the target of a code whose point has been answered. */
-void report_take_answer(struct dws_report *report, const struct unresolved_code *answered);
+/* Sets the target of @code. @point is NULL if its file has failed, or has no code there. */
+void report_take_answer(struct dws_report *report, struct sampled_code *code,
+			const struct point *point);
+/* What the code of @tally says that it touches; NULL if that is unresolved. */
+struct target *target_from_code(const struct tally *tally);
+/* Sets the addresses of @code, whose file is open, to those of the instruction at @pc. */
+void code_move(struct sampled_code *code, uint64_t pc);
 
 /* source.c. Leaves @row as it is if there is no line. */
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row);
 
+/* files.c. The first gives NULL when memory runs out. */
+/* It may start to open a new file in the background, which file_prepare() waits for. */
+struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site);
+/* These two change nothing but @file, and set its error on a failure. */
+void file_prepare(struct sampled_file *file);
+bool file_read_units(struct sampled_file *file);
+void file_close(struct sampled_file *file);
+/* Gives a file that has an error its reason. */
+void report_note_failure(struct dws_report *report, struct sampled_file *file);
+/* The file's object with its units, or NULL. */
+struct dws_object *report_whole_object(struct dws_report *report, struct sampled_file *file);
+/* Writes to the cache what has been learned since the last time. */
+void report_save_files(struct dws_report *report);
+
 /* resolve.c */
-/* May start to open a new file in the background. Its @object is not to be read until the wait. */
-void report_expect_file(struct dws_report *report, struct sampled_file *file);
-void report_wait_for_file(struct sampled_file *file);
-/* Opens the files, and gives all their unresolved codes a target. */
-void report_resolve_codes(struct dws_report *report);
+enum resolve_goal {
+	RESOLVE_ALL,
+	RESOLVE_SO_FAR, /* the same, and more samples will come */
+	RESOLVE_LATER,	/* only the codes that need no analysis */
+};
+
+/* Opens the files, and gives their unresolved codes a target. */
+void report_resolve_codes(struct dws_report *report, enum resolve_goal goal);
+/* The point at @pc, after resolving the codes of its routine. NULL if the file or memory fails. */
+const struct point *report_resolve_routine(struct dws_report *report, struct sampled_file *file,
+					   uint64_t pc);
 
 /* targets.c. Those that give a target give NULL when memory runs out. */
 #define REASON_NO_ACCESS "no-access"
 
 struct target *target_untyped(struct dws_report *report, const char *reason);
-struct target *target_of_access(struct dws_report *report, const struct sampled_file *file,
-				const struct dws_access *access);
+struct target *target_of_verdict(struct dws_report *report, const struct sampled_file *file,
+				 const struct verdict *verdict);
 /* @first, grown over @second if that follows it in one type, as in a load of a register pair. */
 struct target *target_joined(struct dws_report *report, struct target *first,
 			     const struct target *second);

@@ -13,16 +13,9 @@
 
 #define BATCH_SIZE 32768
 
-static struct target *target_from_code(const struct tally *tally)
+static void flush_batch(struct dws_report *report, enum resolve_goal goal)
 {
-	const struct sampled_code *code = tally->code;
-
-	return tally->memory.op == DWS_MEMORY_STORE && code->store ? code->store : code->target;
-}
-
-static void flush_batch(struct dws_report *report)
-{
-	report_resolve_codes(report);
+	report_resolve_codes(report, goal);
 	vec_for_each(sample, &report->batch) {
 		struct tally *tally = &sample->tally;
 		struct target *found;
@@ -63,7 +56,7 @@ static int add_addressed(struct dws_report *report, const struct dws_recorded_sa
 	}
 	report_push(report, &report->batch, waiting);
 	if (report->batch.count == BATCH_SIZE)
-		flush_batch(report);
+		flush_batch(report, RESOLVE_SO_FAR);
 	return 0;
 }
 
@@ -96,8 +89,10 @@ static int add_sample(struct dws_report *report, const struct dws_recorded_sampl
 		return -ENOMEM;
 	if (meaning == IP_FETCHED)
 		tally.target = target_untyped(report, "code-fetch");
-	else if (sample->data_address)
+	else if (sample->data_address && !(options->flags & DWS_REPORT_NO_TYPES))
 		return add_addressed(report, sample, &tally);
+	else
+		tally.follows_code = true;
 	report_add_tally(report, &tally);
 	return 0;
 }
@@ -121,6 +116,7 @@ static int check_events(const struct dws_report *report, struct dws_error *error
 int report_read_samples(struct dws_report *report, struct dws_error *error)
 {
 	const struct dws_recorded_sample *sample;
+	bool on_demand;
 	int status;
 
 	while (!(status = dws_recording_next(report->recording, &sample, error)) && sample)
@@ -128,9 +124,8 @@ int report_read_samples(struct dws_report *report, struct dws_error *error)
 			return fail(error, -ENOMEM, "out of memory");
 	if (status)
 		return status;
-	flush_batch(report);
+	on_demand = (report->options.flags & DWS_REPORT_ON_DEMAND) && !report->batch.count;
+	flush_batch(report, on_demand ? RESOLVE_LATER : RESOLVE_ALL);
 	vec_free(&report->batch);
-	vec_for_each(tally, &report->tallies)
-		(*tally)->target = (*tally)->target ?: target_from_code(*tally);
 	return report->options.events ? check_events(report, error) : 0;
 }

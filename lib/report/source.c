@@ -3,7 +3,6 @@
  * The source files of a report's rows. The debug info may name any file, such as a private key, and
  * a file may have been edited since the build. So one is given out only if it fits the debug info.
  */
-#include <dwarf.h>
 #include <fnmatch.h>
 #include <limits.h>
 #include <sys/stat.h>
@@ -36,44 +35,44 @@ struct source_file {
 struct dws_source {
 	uint64_t key;
 	struct dws_report *report;
-	struct dws_object *object;
+	struct sampled_file *binary;
 	uint64_t pc; /* of any code from it */
-	const char *path;
+	const struct line_file *named;
 	const struct source_file *file; /* NULL until it is asked for */
 	int status;
 };
 
-static const char *full_path(struct dws_report *report, struct dws_object *object, uint64_t pc,
-			     const char *name)
+/* NULL if the code has no line. */
+static const struct line_file *line_of(struct dws_report *report, const struct sampled_code *code,
+				       unsigned int *line)
 {
-	const char *folder;
-	Dwarf_Attribute attr;
-	Dwarf_Die skeleton;
+	struct sampled_file *binary = code->file;
+	const struct line_file *named = NULL;
+	struct lines *lines;
 
-	object_line_at(object, pc, &skeleton);
-	folder = dwarf_formstring(dwarf_attr(&skeleton, DW_AT_comp_dir, &attr));
-	if (*name == '/' || !folder || *folder != '/')
-		return arena_format(&report->arena, "%s", name);
-	return arena_format(&report->arena, "%s/%s", folder, name);
+	if (!binary || !binary->object)
+		return NULL;
+	lines = &binary->digests.lines;
+	if (!lines->listed && !report_whole_object(report, binary))
+		return NULL;
+	if (lines_list(lines, binary->object))
+		named = lines_at(lines, binary->object, code->pc, line);
+	report->arena.failed |= !lines->listed || lines->arena.failed;
+	return named;
 }
 
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row)
 {
-	struct dws_object *object = code->file ? code->file->object : NULL;
-	const char *name;
+	const struct line_file *named = line_of(report, code, &row->line);
+	struct dws_source source = { (uintptr_t)named, report, code->file, code->pc,
+				     .named = named };
 
-	if (!object || dws_object_line(object, code->pc, &name, &row->line))
+	if (!named)
 		return;
-	row->source = table_find(&report->sources, hash_pointer((uintptr_t)object, name));
-	if (!row->source)
-		row->source = report_intern(
-			report, &report->sources,
-			&(struct dws_source){ hash_pointer((uintptr_t)object, name), report, object,
-					      code->pc,
-					      .path = full_path(report, object, code->pc, name) },
-			sizeof(struct dws_source));
-	row->file = row->source ? row->source->path : NULL;
+	row->source = table_find(&report->sources, source.key) ?:
+			      report_intern(report, &report->sources, &source, sizeof(source));
+	row->file = row->source ? named->path : NULL;
 }
 
 static int read_text_of(struct arena *arena, int fd, struct source_file *file)
@@ -130,7 +129,7 @@ static const struct source_file *source_file_at(struct dws_report *report, const
 static bool is_newer_than_build(const struct dws_source *source)
 {
 	const struct stamp *file = &source->file->stamp;
-	const watched_vec *parts = &source->object->image.files;
+	const watched_vec *parts = &source->binary->object->image.files;
 	uint64_t built = source->report->recording->binaries.recording.modified ?: UINT64_MAX;
 
 	vec_for_each(part, parts)
@@ -142,13 +141,14 @@ static bool is_newer_than_build(const struct dws_source *source)
 static int look_for_function(const struct dws_source *source)
 {
 	struct source_text lines = { .text = source->file->text };
-	int result = 0;
+	struct dws_object *object = report_whole_object(source->report, source->binary);
+	int result = object ? 0 : -EPERM;
 
 	for (const char *at = lines.text; at && !result; at = strchr(at, '\n')) {
 		at += lines.starts.count > 0;
 		result = vec_push(&lines.starts, (uint32_t)(at - lines.text)) ? 0 : -ENOMEM;
 	}
-	if (!result && !source_has_function(source->object, source->pc, &lines))
+	if (!result && !source_has_function(object, source->pc, &lines))
 		result = -EPERM;
 	vec_free(&lines.starts);
 	return result;
@@ -156,7 +156,7 @@ static int look_for_function(const struct dws_source *source)
 
 static int judge(const struct dws_source *source)
 {
-	const uint8_t *md5 = source_md5(source->object, source->pc);
+	const uint8_t *md5 = source->named->md5;
 
 	if (md5)
 		return memcmp(md5, source->file->md5, MD5_SIZE) == 0 ? 0 : -ESTALE;
@@ -167,10 +167,10 @@ int dws_source_text(struct dws_source *source, const char **text)
 {
 	*text = NULL;
 	if (!source->file) {
-		source->file = source_file_at(source->report, source->path);
+		source->file = source_file_at(source->report, source->named->path);
 		source->status = source->file ? source->file->status ?: judge(source) : -ENOMEM;
 	}
-	if (source->object->debug.arena.failed)
+	if (source->binary->object->debug.arena.failed || source->binary->error.code == -ENOMEM)
 		return -ENOMEM;
 	if (!source->status)
 		*text = source->file->text;

@@ -6,7 +6,6 @@
 
 #include "lib/dwarf/globals.h"
 #include "lib/report/report.h"
-#include "lib/answer/rows.h"
 
 #define MAX_LINKS (MAX_PATH_DEPTH + 1)
 /* In a larger type an address counts for an array's first element, or targets would never end. */
@@ -153,42 +152,44 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 	return report->arena.failed ? NULL : known;
 }
 
+/* Cheaper than an initializer, which would clear all links. */
+static void start_draft(struct draft *draft, struct target target, const char *object)
+{
+	draft->target = target;
+	draft->object = object;
+	draft->member[0] = '\0';
+}
+
 struct target *target_untyped(struct dws_report *report, const char *reason)
 {
-	struct draft draft = { .target.reason = reason };
+	struct draft draft;
 
+	start_draft(&draft, (struct target){ .reason = reason }, NULL);
 	return store_draft(report, &draft);
 }
 
-/* Candidates that differ only in the member leave no doubt of the type and the cache line. */
-static bool agree_on_place(const struct dws_access *access)
+struct target *target_of_verdict(struct dws_report *report, const struct sampled_file *file,
+				 const struct verdict *verdict)
 {
-	for (size_t i = 1; i < access->answer_count; i++)
-		if (access->answers[i]->type_id != access->answers[0]->type_id ||
-		    access->answers[i]->offset != access->answers[0]->offset)
-			return false;
-	return access->answer_count > 0;
-}
+	struct target *target = table_find(&report->verdict_targets, verdict->key);
+	struct draft draft;
 
-struct target *target_of_access(struct dws_report *report, const struct sampled_file *file,
-				const struct dws_access *access)
-{
-	struct draft draft = {
-		.target = { .op = dws_access_kind_name(access->kind),
-			    .size = access->size,
-			    .stores = access->kind != DWS_ACCESS_LOAD },
-		.object = file->name,
-	};
+	if (target)
+		return target;
+	start_draft(&draft,
+		    (struct target){ .reason = verdict->reason,
+				     .op = dws_access_kind_name(verdict->kind),
+				     .size = verdict->size,
+				     .stores = verdict->kind != DWS_ACCESS_LOAD },
+		    file->name);
+	for (unsigned int i = 0; i < verdict->reading_count; i++) {
+		const struct verdict_reading *reading = &verdict->readings[i];
 
-	if (!agree_on_place(access))
-		draft.target.reason = access->reason ?: dws_status_name(access->status);
-	for (size_t i = 0; !draft.target.reason && i < access->answer_count; i++) {
-		const struct dws_answer *answer = access->answers[i];
-
-		add_reading(&draft, answer_type(answer), answer->offset,
-			    answer->member_count ? answer->members[0] : "");
+		add_reading(&draft, reading->type, reading->offset, reading->member);
 	}
-	return store_draft(report, &draft);
+	target = store_draft(report, &draft);
+	report->arena.failed |= !table_put(&report->verdict_targets, verdict->key, target);
+	return target;
 }
 
 struct target *target_joined(struct dws_report *report, struct target *first,
@@ -239,10 +240,11 @@ static bool code_knows_better(const struct target *known, const struct fits *fit
 	return fits->count > 1 || is_storage(&fits->at[0]);
 }
 
-static bool find_global(const struct addressed_sample *sample, struct global *global)
+static bool find_global(struct dws_report *report, const struct addressed_sample *sample,
+			struct global *global)
 {
 	const struct sampled_code *code = sample->tally.code;
-	struct dws_object *object = sample->file->object;
+	struct dws_object *object = report_whole_object(report, sample->file);
 	uint32_t unit = NO_UNIT;
 	struct range around;
 	struct home *home;
@@ -300,7 +302,7 @@ struct target *target_at_address(struct dws_report *report, const struct address
 	struct global global;
 	struct draft draft;
 	struct fits fits;
-	bool found = find_global(sample, &global);
+	bool found = find_global(report, sample, &global);
 
 	report->arena.failed |= sample->file->object && debug_failed(&sample->file->object->debug);
 	if (!found)
@@ -308,10 +310,10 @@ struct target *target_at_address(struct dws_report *report, const struct address
 	fit_global(&global, sample->elf_address, known->size, &fits);
 	if (code_knows_better(known, &fits) || adds_nothing(known, fits.at))
 		return NULL;
-	draft.target =
-		(struct target){ .op = known->op, .size = known->size, .stores = known->stores };
-	draft.object = sample->file->name;
-	draft.member[0] = '\0';
+	start_draft(
+		&draft,
+		(struct target){ .op = known->op, .size = known->size, .stores = known->stores },
+		sample->file->name);
 	for (const struct fit *fit = fits.at; fit < fits.at + fits.count; fit++) {
 		bool exact = fit->offset < MAX_EXACT_OFFSET && fit->offset < fit->type->size;
 		char path[MAX_PATH_TEXT] = "";

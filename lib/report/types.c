@@ -57,7 +57,7 @@ static bool defines_sampled_struct(const struct dws_report *report, const struct
 static void offer_typedefs(struct dws_report *report, struct name_search *search)
 {
 	vec_for_each(file, &report->files)
-		if ((*file)->object && defines_sampled_struct(report, *file))
+		if (defines_sampled_struct(report, *file) && report_whole_object(report, *file))
 			report->arena.failed |=
 				!find_typedefs(&(*file)->object->debug, search, offer_typedef,
 					       &(struct offer){ report, search });

@@ -24,6 +24,20 @@ enum dws_weight {
 	DWS_WEIGHT_SAMPLES = 3
 };
 
+/* Each saves work. A sample whose type was not looked for has the reason "not-analysed". */
+enum dws_report_flag {
+	/*
+	 * Only decode the code, which tells loads from stores and shifts samples. Data addresses
+	 * are ignored, and dws_report_annotate() fails with -EINVAL.
+	 */
+	DWS_REPORT_NO_TYPES = 1,
+	/*
+	 * Leave each function until dws_report_annotate() is asked for it, which then updates the
+	 * totals of the events. Samples with a data address are still analysed at once.
+	 */
+	DWS_REPORT_ON_DEMAND = 2
+};
+
 struct dws_report_options {
 	size_t size;
 	/* Comma-separated lists of what to keep. NULL keeps all. */
@@ -35,6 +49,13 @@ struct dws_report_options {
 	bool no_shift;	     /* leave the samples of imprecise events where they landed */
 	bool threads;	   /* keep processes and threads apart, for DWS_KEY_PID and DWS_KEY_TGID */
 	unsigned int jobs; /* how many threads do the work; 0 for one a core, up to 8 */
+	/*
+	 * A folder in which to keep analyses for later reports, or NULL. It is made if it is
+	 * missing, and used only if it is closed to other users. It never changes a result or
+	 * causes an error.
+	 */
+	const char *cache;
+	uint64_t flags; /* at most one of enum dws_report_flag */
 };
 
 /*
@@ -236,7 +257,7 @@ struct dws_annotation {
 /*
  * The @nth function, from 0, that is called @name, or is a sampled clone or cold part of one, in
  * the objects that have samples. The name is taken as by dws_object_find_functions(). Fails with
- * -ENOENT, -ENOTUNIQ, -ENODATA (it has no debug info) or -ENOMEM.
+ * -ENOENT, -ENOTUNIQ, -ENODATA (it has no debug info), -EINVAL or -ENOMEM.
  */
 int dws_report_annotate(struct dws_report *report, const char *name, size_t nth,
 			const struct dws_annotation **annotation, struct dws_error *error);

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Tells an entry of the cache from those of other files, and of other builds of this library. */
+#include <link.h>
+
+#include "lib/cache/cache.h"
+#include "lib/recording/binaries.h"
+
+static bool holds_our_code(const struct dl_phdr_info *module)
+{
+	for (const ElfW(Phdr) *at = module->dlpi_phdr; at < module->dlpi_phdr + module->dlpi_phnum;
+	     at++)
+		if (at->p_type == PT_LOAD &&
+		    (uintptr_t)holds_our_code - (module->dlpi_addr + at->p_vaddr) < at->p_memsz)
+			return true;
+	return false;
+}
+
+static int find_our_id(struct dl_phdr_info *module, size_t size, void *context)
+{
+	struct build_id *id = context;
+
+	(void)size;
+	if (!holds_our_code(module))
+		return 0;
+	for (const ElfW(Phdr) *at = module->dlpi_phdr;
+	     at < module->dlpi_phdr + module->dlpi_phnum && !id->size; at++)
+		if (at->p_type == PT_NOTE)
+			*id = build_id_in_notes((struct reader){
+				.at = (const uint8_t *)(module->dlpi_addr + at->p_vaddr),
+				.left = at->p_memsz,
+				.big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+			});
+	return 1;
+}
+
+/* A build id does not cover all: a linker may be given any, and dwz or a patch keeps it. */
+static uint64_t hash_stamp(uint64_t hash, const struct stamp *stamp)
+{
+	const uint64_t numbers[] = { stamp->device, stamp->inode, stamp->size, stamp->modified,
+				     stamp->changed };
+
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		hash = hash_number(hash, numbers[i]);
+	return hash;
+}
+
+bool cache_key_of(const struct image *image, struct cache_key *key)
+{
+	const struct identity *identity = &image->file.identity;
+	struct build_id ours = {};
+	size_t debug_size = 0;
+
+	dl_iterate_phdr(find_our_id, &ours);
+	key->name = hash_string(hash_string(HASH_START, ours.hex), dwfl_version(NULL));
+	key->name =
+		hash_number(hash_number(key->name, identity->stamp.device), identity->stamp.inode);
+	/* A debug file from debuginfod has no stamp. */
+	elf_rawfile(dwarf_getelf(image->dwarf), &debug_size);
+	key->content = hash_number(hash_number(key->name, identity->build), debug_size);
+	vec_for_each(file, &image->files)
+		key->content = hash_stamp(key->content, &file->stamp);
+	return ours.size;
+}

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Turns the digests of a file into the records of an entry. */
+#include "lib/cache/format.h"
+
+#define MAX_NUMBER_BYTES 10
+
+struct entry_writer {
+	byte_vec *out;
+	struct table types, verdicts; /* the number of each that has a record, plus 1 */
+	VEC(size_t) numbers;	      /* of the verdicts of one digest */
+	bool failed;
+};
+
+static bool make_room(struct entry_writer *writer, size_t size)
+{
+	writer->failed = writer->failed || !vec_reserve(writer->out, writer->out->count + size);
+	return !writer->failed;
+}
+
+static void put_number(struct entry_writer *writer, uint64_t number)
+{
+	uint8_t *at;
+
+	if (!make_room(writer, MAX_NUMBER_BYTES))
+		return;
+	for (at = writer->out->at + writer->out->count; number >= 0x80; number >>= 7)
+		*at++ = (uint8_t)(number | 0x80);
+	*at++ = (uint8_t)number;
+	writer->out->count = (size_t)(at - writer->out->at);
+}
+
+static void put_text(struct entry_writer *writer, const char *text)
+{
+	size_t size = text ? strlen(text) + 1 : 0;
+
+	put_number(writer, size > 0);
+	if (!size || !make_room(writer, size))
+		return;
+	memcpy(writer->out->at + writer->out->count, text, size);
+	writer->out->count += size;
+}
+
+static void put_range(struct entry_writer *writer, uint64_t start, uint64_t end)
+{
+	put_number(writer, start);
+	put_number(writer, end - start);
+}
+
+/* 0 if @key has no record yet. */
+static size_t number_in(const struct table *table, uint64_t key)
+{
+	return (uintptr_t)table_find(table, key);
+}
+
+static size_t give_number(struct entry_writer *writer, struct table *table, uint64_t key)
+{
+	writer->failed |= !table_put(table, key, (const void *)(uintptr_t)(table->count + 1));
+	return table->count;
+}
+
+static void put_lines(struct entry_writer *writer, const struct lines *lines)
+{
+	vec_for_each(unit, &lines->units) {
+		put_number(writer, ENTRY_LINE_UNIT);
+		put_number(writer, unit->offset);
+		put_text(writer, unit->folder);
+	}
+	vec_for_each(range, &lines->ranges) {
+		put_number(writer, ENTRY_LINE_RANGE);
+		put_range(writer, range->start, range->end);
+		put_number(writer, range->unit);
+	}
+}
+
+static void put_member(struct entry_writer *writer, const struct member *member)
+{
+	put_text(writer, member->name);
+	put_number(writer, number_in(&writer->types, member->type->id) - 1);
+	put_number(writer, member->offset);
+	put_number(writer, member->size);
+	put_number(writer, member->bit_offset);
+	put_number(writer, member->bit_size);
+}
+
+static void put_type(struct entry_writer *writer, const struct type *type, unsigned int depth)
+{
+	if (writer->failed || number_in(&writer->types, type->id))
+		return;
+	writer->failed = depth == ENTRY_MAX_DEPTH;
+	if (has_target(type))
+		put_type(writer, type->target, depth + 1);
+	for (uint32_t i = 0; i < type->member_count; i++)
+		put_type(writer, type->members[i].type, depth + 1);
+	put_number(writer, ENTRY_TYPE);
+	put_number(writer, type->kind);
+	put_number(writer, type->size);
+	put_number(writer, type->extends);
+	put_number(writer, type->id);
+	put_number(writer, type->name_hash);
+	put_number(writer, type->likeness);
+	put_text(writer, type->name);
+	if (has_target(type))
+		put_number(writer, number_in(&writer->types, type->target->id) - 1);
+	if (type->kind == TYPE_ARRAY)
+		put_number(writer, type->dimension.count);
+	put_number(writer, type->member_count);
+	for (uint32_t i = 0; i < type->member_count; i++)
+		put_member(writer, &type->members[i]);
+	give_number(writer, &writer->types, type->id);
+}
+
+/* Returns its number, plus 1. */
+static size_t put_verdict(struct entry_writer *writer, const struct verdict *verdict)
+{
+	for (unsigned int i = 0; i < verdict->reading_count; i++)
+		put_type(writer, verdict->readings[i].type, 0);
+	put_number(writer, ENTRY_VERDICT);
+	put_number(writer, verdict->reading_count);
+	put_number(writer, verdict->kind);
+	put_number(writer, verdict->size);
+	put_text(writer, verdict->reason);
+	for (unsigned int i = 0; i < verdict->reading_count; i++) {
+		const struct verdict_reading *reading = &verdict->readings[i];
+
+		put_number(writer, number_in(&writer->types, reading->type->id) - 1);
+		put_number(writer, reading->offset);
+		put_text(writer, reading->member);
+	}
+	return give_number(writer, &writer->verdicts, verdict->key);
+}
+
+static void put_digest(struct entry_writer *writer, const struct digest *digest)
+{
+	uint64_t pc = 0;
+
+	writer->failed = writer->failed || !vec_reserve(&writer->numbers, digest->accesses.count);
+	if (writer->failed)
+		return;
+	for (size_t i = 0; i < digest->accesses.count; i++) {
+		const struct verdict *verdict = digest->accesses.at[i].verdict;
+
+		writer->numbers.at[i] =
+			number_in(&writer->verdicts, verdict->key) ?: put_verdict(writer, verdict);
+	}
+	put_number(writer, ENTRY_DIGEST);
+	put_number(writer, digest->key);
+	put_number(writer, digest->parts.count);
+	vec_for_each(part, &digest->parts)
+		put_range(writer, part->start, part->end);
+	put_number(writer, digest->accesses.count);
+	for (size_t i = 0; i < digest->accesses.count; pc = digest->accesses.at[i++].pc) {
+		put_number(writer, digest->accesses.at[i].pc - pc);
+		put_number(writer, writer->numbers.at[i] - 1);
+	}
+}
+
+static void put_point(struct entry_writer *writer, const struct point *point)
+{
+	const struct landing *landing = &point->landing;
+
+	put_number(writer, ENTRY_POINT);
+	put_number(writer, landing->pc);
+	put_number(writer, point->status);
+	if (point->status == POINT_OUTSIDE_CODE)
+		return;
+	put_number(writer, point->digest->number);
+	put_number(writer, point->part_end - landing->pc);
+	put_number(writer, landing->preceding);
+	if (landing->preceding == PRECEDING_FOUND)
+		put_number(writer, landing->pc - landing->access);
+}
+
+bool records_write(const struct digests *digests, byte_vec *records)
+{
+	struct entry_writer writer = { .out = records };
+
+	put_lines(&writer, &digests->lines);
+	vec_for_each(digest, &digests->all)
+		put_digest(&writer, *digest);
+	for (size_t i = 0; i < digests->answered; i++)
+		put_point(&writer, digests->points.at[i]);
+	table_free(&writer.types);
+	table_free(&writer.verdicts);
+	vec_free(&writer.numbers);
+	return !writer.failed;
+}
