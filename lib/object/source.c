@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Reads the checksums of a line table, which libdw skips, and looks for functions in a text. */
+/* Looks for the functions of a unit in a text that may be its source. */
 #include "lib/object/source.h"
 
 #include <ctype.h>
@@ -9,100 +9,6 @@
 
 #define MAX_NESTING 32
 #define MAX_LINE_BYTES 1024
-
-/* The directories or the files of a line table. */
-struct entry_list {
-	struct reader *header;
-	uint8_t offset_size;
-};
-
-/* False for a form that no line table has. */
-static bool skip_field(const struct entry_list *list, uint64_t form)
-{
-	static const uint8_t sizes[] = {
-		[DW_FORM_data1] = 1, [DW_FORM_data2] = 2,   [DW_FORM_data4] = 4,
-		[DW_FORM_data8] = 8, [DW_FORM_data16] = 16, [DW_FORM_strx1] = 1,
-		[DW_FORM_strx2] = 2, [DW_FORM_strx3] = 3,   [DW_FORM_strx4] = 4,
-	};
-	struct reader *header = list->header;
-
-	if (form == DW_FORM_string)
-		read_bytes(header,
-			   header->left ? strnlen((const char *)header->at, header->left) + 1 : 1);
-	else if (form == DW_FORM_line_strp || form == DW_FORM_strp)
-		read_bytes(header, list->offset_size);
-	else if (form == DW_FORM_udata || form == DW_FORM_strx)
-		read_uleb128(header);
-	else if (form < ARRAY_SIZE(sizes) && sizes[form])
-		read_bytes(header, sizes[form]);
-	else
-		header->overrun = true;
-	return !header->overrun;
-}
-
-/* Reads up to the MD5 of entry @wanted and returns that, or else reads the whole list. */
-static const uint8_t *md5_in_list(const struct entry_list *list, uint64_t wanted)
-{
-	struct reader *header = list->header;
-	uint64_t fields = read_uint(header, 1), count;
-	const struct reader formats = *header;
-
-	for (uint64_t i = 0; i < 2 * fields; i++)
-		read_uleb128(header);
-	count = read_uleb128(header);
-	for (uint64_t entry = 0; fields && entry < count; entry++) {
-		struct reader format = formats;
-
-		for (uint64_t i = 0; i < fields; i++) {
-			uint64_t content = read_uleb128(&format), form = read_uleb128(&format);
-
-			if (entry == wanted && content == DW_LNCT_MD5 && form == DW_FORM_data16)
-				return read_bytes(header, MD5_SIZE);
-			if (!skip_field(list, form))
-				return NULL;
-		}
-	}
-	return NULL;
-}
-
-static const uint8_t *md5_in_table(struct reader header, uint64_t file)
-{
-	struct entry_list list = { &header, read_uint(&header, 4) == UINT32_MAX ? 8 : 4 };
-
-	read_bytes(&header, list.offset_size == 8 ? 8 : 0);
-	if (read_uint(&header, 2) < 5)
-		return NULL;
-	/* Two sizes, the header's length, and five parameters of the line program. */
-	read_bytes(&header, 2 + list.offset_size + 5);
-	read_bytes(&header, read_uint(&header, 1) - 1); /* the lengths of the opcodes */
-	md5_in_list(&list, UINT64_MAX);
-	return md5_in_list(&list, file);
-}
-
-/* The assembler writes zeros for a file whose checksum it was not told. */
-const uint8_t *source_md5(struct dws_object *object, uint64_t pc)
-{
-	static const uint8_t none[MD5_SIZE];
-	Elf *elf = dwarf_getelf(object->image.dwarf);
-	const Elf_Data *data;
-	struct reader table;
-	const uint8_t *md5;
-	Dwarf_Files *files;
-	Dwarf_Die skeleton;
-	size_t file;
-
-	if (dwarf_line_file(object_line_at(object, pc, &skeleton), &files, &file))
-		return NULL;
-	data = elf_getdata(elf_section_named(elf, ".debug_line") ?:
-				   elf_section_named(elf, ".zdebug_line"),
-			   NULL);
-	if (!data || !data->d_buf)
-		return NULL;
-	table = (struct reader){ data->d_buf, data->d_size, object->image.big_endian, false };
-	read_bytes(&table, die_number(&skeleton, DW_AT_stmt_list, UINT64_MAX));
-	md5 = md5_in_table(table, file);
-	return md5 && memcmp(md5, none, MD5_SIZE) != 0 ? md5 : NULL;
-}
 
 static bool is_word(char letter)
 {

@@ -5,15 +5,10 @@
 
 #include "lib/object/object.h"
 
-#define MD5_SIZE 16
-
 struct source_text {
 	const char *text;     /* ends with a NUL */
 	VEC(uint32_t) starts; /* of its lines */
 };
-
-/* The checksum of the source file of the code at @pc, which DWARF 5 may have; or NULL. */
-const uint8_t *source_md5(struct dws_object *object, uint64_t pc);
 
 /*
  * Whether @source has, at its line, the name of a function that the unit at @pc places in the

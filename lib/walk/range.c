@@ -59,7 +59,6 @@ static const struct kept_routine *keep(struct walk *walk, const struct routine *
 	entry = worker ? arena_new(&kept->arena, struct kept_routine, 1) : NULL;
 	if (!entry)
 		return NULL;
-	worker->has_routine = false;
 	entry->first_row = kept->rows.count;
 	if (!analyse(&worker->analyst, routine, walk->options, &kept->rows))
 		return NULL;

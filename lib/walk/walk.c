@@ -30,7 +30,6 @@ static void free_worker(struct worker *worker)
 	if (!worker)
 		return;
 	analyst_close(&worker->analyst);
-	rows_free(&worker->rows);
 	debug_close(&worker->debug);
 	free(worker);
 }

@@ -11,11 +11,6 @@
 struct worker {
 	struct debug debug; /* Thread 0 uses the object's instead. */
 	struct analyst analyst;
-
-	/* For points.c: the rows of the routine that the analyst has analysed last. */
-	struct routine routine;
-	row_vec rows;
-	bool has_routine;
 };
 
 /* The routines that dws_types_range() has analysed. A zeroed one is empty. */
@@ -36,12 +31,6 @@ struct types_cache {
 struct worker *worker_of(struct dws_object *object, unsigned int thread);
 /* range.c */
 void kept_routines_free(struct kept_routines *kept);
-
-static inline bool same_routine(const struct routine *a, const struct routine *b)
-{
-	return a->die.unit == b->die.unit && a->die.distance == b->die.distance &&
-	       (a->die.distance || a->part.start == b->part.start);
-}
 
 struct walk {
 	struct dws_object *object;

@@ -73,8 +73,6 @@ static void analyse_batch(void *context, unsigned int thread, size_t batch)
 	for (size_t i = batch * BATCH; i < end && !job->failed && !job->stopped; i++) {
 		struct task *task = job->queue.at[i].task;
 
-		if (worker)
-			worker->has_routine = false;
 		if (worker &&
 		    analyse(&worker->analyst, &task->routine, job->walk->options, &task->rows))
 			task->done = true;
