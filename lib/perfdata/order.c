@@ -149,7 +149,9 @@ int perfdata_read_ahead(struct perfdata *data, struct dws_error *error)
 
 static bool is_due(const struct perfdata *data)
 {
-	return data->queue.heap.count && data->queue.heap.at[0].time <= data->floor;
+	const struct queued *first = queue_first(&data->queue);
+
+	return first && first->time <= data->floor;
 }
 
 bool perfdata_may_wait(const struct perfdata *data)
@@ -174,9 +176,9 @@ static void release_up_to(struct perfdata *data, const struct queued *entry)
  */
 static void prefetch_next(const struct queue *queue)
 {
-	const struct queued *next = queue->heap.at;
+	const struct queued *next = queue_first(queue);
 
-	if (!queue->heap.count)
+	if (!next)
 		return;
 	for (size_t at = 0; at < min(next->size, PREFETCH_SIZE); at += PREFETCH_STEP)
 		__builtin_prefetch(next->body + at);
@@ -197,7 +199,7 @@ int perfdata_next(struct perfdata *data, struct record *record, struct dws_error
 			return result;
 	}
 	*record = (struct record){};
-	if (!data->queue.heap.count || perfdata_is_full(data))
+	if (!queue_first(&data->queue) || perfdata_is_full(data))
 		return 0;
 	*entry = queue_take(&data->queue);
 	prefetch_next(&data->queue);

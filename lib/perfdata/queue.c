@@ -1,12 +1,49 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The queue of records, as a binary heap. */
+/* The queue of records, as a binary heap of linked runs. */
 #include "lib/perfdata/queue.h"
 
 #include <errno.h>
 
-static bool is_before(const struct queued *a, const struct queued *b)
+static bool is_before(const struct queue *queue, uint32_t one, uint32_t other)
 {
+	const struct queued *a = &queue->entries.at[one], *b = &queue->entries.at[other];
+
 	return a->time != b->time ? a->time < b->time : a->serial < b->serial;
+}
+
+static void start_run(struct queue *queue, uint32_t index)
+{
+	uint32_t *heap = queue->heap.at;
+	size_t at = queue->heap.count++;
+
+	for (; at && is_before(queue, index, heap[(at - 1) / 2]); at = (at - 1) / 2)
+		heap[at] = heap[(at - 1) / 2];
+	heap[at] = index;
+}
+
+static void replace_first(struct queue *queue, uint32_t index)
+{
+	size_t count = queue->heap.count, at = 0;
+	uint32_t *heap = queue->heap.at;
+
+	for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+		if (child + 1 < count && is_before(queue, heap[child + 1], heap[child]))
+			child++;
+		if (!is_before(queue, heap[child], index))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = index;
+}
+
+static uint32_t take_free_entry(struct queue *queue)
+{
+	uint32_t index = queue->free - 1;
+
+	if (!queue->free)
+		return (uint32_t)queue->entries.count++;
+	queue->free = queue->entries.at[index].next;
+	return index;
 }
 
 int queue_add(struct queue *queue, const struct record *record, uint64_t time, uint32_t source,
@@ -16,16 +53,18 @@ int queue_add(struct queue *queue, const struct record *record, uint64_t time, u
 		.time = time,
 		.serial = queue->added,
 		.body = record->body.at,
-		.size = record->body.left,
+		.size = (uint32_t)record->body.left,
 		.type = record->type,
 		.source = source,
 		.misc = record->misc,
 		.copied = copy,
 		.arrival = queue->arrival,
 	};
-	size_t at = queue->heap.count;
+	uint32_t index;
 
-	if (!vec_reserve(&queue->heap, at + 1))
+	if (queue->entries.count == UINT32_MAX ||
+	    !vec_reserve(&queue->heap, queue->heap.count + 1) ||
+	    !vec_reserve(&queue->entries, queue->entries.count + !queue->free))
 		return -ENOMEM;
 	if (copy) {
 		uint8_t *body = malloc(entry.size ?: 1);
@@ -34,10 +73,13 @@ int queue_add(struct queue *queue, const struct record *record, uint64_t time, u
 			return -ENOMEM;
 		entry.body = memcpy(body, record->body.at, entry.size);
 	}
-	for (; at && is_before(&entry, &queue->heap.at[(at - 1) / 2]); at = (at - 1) / 2)
-		queue->heap.at[at] = queue->heap.at[(at - 1) / 2];
-	queue->heap.at[at] = entry;
-	queue->heap.count++;
+	index = take_free_entry(queue);
+	queue->entries.at[index] = entry;
+	if (queue->last && queue->entries.at[queue->last - 1].time <= time)
+		queue->entries.at[queue->last - 1].next = index + 1;
+	else
+		start_run(queue, index);
+	queue->last = index + 1;
 	queue->added += sizeof(entry) + entry.size;
 	queue->last_body = entry.body;
 	return 0;
@@ -45,17 +87,15 @@ int queue_add(struct queue *queue, const struct record *record, uint64_t time, u
 
 struct queued queue_take(struct queue *queue)
 {
-	struct queued *heap = queue->heap.at, first = heap[0];
-	size_t count = --queue->heap.count, at = 0;
+	uint32_t index = queue->heap.at[0];
+	struct queued *entry = &queue->entries.at[index], first = *entry;
 
-	for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-		if (child + 1 < count && is_before(&heap[child + 1], &heap[child]))
-			child++;
-		if (!is_before(&heap[child], &heap[count]))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = heap[count];
+	replace_first(queue, first.next ? first.next - 1 : queue->heap.at[--queue->heap.count]);
+	if (queue->last == index + 1)
+		queue->last = 0;
+	entry->copied = false;
+	entry->next = queue->free;
+	queue->free = index + 1;
 	return first;
 }
 
@@ -68,7 +108,8 @@ void queued_free(struct queued *entry)
 
 void queue_free(struct queue *queue)
 {
-	vec_for_each(entry, &queue->heap)
+	vec_for_each(entry, &queue->entries)
 		queued_free(entry);
+	vec_free(&queue->entries);
 	vec_free(&queue->heap);
 }

@@ -10,7 +10,8 @@ struct queued {
 	uint64_t time;
 	uint64_t serial;
 	const uint8_t *body;
-	size_t size;
+	uint32_t size;
+	uint32_t next; /* in its run, or among the free entries: an index plus 1, or 0 */
 	uint32_t type;
 	uint32_t source;
 	uint16_t misc;
@@ -18,9 +19,12 @@ struct queued {
 	uint32_t arrival; /* as in struct input */
 };
 
+/* Most records come in order, so the heap holds only the first of each run that is in order. */
 struct queue {
-	VEC(struct queued) heap;
-	uint64_t added; /* bytes so far, with the entries; and so the next serial number */
+	VEC(struct queued) entries;
+	VEC(uint32_t) heap;  /* indexes of @entries */
+	uint32_t free, last; /* as @next: a free entry, and the latest if that is still queued */
+	uint64_t added;	     /* bytes so far, with the entries; and so the next serial number */
 	const uint8_t *last_body; /* of the record that was added last */
 	uint32_t arrival;	  /* of the next */
 };
@@ -28,6 +32,13 @@ struct queue {
 /* With @copy, the record need not outlive the call. Fails with -ENOMEM. */
 must_check int queue_add(struct queue *queue, const struct record *record, uint64_t time,
 			 uint32_t source, bool copy);
+
+/* The entry that comes out next, or NULL. */
+static inline const struct queued *queue_first(const struct queue *queue)
+{
+	return queue->heap.count ? &queue->entries.at[queue->heap.at[0]] : NULL;
+}
+
 /* The queue is not empty. */
 struct queued queue_take(struct queue *queue);
 void queued_free(struct queued *entry);
