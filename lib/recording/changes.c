@@ -36,6 +36,7 @@ int check_files(struct dws_recording *recording, struct dws_error *error)
 
 	for (size_t i = 0; i < recording->data.files && !result; i++)
 		result = check_source(recording, &recording->data.sources.at[i], error);
+	recording->epoch++;
 	recording->checked = result ? 0 : clock_now(CLOCK_MONOTONIC_COARSE);
 	return result;
 }

@@ -143,8 +143,11 @@ static int finish_sample(struct dws_recording *recording)
 
 	if (!thread || !(public->comm = comm_of(recording, thread)))
 		return -ENOMEM;
-	if (thread->process->copies.root && check_moved_text(recording, thread->process))
-		return -ENOMEM;
+	if (thread->process->copies.root) {
+		recording->epoch++;
+		if (check_moved_text(recording, thread->process))
+			return -ENOMEM;
+	}
 	recording->memory =
 		public->data_source ? memory_decode(public->data_source) : (struct dws_memory){};
 	public->memory = &recording->memory;
@@ -206,9 +209,12 @@ int dws_recording_next(struct dws_recording *recording, const struct dws_recorde
 			return result				     ?:
 				       check_files(recording, error) ?:
 								       reach_end(recording, error);
-		if (record.type == PERF_RECORD_SAMPLE || record.type == RECORD_SPE)
+		if (record.type == PERF_RECORD_SAMPLE || record.type == RECORD_SPE) {
 			found = take_sample(recording, &record);
-		else if (apply_record(recording, &record) || recording->binaries.arena.failed)
+			continue;
+		}
+		recording->epoch++;
+		if (apply_record(recording, &record) || recording->binaries.arena.failed)
 			return out_of_memory(recording, error);
 	}
 	if (finish_sample(recording))

@@ -52,6 +52,8 @@ struct dws_recording {
 	struct dws_memory memory;
 	struct dws_site ip, data_site;
 
+	/* While this stays the same, an address that was found in a file stays where it was. */
+	uint64_t epoch;
 	uint64_t checked; /* when the files were last checked for changes */
 	struct losses losses;
 	struct arena note_arena;

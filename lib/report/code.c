@@ -43,15 +43,21 @@ void code_move(struct sampled_code *code, uint64_t pc)
 	code->pc = pc;
 }
 
-/* A function's cold part has a symbol of its own. */
+/* A function's cold part has a symbol of its own. Most accesses lie just before their sample. */
 static void move_to_access(struct dws_report *report, struct sampled_code *code, uint64_t pc)
 {
-	const struct symbol *symbol = image_function_at(&code->file->object->image, pc);
+	uint64_t start = code->pc - code->symbol_offset;
 
-	if (symbol && symbol->address != code->pc - code->symbol_offset)
-		code->symbol = arena_format(&report->arena, "%s",
-					    readable_name(&report->arena, symbol->name) ?: "");
-	code->symbol_offset = symbol ? pc - symbol->address : 0;
+	if (pc < start || pc > code->pc) {
+		const struct symbol *symbol = image_function_at(&code->file->object->image, pc);
+
+		if (symbol && symbol->address != start)
+			code->symbol =
+				arena_format(&report->arena, "%s",
+					     readable_name(&report->arena, symbol->name) ?: "");
+		start = symbol ? symbol->address : pc;
+	}
+	code->symbol_offset = pc - start;
 	code_move(code, pc);
 }
 

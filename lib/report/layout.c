@@ -94,17 +94,37 @@ static void count_in_embedder(struct builder *builder, const struct tally *tally
 	grouping_add(&builder->embedders, hash_name(row.type_id, row.member), &row, tally);
 }
 
+/* It goes backwards, as each use is put before the others of its type. */
+static void list_type_uses(struct dws_report *report)
+{
+	vec_for_each(type, &report->types)
+		(*type)->uses = NULL;
+	for (size_t n = report->tallies.count; n-- > 0;) {
+		const struct tally *tally = report->tallies.at[n];
+		const struct target *target = tally->target;
+
+		for (uint32_t i = 0; i < target->depth; i++) {
+			struct sampled_type *type = target->links[i].type;
+
+			if (type && (!type->uses || type->uses->tally != tally))
+				type->uses = arena_copy(
+					&report->arena,
+					&(struct type_use){ tally, &target->links[i], type->uses },
+					sizeof(*type->uses));
+		}
+	}
+	report->has_type_uses = !report->arena.failed;
+}
+
 static void count_tallies(struct builder *builder)
 {
-	vec_for_each(tally, &builder->report->tallies) {
-		const struct link *link = target_link((*tally)->target, builder->type);
-
-		if (!link)
-			continue;
-		count_in_members(builder, *tally, link);
-		count_in_line(builder, *tally, link);
-		if (link != (*tally)->target->links)
-			count_in_embedder(builder, *tally, link);
+	if (!builder->report->has_type_uses)
+		list_type_uses(builder->report);
+	for (const struct type_use *use = builder->type->uses; use; use = use->next) {
+		count_in_members(builder, use->tally, use->link);
+		count_in_line(builder, use->tally, use->link);
+		if (use->link != use->tally->target->links)
+			count_in_embedder(builder, use->tally, use->link);
 	}
 }
 
@@ -230,15 +250,13 @@ static void count_spanned(struct builder *builder, struct dws_field *field)
 {
 	struct dws_sums *spanned = NULL;
 
-	vec_for_each(tally, &builder->report->tallies) {
-		const struct link *link = target_link((*tally)->target, builder->type);
-
-		if (!link || field->offset <= link->offset ||
-		    field->offset >= link->offset + (*tally)->target->size)
+	for (const struct type_use *use = builder->type->uses; use; use = use->next) {
+		if (field->offset <= use->link->offset ||
+		    field->offset >= use->link->offset + use->tally->target->size)
 			continue;
 		if (!spanned && !(field->spanned = spanned = sums_new(builder->report)))
 			return;
-		counts_add(builder->report, &spanned->at[(*tally)->event], *tally);
+		counts_add(builder->report, &spanned->at[use->tally->event], use->tally);
 	}
 }
 

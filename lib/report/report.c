@@ -23,23 +23,32 @@ void *report_intern(struct dws_report *report, struct table *table, const void *
 	return NULL;
 }
 
-static uint64_t hash_tally(const struct tally *tally)
+static uint64_t packed_memory(const struct tally *tally)
 {
 	const struct dws_memory *memory = &tally->memory;
-	const uint8_t small[] = { memory->op,	 memory->level, memory->missed,	  memory->remote,
-				  memory->snoop, memory->tlb,	tally->by_address };
+	const uint8_t small[8] = { memory->op,	  memory->level, memory->missed,   memory->remote,
+				   memory->snoop, memory->tlb,	 tally->by_address };
+
+	return bytes_load(small, sizeof(small), false);
+}
+
+/* The recording keeps each command name once, so its address stands for it. */
+static uint64_t hash_tally(const struct tally *tally)
+{
 	uint64_t hash = hash_pointer(hash_pointer(tally->event, tally->code), tally->target);
 
-	hash = hash_number(hash, bytes_load(small, sizeof(small), false));
+	hash = hash_number(hash, packed_memory(tally));
 	hash = hash_number(hash, (uint64_t)tally->pid << 32 | (uint32_t)tally->tid);
-	return hash_name(hash, tally->comm);
+	return hash_pointer(hash, tally->comm);
 }
 
 void report_add_tally(struct dws_report *report, const struct tally *tally)
 {
 	uint64_t key = hash_tally(tally), event = tally->event;
-	struct tally *sum = table_find(&report->tally_table, key), first;
+	struct tally *sum = tally->code->tally, first;
 
+	if (!sum || sum->key != key)
+		sum = tally->code->tally = table_find(&report->tally_table, key);
 	if (sum) {
 		sum->samples += tally->samples;
 		sum->period += tally->period;
@@ -117,6 +126,7 @@ void report_count(struct dws_report *report)
 	}
 	vec_for_each(file, &report->files)
 		(*file)->untyped = 0;
+	report->has_type_uses = false;
 	vec_for_each(entry, &report->tallies) {
 		struct tally *tally = *entry;
 

@@ -44,12 +44,20 @@ struct sampled_file {
 	bool in_use;	 /* the report may hold types and names of its object */
 };
 
+/* A tally with an object of some type in its target. */
+struct type_use {
+	const struct tally *tally;
+	const struct link *link; /* the outermost that is such an object */
+	struct type_use *next;
+};
+
 struct sampled_type {
 	uint64_t key; /* type_public_id() */
 	const struct type *type;
 	const char *name;
 	const char *object;
-	bool selected; /* by the latest select_types() */
+	bool selected;	       /* by the latest select_types() */
+	struct type_use *uses; /* in the order of the tallies, once a layout has listed them */
 };
 
 /* A link's index where it is no member's. */
@@ -94,7 +102,14 @@ struct sampled_code {
 	uint64_t pc;	       /* as the file's object knows it */
 	struct target *target; /* NULL until it is resolved */
 	struct target *store;  /* of an instruction that copies from @target; or NULL */
+	struct tally *tally;   /* the latest of its own */
 	enum shift shift;
+};
+
+/* Where a run-time address led lately. Each takes its slot from any other. */
+struct recent_code {
+	uint64_t key;
+	struct sampled_code *code;
 };
 
 struct tally {
@@ -163,6 +178,7 @@ struct dws_report {
 	struct dws_sums *total, *typed; /* what the events point into */
 	VEC(struct dws_note) notes;
 	struct target *not_analysed;
+	bool has_type_uses;
 
 	/* All of the name that was last annotated: each of thousands of libraries may have one. */
 	const char *annotated;
@@ -170,6 +186,7 @@ struct dws_report {
 
 	VEC(struct addressed_sample) batch;
 	uint64_t writers;
+	struct recent_code recent[4096];
 };
 
 #define report_push(report, vec, ...) \
@@ -255,7 +272,7 @@ const struct link *target_link(const struct target *target, const struct sampled
 const char *member_from(const struct target *target, const struct link *link);
 
 /* sharing.c */
-void report_find_sharing(struct dws_report *report); /* in the batch, which it reorders */
+void report_find_sharing(struct dws_report *report); /* in the batch, which it spoils */
 void report_sort_sharing(struct dws_report *report);
 void layout_add_sharing(struct dws_report *report, const struct sampled_type *type,
 			struct dws_layout *layout);

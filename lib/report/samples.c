@@ -60,6 +60,33 @@ static int add_addressed(struct dws_report *report, const struct dws_recorded_sa
 	return 0;
 }
 
+/*
+ * Sets @code for the latest sample, to NULL if its object is filtered out. Most samples repeat a
+ * recent address. One without a file or a name is located each time, as the recording counts those.
+ */
+static int find_code(struct dws_report *report, bool shift, struct sampled_code **code)
+{
+	struct dws_recording *recording = report->recording;
+	const struct sample *sample = &recording->sample;
+	uint64_t key = hash_number(HASH_START, recording->epoch << 8 | sample->mode << 1 | shift);
+	const struct dws_site *site;
+	struct recent_code *recent;
+	int status;
+
+	key = hash_number(hash_pointer(key, recording->thread->process), sample->public.ip);
+	recent = &report->recent[key % ARRAY_SIZE(report->recent)];
+	*code = recent->key == key ? recent->code : NULL;
+	if (*code)
+		return 0;
+	status = dws_recording_locate_ip(recording, &site);
+	if (status || !wants_object(report->options.objects, site->object))
+		return status;
+	*code = report_code(report, site, shift);
+	if (site->path && site->symbol)
+		*recent = (struct recent_code){ key, *code };
+	return *code ? 0 : -ENOMEM;
+}
+
 static int add_sample(struct dws_report *report, const struct dws_recorded_sample *sample)
 {
 	const struct dws_report_options *options = &report->options;
@@ -75,18 +102,14 @@ static int add_sample(struct dws_report *report, const struct dws_recorded_sampl
 		.timed = sample->weight > 0,
 		.latency = sample->weight,
 	};
-	const struct dws_site *site;
 	int status;
 
-	if (!dws_event_matches(sample->event, options->events) ||
+	if ((options->events && !dws_event_matches(sample->event, options->events)) ||
 	    !wants_process(options->processes, sample))
 		return 0;
-	status = dws_recording_locate_ip(report->recording, &site);
-	if (status || !wants_object(options->objects, site->object))
+	status = find_code(report, !options->no_shift && meaning == IP_LATE, &tally.code);
+	if (status || !tally.code)
 		return status;
-	tally.code = report_code(report, site, !options->no_shift && meaning == IP_LATE);
-	if (!tally.code)
-		return -ENOMEM;
 	if (meaning == IP_FETCHED)
 		tally.target = target_untyped(report, "code-fetch");
 	else if (sample->data_address && !(options->flags & DWS_REPORT_NO_TYPES))

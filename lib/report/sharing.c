@@ -10,6 +10,15 @@
 /* Samples are sparse, so two uses that are this close count as simultaneous. */
 #define SLACK_NS 10000000
 
+/* Twice as many as a batch has samples. */
+#define LINE_SLOTS 65536
+
+/* The lines of a batch that have one hash. */
+struct line_slot {
+	int32_t tid, cpu; /* of any of their samples */
+	bool used, mixed, written;
+};
+
 /* The samples of one thread on one CPU at one address. */
 struct user {
 	const struct addressed_sample *first;
@@ -102,12 +111,48 @@ static void compare_users(struct dws_report *report, const struct user *users, s
 	}
 }
 
+static struct line_slot *slot_of(struct line_slot *slots, const struct addressed_sample *sample,
+				 uint32_t line)
+{
+	return &slots[hash_number(hash_number(0, sample->space), sample->address / line) %
+		      LINE_SLOTS];
+}
+
+/* Most lines have one thread or no write. Dropping those costs far less than sorting them. */
+static void drop_unshared(struct dws_report *report, uint32_t line)
+{
+	cleanup_free struct line_slot *slots = calloc(LINE_SLOTS, sizeof(*slots));
+	size_t kept = 0;
+
+	report->arena.failed |= !slots;
+	if (!slots)
+		return;
+	vec_for_each(sample, &report->batch) {
+		struct line_slot *slot = slot_of(slots, sample, line);
+
+		slot->mixed |= slot->used && (slot->tid != sample->tid || slot->cpu != sample->cpu);
+		slot->written |= writes(&sample->tally);
+		slot->used = true;
+		slot->tid = sample->tid;
+		slot->cpu = sample->cpu;
+	}
+	vec_for_each(sample, &report->batch) {
+		const struct line_slot *slot = slot_of(slots, sample, line);
+
+		if (slot->mixed && slot->written)
+			report->batch.at[kept++] = *sample;
+	}
+	report->batch.count = kept;
+}
+
 void report_find_sharing(struct dws_report *report)
 {
 	uint32_t line = dws_report_cache_line(report);
 	struct user users[MAX_USERS], *last;
 	size_t count = 0;
 
+	if (report->batch.count)
+		drop_unshared(report, line);
 	vec_sort(&report->batch, by_user_and_time);
 	vec_for_each(sample, &report->batch) {
 		/* Threads that fault on a new page have not yet met in its lines. */

@@ -114,7 +114,7 @@ static void add_reading(struct draft *draft, const struct type *type, uint64_t o
 static struct sampled_type *sampled_type(struct dws_report *report, const struct type *type,
 					 const char *object)
 {
-	struct sampled_type entry = { type_public_id(type), type, NULL, object, false };
+	struct sampled_type entry = { type_public_id(type), type, .object = object };
 	struct sampled_type *known = table_find(&report->type_table, entry.key);
 
 	if (known)
