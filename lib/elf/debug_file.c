@@ -224,6 +224,9 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 	if ((for_dwz ? check_dwz_file : check_debug_file)(path ?: image->path, link,
 							  &image->refusal))
 		return -1;
+	/* Only a server is left to ask, and loading its client takes longer than a short report. */
+	if (!link && !image->passed_over.code && !getenv("DEBUGINFOD_URLS"))
+		return -1;
 	fd = dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
 	if (for_dwz)
 		return take_dwz_file(image, fd, found);
