@@ -7,7 +7,8 @@ $(O)/lint/cases/unit/fixtures/hostile.c.tidy: LINT_FLAGS += -fms-extensions -Wno
 
 ifdef COLLECTION
 
-UNIT_HOST_ONLY += report_command report_memory hostile_output
+UNIT_HOST_ONLY += report_command report_memory hostile_output report_cache report_depth \
+	support/sampled
 
 # One target for all hosts, so that a test can name an instruction by its offset.
 profiled.new := --target=aarch64-linux-gnu
@@ -36,6 +37,14 @@ $(HOSTILE): cases/unit/fixtures/hostile.c cases/profile.mk
 		-fms-extensions -Wno-microsoft \
 		$(if $(suffix $@),-c,-fPIC -fuse-ld=lld -nostdlib -shared) -o $@ $<
 
+# gcc splits functions into hot and cold parts, and both units have a static one of one name.
+$(FIXTURES)/profiled/branchy: cases/unit/fixtures/branchy.c cases/profile.mk
+	$(call say,CC,$@)
+	@mkdir -p $(@D) $(O)/obj/profiled
+	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -DSECOND -c -o $(O)/obj/profiled/branchy.o $<
+	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -shared -o $@ $< $(O)/obj/profiled/branchy.o
+
+COLLECTION_FILES += $(if $(GUEST),,$(FIXTURES)/profiled/branchy)
 COLLECTION_FILES += $(PROFILED) $(if $(SANITIZED),$(HOSTILE))
 
 else

@@ -65,6 +65,25 @@ static inline uint64_t read_uint(struct reader *reader, unsigned int size)
 	return data ? bytes_load(data, size, reader->big_endian) : 0;
 }
 
+/* A reader of the next @count items of @size bytes; an empty one if there are fewer. */
+static inline struct reader read_array(struct reader *reader, uint64_t count, size_t size)
+{
+	uint64_t total;
+	const uint8_t *start = read_bytes(
+		reader, __builtin_mul_overflow(count, (uint64_t)size, &total) ? UINT64_MAX : total);
+
+	return (struct reader){ start, start ? (size_t)total : 0, reader->big_endian, !start };
+}
+
+/* The text that the rest starts with. NULL, and an overrun, if it has no end. */
+static inline const char *read_text(struct reader *reader)
+{
+	const char *text = (const char *)reader->at;
+	size_t length = reader->left ? strnlen(text, reader->left) : 0;
+
+	return read_bytes(reader, (uint64_t)length + 1) ? text : NULL;
+}
+
 static inline uint64_t read_leb128(struct reader *reader, bool is_signed)
 {
 	unsigned int shift = 0, byte = 0x80;

@@ -61,7 +61,7 @@ static size_t companion_start(const uint8_t *data, size_t size)
 }
 
 /* The sanitizer checks each byte. */
-static void read_text(const char *text)
+static void touch_text(const char *text)
 {
 	static volatile size_t length;
 
@@ -76,13 +76,13 @@ static void read_type(const struct dws_type *type, unsigned int depth)
 	if (!type || !depth)
 		return;
 	size = dws_type_size(type);
-	read_text(dws_type_name(type));
+	touch_text(dws_type_name(type));
 	read_type(dws_type_target(type), depth - 1);
 	for (uint64_t offset = 0; offset <= size; offset += size / 3 + 1) {
 		for (size_t nth = 0; nth < 2 && !dws_type_member(type, offset, nth, &member);
 		     nth++) {
-			read_text(member.path);
-			read_text(dws_type_name(member.type));
+			touch_text(member.path);
+			touch_text(dws_type_name(member.type));
 		}
 	}
 }
@@ -102,10 +102,10 @@ static void look_up(struct dws_object *object, const struct dws_access *access, 
 	uint64_t address;
 
 	if (!dws_object_line(object, access->pc, &file, &line))
-		read_text(file);
+		touch_text(file);
 	if (!dws_object_register_variable(object, access->pc, nth % 11, &variable) ||
 	    !dws_object_global(object, access->pc + nth * 0x400, &variable)) {
-		read_text(variable.name);
+		touch_text(variable.name);
 		read_type(variable.type, 3);
 	}
 	if (access->symbol && !nth)
@@ -122,14 +122,14 @@ static int check_access(const struct dws_access *access, void *context)
 	assert((access->status == DWS_STATUS_TYPED) == (access->answer_count == 1));
 	assert((access->status == DWS_STATUS_AMBIGUOUS) == (access->answer_count > 1));
 	assert((access->status == DWS_STATUS_UNKNOWN) == !!access->reason);
-	read_text(access->symbol);
-	read_text(access->section);
-	read_text(access->variable);
-	read_text(access->explanation);
+	touch_text(access->symbol);
+	touch_text(access->section);
+	touch_text(access->variable);
+	touch_text(access->explanation);
 	for (size_t i = 0; i < access->answer_count; i++) {
-		read_text(access->answers[i]->type);
+		touch_text(access->answers[i]->type);
 		for (size_t n = 0; n < access->answers[i]->member_count; n++)
-			read_text(access->answers[i]->members[n]);
+			touch_text(access->answers[i]->members[n]);
 	}
 	if (visit->count % 4 == 0 && visit->count / 4 < MAX_LOOKUPS)
 		look_up(visit->object, access, visit->count / 4);
@@ -141,7 +141,7 @@ static int check_access(const struct dws_access *access, void *context)
 static void read_warning(const char *message, void *context)
 {
 	(void)context;
-	read_text(message);
+	touch_text(message);
 }
 
 static int walk(struct dws_object *object, struct dws_error *error)

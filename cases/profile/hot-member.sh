@@ -7,6 +7,7 @@
 
 dwarfscope=$(realpath "$1") sources=$source_root/cases/profile
 cd "$temporary"
+export XDG_CACHE_HOME=$PWD/cache
 
 record() {
 	perf record -q -N --no-bpf-event "$@" >/dev/null

@@ -6,6 +6,7 @@ shopt -s inherit_errexit
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+export XDG_CACHE_HOME=$work/cache
 
 # peak COMMAND FORM PROCESSES: in KiB. Only pipe mode goes through a pipe.
 peak() {

@@ -17,7 +17,7 @@
 #include "cli/output.h"
 
 #define STACKS "stacks \"$STACKS\" --symfs \"$SYMFS\" "
-#define REPORT "report \"$NEW\" -j 1 "
+#define REPORT "report \"$NEW\" -j 1 --no-cache "
 
 static const struct subject {
 	int (*run)(int argc, char **argv);
@@ -41,9 +41,12 @@ static const struct subject {
 	{ cmd_report, REPORT "-t ::order -s typeoff --baseline \"$OLD\"", "quantity" },
 	{ cmd_report, REPORT "--format json -s typeoff,srcline", "\"member\":\"quantity\"" },
 	{ cmd_report, REPORT "--format html", "<p class=note>" },
-	{ cmd_annotate, "annotate \"$NEW\" get_quantity -j 1 --format json",
+	{ cmd_annotate, "annotate \"$NEW\" get_quantity -j 1 --no-cache --format json",
 	  "\"access\":\"load\"" },
-	{ cmd_annotate, "annotate \"$NEW\" get_quantity -j 1", "struct order.quantity" },
+	{ cmd_report, REPORT "-s sym,srcline", "profiled.cc" },
+	/* The run without a failure fills the cache for the others. */
+	{ cmd_report, "report \"$NEW\" -j 1 --format html", "quantity" },
+	{ cmd_annotate, "annotate \"$NEW\" get_quantity -j 1 --no-cache", "struct order.quantity" },
 };
 
 static void export_scene(const char *variable, const char *build, const struct shot *shots)

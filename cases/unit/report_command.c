@@ -87,6 +87,9 @@ static const struct {
 	{ "report -s sym,dso --top 1 $TIMED",
 	  0,
 	  { "10 get_quantity new\n50.00% 25.00% 15.00% 10 (the rest; --top 0 shows 7 more rows)" } },
+	{ "report $TIMED -s sym",
+	  0,
+	  { "preceding access: 17", "75.00% 15.00% 20 total", "!typed" } },
 	{ "report $TIMED -s 'typecln, symoff' -s srcline,op -t link",
 	  0,
 	  { "struct link 0 both_links+0x0 profiled.cc:", "16 (outside this type)" } },
@@ -246,7 +249,7 @@ END_TEST
 
 START_TEST(any_number_of_threads_gives_one_report)
 {
-	const char *command = "report $MEMORY -s type,typeoff,symoff -j";
+	const char *command = "report $MEMORY -s type,typeoff,symoff --no-cache -j";
 	char *one cleanup_free = run_dwarfscope(0, "%s 1", command);
 	char *many cleanup_free = run_dwarfscope(0, "%s 5", command);
 

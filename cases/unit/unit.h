@@ -21,6 +21,9 @@ void unit_register(struct unit_suite *suite);
  */
 void unit_skip(const char *reason);
 
+/* Removes a folder with all that it holds. Returns 0, or -1 on a failure. */
+int unit_remove_tree(const char *path);
+
 /* Opens the function that adds a file's tests to @tcase. The suite is named after the file. */
 #define UNIT_SUITE(tcase)                                                       \
 	static void add_tests(TCase *(tcase));                                  \

@@ -54,11 +54,7 @@ static size_t get_count(struct entry_reader *reader)
 
 static const char *get_text(struct entry_reader *reader)
 {
-	struct reader *in = &reader->in;
-
-	if (!get_up_to(reader, 1))
-		return NULL;
-	return (const char *)read_bytes(in, strnlen((const char *)in->at, in->left) + 1);
+	return get_up_to(reader, 1) ? read_text(&reader->in) : NULL;
 }
 
 static struct range get_range(struct entry_reader *reader)

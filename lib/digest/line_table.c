@@ -21,25 +21,18 @@ struct line_state {
 	uint32_t file, line;
 };
 
-/* Takes @size bytes off @reader. */
-static struct reader take_part(struct reader *reader, uint64_t size)
-{
-	const uint8_t *at = read_bytes(reader, size);
-
-	return (struct reader){ at, at ? (size_t)size : 0, reader->big_endian, !at };
-}
-
 static bool read_header(struct line_table *table, struct reader bytes)
 {
 	uint64_t length = read_uint(&bytes, 4);
 	struct reader header;
 
 	table->offset_size = length == UINT32_MAX ? 8 : 4;
-	table->program = take_part(&bytes, length == UINT32_MAX ? read_uint(&bytes, 8) : length);
+	table->program =
+		read_array(&bytes, length == UINT32_MAX ? read_uint(&bytes, 8) : length, 1);
 	table->version = (uint16_t)read_uint(&table->program, 2);
 	/* These are the sizes of an address and of a segment selector. */
 	read_bytes(&table->program, table->version >= 5 ? 2 : 0);
-	header = take_part(&table->program, read_uint(&table->program, table->offset_size));
+	header = read_array(&table->program, read_uint(&table->program, table->offset_size), 1);
 	table->address_unit = (uint8_t)read_uint(&header, 1);
 	/* The operations in an instruction matter only to VLIW machines, and is_stmt not to us. */
 	read_bytes(&header, table->version >= 4 ? 2 : 1);
@@ -55,7 +48,7 @@ static bool read_header(struct line_table *table, struct reader bytes)
 /* Returns whether the operation ends a sequence. */
 static inline bool run_extended(struct line_state *state)
 {
-	struct reader operands = take_part(&state->program, read_uleb128(&state->program));
+	struct reader operands = read_array(&state->program, read_uleb128(&state->program), 1);
 	uint64_t opcode = read_uint(&operands, 1);
 
 	if (opcode == DW_LNE_set_address && operands.left <= sizeof(state->address))
@@ -197,21 +190,13 @@ bool line_table_row(const struct line_table *table, uint64_t pc, uint32_t *file,
 	return true;
 }
 
-/* Empty past the end. */
-static const char *read_text(struct reader *reader)
-{
-	size_t length = reader->left ? strnlen((const char *)reader->at, reader->left) : 0;
-
-	return (const char *)read_bytes(reader, length + 1) ?: "";
-}
-
 /* Before DWARF 5, both lists count from 1 and end with an empty name. */
 static bool find_in_old_list(struct reader *names, bool of_files, uint64_t wanted,
 			     struct line_entry *entry)
 {
 	for (uint64_t number = 1;; number++) {
 		*entry = (struct line_entry){ .name.text = read_text(names) };
-		if (!*entry->name.text)
+		if (!entry->name.text || !*entry->name.text)
 			return false;
 		if (of_files) {
 			entry->folder = read_uleb128(names);

@@ -85,7 +85,7 @@ static const char *text_of(struct image *image, struct line_string string)
 	if (!string.section)
 		return string.text;
 	bytes = section_from(image, string.section, string.offset);
-	return bytes.left && memchr(bytes.at, '\0', bytes.left) ? (const char *)bytes.at : NULL;
+	return read_text(&bytes);
 }
 
 /* Before DWARF 5, the table does not list the unit's own folder. */

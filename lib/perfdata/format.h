@@ -108,25 +108,6 @@ static inline uint64_t read_u64(struct reader *reader)
 	return reader->big_endian ? be64toh(word) : le64toh(word);
 }
 
-/* A reader of the next @count items of @size bytes; an empty one if there are fewer. */
-static inline struct reader read_array(struct reader *reader, uint64_t count, size_t size)
-{
-	uint64_t total;
-	const uint8_t *start = read_bytes(
-		reader, __builtin_mul_overflow(count, (uint64_t)size, &total) ? UINT64_MAX : total);
-
-	return (struct reader){ start, start ? (size_t)total : 0, reader->big_endian, !start };
-}
-
-/* The text that the rest starts with. NULL, and an overrun, if it has no end. */
-static inline const char *read_text(struct reader *reader)
-{
-	const char *text = (const char *)reader->at;
-	size_t length = reader->left ? strnlen(text, reader->left) : 0;
-
-	return read_bytes(reader, (uint64_t)length + 1) ? text : NULL;
-}
-
 /* The record that starts at @bytes, whose header gives its size. */
 static inline struct record record_at(const uint8_t *bytes, bool big_endian)
 {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* `unit [--no-fork] TOPIC` runs the libcheck suite of cases/unit/TOPIC.c. */
 #include <err.h>
+#include <ftw.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 static struct unit_suite *suites;
 static const char *skip_reason;
 static bool verbose;
+static char caches[] = "/tmp/unit-caches-XXXXXX";
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -48,6 +50,27 @@ void unit_skip(const char *reason)
 	skip_reason = reason;
 }
 
+/* No test meets the user's cache of analyses, or that of another test. */
+static void use_empty_cache(void)
+{
+	char home[sizeof(caches) + sizeof("/XXXXXX")];
+
+	snprintf(home, sizeof(home), "%s/XXXXXX", caches);
+	if (!mkdtemp(home) || setenv("XDG_CACHE_HOME", home, true))
+		err(EXIT_FAILURE, "%s", home);
+}
+
+static int remove_found(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+	(void)status, (void)kind, (void)walk;
+	return remove(path);
+}
+
+int unit_remove_tree(const char *path)
+{
+	return nftw(path, remove_found, 16, FTW_DEPTH | FTW_PHYS);
+}
+
 static const struct unit_suite *find_suite(const char *topic)
 {
 	for (const struct unit_suite *suite = suites; suite; suite = suite->next) {
@@ -73,6 +96,10 @@ int main(int argc, char **argv)
 	tcase = tcase_create(topic);
 	/* The harness keeps the time, and scales its limits. */
 	tcase_set_timeout(tcase, 0);
+	if (!mkdtemp(caches))
+		err(EXIT_FAILURE, "%s", caches);
+	use_empty_cache();
+	tcase_add_checked_fixture(tcase, use_empty_cache, NULL);
 	find_suite(topic)->add_tests(tcase);
 	suite = suite_create(topic);
 	suite_add_tcase(suite, tcase);
@@ -85,6 +112,7 @@ int main(int argc, char **argv)
 	failures = srunner_ntests_failed(runner);
 	srunner_print(runner, verbose && !failures ? CK_VERBOSE : CK_NORMAL);
 	srunner_free(runner);
+	unit_remove_tree(caches);
 	if (skip_reason && !failures) {
 		puts(skip_reason);
 		return EXIT_SKIP;

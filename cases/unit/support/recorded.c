@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -62,19 +61,13 @@ static void set_up(void)
 						  .buildid_dir = scratch("cache") };
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
-{
-	(void)status, (void)kind, (void)walk;
-	return remove(path);
-}
-
 static void tear_down(void)
 {
 	dws_recording_close(opened);
 	opened = NULL;
 	program_copy = NULL;
 	writer_free(&writer);
-	ck_assert_int_eq(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
+	ck_assert_int_eq(unit_remove_tree(folder), 0);
 	arena_free(&strings);
 }
 
