@@ -324,16 +324,13 @@ END_TEST
 START_TEST(an_entry_without_room_is_left_out)
 {
 	const char *recording = record_shop();
-	const char *expected = printed("report", recording, "--no-cache");
-	cleanup_free char *output = NULL;
 	struct rlimit usual;
 
 	/* libcheck writes to a file too, so the limit must be well above what that holds. */
 	ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
 	ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1024, usual.rlim_max }), 0);
-	output = run_dwarfscope(0, "report '%s' 2>&1", recording);
+	assert_report(recording, ANALYSED);
 	ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
-	assert_same_lines(output, expected);
 	ck_assert_uint_eq(count_files(NULL), 0);
 }
 END_TEST
