@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "cases/fuzz/support/fuzz.h"
+#include "lib/digest/lines.h"
 #include "util/bytes.h"
 #include "util/macros.h"
 
@@ -113,6 +114,18 @@ static void look_up(struct dws_object *object, const struct dws_access *access, 
 	dws_object_code_address(object, access->section, access->section_offset, &address);
 }
 
+/* A report reads the line tables by itself. */
+static void look_up_line(struct dws_object *object, uint64_t pc)
+{
+	struct lines lines cleanup(lines_free) = {};
+	const struct line_file *file;
+	unsigned int line;
+
+	file = lines_list(&lines, object) ? lines_at(&lines, object, pc, &line) : NULL;
+	if (file)
+		touch_text(file->path);
+}
+
 /* Holds a row to what the header promises. */
 static int check_access(const struct dws_access *access, void *context)
 {
@@ -131,8 +144,10 @@ static int check_access(const struct dws_access *access, void *context)
 		for (size_t n = 0; n < access->answers[i]->member_count; n++)
 			touch_text(access->answers[i]->members[n]);
 	}
-	if (visit->count % 4 == 0 && visit->count / 4 < MAX_LOOKUPS)
+	if (visit->count % 4 == 0 && visit->count / 4 < MAX_LOOKUPS) {
 		look_up(visit->object, access, visit->count / 4);
+		look_up_line(visit->object, access->pc);
+	}
 	visit->last_pc = access->pc;
 	visit->count++;
 	return 0;

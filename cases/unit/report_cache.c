@@ -116,7 +116,7 @@ START_TEST(commands_print_the_same)
 {
 	const char *recording = record_functions("data", subjects[_i].program, "");
 	const char *commands[] = {
-		"report " EVERYTHING,
+		text_of("report %s", EVERYTHING),
 		"report --no-shift --format json -s typeoff,symoff",
 		"report --format html",
 		text_of("report --type %s", subjects[_i].type),

@@ -62,7 +62,7 @@ static bool is_entry_name(const char *name)
 }
 
 /* What a killed run has left of an entry is listed too, and goes in its turn. */
-static bool list_entries(DIR *dir, kept_entry_vec *entries)
+static bool list_entries(DIR *dir, int fd, kept_entry_vec *entries)
 {
 	for (const struct dirent *found; (found = readdir(dir));) {
 		struct kept_entry entry;
@@ -70,7 +70,7 @@ static bool list_entries(DIR *dir, kept_entry_vec *entries)
 
 		if (!is_entry_name(found->d_name) ||
 		    !memccpy(entry.name, found->d_name, '\0', sizeof(entry.name)) ||
-		    fstatat(dirfd(dir), entry.name, &status, AT_SYMLINK_NOFOLLOW))
+		    fstatat(fd, entry.name, &status, AT_SYMLINK_NOFOLLOW))
 			continue;
 		entry.used = (uint64_t)status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec;
 		entry.size = (uint64_t)status.st_size;
@@ -90,18 +90,19 @@ static int latest_first(const void *left, const void *right)
 void cache_trim(const char *folder)
 {
 	DIR *dir = opendir(folder);
+	int fd = dir ? dirfd(dir) : -1;
 	kept_entry_vec entries = {};
 	uint64_t bytes = 0;
 	size_t count = 0;
 
 	if (!dir)
 		return;
-	if (!list_entries(dir, &entries))
+	if (fd < 0 || !list_entries(dir, fd, &entries))
 		entries.count = 0;
 	vec_sort(&entries, latest_first);
 	vec_for_each(entry, &entries) {
 		if (count == CACHE_MAX_ENTRIES || entry->size > CACHE_MAX_BYTES - bytes) {
-			unlinkat(dirfd(dir), entry->name, 0);
+			unlinkat(fd, entry->name, 0);
 			continue;
 		}
 		count++;

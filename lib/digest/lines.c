@@ -20,15 +20,13 @@ static struct line_unit describe_unit(struct lines *lines, Dwarf *dwarf, const s
 	};
 }
 
-bool lines_list(struct lines *lines, struct dws_object *object)
+static bool list_units(struct lines *lines, struct dws_object *object)
 {
 	const struct index *index = &object->index;
-	cleanup_free uint32_t *numbers = NULL; /* of the listed units, from 1 */
+	/* Each unit that is listed has its number there, from 1. */
+	cleanup_free uint32_t *numbers = calloc(index->units.count + 1, sizeof(*numbers));
 
-	if (lines->listed)
-		return true;
 	lines->units.count = lines->ranges.count = 0;
-	numbers = calloc(index->units.count + 1, sizeof(*numbers));
 	if (!numbers || !vec_reserve(&lines->ranges, index->ranges.count))
 		return false;
 	vec_for_each(range, &index->ranges) {
@@ -42,7 +40,12 @@ bool lines_list(struct lines *lines, struct dws_object *object)
 		lines->ranges.at[lines->ranges.count++] =
 			(struct unit_range){ range->start, range->end, *number - 1 };
 	}
-	lines->listed = !lines->arena.failed;
+	return !lines->arena.failed;
+}
+
+bool lines_list(struct lines *lines, struct dws_object *object)
+{
+	lines->listed = lines->listed || list_units(lines, object);
 	return lines->listed;
 }
 

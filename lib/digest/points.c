@@ -27,8 +27,10 @@ struct point_task {
 	uint64_t size; /* of its code, if that is large */
 };
 
+typedef VEC(struct point_task) task_vec;
+
 struct point_job {
-	VEC(struct point_task) tasks;
+	task_vec tasks;
 	bool keep_landings;
 	atomic_bool failed;
 };
@@ -198,11 +200,11 @@ static int by_routine(const void *left, const void *right)
 static void plan_search(struct point_job *job, struct point_task all)
 {
 	struct digests *file = all.file;
-	struct request *next = all.first;
+	struct point **point = &file->points.at[file->answered];
+	struct request *next;
 
-	for (size_t i = file->answered; i < file->points.count; i++)
-		*next++ = (struct request){ file->points.at[i]->landing.pc,
-					    .point = file->points.at[i] };
+	for (next = all.first; next < all.end; next++, point++)
+		*next = (struct request){ (*point)->landing.pc, .point = *point };
 	sort_by_key(all.first, (size_t)(all.end - all.first), sizeof(*next),
 		    offsetof(struct request, order), by_routine);
 	for (next = all.first; next < all.end;) {
@@ -282,52 +284,56 @@ static int largest_first(const void *left, const void *right)
 {
 	const struct point_task *a = left, *b = right;
 
-	return compare(b->size, a->size) ?: compare(a->first, b->first);
+	return compare(b->size, a->size) ?: compare((uintptr_t)a->first, (uintptr_t)b->first);
 }
 
 typedef void plan_fn(struct point_job *job, struct point_task all);
 
-static void plan(struct point_job *job, struct digests *const *files, size_t count,
-		 struct request *requests, plan_fn *plan_file)
+static void plan(struct point_job *job, const task_vec *files, plan_fn *plan_file)
 {
 	job->tasks.count = 0;
-	for (size_t i = 0; i < count && !job->failed; i++) {
-		struct request *first = requests;
-
-		requests += files[i]->points.count - files[i]->answered;
-		plan_file(job, (struct point_task){ files[i], first, requests, 0 });
-	}
+	vec_for_each(all, files)
+		if (!job->failed)
+			plan_file(job, *all);
 	if (job->failed)
 		job->tasks.count = 0;
+}
+
+/* Adds to @files a task of all that @file waits for. False when memory runs out. */
+static bool add_file(task_vec *files, struct arena *arena, struct digests *file)
+{
+	size_t count = file->points.count - file->answered;
+	struct request *requests = arena_new(arena, struct request, count);
+
+	if (file->sketches && !cold_parts_find(&file->cold_parts, &file->object->image))
+		return false;
+	return requests &&
+	       vec_push(files, (struct point_task){ file, requests, requests + count, 0 });
 }
 
 bool answer_points(struct digests *const *files, size_t count, unsigned int threads,
 		   bool keep_landings)
 {
 	struct point_job job = { .keep_landings = keep_landings };
-	cleanup_free struct request *requests = NULL;
-	size_t waiting = 0;
+	struct arena arena = {};
+	task_vec waiting = {};
 
-	for (size_t i = 0; i < count; i++) {
-		waiting += files[i]->points.count - files[i]->answered;
-		if (files[i]->sketches &&
-		    !cold_parts_find(&files[i]->cold_parts, &files[i]->object->image))
-			return false;
-	}
-	if (!waiting)
-		return true;
-	requests = calloc(waiting, sizeof(*requests));
-	if (!requests)
-		return false;
-	plan(&job, files, count, requests, plan_search);
+	for (size_t i = 0; i < count; i++)
+		if (has_waiting_points(files[i]) && !add_file(&waiting, &arena, files[i]))
+			job.failed = true;
+	plan(&job, &waiting, plan_search);
 	run_in_parallel(threads, job.tasks.count, find_routines, &job);
-	plan(&job, files, count, requests, plan_analysis);
+	plan(&job, &waiting, plan_analysis);
 	vec_sort(&job.tasks, largest_first);
 	run_in_parallel(threads, job.tasks.count, digest_routines, &job);
-	vec_free(&job.tasks);
-	for (size_t i = 0; i < count && !job.failed; i++) {
-		files[i]->changed |= has_waiting_points(files[i]);
-		files[i]->answered = files[i]->points.count;
+	for (size_t i = 0; i < waiting.count && !job.failed; i++) {
+		struct digests *file = waiting.at[i].file;
+
+		file->answered = file->points.count;
+		file->changed = true;
 	}
+	vec_free(&job.tasks);
+	vec_free(&waiting);
+	arena_free(&arena);
 	return !job.failed;
 }
