@@ -11,6 +11,7 @@
 
 struct stored_answer {
 	uint64_t key;
+	uint64_t wording; /* Answers that read the same share it, though their types may differ. */
 	const struct dws_answer *self; /* the list of answers of a typed access */
 	struct dws_answer answer;
 	const struct type *type;
@@ -88,6 +89,7 @@ static const struct stored_answer *store_answer(struct answer_store *store, cons
 	const struct type_name *name = name_of(store, fit->type);
 	struct stored_answer *stored;
 	struct member_list list;
+	uint64_t key;
 
 	if (!name)
 		return NULL;
@@ -95,13 +97,15 @@ static const struct stored_answer *store_answer(struct answer_store *store, cons
 	list.hash = hash_number(name->hash, fit->offset);
 	list.count = 0;
 	layout_members(fit, size, add_member, &list);
-	stored = table_find(&store->answers, list.hash);
+	key = hash_number(list.hash, fit->type->id);
+	stored = table_find(&store->answers, key);
 	if (stored)
 		return stored;
 	stored = arena_alloc(&store->arena, 1, sizeof(*stored) + list.count * sizeof(*list.at));
 	if (!stored)
 		return NULL;
-	stored->key = list.hash;
+	stored->key = key;
+	stored->wording = list.hash;
 	stored->self = &stored->answer;
 	stored->answer = (struct dws_answer){ name->text, fit->offset, list.count, stored->members,
 					      type_public_id(fit->type) };
@@ -131,6 +135,7 @@ static const struct stored_answer *answer_of(struct answer_store *store, const s
 void store_answers(struct answer_store *store, struct row *row, const struct fits *fits)
 {
 	const struct dws_answer *distinct[MAX_FITS];
+	uint64_t wordings[MAX_FITS];
 	size_t count = 0;
 
 	for (size_t i = 0; i < fits->count; i++) {
@@ -139,10 +144,12 @@ void store_answers(struct answer_store *store, struct row *row, const struct fit
 
 		if (!stored)
 			return;
-		while (seen < count && distinct[seen] != stored->self)
+		while (seen < count && wordings[seen] != stored->wording)
 			seen++;
-		if (seen == count)
-			distinct[count++] = stored->self;
+		if (seen < count)
+			continue;
+		wordings[count] = stored->wording;
+		distinct[count++] = stored->self;
 		row->answers = &stored->self;
 	}
 	if (count > 1)
