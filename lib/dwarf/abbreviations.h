@@ -44,8 +44,8 @@ enum extent {
 };
 
 enum {
-	SEGMENT_CONSTANTS, /* the unit's abbreviations */
-	SEGMENT_FIRST,
+	SEGMENT_CONSTANTS = 0, /* the unit's abbreviations */
+	SEGMENT_FIRST = 1,
 	/* Only a segment with one of our attributes takes a number of its own. */
 	SEGMENT_COUNT = SEGMENT_FIRST + ATTRIBUTE_COUNT,
 };

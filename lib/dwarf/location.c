@@ -49,7 +49,10 @@ static bool read_constant(struct evaluation *eval, uint8_t op, uint64_t *value)
 	if (op >= DW_OP_lit0 && op <= DW_OP_lit31) {
 		*value = op - DW_OP_lit0;
 	} else if (op >= DW_OP_const1u && op <= DW_OP_const8s) {
-		unsigned int size = 1U << ((op - DW_OP_const1u) / 2);
+		unsigned int size = op < DW_OP_const2u ? 1 :
+				    op < DW_OP_const4u ? 2 :
+				    op < DW_OP_const8u ? 4 :
+							 8;
 
 		*value = read_uint(&eval->code, size);
 		if ((op - DW_OP_const1u) % 2)

@@ -102,12 +102,12 @@ static uint64_t clobbered_by(const struct analysis *an, const struct callee *cal
 	uint8_t frame_pointer = an->regs->frame_pointer;
 
 	if (!an->code->language->c_registers && read_cell(an, frame_pointer).kind == VALUE_FRAME)
-		return an->regs->caller_saved & ~BIT_ULL(frame_pointer);
+		return an->regs->caller_saved & ~bit_of_cell(frame_pointer);
 	if (callee->kind != CALLEE_COMPILED || callee->unit != an->domain.home->number ||
 	    !an->code->language->c_results || type_is_aggregate(result) ||
 	    result->size > word_size(an))
 		return an->regs->caller_saved;
-	return result->kind == TYPE_VOID ? 0 : BIT_ULL(an->regs->results[0]);
+	return result->kind == TYPE_VOID ? 0 : bit_of_cell(an->regs->results[0]);
 }
 
 static uint64_t set_result(struct analysis *an, uint8_t cell, struct value value)

@@ -218,7 +218,7 @@ static __attribute__((noinline)) uint64_t run_ops(struct analysis *an, const str
 		if (ops[i].dst >= an->regs->count)
 			continue;
 		an->cells[ops[i].dst] = results[i];
-		defined |= BIT_ULL(ops[i].dst);
+		defined |= bit_of_cell(ops[i].dst);
 	}
 	return defined;
 }
