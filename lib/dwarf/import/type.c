@@ -5,8 +5,8 @@
 #include "lib/dwarf/import/importer.h"
 #include "lib/dwarf/import/scope.h"
 
-/* How many types may wait for each other. What lies deeper has no members, or is void. */
-#define MAX_IMPORT_DEPTH 512
+/* How many types may wait for each other. Each takes up to 3 KiB of the stack. */
+#define MAX_IMPORT_DEPTH 128
 
 /* Stands in the table of imported DIEs for an aggregate whose members are being read. */
 static const struct type unfinished;
