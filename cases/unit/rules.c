@@ -17,7 +17,8 @@ static int count_access(const struct dws_access *access, void *context)
 	struct census *census = context;
 
 	census->accesses++;
-	census->typed += access->status == DWS_STATUS_TYPED;
+	/* i386 also loads its arguments from the stack. */
+	census->typed += access->status == DWS_STATUS_TYPED && !access->stack_based;
 	if (access->status == DWS_STATUS_TYPED)
 		ck_assert_uint_gt(access->rule_count, 0);
 	for (size_t i = 0; i < access->rule_count; i++)
@@ -53,7 +54,8 @@ START_TEST(an_answer_goes_with_its_rule)
 	ck_assert_uint_eq(with.typed, 2);
 	ck_assert_uint_eq(with.resting, 1);
 	ck_assert_uint_eq(without.typed, 1);
-	ck_assert_uint_eq(take_census(object, "next_count", "load", "variable,parameter").typed, 0);
+	ck_assert_uint_eq(
+		take_census(object, "next_count", "load", "variable,parameter,load").typed, 0);
 	ck_assert_uint_eq(take_census(object, "next_count", "load", "").typed, 2);
 }
 END_TEST
