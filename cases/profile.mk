@@ -7,8 +7,7 @@ $(O)/lint/cases/unit/fixtures/hostile.c.tidy: LINT_FLAGS += -fms-extensions -Wno
 
 ifdef COLLECTION
 
-UNIT_HOST_ONLY += report_command report_memory hostile_output report_cache report_depth \
-	support/sampled
+UNIT_HOST_ONLY += report_command report_memory hostile_output report_cache report_depth
 
 # One target for all hosts, so that a test can name an instruction by its offset.
 profiled.new := --target=aarch64-linux-gnu
@@ -44,8 +43,7 @@ $(FIXTURES)/profiled/branchy: cases/unit/fixtures/branchy.c cases/profile.mk
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -DSECOND -c -o $(O)/obj/profiled/branchy.o $<
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -shared -o $@ $< $(O)/obj/profiled/branchy.o
 
-COLLECTION_FILES += $(if $(GUEST),,$(FIXTURES)/profiled/branchy)
-COLLECTION_FILES += $(PROFILED) $(if $(SANITIZED),$(HOSTILE))
+COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(PROFILED) $(if $(SANITIZED),$(HOSTILE))
 
 else
 
