@@ -17,6 +17,8 @@ static const struct {
 } programs[] = {
 	{ FIXTURE("profiled/branchy"), "adjust" },
 	{ FIXTURE("profiled/new"), "two_loads" },
+	{ FIXTURE("profiled/s390x"), "item_value" },
+	{ SHOP("zlib"), "set_key" },
 	{ SHOP("dwarf4"), "next_count" },
 };
 

@@ -77,6 +77,59 @@ START_TEST(no_answer_rests_on_a_rule_that_is_left_out)
 }
 END_TEST
 
+static int count_hints(const struct dws_access *access, void *context)
+{
+	struct census *census = context;
+
+	census->accesses++;
+	census->typed += access->status == DWS_STATUS_TYPED;
+	for (size_t i = 0; i < access->rule_count; i++)
+		census->resting += !access->rules[i]->is_proof;
+	return 0;
+}
+
+/* The engine's own code has unions, arrays, loops and large frames. */
+static struct census census_of_the_engine(struct dws_object *object, const char *without)
+{
+	static const char *const functions[] = {
+		"value_join",	 "value_learn",	   "value_add",	       "run_access",
+		"run_call",	 "resolve",	   "layout_fit",       "occupants_of",
+		"start_frame",	 "place_facts",	   "code_build_graph", "type_table_add",
+		"state_on_edge", "read_places",	   "store_answers",    "narrow",
+		"dws_unwind",	 "dws_report_new",
+	};
+	struct dws_types_options options = { .size = sizeof(options), .without_rules = without };
+	struct census census = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
+		struct dws_symbol symbol = function_named(object, functions[i]);
+
+		ck_assert_int_eq(dws_types_range(object, symbol.address,
+						 symbol.address + symbol.length, &options,
+						 count_hints, &census, NULL),
+				 0);
+	}
+	return census;
+}
+
+START_TEST(proofs_alone_answer_most_of_a_real_program)
+{
+	struct dws_object *object cleanup_object = open_fixture(UNIT_DWARFSCOPE, NULL);
+	struct census all = census_of_the_engine(object, NULL), proved;
+	char hints[1024] = "", *end = hints;
+	const struct dws_rule *rule;
+
+	for (size_t nth = 0; (rule = dws_rule_at(nth)); nth++)
+		if (!rule->is_proof)
+			end = stpcpy(stpcpy(end, end == hints ? "" : ","), rule->name);
+	proved = census_of_the_engine(object, hints);
+	ck_assert_uint_gt(all.resting, 0);
+	ck_assert_uint_eq(proved.resting, 0);
+	ck_assert_uint_eq(proved.accesses, all.accesses);
+	ck_assert_uint_gt(proved.typed, all.typed / 2);
+}
+END_TEST
+
 START_TEST(a_wrong_name_is_refused)
 {
 	struct dws_object *object cleanup_object = open_fixture(SHOP("plain"), NULL);
@@ -137,6 +190,7 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, an_answer_goes_with_its_rule);
 	tcase_add_test(tcase, no_answer_rests_on_a_rule_that_is_left_out);
+	tcase_add_test(tcase, proofs_alone_answer_most_of_a_real_program);
 	tcase_add_test(tcase, a_wrong_name_is_refused);
 	tcase_add_test(tcase, the_command_lists_each_rule_once);
 	tcase_add_test(tcase, an_explanation_names_the_rules);
