@@ -177,6 +177,14 @@ static inline bool is_unresolved_jump(const struct step *step)
 	return step->flow == FLOW_JUMP && step->target_cell != CELL_NONE && step->table == NO_INDEX;
 }
 
+static inline bool has_unresolved_jump(const struct code *code)
+{
+	vec_for_each(step, &code->steps)
+		if (is_unresolved_jump(step))
+			return true;
+	return false;
+}
+
 /* The registers that an operation reads. */
 static inline uint64_t cells_read_by(const struct op *op)
 {

@@ -167,14 +167,6 @@ static void set_parts(struct code *code, const struct cold_parts *cold_parts, st
 	vec_sort(&code->parts, by_start);
 }
 
-static bool has_indirect_jump(const struct code *code)
-{
-	vec_for_each(step, &code->steps)
-		if (is_unresolved_jump(step))
-			return true;
-	return false;
-}
-
 /* Only the dataflow finds the targets of a jump table. */
 static void build_graph(struct analyst *analyst, struct home *home)
 {
@@ -186,7 +178,7 @@ static void build_graph(struct analyst *analyst, struct home *home)
 	if (has_failed(code->budget))
 		return;
 	code->budget->arena.limit = MAX_STATE_BYTES;
-	if (has_indirect_jump(code)) {
+	if (has_unresolved_jump(code)) {
 		analysis_start(&analyst->analysis, code, &analyst->callees, 0);
 		return;
 	}

@@ -28,14 +28,6 @@ void analysis_close(struct analysis *an)
 	vec_free(&an->uses.needs);
 }
 
-static bool has_unresolved_jump(const struct code *code)
-{
-	vec_for_each(step, &code->steps)
-		if (is_unresolved_jump(step))
-			return true;
-	return false;
-}
-
 static void start_afresh(struct analysis *an)
 {
 	size_t count = an->code->blocks.count;

@@ -50,12 +50,6 @@ static bool is_namespace(const struct entry *entry)
 	return entry->tag == DW_TAG_namespace || entry->tag == DW_TAG_module;
 }
 
-static bool is_class(const struct entry *entry)
-{
-	return entry->tag == DW_TAG_structure_type || entry->tag == DW_TAG_class_type ||
-	       entry->tag == DW_TAG_union_type;
-}
-
 static void list_branches(struct name_scope *scope, const struct entry *entry)
 {
 	struct arena *arena = &entry->die.unit->debug->arena;
@@ -67,7 +61,7 @@ static void list_branches(struct name_scope *scope, const struct entry *entry)
 		if (is_open)
 			branches.at[branches.count - 1].end = (uintptr_t)child.die.at;
 		is_open = child.abbreviation->has_children &&
-			  (is_namespace(&child) || is_class(&child));
+			  (is_namespace(&child) || is_aggregate(&child));
 		if (is_open && !vec_push(&branches, (struct branch){ (uintptr_t)child.die.at,
 								     UINTPTR_MAX, NULL })) {
 			arena->failed = true;

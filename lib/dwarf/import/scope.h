@@ -3,7 +3,15 @@
 #ifndef LIB_DWARF_IMPORT_SCOPE_H
 #define LIB_DWARF_IMPORT_SCOPE_H
 
+#include <dwarf.h>
+
 #include "lib/dwarf/attributes.h"
+
+static inline bool is_aggregate(const struct entry *entry)
+{
+	return entry->tag == DW_TAG_structure_type || entry->tag == DW_TAG_class_type ||
+	       entry->tag == DW_TAG_union_type;
+}
 
 /* The name of the scope that the DIE is declared in, or NULL if it stands at the top. */
 const struct qualified_name *scope_name_around(const struct entry *entry);

@@ -140,12 +140,6 @@ static enum attribute way_on(const struct entry *entry)
 	}
 }
 
-static bool is_aggregate(const struct entry *entry)
-{
-	return entry->tag == DW_TAG_structure_type || entry->tag == DW_TAG_class_type ||
-	       entry->tag == DW_TAG_union_type;
-}
-
 /* Leaves the home for good if @unit is another, and returns the table of what was read there. */
 static struct table *enter_unit(struct import *import, struct unit_reader *unit)
 {
