@@ -5,6 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* Less than the depth at which the import gives up, so that a type that was cut off says so. */
+#define MAX_DECLARATORS 64
+
 const char *spell_name(struct arena *arena, const char *keyword, const struct qualified_name *name)
 {
 	size_t length = strlen(keyword);
@@ -53,7 +56,7 @@ const char *spell_type(struct arena *arena, const struct type *type)
 {
 	const char *inner = "", *base;
 
-	for (unsigned int depth = 0; is_derived(type) && depth < MAX_TYPE_DEPTH; depth++) {
+	for (unsigned int depth = 0; is_derived(type) && depth < MAX_DECLARATORS; depth++) {
 		inner = declarator(arena, type, inner);
 		if (!inner)
 			return NULL;
