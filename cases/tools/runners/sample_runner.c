@@ -222,8 +222,10 @@ static int run_masks(const struct dws_arch *kernel)
 	for (int intr = 0; intr < 2; intr++) {
 		passed &= agree_on_mask(kernel, 0, intr);
 		passed &= agree_on_mask(kernel, all, intr);
-		for (unsigned int bit = 0; bit < 64; bit++)
+		for (unsigned int bit = 0; bit < 64; bit++) {
 			passed &= agree_on_mask(kernel, BIT_ULL(bit), intr);
+			passed &= agree_on_mask(kernel, all | BIT_ULL(bit), intr);
+		}
 	}
 	return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
