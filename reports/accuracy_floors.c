@@ -9,12 +9,10 @@
 #include <math.h>
 #include <string.h>
 
-/* The order of a folder's files differs between hosts, and with it a few of python's paths. */
-#define PYTHON_LEEWAY 20
+#include "reports/accuracy_kinds.h"
+
 /* Another compiler emits other instructions, and may emit this many percent fewer. */
 #define FOREIGN_FEWER_EXACT 10
-
-static const char *const kinds[] = { "cases", "generated", "python" };
 
 static struct accuracy_floor read_floor(GKeyFile *floors, const char *group)
 {
@@ -118,11 +116,38 @@ static void check_programs(GKeyFile *floors, json_object *scorecard, const char 
 			 judged, floor.wrong);
 }
 
+static bool has_floor(GKeyFile *floors, const char *arch, const struct accuracy_kind *kind)
+{
+	g_autofree char *group = g_strdup_printf("%s %s", arch, kind->name);
+
+	return g_key_file_has_group(floors, group);
+}
+
 void accuracy_floors_check(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
 			   GPtrArray *notes)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-		check_programs(floors, scorecard, kinds[i], problems, notes);
+	const char *arch = text_of(scorecard, "arch");
+	const struct accuracy_kind *kind;
+
+	for (size_t i = 0; (kind = accuracy_kind_at(i)); i++) {
+		if (!g_strcmp0(kind->gated_on, "all") || find_row(scorecard, kind->name) ||
+		    (!g_strcmp0(kind->gated_on, arch) && has_floor(floors, arch, kind)))
+			check_programs(floors, scorecard, kind->name, problems, notes);
+	}
+}
+
+void accuracy_floors_check_judged(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
+				  GPtrArray *notes)
+{
+	const struct accuracy_kind *kind;
+
+	for (size_t i = 0; (kind = accuracy_kind_at(i)); i++) {
+		bool is_held = has_floor(floors, text_of(scorecard, "arch"), kind);
+
+		if (find_row(scorecard, kind->name))
+			check_programs(floors, scorecard, kind->name, is_held ? problems : notes,
+				       notes);
+	}
 }
 
 static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GString *said)
@@ -134,8 +159,7 @@ static void raise_row(GKeyFile *floors, const char *arch, json_object *row, GStr
 	struct accuracy_floor old = read_floor(floors, group);
 	bool comparable = g_key_file_has_group(floors, group);
 
-	if (!strcmp(programs, "python"))
-		exact -= MIN(exact, PYTHON_LEEWAY);
+	exact -= MIN(exact, accuracy_kind(programs)->leeway);
 	if (comparable) {
 		exact = MAX(exact, old.exact);
 		wrong = MIN(wrong, old.wrong);
@@ -155,8 +179,8 @@ bool accuracy_floors_raise(const char *path, json_object *card, GString *said, G
 
 	if (!floors)
 		return false;
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-		json_object *row = find_row(card, kinds[i]);
+	for (size_t i = 0; accuracy_kind_at(i); i++) {
+		json_object *row = find_row(card, accuracy_kind_at(i)->name);
 
 		if (row)
 			raise_row(floors, text_of(card, "arch"), row, said);

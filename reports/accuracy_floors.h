@@ -22,6 +22,10 @@ bool accuracy_floor_find(GKeyFile *floors, const char *arch, const char *program
 void accuracy_floors_check(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
 			   GPtrArray *notes);
 
+/* The same for a run of only some kinds of program. One without a floor gets only a note. */
+void accuracy_floors_check_judged(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
+				  GPtrArray *notes);
+
 /* Tightens the floors in @path to what the score.json @scorecard reached, and says what moved. */
 bool accuracy_floors_raise(const char *path, json_object *scorecard, GString *said, GError **error);
 

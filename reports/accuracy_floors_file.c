@@ -6,6 +6,7 @@
 #include "reports/accuracy_floors.h"
 #include "harness/support/edited.h"
 #include "harness/support/versions.h"
+#include "reports/accuracy_kinds.h"
 
 #define VERSION "1"
 #define FIRST_GROUP "floors"
@@ -45,8 +46,9 @@ static const char *start_group(struct reader *reader, char *line)
 
 	if (!reader->group && !g_str_equal(name, FIRST_GROUP))
 		return "expected [" FIRST_GROUP "] first";
-	if (reader->group && !matches("^\\w+ (cases|generated|python)( [1-9][0-9]*)?$", name))
-		return "expected [ARCH cases], [ARCH generated] or [ARCH python]";
+	if (reader->group &&
+	    !(matches("^\\w+ \\w+( [1-9][0-9]*)?$", name) && accuracy_kind(words[1])))
+		return "expected [ARCH cases], [ARCH generated] or another kind of program";
 	reader->keys = reader->group ? floor_keys : first_keys;
 	reader->group = text("%s", name);
 	reader->group_line = reader->line;

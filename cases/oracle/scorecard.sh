@@ -22,7 +22,7 @@ said '^generated +gcc-O2 +[0-9]{3,} \| +0.0% +0.0% +0.0% +0.00% +100.0%$'
 said '^Unknown to dwarfscope: no-row [0-9]+$'
 
 # One row of each status, for loads of members that are not in arrays.
-mapfile -t picked < <(grep -P '\tmovl? [^%]*\(%r[^s].\), %e..\t.*\t\w[\w ]*\.\w+ \+\d+, 4 bytes$' \
+mapfile -t picked < <(grep -P '\tmovl? [^%]*\(%r[^s].\), %e..\t.*\t\w[\w ]*\.\w+ \+\d+, 4 bytes\t' \
 	"$work/out/findings.tsv" | grep -F 'seed-1.c:' | cut -f4,5,8 | sed -n 1,4p)
 IFS=$'\t.+,' read -r exact_pc _ _ type member offset _ <<<"${picked[0]}"
 IFS=$'\t' read -r wrong_pc wrong_place wrong_truth <<<"${picked[1]}"

@@ -8,4 +8,20 @@
 
 #define TRACE_HEADER "dwarfscope-trace 1"
 
+/* An allocator sends these, with the address in hex. The size and the callers follow a block's. */
+#define BLOCK_MARK "allocated\t"
+#define FREE_MARK "freed\t"
+#define MAX_MARK 512
+
+/* What a word of an allocated object held once an instruction had accessed it. */
+enum word_value {
+	WORD_EITHER,
+	WORD_POINTER, /* it points into an allocated object */
+	WORD_NUMBER   /* it cannot be an address */
+};
+
+#define WORD_VALUE_BITS 2
+#define WORD_VALUE_MASK 3U
+#define WORDS_SEEN 4
+
 #endif

@@ -4,42 +4,18 @@
  * program touched, and the program's marks in between. truth.c reads the lines.
  *
  * code=ADDRESS is where the ELF file puts its first code. With globals=START-END, only accesses to
- * those ELF addresses are recorded.
+ * those ELF addresses are recorded. With heap=8le or the like, which is the size and the byte order
+ * of a word, only those to announced blocks are, and they are counted.
  */
-#include <fcntl.h>
 #include <inttypes.h>
-#include <search.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "harness/plugin/blocks.h"
 #include "harness/plugin/channel.h"
-#include "harness/plugin/plugin.h"
+#include "harness/plugin/trace.h"
 
-#define TRACE_DESCRIPTOR 3
-/* The program shares our descriptors, and must not meet this one. */
-#define HIDDEN_DESCRIPTOR 900
 #define SEEN_BITS 20
-
-struct insn {
-	uint64_t pc;   /* as in the ELF file */
-	char *text;    /* until it is written */
-	bool compares; /* two places, which it reads in turns */
-};
-
-struct range {
-	uint64_t start, size;
-};
-
-/*
- * QEMU reports a wide access in pieces, and a repeated string instruction once for each round.
- * The pieces are joined here until the next instruction starts.
- */
-static __thread struct execution {
-	struct insn *insn;
-	struct range ranges[2]; /* loaded and stored, or the two that are compared */
-	bool turn;
-} current __attribute__((tls_model("initial-exec")));
+#define FIRST_PAGE_END 4096
 
 /* Forgets on a collision, which only costs a repeated line. A mark starts a new epoch. */
 static struct seen {
@@ -49,11 +25,10 @@ static struct seen {
 } seen[1 << SEEN_BITS];
 
 static FILE *trace;
-static void *insns; /* a tree of struct insn */
 static bool has_begun;
 static uint64_t code, bias, epoch;
 static uint64_t watch_start, watch_end = UINT64_MAX;
-static uintptr_t guest_base;
+static struct heap heap;
 
 static bool is_new(const struct insn *insn, struct range range, bool store)
 {
@@ -69,105 +44,39 @@ static bool is_new(const struct insn *insn, struct range range, bool store)
 	return true;
 }
 
-static void introduce(struct insn *insn)
+static void record(struct insn *insn, struct range range, bool other)
 {
-	for (char *at = insn->text; (at = strpbrk(at, "\t\n"));)
-		*at = ' ';
-	fprintf(trace, "insn\t%" PRIx64 "\t%s\n", insn->pc, insn->text);
-	free(insn->text);
-	insn->text = NULL;
-}
+	bool watched = range.start - bias - watch_start < watch_end - watch_start;
 
-/* As in a copy, the row of a comparison's second operand comes first. */
-static void record(struct insn *insn, struct range *range, bool other)
-{
-	bool watched = range->start - bias - watch_start < watch_end - watch_start;
-	const char *row = other ? "\t1" : "\t2";
-
-	if (range->size && (watched || insn->text)) {
-		flockfile(trace);
-		if (insn->text)
-			introduce(insn);
-		if (watched && is_new(insn, *range, other))
-			fprintf(trace, "%s\t%" PRIx64 "\t%" PRIx64 "\t%" PRIu64 "%s\n",
-				other && !insn->compares ? "store" : "load", insn->pc, range->start,
-				range->size, insn->compares ? row : "");
-		funlockfile(trace);
-	}
-	range->size = 0;
-}
-
-static void finish_execution(void)
-{
-	if (current.ranges[0].size)
-		record(current.insn, &current.ranges[0], false);
-	if (current.ranges[1].size)
-		record(current.insn, &current.ranges[1], true);
-}
-
-static void on_execute(unsigned int cpu unused, void *insn)
-{
-	if (insn != current.insn) {
-		finish_execution();
-		current.insn = insn;
-		current.turn = false;
-	}
-}
-
-static void on_access(unsigned int cpu unused, uint32_t access, uint64_t address, void *insn)
-{
-	uint64_t size = UINT64_C(1) << qemu_plugin_mem_size_shift(access);
-	struct range *range;
-	bool other;
-
-	if (insn != current.insn)
+	if (!watched && !insn->text)
 		return;
-	other = current.insn->compares ? current.turn : qemu_plugin_mem_is_store(access);
-	current.turn = !current.turn;
-	range = &current.ranges[other];
-	if (range->size && address == range->start + range->size) {
-		range->size += size;
-	} else if (range->size && address + size == range->start) {
-		*range = (struct range){ address, range->size + size };
-	} else {
-		record(insn, range, other);
-		*range = (struct range){ address, size };
+	flockfile(trace);
+	insn_introduce(insn, trace);
+	if (watched && is_new(insn, range, other)) {
+		insn_print_access(insn, other, trace);
+		fprintf(trace, "\t%" PRIx64 "\t%" PRIu64 "\t%u\n", range.start, range.size,
+			insn_row(insn, other));
 	}
+	funlockfile(trace);
+}
+
+static void count(struct insn *insn, struct range range, bool other)
+{
+	flockfile(trace);
+	heap_count(&heap, insn, range, other);
+	funlockfile(trace);
 }
 
 static void begin_trace(const struct qemu_insn *first)
 {
-	guest_base = (uintptr_t)qemu_plugin_insn_haddr(first) - qemu_plugin_insn_vaddr(first);
+	heap.guest_base = (uintptr_t)qemu_plugin_insn_haddr(first) - qemu_plugin_insn_vaddr(first);
 	bias = qemu_plugin_start_code() - code;
+	/* QEMU maps all else of a 64-bit program above the program's file. */
+	heap.lowest_address = max(heap.word_size == 8 ? bias : 0, FIRST_PAGE_END);
 	has_begun = true;
 	fprintf(trace, "bias\t%" PRIx64 "\n", bias);
 }
 
-/* s390x's. Of all that an exrl can execute, QEMU reports the accesses of comparisons alone. */
-static bool compares_places(const char *text)
-{
-	return has_prefix(text, "clc ") || has_prefix(text, "clst ") || has_prefix(text, "exrl ");
-}
-
-static int by_pc(const void *a, const void *b)
-{
-	return compare(((const struct insn *)a)->pc, ((const struct insn *)b)->pc);
-}
-
-static struct insn *find_insn(const struct qemu_insn *handle)
-{
-	struct insn key = { .pc = qemu_plugin_insn_vaddr(handle) - bias };
-	struct insn **known = tfind(&key, &insns, by_pc), *insn;
-
-	if (known)
-		return *known;
-	insn = allocated(malloc(sizeof(*insn)));
-	*insn = (struct insn){ .pc = key.pc, .text = qemu_plugin_insn_disas(handle) };
-	insn->compares = compares_places(insn->text);
-	return *(struct insn **)allocated(tsearch(insn, &insns, by_pc));
-}
-
-/* qemu-user translates one block at a time. */
 static void on_translate(uint64_t id unused, struct qemu_block *block)
 {
 	const struct qemu_insn *first = qemu_plugin_tb_get_insn(block, 0);
@@ -175,16 +84,8 @@ static void on_translate(uint64_t id unused, struct qemu_block *block)
 
 	if (!has_begun)
 		begin_trace(first);
-	if (start < qemu_plugin_start_code() || start >= qemu_plugin_end_code())
-		return;
-	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
-		struct qemu_insn *handle = qemu_plugin_tb_get_insn(block, i);
-		struct insn *insn = find_insn(handle);
-
-		qemu_plugin_register_vcpu_insn_exec_cb(handle, on_execute, QEMU_NO_REGISTERS, insn);
-		qemu_plugin_register_vcpu_mem_cb(handle, on_access, QEMU_NO_REGISTERS,
-						 QEMU_LOADS_AND_STORES, insn);
-	}
+	if (start >= qemu_plugin_start_code() && start < qemu_plugin_end_code())
+		execution_watch(block, bias);
 }
 
 static void on_syscall(uint64_t id unused, unsigned int cpu unused, int64_t number unused,
@@ -192,26 +93,26 @@ static void on_syscall(uint64_t id unused, unsigned int cpu unused, int64_t numb
 		       uint64_t a5 unused, uint64_t a6 unused, uint64_t a7 unused,
 		       uint64_t a8 unused)
 {
-	finish_execution();
+	char mark[MAX_MARK];
+
+	execution_finish();
 	if ((uint32_t)descriptor != ORACLE_DESCRIPTOR)
 		return;
 	/* A 32-bit guest's arguments arrive sign-extended. */
 	if ((int64_t)line < 0)
 		line = (uint32_t)line;
+	snprintf(mark, sizeof(mark), "%.*s", (int)length, (const char *)(heap.guest_base + line));
 	flockfile(trace);
-	fprintf(trace, "%.*s\n", (int)length, (const char *)(guest_base + line));
+	if (!heap_take_mark(&heap, mark, trace))
+		fprintf(trace, "%s\n", mark);
 	epoch++;
 	funlockfile(trace);
 }
 
-static void on_exit_program(uint64_t id unused, void *data unused)
+static bool parse_options(const struct options *options)
 {
-	fputs("end\n", trace);
-	fflush(trace);
-}
-
-static bool parse_options(const char *start, const char *globals)
-{
+	const char *start = option(options, "code"), *globals = option(options, "globals");
+	const char *word = option(options, "heap");
 	char *rest;
 
 	if (!start)
@@ -221,25 +122,26 @@ static bool parse_options(const char *start, const char *globals)
 		watch_start = strtoull(globals, &rest, 0);
 		watch_end = strtoull(rest + (*rest == '-'), &rest, 0);
 	}
+	if (word) {
+		if (*word != '4' && *word != '8')
+			return false;
+		heap.word_size = (unsigned int)(*word - '0');
+		heap.is_big_endian = strcmp(word + 1, "be") == 0;
+	}
 	return !*rest;
 }
 
 bool oracle_install(uint64_t id, const struct options *options)
 {
-	int descriptor = fcntl(TRACE_DESCRIPTOR, F_DUPFD_CLOEXEC, HIDDEN_DESCRIPTOR);
-	const char *start = option(options, "code"), *globals = option(options, "globals");
-
-	if (descriptor < 0 || !(trace = fdopen(descriptor, "a"))) {
-		perror("oracle: descriptor 3");
+	if (!parse_options(options)) {
+		fputs("oracle: expected code=ADDRESS[,globals=START-END][,heap=8le]\n", stderr);
 		return false;
 	}
-	close(TRACE_DESCRIPTOR);
-	if (!parse_options(start, globals)) {
-		fputs("oracle: expected code=ADDRESS[,globals=START-END]\n", stderr);
+	trace = trace_open(id);
+	if (!trace)
 		return false;
-	}
+	execution_init(heap.word_size ? count : record);
 	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
 	qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
-	qemu_plugin_register_atexit_cb(id, on_exit_program, NULL);
 	return true;
 }

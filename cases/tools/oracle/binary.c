@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Opens a program's debug information, and finds an instruction's source line. */
+/* Opens a program's debug information, and finds an instruction's source line and functions. */
 #include "cases/tools/oracle/binary.h"
 
+#include <dwarf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gelf.h>
 #include <unistd.h>
 
-struct unit_range {
+#include "cases/tools/oracle/catalog.h"
+
+struct die_range {
 	Dwarf_Addr start, end;
-	Dwarf_Die unit;
+	Dwarf_Die die;
 };
 
 struct binary *binary_open(const char *path, GError **error)
@@ -27,32 +31,68 @@ struct binary *binary_open(const char *path, GError **error)
 		close(binary.descriptor);
 		return NULL;
 	}
+	binary.functions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 	return g_memdup2(&binary, sizeof(binary));
 }
 
 void binary_close(struct binary *binary)
 {
 	g_clear_pointer(&binary->unit_ranges, g_array_unref);
+	g_hash_table_unref(binary->functions);
 	dwarf_end(binary->dwarf);
 	close(binary->descriptor);
 	g_free(binary);
 }
 
-/* clang writes no .debug_aranges, so libdw cannot find the unit by itself. */
-static GArray *read_unit_ranges(Dwarf *dwarf)
+uint64_t binary_section_flags(const struct binary *binary, uint64_t address)
 {
-	GArray *ranges = g_array_new(false, false, sizeof(struct unit_range));
-	struct unit_range range;
-	Dwarf_CU *unit = NULL;
+	Elf *elf = dwarf_getelf(binary->dwarf);
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+
+		if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_ALLOC) &&
+		    !(header.sh_flags & SHF_TLS) && address - header.sh_addr < header.sh_size)
+			return header.sh_flags;
+	}
+	return 0;
+}
+
+/* A function that the linker dropped has the address 0. */
+static void add_ranges(GArray *ranges, Dwarf_Die *die)
+{
+	struct die_range range = { .die = *die };
 	Dwarf_Addr base;
 
-	while (!dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &range.unit, NULL)) {
-		ptrdiff_t at = 0;
-
-		while ((at = dwarf_ranges(&range.unit, at, &base, &range.start, &range.end)) > 0)
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &range.start, &range.end)) > 0;) {
+		if (range.start)
 			g_array_append_val(ranges, range);
 	}
-	return ranges;
+}
+
+static Dwarf_Die *find_in_ranges(const GArray *ranges, uint64_t pc)
+{
+	for (unsigned int i = 0; i < ranges->len; i++) {
+		struct die_range *range = &g_array_index(ranges, struct die_range, i);
+
+		if (pc >= range->start && pc < range->end)
+			return &range->die;
+	}
+	return NULL;
+}
+
+/* clang writes no .debug_aranges, so libdw cannot find the unit by itself. */
+static Dwarf_Die *unit_at(struct binary *binary, uint64_t pc)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	if (!binary->unit_ranges) {
+		binary->unit_ranges = g_array_new(false, false, sizeof(struct die_range));
+		while (!dwarf_get_units(binary->dwarf, unit, &unit, NULL, NULL, &die, NULL))
+			add_ranges(binary->unit_ranges, &die);
+	}
+	return find_in_ranges(binary->unit_ranges, pc);
 }
 
 static char *place_of(Dwarf_Line *line, int number)
@@ -67,19 +107,102 @@ static char *place_of(Dwarf_Line *line, int number)
 
 char *binary_source_line(struct binary *binary, uint64_t pc)
 {
-	if (!binary->unit_ranges)
-		binary->unit_ranges = read_unit_ranges(binary->dwarf);
-	for (unsigned int i = 0; i < binary->unit_ranges->len; i++) {
-		struct unit_range *range =
-			&g_array_index(binary->unit_ranges, struct unit_range, i);
-		Dwarf_Line *line;
-		int number;
+	Dwarf_Die *unit = unit_at(binary, pc);
+	Dwarf_Line *line = unit ? dwarf_getsrc_die(unit, pc) : NULL;
+	int number;
 
-		if (pc < range->start || pc >= range->end)
-			continue;
-		line = dwarf_getsrc_die(&range->unit, pc);
-		if (line && !dwarf_lineno(line, &number))
-			return place_of(line, number);
+	return line && !dwarf_lineno(line, &number) ? place_of(line, number) : g_strdup("?");
+}
+
+static void add_functions(GArray *ranges, Dwarf_Die *parent)
+{
+	Dwarf_Die die;
+
+	die_for_each_child(&die, parent) {
+		if (dwarf_tag(&die) == DW_TAG_subprogram)
+			add_ranges(ranges, &die);
+		if (dwarf_tag(&die) != DW_TAG_inlined_subroutine)
+			add_functions(ranges, &die);
 	}
-	return g_strdup("?");
+}
+
+static Dwarf_Die *function_at(struct binary *binary, uint64_t pc)
+{
+	Dwarf_Die *unit = unit_at(binary, pc);
+	GArray *ranges;
+
+	if (!unit)
+		return NULL;
+	ranges = g_hash_table_lookup(binary->functions, unit->addr);
+	if (!ranges) {
+		ranges = g_array_new(false, false, sizeof(struct die_range));
+		add_functions(ranges, unit);
+		g_hash_table_insert(binary->functions, unit->addr, ranges);
+	}
+	return find_in_ranges(ranges, pc);
+}
+
+const char *binary_function(struct binary *binary, uint64_t pc)
+{
+	Dwarf_Die *function = function_at(binary, pc);
+
+	return (function ? dwarf_diename(function) : NULL) ?: "?";
+}
+
+static void frame_clear(void *frame)
+{
+	g_array_unref(((struct frame *)frame)->scopes);
+}
+
+static bool go_to_inner_scope(Dwarf_Die *scope, uint64_t pc)
+{
+	Dwarf_Die child;
+
+	die_for_each_child(&child, scope) {
+		int tag = dwarf_tag(&child);
+
+		if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) &&
+		    dwarf_haspc(&child, pc) > 0) {
+			*scope = child;
+			return true;
+		}
+	}
+	return false;
+}
+
+static void place_at_call(struct frame *frame, Dwarf_Die *unit, Dwarf_Die *inlined)
+{
+	Dwarf_Files *files;
+
+	frame->line = (int)die_number(inlined, DW_AT_call_line, 0);
+	if (!dwarf_getsrcfiles(unit, &files, NULL))
+		frame->file =
+			dwarf_filesrc(files, die_number(inlined, DW_AT_call_file, 0), NULL, NULL);
+}
+
+GArray *binary_frames(struct binary *binary, uint64_t pc)
+{
+	GArray *frames = g_array_new(false, false, sizeof(struct frame));
+	Dwarf_Die *function = function_at(binary, pc), *unit = unit_at(binary, pc), scope;
+	struct frame *inner = NULL;
+	Dwarf_Line *line;
+
+	g_array_set_clear_func(frames, frame_clear);
+	if (!function)
+		return frames;
+	scope = *function;
+	do {
+		if (!inner || dwarf_tag(&scope) == DW_TAG_inlined_subroutine) {
+			struct frame frame = { .scopes = g_array_new(false, false, sizeof(scope)) };
+
+			if (inner)
+				place_at_call(inner, unit, &scope);
+			inner = &g_array_index(g_array_prepend_val(frames, frame), struct frame, 0);
+		}
+		g_array_append_val(inner->scopes, scope);
+	} while (go_to_inner_scope(&scope, pc));
+	line = dwarf_getsrc_die(unit, pc);
+	if (line && !dwarf_lineno(line, &inner->line))
+		inner->file = dwarf_linesrc(line, NULL, NULL);
+	return frames;
 }

@@ -4,6 +4,16 @@
 
 #include <string.h>
 
+#include "reports/accuracy_kinds.h"
+
+static const char *toolchain_of(const struct card *card, const char *programs,
+				const struct sheet *sheet)
+{
+	if (sheet->toolchain && !strcmp(programs, sheet->programs))
+		return sheet->toolchain;
+	return strcmp(programs, "python") ? card->compilers : card->python;
+}
+
 static void add_to_row(struct card *card, const char *programs, const char *variant,
 		       const struct sheet *sheet)
 {
@@ -15,20 +25,37 @@ static void add_to_row(struct card *card, const char *programs, const char *vari
 			row = NULL;
 	}
 	if (!row) {
-		g_array_append_vals(card->rows, &(struct row){ programs, variant, 0, { { 0 } } },
-				    1);
+		struct row first = { .programs = programs,
+				     .variant = variant,
+				     .toolchain = toolchain_of(card, programs, sheet) };
+
+		g_array_append_val(card->rows, first);
 		row = &g_array_index(card->rows, struct row, card->rows->len - 1);
 	}
 	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++) {
 		row->judged += sheet->counts[OURS][verdict];
-		for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++)
+		row->executed += sheet->executions[OURS][verdict];
+		row->lacks_executions |=
+			sheet->counts[OURS][verdict] && !sheet->executions[OURS][verdict];
+		for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++) {
 			row->counts[resolver][verdict] += sheet->counts[resolver][verdict];
+			row->executions[resolver][verdict] += sheet->executions[resolver][verdict];
+		}
 	}
+	if (row->lacks_executions)
+		row->executed = 0;
+	for (enum omission omission = 0; omission < OMISSIONS; omission++)
+		row->left_out += sheet->left_out[omission];
+}
+
+static int breadth(const char *name)
+{
+	return !strcmp(name, "all") ? 2 : !strcmp(name, REAL_HEAPS);
 }
 
 static int sums_last(const char *a, const char *b)
 {
-	return (!strcmp(a, "all") - !strcmp(b, "all")) ?: strcmp(a, b);
+	return (breadth(a) - breadth(b)) ?: strcmp(a, b);
 }
 
 static int by_name(const void *left, const void *right)
@@ -70,6 +97,8 @@ static void add_sheet(struct card *card, const struct sheet *sheet)
 		return;
 	add_to_row(card, sheet->programs, sheet->variant, sheet);
 	add_to_row(card, sheet->programs, "all", sheet);
+	if (accuracy_kind(sheet->programs) && accuracy_kind(sheet->programs)->is_real_heap)
+		add_to_row(card, REAL_HEAPS, "all", sheet);
 	add_to_row(card, "all", "all", sheet);
 	for (unsigned int rule = 0; rule < MAX_RULES; rule++)
 		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
@@ -116,9 +145,4 @@ void card_clear(struct card *card)
 	g_ptr_array_unref(card->notes);
 	for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++)
 		g_array_unref(card->reasons[resolver]);
-}
-
-const char *card_toolchain(const struct card *card, const char *programs)
-{
-	return strcmp(programs, "python") ? card->compilers : card->python;
 }

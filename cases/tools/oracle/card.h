@@ -7,11 +7,17 @@
 
 #include "cases/tools/oracle/sheet.h"
 
-/* "all" as @programs or @variant stands for the sum. */
+#define REAL_HEAPS "real-heaps"
+
+/* "all" as @programs or @variant stands for the sum, and REAL_HEAPS for that of the real heaps. */
 struct row {
 	const char *programs, *variant;
-	unsigned int judged;
+	const char *toolchain; /* what the figures depend on, besides dwarfscope */
+	unsigned int judged, left_out;
 	unsigned int counts[RESOLVERS][VERDICTS];
+	uint64_t executed; /* 0 unless every trace in the row counts executions */
+	uint64_t executions[RESOLVERS][VERDICTS];
+	bool lacks_executions;
 };
 
 struct reason {
@@ -35,13 +41,11 @@ struct card {
 void card_add_up(struct card *card);
 void card_clear(struct card *card);
 
-/* What the figures of one kind of programs depend on, besides dwarfscope. */
-const char *card_toolchain(const struct card *card, const char *programs);
-
 /* Lists at most @limit wrong answers of each resolver. */
 void card_print(const struct card *card, unsigned int limit, GString *out);
 void card_print_line(const struct card *card, GString *out);
 void card_print_findings(const struct card *card, GString *out);
+void card_print_origins(const struct card *card, GString *out);
 void card_print_json(const struct card *card, GString *out);
 
 #endif

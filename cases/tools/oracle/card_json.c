@@ -14,9 +14,9 @@ static void set_text(json_object *object, const char *key, const char *text)
 	json_object_object_add(object, key, json_object_new_string(valid));
 }
 
-static void set_count(json_object *object, const char *key, unsigned int count)
+static void set_count(json_object *object, const char *key, uint64_t count)
 {
-	json_object_object_add(object, key, json_object_new_int64(count));
+	json_object_object_add(object, key, json_object_new_int64((int64_t)count));
 }
 
 static json_object *add_list(json_object *object, const char *key)
@@ -35,6 +35,16 @@ static json_object *add_item(json_object *list)
 	return item;
 }
 
+static void add_executions(json_object *item, const struct row *row, enum resolver resolver)
+{
+	json_object *executions = json_object_new_object();
+
+	json_object_object_add(item, "executions", executions);
+	set_count(executions, "judged", row->executed);
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+		set_count(executions, verdict_names[verdict], row->executions[resolver][verdict]);
+}
+
 static void add_rows(json_object *list, const struct card *card, enum resolver resolver)
 {
 	for (unsigned int i = 0; i < card->rows->len; i++) {
@@ -44,7 +54,10 @@ static void add_rows(json_object *list, const struct card *card, enum resolver r
 		set_text(item, "resolver", resolver_names[resolver]);
 		set_text(item, "programs", row->programs);
 		set_text(item, "variant", row->variant);
-		set_text(item, "toolchain", card_toolchain(card, row->programs));
+		set_text(item, "toolchain", row->toolchain);
+		set_count(item, "left_out", row->left_out);
+		if (row->executed)
+			add_executions(item, row, resolver);
 		set_count(item, "judged", row->judged);
 		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 			set_count(item, verdict_names[verdict], row->counts[resolver][verdict]);
@@ -97,6 +110,7 @@ static void add_wrong(json_object *list, const struct sheet *sheet)
 		set_text(item, "program", sheet->program);
 		set_text(item, "variant", sheet->variant);
 		set_text(item, "pc", pc);
+		set_text(item, "function", finding->function);
 		set_text(item, "source", finding->source);
 		set_text(item, "instruction", finding->instruction);
 		set_text(item, "answer", finding->answer);

@@ -10,18 +10,18 @@
 
 static const enum verdict columns[] = { EXACT, COARSE, AMBIGUOUS, WRONG, UNKNOWN };
 
-static double percent(unsigned int part, unsigned int whole)
+static double percent(uint64_t part, uint64_t whole)
 {
-	return whole ? 100.0 * part / whole : 0;
+	return whole ? 100.0 * (double)part / (double)whole : 0;
 }
 
-static void print_heading(const struct card *card, GString *out)
+static void print_heading(const struct card *card, const char *title, GString *out)
 {
-	g_string_append_printf(out, "%-40s", card->arch);
+	g_string_append_printf(out, "%-40s", title);
 	for (enum resolver resolver = 0; resolver < card->resolvers; resolver++)
 		g_string_append_printf(out, " | %-*s", resolver + 1 < card->resolvers ? 39 : 0,
 				       resolver_names[resolver]);
-	g_string_append_printf(out, "\n%-10s %-22s %6s", "programs", "variant", "judged");
+	g_string_append_printf(out, "\n%-10s %-20s %8s", "programs", "variant", "judged");
 	for (enum resolver resolver = 0; resolver < card->resolvers; resolver++) {
 		g_string_append(out, " |");
 		for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
@@ -32,17 +32,42 @@ static void print_heading(const struct card *card, GString *out)
 	g_string_append_c(out, '\n');
 }
 
-static void print_row(const struct card *card, const struct row *row, GString *out)
+static void print_row(const struct card *card, const struct row *row, bool by_execution,
+		      GString *out)
 {
-	g_string_append_printf(out, "%-10s %-22s %6u", row->programs, row->variant, row->judged);
+	uint64_t judged = by_execution ? row->executed : row->judged;
+
+	if (!judged || !strcmp(row->variant, "debian"))
+		return;
+	g_string_append_printf(out, "%-10s %-20s %8" PRIu64, row->programs, row->variant, judged);
 	for (enum resolver resolver = 0; resolver < card->resolvers; resolver++) {
 		g_string_append(out, " |");
 		for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
 			g_string_append_printf(
 				out, " %6.*f%%", columns[i] == WRONG ? 2 : 1,
-				percent(row->counts[resolver][columns[i]], row->judged));
+				percent(by_execution ? row->executions[resolver][columns[i]] :
+						       row->counts[resolver][columns[i]],
+					judged));
 	}
 	g_string_append_c(out, '\n');
+}
+
+static void print_tables(const struct card *card, GString *out)
+{
+	g_autoptr(GString) by_execution = g_string_new(NULL);
+
+	print_heading(card, card->arch, out);
+	for (unsigned int i = 0; i < card->rows->len; i++) {
+		const struct row *row = &g_array_index(card->rows, struct row, i);
+
+		print_row(card, row, false, out);
+		print_row(card, row, true, by_execution);
+	}
+	if (!by_execution->len)
+		return;
+	g_string_append_c(out, '\n');
+	print_heading(card, "by execution", out);
+	g_string_append(out, by_execution->str);
 }
 
 /* An answer counts for each rule that it rests on. */
@@ -113,13 +138,7 @@ static void print_remarks(const struct card *card, GString *out)
 
 void card_print(const struct card *card, unsigned int limit, GString *out)
 {
-	print_heading(card, out);
-	for (unsigned int i = 0; i < card->rows->len; i++) {
-		const struct row *row = &g_array_index(card->rows, struct row, i);
-
-		if (strcmp(row->variant, "debian") != 0 && row->judged)
-			print_row(card, row, out);
-	}
+	print_tables(card, out);
 	print_rules(card, out);
 	g_string_append(out, "\nLeft out:");
 	for (enum omission omission = 0; omission < OMISSIONS; omission++)
@@ -148,8 +167,8 @@ void card_print_line(const struct card *card, GString *out)
 
 void card_print_findings(const struct card *card, GString *out)
 {
-	g_string_append(out,
-			"resolver\tverdict\tprogram\tpc\tsource\tinstruction\tanswer\ttruth\n");
+	g_string_append(out, "resolver\tverdict\tprogram\tpc\tsource\tinstruction\tanswer\ttruth"
+			     "\tfunction\treason\texecutions\n");
 	for (unsigned int i = 0; i < card->sheets->len; i++) {
 		const struct sheet *sheet = &g_array_index(card->sheets, struct sheet, i);
 
@@ -157,10 +176,19 @@ void card_print_findings(const struct card *card, GString *out)
 			const struct finding *f =
 				&g_array_index(sheet->findings, struct finding, j);
 
-			g_string_append_printf(out, "%s\t%s\t%s\t%#" PRIx64 "\t%s\t%s\t%s\t%s\n",
-					       resolver_names[f->resolver],
-					       verdict_names[f->verdict], sheet->program, f->pc,
-					       f->source, f->instruction, f->answer, f->truth);
+			g_string_append_printf(
+				out,
+				"%s\t%s\t%s\t%#" PRIx64 "\t%s\t%s\t%s\t%s\t%s\t%s\t%" PRIu64 "\n",
+				resolver_names[f->resolver], verdict_names[f->verdict],
+				sheet->program, f->pc, f->source, f->instruction, f->answer,
+				f->truth, f->function, f->reason, f->executions);
 		}
 	}
+}
+
+void card_print_origins(const struct card *card, GString *out)
+{
+	g_string_append(out, "program\tplace\ttype\taccesses\n");
+	for (unsigned int i = 0; i < card->sheets->len; i++)
+		g_string_append(out, g_array_index(card->sheets, struct sheet, i).origins->str);
 }

@@ -54,6 +54,11 @@ struct trial {
 	enum verdict best;
 };
 
+static enum verdict better(enum verdict a, enum verdict b)
+{
+	return MIN(a, b);
+}
+
 static const char *skip_separators(const char *path)
 {
 	while (*path == '[' && strchr(path, ']'))
@@ -61,11 +66,10 @@ static const char *skip_separators(const char *path)
 	return path + (*path == '.');
 }
 
-/* Follows the trial's path from @from towards @scalar. Returns where it ends; NULL if it strays. */
-static const struct step *follow_path(const struct trial *trial, const struct step *from,
+/* Follows @path from @from towards @scalar. Returns where it ends; NULL if it strays. */
+static const struct step *follow_path(const char *path, const struct step *from,
 				      const struct step *scalar, bool *complete)
 {
-	const char *path = trial->member;
 	const struct step *reached = from;
 
 	*complete = false;
@@ -118,15 +122,83 @@ static bool covers(const struct site *site, const struct step *step)
 	       site->offset + site->size >= step->start + step->size;
 }
 
-static enum verdict try_record(const struct trial *trial, const struct step *record,
-			       const struct step *scalar)
+static enum verdict try_path(const struct site *site, const char *path, const struct step *from,
+			     const struct step *scalar)
 {
 	bool complete;
-	const struct step *reached = follow_path(trial, record, scalar, &complete);
+	const struct step *reached = follow_path(path, from, scalar, &complete);
 
-	if (!reached || (trial->leads && !offset_fits(trial, record, scalar)))
+	if (!reached)
 		return WRONG;
-	return complete || covers(trial->site, reached) ? EXACT : COARSE;
+	return complete || covers(site, reached) ? EXACT : COARSE;
+}
+
+static bool is_element(const struct step *step)
+{
+	return step->field && step->field->role == FIELD_ELEMENT;
+}
+
+/* The way through a node to its element may be spelled in any manner, or not at all. */
+static enum verdict try_endings(const struct site *site, const char *path,
+				const struct step *element, const struct step *scalar)
+{
+	enum verdict best = WRONG;
+
+	for (; *path; path = skip_separators(path + strcspn(path, ".")))
+		best = better(best, try_path(site, path, element, scalar));
+	return best;
+}
+
+static enum verdict try_record(const struct trial *trial, const char *path,
+			       const struct step *record, const struct step *scalar)
+{
+	enum verdict best = try_path(trial->site, path, record, scalar);
+
+	for (const struct step *step = record + 1; step < scalar; step++) {
+		if (is_element(step))
+			best = better(best, try_endings(trial->site, path, step, scalar));
+	}
+	return best != WRONG && trial->leads && !offset_fits(trial, record, scalar) ? WRONG : best;
+}
+
+/* A program may reach @record through a common header, or a union or a wrapper around it. */
+static enum verdict try_cast(const struct trial *trial, const struct layout *cast, const char *path,
+			     const struct step *record, const struct step *scalar)
+{
+	size_t length = strcspn(path, ".[");
+
+	if (cast->kind != LAYOUT_RECORD)
+		return WRONG;
+	if (layout_is_same(cast, record->layout))
+		return try_record(trial, path, record, scalar);
+	for (unsigned int i = 0; i < cast->fields->len; i++) {
+		const struct field *field = &g_array_index(cast->fields, struct field, i);
+		bool is_named =
+			field->name && !strncmp(field->name, path, length) && !field->name[length];
+
+		if (!field->offset &&
+		    (field->role == FIELD_ELEMENT || (is_named && cast->is_union)))
+			return try_cast(trial, field->layout,
+					is_named ? skip_separators(path + length) : path, record,
+					scalar);
+		if (is_named && layout_has_header(record->layout, cast))
+			return try_record(trial, path, record, scalar);
+	}
+	return WRONG;
+}
+
+static enum verdict try_step(const struct trial *trial, const struct step *record,
+			     const struct step *scalar)
+{
+	const GPtrArray *casts = trial->type->pointers ? NULL : trial->type->bases;
+	enum verdict best = WRONG;
+
+	if (layout_is_named(record->layout, trial->type))
+		return try_record(trial, trial->member, record, scalar);
+	for (unsigned int i = 0; trial->site->object.is_allocated && casts && i < casts->len; i++)
+		best = better(best,
+			      try_cast(trial, casts->pdata[i], trial->member, record, scalar));
+	return best;
 }
 
 static enum verdict try_scalar(const struct trial *trial, const struct leaf *leaf)
@@ -137,7 +209,7 @@ static enum verdict try_scalar(const struct trial *trial, const struct leaf *lea
 	while (step->layout->kind == LAYOUT_ARRAY)
 		step++;
 	if (layout_is_named(scalar->layout, trial->type))
-		return step == scalar ? EXACT : COARSE;
+		return step == scalar || is_element(scalar) ? EXACT : COARSE;
 	/* C lets any object be read as bytes. */
 	return trial->site->size == 1 && layout_is_named(&byte, trial->type) ? COARSE : WRONG;
 }
@@ -146,17 +218,17 @@ static void try_leaf(const struct leaf *leaf, void *context)
 {
 	const struct step *scalar = &leaf->steps[leaf->count - 1];
 	struct trial *trial = context;
+	enum verdict best;
 
 	/* An address cannot tell which bits of a unit were meant. */
 	if (trial->leads && scalar->start > trial->survey.first && !trial->survey.bit_field)
 		return;
-	if (!*trial->member)
-		trial->best = MIN(trial->best, try_scalar(trial, leaf));
+	best = *trial->member ? WRONG : try_scalar(trial, leaf);
 	for (const struct step *step = leaf->steps; step < scalar; step++) {
-		if (step->layout->kind == LAYOUT_RECORD &&
-		    layout_is_named(step->layout, trial->type))
-			trial->best = MIN(trial->best, try_record(trial, step, scalar));
+		if (step->layout->kind == LAYOUT_RECORD)
+			best = better(best, try_step(trial, step, scalar));
 	}
+	trial->best = MIN(trial->best, leaf_is_storage(leaf) ? MAX(best, COARSE) : best);
 }
 
 /* An access that begins in the padding at an aggregate's end does touch that aggregate. */
@@ -168,6 +240,7 @@ static bool ends_in_padding(struct trial trial)
 		return false;
 	before.size = MIN(before.offset, MAX_PADDING);
 	before.offset -= before.size;
+	before.words = 0;
 	trial.leads = false;
 	site_for_each_leaf(&before, try_leaf, &trial);
 	return *trial.member && trial.best == COARSE;
@@ -235,10 +308,8 @@ static void judge_part(const struct layouts *layouts, const GArray *sites,
 
 		if (site.row && parts > 1 && site.row != part + 1)
 			continue;
-		if (!site.row) {
-			site.size = MAX(site.size / parts, 1);
-			site.offset += part * site.size;
-		}
+		if (!site.row)
+			site_take_share(&site, part, parts);
 		if (site.offset < 0 || (uint64_t)site.offset >= site.object.size)
 			continue;
 		verdict = try_site(&site, claim, types);

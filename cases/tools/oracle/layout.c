@@ -6,7 +6,8 @@
 
 struct layouts {
 	GPtrArray *all;
-	GHashTable *by_name; /* plain name -> GPtrArray of struct layout */
+	GHashTable *by_name;	 /* plain name -> GPtrArray of struct layout */
+	GHashTable *by_spelling; /* likewise */
 	GStringChunk *strings;
 };
 
@@ -19,13 +20,19 @@ static void layout_free(void *memory)
 	g_free(layout);
 }
 
+static GHashTable *new_names(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+				     (GDestroyNotify)g_ptr_array_unref);
+}
+
 struct layouts *layouts_new(void)
 {
 	struct layouts *layouts = g_new(struct layouts, 1);
 
 	layouts->all = g_ptr_array_new_with_free_func(layout_free);
-	layouts->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-						 (GDestroyNotify)g_ptr_array_unref);
+	layouts->by_name = new_names();
+	layouts->by_spelling = new_names();
 	layouts->strings = g_string_chunk_new(4096);
 	layouts_name(layouts, "void", layout_new(layouts, LAYOUT_VOID, "void", 0, NULL));
 	layouts_name(layouts, "function",
@@ -37,6 +44,7 @@ void layouts_free(struct layouts *layouts)
 {
 	g_ptr_array_unref(layouts->all);
 	g_hash_table_unref(layouts->by_name);
+	g_hash_table_unref(layouts->by_spelling);
 	g_string_chunk_free(layouts->strings);
 	g_free(layouts);
 }
@@ -51,7 +59,10 @@ struct layout *layout_new(struct layouts *layouts, enum layout_kind kind, const 
 {
 	struct layout *layout = g_new(struct layout, 1);
 
-	*layout = (struct layout){ kind, layouts_intern(layouts, name), size, element, NULL };
+	*layout = (struct layout){ .kind = kind,
+				   .name = layouts_intern(layouts, name),
+				   .size = size,
+				   .element = element };
 	if (kind == LAYOUT_RECORD)
 		layout->fields = g_array_new(false, false, sizeof(struct field));
 	g_ptr_array_add(layouts->all, layout);
@@ -87,14 +98,13 @@ static char *plain_name(const char *name, size_t length)
 	return g_string_free(plain, false);
 }
 
-void layouts_name(struct layouts *layouts, const char *name, const struct layout *layout)
+static void add_name(GHashTable *names, const char *name, const struct layout *layout)
 {
-	g_autofree char *plain = plain_name(name, strlen(name));
-	GPtrArray *known = g_hash_table_lookup(layouts->by_name, plain);
+	GPtrArray *known = g_hash_table_lookup(names, name);
 
 	if (!known) {
 		known = g_ptr_array_new();
-		g_hash_table_insert(layouts->by_name, g_steal_pointer(&plain), known);
+		g_hash_table_insert(names, g_strdup(name), known);
 	}
 	for (unsigned int i = 0; i < known->len; i++) {
 		const struct layout *old = known->pdata[i];
@@ -104,6 +114,36 @@ void layouts_name(struct layouts *layouts, const char *name, const struct layout
 			return;
 	}
 	g_ptr_array_add(known, (void *)layout);
+}
+
+void layouts_name(struct layouts *layouts, const char *name, const struct layout *layout)
+{
+	g_autofree char *plain = plain_name(name, strlen(name));
+
+	add_name(layouts->by_name, plain, layout);
+}
+
+/* Rust's tuples and slices have no scope, and no name that C could spell. */
+void layouts_spell(struct layouts *layouts, const char *name, const struct layout *layout)
+{
+	if (strpbrk(name, ":(&*["))
+		add_name(layouts->by_spelling, name, layout);
+}
+
+static bool find_spelling(const struct layouts *layouts, const char *name, struct type_name *result)
+{
+	static const char *const words[] = { "const ", "volatile ", "struct ",
+					     "class ", "union ",    "enum " };
+	g_autofree char *bare = NULL;
+	size_t length;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+		name += g_str_has_prefix(name, words[i]) ? strlen(words[i]) : 0;
+	for (length = strlen(name); length && strchr(" *&", name[length - 1]); length--)
+		result->pointers += name[length - 1] != ' ';
+	bare = g_strndup(name, length);
+	result->bases = g_hash_table_lookup(layouts->by_spelling, bare);
+	return result->bases;
 }
 
 /* C++ needs no keyword before a tag. */
@@ -120,7 +160,7 @@ static const GPtrArray *find_bases(const struct layouts *layouts, const char *pl
 	return bases;
 }
 
-struct type_name layouts_look_up(const struct layouts *layouts, const char *name)
+static struct type_name look_up_plainly(const struct layouts *layouts, const char *name)
 {
 	const char *arguments_end = strstr(name, "<anonymous>") ? NULL : strrchr(name, '>');
 	const char *tail = arguments_end ?: name;
@@ -146,6 +186,13 @@ struct type_name layouts_look_up(const struct layouts *layouts, const char *name
 	return result;
 }
 
+struct type_name layouts_look_up(const struct layouts *layouts, const char *name)
+{
+	struct type_name spelled = { 0 };
+
+	return find_spelling(layouts, name, &spelled) ? spelled : look_up_plainly(layouts, name);
+}
+
 static bool same_members(const struct layout *a, const struct layout *b)
 {
 	if (!a->fields->len || a->fields->len != b->fields->len)
@@ -166,11 +213,9 @@ static bool same_record(const struct layout *a, const struct layout *b)
 	return a->name && b->name ? a->name == b->name : same_members(a, b);
 }
 
-static bool same_type(const struct layout *a, const struct layout *b);
-
 static bool begins_with(const struct layout *outer, const struct layout *inner)
 {
-	if (same_type(outer, inner))
+	if (layout_is_same(outer, inner))
 		return true;
 	if (outer->kind == LAYOUT_ARRAY)
 		return begins_with(outer->element, inner);
@@ -190,7 +235,7 @@ static bool same_target(const struct layout *a, const struct layout *b)
 	       begins_with(b, a);
 }
 
-static bool same_type(const struct layout *a, const struct layout *b)
+bool layout_is_same(const struct layout *a, const struct layout *b)
 {
 	if (a->kind != b->kind)
 		return false;
@@ -200,9 +245,9 @@ static bool same_type(const struct layout *a, const struct layout *b)
 	case LAYOUT_POINTER:
 		/* Not same_target(): a list's first member may point to the list. */
 		return a->element->kind == LAYOUT_VOID || b->element->kind == LAYOUT_VOID ||
-		       same_type(a->element, b->element);
+		       layout_is_same(a->element, b->element);
 	case LAYOUT_ARRAY:
-		return same_type(a->element, b->element);
+		return layout_is_same(a->element, b->element);
 	default:
 		return a->size == b->size;
 	}
@@ -213,7 +258,7 @@ static bool is_base(const struct layout *layout, const struct layout *base, unsi
 	while (base->kind == LAYOUT_ARRAY)
 		base = base->element;
 	if (!pointers && (base->kind != LAYOUT_POINTER || layout->kind != LAYOUT_POINTER))
-		return same_type(layout, base);
+		return layout_is_same(layout, base);
 	if (!pointers)
 		return same_target(layout->element, base->element);
 	if (layout->kind != LAYOUT_POINTER)
@@ -236,6 +281,34 @@ bool layout_is_named(const struct layout *layout, const struct type_name *name)
 			return true;
 	}
 	return false;
+}
+
+bool layout_has_header(const struct layout *record, const struct layout *header)
+{
+	if (record->is_union || !header->fields->len || header->fields->len >= record->fields->len)
+		return false;
+	for (unsigned int i = 0; i < header->fields->len; i++) {
+		const struct field *x = &g_array_index(header->fields, struct field, i);
+		const struct field *y = &g_array_index(record->fields, struct field, i);
+
+		if (!x->name || x->name != y->name || x->offset != y->offset || x->size != y->size)
+			return false;
+	}
+	return true;
+}
+
+/* Before C99, a length was left open by declaring it as 1. */
+const struct layout *layout_open_array(const struct layout *layout, uint64_t *offset)
+{
+	const struct field *last;
+
+	if (layout->kind == LAYOUT_ARRAY)
+		return layout->size <= layout->element->size ? layout : NULL;
+	if (!layout->fields || !layout->fields->len)
+		return NULL;
+	last = &g_array_index(layout->fields, struct field, layout->fields->len - 1);
+	*offset += last->offset;
+	return layout_open_array(last->layout, offset);
 }
 
 void layout_print(GString *out, const struct layout *layout)

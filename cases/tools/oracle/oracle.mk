@@ -27,13 +27,24 @@ $(O)/obj/cases/tools/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cfla
 $(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS)) $(SUPPORT_OBJS)
 	$(call link,$(JUDGE_LIBS) $(shell pkg-config --libs gio-2.0) -lm)
 
-$(PLUGIN): $(call objects,$(sort $(wildcard harness/plugin/*.c)))
+$(PLUGIN): $(call objects,$(sort $(wildcard harness/plugin/*.c)) util/arena.c util/table.c)
 	$(call link,-shared)
 
 $(ORACLE_QEMU)/packages:
 	$(call need,mmdebstrap,mmdebstrap)
 	$(call say,FETCH,qemu-user for the oracle)
 	$(Q)scripts/cached $(@D) cases/tools/oracle/fetch qemu "$$(dpkg --print-architecture)"
+
+TRACER := $(PLUGIN) $(ORACLE_QEMU)/packages cases/tools/oracle/trace cases/tools/oracle/trace-tests
+trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
+version_of = $$($(1) --version | sed -n '1s/^[^ ]* //p')
+compilers_of = gcc $(call version_of,$($(1).cross)gcc), $(call version_of,$(CLANG))
+
+include cases/oracle/heaps.mk
+
+# The gate judges these on every architecture, and the heaps, which take long to build, on one.
+EVERYWHERE := python generated cases
+gated_programs = $(if $(filter x86_64,$(1)),heaps) $(EVERYWHERE)
 
 # SEEDS is numbers and ranges. With it, only those programs are judged unless PROGRAMS says more.
 SEED_WORDS := $(subst $(comma), ,$(SEEDS))
@@ -42,14 +53,14 @@ ifneq ($(shell printf '%s\n' $(foreach word,$(SEED_WORDS),$(call quote,$(word)))
 	grep -vE '^([0-9]+(-[0-9]+)?)?$$'),)
 $(error SEEDS=$(SEEDS): expected numbers and ranges, such as SEEDS=1-500,777)
 endif
-ifneq ($(filter-out all cases generated python,$(subst $(comma), ,$(PROGRAMS))),)
-$(error PROGRAMS=$(PROGRAMS): choose from cases, generated, python, or all)
+PROGRAM_WORDS := $(EVERYWHERE) $(HEAP_PROGRAMS) heaps
+ifneq ($(filter-out all $(PROGRAM_WORDS),$(subst $(comma), ,$(PROGRAMS))),)
+$(error PROGRAMS=$(PROGRAMS): choose from $(PROGRAM_WORDS:%=%$(comma)) or all)
 endif
 SCORE_SEEDS := $(sort $(foreach word,$(SEED_WORDS), \
 	$(shell seq $(firstword $(subst -, ,$(word))) $(lastword $(subst -, ,$(word))))))
 endif
-ALL_PROGRAMS := python generated cases
-SCORE_PROGRAMS := $(patsubst all,$(ALL_PROGRAMS), \
+score_programs = $(patsubst all,$(call gated_programs,$(1)), \
 	$(or $(subst $(comma), ,$(PROGRAMS)),$(if $(SEEDS)$(VARIANT),generated,all)))
 
 # Programs in a variant that is not their seed's own have a folder of their own.
@@ -65,17 +76,14 @@ traces.cases = $(patsubst $(call case_dir,$(1))/%.tests,$(O)/score/$(1)/%.traces
 	$(call case_lists,$(1),types))
 traces = $(foreach kind,$(2),$(call traces.$(kind),$(1),$(3),$(4)))
 
-TRACER := $(PLUGIN) $(ORACLE_QEMU)/packages cases/tools/oracle/trace cases/tools/oracle/trace-tests
-trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
 trace_tests = mkdir -p $(@D) && rm -f $@ && \
 	cases/tools/oracle/trace-tests $< $(@D) $(call trace_with,$(1)) $($(1).sysroot) $(2) $(into_target)
 
 # With no bytecode files, running even a small module takes python through its compiler.
 PYTHON_WORK := -S -B -m this
 
-version_of = $$($(1) --version | sed -n '1s/^[^ ]* //p')
 score_command = $(SCORE) --arch $(1) --dwarfscope $(DWARFSCOPE) \
-	--compilers "gcc $(call version_of,$($(1).cross)gcc), $(call version_of,$(CLANG))" \
+	--compilers "$(call compilers_of,$(1))" \
 	--python "$$(grep -s '^python3\.[0-9]*-minimal ' $(call oracle_python,$(1))/packages)"
 
 define seed_traces
@@ -108,22 +116,22 @@ $(call traces.generated,$(1),$(GUEST_SEEDS),$(O)/score): $(O)/score/$(1)/%.trace
 $(foreach home,$(sort $(O)/score $(SEED_HOME)),$(call seed_traces,$(1),$(home))$(newline))
 
 # The subject file asks for this beside the tests, with RESULTS=.
-score-check-$(1): $(call traces,$(1),$(ALL_PROGRAMS),$(FIXED_SEEDS),$(O)/score) \
+score-check-$(1): $(call traces,$(1),$(call gated_programs,$(1)),$(FIXED_SEEDS),$(O)/score) \
 		$(SCORE) $(DWARFSCOPE)
 	$(Q)$$(call score_command,$(1)) --brief --out $$(call quote,$$(RESULTS)) $$(filter %.traces,$$^)
 
-score-$(1): $(call traces,$(1),$(SCORE_PROGRAMS),$(or $(SCORE_SEEDS),$(FIXED_SEEDS)),$(SEED_HOME)) \
+score-$(1): $(call traces,$(1),$(call score_programs,$(1)),$(or $(SCORE_SEEDS),$(FIXED_SEEDS)),$(SEED_HOME)) \
 		$(SCORE) $(DWARFSCOPE)
 	$(Q)rm -rf $(O)/score/$(1)/failing $(O)/score/$(1)/perf
 	$(Q)$$(call score_command,$(1)) $(if $(PERF),--perf $$(call quote,$$(PERF))) \
-		$(if $(SEEDS)$(VARIANT)$(PROGRAMS),,--floors reports/accuracy.floors) \
+		$(if $(SEEDS)$(VARIANT),,--floors reports/accuracy.floors $(if $(PROGRAMS),--partial)) \
 		--out $(O)/score/$(1) $$(filter %.traces,$$^)
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call score_rules,$(a))))
 
 .PHONY: score shrink $(ALL_ARCHES:%=score-%) $(ALL_ARCHES:%=score-check-%)
 
-## score ARCH= [SEEDS=1-500] [PERF=]: accuracy against the execution oracle, ours and perf's
+## score ARCH= [PROGRAMS=] [SEEDS=1-500] [PERF=]: accuracy against the execution oracle, ours and perf's
 score: $(ARCHES:%=tools-%) harness-libraries
 	$(if $(PERF),@command -v $(call quote,$(PERF)) >/dev/null || \
 		{ echo $(call quote,PERF=$(PERF): no such program; 'make peer' builds one) >&2; exit 1; })

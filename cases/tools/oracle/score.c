@@ -10,7 +10,7 @@
 
 static char *arch = "", *compilers = "", *python = "";
 static char *dwarfscope = "dwarfscope", *perf, *folder = ".", *floors;
-static gboolean brief, raising;
+static gboolean brief, raising, partial;
 
 static const GOptionEntry options[] = {
 	{ "arch", 0, 0, G_OPTION_ARG_STRING, &arch, "The programs' architecture", "NAME" },
@@ -21,6 +21,8 @@ static const GOptionEntry options[] = {
 	{ "out", 0, 0, G_OPTION_ARG_FILENAME, &folder, "Where the scorecard goes", "FOLDER" },
 	{ "floors", 0, 0, G_OPTION_ARG_FILENAME, &floors, "Hold the figures against these",
 	  "FILE" },
+	{ "partial", 0, 0, G_OPTION_ARG_NONE, &partial,
+	  "Hold only those kinds against the floors that were judged and have one", NULL },
 	{ "brief", 0, 0, G_OPTION_ARG_NONE, &brief,
 	  "Print one line, list only wrong answers, and leave the verdict to the gate", NULL },
 	{ "raise", 0, 0, G_OPTION_ARG_NONE, &raising,
@@ -88,8 +90,10 @@ static bool publish(const struct card *card, GString *said, GError **error)
 		return true;
 	}
 	card_print(card, WRONG_SHOWN, said);
-	g_string_append_printf(said, "\nIn %s: score.txt, score.json, findings.tsv\n", folder);
-	return save(card, "findings.tsv", card_print_findings, error) && !card->problems->len;
+	g_string_append_printf(said, "\nIn %s: score.txt, score.json, findings.tsv, origins.tsv\n",
+			       folder);
+	return save(card, "findings.tsv", card_print_findings, error) &&
+	       save(card, "origins.tsv", card_print_origins, error) && !card->problems->len;
 }
 
 static void check_floors(struct card *card)
@@ -105,7 +109,8 @@ static void check_floors(struct card *card)
 	}
 	card_print_json(card, printed);
 	scorecard = json_tokener_parse(printed->str);
-	accuracy_floors_check(file, scorecard, card->problems, card->notes);
+	(partial ? accuracy_floors_check_judged :
+		   accuracy_floors_check)(file, scorecard, card->problems, card->notes);
 }
 
 static bool score(char **lists, GString *said, GError **error)

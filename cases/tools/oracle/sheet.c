@@ -2,6 +2,7 @@
 /* Reads a trace, asks each resolver about its program, and keeps the verdicts. */
 #include "cases/tools/oracle/sheet.h"
 
+#include <dwarfscope/types.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,6 +22,8 @@ static void finding_clear(void *memory)
 {
 	struct finding *finding = memory;
 
+	g_free(finding->function);
+	g_free(finding->reason);
 	g_free(finding->source);
 	g_free(finding->instruction);
 	g_free(finding->answer);
@@ -49,6 +52,22 @@ static char *answer_text(const struct claim *claim)
 	return g_string_free(text, false);
 }
 
+/* Why there is no answer, or else the rules that it rests on. */
+static char *reason_text(const struct claim *claim)
+{
+	GString *text;
+
+	if (!claim || claim->remark)
+		return answer_text(claim);
+	text = g_string_new(NULL);
+	for (size_t nth = 0; nth < MAX_RULES && dws_rule_at(nth); nth++) {
+		if (claim->rules >> nth & 1)
+			g_string_append_printf(text, "%s%s", text->len ? "," : "",
+					       dws_rule_at(nth)->name);
+	}
+	return g_string_free(text, false);
+}
+
 static char *reproduction(const struct marker *marker, enum resolver resolver, unsigned int index)
 {
 	const struct instruction *instruction = marker->truth->judged->pdata[index];
@@ -68,15 +87,20 @@ static void record(const struct marker *marker, enum resolver resolver, unsigned
 	struct sheet *sheet = marker->sheet;
 	struct finding finding = { .resolver = resolver,
 				   .verdict = judgement->verdict,
-				   .pc = instruction->pc };
+				   .pc = instruction->pc,
+				   .executions = MAX(instruction->executions[LOAD],
+						     instruction->executions[STORE]) };
 
 	sheet->counts[resolver][finding.verdict]++;
+	sheet->executions[resolver][finding.verdict] += finding.executions;
 	for (unsigned int rule = 0; judgement->claim && rule < MAX_RULES; rule++)
 		sheet->by_rule[rule][finding.verdict] += judgement->claim->rules >> rule & 1;
 	if (finding.verdict == UNKNOWN)
 		g_ptr_array_add(sheet->reasons[resolver], answer_text(judgement->claim));
 	if (finding.verdict != WRONG && (finding.verdict == EXACT || !marker->options->list_all))
 		return;
+	finding.function = g_strdup(binary_function(marker->truth->binary, instruction->pc));
+	finding.reason = reason_text(judgement->claim);
 	finding.source = binary_source_line(marker->truth->binary, instruction->pc);
 	finding.instruction = g_strdup(instruction->text);
 	finding.answer = answer_text(judgement->claim);
@@ -146,6 +170,7 @@ void sheet_mark(struct sheet *sheet, const struct sheet_options *options)
 
 	sheet->findings = g_array_new(false, false, sizeof(struct finding));
 	g_array_set_clear_func(sheet->findings, finding_clear);
+	sheet->origins = g_string_new(NULL);
 	for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++)
 		sheet->reasons[resolver] = g_ptr_array_new_with_free_func(g_free);
 	if (!truth) {
@@ -156,6 +181,9 @@ void sheet_mark(struct sheet *sheet, const struct sheet_options *options)
 	sheet->programs = g_strdup(truth->programs);
 	sheet->program = g_strdup(truth->program);
 	sheet->variant = g_strdup(variant && !strchr(variant, '/') ? variant + 1 : "debian");
+	sheet->toolchain = g_strdup(truth->toolchain);
+	if (truth->origins.all)
+		origins_print(&truth->origins, truth->program, sheet->origins);
 	memcpy(sheet->left_out, truth->left_out, sizeof(sheet->left_out));
 	for (enum resolver resolver = 0; resolver < RESOLVERS; resolver++) {
 		if (options->commands[resolver] && truth->judged->len)
@@ -171,6 +199,8 @@ void sheet_clear(void *memory)
 	g_free(sheet->programs);
 	g_free(sheet->program);
 	g_free(sheet->variant);
+	g_free(sheet->toolchain);
+	g_string_free(sheet->origins, true);
 	g_free(sheet->failing);
 	g_free(sheet->error);
 	g_array_unref(sheet->findings);

@@ -23,18 +23,22 @@ struct finding {
 	enum resolver resolver;
 	enum verdict verdict;
 	uint64_t pc;
-	char *source, *instruction, *answer, *truth;
+	uint64_t executions;
+	char *function, *source, *instruction, *answer, *reason, *truth;
 	char *reproduce; /* a shell command */
 };
 
 struct sheet {
 	const char *trace;
 	char *programs, *program, *variant;
+	char *toolchain; /* NULL unless the trace names one */
 	unsigned int counts[RESOLVERS][VERDICTS];
+	uint64_t executions[RESOLVERS][VERDICTS];  /* of those instructions, if they are counted */
 	unsigned int by_rule[MAX_RULES][VERDICTS]; /* our verdicts that rest on each */
 	unsigned int left_out[OMISSIONS];
 	GPtrArray *reasons[RESOLVERS]; /* a string for each unknown */
 	GArray *findings;
+	GString *origins;	   /* lines of origins.tsv */
 	char *failing;		   /* the case that was written for a failing seed */
 	char *error;		   /* nothing was judged */
 	char *failures[RESOLVERS]; /* it gave no answers, and all count as unknown */

@@ -4,8 +4,10 @@
 
 #include <string.h>
 
+#include "harness/plugin/channel.h"
+
 struct walk {
-	const struct object *object;
+	const struct site *site;
 	uint64_t start, end;
 	leaf_fn *visit;
 	void *context;
@@ -33,7 +35,8 @@ static bool is_displaced(const struct walk *walk, const struct step *record,
 {
 	const GArray *fields = record->layout->fields;
 
-	for (const struct active *active = walk->object->actives; active; active = active->next) {
+	for (const struct active *active = walk->site->object.actives; active;
+	     active = active->next) {
 		if (!overlap(active->offset, active->size, record->start + field->offset,
 			     field->size))
 			continue;
@@ -74,7 +77,9 @@ static void descend_record(struct walk *walk, unsigned int depth, const struct s
 		struct step step = { field->layout, record->start + field->offset, field->size,
 				     field };
 
-		if (extended && is_open(field->layout))
+		if (extended && (is_open(field->layout) ||
+				 (walk->site->object.is_allocated && i + 1 == fields->len &&
+				  layout_open_array(field->layout, &(uint64_t){ 0 }))))
 			step.size = record->size - field->offset;
 		if (overlap(step.start, step.size, walk->start, walk->end - walk->start) &&
 		    !is_displaced(walk, record, field))
@@ -95,8 +100,38 @@ static void descend_array(struct walk *walk, unsigned int depth, const struct st
 		descend(walk, depth + 1, (struct step){ element, start, element->size, NULL });
 }
 
+/* Which of the words touched the scalar starts in; WORDS_SEEN or more if that one was not seen. */
+static uint64_t word_of(const struct site *site, const struct step *scalar)
+{
+	return scalar->start / site->word_size - (uint64_t)site->offset / site->word_size;
+}
+
+/* Whether the leaf is a member of a union that cannot have the value which the word had. */
+static bool is_refuted(const struct site *site, const struct leaf *leaf)
+{
+	const struct step *scalar = &leaf->steps[leaf->count - 1];
+	uint64_t word_start = scalar->start - scalar->start % site->word_size;
+	enum word_value value;
+	bool in_union = false;
+
+	for (const struct step *step = leaf->steps; step < scalar; step++)
+		in_union |= step->layout->is_union;
+	/* The tag of a Rust enum is there whatever else is. */
+	if (!in_union || word_of(site, scalar) >= WORDS_SEEN ||
+	    (scalar[-1].layout->is_union && !scalar->field->name))
+		return false;
+	value = site->words >> word_of(site, scalar) * WORD_VALUE_BITS & WORD_VALUE_MASK;
+	if (scalar->layout->kind == LAYOUT_POINTER)
+		return value == WORD_NUMBER;
+	/* A narrower store leaves most of an old pointer in the word. */
+	return value == WORD_POINTER && (uint64_t)site->offset <= word_start &&
+	       site->offset + site->size >= word_start + site->word_size;
+}
+
 static void descend(struct walk *walk, unsigned int depth, struct step step)
 {
+	const struct leaf leaf = { walk->steps, depth + 1 };
+
 	if (depth == MAX_STEPS)
 		return;
 	walk->steps[depth] = step;
@@ -104,20 +139,64 @@ static void descend(struct walk *walk, unsigned int depth, struct step step)
 		descend_record(walk, depth, &step);
 	else if (step.layout->kind == LAYOUT_ARRAY)
 		descend_array(walk, depth, &step);
-	else
-		walk->visit(&(struct leaf){ walk->steps, depth + 1 }, walk->context);
+	else if (!walk->site->words || !is_refuted(walk->site, &leaf))
+		walk->visit(&leaf, walk->context);
 }
 
 void site_for_each_leaf(const struct site *site, leaf_fn *visit, void *context)
 {
 	struct walk walk;
 
-	walk.object = &site->object;
+	walk.site = site;
 	walk.start = MAX(site->offset, 0);
 	walk.end = site->offset + site->size;
 	walk.visit = visit;
 	walk.context = context;
 	descend(&walk, 0, (struct step){ site->object.layout, 0, site->object.size, NULL });
+}
+
+struct settler {
+	const struct site *site;
+	unsigned int kept; /* a mask for its words */
+};
+
+static void keep_word(const struct leaf *leaf, void *context)
+{
+	struct settler *settler = context;
+	uint64_t word = word_of(settler->site, &leaf->steps[leaf->count - 1]);
+
+	if (word < WORDS_SEEN && !leaf_is_storage(leaf))
+		settler->kept |= WORD_VALUE_MASK << word * WORD_VALUE_BITS;
+}
+
+void site_settle_words(struct site *site)
+{
+	struct settler settler = { site, 0 };
+
+	if (site->words)
+		site_for_each_leaf(site, keep_word, &settler);
+	site->words &= settler.kept;
+}
+
+void site_take_share(struct site *site, unsigned int nth, unsigned int parts)
+{
+	uint64_t before = (uint64_t)site->offset, skipped;
+
+	site->size = MAX(site->size / parts, 1);
+	site->offset += nth * site->size;
+	if (!site->words)
+		return;
+	skipped = (uint64_t)site->offset / site->word_size - before / site->word_size;
+	site->words >>= MIN(skipped, WORDS_SEEN) * WORD_VALUE_BITS;
+}
+
+bool leaf_is_storage(const struct leaf *leaf)
+{
+	for (unsigned int i = 0; i < leaf->count; i++) {
+		if (leaf->steps[i].field && leaf->steps[i].field->role == FIELD_STORAGE)
+			return true;
+	}
+	return false;
 }
 
 /* double is the type that aligns an arena for anything, as that of CPython's dtoa.c. */
@@ -131,6 +210,8 @@ static void survey_leaf(const struct leaf *leaf, void *context)
 	const struct step *scalar = &leaf->steps[leaf->count - 1];
 	struct site_survey *survey = context;
 
+	if (leaf_is_storage(leaf))
+		return;
 	survey->any = true;
 	survey->raw |= leaf->count > 1 && !scalar->field && is_arena(scalar - 1, scalar);
 	survey->bit_field |= scalar->field && scalar->field->bit_field;
@@ -159,7 +240,7 @@ static void describe_leaf(const struct leaf *leaf, void *context)
 	struct describer *describer = context;
 	GString *type, *member;
 
-	if (scalar->start >= describer->start)
+	if (scalar->start >= describer->start || leaf_is_storage(leaf))
 		return;
 	describer->start = scalar->start;
 	while (step->layout->kind == LAYOUT_ARRAY)

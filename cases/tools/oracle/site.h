@@ -12,6 +12,8 @@ struct site {
 	int64_t offset; /* negative if the access began in the object before */
 	uint64_t size;
 	unsigned int row; /* from 1, if it is all of that row's and nothing of another's */
+	uint8_t word_size;
+	uint8_t words; /* an enum word_value for each of the first words touched */
 };
 
 /* One level on the way from an object to a scalar in it. */
@@ -30,9 +32,19 @@ typedef void leaf_fn(const struct leaf *leaf, void *context);
 
 /*
  * Visits the scalars that overlap the site: in a union those of the active member, or of every
- * member if none is known. Of an array, it visits the first two elements that are touched.
+ * member that the word's value allows if none is known. Of an array, it visits the first two
+ * elements that are touched.
  */
 void site_for_each_leaf(const struct site *site, leaf_fn *visit, void *context);
+
+/* Forgets the value of each word in which it would leave no member. */
+void site_settle_words(struct site *site);
+
+/* Whether the leaf is a byte that only stands in an element's place. */
+bool leaf_is_storage(const struct leaf *leaf);
+
+/* Narrows the site to the @nth of @parts equal shares. */
+void site_take_share(struct site *site, unsigned int nth, unsigned int parts);
 
 struct site_survey {
 	bool any;	/* else it is padding */

@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * Replays a trace. After its header, its lines are words separated by tabs:
- *   program KIND PATH      generated, cases or python; and the ELF file
+ *   program KIND PATH      as PROGRAMS= names it; and the ELF file
+ *   toolchain TEXT         the versions of the program and of its compilers
+ *   labels PATH            allocated objects are judged, with the help of this file
  *   bias HEX               what was added to the file's addresses
  *   insn PC TEXT           before an instruction's first access
- *   load PC ADDRESS SIZE   or store; then the row, if the instruction reads two places
+ *   load PC ADDRESS SIZE   or store; then the row if the instruction reads two places, or 0
+ *   block SIZE CALLER...   the next origin, from 0: the heap blocks of this size from these calls
+ *   tally load PC OFFSET SIZE ROW ORIGIN WORDS COUNT
+ *                          or store: accesses to the objects of an origin
  *   end                    the program exited
- * and the marks of marks.h. A program that is not generated is judged by its globals.
+ * and the marks of marks.h. The cases and python are judged by their globals.
  */
 #include "cases/tools/oracle/truth.h"
 
@@ -14,6 +19,7 @@
 
 #include "harness/plugin/channel.h"
 #include "cases/tools/oracle/declared.h"
+#include "cases/tools/oracle/globals.h"
 
 const char *const omission_names[OMISSIONS] = {
 	[OMIT_NO_OBJECT] = "no object of known layout",
@@ -40,41 +46,105 @@ static bool take_instruction(struct truth *truth, char *words)
 	return true;
 }
 
-static bool add_site(struct instruction *instruction, enum direction direction,
-		     const struct site *site)
+struct access {
+	struct instruction *instruction;
+	enum direction direction;
+	uint64_t address, size;
+	unsigned int row;
+};
+
+static char *after(char *line, const char *word)
 {
-	struct site_survey survey = site_survey(site);
+	size_t length = strlen(word);
+
+	return !strncmp(line, word, length) && line[length] == '\t' ? line + length + 1 : NULL;
+}
+
+/* Returns the rest of @line, or NULL if it is not about an access. */
+static char *parse_access(const struct truth *truth, char *line, struct access *access)
+{
+	char *words = after(line, "load") ?: after(line, "store");
+	uint64_t pc;
+
+	if (!words)
+		return NULL;
+	pc = g_ascii_strtoull(words, &words, 16);
+	access->instruction = g_hash_table_lookup(truth->instructions, &pc);
+	access->direction = *line == 'l' ? LOAD : STORE;
+	access->address = g_ascii_strtoull(words, &words, 16);
+	access->size = g_ascii_strtoull(words, &words, 10);
+	access->row = (unsigned int)g_ascii_strtoull(words, &words, 10);
+	return access->instruction && access->size ? words : NULL;
+}
+
+static bool add_site(const struct access *access, struct site site)
+{
+	struct instruction *instruction = access->instruction;
+	GArray **sites = &instruction->sites[access->direction];
+	struct site_survey survey = site_survey(&site);
 
 	if (!survey.any || survey.raw) {
 		instruction->omission =
 			MAX(instruction->omission, survey.any ? OMIT_RAW : OMIT_PADDING);
 		return false;
 	}
-	if (!instruction->sites[direction])
-		instruction->sites[direction] = g_array_new(false, false, sizeof(*site));
-	g_array_append_vals(instruction->sites[direction], site, 1);
+	if (!*sites)
+		*sites = g_array_new(false, false, sizeof(site));
+	g_array_append_val(*sites, site);
 	return true;
 }
 
-/* An access counts if it starts in an object. A register pair may end in the next one. */
-static bool take_access(struct truth *truth, enum direction direction, char *words)
+static struct site site_in(const struct object *object, const struct access *access)
 {
-	uint64_t pc = g_ascii_strtoull(words, &words, 16);
-	uint64_t address = g_ascii_strtoull(words, &words, 16);
-	uint64_t size = g_ascii_strtoull(words, &words, 10);
-	unsigned int row = (unsigned int)g_ascii_strtoull(words, &words, 10);
-	struct instruction *instruction = g_hash_table_lookup(truth->instructions, &pc);
-	const struct object *first = world_find(&truth->world, address), *second;
+	return (struct site){ .object = *object,
+			      .offset = (int64_t)(access->address - object->start),
+			      .size = access->size,
+			      .row = access->row };
+}
 
-	if (!instruction || !size)
+/* An access counts if it starts in an object. A register pair may end in the next one. */
+static bool add_to_world(const struct world *world, const struct access *access)
+{
+	const struct object *first = world_find(world, access->address), *second;
+
+	if (!first || !add_site(access, site_in(first, access)))
 		return false;
-	if (!first || !add_site(instruction, direction,
-				&(struct site){ *first, address - first->start, size, row }))
-		return true;
-	second = world_find(&truth->world, address + size / 2);
+	second = world_find(world, access->address + access->size / 2);
 	if (second && second != first)
-		add_site(instruction, direction,
-			 &(struct site){ *second, address - second->start, size, row });
+		add_site(access, site_in(second, access));
+	return true;
+}
+
+static bool add_to_origin(const struct truth *truth, const struct origin *origin,
+			  const struct access *access, uint8_t words)
+{
+	struct site site = site_in(&origin->object, access);
+
+	if (site.offset < 0 || (uint64_t)site.offset >= origin->object.size)
+		return false;
+	site.word_size = (uint8_t)truth->reader->pointer_size;
+	site.words = words;
+	site_settle_words(&site);
+	return add_site(access, site);
+}
+
+static bool take_tally(struct truth *truth, char *words)
+{
+	uint64_t number, values, count;
+	struct origin *origin;
+	struct access access;
+
+	if (!(words = parse_access(truth, words, &access)))
+		return false;
+	number = g_ascii_strtoull(words, &words, 10);
+	values = g_ascii_strtoull(words, &words, 10);
+	count = g_ascii_strtoull(words, &words, 10);
+	if (number >= truth->origins.all->len)
+		return false;
+	origin = &g_array_index(truth->origins.all, struct origin, number);
+	origin->accesses += count;
+	if (add_to_origin(truth, origin, &access, (uint8_t)values))
+		access.instruction->executions[access.direction] += count;
 	return true;
 }
 
@@ -85,33 +155,60 @@ static bool take_program(struct truth *truth, char *words, GError **error)
 	return words && !truth->binary && (truth->binary = binary_open(words, error));
 }
 
-static bool take_bias(struct truth *truth, const char *words)
+/* PROGRAM.types, if there is one, defines the types of the program's libraries. */
+static void read_types(struct truth *truth)
 {
-	if (truth->binary && strcmp(truth->programs, "generated") != 0)
-		binary_read_globals(truth->binary, g_ascii_strtoull(words, NULL, 16),
-				    &truth->world);
-	return truth->binary;
+	g_autofree char *path = g_strconcat(truth->program, ".types", NULL);
+
+	truth->library = binary_open(path, NULL);
+	truth->reader = reader_new(truth->world.layouts, truth->binary->dwarf,
+				   truth->library ? truth->library->dwarf : NULL);
 }
 
-static char *after(char *line, const char *word)
+static bool take_bias(struct truth *truth, const char *words)
 {
-	size_t length = strlen(word);
+	uint64_t bias = g_ascii_strtoull(words, NULL, 16);
 
-	return !strncmp(line, word, length) && line[length] == '\t' ? line + length + 1 : NULL;
+	if (!truth->binary || truth->reader)
+		return false;
+	if (!strcmp(truth->programs, "generated"))
+		return true;
+	read_types(truth);
+	if (truth->labels) {
+		truth->origins = (struct origins){ .binary = truth->binary,
+						   .reader = truth->reader,
+						   .labels = truth->labels,
+						   .bias = bias };
+		origins_init(&truth->origins);
+	} else {
+		globals_add(&truth->world, truth->binary, truth->reader, bias);
+	}
+	return true;
 }
 
 static bool take_line(struct truth *truth, struct declared *declared, char *line, GError **error)
 {
+	struct access access;
 	char *words;
 
-	if ((words = after(line, "load")))
-		return take_access(truth, LOAD, words);
-	if ((words = after(line, "store")))
-		return take_access(truth, STORE, words);
+	if (parse_access(truth, line, &access)) {
+		add_to_world(&truth->world, &access);
+		return true;
+	}
+	if (truth->origins.all && (words = after(line, "tally")))
+		return take_tally(truth, words);
+	if (truth->origins.all && (words = after(line, "block"))) {
+		origins_add_block(&truth->origins, words);
+		return true;
+	}
 	if ((words = after(line, "insn")))
 		return take_instruction(truth, words);
 	if ((words = after(line, "program")))
 		return take_program(truth, words, error);
+	if ((words = after(line, "toolchain")))
+		return (truth->toolchain = words);
+	if ((words = after(line, "labels")))
+		return !truth->labels && (truth->labels = labels_read(words, error));
 	if ((words = after(line, "bias")))
 		return take_bias(truth, words);
 	return declared_take(declared, line);
@@ -186,6 +283,10 @@ struct truth *truth_read(const char *trace, GError **error)
 
 void truth_free(struct truth *truth)
 {
+	origins_clear(&truth->origins);
+	g_clear_pointer(&truth->labels, g_array_unref);
+	g_clear_pointer(&truth->reader, reader_free);
+	g_clear_pointer(&truth->library, binary_close);
 	g_clear_pointer(&truth->binary, binary_close);
 	world_clear(&truth->world);
 	g_ptr_array_unref(truth->judged);

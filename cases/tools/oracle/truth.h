@@ -3,7 +3,7 @@
 #ifndef CASES_TOOLS_ORACLE_TRUTH_H
 #define CASES_TOOLS_ORACLE_TRUTH_H
 
-#include "cases/tools/oracle/binary.h"
+#include "cases/tools/oracle/origins.h"
 #include "cases/tools/oracle/site.h"
 
 enum direction {
@@ -25,14 +25,19 @@ extern const char *const omission_names[OMISSIONS];
 struct instruction {
 	uint64_t pc;
 	const char *text;
-	GArray *sites[DIRECTIONS]; /* NULL if there is none */
+	GArray *sites[DIRECTIONS];	 /* NULL if there is none */
+	uint64_t executions[DIRECTIONS]; /* at those sites; 0 if the trace does not count */
 	enum omission omission;
 };
 
 struct truth {
-	const char *programs; /* generated, cases or python */
-	const char *program;  /* the path of its ELF file */
-	struct binary *binary;
+	const char *programs;  /* the kind, as PROGRAMS= names it */
+	const char *toolchain; /* NULL unless the trace names one */
+	const char *program;   /* the path of its ELF file */
+	struct binary *binary, *library;
+	struct reader *reader;
+	GArray *labels; /* NULL unless allocated objects are judged */
+	struct origins origins;
 	struct world world;
 	GPtrArray *judged; /* struct instruction, by address */
 	unsigned int left_out[OMISSIONS];

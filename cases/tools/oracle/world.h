@@ -24,6 +24,7 @@ struct object {
 	const struct layout *layout;
 	const struct active *actives;
 	enum trust trust;
+	bool is_allocated; /* its type is that of its allocation, and the program may cast it */
 };
 
 struct world {
