@@ -24,7 +24,7 @@ static inline const struct accuracy_kind *accuracy_kind_at(size_t nth)
 		{ "python", "all", 20, false },	   { "sqlite", "x86_64", 10, true },
 		{ "jq", "x86_64", 10, true },	   { "lua", "x86_64", 10, true },
 		{ "leveldb", "x86_64", 10, true }, { "containers", "x86_64", 0, false },
-		{ "rust", "x86_64", 0, false },
+		{ "rust", "x86_64", 0, false },	   { "kernel", NULL, 50, false },
 	};
 
 	return nth < sizeof(kinds) / sizeof(*kinds) ? &kinds[nth] : NULL;

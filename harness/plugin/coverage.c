@@ -12,7 +12,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "harness/guest/marker.h"
 #include "harness/plugin/pages.h"
 #include "harness/plugin/plugin.h"
 
@@ -197,8 +196,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *handle)
 	/* Code that is not in a page of RAM is the firmware's. */
 	if (!code || (uintptr_t)code % PLAN_PAGE_SIZE != offset)
 		return;
-	if (offset % (2 * MARKER_SIZE) == MARKER_SIZE &&
-	    memcmp(code - MARKER_SIZE, MARKER_TEXT, MARKER_SIZE) == 0)
+	if (is_marker(first))
 		qemu_plugin_register_vcpu_tb_exec_cb(handle, on_marker, QEMU_NO_REGISTERS, NULL);
 	block.bytes = code - offset;
 	block.page = pages_recognise(&pages, block.address, block.bytes);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The QEMU plugin's entry: it is the oracle under qemu-user, and covers a kernel in a guest. */
+/* The QEMU plugin's entry: it is the oracle, for a program or a kernel, or it covers a kernel. */
 #include "harness/plugin/plugin.h"
 
 #include <err.h>
 #include <string.h>
+
+#include "harness/guest/marker.h"
 
 int qemu_plugin_version;
 
@@ -26,6 +28,14 @@ const char *option(const struct options *options, const char *name)
 	return NULL;
 }
 
+bool is_marker(const struct qemu_insn *insn)
+{
+	const uint8_t *code = qemu_plugin_insn_haddr(insn);
+
+	return code && (uintptr_t)code % (2 * MARKER_SIZE) == MARKER_SIZE &&
+	       memcmp(code - MARKER_SIZE, MARKER_TEXT, MARKER_SIZE) == 0;
+}
+
 void *allocated(void *memory)
 {
 	if (!memory)
@@ -37,6 +47,8 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 {
 	const struct options options = { argc, argv };
 
+	if (info->is_system && option(&options, "mem_section"))
+		return !slabs_install(id, &options, info);
 	if (info->is_system)
 		return !coverage_install(id, &options, (unsigned int)info->max_cpus);
 	return !oracle_install(id, &options);

@@ -20,11 +20,14 @@ struct options {
 /* The value of @name, or NULL. */
 const char *option(const struct options *options, const char *name);
 bool has_prefix(const char *text, const char *prefix);
+/* Whether a guest's marker_send() starts with this instruction. */
+bool is_marker(const struct qemu_insn *insn);
 /* Returns @memory, or ends QEMU if that is NULL. */
 void *allocated(void *memory);
 
 /* Each starts one job, or says on standard error why it cannot. */
 bool oracle_install(uint64_t id, const struct options *options);
+bool slabs_install(uint64_t id, const struct options *options, const struct qemu_info *info);
 bool coverage_install(uint64_t id, const struct options *options, unsigned int cpus);
 
 #pragma GCC visibility pop

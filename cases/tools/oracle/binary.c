@@ -5,7 +5,6 @@
 #include <dwarf.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <unistd.h>
 
 #include "cases/tools/oracle/catalog.h"
@@ -58,6 +57,17 @@ uint64_t binary_section_flags(const struct binary *binary, uint64_t address)
 	return 0;
 }
 
+Elf_Data *binary_symbols(const struct binary *binary, GElf_Shdr *header)
+{
+	Elf *elf = dwarf_getelf(binary->dwarf);
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (gelf_getshdr(section, header) && header->sh_type == SHT_SYMTAB)
+			return elf_getdata(section, NULL);
+	}
+	return NULL;
+}
+
 /* A function that the linker dropped has the address 0. */
 static void add_ranges(GArray *ranges, Dwarf_Die *die)
 {
@@ -93,6 +103,13 @@ static Dwarf_Die *unit_at(struct binary *binary, uint64_t pc)
 			add_ranges(binary->unit_ranges, &die);
 	}
 	return find_in_ranges(binary->unit_ranges, pc);
+}
+
+const char *binary_unit(struct binary *binary, uint64_t pc)
+{
+	Dwarf_Die *unit = unit_at(binary, pc);
+
+	return (unit ? dwarf_diename(unit) : NULL) ?: "";
 }
 
 static char *place_of(Dwarf_Line *line, int number)

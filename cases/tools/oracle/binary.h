@@ -4,6 +4,7 @@
 #define CASES_TOOLS_ORACLE_BINARY_H
 
 #include <elfutils/libdw.h>
+#include <gelf.h>
 #include <glib.h>
 
 struct binary {
@@ -21,6 +22,12 @@ char *binary_source_line(struct binary *binary, uint64_t pc);
 
 /* 0 if the address is in no section, as that of a variable which the linker dropped. */
 uint64_t binary_section_flags(const struct binary *binary, uint64_t address);
+
+/* The symbol table, with its section's @header; or NULL. */
+Elf_Data *binary_symbols(const struct binary *binary, GElf_Shdr *header);
+
+/* The name of the unit that holds @pc, or "". */
+const char *binary_unit(struct binary *binary, uint64_t pc);
 
 /* A function, which may be inlined, and the place in it that an address belongs to. */
 struct frame {

@@ -21,6 +21,8 @@ struct object extent_of(struct layouts *layouts, const struct layout *type, stru
 		return object;
 	if (shape.form == FORM_EXACT) {
 		object.size = size == type->size ? size : 0;
+	} else if (shape.form == FORM_CUT) {
+		object.size = MIN(size, type->size);
 	} else if (shape.form == FORM_LAST) {
 		object.size = size >= type->size ? type->size : 0;
 		object.start = (size - object.size) / ROUNDING * ROUNDING;

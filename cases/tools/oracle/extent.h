@@ -8,6 +8,7 @@
 enum form {
 	FORM_OPEN,  /* one object, whose last member fills the block if it is an open array */
 	FORM_ALONE, /* one object, and then bytes of unknown use */
+	FORM_CUT,   /* one object, of which the block may hold only the start */
 	FORM_LAST,  /* bytes of unknown use, and then one object */
 	FORM_EXACT, /* one object that fills the block */
 	FORM_ARRAY,

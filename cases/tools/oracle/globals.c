@@ -64,12 +64,12 @@ static void add_variable(const struct search *search, Dwarf_Die *die)
 }
 
 /* Only the symbol's size counts the elements that a flexible array was initialised with. */
-static void extend_to_symbols(const struct search *search, Elf_Scn *table)
+static void extend_to_symbols(const struct search *search)
 {
-	Elf_Data *data = elf_getdata(table, NULL);
+	Elf_Data *data = binary_symbols(search->binary, &(GElf_Shdr){ 0 });
 	GElf_Sym symbol;
 
-	for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
+	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
 		uint64_t start = symbol.st_value + search->bias;
 		struct object *object = world_find(search->world, start);
 
@@ -87,11 +87,5 @@ void globals_add(struct world *world, const struct binary *binary, struct reader
 
 	for (unsigned int i = 0; i < variables->len; i++)
 		add_variable(&search, &g_array_index(variables, Dwarf_Die, i));
-	for (Elf_Scn *section = NULL;
-	     (section = elf_nextscn(dwarf_getelf(binary->dwarf), section));) {
-		GElf_Shdr header;
-
-		if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
-			extend_to_symbols(&search, section);
-	}
+	extend_to_symbols(&search);
 }

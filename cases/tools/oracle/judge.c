@@ -221,7 +221,8 @@ static void try_leaf(const struct leaf *leaf, void *context)
 	enum verdict best;
 
 	/* An address cannot tell which bits of a unit were meant. */
-	if (trial->leads && scalar->start > trial->survey.first && !trial->survey.bit_field)
+	if (trial->leads && scalar->start > trial->survey.first && !trial->survey.bit_field &&
+	    !trial->site->any_byte)
 		return;
 	best = *trial->member ? WRONG : try_scalar(trial, leaf);
 	for (const struct step *step = leaf->steps; step < scalar; step++) {

@@ -19,6 +19,8 @@ static enum form form_named(const char *word)
 		return FORM_ARRAY;
 	if (!strcmp(word, "alone"))
 		return FORM_ALONE;
+	if (!strcmp(word, "cut"))
+		return FORM_CUT;
 	return strcmp(word, "last") ? FORM_OPEN : FORM_LAST;
 }
 
@@ -44,8 +46,8 @@ static bool add_label(GArray *labels, const GRegex *grammar, const char *line)
 GArray *labels_read(const char *path, GError **error)
 {
 	g_autoptr(GRegex) grammar = g_regex_new(
-		"^(\\S+)\\s*(.*?)\\s+= (.+?)(\\[\\]| alone| last|)(?: spare |)(\\b\\d+|)$", 0, 0,
-		NULL);
+		"^(\\S+)\\s*(.*?)\\s+= (.+?)(\\[\\]| alone| cut| last|)(?: spare |)(\\b\\d+|)$", 0,
+		0, NULL);
 	g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct label));
 	g_autofree char *contents = NULL;
 	unsigned int number = 1;

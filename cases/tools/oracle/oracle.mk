@@ -40,7 +40,7 @@ trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
 version_of = $$($(1) --version | sed -n '1s/^[^ ]* //p')
 compilers_of = gcc $(call version_of,$($(1).cross)gcc), $(call version_of,$(CLANG))
 
-include cases/oracle/heaps.mk
+include cases/oracle/heaps.mk cases/oracle/kernel.mk
 
 # The gate judges these on every architecture, and the heaps, which take long to build, on one.
 EVERYWHERE := python generated cases
@@ -53,7 +53,7 @@ ifneq ($(shell printf '%s\n' $(foreach word,$(SEED_WORDS),$(call quote,$(word)))
 	grep -vE '^([0-9]+(-[0-9]+)?)?$$'),)
 $(error SEEDS=$(SEEDS): expected numbers and ranges, such as SEEDS=1-500,777)
 endif
-PROGRAM_WORDS := $(EVERYWHERE) $(HEAP_PROGRAMS) heaps
+PROGRAM_WORDS := $(EVERYWHERE) $(HEAP_PROGRAMS) heaps kernel
 ifneq ($(filter-out all $(PROGRAM_WORDS),$(subst $(comma), ,$(PROGRAMS))),)
 $(error PROGRAMS=$(PROGRAMS): choose from $(PROGRAM_WORDS:%=%$(comma)) or all)
 endif

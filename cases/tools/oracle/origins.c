@@ -142,6 +142,26 @@ void origins_add_block(struct origins *origins, char *words)
 	g_array_append_val(origins->all, origin);
 }
 
+/* A cache without a label holds the struct of its own name, if there is one. */
+void origins_add_slab(struct origins *origins, char *words)
+{
+	uint64_t size = g_ascii_strtoull(words, &words, 16);
+	struct origin origin = { .place = g_strstrip(words), .kind = ORIGIN_SLAB };
+	const struct label *label = labels_find(origins->labels, origin.place, "", "");
+	g_autofree char *tag = g_strconcat("struct ", label ? label->type : origin.place, NULL);
+	g_autoptr(GArray) guesses = g_array_new(false, false, sizeof(struct guess));
+
+	guess_by_name(guesses, origins->reader, NULL, tag,
+		      label ? label->shape : (struct shape){ 0 });
+	origin.object = choose(origins->reader->layouts, guesses, size);
+	g_array_append_val(origins->all, origin);
+}
+
+void origins_add_image(struct origins *origins)
+{
+	g_array_append_vals(origins->all, &(struct origin){ .kind = ORIGIN_IMAGE }, 1);
+}
+
 static int by_text(const void *a, const void *b, void *unused G_GNUC_UNUSED)
 {
 	return strcmp(a, b);
@@ -155,6 +175,9 @@ void origins_print(const struct origins *origins, const char *prefix, GString *o
 		const struct origin *origin = &g_array_index(origins->all, struct origin, i);
 		g_autoptr(GString) key = g_string_new(origin->place);
 		uint64_t *sum;
+
+		if (origin->kind == ORIGIN_IMAGE)
+			continue;
 
 		g_string_append(key, origin->object.size ? "\t" : "\t" LABEL_NONE);
 		if (origin->object.size) {

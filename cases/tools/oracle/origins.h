@@ -11,6 +11,11 @@ struct origin {
 	struct object object; /* its size is 0 if it has no known type */
 	const char *place;    /* that gave the type, or that should have */
 	uint64_t accesses;
+	enum {
+		ORIGIN_BLOCKS,
+		ORIGIN_SLAB,
+		ORIGIN_IMAGE
+	} kind;
 };
 
 struct origins {
@@ -29,6 +34,11 @@ void origins_clear(struct origins *origins);
 
 /* @words are a block's size and its return addresses, innermost first. */
 void origins_add_block(struct origins *origins, char *words);
+
+/* @words are the size of a slab cache's objects, and its name. */
+void origins_add_slab(struct origins *origins, char *words);
+/* The origin of a kernel's variables, which are found by their addresses. */
+void origins_add_image(struct origins *origins);
 
 /* Prints the place, the type and the count of accesses of each, after @prefix. */
 void origins_print(const struct origins *origins, const char *prefix, GString *out);

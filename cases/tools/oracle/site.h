@@ -12,6 +12,7 @@ struct site {
 	int64_t offset; /* negative if the access began in the object before */
 	uint64_t size;
 	unsigned int row; /* from 1, if it is all of that row's and nothing of another's */
+	bool any_byte;	  /* an answer may start with any member that is touched */
 	uint8_t word_size;
 	uint8_t words; /* an enum word_value for each of the first words touched */
 };

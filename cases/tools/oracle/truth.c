@@ -8,6 +8,8 @@
  *   insn PC TEXT           before an instruction's first access
  *   load PC ADDRESS SIZE   or store; then the row if the instruction reads two places, or 0
  *   block SIZE CALLER...   the next origin, from 0: the heap blocks of this size from these calls
+ *   slab SIZE NAME         the next origin: the objects of a kernel's slab cache
+ *   image                  the next origin: a kernel's variables, where OFFSET is the address
  *   tally load PC OFFSET SIZE ROW ORIGIN WORDS COUNT
  *                          or store: accesses to the objects of an origin
  *   end                    the program exited
@@ -51,6 +53,7 @@ struct access {
 	enum direction direction;
 	uint64_t address, size;
 	unsigned int row;
+	bool in_kernel;
 };
 
 static char *after(char *line, const char *word)
@@ -74,6 +77,7 @@ static char *parse_access(const struct truth *truth, char *line, struct access *
 	access->address = g_ascii_strtoull(words, &words, 16);
 	access->size = g_ascii_strtoull(words, &words, 10);
 	access->row = (unsigned int)g_ascii_strtoull(words, &words, 10);
+	access->in_kernel = truth->is_kernel;
 	return access->instruction && access->size ? words : NULL;
 }
 
@@ -99,7 +103,8 @@ static struct site site_in(const struct object *object, const struct access *acc
 	return (struct site){ .object = *object,
 			      .offset = (int64_t)(access->address - object->start),
 			      .size = access->size,
-			      .row = access->row };
+			      .row = access->row,
+			      .any_byte = access->in_kernel };
 }
 
 /* An access counts if it starts in an object. A register pair may end in the next one. */
@@ -128,6 +133,24 @@ static bool add_to_origin(const struct truth *truth, const struct origin *origin
 	return add_site(access, site);
 }
 
+/* The slab allocator keeps its own links in the objects that are free. */
+static bool is_slab_allocator(const struct truth *truth, struct instruction *instruction)
+{
+	if (!instruction->unit)
+		instruction->unit = binary_unit(truth->binary, instruction->pc);
+	return g_str_has_suffix(instruction->unit, "mm/slub.c");
+}
+
+static bool add_tally(const struct truth *truth, const struct origin *origin,
+		      const struct access *access, uint8_t words)
+{
+	if (origin->kind == ORIGIN_IMAGE)
+		return add_to_world(&truth->world, access);
+	if (origin->kind == ORIGIN_SLAB && is_slab_allocator(truth, access->instruction))
+		return false;
+	return add_to_origin(truth, origin, access, words);
+}
+
 static bool take_tally(struct truth *truth, char *words)
 {
 	uint64_t number, values, count;
@@ -143,7 +166,7 @@ static bool take_tally(struct truth *truth, char *words)
 		return false;
 	origin = &g_array_index(truth->origins.all, struct origin, number);
 	origin->accesses += count;
-	if (add_to_origin(truth, origin, &access, (uint8_t)values))
+	if (add_tally(truth, origin, &access, (uint8_t)values))
 		access.instruction->executions[access.direction] += count;
 	return true;
 }
@@ -186,6 +209,24 @@ static bool take_bias(struct truth *truth, const char *words)
 	return true;
 }
 
+static bool take_origin(struct truth *truth, char *line)
+{
+	char *words;
+
+	if ((words = after(line, "block"))) {
+		origins_add_block(&truth->origins, words);
+	} else if ((words = after(line, "slab"))) {
+		origins_add_slab(&truth->origins, words);
+	} else if (!strcmp(line, "image")) {
+		truth->is_kernel = true;
+		origins_add_image(&truth->origins);
+		globals_add(&truth->world, truth->binary, truth->reader, truth->origins.bias);
+	} else {
+		return false;
+	}
+	return true;
+}
+
 static bool take_line(struct truth *truth, struct declared *declared, char *line, GError **error)
 {
 	struct access access;
@@ -197,10 +238,8 @@ static bool take_line(struct truth *truth, struct declared *declared, char *line
 	}
 	if (truth->origins.all && (words = after(line, "tally")))
 		return take_tally(truth, words);
-	if (truth->origins.all && (words = after(line, "block"))) {
-		origins_add_block(&truth->origins, words);
+	if (truth->origins.all && take_origin(truth, line))
 		return true;
-	}
 	if ((words = after(line, "insn")))
 		return take_instruction(truth, words);
 	if ((words = after(line, "program")))

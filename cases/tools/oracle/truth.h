@@ -25,6 +25,7 @@ extern const char *const omission_names[OMISSIONS];
 struct instruction {
 	uint64_t pc;
 	const char *text;
+	const char *unit;		 /* its name, once that was needed */
 	GArray *sites[DIRECTIONS];	 /* NULL if there is none */
 	uint64_t executions[DIRECTIONS]; /* at those sites; 0 if the trace does not count */
 	enum omission omission;
@@ -35,6 +36,7 @@ struct truth {
 	const char *toolchain; /* NULL unless the trace names one */
 	const char *program;   /* the path of its ELF file */
 	struct binary *binary, *library;
+	bool is_kernel;
 	struct reader *reader;
 	GArray *labels; /* NULL unless allocated objects are judged */
 	struct origins origins;
