@@ -10,7 +10,7 @@ RUSTC ?= $(firstword $(wildcard /usr/bin/rustc) rustc)
 # $(call heap_variants,ARCH,NAME). rustc has only the host's standard library, and Debian 12 has no
 # libc++ for riscv64.
 heap_variants = $(if $(filter rust,$(2)),$(if $(filter $(HOST_MACHINE),$(1)),rustc-O2),gcc-O2 clang-O2 \
-	$(if $(and $(filter containers,$(2)),$(filter bookworm,$($(1).suite))),clang-O2-libcxx))
+	$(if $(and $(filter containers known,$(2)),$(filter bookworm,$($(1).suite))),clang-O2-libcxx))
 heap_traces = $(patsubst %,$(O)/score/$(1)/heaps/$(2)@%.traces,$(call heap_variants,$(1),$(2)))
 $(foreach name,$(HEAP_PROGRAMS),$(eval traces.$(name) = $$(call heap_traces,$$(1),$(name))))
 traces.heaps = $(foreach name,$(HEAP_PROGRAMS),$(call heap_traces,$(1),$(name)))
@@ -53,5 +53,5 @@ $(call heap_libcxx,$(1))/packages:
 endef
 
 $(foreach a,$(ALL_ARCHES),$(eval $(call libcxx_rule,$(a))) \
-	$(foreach name,$(HEAP_PROGRAMS),$(foreach variant,$(call heap_variants,$(a),$(name)), \
+	$(foreach name,$(HEAP_PROGRAMS) known,$(foreach variant,$(call heap_variants,$(a),$(name)), \
 		$(eval $(call heap_rule,$(a),$(name),$(variant),$(firstword $(subst -, ,$(variant))))))))

@@ -2,7 +2,7 @@
 /*
  * Tests the judge, with resolvers whose score is known beforehand.
  *
- * usage: judge-test known ARCH marks|dwarf TRACE     the verdicts that known.c spells out
+ * usage: judge-test known SOURCE ARCH ROUTE TRACE    the verdicts that SOURCE spells out
  *        judge-test resolvers TRACE                  the truth, shifted offsets, and silence
  */
 #include <stdio.h>
@@ -10,7 +10,7 @@
 
 #include "cases/tools/oracle/judge.h"
 
-#define KNOWN_SOURCE "cases/oracle/known.c"
+static const char *known_source;
 
 static void add_claim(GArray *claims, const char *type, uint64_t offset, const char *members)
 {
@@ -32,7 +32,7 @@ static enum verdict verdict_on(const struct truth *truth, const struct instructi
 
 static const struct instruction *instruction_at(const struct truth *truth, unsigned int line)
 {
-	g_autofree char *wanted = g_strdup_printf("known.c:%u", line);
+	g_autofree char *wanted = g_strdup_printf("%s:%u", strrchr(known_source, '/') + 1, line);
 
 	for (unsigned int i = 0; i < truth->judged->len; i++) {
 		const struct instruction *instruction = truth->judged->pdata[i];
@@ -96,7 +96,7 @@ static int test_known(const struct truth *truth, const char *arch, const char *r
 	g_auto(GStrv) lines = NULL;
 	unsigned int code = 0, checked = 0, failed = 0;
 
-	g_assert_true(g_file_get_contents(KNOWN_SOURCE, &source, NULL, NULL));
+	g_assert_true(g_file_get_contents(known_source, &source, NULL, NULL));
 	lines = g_strsplit(source, "\n", -1);
 	for (unsigned int i = 0; lines[i]; i++) {
 		char *rest, *word;
@@ -112,16 +112,18 @@ static int test_known(const struct truth *truth, const char *arch, const char *r
 			if (!g_strv_contains(traits, strsep(&word, ":")))
 				continue;
 			word = strsep(&rest, " ");
+		} else if (truth->is_kernel) {
+			continue;
 		}
-		verdict = verdict_on_text(truth, code, rest);
+		verdict = verdict_on_text(truth, code, rest ?: "");
 		checked++;
 		if (strcmp(verdict, word) != 0) {
-			printf("%s:%u: %s: %s, not %s\n", KNOWN_SOURCE, i + 1, truth->program,
+			printf("%s:%u: %s: %s, not %s\n", known_source, i + 1, truth->program,
 			       verdict, word);
 			failed++;
 		}
 	}
-	g_assert_cmpuint(checked, >, 50);
+	g_assert_cmpuint(checked, >, truth->is_kernel ? 3 : 50);
 	return failed ? 1 : 0;
 }
 
@@ -213,8 +215,10 @@ int main(int argc, char **argv)
 
 	g_assert_no_error(error);
 	g_assert_nonnull(truth);
-	if (argc == 5 && !strcmp(argv[1], "known"))
-		return test_known(truth, argv[2], argv[3]);
+	if (argc == 6 && !strcmp(argv[1], "known")) {
+		known_source = argv[2];
+		return test_known(truth, argv[3], argv[4]);
+	}
 	g_assert_cmpstr(argv[1], ==, "resolvers");
 	return test_resolvers(truth);
 }

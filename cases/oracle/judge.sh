@@ -13,7 +13,7 @@ while read -r test; do
 	cases/tools/oracle/trace "$@" generated "$program" marks >"$program.marks.trace"
 	cases/tools/oracle/trace "$@" cases "$program" >"$program.dwarf.trace"
 	for route in marks dwarf; do
-		"$O/bin/judge-test" known "$arch" $route "$program.$route.trace"
+		"$O/bin/judge-test" known cases/oracle/known.c "$arch" $route "$program.$route.trace"
 		tested=$((tested + 1))
 	done
 done <"$folder/oracle/known.tests"

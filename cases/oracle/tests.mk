@@ -18,6 +18,8 @@ $$(call add_tool_test,oracle/judge@$(1), \
 endef
 $(foreach a,$(ALL_ARCHES),$(eval $(call judge_test,$(a))))
 
+$(call add_tool_test,oracle/heaps@x86_64,cases/oracle/heaps.sh,$(O)/bin/judge-test $(SCORE) \
+	$(patsubst %,$(O)/score/x86_64/heaps/known@%.traces,clang-O2 clang-O2-libcxx))
 $(call add_tool_test,oracle/generator@host,cases/oracle/generator.sh $(CLANG),$(GENERATE))
 $(call add_tool_test,oracle/floors@host,cases/oracle/floors.sh,$(SCORE))
 $(call add_tool_test,oracle/scorecard@host,cases/oracle/scorecard.sh, \
