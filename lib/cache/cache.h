@@ -15,6 +15,11 @@
 
 /* Fills @digests, which have no points yet, and returns whether their file has an entry. */
 bool cache_load(const char *folder, struct digests *digests);
+/*
+ * Empties @digests if their answers rest on peers that have changed. Call it once between
+ * cache_load() and the first use, when the peers are known.
+ */
+void cache_confirm(struct digests *digests);
 /* Replaces the entry if @digests have changed, and returns whether it did. */
 bool cache_save(const char *folder, struct digests *digests);
 /* Removes the entries that were used longest ago, until the folder is within its bounds. */
@@ -28,5 +33,7 @@ struct cache_key {
 
 /* False if our own code has no build id, which tells it from other versions. */
 bool cache_key_of(const struct image *image, struct cache_key *key);
+/* Of the files that are listed, and of the debug info of those that were consulted. It is not 0. */
+uint64_t cache_key_of_peers(const struct peers *peers);
 
 #endif

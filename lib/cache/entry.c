@@ -54,6 +54,14 @@ static bool read_entry(int fd, const struct cache_key *key, struct digests *dige
 	       records_read(digests, (struct reader){ .at = records, .left = (size_t)header.size });
 }
 
+static void forget(struct digests *digests)
+{
+	struct dws_object *object = digests->object;
+
+	digests_close(digests);
+	digests_open(digests, object, false);
+}
+
 bool cache_load(const char *folder, struct digests *digests)
 {
 	struct dws_object *object = digests->object;
@@ -69,15 +77,32 @@ bool cache_load(const char *folder, struct digests *digests)
 	if (fd < 0)
 		return false;
 	loaded = read_entry(fd, &key, digests);
-	if (loaded) {
-		/* cache_trim() goes by this time. */
+	/* cache_trim() goes by this time. */
+	if (loaded)
 		futimens(fd, NULL);
-	} else {
-		digests_close(digests);
-		digests_open(digests, object, false);
-	}
+	else
+		forget(digests);
 	close(fd);
 	return loaded;
+}
+
+void cache_confirm(struct digests *digests)
+{
+	struct peers *peers = &digests->object->peers;
+
+	if (!digests->peers_key)
+		return;
+	pthread_mutex_lock(&peers->pool->lock);
+	peers_list(peers);
+	vec_for_each(number, &digests->consulted)
+		if (*number < peers->uses.count)
+			peer_outline(peers, &peers->uses.at[*number]);
+	if (cache_key_of_peers(peers) != digests->peers_key) {
+		vec_for_each(use, &peers->uses)
+			use->consulted = false;
+		forget(digests);
+	}
+	pthread_mutex_unlock(&peers->pool->lock);
 }
 
 /* A write past the limit would end the process with SIGXFSZ. */
@@ -118,6 +143,15 @@ static bool has_split_units(const struct index *index)
 	return index->lacks_parts || index->image->skeletons.path;
 }
 
+static bool key_covers_peers(const struct peers *peers)
+{
+	vec_for_each(use, &peers->uses)
+		if (use->consulted && use->peer->state == PEER_WHOLE &&
+		    has_split_units(&use->peer->index))
+			return false;
+	return !peers->listed || !peers->pool->had_shortage;
+}
+
 bool cache_save(const char *folder, struct digests *digests)
 {
 	struct dws_object *object = digests->object;
@@ -126,7 +160,8 @@ bool cache_save(const char *folder, struct digests *digests)
 	bool saved;
 
 	if (!digests->changed || has_split_units(&object->index) ||
-	    !cache_key_of(&object->image, &key) || !folder_make(folder))
+	    !key_covers_peers(&object->peers) || !cache_key_of(&object->image, &key) ||
+	    !folder_make(folder))
 		return false;
 	digests->changed = false;
 	saved = lines_list(&digests->lines, object) && records_write(digests, &records) &&

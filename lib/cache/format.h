@@ -30,13 +30,8 @@ enum entry_record {
 	ENTRY_VERDICT,
 	ENTRY_DIGEST,
 	ENTRY_POINT,
+	ENTRY_PEERS,
 };
-
-static inline bool has_target(const struct type *type)
-{
-	return type->kind == TYPE_POINTER || type->kind == TYPE_FUNCTION ||
-	       type->kind == TYPE_ARRAY;
-}
 
 typedef VEC(uint8_t) byte_vec;
 

@@ -44,20 +44,39 @@ static uint64_t hash_stamp(uint64_t hash, const struct stamp *stamp)
 	return hash;
 }
 
+static uint64_t hash_files(uint64_t hash, const struct image *image)
+{
+	size_t debug_size = 0;
+
+	/* A debug file from debuginfod has no stamp. */
+	elf_rawfile(dwarf_getelf(image->dwarf), &debug_size);
+	hash = hash_number(hash_number(hash, image->file.identity.build), debug_size);
+	vec_for_each(file, &image->files)
+		hash = hash_stamp(hash, &file->stamp);
+	return hash;
+}
+
 bool cache_key_of(const struct image *image, struct cache_key *key)
 {
 	const struct identity *identity = &image->file.identity;
 	struct build_id ours = {};
-	size_t debug_size = 0;
 
 	dl_iterate_phdr(find_our_id, &ours);
 	key->name = hash_string(hash_string(HASH_START, ours.hex), dwfl_version(NULL));
 	key->name =
 		hash_number(hash_number(key->name, identity->stamp.device), identity->stamp.inode);
-	/* A debug file from debuginfod has no stamp. */
-	elf_rawfile(dwarf_getelf(image->dwarf), &debug_size);
-	key->content = hash_number(hash_number(key->name, identity->build), debug_size);
-	vec_for_each(file, &image->files)
-		key->content = hash_stamp(key->content, &file->stamp);
+	key->content = hash_files(key->name, image);
 	return ours.size;
+}
+
+uint64_t cache_key_of_peers(const struct peers *peers)
+{
+	uint64_t key = HASH_START;
+
+	vec_for_each(use, &peers->uses) {
+		key = hash_stamp(key, &use->peer->identity.stamp);
+		if (use->consulted && use->peer->state != PEER_BARE)
+			key = hash_files(key, &use->peer->image);
+	}
+	return key | 1;
 }

@@ -128,7 +128,7 @@ static void get_type(struct entry_reader *reader)
 	type->name_hash = get_number(reader);
 	type->likeness = get_number(reader);
 	type->name = get_text(reader);
-	type->target = has_target(type) ? get_earlier_type(reader, &depth) : &void_type;
+	type->target = type_is_derived(type) ? get_earlier_type(reader, &depth) : &void_type;
 	if (type->kind == TYPE_ARRAY)
 		type->dimension.count = get_number(reader);
 	get_members(reader, type, &depth);
@@ -224,12 +224,22 @@ static void get_point(struct entry_reader *reader)
 	require(reader, point->part_end > landing->pc);
 }
 
+static void get_peers(struct entry_reader *reader)
+{
+	struct digests *digests = reader->digests;
+
+	digests->peers_key = get_number(reader);
+	for (size_t left = get_count(reader); left; left--)
+		require(reader, vec_push(&digests->consulted, (size_t)get_number(reader)));
+}
+
 bool records_read(struct digests *digests, struct reader records)
 {
 	static void (*const getters[])(struct entry_reader *reader) = {
 		[ENTRY_LINE_UNIT] = get_line_unit, [ENTRY_LINE_RANGE] = get_line_range,
 		[ENTRY_TYPE] = get_type,	   [ENTRY_VERDICT] = get_verdict,
 		[ENTRY_DIGEST] = get_digest,	   [ENTRY_POINT] = get_point,
+		[ENTRY_PEERS] = get_peers,
 	};
 	struct entry_reader reader = { records, digests, .arena = &digests->arena };
 

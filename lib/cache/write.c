@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Turns the digests of a file into the records of an entry. */
+#include "lib/cache/cache.h"
 #include "lib/cache/format.h"
 
 #define MAX_NUMBER_BYTES 10
@@ -87,7 +88,7 @@ static void put_type(struct entry_writer *writer, const struct type *type, unsig
 	if (writer->failed || number_in(&writer->types, type->id))
 		return;
 	writer->failed = depth == ENTRY_MAX_DEPTH;
-	if (has_target(type))
+	if (type_is_derived(type))
 		put_type(writer, type->target, depth + 1);
 	for (uint32_t i = 0; i < type->member_count; i++)
 		put_type(writer, type->members[i].type, depth + 1);
@@ -99,7 +100,7 @@ static void put_type(struct entry_writer *writer, const struct type *type, unsig
 	put_number(writer, type->name_hash);
 	put_number(writer, type->likeness);
 	put_text(writer, type->name);
-	if (has_target(type))
+	if (type_is_derived(type))
 		put_number(writer, number_in(&writer->types, type->target->id) - 1);
 	if (type->kind == TYPE_ARRAY)
 		put_number(writer, type->dimension.count);
@@ -170,10 +171,26 @@ static void put_point(struct entry_writer *writer, const struct point *point)
 		put_number(writer, landing->pc - landing->access);
 }
 
+static void put_peers(struct entry_writer *writer, const struct peers *peers)
+{
+	size_t count = 0;
+
+	vec_for_each(use, &peers->uses)
+		count += use->consulted;
+	put_number(writer, ENTRY_PEERS);
+	put_number(writer, cache_key_of_peers(peers));
+	put_number(writer, count);
+	vec_for_each(use, &peers->uses)
+		if (use->consulted)
+			put_number(writer, (uint64_t)(use - peers->uses.at));
+}
+
 bool records_write(const struct digests *digests, byte_vec *records)
 {
 	struct entry_writer writer = { .out = records };
 
+	if (digests->object->peers.listed)
+		put_peers(&writer, &digests->object->peers);
 	put_lines(&writer, &digests->lines);
 	vec_for_each(digest, &digests->all)
 		put_digest(&writer, *digest);

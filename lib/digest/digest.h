@@ -97,6 +97,10 @@ struct digests {
 	VEC(struct point *) points;
 	size_t answered; /* The points from this one on are waiting. */
 
+	/* What the answers that were read from the cache rest on. */
+	uint64_t peers_key;    /* 0 if no type was looked for in other files */
+	VEC(size_t) consulted; /* the numbers of peers */
+
 	struct lines lines;
 	struct cold_parts cold_parts;
 	struct digester *digesters[MAX_THREADS];

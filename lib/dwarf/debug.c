@@ -85,6 +85,7 @@ void debug_close(struct debug *debug)
 	arena_free(&debug->home_arena);
 	table_free(&debug->imports);
 	table_free(&debug->definitions);
+	table_free(&debug->borrowed);
 	abbreviations_free(&debug->lent_abbreviations);
 	abbreviations_free(&debug->spare_abbreviations);
 	vec_free(&debug->members);
@@ -174,6 +175,21 @@ const char *die_symbol_name(Dwarf_Die *die)
 
 	return dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attr)) ?:
 		       dwarf_diename(die);
+}
+
+/* dwarf_decl_file() aborts on some split units. */
+const char *die_declaring_file(Dwarf_Die *die)
+{
+	Dwarf_Attribute attr;
+	Dwarf_Files *files;
+	Dwarf_Word number;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attr), &number) ||
+	    !dwarf_cu_die(attr.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	return dwarf_filesrc(files, (size_t)number, NULL, NULL);
 }
 
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t otherwise)

@@ -27,6 +27,7 @@ struct debug {
 
 	/* These outlast debug_trim(). */
 	struct table definitions; /* that the catalog has for declared types, by id */
+	struct table borrowed;	  /* what the peers have for them, and the copies of its parts */
 	struct table imports;	  /* the languages of dwz's units */
 	bool imports_read;
 	size_t visited; /* the tally of passing_visit() */
@@ -37,6 +38,7 @@ struct debug {
 	VEC(struct related_type) related;
 	unsigned int type_depth;  /* how many types wait for the one that is being read */
 	unsigned int scope_depth; /* the same for the name of a scope */
+	unsigned int copy_depth;  /* the same for the type of a peer */
 };
 
 /* With @share, it uses the image's own handle: one view at most may. */
@@ -70,6 +72,7 @@ bool is_live_code(const struct image *image, uint64_t start, uint64_t end);
 /* Each also looks in the DIE's abstract origin and specification. */
 bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
 const char *die_symbol_name(Dwarf_Die *die);
+const char *die_declaring_file(Dwarf_Die *die);
 /* Only in the DIE itself. @otherwise if it is absent or no constant. */
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t otherwise);
 

@@ -16,6 +16,7 @@
 #define NO_UNIT UINT32_MAX
 
 struct debug;
+struct peers;
 
 /* A DIE, in terms that hold for every handle. A distance of 0 is no DIE. */
 struct die_ref {
@@ -83,6 +84,7 @@ struct index {
 	pthread_mutex_t catalog_lock;
 	struct contents *_Atomic catalog;
 	bool without_catalog;	  /* so it stays empty */
+	struct peers *peers;	  /* NULL if no other file may complete its types */
 	_Atomic bool lacks_parts; /* some unit's contents are missing */
 };
 

@@ -19,6 +19,7 @@ int object_read_units(struct dws_object *object, struct dws_error *error)
 	if (!index_list_units(&object->index))
 		return fail(error, -ENOMEM, "%s: out of memory", object->image.path);
 	object->index.without_catalog = object->options.flags & DWS_OBJECT_OWN_UNIT;
+	object->index.peers = object->index.without_catalog ? NULL : &object->peers;
 	object->has_units = true;
 	return 0;
 }
@@ -40,6 +41,8 @@ static int open_object(const char *path, const struct identity *expected,
 	if (!object)
 		return fail(error, -ENOMEM, "%s: out of memory", path);
 	object->options = ours;
+	peer_pool_open(&object->peer_pool);
+	object->peers = (struct peers){ &object->image, .pool = &object->peer_pool };
 	status = image_open(&object->image, path, expected, ours.debug_path, outline, error);
 	if (status == -ENODATA)
 		status = refuse_archives(ours.debug_path, error) ?: status;
@@ -79,7 +82,7 @@ int dws_object_open(const char *path, const struct dws_object_options *options,
 
 int dws_object_check(const struct dws_object *object, struct dws_error *error)
 {
-	return watched_check(&object->image.files, error);
+	return watched_check(&object->image.files, error) ?: peers_check(&object->peers, error);
 }
 
 void dws_object_close(struct dws_object *object)
@@ -94,6 +97,8 @@ void dws_object_close(struct dws_object *object)
 	public_types_free(&object->public_types);
 	debug_close(&object->debug);
 	index_close(&object->index);
+	peers_close(&object->peers);
+	peer_pool_close(&object->peer_pool);
 	image_close(&object->image);
 	free(object);
 }

@@ -6,6 +6,7 @@
 #include "lib/object/find.h"
 #include "lib/object/inlined.h"
 #include "lib/dwarf/locals.h"
+#include "lib/dwarf/peers.h"
 
 struct types_cache;
 
@@ -27,6 +28,8 @@ struct dws_object {
 	struct image image;
 	struct index index;
 	struct debug debug; /* that of the caller's thread */
+	struct peers peers;
+	struct peer_pool peer_pool; /* A report gives the peers its own instead. */
 	struct variable_cache variables;
 	struct public_types public_types;
 	bool has_units; /* Otherwise it is an outline. */

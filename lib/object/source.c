@@ -36,21 +36,6 @@ static bool line_declares(const char *line, const char *name)
 	return false;
 }
 
-/* dwarf_decl_file() aborts on some split units. */
-static const char *declaring_file(Dwarf_Die *die)
-{
-	Dwarf_Attribute attr;
-	Dwarf_Files *files;
-	Dwarf_Word number;
-	Dwarf_Die unit;
-
-	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attr), &number) ||
-	    !dwarf_cu_die(attr.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-	    dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
-	return dwarf_filesrc(files, (size_t)number, NULL, NULL);
-}
-
 struct witness_search {
 	const char *file; /* without its folder, which each unit may spell in its own way */
 	const struct source_text *source;
@@ -65,7 +50,7 @@ static bool is_witness(const struct witness_search *search, Dwarf_Die *die)
 	return (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine) &&
 	       !dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_line, &attr), &line) &&
 	       line - 1 < search->source->starts.count &&
-	       strcmp(basename(declaring_file(die) ?: ""), search->file) == 0 &&
+	       strcmp(basename(die_declaring_file(die) ?: ""), search->file) == 0 &&
 	       line_declares(search->source->text + search->source->starts.at[line - 1],
 			     dwarf_diename(die) ?: "");
 }

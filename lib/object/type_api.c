@@ -46,7 +46,7 @@ static const struct type *definition_of(const struct dws_type *type)
 {
 	struct home *home = type->type->declared ? home_of(&type->object->debug, type->unit) : NULL;
 
-	return home ? type_complete(home, type->type) : type->type;
+	return home ? type_accessed(home, type->type) : type->type;
 }
 
 const char *dws_type_name(const struct dws_type *type)

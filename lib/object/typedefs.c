@@ -28,7 +28,7 @@ static void offer(struct typedef_search *search, const struct entry *entry,
 	whole = spell_name(&search->names->arena, "", &name);
 	if (whole && name_search_type(search->names, whole, &match))
 		search->visit(search->context, match,
-			      type_complete(search->home, type_at(search->home, entry)));
+			      type_accessed(search->home, type_at(search->home, entry)));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is bounded

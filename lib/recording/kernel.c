@@ -77,7 +77,7 @@ void kernel_free(struct kernel *kernel)
 }
 
 /* s390's kernel starts at 0, where a hidden address cannot be told from the real one. */
-static int read_core(struct kernel *kernel)
+int kernel_read_core(struct kernel *kernel)
 {
 	const struct symbol *anchor;
 	struct kernel_file *file;
@@ -235,7 +235,7 @@ static int locate_in_module(struct kernel *kernel, const struct kernel_part *par
 		return -ENOMEM;
 	if (file && place_in_module(kernel, file, offset, site))
 		return 0;
-	if (read_core(kernel) || name_from_kallsyms(kernel, part, site))
+	if (kernel_read_core(kernel) || name_from_kallsyms(kernel, part, site))
 		return -ENOMEM;
 	if (file && site->symbol) {
 		anchor_section(file, site->symbol, offset - site->symbol_offset);
@@ -290,7 +290,7 @@ static int locate(struct kernel *kernel, struct dws_site *site, struct binary **
 		site->symbol_offset = part->symbol ? site->address - part->start : 0;
 		return part->symbol ? 0 : locate_in_module(kernel, part, site);
 	}
-	if (read_core(kernel))
+	if (kernel_read_core(kernel))
 		return -ENOMEM;
 	*binary = kernel->core;
 	site->object = kernel->core->name;
@@ -325,7 +325,7 @@ int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **
 
 int kernel_locate_data(struct kernel *kernel, struct dws_site *site)
 {
-	if (read_core(kernel))
+	if (kernel_read_core(kernel))
 		return -ENOMEM;
 	place_in_core(kernel, site);
 	return 0;

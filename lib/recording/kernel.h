@@ -84,6 +84,8 @@ must_check int kernel_map(struct kernel *kernel, const char *name, struct build_
 /* With no @symbol, it removes what starts there. */
 must_check int kernel_set_symbol(struct kernel *kernel, const char *symbol, bool is_bpf,
 				 uint64_t start, uint64_t length);
+/* Looks for vmlinux, once, and sets @core and @vmlinux. */
+must_check int kernel_read_core(struct kernel *kernel);
 void kernel_free(struct kernel *kernel);
 
 /* Fills @site for its address, and gives the binary that it lies in. */

@@ -63,6 +63,7 @@ void tasks_close(struct tasks *tasks)
 {
 	tdestroy(tasks->threads, free);
 	tdestroy(tasks->processes, free_process);
+	companies_free(&tasks->companies);
 	dws_files_free(tasks->files);
 }
 
@@ -85,6 +86,7 @@ static void set_maps(struct tasks *tasks, struct process *process, struct dws_ma
 	process->maps = maps;
 	process->loads.bytes = process->copies.bytes = maps->windows.bytes = &tasks->kept;
 	process->arch = NULL;
+	process->company = NULL;
 }
 
 int tasks_exec(struct tasks *tasks, struct process *process)
@@ -138,6 +140,7 @@ static int copy_process(struct tasks *tasks, struct process *child, const struct
 		return -ENOMEM;
 	set_maps(tasks, child, maps);
 	child->arch = parent->arch;
+	child->company = parent->company;
 	child->loads = tree_copy(&parent->loads);
 	child->copies = tree_copy(&parent->copies);
 	return 0;
@@ -208,7 +211,10 @@ int tasks_map(struct tasks *tasks, struct process *process, struct load load, bo
 	if (add_mapping(process, &load, is_code))
 		return -ENOMEM;
 	if (is_code && !load.binary->anonymous) {
-		if (!tree_replace(&process->loads, load.start, load.start, &load, 1, sizeof(load)))
+		if (!tree_replace(&process->loads, load.start, load.start, &load, 1,
+				  sizeof(load)) ||
+		    !company_join(&tasks->companies, &tasks->binaries->arena, &process->company,
+				  load.binary))
 			return -ENOMEM;
 		process->arch = process->arch ?: load.binary->facts.arch;
 	}

@@ -5,7 +5,7 @@
 
 #include <dwarfscope/maps.h>
 
-#include "lib/recording/binaries.h"
+#include "lib/recording/company.h"
 #include "util/tree.h"
 
 /* A thread is still sampled after its exit record, so the last ones to exit are kept. */
@@ -25,6 +25,7 @@ struct process {
 	struct tree loads;
 	struct tree copies; /* of struct load: memory that was taken for moved text since its last
 			       sample */
+	const struct company *company;
 	const struct arch *arch; /* of its binaries, once one was found */
 };
 
@@ -39,6 +40,7 @@ struct tasks {
 	struct binaries *binaries;
 	struct dws_files *files;
 	void *threads, *processes; /* for tsearch() */
+	struct companies companies;
 	struct thread *last;
 	int32_t exited[RECENT_EXITS];
 	uint64_t exits;

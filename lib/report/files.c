@@ -34,15 +34,42 @@ bool file_read_units(struct sampled_file *file)
 	return !file->lacks_units;
 }
 
+static void add_peer(void *context, const struct binary *binary)
+{
+	const struct sampled_file *file = context;
+	const struct dws_report *report = file->options.context;
+
+	peers_add(&file->object->peers, binary->path, &binary->facts.identity,
+		  kernel_debug_path(&report->recording->kernel, binary->path));
+}
+
+/* No record is read while files are analysed, and the pool's lock keeps other threads out. */
+static void list_peers(struct peers *peers)
+{
+	struct sampled_file *file = peers->context;
+	struct dws_recording *recording = ((struct dws_report *)file->options.context)->recording;
+	struct kernel *kernel = &recording->kernel;
+
+	if (!peers->image->relocatable)
+		peers->pool->arena.failed |= !visit_company(
+			&recording->tasks.companies, file->companies, file->path, add_peer, file);
+	else if (kernel_read_core(kernel))
+		peers->pool->arena.failed = true;
+	else if (kernel->core->path)
+		add_peer(file, kernel->core);
+}
+
 static void *open_file(void *argument)
 {
 	struct sampled_file *file = argument;
-	const struct dws_report *report = file->options.context;
+	struct dws_report *report = file->options.context;
 	bool cached;
 
 	if (object_open_outline(file->path, file->expected, &file->options, &file->object,
 				&file->error))
 		return NULL;
+	file->object->peers = (struct peers){ &file->object->image, &report->peer_pool, list_peers,
+					      .context = file };
 	digests_open(&file->digests, file->object, report->options.flags & DWS_REPORT_NO_TYPES);
 	cached = report->cache && cache_load(report->cache, &file->digests);
 	if (!cached && !report->options.flags)
@@ -97,6 +124,8 @@ static void close_object(struct sampled_file *file)
 
 void file_prepare(struct sampled_file *file)
 {
+	const struct dws_report *report = file->options.context;
+
 	wait_for_opener(file);
 	/* A file that was opened early may have been overwritten since, even by the same build. */
 	if (file->object && !file->in_use && dws_object_check(file->object, NULL)) {
@@ -106,7 +135,12 @@ void file_prepare(struct sampled_file *file)
 	}
 	if (!file->object && !file->error.code)
 		open_file(file);
+	if (file->in_use)
+		return;
 	file->in_use = true;
+	file->companies = report->recording->tasks.companies.all.count;
+	if (file->object)
+		cache_confirm(&file->digests);
 }
 
 void file_close(struct sampled_file *file)

@@ -171,6 +171,7 @@ int dws_report_new(struct dws_recording *recording, const struct dws_report_opti
 		return fail(error, -ENOMEM, "out of memory");
 	report->recording = recording;
 	report->options = ours;
+	peer_pool_open(&report->peer_pool);
 	report->threads = thread_count(ours.jobs ?: min(thread_count(0), MAX_USUAL_THREADS));
 	if (ours.cache && !(ours.flags & DWS_REPORT_NO_TYPES))
 		report->cache = arena_format(&report->arena, "%s", ours.cache);
@@ -198,6 +199,7 @@ void dws_report_free(struct dws_report *report)
 		return;
 	vec_for_each(file, &report->files)
 		file_close(*file);
+	peer_pool_close(&report->peer_pool);
 	table_free(&report->file_table);
 	table_free(&report->type_table);
 	table_free(&report->targets);

@@ -33,6 +33,7 @@ struct sampled_file {
 	const char *reason;  /* why its code has no types, if it has none */
 	const char *problem; /* the same, as a message */
 	uint64_t untyped;    /* samples that were lost for that reason */
+	size_t companies;    /* how many the recording had when the file was first needed */
 	VEC(struct unresolved_code) unresolved;
 
 	/* For the thread that opens it */
@@ -165,6 +166,7 @@ struct dws_report {
 	struct arena arena;		   /* holds the entries of all tables, and all results */
 	const char *cache;		   /* its folder; or NULL */
 	unsigned int threads;
+	struct peer_pool peer_pool;
 
 	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
 	struct table verdict_targets; /* by the key of a verdict */

@@ -7,16 +7,6 @@
 #include "lib/report/report.h"
 #include "util/distance.h"
 
-static const char *without_keyword(const char *name)
-{
-	static const char *const keywords[] = { "struct ", "class ", "union ", "enum " };
-
-	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
-		if (strncmp(name, keywords[i], strlen(keywords[i])) == 0)
-			return name + strlen(keywords[i]);
-	return name;
-}
-
 static bool has_tag(const struct sampled_type *type, const char *name)
 {
 	return strcmp(without_keyword(type->name), without_keyword(name)) == 0;

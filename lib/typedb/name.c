@@ -30,6 +30,16 @@ const char *spell_name(struct arena *arena, const char *keyword, const struct qu
 	return memcpy(text, keyword, (size_t)(at - text));
 }
 
+const char *without_keyword(const char *name)
+{
+	static const char *const keywords[] = { "struct ", "class ", "union ", "enum " };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (strncmp(name, keywords[i], strlen(keywords[i])) == 0)
+			return name + strlen(keywords[i]);
+	return name;
+}
+
 /* Wraps @inner, the declarator so far, in what @type adds to it. */
 static const char *declarator(struct arena *arena, const struct type *type, const char *inner)
 {
@@ -46,22 +56,16 @@ static const char *declarator(struct arena *arena, const struct type *type, cons
 	return arena_format(arena, "%s[%" PRIu64 "]", inner, type->dimension.count);
 }
 
-static bool is_derived(const struct type *type)
-{
-	return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ||
-	       type->kind == TYPE_FUNCTION;
-}
-
 const char *spell_type(struct arena *arena, const struct type *type)
 {
 	const char *inner = "", *base;
 
-	for (unsigned int depth = 0; is_derived(type) && depth < MAX_DECLARATORS; depth++) {
+	for (unsigned int depth = 0; type_is_derived(type) && depth < MAX_DECLARATORS; depth++) {
 		inner = declarator(arena, type, inner);
 		if (!inner)
 			return NULL;
 		type = type->target;
 	}
-	base = is_derived(type) ? "..." : type->name;
+	base = type_is_derived(type) ? "..." : type->name;
 	return *inner ? arena_format(arena, "%s%s%s", base, *inner == '[' ? "" : " ", inner) : base;
 }

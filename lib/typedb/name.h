@@ -20,8 +20,17 @@ static inline struct qualified_name qualify(const struct qualified_name *scope, 
 					hash_string(scope ? scope->hash : HASH_START, text ?: "") };
 }
 
+/* Whether it has no name of its own, and is spelled by its target. */
+static inline bool type_is_derived(const struct type *type)
+{
+	return type->kind == TYPE_POINTER || type->kind == TYPE_ARRAY ||
+	       type->kind == TYPE_FUNCTION;
+}
+
 /* @keyword, then "outer::inner::name". NULL when memory runs out. */
 const char *spell_name(struct arena *arena, const char *keyword, const struct qualified_name *name);
+/* A type's name less its "struct " or the like. */
+const char *without_keyword(const char *name);
 /* The result lies in the table or in @arena. NULL when memory runs out. */
 const char *spell_type(struct arena *arena, const struct type *type);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds the definition of a declared type: at a known DIE, in the home unit or in the catalog. */
+/* Finds the definition of a declared type: at a known DIE, at home, in the catalog or in a peer. */
 #include <string.h>
 
 #include "lib/dwarf/import/importer.h"
@@ -55,7 +55,7 @@ static bool read_source(struct import import, const struct type_source *source, 
 	Dwarf *dwarf;
 	Dwarf_Die die;
 
-	if (source->kind == SOURCE_IN_CATALOG)
+	if (source->kind == SOURCE_IN_CATALOG || source->kind == SOURCE_IN_PEER)
 		return false;
 	if (source->kind == SOURCE_AT_HOME)
 		return import.home &&
@@ -92,14 +92,13 @@ static const struct type *nearby_definition(struct import import, const struct t
  * A name with several layouts in the file has no definition that we can trust. A name from an
  * anonymous namespace means another type in each unit.
  */
-static const struct type *search_catalog(struct debug *debug, const struct type *declared)
+const struct type *search_catalog(struct debug *debug, const struct type *declared)
 {
 	const struct type *found = declared;
 	const struct named_entry *entry, *end;
 
-	if (declared->source.kind > SOURCE_IN_CATALOG ||
-	    strstr(declared->name, ANONYMOUS_NAMESPACE))
-		return declared;
+	if (!is_found_by_name(declared) || strstr(declared->name, ANONYMOUS_NAMESPACE))
+		return NULL;
 	entry = entries_named(&catalog(debug)->definitions, declared->source.place, &end);
 	for (; entry != end; entry++) {
 		const struct type *type;
@@ -113,20 +112,75 @@ static const struct type *search_catalog(struct debug *debug, const struct type 
 		if (found == declared)
 			found = type;
 		else if (!type_same(found, type))
-			return declared;
+			return NULL;
 	}
 	return found;
 }
 
+/* As search_catalog(), but void stands for NULL. */
 static const struct type *catalog_definition(struct debug *debug, const struct type *declared)
 {
 	const struct type *type = table_find(&debug->definitions, declared->id);
 
 	if (type)
 		return type;
-	type = search_catalog(debug, declared);
+	if (declared->source.kind == SOURCE_IN_PEER)
+		type = borrow_private(debug, declared);
+	else
+		type = search_catalog(debug, declared) ?: &void_type;
 	debug->arena.failed |= !table_put(&debug->definitions, declared->id, type);
 	return type;
+}
+
+static const struct type *own_definition(struct debug *debug, const struct type *declared)
+{
+	const struct type *type = catalog_definition(debug, declared);
+
+	return type->kind == TYPE_VOID ? declared : type;
+}
+
+/* A name that the file itself defines, even in several ways, is not one to look for elsewhere. */
+static bool is_left_to_peers(struct debug *debug, const struct type *declared)
+{
+	return debug->index->peers && declared->source.kind != SOURCE_IN_PEER &&
+	       catalog_definition(debug, declared) == declared;
+}
+
+const struct type *distant_definition(struct debug *debug, const struct type *declared,
+				      uint32_t holder)
+{
+	const uint64_t key = hash_number(~declared->id, holder);
+	const struct type *type;
+
+	if (!is_left_to_peers(debug, declared))
+		return own_definition(debug, declared);
+	type = table_find(&debug->borrowed, key);
+	if (type)
+		return type;
+	type = borrow_class(debug, declared, holder);
+	debug->arena.failed |= !table_put(&debug->borrowed, key, type);
+	return type;
+}
+
+/* Only a compiler of C++ omits a definition that the code needs. */
+static const struct type *definition_for(struct import import, const struct type *declared)
+{
+	const struct home *home = import.home;
+
+	return home && home->unit && !home->unit->language->templates ?
+		       own_definition(import.debug, declared) :
+		       distant_definition(import.debug, declared, NO_PEER);
+}
+
+const struct type *find_opaque_definition(struct home *home, const struct type *declared)
+{
+	const struct type *found = table_find(&home->targets, ~declared->id);
+
+	if (found)
+		return found;
+	found = is_left_to_peers(home->debug, declared) ? borrow_opaque(home, declared) : declared;
+	table_put(&home->targets, ~declared->id, found);
+	return found;
 }
 
 const struct type *import_complete(struct import import, const struct type *type)
@@ -134,7 +188,7 @@ const struct type *import_complete(struct import import, const struct type *type
 	if (type->declared)
 		type = nearby_definition(
 			(struct import){ .debug = import.debug, .home = import.home }, type);
-	return type->declared ? catalog_definition(import.debug, type) : type;
+	return type->declared ? definition_for(import, type) : type;
 }
 
 static const struct type *complete_array(struct import import, const struct type *type)
@@ -161,5 +215,5 @@ const struct type *find_nearby_definition(struct home *home, const struct type *
 const struct type *find_any_definition(struct home *home, const struct type *type)
 {
 	type = find_nearby_definition(home, type);
-	return type->declared ? catalog_definition(home->debug, type) : type;
+	return type->declared ? definition_for(import_at(home), type) : type;
 }

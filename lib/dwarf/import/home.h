@@ -27,6 +27,7 @@ const struct type *type_of(struct home *home, const struct entry *entity);
 
 const struct type *find_nearby_definition(struct home *home, const struct type *type);
 const struct type *find_any_definition(struct home *home, const struct type *type);
+const struct type *find_opaque_definition(struct home *home, const struct type *declared);
 
 /* The definition of a type that a pointer or a prototype names, if its own unit has that. */
 static inline const struct type *type_defined(struct home *home, const struct type *type)
@@ -40,10 +41,20 @@ static inline const struct type *type_pointee(struct home *home, const struct ty
 	return type_defined(home, pointer->target);
 }
 
-/* The same, or else the definition in another unit, if the whole file has just one. */
+/* The same, or else the one definition in the whole file, or for a C++ class that in a peer. */
 static inline const struct type *type_complete(struct home *home, const struct type *type)
 {
 	return type->declared ? find_any_definition(home, type) : type;
+}
+
+/*
+ * The same, or else that of an opaque struct in the peer that hands it out. Nearly every program
+ * has such pointers, so this is only for a type whose bytes are accessed.
+ */
+static inline const struct type *type_accessed(struct home *home, const struct type *type)
+{
+	type = type_complete(home, type);
+	return type->declared ? find_opaque_definition(home, type) : type;
 }
 
 #endif

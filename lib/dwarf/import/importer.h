@@ -9,11 +9,17 @@
 enum source_kind {
 	SOURCE_AT_HOME,	   /* by the key of its name: in the home unit, or else in the catalog */
 	SOURCE_IN_CATALOG, /* by the same key, but only in the catalog */
+	SOURCE_IN_PEER, /* by the same key, in the catalog of the peer whose number is the unit */
 	/* At an offset in a section of the file itself, of a split unit's file or of dwz's file. */
 	SOURCE_INFO,
 	SOURCE_TYPES,
 	SOURCE_ALT,
 };
+
+static inline bool is_found_by_name(const struct type *declared)
+{
+	return declared->source.kind <= SOURCE_IN_PEER;
+}
 
 /* What a type is read for. */
 struct import {
@@ -49,5 +55,28 @@ const struct type *import_function(struct import import, const struct entry *ent
 const struct type *import_complete(struct import import, const struct type *type);
 /* The one definition that the home unit has under @key, or NULL. */
 const uint8_t *home_definition(struct home *home, uint64_t key);
+/* The file's one definition; @declared if it has none; NULL if the name cannot be trusted. */
+const struct type *search_catalog(struct debug *debug, const struct type *declared);
+
+#define NO_PEER UINT32_MAX
+
+/*
+ * The definition of a class in the catalog or in a peer, or else @declared. @holder is the peer
+ * whose type holds it by value, or NO_PEER.
+ */
+const struct type *distant_definition(struct debug *debug, const struct type *declared,
+				      uint32_t holder);
+
+/* borrow.c: each gives the definition that the file's peers have, or else @declared. */
+/* A C++ class, which the compiler may have left to another file. */
+const struct type *borrow_class(struct debug *debug, const struct type *declared, uint32_t holder);
+/* A struct that the home unit passes to a peer's functions, or gets from them. */
+const struct type *borrow_opaque(struct home *home, const struct type *declared);
+/* One that such a struct points to. Its source is SOURCE_IN_PEER. */
+const struct type *borrow_private(struct debug *debug, const struct type *declared);
+
+/* copy.c: @type is in the table of the peer with the number @peer. */
+const struct type *copy_from_peer(struct debug *debug, uint32_t peer, const struct type *type,
+				  bool is_opaque);
 
 #endif

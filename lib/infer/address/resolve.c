@@ -170,7 +170,7 @@ static bool fit_target(struct request *request, struct target *target, unsigned 
 	const struct probe *probe = request->probe;
 	size_t before = fits->count;
 
-	target->view.type = complete(&request->an->domain, target->view.type);
+	target->view.type = type_accessed(request->an->domain.home, target->view.type);
 	if (probe->size <= target->room && !leaves_object(target, flags) &&
 	    (probe->size == 1 || !is_bytewise(target, probe)))
 		layout_fit(target->view, target->repeats, probe, fits);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Finds the shared libraries that a file needs, much as the dynamic loader would. */
+#ifndef LIB_ELF_NEEDED_H
+#define LIB_ELF_NEEDED_H
+
+#include "lib/elf/file.h"
+
+/* False when memory runs out. */
+typedef bool library_fn(void *context, const struct elf_file *library);
+
+/*
+ * Visits the libraries that @file needs, and those that they need, each once. It takes only a
+ * regular ELF file of the same machine that is within the limit on decompressed size, and passes
+ * over all others. The colon-separated @folders come before those of the system. Fails only for a
+ * shortage of memory or of descriptors.
+ */
+must_check int needed_libraries(const struct elf_file *file, const char *folders, library_fn *visit,
+				void *context);
+
+/* The text of the first dynamic entry with @tag from number *@next on, which it advances; or NULL.
+ */
+const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next);
+
+#endif
