@@ -52,21 +52,33 @@ static bool went_well(struct peer_pool *pool, int code)
 	return !code;
 }
 
+/* NULL when memory runs out. */
+static struct peer *peer_at(struct peer_pool *pool, const char *path,
+			    const struct identity *identity, const char *debug_path)
+{
+	const uint64_t key = hash_text(HASH_START, path);
+	struct peer *peer = table_find(&pool->by_path, key);
+
+	if (peer)
+		return peer;
+	peer = arena_new(&pool->arena, struct peer, 1);
+	path = arena_format(&pool->arena, "%s", path);
+	if (!peer || !path || !vec_push(&pool->all, peer)) {
+		pool->arena.failed = true;
+		return NULL;
+	}
+	*peer = (struct peer){ path, debug_path, .identity = *identity };
+	return table_put(&pool->by_path, key, peer) ? peer : NULL;
+}
+
 void peers_add(struct peers *peers, const char *path, const struct identity *identity,
 	       const char *debug_path)
 {
 	struct peer_pool *pool = peers->pool;
-	const uint64_t key = hash_text(HASH_START, path);
-	struct peer *peer = table_find(&pool->by_path, key);
+	struct peer *peer = peer_at(pool, path, identity, debug_path);
 
-	if (!peer) {
-		path = arena_format(&pool->arena, "%s", path);
-		peer = path ? debug_add(&pool->by_path, key, sizeof(*peer)) : NULL;
-		if (!peer)
-			return;
-		*peer = (struct peer){ path, debug_path, .identity = *identity };
-		pool->arena.failed |= !vec_push(&pool->all, peer);
-	}
+	if (!peer)
+		return;
 	vec_for_each(use, &peers->uses)
 		if (use->peer == peer)
 			return;

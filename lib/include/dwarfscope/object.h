@@ -30,8 +30,9 @@ struct dws_object_options {
 };
 
 /*
- * A flag of those options: never search all units for a type or a variable that the unit at hand
- * only declares. The first answer from a large file comes much sooner, and more are unknown.
+ * A flag of those options: never search all units, or the libraries that the file needs, for a type
+ * or a variable that the unit at hand only declares. The first answer from a large file comes much
+ * sooner, and more are unknown.
  */
 #define DWS_OBJECT_OWN_UNIT 1U
 
@@ -142,7 +143,7 @@ int dws_object_global(struct dws_object *object, uint64_t address, struct dws_va
 
 /* As C spells it, without typedefs and qualifiers; NULL when memory runs out. */
 const char *dws_type_name(const struct dws_type *type);
-/* In bytes; 0 for void and for a type that the file only declares. */
+/* In bytes; 0 for void and for a type whose definition is not found. */
 uint64_t dws_type_size(const struct dws_type *type);
 /* What a pointer points to, or an array's element. NULL for other types. */
 const struct dws_type *dws_type_target(const struct dws_type *type);
