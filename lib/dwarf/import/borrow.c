@@ -179,10 +179,24 @@ static bool mentions(const struct type *function, const struct type *declared)
 	return function->kind == TYPE_FUNCTION && leads_to(function->target, declared);
 }
 
+/* They do not change once they are read. */
+static const struct table *own_imports(struct debug *debug)
+{
+	struct peers *peers = debug->index->peers;
+	const struct interface *interface;
+
+	pthread_mutex_lock(&peers->pool->lock);
+	interface = peer_interface(peers, NULL);
+	debug->arena.failed |= peers->pool->arena.failed;
+	pthread_mutex_unlock(&peers->pool->lock);
+	return &interface->imports;
+}
+
 /* Reading a prototype may complete another type, so the lock is not held meanwhile. */
 const struct type *borrow_opaque(struct home *home, const struct type *declared)
 {
 	struct debug *debug = home->debug;
+	const struct table *imports = own_imports(debug);
 	VEC(uint64_t) symbols = {};
 	struct table asked = {};
 	struct poll poll;
@@ -190,7 +204,7 @@ const struct type *borrow_opaque(struct home *home, const struct type *declared)
 	vec_for_each(named, &unit_contents(debug, home->number)->function_declarations) {
 		struct entry entry;
 
-		if (entry_read_ref(debug, named->die, &entry) &&
+		if (table_find(imports, named->name) && entry_read_ref(debug, named->die, &entry) &&
 		    mentions(type_at(home, &entry), declared))
 			debug->arena.failed |= !vec_push(&symbols, named->name);
 	}
@@ -198,8 +212,7 @@ const struct type *borrow_opaque(struct home *home, const struct type *declared)
 		return declared;
 	poll = start_poll(debug, declared);
 	vec_for_each(symbol, &symbols)
-		if (table_find(&peer_interface(poll.peers, NULL)->imports, *symbol))
-			poll.in_doubt |= !ask_exporters(&poll, *symbol, &asked);
+		poll.in_doubt |= !ask_exporters(&poll, *symbol, &asked);
 	vec_free(&symbols);
 	table_free(&asked);
 	return end_poll(&poll, true);
