@@ -202,8 +202,12 @@ const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 const char *toolchain_plugin(void)
 {
 	return build(NULL, "plugin.so",
-		     ARGV("harness/plugin/coverage.c", "harness/plugin/oracle.c",
-			  "harness/plugin/pages.c", "harness/plugin/plugin.c"),
+		     ARGV("harness/plugin/blocks.c", "harness/plugin/coverage.c",
+			  "harness/plugin/execution.c", "harness/plugin/guest_memory.c",
+			  "harness/plugin/oracle.c", "harness/plugin/pages.c",
+			  "harness/plugin/plugin.c", "harness/plugin/slabs.c",
+			  "harness/plugin/tally.c", "harness/plugin/trace.c", "util/arena.c",
+			  "util/table.c"),
 		     ARGV("-shared", "-fPIC"));
 }
 
