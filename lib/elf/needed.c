@@ -31,6 +31,7 @@ struct old_path {
 struct library_search {
 	const struct elf_file *file;
 	const char *root; /* of the tree that the file is installed in; "" for ours */
+	bool knows_system;
 	VEC(const char *) system_folders;
 	VEC(struct need) needs;
 	struct table names;
@@ -154,22 +155,6 @@ static void try_folders(struct library_search *search, const char *origin, const
 		try_place(search, origin, folder, name);
 }
 
-static void find_library(struct library_search *search, const struct need *need,
-			 const char *folders)
-{
-	if (strchr(need->name, '/')) {
-		try_place(search, need->origin, need->name, "");
-		return;
-	}
-	for (const struct old_path *old = need->old_paths; old && !need->run_path; old = old->outer)
-		try_folders(search, old->origin, old->folders, need->name);
-	try_folders(search, need->origin, getenv("LD_LIBRARY_PATH"), need->name);
-	try_folders(search, need->origin, need->run_path, need->name);
-	try_folders(search, need->origin, folders, need->name);
-	vec_for_each(folder, &search->system_folders)
-		try_library(search, "", *folder, need->name);
-}
-
 /* The nearest folder above @path that has a usr/lib. */
 static const char *root_of(struct library_search *search, const char *path)
 {
@@ -235,10 +220,29 @@ static void list_system_folders(struct library_search *search)
 		"/lib*",	  "/usr/lib*",	    "/usr/*-linux-*/lib",
 	};
 
+	search->knows_system = true;
 	visit_matches(search, "/etc/ld.so.conf.d/*.conf", add_configured_folders);
 	visit_matches(search, "/etc/ld.so.conf", add_configured_folders);
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
 		visit_matches(search, usual[i], add_folder);
+}
+
+static void find_library(struct library_search *search, const struct need *need,
+			 const char *folders)
+{
+	if (strchr(need->name, '/')) {
+		try_place(search, need->origin, need->name, "");
+		return;
+	}
+	for (const struct old_path *old = need->old_paths; old && !need->run_path; old = old->outer)
+		try_folders(search, old->origin, old->folders, need->name);
+	try_folders(search, need->origin, getenv("LD_LIBRARY_PATH"), need->name);
+	try_folders(search, need->origin, need->run_path, need->name);
+	try_folders(search, need->origin, folders, need->name);
+	if (!search->found.path && !search->knows_system)
+		list_system_folders(search);
+	vec_for_each(folder, &search->system_folders)
+		try_library(search, "", *folder, need->name);
 }
 
 int needed_libraries(const struct elf_file *file, const char *folders, library_fn *visit,
@@ -251,8 +255,6 @@ int needed_libraries(const struct elf_file *file, const char *folders, library_f
 		return errno == ENOMEM ? -ENOMEM : 0;
 	search.root = root_of(&search, real);
 	add_needs(&search, file, real, NULL);
-	if (search.needs.count)
-		list_system_folders(&search);
 	for (size_t i = 0; i < search.needs.count && !search.arena.failed; i++) {
 		const struct need need = search.needs.at[i];
 
