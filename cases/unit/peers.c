@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cases/unit/support/command.h"
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/objects.h"
 #include "cases/unit/support/sampled.h"
@@ -314,25 +313,6 @@ START_TEST(the_cache_follows_a_debug_file)
 }
 END_TEST
 
-START_TEST(all_commands_know_the_member)
-{
-	static const char *const commands[] = { "report --type widget", "report --format html",
-						"annotate -s read_spare" };
-	const char *app = install_all();
-
-	start_process(10);
-	map_file(scratch("lib/libparts.so"));
-	map_file(scratch("lib/libbase.so"));
-	sample_in(app, "read_spare");
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		cleanup_free char *output =
-			run_dwarfscope(0, "%s --no-shift -i '%s'", commands[i], save_recording());
-
-		assert_has(output, "spares");
-	}
-}
-END_TEST
-
 START_TEST(a_module_borrows_from_vmlinux)
 {
 	const struct dws_report_options options = { sizeof(options), .no_shift = true };
@@ -396,7 +376,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_library_may_have_a_debug_file);
 	tcase_add_test(tcase, a_plugin_borrows_from_its_process);
 	tcase_add_test(tcase, the_cache_follows_a_debug_file);
-	tcase_add_test(tcase, all_commands_know_the_member);
 	tcase_add_loop_test(tcase, a_module_borrows_from_vmlinux, 0, 2);
 	tcase_add_loop_test(tcase, a_lack_of_memory_is_an_error, 0, 2);
 }

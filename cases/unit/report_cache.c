@@ -416,9 +416,34 @@ START_TEST(a_lack_of_memory_leaves_no_wrong_entry)
 }
 END_TEST
 
+START_TEST(commands_know_a_type_of_another_file)
+{
+	static const char *const files[] = { "app", "libparts.so", "libbase.so" };
+	static const char *const commands[] = { "report", "report --type widget",
+						"report --format html", "annotate -s read_spare" };
+	const char *recording;
+
+	writer.machine = "aarch64";
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		const char *path = install(text_of(FIXTURE("peers/%s"), files[i]), files[i]);
+
+		ck_assert(writer_map_elf(&writer, path, path, BIAS << i, NULL));
+	}
+	add_sample(.ip = BIAS + symbol_value(scratch("app"), "read_spare"), .period = 1);
+	recording = save_recording();
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		const char *expected = printed(commands[i], recording, "--no-shift --no-cache");
+
+		assert_has(expected, "spares");
+		assert_same_lines(printed(commands[i], recording, "--no-shift"), expected);
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
+	tcase_add_test(tcase, commands_know_a_type_of_another_file);
 	tcase_add_loop_test(tcase, commands_print_the_same, 0, ARRAY_SIZE(subjects));
 	tcase_add_test(tcase, is_private_and_optional);
 	tcase_add_test(tcase, lies_in_the_home_by_default);
