@@ -3,7 +3,7 @@
 #ifndef HARNESS_SUPPORT_SUPPORT_H
 #define HARNESS_SUPPORT_SUPPORT_H
 
-#include <gio/gio.h>
+#include <glib.h>
 #include <json.h>
 #include <stdbool.h>
 #include <stdint.h>

@@ -62,7 +62,7 @@ bool fail(GError **error, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_FAILED, vtext(format, args));
+	g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED, vtext(format, args));
 	va_end(args);
 	return false;
 }
