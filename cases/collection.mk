@@ -30,6 +30,11 @@ MEASURED_OBJS := $(call objects,$(LIB_SRCS) $(CLI_SRCS) $(if $(SANITIZED),$(wild
 $(MEASURED_OBJS): private DWS_CFLAGS += --coverage -fprofile-update=$(COUNTER_UPDATE) -fdata-sections
 $(MEASURED_OBJS): cases/collection.mk
 
+COLLECTION_FILES += $(FIXTURES)/.shared
+$(FIXTURES)/.shared: $$(SHARED_FILES)
+	@mkdir -p $(@D)
+	$(Q)cp -a $(SHARED)/. $(@D) && touch $@
+
 COLLECTION_FILES += $(COLLECTION)/bin/dwarfscope
 $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
 	$(Q)install -D $< $@

@@ -2,26 +2,26 @@
 # Tests on unusual files: debug info past the limits, and what only the host's tools make.
 
 ifdef COLLECTION
-COLLECTION_FILES += $(FIXTURES)/limits
-$(FIXTURES)/limits: cases/unit/fixtures/limits.S
+SHARED_FILES += $(SHARED)/limits
+$(SHARED)/limits: cases/unit/fixtures/limits.S
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -shared -o $@ $<
 
-GO_FIXTURES := $(ALL_ARCHES:%=$(FIXTURES)/languages/go-%)
-COLLECTION_FILES += $(GO_FIXTURES) $(FIXTURES)/languages/others
+GO_FIXTURES := $(ALL_ARCHES:%=$(SHARED)/languages/go-%)
+SHARED_FILES += $(GO_FIXTURES) $(SHARED)/languages/others
 $(GO_FIXTURES): cases/unit/fixtures/go.S
-$(FIXTURES)/languages/others: cases/unit/fixtures/languages.S
-$(GO_FIXTURES) $(FIXTURES)/languages/others: $(FIXTURES)/languages/%: cases/unit/fixtures/dies.inc
+$(SHARED)/languages/others: cases/unit/fixtures/languages.S
+$(GO_FIXTURES) $(SHARED)/languages/others: $(SHARED)/languages/%: cases/unit/fixtures/dies.inc
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$(or $($(*:go-%=%).triplet),$(arm64.triplet)) -I. -fuse-ld=lld -nostdlib \
 		-static -Wl,-e,0 -o $@ $(filter %.S,$^)
 
-COLLECTION_FILES += $(FIXTURES)/languages/templates
-$(FIXTURES)/languages/templates: cases/unit/fixtures/templates.cc
+SHARED_FILES += $(SHARED)/languages/templates
+$(SHARED)/languages/templates: cases/unit/fixtures/templates.cc
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
@@ -30,11 +30,11 @@ $(FIXTURES)/languages/templates: cases/unit/fixtures/templates.cc
 		$(CLANG:clang%=ld.lld%) -e 0 -o $@ $@[123].o && rm $@[123].o
 
 # A name is an architecture and a version of Linux.
-KERNEL_TABLES := $(addprefix $(FIXTURES)/kernel_tables/,x86_64-510 x86_64-513 x86_64-603 i386-510 \
+KERNEL_TABLES := $(addprefix $(SHARED)/kernel_tables/,x86_64-510 x86_64-513 x86_64-603 i386-510 \
 	i386-603 arm-510 arm64-510 arm64-516 arm64-0 ppc64le-510 ppc64le-513 riscv64-513 riscv64-603 \
 	s390x-510 s390x-519 s390x-611)
-COLLECTION_FILES += $(KERNEL_TABLES:=.ko) $(KERNEL_TABLES:=.vmlinux)
-$(KERNEL_TABLES:=.ko): $(FIXTURES)/kernel_tables/%.ko: cases/unit/fixtures/kernel_tables.S
+SHARED_FILES += $(KERNEL_TABLES:=.ko) $(KERNEL_TABLES:=.vmlinux)
+$(KERNEL_TABLES:=.ko): $(SHARED)/kernel_tables/%.ko: cases/unit/fixtures/kernel_tables.S
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)

@@ -6,10 +6,10 @@ UNIT_HOST_ONLY += oops_command
 
 ifdef COLLECTION
 
-CRASHED := $(FIXTURES)/crashed
+CRASHED := $(SHARED)/crashed
 CRASHED_OBJCOPY := $(CLANG:clang%=llvm-objcopy%)
 CRASHED_SOURCE := cases/unit/fixtures/crashed.c
-COLLECTION_FILES += $(CRASHED)/boot/vmlinux
+SHARED_FILES += $(CRASHED)/boot/vmlinux
 
 # $(call crashed_module,FOLDER,RELEASE[,PADDING]) builds FOLDER/net-mod.ko.
 crashed_module = mkdir -p $(CRASHED)/$(1) && $(TYPED_CC) -r -Wl,--build-id=0x0123456789abcdef \

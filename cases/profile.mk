@@ -16,10 +16,10 @@ profiled.bare := --target=aarch64-linux-gnu -g0
 profiled.x86 := --target=x86_64-linux-gnu
 profiled.s390x := --target=s390x-linux-gnu
 profiled.mips := --target=mips64el-linux-gnuabi64
-PROFILED := $(addprefix $(FIXTURES)/profiled/,new old bare x86 s390x mips)
+PROFILED := $(addprefix $(SHARED)/profiled/,new old bare x86 s390x mips)
 PROFILED_CC = $(CLANG) -O2 -g -fPIC -fno-exceptions $(profiled.$*)
 
-$(PROFILED): $(FIXTURES)/profiled/%: cases/unit/fixtures/profiled.cc cases/profile.mk
+$(PROFILED): $(SHARED)/profiled/%: cases/unit/fixtures/profiled.cc cases/profile.mk
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,CXX,$@)
 	@mkdir -p $(@D) $(O)/obj/profiled
@@ -43,7 +43,8 @@ $(FIXTURES)/profiled/branchy: cases/unit/fixtures/branchy.c cases/profile.mk
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -DSECOND -c -o $(O)/obj/profiled/branchy.o $<
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -shared -o $@ $< $(O)/obj/profiled/branchy.o
 
-COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(PROFILED) $(if $(SANITIZED),$(HOSTILE))
+COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(if $(SANITIZED),$(HOSTILE))
+SHARED_FILES += $(PROFILED)
 
 else
 

@@ -5,7 +5,7 @@ ifdef COLLECTION
 
 UNIT_HOST_ONLY += stacks_command
 
-RECORDED := $(addprefix $(FIXTURES)/recorded/,program rebuilt no-id vmlinux tick-tock.ko plt.ko \
+RECORDED := $(addprefix $(SHARED)/recorded/,program rebuilt no-id vmlinux tick-tock.ko plt.ko \
 	with-md5 without-md5)
 recorded.program := -fPIC -shared -Wl,--build-id=0x1111111111111111
 recorded.rebuilt := -fPIC -shared -Wl,--build-id=0x2222222222222222
@@ -18,44 +18,45 @@ recorded.vmlinux := -fno-pic -mcmodel=kernel -static -Wl,-e,_text,--image-base=0
 recorded.tick-tock.ko := -fno-pic -mcmodel=kernel -r -Wl,--build-id=0x4444444444444444
 recorded.plt.ko := $(recorded.tick-tock.ko) -DWITH_PLT
 
-$(RECORDED): $(FIXTURES)/recorded/%: cases/unit/fixtures/recorded.c cases/recordings.mk
+$(RECORDED): $(SHARED)/recorded/%: cases/unit/fixtures/recorded.c cases/recordings.mk
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=x86_64-linux-gnu -O1 -g -fuse-ld=lld -nostdlib $(recorded.$*) -o $@ $<
 
 # Stripped copies, each with its debug file as NAME.debug.
-RECORDED_STRIPPED := $(addprefix $(FIXTURES)/recorded/,linked unlinked linked-no-id unlinked-no-id)
+RECORDED_STRIPPED := $(addprefix $(SHARED)/recorded/,linked unlinked linked-no-id unlinked-no-id)
 RECORDED_OBJCOPY := $(CLANG:clang%=llvm-objcopy%)
-$(filter-out %-no-id,$(RECORDED_STRIPPED)): $(FIXTURES)/recorded/program
-$(filter %-no-id,$(RECORDED_STRIPPED)): $(FIXTURES)/recorded/no-id
+$(filter-out %-no-id,$(RECORDED_STRIPPED)): $(SHARED)/recorded/program
+$(filter %-no-id,$(RECORDED_STRIPPED)): $(SHARED)/recorded/no-id
 $(RECORDED_STRIPPED):
 	$(call need,$(RECORDED_OBJCOPY),$(CLANG:clang%=llvm%))
 	$(Q)$(RECORDED_OBJCOPY) --only-keep-debug $< $@.debug
 	$(Q)$(RECORDED_OBJCOPY) --strip-all $(if $(filter linked%,$(@F)),--add-gnu-debuglink=$@.debug) $< $@
 
-$(FIXTURES)/recorded/symbols: $(FIXTURES)/recorded/program
+$(SHARED)/recorded/symbols: $(SHARED)/recorded/program
 	$(Q)$(RECORDED_OBJCOPY) --strip-debug $< $@
 
 # The two halves of a kernel file, as NAME.code and NAME.debug. A module keeps its symbols.
-RECORDED_HALVES := $(foreach half,code debug,$(addprefix $(FIXTURES)/recorded/,vmlinux.$(half) tick-tock.ko.$(half)))
+RECORDED_HALVES := $(foreach half,code debug,$(addprefix $(SHARED)/recorded/,vmlinux.$(half) tick-tock.ko.$(half)))
 $(filter %.code,$(RECORDED_HALVES)): %.code: %
 	$(Q)$(RECORDED_OBJCOPY) $(if $(filter %.ko,$<),--strip-debug,--strip-all) $< $@
 $(filter %.debug,$(RECORDED_HALVES)): %.debug: %
 	$(Q)$(RECORDED_OBJCOPY) --only-keep-debug $< $@
 
 # A program with three pages of code, and the library that it is linked with.
-$(FIXTURES)/recorded/paged: cases/unit/fixtures/paged.S $(FIXTURES)/recorded/program
+$(SHARED)/recorded/paged: cases/unit/fixtures/paged.S $(SHARED)/recorded/program
 	$(call say,CC,$@)
 	$(Q)$(CLANG) --target=x86_64-linux-gnu -fuse-ld=lld -nostdlib -pie -Wl,-z,separate-code -o $@ $< \
 		-L$(@D) -l:program
 
-$(FIXTURES)/recorded/recorded.c: cases/unit/fixtures/recorded.c
+$(SHARED)/recorded/recorded.c: cases/unit/fixtures/recorded.c
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-COLLECTION_FILES += $(FIXTURES)/recorded/recorded.c
-COLLECTION_FILES += $(FIXTURES)/recorded/paged $(RECORDED_HALVES) $(RECORDED) $(RECORDED_STRIPPED) $(FIXTURES)/recorded/symbols
+SHARED_FILES += $(SHARED)/recorded/recorded.c
+SHARED_FILES += $(SHARED)/recorded/paged $(RECORDED_HALVES) $(RECORDED) $(RECORDED_STRIPPED) \
+	$(SHARED)/recorded/symbols
 
 else
 

@@ -32,10 +32,10 @@ frames.ppc32 := powerpc-linux-gnu 1 31 14 65 4 -DLINK
 frames.ppc64le := powerpc64le-linux-gnu 1 31 14 65 8 -DLINK
 frames.riscv64 := riscv64-linux-gnu 2 8 9 1 8 -DLINK
 frames.s390x := s390x-linux-gnu 15 11 7 14 8 -DLINK
-FRAMES := $(addprefix $(FIXTURES)/frames/, \
+FRAMES := $(addprefix $(SHARED)/frames/, \
 	x86_64 x32 i386 arm arm64 aarch64_be ppc32 ppc64le riscv64 s390x)
 
-$(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/unit/fixtures/operations.h \
+$(FRAMES): $(SHARED)/frames/%: cases/unit/fixtures/frames.S cases/unit/fixtures/operations.h \
 		cases/regs.mk
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
@@ -45,7 +45,7 @@ $(FRAMES): $(FIXTURES)/frames/%: cases/unit/fixtures/frames.S cases/unit/fixture
 
 # Real code, for the machines that have a decoder: with CFI in .eh_frame, in a compressed
 # .debug_frame, and with none.
-CODE := $(foreach kind,described debug_frame bare,$(addprefix $(FIXTURES)/$(kind)/,\
+CODE := $(foreach kind,described debug_frame bare,$(addprefix $(SHARED)/$(kind)/,\
 	x86_64 i386 arm64 arm ppc64le riscv64 s390x))
 NO_TABLES := -fno-asynchronous-unwind-tables -fno-unwind-tables
 code.described := -g -fasynchronous-unwind-tables
@@ -61,13 +61,13 @@ $(CODE): cases/unit/fixtures/code.c cases/regs.mk
 		$(if $(filter x86_64,$(@F)),-fstack-clash-protection) \
 		$(code.$(notdir $(@D))) -nostdlib -shared -o $@ $<
 
-$(FIXTURES)/indexed/arm: cases/unit/fixtures/indexed.S
+$(SHARED)/indexed/arm: cases/unit/fixtures/indexed.S
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$(firstword $(frames.arm)) -fuse-ld=lld -nostdlib -shared -o $@ $<
 
-LABELS := $(addprefix $(FIXTURES)/,labels/arm64 labels_stripped/arm64)
+LABELS := $(addprefix $(SHARED)/,labels/arm64 labels_stripped/arm64)
 ARM64_LIBRARY = $(CLANG) --target=$(firstword $(frames.arm64)) -fuse-ld=lld -nostdlib -shared
 
 $(LABELS): cases/unit/fixtures/labels.S
@@ -77,8 +77,8 @@ $(LABELS): cases/unit/fixtures/labels.S
 	$(Q)$(ARM64_LIBRARY) -Wl,-Bsymbolic $(if $(findstring labels_stripped,$@),-s,-g) -o $@ $<
 
 # code.c, stripped and moved as prelink would. Its symbols and CFI are those in .gnu_debugdata.
-$(FIXTURES)/mini/arm64: cases/unit/fixtures/code.c cases/unit/fixtures/mini.S \
-		$(FIXTURES)/debug_frame/arm64
+$(SHARED)/mini/arm64: cases/unit/fixtures/code.c cases/unit/fixtures/mini.S \
+		$(SHARED)/debug_frame/arm64
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$(Q)xz -0 <$(lastword $^) >$@.xz
@@ -104,7 +104,7 @@ $(FIXTURES)/frames/stripped: cases/unit/fixtures/stripped.c
 		$$objcopy --only-keep-debug $@.whole $@.debug && \
 		$$objcopy --strip-all --add-gnu-debuglink=$@.debug $@.whole $@
 
-COLLECTION_FILES += $(PERF_REGS) $(FRAMES) $(CODE) $(FIXTURES)/frames/stripped \
-	$(FIXTURES)/indexed/arm $(LABELS) $(FIXTURES)/mini/arm64
+COLLECTION_FILES += $(PERF_REGS) $(FIXTURES)/frames/stripped
+SHARED_FILES += $(FRAMES) $(CODE) $(SHARED)/indexed/arm $(LABELS) $(SHARED)/mini/arm64
 
 endif

@@ -95,8 +95,8 @@ $(SHOP)/dwz-shared: $(SHOP)/plain
 	$(call need,dwz,dwz)
 	$(Q)cp $< $@ && cp $< $@.twin && dwz --relative -m $@.common $@ $@.twin && rm $@.twin
 
-COLLECTION_FILES += $(FIXTURES)/patched
-$(FIXTURES)/patched: cases/unit/fixtures/patched.c
+SHARED_FILES += $(SHARED)/patched
+$(SHARED)/patched: cases/unit/fixtures/patched.c
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,CC,$@)
 	@mkdir -p $(@D)

@@ -21,6 +21,8 @@ ifneq ($(GUEST)$(SANITIZED),)
 COLLECTION := $(O)/kselftest/dwarfscope
 FIXTURES := $(COLLECTION)/fixtures
 FIXTURE_CC = $(CC)
+# The fixtures that are the same for every run. The first run to need one builds it.
+SHARED := $(HOST_O)/fixtures
 endif
 
 TEST_LIST := $(or $(COLLECTION),$(O)/tools)/tests
