@@ -13,7 +13,6 @@
 
 /* Another guest must have this many seconds of tests to share. */
 #define WORTH_A_GUEST 4
-#define POLL_MICROSECONDS 5000
 
 struct worker {
 	struct vm vm;
@@ -210,7 +209,7 @@ static void run_crew(struct run *run, const GPtrArray *tests, struct planned *al
 		while (tend(&crew)) {
 			if (wants_help(&crew) && token_try())
 				start_worker(&crew);
-			g_usleep(POLL_MICROSECONDS);
+			nap(crew.start);
 		}
 	}
 	array_for_each(const struct worker, worker, workers)

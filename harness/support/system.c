@@ -11,7 +11,9 @@
 
 #include "harness/support/system.h"
 
-#define POLL_MICROSECONDS 5000
+#define SHORTEST_NAP 0.005
+#define LONGEST_NAP 0.05
+#define NAP_SHARE 0.01
 #define SECONDS_TO_STOP 2
 #define OPEN_FOLDERS 16
 
@@ -132,6 +134,7 @@ const char *absolute_path(const char *path)
 int lock_file(const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
+	double start = seconds_now();
 	int fd;
 
 	make_folder(folder);
@@ -141,7 +144,7 @@ int lock_file(const char *path)
 			die("%s: %s", path, g_strerror(errno));
 		if (interruption())
 			die("interrupted while waiting for %s", path);
-		g_usleep(POLL_MICROSECONDS);
+		nap(start);
 	}
 	return fd;
 }
@@ -255,6 +258,7 @@ void child_start(struct child *child, const char *const *argv, const char *direc
 	g_autoptr(GError) error = NULL;
 
 	child->has_group = log;
+	child->since = seconds_now();
 	if (log && output < 0)
 		die("%s: %s", log, g_strerror(errno));
 	if (!log)
@@ -277,7 +281,7 @@ bool child_has_ended(struct child *child)
 bool child_poll(struct child *child)
 {
 	if (!child_has_ended(child))
-		g_usleep(POLL_MICROSECONDS);
+		nap(child->since);
 	return !child->pid;
 }
 
@@ -294,6 +298,7 @@ void child_stop(struct child *child)
 	double deadline = seconds_now() + SECONDS_TO_STOP;
 	pid_t target = child->has_group ? -child->pid : child->pid;
 
+	child->since = seconds_now();
 	if (child->pid && kill(target, SIGTERM))
 		kill(child->pid, SIGTERM);
 	while (!child_poll(child))
@@ -326,4 +331,11 @@ int interruption(void)
 double seconds_now(void)
 {
 	return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+void nap(double since)
+{
+	double seconds = (seconds_now() - since) * NAP_SHARE;
+
+	g_usleep((gulong)(CLAMP(seconds, SHORTEST_NAP, LONGEST_NAP) * G_USEC_PER_SEC));
 }

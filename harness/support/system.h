@@ -62,6 +62,7 @@ struct child {
 	GPid pid;
 	int status;
 	bool has_group;
+	double since; /* when it was started, or told to stop */
 };
 
 /* With a @log, output is appended there and the terminal's signals do not reach the child. */
@@ -79,5 +80,7 @@ void defer_interruptions(void);
 int interruption(void);
 
 double seconds_now(void);
+/* Sleeps between two polls of a wait that began at @since. A long wait polls less often. */
+void nap(double since);
 
 #endif
