@@ -39,6 +39,13 @@ COLLECTION_FILES += $(COLLECTION)/bin/dwarfscope
 $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
 	$(Q)install -D $< $@
 
+# The instrumented programs that many tests start.
+COUNTING := $(addprefix $(COLLECTION)/bin/,unit types-runner sample-runner) $(DWARFSCOPE)
+$(COUNTING): $(call objects,cases/tools/runners/counters.c) cases/tools/runners/counters.lds
+$(COUNTING): private DWS_CFLAGS += -T cases/tools/runners/counters.lds -Wl,--wrap=__gcov_exit
+# It reads all counters as one array, with ASan's red zones between them.
+$(call objects,cases/tools/runners/counters.c): private EXTRA_FLAGS += -O1 -fno-sanitize=all
+
 else
 
 .PHONY: $(foreach step,ready build,$(addprefix $(step)-,$(ALL_ARCHES) host tools))
@@ -50,14 +57,5 @@ $(addprefix build-,$(ALL_ARCHES) host): build-%: ready-%
 	+$(Q)$(MAKE) $(call run_build,$*) collection
 
 build-tools: ready-tools collection
-
-endif
-
-ifdef GUEST
-
-# The instrumented programs that many tests start.
-COUNTING := $(addprefix $(COLLECTION)/bin/,unit types-runner sample-runner) $(DWARFSCOPE)
-$(COUNTING): $(call objects,cases/tools/runners/counters.c) cases/tools/runners/counters.lds
-$(COUNTING): private DWS_CFLAGS += -T cases/tools/runners/counters.lds -Wl,--wrap=__gcov_exit
 
 endif

@@ -248,10 +248,31 @@ static void run_in_guests(struct run *run, GPtrArray *tests, GPtrArray *folders)
 		kselftest_write(run, tests, run_path(run, "results.ktap"));
 }
 
+/*
+ * Turns the sums that cases/tools/runners/counters.c kept in the folder @sums into .gcda files, as
+ * init does in a guest.
+ */
+static void write_counters(struct run *run, const char *sums, GStrv env)
+{
+	g_autoptr(GPtrArray) files = g_ptr_array_new();
+
+	find_files(sums, "", files);
+	array_for_each(const char, path, files) {
+		const char *program = format("./bin/%s", basename(path));
+		struct child child;
+
+		child_start(&child, ARGV("env", "DWS_COUNTERS_WRITE=1", program),
+			    run->build->directory, env, NULL);
+		if (!child_wait(&child) && !interruption())
+			run_error(run, "%s did not write its coverage counters", program);
+	}
+}
+
 static void run_on_host(struct run *run, const GPtrArray *tests, GPtrArray *folders)
 {
 	const char *ktap = run_path(run, run->kernel ? "host.ktap" : "results.ktap");
 	const char *list = format("%s/host/tests", run->work), *runner = toolchain_runner(NULL);
+	const char *sums = format("%s/host/counters", run->work);
 	g_auto(GStrv) env = run_host_environment(run);
 	struct follower follower;
 	struct child child;
@@ -259,6 +280,9 @@ static void run_on_host(struct run *run, const GPtrArray *tests, GPtrArray *fold
 
 	plan_write(tests, run->repeat, list);
 	save_file(ktap, "", 0);
+	make_folder(sums);
+	if (run->build->objects)
+		env = g_environ_setenv(env, "DWS_COUNTERS", sums, true);
 	if (!token_take())
 		return;
 	if (!run->kernel)
@@ -270,6 +294,7 @@ static void run_on_host(struct run *run, const GPtrArray *tests, GPtrArray *fold
 		overdue = follow_is_overdue(&follower);
 	}
 	child_stop(&child);
+	write_counters(run, sums, env);
 	token_return();
 	follow_update(&follower);
 	follow_end(&follower,
