@@ -37,18 +37,19 @@ format:
 	$(Q)$(CLANG_FORMAT) -i $(LINT_C)
 
 ifneq ($(filter lint-files,$(MAKECMDGOALS)),)
-lint-files: $(LINT_C:%=$(LINT)/%.format) $(LINT_SHELL:%=$(LINT)/%.shellcheck) \
+lint-files: $(LINT)/format $(LINT_SHELL:%=$(LINT)/%.shellcheck) \
 	$(patsubst %,$(LINT)/%.tidy,$(filter %.c,$(LINT_C))) \
 	$(if $(ACTIONLINT),$(patsubst %,$(LINT)/%.actionlint,$(wildcard .github/workflows/*.yml)))
 	@:
 
+# Starting clang-format takes longer than checking a file, so one process checks all that changed.
+$(LINT)/format: $(LINT_C) .clang-format
+	$(Q)$(CLANG_FORMAT) --dry-run --Werror --ferror-limit=2 \
+		$(if $(filter .clang-format,$?),$(LINT_C),$?) || { echo 'run `make format`' >&2; exit 1; }
+	@mkdir -p $(@D) && touch $@
+
 -include $(shell find $(LINT) -name '*.d' 2>/dev/null)
 endif
-
-$(LINT)/%.format: % .clang-format
-	$(Q)$(CLANG_FORMAT) --dry-run --Werror --ferror-limit=2 $< || \
-		{ echo '$<: run `make format`' >&2; exit 1; }
-	@mkdir -p $(@D) && touch $@
 
 $(LINT)/%.shellcheck: %
 	$(call say,SHELL,$<)
