@@ -17,6 +17,10 @@ if command -v dpkg-query >/dev/null; then
 	says '^sudo apt-get update && sudo apt-get install --no-install-recommends dwarfscope-absent$'
 fi
 
+# The harness is compiled already, so this output folder only links it.
+mkdir "$temporary/build"
+cp -R "$work/../harness" "$temporary/build"
+find "$temporary/build" -name '*.o' -exec touch {} +
 succeeds make downloads ARCH=arm64 O="$temporary/build"
 never_says refused
 

@@ -9,7 +9,7 @@ prefix=$temporary/prefix package=$temporary/package stage="$temporary/a stage"
 clone_tree "$temporary/clone"
 cd "$temporary/clone"
 export_debian_flags hardening=+all
-succeeds make "-j$(nproc)" deb
+succeeds make "-j$(nproc)" deb HARNESS_CFLAGS=-O0
 succeeds dpkg-deb --field build/dwarfscope_*.deb Depends
 says 'libdw1'
 succeeds dpkg-deb -x build/dwarfscope_*.deb "$package"
