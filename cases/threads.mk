@@ -10,5 +10,5 @@ $(O)/tsan/bin/threads: FORCE
 		CFLAGS='-g1 -fsanitize=thread' $@
 
 # Its subject is any program of a few hundred functions.
-THREADS_TEST := $(O)/tsan/bin/threads $(HARNESS)
+THREADS_TEST := $(O)/tsan/bin/threads $(O)/bin/score
 $(call add_tool_test,profile/threads@host,cases/profile/threads.sh $(THREADS_TEST),$(THREADS_TEST))
