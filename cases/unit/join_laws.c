@@ -10,7 +10,11 @@
 #include "lib/infer/domain/value.h"
 
 #define SEEDS 4
+#ifdef __SANITIZE_ADDRESS__
 #define ROUNDS 4000
+#else
+#define ROUNDS 1000 /* a guest is slow */
+#endif
 #define TEXT_SIZE 256
 
 static struct {

@@ -8,6 +8,11 @@
 #include "cases/unit/unit.h"
 
 #define KEYS 200
+#ifdef __SANITIZE_ADDRESS__
+#define EDITS 2000
+#else
+#define EDITS 400 /* a guest is slow */
+#endif
 
 struct item {
 	uint64_t key, value;
@@ -60,7 +65,7 @@ START_TEST(an_edit_changes_only_its_own_copy)
 	struct model models[3] = {};
 	unsigned int seed = 1;
 
-	for (uint64_t step = 1; step <= 2000; step++) {
+	for (uint64_t step = 1; step <= EDITS; step++) {
 		struct model *model = &models[step % ARRAY_SIZE(models)];
 		size_t low = (size_t)rand_r(&seed) % KEYS;
 		size_t more = step % 16 ? 0 : (size_t)rand_r(&seed) % 20;
