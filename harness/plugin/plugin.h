@@ -8,7 +8,7 @@
 
 #define unused __attribute__((__unused__))
 
-/* QEMU looks up two names, and the plugin exports no others. */
+/* QEMU looks up only two names, so the others are hidden. */
 #pragma GCC visibility push(hidden)
 
 /* The words after the plugin's name, each NAME=VALUE. */
