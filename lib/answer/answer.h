@@ -25,8 +25,29 @@ struct question {
 	struct write_back *write_back;
 };
 
+/* The low bits of an aligned pointer, in which programs keep tags. */
+#define TAG_BITS 7
+
+/* What the readings of an access are held against. */
+struct evidence {
+	const struct domain *domain;
+	const struct fits *fits; /* all the readings */
+	struct view view;
+};
+
+typedef bool fit_test(const struct fit *fit, const struct evidence *evidence);
+
 /* narrow.c: drops the readings of an access that the code around it rules out. */
 void narrow(const struct question *question);
+
+/* Drops those that fail @test, unless all readings of their place do. */
+void keep_if(const struct question *question, fit_test *test, struct view view);
+
+/* union_values.c: by the use of the value that is loaded, and by the value that is stored. */
+void narrow_by_use(const struct question *question);
+void narrow_by_stored_value(const struct question *question);
+/* Makes the copy of a value from one union to another an access to the union as a whole. */
+void widen_to_union(const struct question *question);
 
 /* doubts.c: a bit for each fit_quality that may be a union's true one, though others fit better. */
 unsigned int doubts_of(const struct question *question, uint64_t mask);
@@ -52,6 +73,8 @@ uint64_t bits_changed(const struct analysis *an, const struct step *step, const 
 /* synonyms.c. Drops the marked fits, except at a place where that would leave none. */
 void drop_marked(struct fits *fits, const bool marked[MAX_FITS]);
 void drop_synonyms(const struct question *question);
+/* Readings that all end in a member of one name and type become the first of the shortest. */
+void merge_twins(const struct question *question);
 /* Two types that hold the access in the same inner struct become that struct. */
 void meet_in_common_struct(const struct question *question);
 

@@ -2,24 +2,14 @@
 /* Narrows the members of a union, or the bit-fields of a unit, to those that the code shows. */
 #include "lib/answer/answer.h"
 
-/* The low bits of an aligned pointer, in which programs keep tags. */
-#define TAG_BITS 7
-
-/* What the readings of an access are held against. */
-struct evidence {
-	const struct domain *domain;
-	struct view view;
-};
-
-typedef bool fit_test(const struct fit *fit, const struct evidence *evidence);
-
 /*
  * Evidence tells the readings of one place apart. It rules out no other place, to which another
  * path or index leads; so evidence that fits no reading of a place is none.
  */
-static void keep_if(const struct question *question, fit_test *test, struct view view)
+void keep_if(const struct question *question, fit_test *test, struct view view)
 {
-	const struct evidence evidence = { &question->an->domain, view };
+	const struct evidence evidence = { &question->an->domain, &question->resolution->fits,
+					   view };
 	struct fits *fits = &question->resolution->fits;
 	bool failed[MAX_FITS];
 
@@ -28,38 +18,6 @@ static void keep_if(const struct question *question, fit_test *test, struct view
 	for (size_t i = 0; i < fits->count; i++)
 		failed[i] = !test(&fits->at[i], &evidence);
 	drop_marked(fits, failed);
-}
-
-static bool points_to(const struct fit *fit, const struct evidence *use)
-{
-	return fit->quality >= FIT_SIZE && fit->leaf->kind == TYPE_POINTER &&
-	       view_contains(use->domain,
-			     (struct view){ .type = type_pointee(use->domain->home, fit->leaf) },
-			     use->view);
-}
-
-static bool is_pointer(const struct fit *fit, const struct evidence *unused)
-{
-	(void)unused;
-	return fit->leaf->kind == TYPE_POINTER;
-}
-
-static bool is_no_pointer(const struct fit *fit, const struct evidence *unused)
-{
-	return !is_pointer(fit, unused);
-}
-
-/* No arithmetic is done on a pointer to a function, or on a link to another of its own struct. */
-static bool is_no_link(const struct fit *fit, const struct evidence *unused)
-{
-	return !is_pointer(fit, unused) ||
-	       (fit->leaf->target->kind != TYPE_FUNCTION && !fit_is_link(fit));
-}
-
-static bool is_no_float(const struct fit *fit, const struct evidence *unused)
-{
-	(void)unused;
-	return fit->leaf->kind != TYPE_FLOAT;
 }
 
 static bool is_whole_or_integer(const struct fit *fit, const struct evidence *unused)
@@ -96,49 +54,6 @@ static void narrow_by_variables(const struct question *question)
 		keep_if(question, passes_through, view);
 }
 
-static void narrow_by_stored_value(const struct question *question)
-{
-	const struct op *op = question->op;
-	struct value value =
-		op->has_imm ? value_constant(&question->an->domain, (int64_t)op->imm, false) :
-			      read_cell(question->an, op->src);
-
-	/* What came from a union that also holds a number is not known to be a pointer. */
-	if (op->kind != OP_STORE || ((value.flags & VALUE_MAY_BE_NUMBER) && value.is_loaded))
-		return;
-	if (value.kind == VALUE_POINTER)
-		keep_if(question, points_to, view_of(&value));
-	else if (value.kind == VALUE_ADDRESS || value.kind == VALUE_FRAME)
-		keep_if(question, is_pointer, value.cast);
-	else if (value.kind == VALUE_NUMBER && value.stride && !value_is_null_like(&value))
-		keep_if(question, is_no_pointer, value.cast);
-	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_INTEGER)
-		keep_if(question, is_no_link, value.cast);
-}
-
-static void narrow_by_use(const struct question *question)
-{
-	const struct op *op = question->op;
-	struct analysis *an = question->an;
-	struct view use;
-	enum rule rule;
-	uint64_t bits;
-
-	if (op->kind != OP_LOAD)
-		return;
-	use = later_use(an, step_origin(an->step, op - current_step(an)->ops), &rule);
-	if (use.type) {
-		keep_if(question, points_to, use);
-		return;
-	}
-	bits = op->size <= sizeof(uint64_t) ? bits_in_use(question, false) : 0;
-	if (!bits && (op->size != word_size(an) || !is_reckoned_with(an, op)))
-		return;
-	keep_if(question, bits > TAG_BITS ? is_no_pointer : is_no_link, use);
-	if (op->reg_class == CLASS_INTEGER)
-		keep_if(question, is_no_float, use);
-}
-
 /* Each of these, in this order, may drop readings while there are several. */
 static const struct {
 	enum rule rule;
@@ -149,6 +64,8 @@ static const struct {
 	{ RULE_UNION_USE, narrow_by_use },
 	{ RULE_UNION_STORE, narrow_by_stored_value },
 	{ RULE_COMMON_STRUCT, meet_in_common_struct },
+	{ RULE_UNION_COPY, widen_to_union },
+	{ RULE_TWINS, merge_twins },
 };
 
 /* A compiler may load a whole word for the sake of one member. */

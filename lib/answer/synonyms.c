@@ -88,6 +88,40 @@ void drop_synonyms(const struct question *question)
 	drop_marked(fits, marked);
 }
 
+/* The numbered fields of a Rust enum's variants have no names that could agree. */
+static bool are_twins(const struct fit *a, const struct fit *b)
+{
+	unsigned int a_depth = a->path.depth, b_depth = b->path.depth;
+	const char *name, *other;
+
+	if (a->place != b->place || !same_leaf(a, b))
+		return false;
+	do {
+		name = name_above(&a->path, &a_depth);
+		other = name_above(&b->path, &b_depth);
+		if (!name || !other || strcmp(name, other) != 0)
+			return false;
+	} while (*name == '[');
+	return strncmp(name, "__", 2) != 0 || name[2] < '0' || name[2] > '9';
+}
+
+/* Of two types, both must be true: the one that is known, and its cast. */
+void merge_twins(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	const struct fit *shortest = fits->at;
+
+	for (const struct fit *fit = fits->at + 1; fit < fits->at + fits->count; fit++) {
+		if (!are_twins(fits->at, fit) ||
+		    (fit->type != shortest->type && question->address->kind == VALUE_CHOICE))
+			return;
+		if (fit->path.depth < shortest->path.depth)
+			shortest = fit;
+	}
+	copy_fit(fits->at, shortest);
+	fits->count = 1;
+}
+
 /* The aggregate that the last @steps of the path start from; NULL if that is an array. */
 static const struct type *owner_of(const struct fit *fit, unsigned int steps)
 {

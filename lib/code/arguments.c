@@ -23,6 +23,15 @@ bool may_return_in_floats(const struct image *image, const struct type *result)
 	       starts_with_float(result);
 }
 
+bool returns_in_words(const struct code *code, const struct type *result)
+{
+	const struct arch *arch = code->image->arch;
+
+	return code->language->c_registers && code->regs.argument_count &&
+	       !arch->code->by_reference && result->size <= largest_result(arch) &&
+	       !starts_with_float(result);
+}
+
 /*
  * How many argument words a hidden result pointer takes. False if the type does not tell: C++
  * returns a small class in memory if it has a destructor.
@@ -38,7 +47,7 @@ static bool hidden_words(const struct code *code, const struct type *result, uns
 	if (result->size > largest_result(arch) && may_return_in_floats(code->image, result))
 		return false;
 	*words = result->size > largest_result(arch) || !code->regs.argument_count;
-	return *words || result->is_plain_c;
+	return *words || result->is_plain_c || result->role == CONTAINER_ITERATOR;
 }
 
 /* Stops at the first argument whose passing has more rules than a word's. */
@@ -66,8 +75,19 @@ void place_by_abi(struct callees *callees, const struct type *function, struct c
 			add_argument(callee, type_pointee(callees->home, type),
 				     on_stack ? CELL_NONE : code->regs.arguments[position],
 				     position * word);
+		if (type->kind == TYPE_INTEGER && type->size == word && !on_stack)
+			callee->integer_cells |= bit_of_cell(code->regs.arguments[position]);
 		position++;
 	}
+}
+
+static void add_in_register(const struct callees *callees, struct callee *callee,
+			    const struct variable *variable, uint8_t cell)
+{
+	add_argument(callee, variable->declaration->pointee, cell, 0);
+	if (variable->type->kind == TYPE_INTEGER &&
+	    variable->type->size == callees->code->image->arch->word_size)
+		callee->integer_cells |= bit_of_cell(cell);
 }
 
 /* The compiler may have dropped, split or moved the arguments of a function that it sees whole. */
@@ -88,7 +108,7 @@ void place_by_locations(struct callees *callees, const struct entry *function, u
 			continue;
 		if (place->kind == PLACE_REGISTER && place->reg < REG_LIMIT &&
 		    (bit_of_cell(regs->cell_of[place->reg]) & ~regs->preserved))
-			add_argument(callee, pointee, regs->cell_of[place->reg], 0);
+			add_in_register(callees, callee, variable, regs->cell_of[place->reg]);
 		if (place->kind == PLACE_MEMORY && place->reg == PLACE_CFA && place->offset >= 0)
 			add_argument(callee, pointee, CELL_NONE, place->offset);
 	}

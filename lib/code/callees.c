@@ -30,6 +30,8 @@ static struct callee *start_draft(struct callees *callees, const struct type *fu
 	draft->callee = (struct callee){ .noreturn = function->never_returns };
 	if (function->kind == TYPE_FUNCTION && function->returned)
 		draft->callee.result = type_defined(callees->home, function->returned);
+	for (uint32_t i = 0; function->kind == TYPE_FUNCTION && i < function->related_count; i++)
+		draft->callee.takes_aggregate |= type_is_aggregate(function->related[i].type);
 	return &draft->callee;
 }
 

@@ -28,6 +28,8 @@ struct callee {
 	enum callee_kind kind;
 	uint32_t unit;		   /* that defines it, if it is CALLEE_COMPILED */
 	const struct type *result; /* NULL if unknown */
+	uint64_t integer_cells;	   /* the registers of its word-sized integers */
+	bool takes_aggregate;	   /* by value */
 	bool noreturn;
 	bool cloned; /* Its arguments and result may not be those that it declares. */
 	uint8_t cell;
@@ -87,6 +89,10 @@ void place_by_locations(struct callees *callees, const struct entry *function, u
 			struct callee *callee);
 /* Whether the ABI may return this aggregate in floating-point registers, whatever its size says. */
 bool may_return_in_floats(const struct image *image, const struct type *result);
+
+/* Whether an aggregate that needs no destructor comes back in the general registers, word by word.
+ */
+bool returns_in_words(const struct code *code, const struct type *result);
 
 /* The size of the largest aggregate that general registers return. */
 static inline unsigned int largest_result(const struct arch *arch)

@@ -98,9 +98,18 @@ struct value evaluate_sum(struct analysis *an, const struct sum *sum);
 /* memory.c: does the @nth operation of the current step. Returns the value that it loads. */
 struct value run_access(struct analysis *an, const struct op *op, unsigned int nth);
 
+/* members.c: what a word holds that has these @fits at @address. */
+struct value value_of_members(const struct analysis *an, const struct value *address,
+			      const struct fits *fits);
+/* The same for the word at @offset in an aggregate that is kept in registers. */
+struct value word_of_aggregate(const struct analysis *an, const struct type *type, uint32_t offset);
+
 /* calls.c: the control flow of the current step. The first returns the cells that it changes. */
 uint64_t run_call(struct analysis *an);
 void run_exit(struct analysis *an);
+/* The cell of an argument, where those on the stack start @stack_shift from SP; or NULL. */
+struct value *argument_holder(struct analysis *an, const struct argument *argument,
+			      int64_t stack_shift);
 /* Types what the routine's caller has passed, with the hidden pointer to a large result. */
 void learn_parameters(struct analysis *an);
 /* Sets the register that the CFA is based on at @pc, as the CFI has it. */

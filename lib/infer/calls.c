@@ -2,23 +2,30 @@
 /* The effect of calls, tail calls and returns on the state. */
 #include "lib/infer/rules/rules.h"
 
-static void pass_arguments(struct analysis *an, const struct callee *callee, int64_t stack_shift)
+struct value *argument_holder(struct analysis *an, const struct argument *argument,
+			      int64_t stack_shift)
 {
 	const struct value *sp = &an->cells[an->regs->sp];
 
+	if (argument->cell != CELL_NONE)
+		return &an->cells[argument->cell];
+	return value_is_exact(sp, VALUE_FRAME) ?
+		       slot_at(an, sp->offset + stack_shift + argument->stack_offset, false) :
+		       NULL;
+}
+
+static void pass_arguments(struct analysis *an, const struct callee *callee, int64_t stack_shift)
+{
 	for (unsigned int i = 0; i < callee->argument_count; i++) {
 		const struct argument *argument = &callee->arguments[i];
-		struct value *holder = NULL;
+		struct value *holder = argument_holder(an, argument, stack_shift);
 
-		if (argument->cell != CELL_NONE)
-			holder = &an->cells[argument->cell];
-		else if (value_is_exact(sp, VALUE_FRAME))
-			holder = slot_at(an, sp->offset + stack_shift + argument->stack_offset,
-					 false);
 		if (holder)
 			learn(an, holder, (struct view){ .type = argument->pointee },
 			      RULE_ARGUMENT);
 	}
+	if (an->uses.of_unions)
+		note_passed(an, callee);
 }
 
 static const struct callee *indirect_callee(struct analysis *an, const struct value *target,
@@ -81,13 +88,32 @@ static struct value tls_address(const struct analysis *an)
 			image->tls_start + (int64_t)offset);
 }
 
+/*
+ * The @nth word of a small aggregate. C++ returns some of those in memory, but the caller knows
+ * their address, and does not read the register.
+ */
+static struct value word_of_result(const struct analysis *an, const struct callee *callee,
+				   unsigned int nth)
+{
+	struct value word;
+
+	if (callee->cloned || !callee->result || !type_is_aggregate(callee->result) ||
+	    !returns_in_words(an->code, callee->result) || !uses_rule(&an->domain, RULE_RESULT))
+		return value_unknown(REASON_CALL_RESULT);
+	word = word_of_aggregate(an, callee->result, nth * word_size(an));
+	if (word.kind != VALUE_UNKNOWN)
+		word.rules |= RULE(RULE_RESULT);
+	return word;
+}
+
 static struct value result_of(const struct analysis *an, const struct callee *callee)
 {
 	if (callee->kind == CALLEE_TLS_RESOLVER)
 		return tls_address(an);
-	if (!callee->result || callee->result->kind == TYPE_VOID ||
-	    type_is_aggregate(callee->result))
+	if (!callee->result || callee->result->kind == TYPE_VOID)
 		return value_unknown(REASON_CALL_RESULT);
+	if (type_is_aggregate(callee->result))
+		return word_of_result(an, callee, 0);
 	return value_of_type(&an->domain, callee->result, RULE_RESULT);
 }
 
@@ -143,7 +169,7 @@ uint64_t run_call(struct analysis *an)
 	const struct step *step = current_step(an);
 	const struct callee *callee = actual_callee(an);
 	uint8_t result_cell = an->regs->results[0];
-	struct value result;
+	struct value result, second;
 	uint64_t clobbered;
 
 	if (callee->kind == CALLEE_POPPING_TRACER)
@@ -165,6 +191,9 @@ uint64_t run_call(struct analysis *an)
 		return set_result(an, result_cell, value_at(VALUE_NUMBER, an->jump_target.offset));
 	pass_arguments(an, callee, an->regs->cfa_bias);
 	result = result_of(an, callee);
+	second = word_of_result(an, callee, 1);
+	follow_link_call(an, callee, &result);
+	follow_link_call(an, callee, &second);
 	if (callee != an->callees->of_step[an->step] && result.kind == VALUE_POINTER)
 		result.rules |= an->jump_target.rules;
 	clobbered = clobbered_by(an, callee);
@@ -174,6 +203,8 @@ uint64_t run_call(struct analysis *an)
 		set_result(an, cell,
 			   cell == result_cell ? result : value_unknown(REASON_CALL_RESULT));
 	}
+	if (second.kind != VALUE_UNKNOWN || second.flags)
+		set_result(an, an->regs->results[1], second);
 	forget_escaped_slots(an);
 	if (an->code->language->go)
 		go_forget_results(an);
@@ -186,13 +217,16 @@ uint64_t run_call(struct analysis *an)
 
 void run_exit(struct analysis *an)
 {
+	const struct callee *self = an->callees->self;
 	const struct step *step = current_step(an);
 
 	if (step->flow == FLOW_JUMP && an->callees->of_step[an->step])
 		pass_arguments(an, actual_callee(an), an->regs->entry_cfa_offset);
-	if (step->flow == FLOW_RETURN && an->callees->self && !an->callees->self->cloned)
-		learn_declared(an, &an->cells[an->regs->results[0]], an->callees->self->result,
-			       RULE_RETURN);
+	if (step->flow != FLOW_RETURN || !self || self->cloned)
+		return;
+	learn_declared(an, &an->cells[an->regs->results[0]], self->result, RULE_RETURN);
+	if (an->uses.of_unions && type_is_aggregate(self->result))
+		note_returned(an, self->result);
 }
 
 /* Rust returns a pair of scalars in registers, and has no fixed place for a pointer on the stack.

@@ -1,22 +1,30 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Turns the locations of pointer variables into facts on blocks, and applies them. */
-#include "lib/infer/analysis.h"
+#include "lib/infer/rules/rules.h"
 
-/* The pointer that a register holds if a piece of @type is in it. */
-static const struct type *piece_type(const struct analysis *an, const struct type *type,
+/* What a register holds if that is the piece @place of @variable, which is an aggregate. */
+static struct value value_of_piece(const struct analysis *an, const struct variable *variable,
+				   const struct place *place)
+{
+	return (place->piece_size ?: variable->type->size) == word_size(an) ?
+		       word_of_aggregate(an, variable->type, place->piece_offset) :
+		       value_unknown(REASON_NO_LOCATION);
+}
+
+static bool has_pieces(const struct variable *variable)
+{
+	return type_is_aggregate(variable->type) || variable->type->kind == TYPE_ARRAY;
+}
+
+static const struct type *pointee_at(const struct analysis *an, const struct variable *variable,
 				     const struct place *place)
 {
-	struct probe probe = { .size = word_size(an), .reg_class = CLASS_INTEGER };
-	struct fits fits;
+	struct value piece;
 
-	if (!type_is_aggregate(type) && type->kind != TYPE_ARRAY)
-		return place->piece_offset ? NULL : type;
-	if ((place->piece_size ?: type->size) != probe.size)
-		return NULL;
-	fits_clear(&fits);
-	layout_fit((struct view){ type, view_offset(place->piece_offset), 0 }, false, &probe,
-		   &fits);
-	return fits.count == 1 && fits.at->quality == FIT_EXACT ? fits.at->leaf : NULL;
+	if (!has_pieces(variable))
+		return place->piece_offset ? NULL : variable->declaration->pointee;
+	piece = value_of_piece(an, variable, place);
+	return piece.kind == VALUE_POINTER && !(piece.flags & VALUE_FROM_UNION) ? piece.type : NULL;
 }
 
 bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view)
@@ -31,12 +39,8 @@ bool view_of_binding(const struct analysis *an, const struct binding *binding, s
 	*view = view_moved((struct view){ .type = type }, (int64_t)-(uint64_t)added, 0);
 	if (place->kind == PLACE_INDIRECT)
 		return !place->piece_size;
-	type = piece_type(an, type, place);
-	if (!type || type->kind != TYPE_POINTER)
-		return false;
-	view->type = type == variable->type ? variable->declaration->pointee :
-					      type_pointee(an->domain.home, type);
-	return true;
+	view->type = pointee_at(an, variable, place);
+	return view->type;
 }
 
 /* An aggregate, or any parameter of Fortran's, that is passed or returned by reference. */
@@ -117,7 +121,7 @@ static void sort_by_block(struct analysis *an)
 		own->starts |= BIT_ULL(nth);
 		if (fact->end_step > fact->first_step + 1)
 			own->lasting_cells |= BIT_ULL(fact->cell);
-		if (!nth)
+		if (!nth && fact->kind != FACT_INTEGER)
 			own->cells_on_entry |= bit_of_cell(fact->cell);
 	}
 }
@@ -181,19 +185,41 @@ static bool may_be_reused(const struct analysis *an, const struct binding *bindi
 	       ((an->code->written | BIT_ULL(an->regs->results[0])) >> cell & 1);
 }
 
+/* A word that is no pointer matters only where it starts, since its copies share what it shows. */
+static void add_word_fact(struct analysis *an, const struct binding *binding, struct fact fact,
+			  enum fact_kind kind)
+{
+	if (binding->place.kind != PLACE_REGISTER || fact.cell >= an->regs->count ||
+	    binding->range.start >= binding->range.end ||
+	    (binding->fixed && !an->locals->variables.at[binding->variable].parameter))
+		return;
+	fact.first_step = fact.end_step = step_at(an->code, binding->range.start);
+	if (fact.first_step == NO_INDEX)
+		return;
+	fact.block = an->code->steps.at[fact.first_step].block;
+	fact.kind = kind;
+	fact.slot_offset = view_offset(binding->place.piece_offset);
+	push_or_fail(an->budget, &an->facts.unsorted, fact);
+}
+
 static void place_binding(struct analysis *an, const struct binding *binding)
 {
+	const struct variable *variable = &an->locals->variables.at[binding->variable];
 	const struct place *place = &binding->place;
 	struct fact fact = { .variable = binding->variable,
 			     .cell = cell_of_place(an->regs, place->reg) };
 
 	if (fact.cell == CELL_OTHER || may_be_reused(an, binding, fact.cell))
 		return;
-	if (is_referenced(an, binding, &fact)) {
+	if (variable->type->kind == TYPE_INTEGER && place->kind == PLACE_REGISTER) {
+		add_word_fact(an, binding, fact, FACT_INTEGER);
+	} else if (is_referenced(an, binding, &fact)) {
 		fact.unless_frame = fact.cell == an->regs->frame_pointer;
 		add_facts(an, binding->range, fact);
 	} else if (!view_of_binding(an, binding, &fact.view)) {
-		return;
+		if (has_pieces(variable) &&
+		    (value_of_piece(an, variable, place).flags & VALUE_FROM_UNION))
+			add_word_fact(an, binding, fact, FACT_UNION);
 	} else if (is_stored(place)) {
 		if (!binding->fixed)
 			add_slot_fact(an, binding, fact);
@@ -204,10 +230,13 @@ static void place_binding(struct analysis *an, const struct binding *binding)
 	}
 }
 
-static bool is_plain_number(const struct analysis *an, const struct binding *binding)
+static bool is_small_number(const struct analysis *an, const struct binding *binding)
 {
-	return an->locals->variables.at[binding->variable].type->kind == TYPE_INTEGER &&
-	       (binding->place.kind == PLACE_REGISTER || binding->place.kind == PLACE_VALUE);
+	const struct type *type = an->locals->variables.at[binding->variable].type;
+
+	return type->kind == TYPE_INTEGER &&
+	       (binding->place.kind == PLACE_REGISTER ? type->size != word_size(an) :
+							binding->place.kind == PLACE_VALUE);
 }
 
 void facts_free(struct facts *facts)
@@ -221,7 +250,7 @@ void place_facts(struct analysis *an)
 {
 	an->facts.unsorted.count = an->facts.sums.count = 0;
 	vec_for_each(binding, &an->locals->bindings)
-		if (!is_plain_number(an, binding))
+		if (!is_small_number(an, binding))
 			place_binding(an, binding);
 	sort_by_block(an);
 }
@@ -248,6 +277,20 @@ static bool is_untyped_pointer(const struct value *value)
 		       value->kind == VALUE_POINTER && type_is_raw(value->type);
 }
 
+/* A value that has no type yet gets that of the pointers in the union, as if it had been loaded. */
+static void learn_union(struct analysis *an, struct value *holder, const struct fact *fact)
+{
+	const struct variable *variable = &an->locals->variables.at[fact->variable];
+	struct value word = word_of_aggregate(an, variable->type, (uint32_t)fact->slot_offset);
+
+	note_treatment(an, holder, TREATED_AS_WHOLE);
+	if (holder->kind != VALUE_UNKNOWN || holder->delta || value_is_integer(holder) ||
+	    holder->reason == REASON_VOID_POINTER)
+		return;
+	word.origin = holder->origin;
+	*holder = word;
+}
+
 void apply_facts(struct analysis *an, uint64_t written)
 {
 	const struct block_facts *own = &an->flows[an->block].facts;
@@ -260,8 +303,12 @@ void apply_facts(struct analysis *an, uint64_t written)
 		    (an->step < fact->first_step || an->step >= fact->end_step ||
 		     !(written >> fact->cell & 1)))
 			continue;
-		holder = holder_of(an, fact);
-		if (holder && (!fact->early || is_untyped_pointer(holder)))
+		holder = fact->kind ? &an->cells[fact->cell] : holder_of(an, fact);
+		if (fact->kind == FACT_INTEGER)
+			learn_number(an, holder);
+		else if (fact->kind == FACT_UNION)
+			learn_union(an, holder, fact);
+		else if (holder && (!fact->early || is_untyped_pointer(holder)))
 			learn(an, holder, fact->view,
 			      fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
 	}
@@ -296,6 +343,7 @@ const struct fact *next_fact_on(const struct analysis *an, const struct value *v
 		const struct fact *fact = &an->facts.list.at[i];
 
 		if (an->step < fact->first_step || an->step > fact->end_step || fact->stored ||
+		    fact->kind ||
 		    (an->step == fact->end_step && fact->first_step != fact->end_step) ||
 		    an->cells[fact->cell].origin != value->origin)
 			continue;

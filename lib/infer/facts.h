@@ -8,14 +8,23 @@
 
 struct analysis;
 
+enum fact_kind {
+	FACT_POINTER,
+	/* These have no view, and hold only before their first step. */
+	FACT_INTEGER,
+	FACT_UNION, /* The register holds a union of several kinds of word. */
+};
+
 /* Over some steps of one block, a register points at @view; or a slot, if it is @stored. */
 struct fact {
 	struct view view;
 	uint32_t block;
 	uint32_t first_step, end_step; /* equal for a fact that holds only between two steps */
 	uint32_t variable;
-	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE */
+	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE; of a union, in its
+				variable */
 	uint8_t cell;
+	uint8_t kind; /* enum fact_kind */
 	bool stored;
 	bool early;	   /* the register may not hold the variable yet */
 	bool unless_frame; /* of the frame pointer's register, where that holds something else */

@@ -175,61 +175,6 @@ static bool load_table_entry(struct analysis *an, struct access *access, struct 
 	return true;
 }
 
-/* The first of these that applies to a loaded pointer says more of it. */
-static const struct {
-	enum rule rule;
-	member_rule_fn *apply;
-} member_rules[] = {
-	{ RULE_ARRAY_BOUNDS, load_array_bound },
-	{ RULE_BACK_LINK, load_back_link },
-};
-
-static struct value load_pointer(const struct analysis *an, const struct fit *fit)
-{
-	struct value pointer = value_of_type(&an->domain, fit->leaf, RULE_LOAD);
-
-	pointer.is_loaded = pointer.kind == VALUE_POINTER;
-	for (size_t i = 0; pointer.is_loaded && i < ARRAY_SIZE(member_rules); i++) {
-		if (uses_rule(&an->domain, member_rules[i].rule) &&
-		    member_rules[i].apply(an, fit, &pointer)) {
-			pointer.rules |= RULE(member_rules[i].rule);
-			break;
-		}
-	}
-	return pointer;
-}
-
-/* Of a union's members, only a pointer is dereferenced, unless the program casts an integer. */
-static struct value load_members(struct analysis *an, const struct resolution *resolution)
-{
-	const struct fits *fits = &resolution->fits;
-	struct value value = value_at(VALUE_NONE, 0);
-	bool one_place = true, may_be_number = false;
-
-	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
-		struct value member;
-
-		one_place &= fit->place == fits->at->place;
-		if (fit->quality < FIT_SIZE || fit->leaf->kind != TYPE_POINTER) {
-			may_be_number = true;
-			continue;
-		}
-		member = load_pointer(an, fit);
-		value = value.kind == VALUE_NONE ? member :
-						   value_join(&an->domain, &value, &member, false);
-	}
-	if (value.kind == VALUE_NONE ||
-	    (may_be_number && !(one_place && uses_rule(&an->domain, RULE_UNION_POINTER))))
-		return value_unknown(REASON_INTEGER);
-	value.is_loaded = one_place;
-	value.rules |= resolution->rules;
-	if (may_be_number) {
-		value.flags |= VALUE_MAY_BE_NUMBER | VALUE_GUESSED;
-		value.rules |= RULE(RULE_UNION_POINTER);
-	}
-	return value;
-}
-
 static struct value load_word(struct analysis *an, struct access *access)
 {
 	const struct resolution *resolution = resolution_of(an, access);
@@ -239,9 +184,11 @@ static struct value load_word(struct analysis *an, struct access *access)
 	if (an->image->kernel && load_kernel_base(an, address, resolution, &loaded))
 		return loaded;
 	if (resolution->fits.count) {
-		loaded = load_members(an, resolution);
-		if (loaded.kind != VALUE_UNKNOWN)
+		loaded = value_of_members(an, address, &resolution->fits);
+		if (loaded.kind != VALUE_UNKNOWN) {
 			loaded.flags |= address->flags & VALUE_GUESSED;
+			loaded.rules |= resolution->rules;
+		}
 		return loaded;
 	}
 	if (resolution->status == DWS_STATUS_CONSTANT && !address->stride)
@@ -372,8 +319,10 @@ static void store(struct analysis *an, struct access *access)
 		const struct type *type =
 			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
 
-		if (type)
+		if (type && !access->resolution.fits.by_class)
 			learn_stored(an, holder, type, access);
+		else if (access->resolution.fits.in_union)
+			note_treatment(an, holder, TREATED_AS_WHOLE);
 	}
 	value = stored_value(an, op);
 	if (access->address.kind == VALUE_FRAME)
@@ -406,5 +355,7 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 	}
 	if (op->kind != OP_LOAD)
 		store(an, &access);
+	if (op->sum.base < an->regs->count && (an->cells[op->sum.base].flags & VALUE_DOUBTS))
+		learn_from_access(an, op, &resolution_of(an, &access)->fits);
 	return loaded;
 }

@@ -234,9 +234,12 @@ static bool only_steers(const struct step *step)
 uint64_t run_step(struct analysis *an)
 {
 	const struct step *step = current_step(an);
-	uint64_t defined = only_steers(step) ? 0 : run_ops(an, step);
-	uint64_t written = step->written | defined;
+	uint64_t defined, written;
 
+	if (an->uses.of_unions && an->round == ROUND_ANSWER && !an->uses.are_known)
+		note_operands(an);
+	defined = only_steers(step) ? 0 : run_ops(an, step);
+	written = step->written | defined;
 	for (uint64_t left = step->written & ~defined; left; left &= left - 1) {
 		unsigned int cell = (unsigned int)__builtin_ctzll(left);
 

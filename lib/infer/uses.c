@@ -17,6 +17,7 @@ struct uses {
 	uint32_t first_need;
 	struct view widest; /* the first use that enlarges a known struct */
 	uint32_t widest_step;
+	uint8_t treatments; /* enum treatment */
 	bool disagree;
 	bool outgrown; /* it had a type, but too small for an access */
 };
@@ -150,7 +151,7 @@ void start_uses(struct analysis *an)
 {
 	an->uses.by_origin = (struct table){ .arena = &an->budget->arena };
 	an->uses.needs.count = 0;
-	an->uses.are_known = false;
+	an->uses.are_known = an->uses.of_unions = false;
 }
 
 bool recall_uses(struct analysis *an)
@@ -158,7 +159,8 @@ bool recall_uses(struct analysis *an)
 	enum rule rule;
 
 	vec_for_each(need, &an->uses.needs) {
-		if (!need->uses->widest.type && !use_counts(an, need->uses, need->step, &rule))
+		if (!need->uses->widest.type && !need->uses->treatments &&
+		    !use_counts(an, need->uses, need->step, &rule))
 			continue;
 		an->flows[an->code->steps.at[need->step].block].dirty = true;
 		an->uses.are_known = true;
@@ -173,6 +175,30 @@ struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule)
 	return uses && an->uses.are_known && use_counts(an, uses, an->step, rule) ?
 		       uses->view :
 		       (struct view){ 0 };
+}
+
+unsigned int treatments_of(struct analysis *an, uint32_t origin)
+{
+	const struct uses *uses = need_uses(an, origin);
+
+	an->uses.of_unions = true;
+	return uses && an->uses.are_known ? uses->treatments : 0;
+}
+
+/* The record of @value while uses are being collected; or NULL. */
+static struct uses *open_uses(const struct analysis *an, const struct value *value)
+{
+	return an->uses.by_origin.count && an->round == ROUND_ANSWER && !an->uses.are_known ?
+		       table_find(&an->uses.by_origin, value->origin) :
+		       NULL;
+}
+
+void note_treatment(struct analysis *an, const struct value *value, enum treatment treatment)
+{
+	struct uses *uses = an->uses.of_unions && !value->delta ? open_uses(an, value) : NULL;
+
+	if (uses)
+		uses->treatments |= treatment;
 }
 
 struct view certain_use(struct analysis *an, uint32_t origin)
@@ -195,16 +221,8 @@ void recall_use(struct analysis *an, uint8_t cell)
 
 	if (!holder || !holder->origin || (!an->uses.are_known && an->round != ROUND_ANSWER))
 		return;
-	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type)) {
-		/* If it came out of a union, this shows that the member was a pointer. */
-		struct uses *uses = holder->is_loaded && !an->uses.are_known ?
-					    table_find(&an->uses.by_origin, holder->origin) :
-					    NULL;
-
-		if (uses)
-			note_use(an, uses, holder, view_of(holder));
+	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type))
 		return;
-	}
 	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
 		return;
 	use = later_use(an, holder->origin, &rule);
@@ -240,18 +258,52 @@ static __attribute__((noinline)) void spread(struct analysis *an, struct value *
 				    view_moved(fact, (int64_t)copy->delta - before.delta, 0), rule);
 }
 
+#define for_each_copy(copy, an, holder)                                                       \
+	for (struct value *copy = (an)->cells; copy < (an)->cells + (an)->cell_count; copy++) \
+		if (copy == (holder) || ((holder)->origin && copy->origin == (holder)->origin))
+
 void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule)
 {
-	struct uses *uses = NULL;
+	struct uses *uses;
 
 	if (!uses_rule(&an->domain, rule))
 		return;
-	if (an->uses.by_origin.count && an->round == ROUND_ANSWER && !an->uses.are_known)
-		uses = table_find(&an->uses.by_origin, holder->origin);
+	uses = open_uses(an, holder);
 	if (uses)
 		note_use(an, uses, holder, fact);
+	if (uses && !holder->delta)
+		uses->treatments |= TREATED_AS_POINTER;
 	if (!knows(holder, fact))
 		spread(an, holder, fact, rule);
+	if (holder->flags & VALUE_DOUBTS) {
+		for_each_copy(copy, an, holder) copy->flags &= ~VALUE_DOUBTS;
+	}
+}
+
+/* The other reasons tell that the value is a pointer, or what arithmetic may be done with it. */
+static bool may_become_number(const struct value *value)
+{
+	return (value->flags & VALUE_FROM_UNION) ||
+	       (value->kind == VALUE_UNKNOWN &&
+		(value->reason == REASON_NO_LOCATION || value->reason == REASON_CALL_RESULT ||
+		 value->reason == REASON_INSTRUCTION || value->reason == REASON_SPILL));
+}
+
+void learn_number(struct analysis *an, struct value *holder)
+{
+	note_treatment(an, holder, TREATED_AS_INTEGER);
+	if (!may_become_number(holder))
+		return;
+	for_each_copy(copy, an, holder)
+	{
+		struct value number = value_unknown(REASON_INTEGER);
+
+		number.origin = copy->origin;
+		number.delta = copy->delta;
+		number.offset = copy->offset;
+		if (copy->kind == VALUE_UNKNOWN || (copy->flags & VALUE_GUESSED))
+			*copy = number;
+	}
 }
 
 void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
@@ -260,4 +312,8 @@ void learn_declared(struct analysis *an, struct value *holder, const struct type
 	if (type->kind == TYPE_POINTER)
 		learn(an, holder, (struct view){ .type = type_pointee(an->domain.home, type) },
 		      rule);
+	else if (type->kind == TYPE_INTEGER && type->size == word_size(an))
+		learn_number(an, holder);
+	else if (type->kind == TYPE_FLOAT)
+		note_treatment(an, holder, TREATED_AS_FLOAT);
 }

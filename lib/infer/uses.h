@@ -7,6 +7,18 @@
 
 struct analysis;
 
+/* What the code does with a value that it has loaded from a union. */
+enum treatment {
+	TREATED_AS_INTEGER = 1 << 0, /* It goes where an integer is declared. */
+	TREATED_AS_FLOAT = 1 << 1,
+	TREATED_AS_POINTER = 1 << 2,
+	TREATED_AS_ADDRESS = 1 << 3, /* Memory is accessed through it. */
+	TREATED_AS_CODE = 1 << 4,
+	TREATED_AS_FACTOR = 1 << 5, /* It is multiplied, shifted or mixed with other bits. */
+	TREATED_AS_TERM = 1 << 6,   /* It is added to another value, subtracted or ordered. */
+	TREATED_AS_WHOLE = 1 << 7,  /* It goes into another union, or is passed in an aggregate. */
+};
+
 /* A step at which a later use could type a value. */
 struct need {
 	const struct uses *uses;
@@ -16,6 +28,7 @@ struct need {
 struct later_uses {
 	struct table by_origin;
 	VEC(struct need) needs;
+	bool of_unions; /* Some are those of a value from a union. */
 	bool are_known; /* They have all been collected, and now they count. */
 };
 
@@ -26,6 +39,14 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum rul
 /* The same, for a value that goes where @type is declared. */
 void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
 		    enum rule rule);
+
+/* The same, for an integer. That takes no type from a pointer, unless it came from a union. */
+void learn_number(struct analysis *an, struct value *holder);
+
+/* Notes a treatment of @value, if it came from a union. */
+void note_treatment(struct analysis *an, const struct value *value, enum treatment treatment);
+/* All those of the value that the current step loads from a union; none in the first round. */
+unsigned int treatments_of(struct analysis *an, uint32_t origin);
 
 /* @cell is about to serve as a base: gives it the type of a later use, if it has none. */
 void recall_use(struct analysis *an, uint8_t cell);

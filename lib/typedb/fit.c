@@ -239,6 +239,8 @@ static void keep_best(struct fits *fits, size_t first, unsigned int also)
 	for (const struct fit *fit = &fits->at[first]; fit < &fits->at[fits->count]; fit++)
 		if (fit->quality == best || (also >> fit->quality & 1) || is_buffer(fit))
 			copy_fit(&fits->at[kept++], fit);
+		else
+			fits->by_class |= fit->quality == FIT_SIZE;
 	fits->by_shape |= kept < fits->count;
 	fits->count = kept;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Walks the objects that hold one byte of a type. */
+#include <string.h>
+
 #include "lib/typedb/descent.h"
 
 struct object_walk {
@@ -45,6 +47,30 @@ bool layout_objects(struct view view, bool unions, layout_object_fn *visit, void
 	struct descent at;
 
 	return descent_start(view, true, &at) && walk_objects(&walk, &at);
+}
+
+static bool is_or_repeats(struct view object, void *context)
+{
+	const struct type *type = object.type, *header = *(const struct type **)context;
+
+	if (type_same(type, header))
+		return true;
+	if (type->kind != TYPE_STRUCT || header->kind != TYPE_STRUCT || header->member_count < 2 ||
+	    type->member_count < header->member_count)
+		return false;
+	for (uint32_t i = 0; i < header->member_count; i++) {
+		const struct member *own = &type->members[i], *other = &header->members[i];
+
+		if (own->offset != other->offset || !type_same(own->type, other->type) ||
+		    strcmp(own->name ?: "", other->name ?: "") != 0)
+			return false;
+	}
+	return true;
+}
+
+bool layout_starts_with(const struct type *type, const struct type *header)
+{
+	return layout_objects((struct view){ .type = type }, true, is_or_repeats, &header);
 }
 
 /* A struct that is too wide for this many has its later arrays left out. */

@@ -55,6 +55,7 @@ struct fits {
 	size_t count;
 	bool in_union;	 /* so size and class may have narrowed them */
 	bool by_shape;	 /* and they have */
+	bool by_class;	 /* and dropped a whole scalar, as of a float for an integer register */
 	bool bit_fields; /* a mask would narrow them */
 	bool past_limit; /* a type was too deep or too wide to search, and added none */
 	struct fit at[MAX_FITS];
@@ -64,7 +65,8 @@ struct fits {
 static inline void fits_clear(struct fits *fits)
 {
 	fits->count = 0;
-	fits->in_union = fits->by_shape = fits->bit_fields = fits->past_limit = false;
+	fits->in_union = fits->by_shape = fits->by_class = fits->bit_fields = fits->past_limit =
+		false;
 }
 
 /* Further than this from an object, an offset holds a constant that may have wrapped around. */
@@ -94,6 +96,9 @@ void path_text(const struct path *path, char text[MAX_PATH_TEXT]);
  */
 typedef bool layout_object_fn(struct view object, void *context);
 bool layout_objects(struct view view, bool unions, layout_object_fn *visit, void *context);
+
+/* Whether @type begins with a @header, or repeats its members, as C's way of inheriting does. */
+bool layout_starts_with(const struct type *type, const struct type *header);
 
 /*
  * Visits the arrays in @view's type whose elements are as long as its stride, in order. Of an array

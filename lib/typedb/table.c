@@ -33,9 +33,9 @@ void type_table_close(struct type_table *table)
 
 static uint64_t traits_of(const struct type *type)
 {
-	return (uint64_t)type->kind << 8 | type->declared << 6 | type->past_limit << 5 |
-	       type->is_variants << 4 | type->is_plain_c << 3 | type->is_complex << 2 |
-	       type->bounded << 1 | type->never_returns;
+	return (uint64_t)type->role << 16 | type->kind << 8 | type->declared << 6 |
+	       type->past_limit << 5 | type->is_variants << 4 | type->is_plain_c << 3 |
+	       type->is_complex << 2 | type->bounded << 1 | type->never_returns;
 }
 
 static uint64_t hash_place(uint64_t hash, const struct member *member)

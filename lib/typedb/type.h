@@ -28,6 +28,19 @@ enum type_kind {
 	TYPE_UNION, /* also the variants of a Rust enum */
 };
 
+/* The part that an aggregate has in a container of a standard library. Its name tells that. */
+enum container_role {
+	CONTAINER_NONE,
+	CONTAINER_STORAGE,   /* bytes that hold one element */
+	CONTAINER_LINK,	     /* the base class of all nodes, with the pointers between them */
+	CONTAINER_HEAD_LINK, /* the same, where code often reaches the container's head by one */
+	CONTAINER_NODE,
+	CONTAINER_OWNER,    /* It holds links, and its target is their node. */
+	CONTAINER_ITERATOR, /* the same, in one word that is copied as a pointer is */
+	CONTAINER_VECTOR,   /* Its pointer to bytes leads to an array of its target. */
+	CONTAINER_TABLE,    /* Its pointer to bytes leads to the end of such an array. */
+};
+
 struct member {
 	const char *name; /* NULL for an anonymous member and a base class */
 	const struct type *type;
@@ -66,6 +79,7 @@ struct type {
 	bool is_complex;  /* It is a float with an imaginary part. */
 	bool bounded;	  /* It is an array of one element that cannot be a flexible one. */
 	bool never_returns;
+	uint8_t role; /* enum container_role */
 
 	/* The table derives these. */
 	bool extends;  /* An object can be longer than its size, through a flexible array. */
@@ -75,7 +89,8 @@ struct type {
 
 	uint32_t member_count, related_count;
 	const struct member *members; /* in the order of their offsets */
-	const struct type *target;    /* of a pointer; an array's element; a function's result */
+	/* Of a pointer; an array's element; a function's result; what an aggregate's role says. */
+	const struct type *target;
 	const struct related_type *related;
 	/* As C spells it, such as "struct page". A pointer has just its sign, such as "&&". */
 	const char *name;
@@ -107,6 +122,11 @@ static inline const struct type *type_element(const struct type *type)
 	while (type->kind == TYPE_ARRAY)
 		type = type->target;
 	return type;
+}
+
+static inline bool type_is_link(const struct type *type)
+{
+	return type->role == CONTAINER_LINK || type->role == CONTAINER_HEAD_LINK;
 }
 
 /* void and the character types, which can point at anything. */

@@ -2,7 +2,7 @@
 /* Imports a struct, class or union, with its base classes, its variants and its virtual table. */
 #include <dwarf.h>
 
-#include "lib/dwarf/import/importer.h"
+#include "lib/dwarf/import/containers.h"
 #include "lib/dwarf/location.h"
 
 #define MAX_OFFSET BIT_ULL(48)
@@ -155,12 +155,25 @@ static struct type_source source_of(struct import import, const struct entry *en
 	return place_of(alias ? alias->die : entry->die);
 }
 
+/* Makes the element the only member of its storage. It has no name, as a base class has none. */
+static bool hold_element(struct import import, struct type *storage, struct member *element)
+{
+	element->type = import_complete(import, storage->target);
+	storage->target = NULL;
+	if (element->type->size != storage->size)
+		return false;
+	storage->members = element;
+	storage->member_count = 1;
+	return true;
+}
+
 const struct type *import_aggregate(struct import import, const struct entry *entry,
 				    const struct entry *alias)
 {
 	const struct language *language = entry->die.unit->language;
 	struct type draft = { .kind = entry->tag == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT };
 	struct cursor cursor = cursor_below(entry);
+	struct member element = { 0 };
 	uint64_t key, size = entry_number(entry, AT_byte_size, 0);
 	struct qualified_name name = import_name(entry, alias, &draft, &key);
 	/*
@@ -169,6 +182,7 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 	 */
 	bool declares = (name.text && (!alias || import.is_pointee)) || !language->c_arguments;
 
+	draft.role = container_role(entry, alias ? NULL : entry_name(entry));
 	if (entry_has(entry, AT_declaration) || (import.by_reference && declares)) {
 		draft.declared = true;
 		draft.source = source_of(import, entry, alias, key);
@@ -179,5 +193,9 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 	import = (struct import){ .debug = import.debug,
 				  .home = import.home,
 				  .is_pointee = import.is_pointee || import.by_reference };
+	draft.target = import_content(import, entry, draft.role);
+	if (draft.role == CONTAINER_STORAGE && draft.target &&
+	    hold_element(import, &draft, &element))
+		return import_add(import, &draft, &name);
 	return import_members(import, &cursor, entry, &draft, &name);
 }

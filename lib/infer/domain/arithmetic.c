@@ -29,6 +29,7 @@ static struct value without_origin(struct value value)
 {
 	value.origin = 0;
 	value.delta = 0;
+	value.flags &= ~VALUE_FROM_UNION;
 	return value;
 }
 
@@ -136,7 +137,7 @@ struct value value_plus(const struct domain *domain, struct value value, int64_t
 		value = without_origin(value);
 	if (magnitude(constant) >= 4096)
 		value.flags &= ~VALUE_SMALL;
-	value.flags &= ~VALUE_RAISED;
+	value.flags &= ~(VALUE_RAISED | VALUE_FROM_UNION);
 	return is_far_element(&value) ? in_reach(domain, value) : value;
 }
 
@@ -297,6 +298,25 @@ static bool is_large_offset(const struct domain *domain, const struct value *bas
 		 (uint64_t)offset->offset <= complete(domain, base->type)->size + 4096));
 }
 
+/* No program adds any number of bytes to a pointer to a struct, so a union has given its number. */
+static bool is_number_of_union(const struct value *value, const struct value *added)
+{
+	if ((value->flags & VALUE_DOUBTS) != VALUE_DOUBTS ||
+	    (added->kind == VALUE_NUMBER && added->stride != 1))
+		return false;
+	for (size_t i = 0; value->kind == VALUE_CHOICE && i < value->choices->count; i++)
+		if (type_is_raw(value->choices->at[i].type))
+			return false;
+	return value->kind == VALUE_CHOICE ||
+	       (value->kind == VALUE_POINTER && !type_is_raw(value->type));
+}
+
+static void settle_union(struct value *value, const struct value *added)
+{
+	if (is_number_of_union(value, added))
+		*value = value_unknown(REASON_INTEGER);
+}
+
 struct value value_add(const struct domain *domain, struct value a, struct value b)
 {
 	if (a.kind == VALUE_NONE || b.kind == VALUE_NONE)
@@ -307,6 +327,8 @@ struct value value_add(const struct domain *domain, struct value a, struct value
 		return value_plus(domain, a, b.offset);
 	a = value_settle(a);
 	b = value_settle(b);
+	settle_union(&a, &b);
+	settle_union(&b, &a);
 	if (rank(&a) < rank(&b)) {
 		struct value base = b;
 
@@ -354,6 +376,7 @@ struct value value_subtract(const struct domain *domain, struct value a, struct 
 	b = value_settle(b);
 	if (a.origin && a.origin == b.origin)
 		return value_at(VALUE_NUMBER, (int64_t)a.delta - b.delta);
+	settle_union(&b, &a);
 	if (b.kind == VALUE_UNKNOWN && b.reason != REASON_INTEGER && a.kind == VALUE_UNKNOWN)
 		return value_unknown(REASON_ARITHMETIC);
 	if (b.kind == VALUE_NUMBER || b.kind == VALUE_UNKNOWN || b.kind == VALUE_NONE ||
@@ -483,7 +506,8 @@ struct value value_bitwise(const struct domain *domain, const struct op *op, str
 		return value_plus(domain, a, b.offset);
 	if (op->kind == OP_OR && b.kind == VALUE_NUMBER && b.term && b.term == as_number(a).term)
 		return add_numbers(as_number(a), b);
-	if (a.kind == VALUE_NUMBER && b.kind == VALUE_NUMBER)
+	if ((a.kind == VALUE_NUMBER || value_is_integer(&a)) &&
+	    (b.kind == VALUE_NUMBER || value_is_integer(&b)))
 		return value_from_zero(1);
 	return value_unknown(REASON_ARITHMETIC);
 }

@@ -282,8 +282,11 @@ static bool stays_address(const struct domain *domain, const struct value *a, co
 /* The offset of an unknown value is what was added to it, which counts if it becomes an index. */
 static struct value join_unknown(const struct value *a, const struct value *b, bool inductive)
 {
-	struct value joined = value_unknown(a->kind == VALUE_UNKNOWN ? a->reason : b->reason);
+	bool first = a->kind == VALUE_UNKNOWN &&
+		     (b->kind != VALUE_UNKNOWN || a->reason != REASON_INTEGER);
+	struct value joined = value_unknown(first ? a->reason : b->reason);
 
+	joined.flags = (a->flags | b->flags) & VALUE_FROM_UNION;
 	if (a->kind <= VALUE_NUMBER && b->kind <= VALUE_NUMBER)
 		joined.offset = inductive ? a->offset : min(a->offset, b->offset);
 	joined.offset = max(joined.offset, 0);
@@ -326,6 +329,17 @@ static struct view join_casts(const struct value *a, const struct value *b, bool
 	return stretched(left, right);
 }
 
+/* A search that may end at its container's head goes on, if at all, in the node that it found. */
+static void keep_node(const struct value *a, const struct value *b, struct value *joined)
+{
+	const struct type *mine = value_node(a), *theirs = value_node(b);
+
+	if (!mine != !theirs) {
+		joined->cast = (struct view){ .type = mine ?: theirs };
+		joined->cast_rule = RULE_CONTAINER;
+	}
+}
+
 static bool adds_nothing(const struct value *value, const struct value *other)
 {
 	return value->kind == VALUE_NONE ||
@@ -354,7 +368,7 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 			joined.flags =
 				((left.flags | right.flags) &
 				 (VALUE_INDEX_FLAGS | VALUE_DOWN | VALUE_IN_ARRAY | VALUE_GUESSED |
-				  VALUE_MAY_BE_NUMBER | VALUE_ENCLOSED | VALUE_ONE_LINK)) |
+				  VALUE_DOUBTS | VALUE_ENCLOSED | VALUE_ONE_LINK)) |
 				(left.flags & right.flags & (VALUE_ON_CPU | VALUE_UNALIGNED));
 		if (joined.kind != VALUE_UNKNOWN)
 			joined.rules |= left.rules | right.rules;
@@ -362,6 +376,8 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 			joined.cast = join_casts(&left, &right, inductive);
 			joined.cast_rule = a->cast.type ? a->cast_rule : b->cast_rule;
 		}
+		if (value_is_link(&joined) && uses_rule(domain, RULE_CONTAINER))
+			keep_node(&left, &right, &joined);
 	}
 	joined.origin = 0;
 	joined.delta = 0;

@@ -121,6 +121,12 @@ static bool is_next_element(struct view known, struct view fact)
 	       type_same(known.type, fact.type) && !known.type->extends && !is_link(known.type);
 }
 
+static bool is_node_of_link(const struct value *value, struct view fact)
+{
+	return fact.type->role == CONTAINER_NODE && !fact.offset && value_is_link(value) &&
+	       value->type->role == CONTAINER_LINK;
+}
+
 /*
  * A variable of a larger type that starts where the known object does is a downcast. Compilers
  * often let its location begin before the check that guards it, so it only becomes the cast. One
@@ -136,7 +142,8 @@ static void learn_aggregate(const struct domain *domain, struct value *value, st
 		value->stride = (uint32_t)known.type->size;
 		value->flags |= VALUE_IN_ARRAY;
 		value->rules |= RULE(RULE_NEXT_ELEMENT);
-	} else if (known.stride || view_is_raw(at_start_of(known, fact)) ||
+	} else if (known.stride || is_node_of_link(value, fact) ||
+		   view_is_raw(at_start_of(known, fact)) ||
 		   (fact.offset > known.offset && view_contains(domain, fact, known))) {
 		replace(value, fact, rule);
 	} else if (!is_inside(domain, known) && is_inside(domain, fact) &&

@@ -65,7 +65,12 @@ enum value_flag {
 	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
 	VALUE_ONE_LINK = 1 << 11, /* it points at a link in a list's element or head */
 	VALUE_MAY_BE_NUMBER = 1 << 12, /* it came from a union that holds numbers too */
+	VALUE_FROM_UNION =
+		1 << 13, /* it is what a union held, and nothing has shown which member */
 };
+
+/* What a value is no longer once the program has shown it to be a pointer. */
+#define VALUE_DOUBTS (VALUE_MAY_BE_NUMBER | VALUE_FROM_UNION)
 
 /* What an index passes on to the sums that it is part of. */
 #define VALUE_INDEX_FLAGS (VALUE_FREE | VALUE_LOOSE)
@@ -229,6 +234,30 @@ static inline bool value_is_null_like(const struct value *value)
 	return value->kind == VALUE_NUMBER &&
 	       (value->stride ? value->flags & VALUE_SMALL :
 				value->offset > -4096 && value->offset < 4096);
+}
+
+/* The node of a standard container that @value is known to point at, or NULL. */
+static inline const struct type *value_node(const struct value *value)
+{
+	if (value->kind == VALUE_POINTER && value->type->role == CONTAINER_NODE && !value->offset)
+		return value->type;
+	return value->cast.type && value->cast.type->role == CONTAINER_NODE && !value->cast.offset ?
+		       value->cast.type :
+		       NULL;
+}
+
+static inline bool value_is_link(const struct value *value)
+{
+	return value_is_exact(value, VALUE_POINTER) && !value->offset && type_is_link(value->type);
+}
+
+/* Whether it is declared as an integer, or computed from such. A null pointer is neither. */
+static inline bool value_is_integer(const struct value *value)
+{
+	if (value->kind == VALUE_NUMBER)
+		return !value_is_null_like(value);
+	return value->kind == VALUE_UNKNOWN && value->reason == REASON_INTEGER &&
+	       !(value->flags & VALUE_FROM_UNION);
 }
 
 static inline bool view_equal(struct view a, struct view b)

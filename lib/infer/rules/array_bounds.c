@@ -12,11 +12,13 @@ static bool are_bounds(const struct member *first, const struct member *second)
 	       member_name_has(first, "begin", "start") && member_name_has(second, "end", "finish");
 }
 
-bool load_array_bound(const struct analysis *an, const struct fit *fit, struct value *loaded)
+bool load_array_bound(const struct analysis *an, const struct value *address, const struct fit *fit,
+		      struct value *loaded)
 {
 	const struct member *member = fit_member(fit);
 	const struct type *owner = fit_owner(fit);
 
+	(void)address;
 	if (!member || owner->member_count > MAX_BOUNDS_MEMBERS ||
 	    !type_is_aggregate(fit->leaf->target))
 		return false;

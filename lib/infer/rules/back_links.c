@@ -11,12 +11,14 @@ static bool points_at_neighbour(const struct member *member, const struct member
 	       type_same(member->type->target, neighbour->type);
 }
 
-bool load_back_link(const struct analysis *an, const struct fit *fit, struct value *loaded)
+bool load_back_link(const struct analysis *an, const struct value *address, const struct fit *fit,
+		    struct value *loaded)
 {
 	const struct type *link = fit->leaf->target, *owner = fit_owner(fit);
 	const struct member *member = fit_member(fit);
 
 	(void)an;
+	(void)address;
 	if (!member || link->kind != TYPE_POINTER || !type_is_aggregate(link->target) ||
 	    (!member_name_has(member, "prev", "back") && !member_name_has(member, "last", "tail")))
 		return false;

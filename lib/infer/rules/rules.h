@@ -6,13 +6,16 @@
 #include "lib/infer/address/resolve.h"
 
 /*
- * A rule for a pointer that was just loaded from the member of @fit. It returns whether it applies,
- * and then changes *@loaded. memory.c has the list of these.
+ * A rule for a pointer that was just loaded from @address, which is the member of @fit. It returns
+ * whether it applies, and then changes *@loaded. memory.c has the list of these.
  */
-typedef bool member_rule_fn(const struct analysis *an, const struct fit *fit, struct value *loaded);
+typedef bool member_rule_fn(const struct analysis *an, const struct value *address,
+			    const struct fit *fit, struct value *loaded);
 
 member_rule_fn load_array_bound; /* array_bounds.c */
 member_rule_fn load_back_link;	 /* back_links.c */
+member_rule_fn load_node_link;	 /* containers.c */
+member_rule_fn load_elements;	 /* containers.c */
 
 static inline bool member_name_has(const struct member *member, const char *one, const char *other)
 {
@@ -33,6 +36,10 @@ void learn_yield(struct analysis *an, const struct op *op, struct value *result)
 /* allocators.c: whether a step calls for fresh memory. */
 bool allocates(const struct analysis *an, const struct step *step);
 
+/* containers.c: a function that takes a link or its container and returns a link stays in that
+ * container. Call before the call. */
+void follow_link_call(struct analysis *an, const struct callee *callee, struct value *result);
+
 /* go.c. Call the first after a call: it forgets the slots in which the callee may leave results. */
 void go_forget_results(struct analysis *an);
 /* Whether @op of the current step only makes a nil pointer fault. */
@@ -47,6 +54,15 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 		      struct resolution *resolution);
 /* Call with the state at @loop's exit. If @loop is a copy, moves its pointers to their ends. */
 void leave_copy_loop(struct analysis *an, const struct block *loop);
+
+/* unions.c. The first is called before a step, and notes what that does with its registers. */
+void note_operands(struct analysis *an);
+void note_passed(struct analysis *an, const struct callee *callee);
+void note_returned(struct analysis *an, const struct type *aggregate);
+/* What the later operations of the current step do with the value that @load gives. */
+unsigned int treatments_in_step(const struct analysis *an, const struct op *load);
+/* The base of @op came from a union. If the access has @fits in one type, it points to that. */
+void learn_from_access(struct analysis *an, const struct op *op, const struct fits *fits);
 
 /* virtual.c. The current step loads the value of @origin from @address: notes a table in that. */
 void note_virtual_load(struct analysis *an, uint32_t origin, const struct value *address,

@@ -63,6 +63,8 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"Adjacent begin and end pointers, as in a std::vector, point into an array."),
 	[RULE_BACK_LINK] = HINT("back-link",
 		"A list's T **prev points at a single link, and into no array."),
+	[RULE_CONTAINER] = HINT("container",
+		"A link or a byte pointer of a standard container leads to its nodes or elements."),
 
 	[RULE_GLOBAL] = PROOF("global",
 		"A fixed address lies in the variable that the debug info or a symbol has there."),
@@ -103,6 +105,10 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"What the code does with a loaded value rules out members of a union."),
 	[RULE_UNION_STORE] = HINT("union-store",
 		"The value that is stored rules out members of a union."),
+	[RULE_UNION_COPY] = HINT("union-copy",
+		"A value that only moves from one union to another is a copy of the whole union."),
+	[RULE_TWINS] = HINT("twins",
+		"Members of a union, or of a type and its cast, with one name and type are one."),
 };
 /* clang-format on */
 

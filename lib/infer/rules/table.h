@@ -36,6 +36,7 @@ enum rule {
 	RULE_NEXT_ELEMENT,
 	RULE_ARRAY_BOUNDS,
 	RULE_BACK_LINK,
+	RULE_CONTAINER,
 
 	/* These find the object that an address lies in. */
 	RULE_GLOBAL,
@@ -59,6 +60,8 @@ enum rule {
 	RULE_UNION_SYNONYM,
 	RULE_UNION_USE,
 	RULE_UNION_STORE,
+	RULE_UNION_COPY,
+	RULE_TWINS,
 
 	RULE_COUNT,
 };

@@ -1,0 +1,324 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Chooses among the members of a union by where the value comes from, and by where it goes. */
+#include "lib/answer/answer.h"
+
+#define TREATED_AS_NUMBER (TREATED_AS_INTEGER | TREATED_AS_FACTOR)
+#define TREATED_AS_ANY_POINTER (TREATED_AS_POINTER | TREATED_AS_ADDRESS | TREATED_AS_CODE)
+
+static bool is_pointer(const struct fit *fit, const struct evidence *unused)
+{
+	(void)unused;
+	return fit->leaf->kind == TYPE_POINTER;
+}
+
+static bool is_no_pointer(const struct fit *fit, const struct evidence *unused)
+{
+	return !is_pointer(fit, unused);
+}
+
+static bool is_no_float(const struct fit *fit, const struct evidence *unused)
+{
+	(void)unused;
+	return fit->leaf->kind != TYPE_FLOAT;
+}
+
+static bool is_float(const struct fit *fit, const struct evidence *unused)
+{
+	return !is_no_float(fit, unused);
+}
+
+static bool is_code(const struct fit *fit, const struct evidence *unused)
+{
+	return is_pointer(fit, unused) && fit->leaf->target->kind == TYPE_FUNCTION;
+}
+
+static bool is_no_code(const struct fit *fit, const struct evidence *unused)
+{
+	return !is_code(fit, unused);
+}
+
+/* No arithmetic is done on a pointer to a function, or on a link to another of its own struct. */
+static bool is_no_link(const struct fit *fit, const struct evidence *unused)
+{
+	return !is_code(fit, unused) && !fit_is_link(fit);
+}
+
+/* Whether the union that @fit is a member of has one of this @kind for the same access. */
+static bool has_sibling(const struct fit *fit, const struct fits *fits, enum type_kind kind)
+{
+	size_t above = fit->path.depth - 1;
+
+	if (!fit_member(fit) || fit_owner(fit)->kind != TYPE_UNION)
+		return false;
+	for (const struct fit *other = fits->at; other < fits->at + fits->count; other++)
+		if (other->leaf->kind == kind && other->quality >= FIT_SIZE &&
+		    other->type == fit->type && other->path.depth == fit->path.depth &&
+		    memcmp(other->path.steps, fit->path.steps, above * sizeof(*fit->path.steps)) ==
+			    0)
+			return true;
+	return false;
+}
+
+/*
+ * Programs cast between pointers and integers to keep one in a member of the other kind. They have
+ * no need to where a member of the right kind stands beside it.
+ */
+static bool may_hold_integer(const struct fit *fit, const struct evidence *evidence)
+{
+	return is_no_link(fit, evidence) && is_no_float(fit, evidence) &&
+	       !(is_pointer(fit, evidence) && has_sibling(fit, evidence->fits, TYPE_INTEGER));
+}
+
+static bool may_hold_pointer(const struct fit *fit, const struct evidence *evidence)
+{
+	return fit->quality >= FIT_SIZE && is_no_float(fit, evidence) &&
+	       (is_pointer(fit, evidence) || !has_sibling(fit, evidence->fits, TYPE_POINTER));
+}
+
+/* Of the pointers, only one to bytes has any number of bytes added to it. */
+static bool may_hold_term(const struct fit *fit, const struct evidence *evidence)
+{
+	return may_hold_integer(fit, evidence) ||
+	       (is_pointer(fit, evidence) && fit->leaf->target->kind == TYPE_INTEGER);
+}
+
+static const struct type *pointee_of(const struct fit *fit, const struct evidence *evidence)
+{
+	return fit->quality >= FIT_SIZE && is_pointer(fit, evidence) ?
+		       type_pointee(evidence->domain->home, fit->leaf) :
+		       NULL;
+}
+
+static bool points_to(const struct fit *fit, const struct evidence *use)
+{
+	const struct type *pointee = pointee_of(fit, use);
+
+	return pointee && view_contains(use->domain, (struct view){ .type = pointee }, use->view);
+}
+
+static bool points_to_header(const struct fit *fit, const struct evidence *use)
+{
+	const struct type *pointee = pointee_of(fit, use);
+
+	return pointee && type_is_aggregate(pointee) && !use->view.offset &&
+	       layout_starts_with(complete(use->domain, use->view.type),
+				  complete(use->domain, pointee));
+}
+
+/* Pointers to other types are ruled out by a void pointer beside them. */
+static bool may_point_anywhere(const struct fit *fit, const struct evidence *evidence)
+{
+	return !is_pointer(fit, evidence) || fit->leaf->target->kind == TYPE_VOID ||
+	       !has_sibling(fit, evidence->fits, TYPE_POINTER);
+}
+
+static bool has_void_pointer(const struct fits *fits)
+{
+	for (size_t i = 0; i < fits->count; i++)
+		if (is_pointer(&fits->at[i], NULL) && fits->at[i].leaf->target->kind == TYPE_VOID)
+			return true;
+	return false;
+}
+
+static bool passes_any(const struct question *question, fit_test *test, struct view view)
+{
+	const struct fits *fits = &question->resolution->fits;
+	const struct evidence evidence = { &question->an->domain, fits, view };
+
+	for (size_t i = 0; i < fits->count; i++)
+		if (test(&fits->at[i], &evidence))
+			return true;
+	return false;
+}
+
+/* The member is a pointer to that type, or else to its header, or else a void pointer. */
+static void keep_pointers_to(const struct question *question, struct view view)
+{
+	if (passes_any(question, points_to, view)) {
+		keep_if(question, points_to, view);
+	} else if (passes_any(question, points_to_header, view)) {
+		keep_if(question, points_to_header, view);
+	} else {
+		keep_if(question, may_hold_pointer, view);
+		if (has_void_pointer(&question->resolution->fits))
+			keep_if(question, may_point_anywhere, view);
+	}
+}
+
+static void narrow_by_address(const struct question *question, const struct value *address)
+{
+	struct view view = address->cast;
+
+	keep_if(question, is_pointer, view);
+	if (view.type || variable_view(question->an, address, &view)) {
+		keep_if(question, is_no_code, view);
+		keep_if(question, points_to, view);
+	}
+}
+
+static struct value value_stored(const struct question *question)
+{
+	const struct op *op = question->op;
+
+	if (op->has_imm)
+		return value_constant(&question->an->domain, (int64_t)op->imm, false);
+	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) :
+				      read_cell(question->an, op->src);
+}
+
+/* A number other than 0 and an error code. A large one may be the bits of a float. */
+static bool is_small_constant(const struct value *value)
+{
+	return value_is_exact(value, VALUE_NUMBER) && value->offset > 0 && value->offset < 4096;
+}
+
+void narrow_by_stored_value(const struct question *question)
+{
+	struct value value = value_stored(question);
+	const struct view none = { 0 };
+
+	/* What came from a union that also holds a number is not known to be a pointer. */
+	if (question->op->kind != OP_STORE ||
+	    ((value.flags & VALUE_MAY_BE_NUMBER) && value.is_loaded))
+		return;
+	if (value.kind == VALUE_POINTER)
+		keep_pointers_to(question, view_of(&value));
+	else if (value.kind == VALUE_ADDRESS || value.kind == VALUE_FRAME)
+		narrow_by_address(question, &value);
+	else if (value.kind == VALUE_NUMBER && value.stride && !value_is_null_like(&value))
+		keep_if(question, is_no_pointer, none);
+	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_INTEGER)
+		keep_if(question, value_is_integer(&value) ? may_hold_integer : is_no_link, none);
+	else if (is_small_constant(&value) ||
+		 (value.kind == VALUE_UNKNOWN && value.reason == REASON_DIFFERENCE))
+		keep_if(question, may_hold_integer, none);
+	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_VOID_POINTER && !value.flags)
+		keep_if(question, may_hold_pointer, none);
+}
+
+static uint32_t origin_of_load(const struct question *question)
+{
+	return step_origin(question->an->step, question->op - current_step(question->an)->ops);
+}
+
+static unsigned int treatments_of_load(const struct question *question)
+{
+	return treatments_of(question->an, origin_of_load(question)) |
+	       treatments_in_step(question->an, question->op);
+}
+
+static void narrow_by_bits(const struct question *question)
+{
+	const struct op *op = question->op;
+	const struct view none = { 0 };
+	uint64_t bits = op->size <= sizeof(uint64_t) ? bits_in_use(question, false) : 0;
+
+	if (!bits && (op->size != word_size(question->an) || !is_reckoned_with(question->an, op)))
+		return;
+	keep_if(question, bits > TAG_BITS ? is_no_pointer : is_no_link, none);
+	if (op->reg_class == CLASS_INTEGER)
+		keep_if(question, is_no_float, none);
+}
+
+static void narrow_by_treatments(const struct question *question, unsigned int treatments)
+{
+	const struct view none = { 0 };
+
+	if (treatments & TREATED_AS_CODE) {
+		keep_if(question, is_code, none);
+	} else if (treatments & TREATED_AS_ANY_POINTER) {
+		keep_if(question, may_hold_pointer, none);
+		if (treatments & TREATED_AS_ADDRESS)
+			keep_if(question, is_no_code, none);
+	} else if (treatments & TREATED_AS_FLOAT) {
+		keep_if(question, is_float, none);
+	} else if (treatments & TREATED_AS_NUMBER) {
+		keep_if(question, may_hold_integer, none);
+	} else if (treatments & TREATED_AS_TERM) {
+		keep_if(question, may_hold_term, none);
+	}
+}
+
+/* A compiler may load a word once for two paths that take it for different members. */
+static bool is_taken_for_several(unsigned int treatments)
+{
+	return !!(treatments & TREATED_AS_ANY_POINTER) + !!(treatments & TREATED_AS_INTEGER) +
+		       !!(treatments & TREATED_AS_FLOAT) >
+	       1;
+}
+
+void narrow_by_use(const struct question *question)
+{
+	unsigned int treatments;
+	struct view use;
+	enum rule rule;
+
+	if (question->op->kind != OP_LOAD)
+		return;
+	treatments = treatments_of_load(question);
+	use = later_use(question->an, origin_of_load(question), &rule);
+	if (use.type)
+		keep_pointers_to(question, use);
+	else if (!(treatments & TREATED_AS_WHOLE) && !is_taken_for_several(treatments))
+		narrow_by_treatments(question, treatments);
+	if (!use.type && question->resolution->fits.count > 1)
+		narrow_by_bits(question);
+}
+
+/* Cuts the path at the innermost union that has a name and that the access covers exactly. */
+static bool cut_at_union(struct fit *fit, uint32_t size)
+{
+	const struct path *path = &fit->path;
+
+	for (unsigned int depth = path->depth; !fit->leaf_offset && !fit->mask; depth--) {
+		const struct member *step = depth ? path->steps[depth - 1] : NULL;
+		const struct type *type = step ? step->type : fit->type;
+
+		if ((step ? step->name != NULL : !depth) && type->kind == TYPE_UNION &&
+		    type->size == size) {
+			fit->path.depth = depth;
+			fit->leaf = type;
+			fit->leaf_repeats = false;
+			fit->quality = FIT_SPAN;
+			return true;
+		}
+		if (!depth || (step && step->offset))
+			break;
+	}
+	return false;
+}
+
+static bool is_copy(const struct question *question)
+{
+	unsigned int treatments;
+
+	if (question->op->kind != OP_LOAD)
+		return question->op->kind == OP_STORE &&
+		       (value_stored(question).flags & VALUE_FROM_UNION);
+	treatments = treatments_of_load(question);
+	return (treatments & TREATED_AS_WHOLE) ||
+	       (!treatments && is_copied(question->an, question->op));
+}
+
+void widen_to_union(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	struct fits wholes;
+
+	fits_clear(&wholes);
+	for (size_t i = 0; fits->in_union && i < fits->count; i++) {
+		struct fit *whole = &wholes.at[wholes.count];
+		size_t seen = 0;
+
+		copy_fit(whole, &fits->at[i]);
+		if (!cut_at_union(whole, question->op->size))
+			return;
+		while (seen < wholes.count && !same_path(&wholes.at[seen], whole))
+			seen++;
+		wholes.count += seen == wholes.count;
+	}
+	if (!wholes.count || !is_copy(question))
+		return;
+	for (fits->count = 0; fits->count < wholes.count; fits->count++)
+		copy_fit(&fits->at[fits->count], &wholes.at[fits->count]);
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Watches what the code does with the values that it has loaded from unions. */
+#include "lib/infer/rules/rules.h"
+
+/* An error code is compared with a pointer too. */
+static bool is_plain_number(const struct sum *sum)
+{
+	return sum->base == CELL_NONE && sum->index == CELL_NONE && !sum->pc_relative &&
+	       sum->disp > 0 && sum->disp < 4096;
+}
+
+static unsigned int treatment_in_sum(const struct op *op, uint8_t cell)
+{
+	const struct sum *sum = &op->sum;
+	bool is_alone = sum->base == CELL_NONE || sum->index == CELL_NONE;
+
+	if (cell == sum->index && sum->scale != 1 && sum->scale != -1)
+		return TREATED_AS_FACTOR;
+	if (cell != sum->base && cell != sum->index)
+		return 0;
+	if (op_is_access(op))
+		return is_alone || sum->scale != 1 ? TREATED_AS_ADDRESS : 0;
+	return !is_alone && (cell == sum->index || sum->scale == 1 || sum->scale == -1) ?
+		       TREATED_AS_TERM :
+		       0;
+}
+
+/* What @op does with the value in @cell. */
+static unsigned int treatment_by(const struct op *op, uint8_t cell)
+{
+	bool is_operand = cell == op->src || cell == op->sum.base;
+
+	switch (op->kind) {
+	case OP_MULTIPLY:
+		return cell == op->src || cell == op->sum.index ? TREATED_AS_FACTOR : 0;
+	case OP_AND:
+	case OP_OR:
+	case OP_XOR:
+		return is_operand && op->sum.base != CELL_NONE && op->sum.base != op->src ?
+			       TREATED_AS_TERM :
+			       0;
+	case OP_COMPARE:
+		return cell == op->src && is_plain_number(&op->sum) ? TREATED_AS_TERM : 0;
+	case OP_SUM:
+	case OP_LOAD:
+	case OP_STORE:
+	case OP_UPDATE:
+		return treatment_in_sum(op, cell);
+	default:
+		return 0;
+	}
+}
+
+void note_operands(struct analysis *an)
+{
+	const struct step *step = current_step(an);
+
+	for (uint64_t left = step->read; left; left &= left - 1) {
+		uint8_t cell = (uint8_t)__builtin_ctzll(left);
+
+		if (!(an->cells[cell].flags & VALUE_FROM_UNION))
+			continue;
+		for_each_op(op, step) note_treatment(an, &an->cells[cell], treatment_by(op, cell));
+	}
+	if (step->target_cell < an->regs->count)
+		note_treatment(an, &an->cells[step->target_cell], TREATED_AS_CODE);
+}
+
+/* An instruction that takes an integer and that we do not follow divides or converts it. */
+unsigned int treatments_in_step(const struct analysis *an, const struct op *load)
+{
+	const struct step *step = current_step(an);
+	unsigned int treatments = 0;
+
+	if (load->dst > CELL_TEMP1)
+		return load->reg_class == CLASS_INTEGER && step->op_count == 1 &&
+				       load->size == word_size(an) ?
+			       TREATED_AS_FACTOR :
+			       0;
+	if (load->dst < CELL_TEMP0)
+		return 0;
+	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++)
+		treatments |= treatment_by(op, load->dst);
+	return treatments | (step->target_cell == load->dst ? TREATED_AS_CODE : 0);
+}
+
+void note_passed(struct analysis *an, const struct callee *callee)
+{
+	for (uint64_t left = callee->integer_cells; left; left &= left - 1)
+		note_treatment(an, &an->cells[__builtin_ctzll(left)], TREATED_AS_INTEGER);
+	for (unsigned int i = 0; callee->takes_aggregate && i < an->regs->argument_count; i++)
+		note_treatment(an, &an->cells[an->regs->arguments[i]], TREATED_AS_WHOLE);
+}
+
+void note_returned(struct analysis *an, const struct type *aggregate)
+{
+	for (unsigned int nth = 0; nth < 2 && returns_in_words(an->code, aggregate); nth++)
+		if (word_of_aggregate(an, aggregate, nth * word_size(an)).flags & VALUE_FROM_UNION)
+			note_treatment(an, &an->cells[an->regs->results[nth]], TREATED_AS_WHOLE);
+}
+
+void learn_from_access(struct analysis *an, const struct op *op, const struct fits *fits)
+{
+	struct value *base = &an->cells[op->sum.base];
+
+	if (!fits->count || !base->is_loaded || base->cast.type ||
+	    (op->sum.index != CELL_NONE && op->sum.scale == 1))
+		return;
+	for (size_t i = 1; i < fits->count; i++)
+		if (fits->at[i].type != fits->at->type)
+			return;
+	learn(an, base, (struct view){ fits->at->type, view_offset(base->offset), base->stride },
+	      RULE_UNION_POINTER);
+}
