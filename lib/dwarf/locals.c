@@ -279,6 +279,19 @@ static void empty(struct locals *locals)
 	locals->calls.count = locals->inlined.count = locals->scopes.count = 0;
 }
 
+/* The origin of a function may also lie in a partial unit of dwz's, which has only some types. */
+static struct unit_reader *source_unit_of(const struct entry *function)
+{
+	struct entry origin, top;
+
+	if (entry_follow(function, AT_abstract_origin, &origin) &&
+	    origin.die.unit != function->die.unit &&
+	    entry_read((struct die){ origin.die.unit, origin.die.unit->die.addr }, &top) &&
+	    top.tag == DW_TAG_compile_unit)
+		return origin.die.unit;
+	return function->die.unit;
+}
+
 void locals_read(struct locals *locals, struct home *home, const struct entry *function,
 		 enum locals_extent extent)
 {
@@ -286,6 +299,7 @@ void locals_read(struct locals *locals, struct home *home, const struct entry *f
 
 	empty(locals);
 	locals->past_limit = false;
+	locals->source_unit = function ? source_unit_of(function) : NULL;
 	if (!function)
 		return;
 	reading.unit = function->die.unit;

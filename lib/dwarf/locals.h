@@ -53,7 +53,8 @@ struct locals {
 	VEC(struct call_site) calls;	  /* by return address */
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
 	VEC(struct range) scopes;
-	bool past_limit; /* there were too many, so it has none */
+	struct unit_reader *source_unit; /* that has the function's types, even after LTO */
+	bool past_limit;		 /* there were too many, so it has none */
 };
 
 enum locals_extent {

@@ -81,6 +81,11 @@ static const struct resolution *resolution_of(struct analysis *an, struct access
 	if (!access->resolution.fits.count && op->sum.base < an->regs->count &&
 	    an->cells[op->sum.base].kind == VALUE_POINTER)
 		try_other_casts(an, access, &probe);
+	if (!access->resolution.fits.count &&
+	    (access->address.kind == VALUE_POINTER || access->address.kind == VALUE_CHOICE)) {
+		access->address.flags |= VALUE_BEYOND;
+		resolve(an, &access->address, &probe, op->kind == OP_STORE, &access->resolution);
+	}
 	return &access->resolution;
 }
 
@@ -186,7 +191,8 @@ static struct value load_word(struct analysis *an, struct access *access)
 	if (resolution->fits.count) {
 		loaded = value_of_members(an, address, &resolution->fits);
 		if (loaded.kind != VALUE_UNKNOWN) {
-			loaded.flags |= address->flags & VALUE_GUESSED;
+			loaded.flags |=
+				address->flags & (VALUE_GUESSED | VALUE_BEYOND) ? VALUE_GUESSED : 0;
 			loaded.rules |= resolution->rules;
 		}
 		return loaded;

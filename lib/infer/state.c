@@ -61,6 +61,10 @@ static void join_cell(struct analysis *an, struct renamer *renamer, unsigned int
 		   (mine->origin && theirs->origin)) {
 		rename_origin(renamer, cell, mine, theirs, &joined);
 	}
+	if (mine->flags & VALUE_FROM_UNION)
+		note_join(an, mine, &joined);
+	if (theirs->flags & VALUE_FROM_UNION)
+		note_join(an, theirs, &joined);
 	*mine = joined;
 }
 

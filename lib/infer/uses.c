@@ -6,9 +6,12 @@
 #include "lib/infer/rules/rules.h"
 
 #define MAX_USES 4
+#define MAX_JOINS 2
+#define MAX_JOIN_DEPTH 4
 #define MAX_SEARCH 48
 
-/* A value that served as a base while it had no type. */
+/* A value that served as a base while it had no type, or came from a union; or a type, by its id.
+ */
 struct uses {
 	uint64_t key;
 	struct view view; /* of the value at delta 0; the smallest, if uses differ but agree */
@@ -17,7 +20,9 @@ struct uses {
 	uint32_t first_need;
 	struct view widest; /* the first use that enlarges a known struct */
 	uint32_t widest_step;
-	uint8_t treatments; /* enum treatment */
+	const struct uses *joins[MAX_JOINS]; /* the values that it becomes where paths meet */
+	uint8_t treatments;		     /* enum treatment */
+	bool has_elements; /* of a type: the routine reaches them from their neighbours */
 	bool disagree;
 	bool outgrown; /* it had a type, but too small for an access */
 };
@@ -129,22 +134,40 @@ static void note_use(struct analysis *an, struct uses *uses, const struct value 
 		uses->steps[uses->count++] = an->step;
 }
 
-static struct uses *need_uses(struct analysis *an, uint32_t origin)
+static bool is_collecting(const struct analysis *an)
 {
-	struct uses *uses = table_find(&an->uses.by_origin, origin);
+	return an->round == ROUND_ANSWER && !an->uses.are_known;
+}
 
-	if (an->uses.are_known || an->round != ROUND_ANSWER)
+static struct uses *uses_of(struct analysis *an, uint64_t key)
+{
+	struct uses *uses = table_find(&an->uses.by_origin, key);
+
+	if (uses || !is_collecting(an))
 		return uses;
-	if (!uses) {
-		uses = arena_copy(&an->budget->arena,
-				  &(struct uses){ .key = origin, .first_need = an->step },
-				  sizeof(*uses));
-		if (uses)
-			table_put(&an->uses.by_origin, origin, uses);
-	}
+	uses = arena_copy(&an->budget->arena, &(struct uses){ .key = key, .first_need = an->step },
+			  sizeof(*uses));
 	if (uses)
+		table_put(&an->uses.by_origin, key, uses);
+	return uses;
+}
+
+static struct uses *need_uses(struct analysis *an, uint64_t key)
+{
+	struct uses *uses = uses_of(an, key);
+
+	if (uses && is_collecting(an))
 		push_or_fail(an->budget, &an->uses.needs, (struct need){ uses, an->step });
 	return uses;
+}
+
+static unsigned int all_treatments(const struct uses *uses, unsigned int depth)
+{
+	unsigned int treatments = uses->treatments;
+
+	for (size_t i = 0; depth < MAX_JOIN_DEPTH && i < MAX_JOINS && uses->joins[i]; i++)
+		treatments |= all_treatments(uses->joins[i], depth + 1);
+	return treatments;
 }
 
 void start_uses(struct analysis *an)
@@ -159,7 +182,8 @@ bool recall_uses(struct analysis *an)
 	enum rule rule;
 
 	vec_for_each(need, &an->uses.needs) {
-		if (!need->uses->widest.type && !need->uses->treatments &&
+		if (!need->uses->widest.type && !need->uses->has_elements &&
+		    !all_treatments(need->uses, 0) &&
 		    !use_counts(an, need->uses, need->step, &rule))
 			continue;
 		an->flows[an->code->steps.at[need->step].block].dirty = true;
@@ -182,13 +206,13 @@ unsigned int treatments_of(struct analysis *an, uint32_t origin)
 	const struct uses *uses = need_uses(an, origin);
 
 	an->uses.of_unions = true;
-	return uses && an->uses.are_known ? uses->treatments : 0;
+	return uses && an->uses.are_known ? all_treatments(uses, 0) : 0;
 }
 
 /* The record of @value while uses are being collected; or NULL. */
 static struct uses *open_uses(const struct analysis *an, const struct value *value)
 {
-	return an->uses.by_origin.count && an->round == ROUND_ANSWER && !an->uses.are_known ?
+	return an->uses.by_origin.count && is_collecting(an) ?
 		       table_find(&an->uses.by_origin, value->origin) :
 		       NULL;
 }
@@ -199,6 +223,38 @@ void note_treatment(struct analysis *an, const struct value *value, enum treatme
 
 	if (uses)
 		uses->treatments |= treatment;
+}
+
+void note_join(struct analysis *an, const struct value *value, const struct value *joined)
+{
+	struct uses *uses, *later;
+	size_t nth = 0;
+
+	if (!is_collecting(an) || !value->origin || value->delta || joined->delta ||
+	    !joined->origin || value->origin == joined->origin)
+		return;
+	uses = uses_of(an, value->origin);
+	later = uses_of(an, joined->origin);
+	an->uses.of_unions = true;
+	while (uses && nth < MAX_JOINS - 1 && uses->joins[nth] && uses->joins[nth] != later)
+		nth++;
+	if (uses)
+		uses->joins[nth] = later;
+}
+
+void note_elements(struct analysis *an, const struct type *type)
+{
+	struct uses *uses = is_collecting(an) ? uses_of(an, type->id) : NULL;
+
+	if (uses)
+		uses->has_elements = true;
+}
+
+bool has_elements(struct analysis *an, const struct type *type)
+{
+	const struct uses *uses = need_uses(an, type->id);
+
+	return uses && an->uses.are_known && uses->has_elements;
 }
 
 struct view certain_use(struct analysis *an, uint32_t origin)

@@ -45,8 +45,14 @@ void learn_number(struct analysis *an, struct value *holder);
 
 /* Notes a treatment of @value, if it came from a union. */
 void note_treatment(struct analysis *an, const struct value *value, enum treatment treatment);
+/* @value, from a union, becomes @joined where paths meet, and shares its treatments. */
+void note_join(struct analysis *an, const struct value *value, const struct value *joined);
 /* All those of the value that the current step loads from a union; none in the first round. */
 unsigned int treatments_of(struct analysis *an, uint32_t origin);
+
+/* The routine reaches an element of @type from its neighbour. That counts in the second round. */
+void note_elements(struct analysis *an, const struct type *type);
+bool has_elements(struct analysis *an, const struct type *type);
 
 /* @cell is about to serve as a base: gives it the type of a later use, if it has none. */
 void recall_use(struct analysis *an, uint8_t cell);

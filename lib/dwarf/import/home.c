@@ -11,8 +11,10 @@ struct home *home_of(struct debug *debug, uint32_t unit)
 
 	if (home || !(home = debug_add(&debug->homes, unit, sizeof(*home))))
 		return home;
-	*home = (struct home){ debug, unit, unit_numbered(debug, unit), empty, empty, empty, empty,
-			       empty, empty };
+	*home = (struct home){ debug, unit,  unit_numbered(debug, unit),
+			       empty, empty, empty,
+			       empty, empty, empty,
+			       empty };
 	return home;
 }
 

@@ -15,7 +15,7 @@ struct home {
 	struct table types;	  /* by DIE */
 	struct table definitions; /* the unit's, by the keys of their names */
 	struct table targets;	  /* what a pointer's target stands for here, by its id */
-	struct table origins, accessors, globals;
+	struct table origins, accessors, globals, relatives;
 };
 
 /* The home lasts until debug_trim(). NULL when memory runs out. */

@@ -20,6 +20,9 @@ bool fit_at(struct request *request, struct value address, int64_t elements, con
 /* indexes.c: adds the fits of an address that has a stride. */
 void fit_indexed(struct request *request, const struct value *address);
 
+/* beyond.c: sets the fits of a pointer or a choice that has found none in its own type. */
+void fit_beyond(struct request *request, const struct value *address);
+
 /* lower_bounds.c: adds the arrays whose first element is not element 0. */
 void fit_lower_bounds(const struct request *request, const struct value *address);
 

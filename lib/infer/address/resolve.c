@@ -364,6 +364,8 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 		fit_cast(&request, address, fitted);
 	if (!an->code->language->zero_based && uses_rule(&an->domain, RULE_LOWER_BOUNDS))
 		fit_lower_bounds(&request, address);
+	if (!resolution->fits.count && (address->flags & VALUE_BEYOND))
+		fit_beyond(&request, address);
 	if (resolution->fits.past_limit) {
 		resolution->fits.count = 0;
 		resolution->reason = REASON_TYPE_LIMIT;

@@ -372,6 +372,8 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 				(left.flags & right.flags & (VALUE_ON_CPU | VALUE_UNALIGNED));
 		if (joined.kind != VALUE_UNKNOWN)
 			joined.rules |= left.rules | right.rules;
+		else
+			joined.flags |= (left.flags | right.flags) & VALUE_FROM_UNION;
 		if (a->cast.type || b->cast.type) {
 			joined.cast = join_casts(&left, &right, inductive);
 			joined.cast_rule = a->cast.type ? a->cast_rule : b->cast_rule;

@@ -96,8 +96,8 @@ static void learn_scalar(const struct domain *domain, struct value *value, struc
 		set_cast(domain, value, fact, rule);
 }
 
-/* As a list's or a tree's node is: a struct may hold several, at any distances. */
-static bool is_link(const struct type *type)
+/* A struct may hold several of these, at any distances. */
+bool is_link(const struct type *type)
 {
 	const struct member *members = type->members;
 

@@ -67,6 +67,8 @@ enum value_flag {
 	VALUE_MAY_BE_NUMBER = 1 << 12, /* it came from a union that holds numbers too */
 	VALUE_FROM_UNION =
 		1 << 13, /* it is what a union held, and nothing has shown which member */
+	VALUE_BEYOND =
+		1 << 14, /* of an access's address: no type that it is known by holds the access */
 };
 
 /* What a value is no longer once the program has shown it to be a pointer. */
@@ -294,7 +296,7 @@ static inline bool value_equal(const struct value *a, const struct value *b)
 	case VALUE_POINTER:
 		return a->type == b->type;
 	case VALUE_CHOICE:
-		return choices_equal(a->choices, b->choices);
+		return a->is_loaded == b->is_loaded && choices_equal(a->choices, b->choices);
 	case VALUE_ENTRY:
 		return a->table == b->table;
 	default:
@@ -334,6 +336,8 @@ void value_learn(const struct domain *domain, struct value *value, struct view f
 		 enum rule rule);
 /* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
 bool view_contains(const struct domain *domain, struct view outer, struct view inner);
+/* Whether it is small and points to its own kind, as a list's or a tree's link does. */
+bool is_link(const struct type *type);
 bool view_is_raw(struct view view);
 /* Whether an index starts past the end of a struct, where its own kind or any other may follow. */
 bool view_is_past_header(struct view view);

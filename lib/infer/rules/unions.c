@@ -99,16 +99,35 @@ void note_returned(struct analysis *an, const struct type *aggregate)
 			note_treatment(an, &an->cells[an->regs->results[nth]], TREATED_AS_WHOLE);
 }
 
+static bool holds_all(const struct analysis *an, struct view view, const struct fits *fits)
+{
+	const struct type *type = type_element(complete(&an->domain, view.type));
+
+	for (size_t i = 0; i < fits->count; i++)
+		if (!layout_starts_with(fits->at[i].type, type))
+			return false;
+	return true;
+}
+
 void learn_from_access(struct analysis *an, const struct op *op, const struct fits *fits)
 {
 	struct value *base = &an->cells[op->sum.base];
+	struct view view = { 0 };
+	size_t count = 0;
 
 	if (!fits->count || !base->is_loaded || base->cast.type ||
 	    (op->sum.index != CELL_NONE && op->sum.scale == 1))
 		return;
-	for (size_t i = 1; i < fits->count; i++)
-		if (fits->at[i].type != fits->at->type)
-			return;
-	learn(an, base, (struct view){ fits->at->type, view_offset(base->offset), base->stride },
-	      RULE_UNION_POINTER);
+	if (base->kind == VALUE_POINTER && holds_all(an, view_of(base), fits)) {
+		view = view_of(base);
+		count++;
+	}
+	for (size_t i = 0; base->kind == VALUE_CHOICE && i < base->choices->count; i++) {
+		if (holds_all(an, base->choices->at[i], fits)) {
+			view = view_moved(base->choices->at[i], base->offset, base->stride);
+			count++;
+		}
+	}
+	if (count == 1)
+		learn(an, base, view, RULE_UNION_POINTER);
 }

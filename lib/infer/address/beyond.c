@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Finds what lies beyond the struct that a pointer is known to point at: the rest of a struct that
+ * begins with it, or another element of an array.
+ */
+#include "lib/dwarf/import/relatives.h"
+#include "lib/infer/address/request.h"
+#include "lib/infer/rules/rules.h"
+
+/* In a larger struct, an access to something else would too often land on a member. */
+#define MAX_ELEMENT_WORDS 8
+#define MAX_ELEMENTS_AWAY 16
+/* A member is distinctive if no more than one in this many places of its size holds such a one. */
+#define RARITY 4
+
+static const struct relatives *relatives_in(const struct analysis *an, const struct type *type)
+{
+	return relatives_of(an->domain.home, an->locals->source_unit, type);
+}
+
+/* Compilers rarely read a part of a number, and any access could lie in a buffer of bytes. */
+static bool is_convincing(const struct fit *fit, const struct probe *probe, bool bit_fields)
+{
+	if (fit->quality == FIT_SPAN)
+		return bit_fields || (probe->size > fit->type->word_size && !fit->leaf_repeats);
+	return fit->quality == FIT_EXACT ||
+	       (fit->quality == FIT_SIZE && probe->reg_class == CLASS_VECTOR);
+}
+
+static bool fit_convincingly(struct request *request, struct view view)
+{
+	struct fits *fits = &request->resolution->fits;
+	bool had_bit_fields = fits->bit_fields;
+	size_t before = fits->count, kept = before;
+
+	fits->bit_fields = false;
+	layout_fit(view, false, request->probe, fits);
+	for (size_t i = before; i < fits->count; i++) {
+		fits->at[i].place = 0;
+		if (is_convincing(&fits->at[i], request->probe, fits->bit_fields))
+			copy_fit(&fits->at[kept++], &fits->at[i]);
+	}
+	fits->count = kept;
+	fits->bit_fields = had_bit_fields || (fits->bit_fields && kept > before);
+	return kept > before;
+}
+
+static bool extends_another(const struct relatives *relatives, const struct type *type,
+			    uint64_t offset)
+{
+	for (size_t i = 0; i < relatives->count; i++) {
+		const struct type *other = relatives->at[i];
+
+		if (other->size < type->size && other->member_count &&
+		    offset < other->members[other->member_count - 1].reach &&
+		    layout_starts_with(type, other))
+			return true;
+	}
+	return false;
+}
+
+/* The structs that begin with a header overlay each other, as the members of a union do. */
+static void fit_downcast(struct request *request, struct view view)
+{
+	const struct relatives *relatives = relatives_in(request->an, view.type);
+	struct fits *fits = &request->resolution->fits;
+
+	if (!relatives->are_known || relatives->is_embedded)
+		return;
+	for (size_t i = 0; i < relatives->count; i++) {
+		size_t before = fits->count;
+
+		view.type = relatives->at[i];
+		if (fit_convincingly(request, view) &&
+		    extends_another(relatives, view.type, (uint64_t)view.offset))
+			fits->count = before;
+	}
+	if (fits->past_limit)
+		fits_clear(fits);
+	fits->in_union |= fits->count > 1;
+	if (fits->count)
+		request->resolution->rules |= RULE(RULE_DOWNCAST);
+}
+
+static bool holds_wide_union(const struct type *type)
+{
+	for (uint32_t i = 0; i < type->member_count; i++)
+		if (type->members[i].type->kind == TYPE_UNION &&
+		    type->members[i].size >= type->word_size)
+			return true;
+	return type->kind == TYPE_UNION;
+}
+
+static bool is_distinctive(const struct type *type, const struct probe *probe)
+{
+	unsigned int alike = 0;
+	struct fits fits;
+
+	for (uint32_t offset = 0; offset < type->size; offset += probe->size) {
+		fits_clear(&fits);
+		layout_fit((struct view){ type, (int32_t)offset, 0 }, false, probe, &fits);
+		alike += fits.count && fits.at->quality >= FIT_SIZE;
+	}
+	return (uint64_t)alike * RARITY * probe->size <= type->size;
+}
+
+/*
+ * A tagged value is kept in arrays, wherever else it is. Any other struct must be no part of a
+ * larger one, and a message's header has its payload after it.
+ */
+static bool may_be_element(const struct analysis *an, struct view view, unsigned int flags)
+{
+	const struct relatives *relatives;
+
+	if (holds_wide_union(view.type))
+		return true;
+	if ((flags & VALUE_ENCLOSED) || (view.offset > 0 && !view.stride))
+		return false;
+	relatives = relatives_in(an, view.type);
+	return !relatives->count && !relatives->is_embedded;
+}
+
+/* An access that lands on a distinctive member vouches for the routine's others to that type. */
+static void fit_neighbour(struct request *request, struct view view, unsigned int flags)
+{
+	struct fits *fits = &request->resolution->fits;
+	const struct type *type = view.type;
+	int32_t size = (int32_t)type->size;
+
+	if (!size || is_link(type) || type->size > MAX_ELEMENT_WORDS * type->word_size ||
+	    type->extends || view.stride % type->size || (view.offset >= 0 && view.offset < size) ||
+	    view.offset / size > MAX_ELEMENTS_AWAY || view.offset / size < -MAX_ELEMENTS_AWAY ||
+	    !fit_convincingly(request,
+			      (struct view){ type, (view.offset % size + size) % size, 0 }))
+		return;
+	if (fits->at->quality >= FIT_SIZE && is_distinctive(type, request->probe) &&
+	    may_be_element(request->an, view, flags))
+		note_elements(request->an, type);
+	else if (!has_elements(request->an, type))
+		fits_clear(fits);
+	if (fits->count)
+		request->resolution->rules |= RULE(RULE_NEIGHBOUR);
+}
+
+/* The one struct that @address points at, beside the functions that a union may point to. */
+static bool find_struct(const struct value *address, struct view *view)
+{
+	size_t count = 0;
+
+	if (address->kind == VALUE_POINTER) {
+		*view = view_of(address);
+		return type_is_aggregate(view->type);
+	}
+	for (size_t i = 0; address->is_loaded && i < address->choices->count; i++) {
+		if (address->choices->at[i].type->kind == TYPE_FUNCTION)
+			continue;
+		*view = view_moved(address->choices->at[i], address->offset, address->stride);
+		count++;
+	}
+	return count == 1 && type_is_aggregate(view->type);
+}
+
+static bool has_only_links(const struct type *type)
+{
+	for (uint32_t i = 0; is_link(type) && i < type->member_count; i++)
+		if (type->members[i].size != type->word_size)
+			return false;
+	return is_link(type);
+}
+
+void fit_beyond(struct request *request, const struct value *address)
+{
+	const struct domain *domain = &request->an->domain;
+	struct fits *fits = &request->resolution->fits;
+	struct view view;
+
+	if (fits->past_limit || !request->probe->size || !find_struct(address, &view))
+		return;
+	view.type = complete(domain, view.type);
+	if (view.type->declared || view.offset == INT32_MIN || has_only_links(view.type))
+		return;
+	fits_clear(fits);
+	if (uses_rule(domain, RULE_NEIGHBOUR))
+		fit_neighbour(request, view, address->flags);
+	if (!fits->count && view.offset > 0 && view.type->kind == TYPE_STRUCT &&
+	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
+	    uses_rule(domain, RULE_DOWNCAST))
+		fit_downcast(request, view);
+}
