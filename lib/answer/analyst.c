@@ -8,6 +8,7 @@ void analyst_open(struct analyst *analyst, struct debug *debug,
 	analyst->debug = debug;
 	code_open(&analyst->code, debug->image, kernel_edges, &analyst->budget);
 	analysis_open(&analyst->analysis, write_row, analyst);
+	summaries_open(&analyst->summaries);
 }
 
 void analyst_close(struct analyst *analyst)
@@ -18,26 +19,72 @@ void analyst_close(struct analyst *analyst)
 	callees_free(&analyst->callees);
 	analysis_close(&analyst->analysis);
 	store_free(&analyst->store);
+	summaries_close(&analyst->summaries);
 	vec_free(&analyst->stack_stores);
 }
 
-static void read_routine(struct analyst *analyst, struct home *home, const struct routine *routine)
+static void ignore_steps(const struct code *code, void *context)
 {
+	(void)code;
+	(void)context;
+}
+
+/* Returns the function's DIE, which it reads into @room; or NULL. */
+static const struct entry *start_routine(struct analyst *analyst, const struct routine *routine,
+					 struct entry *room)
+{
+	const struct entry *function =
+		entry_read_ref(analyst->debug, routine->die, room) ? room : NULL;
+	struct code *code = &analyst->code;
+
+	budget_renew(code->budget);
+	code_start(code, function ? entry_language(function) : &usual_language);
+	note_success(code->budget,
+		     routine_parts(analyst->debug, routine, &code->parts, &code->entry));
+	return function;
+}
+
+bool decode_routine(struct analyst *analyst, const struct routine *routine)
+{
+	struct entry entry;
+
+	start_routine(analyst, routine, &entry);
+	if (!has_failed(&analyst->budget))
+		code_decode(&analyst->code, ignore_steps, NULL);
+	return !has_failed(&analyst->budget);
+}
+
+/* False if there is nothing to solve. */
+static bool read_routine(struct analyst *analyst, const struct routine *routine,
+			 code_overflow_fn *overflow)
+{
+	struct home *home = home_of(analyst->debug, routine->die.unit);
 	struct code *code = &analyst->code;
 	struct entry entry;
-	const struct entry *function =
-		entry_read_ref(home->debug, routine->die, &entry) ? &entry : NULL;
+	const struct entry *function = start_routine(analyst, routine, &entry);
 
-	code_start(code, function ? entry_language(function) : &usual_language);
-	if (!note_success(code->budget,
-			  routine_parts(home->debug, routine, &code->parts, &code->entry)))
-		return;
+	if (!note_success(code->budget, home) || has_failed(code->budget))
+		return false;
 	locals_read(&analyst->locals, home, function, ALL_LOCALS);
 	if (routine->die.distance)
 		code_add_replacements(code, home->debug);
-	code_decode(code, add_unanswered_rows, analyst);
-	if (!has_failed(code->budget) && code->steps.count)
-		callees_find(&analyst->callees, code, home, &analyst->locals, routine->die);
+	code_decode(code, overflow, analyst);
+	if (has_failed(code->budget) || !code->steps.count)
+		return false;
+	callees_find(&analyst->callees, code, home, &analyst->locals, routine->die);
+	code->budget->arena.limit = MAX_STATE_BYTES;
+	return !has_failed(code->budget);
+}
+
+static bool start_analysis(struct analyst *analyst, rule_set rules_off)
+{
+	analyst->write_back.store = NULL;
+	analyst->tag_notes = (struct tag_notes){ 0 };
+	analyst->stack_stores.count = 0;
+	if (analyst->locals.past_limit)
+		return false;
+	analysis_start(&analyst->analysis, &analyst->code, &analyst->callees, rules_off);
+	return !has_failed(&analyst->budget);
 }
 
 /* The blocks run in the order of the dataflow, so each access has its row before any is answered.
@@ -62,10 +109,8 @@ static bool answer_routine(struct analyst *analyst)
 	struct analysis *an = &analyst->analysis;
 	bool solved;
 
-	analyst->write_back.store = NULL;
-	analyst->stack_stores.count = 0;
-	analysis_start(an, &analyst->code, &analyst->callees, analyst->options.rules_off);
-	if (has_failed(an->budget) || !reserve_rows(analyst))
+	an->summaries = &analyst->summaries.source;
+	if (!start_analysis(analyst, analyst->options.rules_off) || !reserve_rows(analyst))
 		return false;
 	solved = solve(an);
 	if (solved && recall_uses(an)) {
@@ -93,20 +138,41 @@ static void leave_unanswered(struct analyst *analyst)
 bool analyse(struct analyst *analyst, const struct routine *routine, struct answer_options options,
 	     row_vec *rows)
 {
-	struct budget *budget = &analyst->budget;
-	struct home *home;
-
 	debug_trim(analyst->debug);
-	budget_renew(budget);
 	analyst->options = options;
 	analyst->rows = rows;
-	home = home_of(analyst->debug, routine->die.unit);
-	if (!home)
-		return false;
-	read_routine(analyst, home, routine);
-	budget->arena.limit = MAX_STATE_BYTES;
-	if (!has_failed(budget) && analyst->code.steps.count &&
-	    (analyst->locals.past_limit || !answer_routine(analyst)))
+	if (read_routine(analyst, routine, add_unanswered_rows) && !answer_routine(analyst))
 		leave_unanswered(analyst);
-	return !has_failed(budget) && !debug_failed(analyst->debug) && !analyst->store.arena.failed;
+	return !has_failed(&analyst->budget) && !debug_failed(analyst->debug) &&
+	       !analyst->store.arena.failed;
+}
+
+static void note_access(void *context, const struct op *op, const struct value *address,
+			struct resolution *resolution)
+{
+	struct analyst *analyst = context;
+	const struct question question = {
+		&analyst->analysis, op, address, resolution, &analyst->write_back,
+		&analyst->tag_notes
+	};
+
+	narrow(&question);
+	note_tag_uses(&question);
+}
+
+bool summarise(struct analyst *analyst, const struct routine *routine, rule_set rules_off,
+	       struct summary *summary)
+{
+	struct analysis *an = &analyst->analysis;
+
+	an->answer = note_access;
+	an->summary = summary;
+	analyst->callees.reads_all_arguments = true;
+	if (read_routine(analyst, routine, ignore_steps) && start_analysis(analyst, rules_off) &&
+	    solve(an) && (!recall_uses(an) || solve(an)) && !has_failed(an->budget))
+		finish_summary(an, summary);
+	else
+		summary->tag_uses.count = 0;
+	return (!has_failed(&analyst->budget) || analyst->budget.arena.past_limit) &&
+	       !debug_failed(analyst->debug);
 }

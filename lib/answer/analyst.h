@@ -5,6 +5,7 @@
 
 #include "lib/answer/answer.h"
 #include "lib/answer/rows.h"
+#include "lib/answer/summaries.h"
 
 struct answer_options {
 	rule_set rules_off;
@@ -27,11 +28,13 @@ struct analyst {
 	struct callees callees;
 	struct analysis analysis;
 	struct answer_store store;
+	struct summaries summaries;
 
 	struct answer_options options;
 	row_vec *rows;
 	size_t first_row;
 	struct write_back write_back;
+	struct tag_notes tag_notes;
 	VEC(struct stack_store) stack_stores;
 };
 
@@ -45,6 +48,12 @@ void analyst_close(struct analyst *analyst);
  */
 must_check bool analyse(struct analyst *analyst, const struct routine *routine,
 			struct answer_options options, row_vec *rows);
+
+/* These two serve another analyst, whose homes they leave. Each is false when memory runs out. */
+must_check bool summarise(struct analyst *analyst, const struct routine *routine,
+			  rule_set rules_off, struct summary *summary);
+/* Only fills the analyst's code with steps. A routine that is too long has none. */
+must_check bool decode_routine(struct analyst *analyst, const struct routine *routine);
 
 /* row.c. The first is the analysis's access_fn, and its context is the analyst. */
 access_fn write_row;

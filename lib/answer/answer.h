@@ -16,6 +16,12 @@ struct write_back {
 	uint64_t bits;
 };
 
+/* What tags.c keeps for one routine. A zeroed one is empty. */
+struct tag_notes {
+	struct based_address *loads; /* for each operation that loads an integer member */
+	struct table uses;	     /* of the routines around, by subject */
+};
+
 /* An access of the current step, whose resolution is being narrowed. */
 struct question {
 	struct analysis *an;
@@ -23,6 +29,7 @@ struct question {
 	const struct value *address;
 	struct resolution *resolution;
 	struct write_back *write_back;
+	struct tag_notes *tag_notes;
 };
 
 /* The low bits of an aligned pointer, in which programs keep tags. */
@@ -48,6 +55,11 @@ void narrow_by_use(const struct question *question);
 void narrow_by_stored_value(const struct question *question);
 /* Makes the copy of a value from one union to another an access to the union as a whole. */
 void widen_to_union(const struct question *question);
+
+/* tags.c. The first must see each access, and the second each of a routine that is summarised. */
+void note_possible_tag(const struct question *question);
+void note_tag_uses(const struct question *question);
+void narrow_by_tag(const struct question *question);
 
 /* doubts.c: a bit for each fit_quality that may be a union's true one, though others fit better. */
 unsigned int doubts_of(const struct question *question, uint64_t mask);

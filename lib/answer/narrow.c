@@ -65,6 +65,7 @@ static const struct {
 	{ RULE_UNION_STORE, narrow_by_stored_value },
 	{ RULE_COMMON_STRUCT, meet_in_common_struct },
 	{ RULE_UNION_COPY, widen_to_union },
+	{ RULE_TAG, narrow_by_tag },
 	{ RULE_TWINS, merge_twins },
 };
 
@@ -128,4 +129,5 @@ void narrow(const struct question *question)
 		if (fits->count < before)
 			resolution->rules |= RULE(narrowing_rules[i].rule);
 	}
+	note_possible_tag(question);
 }

@@ -116,7 +116,9 @@ void write_row(void *context, const struct op *op, const struct value *address,
 {
 	struct analyst *analyst = context;
 	struct analysis *an = &analyst->analysis;
-	const struct question question = { an, op, address, resolution, &analyst->write_back };
+	const struct question question = {
+		an, op, address, resolution, &analyst->write_back, &analyst->tag_notes
+	};
 	size_t number = row_number(analyst, current_step(an), op);
 	struct row *row = &analyst->rows->at[number];
 

@@ -56,6 +56,7 @@ struct callees {
 	struct home *home;
 	const struct locals *locals;   /* of the routine */
 	const struct callee *self;     /* the routine itself; NULL without debug info */
+	bool reads_all_arguments;      /* Liveness is to keep those that no prototype shows. */
 	const struct callee **of_step; /* for each call and tail call */
 
 	uint32_t unit; /* whose view of the types the next two hold */

@@ -33,6 +33,9 @@ struct step {
 	uint8_t condition; /* enum condition */
 	uint8_t predicate; /* of a step that may be skipped: it has a block with others like it */
 	uint8_t target_cell;
+	uint8_t zero_cell; /* that a branch compares with 0 by itself, without flags; or CELL_NONE
+			    */
+	bool branches_on_zero : 1;
 	bool changes_flags : 1;
 	bool is_nop : 1;
 	bool is_tail : 1;	/* of the call before it */
@@ -49,6 +52,11 @@ struct signpost {
 
 struct edge {
 	uint32_t from, to;
+};
+
+struct table_target {
+	uint32_t step;
+	uint32_t entry; /* the number of the table's entry; NO_INDEX if several lead there */
 };
 
 struct jump_table {
@@ -92,7 +100,7 @@ struct code {
 	/* Its graph */
 	VEC(struct edge) hidden_edges; /* between steps */
 	VEC(struct jump_table) tables;
-	VEC(uint32_t) table_targets;
+	VEC(struct table_target) table_targets;
 	VEC(struct block) blocks;
 	VEC(struct edge) edges; /* between blocks */
 	VEC(uint32_t) preds;

@@ -83,6 +83,8 @@ static bool add_step(struct code *code, uint64_t pc, const struct insn *insn)
 		.flow = insn->flow,
 		.condition = insn->zero_test == REG_NONE ? insn->condition : COND_OTHER,
 		.target_cell = cell_of[insn->target_reg],
+		.zero_cell = cell_of[insn->zero_test],
+		.branches_on_zero = insn->condition == COND_EQUAL,
 		.changes_flags = insn->writes_flags || insn->flow == FLOW_CALL,
 		.is_nop = insn->is_nop,
 	};

@@ -157,7 +157,7 @@ static void add_jumps(struct code *code)
 	for (uint32_t i = 0; i < code->tables.count; i++)
 		for (uint32_t n = 0; n < code->tables.at[i].count; n++)
 			add_edge_to_step(code, first_table + i,
-					 code->table_targets.at[code->tables.at[i].first + n]);
+					 code->table_targets.at[code->tables.at[i].first + n].step);
 	vec_for_each(edge, &code->hidden_edges)
 		add_edge_to_step(code, code->steps.at[edge->from].block, edge->to);
 }
@@ -231,7 +231,7 @@ void code_build_graph(struct code *code)
 {
 	code->edges.count = 0;
 	vec_for_each(target, &code->table_targets)
-		mark_leader(code, *target);
+		mark_leader(code, target->step);
 	if (!make_blocks(code))
 		return;
 	add_jumps(code);

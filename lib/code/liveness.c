@@ -6,16 +6,18 @@
 #include "lib/code/callees.h"
 
 /* A call reads the registers of the pointers that we know it to take; if indirect, any argument. */
-static uint64_t read_by_flow(const struct registers *regs, const struct step *step,
+static uint64_t read_by_flow(const struct callees *callees, const struct step *step,
 			     const struct callee *callee)
 {
+	const struct registers *regs = &callees->code->regs;
 	uint64_t cells = bit_of_cell(step->target_cell);
 
 	if (step->flow == FLOW_RETURN)
 		return bit_of_cell(regs->results[0]);
 	if (!callee)
 		return cells;
-	if (step->target_cell != CELL_NONE || callee->kind >= CALLEE_TLS_RESOLVER)
+	if (step->target_cell != CELL_NONE || callees->reads_all_arguments ||
+	    callee->kind >= CALLEE_TLS_RESOLVER)
 		return cells | regs->caller_saved | bit_of_cell(callee->cell);
 	for (unsigned int i = 0; i < callee->argument_count; i++)
 		cells |= bit_of_cell(callee->arguments[i].cell);
@@ -35,7 +37,7 @@ static uint64_t read_first(const struct callees *callees, const struct block *bl
 
 		read |= step->read & ~changed;
 		if (step->flow != FLOW_NEXT)
-			read |= read_by_flow(regs, step, callee) & ~changed;
+			read |= read_by_flow(callees, step, callee) & ~changed;
 		changed |= step->written;
 		if (step->flow == FLOW_CALL && callee->result && callee->result->kind != TYPE_VOID)
 			changed |= bit_of_cell(regs->results[0]);

@@ -2,6 +2,7 @@
 /* Sets an analysis up for a routine. The graph and the dataflow complete each other here. */
 #include <string.h>
 
+#include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
 /* Each round finds the switches that stand in the cases of those found before. */
@@ -70,6 +71,13 @@ static void complete_graph(struct analysis *an, struct code *code)
 		code_order_blocks(code, true);
 }
 
+const uint32_t *dominators_of(struct analysis *an)
+{
+	if (!an->dominators)
+		an->dominators = find_dominators(an->code);
+	return an->dominators;
+}
+
 void analysis_start(struct analysis *an, struct code *code, struct callees *callees,
 		    rule_set rules_off)
 {
@@ -86,6 +94,8 @@ void analysis_start(struct analysis *an, struct code *code, struct callees *call
 	an->cell_count = code->regs.count;
 	an->table_loads = (struct table){ .arena = an->domain.arena };
 	an->virtual_loads = NULL;
+	an->exits = NULL;
+	an->dominators = NULL;
 	start_uses(an);
 	start_frame(an);
 	place_accessors(an);

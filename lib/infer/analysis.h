@@ -10,6 +10,7 @@
 #include "lib/code/callees.h"
 #include "lib/infer/facts.h"
 #include "lib/infer/frame.h"
+#include "lib/infer/summary.h"
 #include "lib/infer/uses.h"
 
 /* The values of the cells: the general registers, and then word-sized stack slots. */
@@ -44,6 +45,8 @@ struct analysis {
 	struct domain domain;
 	access_fn *answer;
 	void *context;
+	struct summary_source *summaries; /* NULL while it makes a summary itself */
+	struct summary *summary;	  /* that it makes; or NULL */
 
 	/* The earlier stages */
 	const struct image *image;
@@ -59,6 +62,8 @@ struct analysis {
 	struct later_uses uses;
 	struct inlined_step *inlined;	    /* for each step; or NULL */
 	struct virtual_load *virtual_loads; /* for each step, once there is one */
+	struct local_call *exits;	    /* for each step, in a summary */
+	const uint32_t *dominators;	    /* once they have been needed */
 	struct table table_loads;
 	struct memo memo;
 
@@ -82,6 +87,13 @@ void analysis_close(struct analysis *an);
 /* Completes the graph of @code with its jump tables, and makes ready to solve(). */
 void analysis_start(struct analysis *an, struct code *code, struct callees *callees,
 		    rule_set rules_off);
+
+/* Only while accesses are answered. NULL when memory runs out. */
+const uint32_t *dominators_of(struct analysis *an);
+
+/* summary.c: call the first before each call, jump and return, and the second at the end. */
+void note_for_summary(struct analysis *an);
+void finish_summary(struct analysis *an, struct summary *summary);
 
 /* solve.c: answers the dirty blocks and those that they change. False past the work limit. */
 bool solve(struct analysis *an);

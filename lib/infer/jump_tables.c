@@ -99,7 +99,7 @@ static void read_targets(struct analysis *an, struct code *code, const struct va
 			 struct jump_table *table)
 {
 	uint64_t count = entry_count(an, jump->table), target;
-	cleanup_free bool *seen = calloc(code->steps.count, sizeof(*seen));
+	cleanup_free uint32_t *seen = calloc(code->steps.count, sizeof(*seen)); /* the place + 1 */
 
 	note_success(an->budget, seen);
 	for (uint64_t n = 0; seen && n < min(count ?: MAX_ENTRIES, MAX_ENTRIES); n++) {
@@ -110,10 +110,13 @@ static void read_targets(struct analysis *an, struct code *code, const struct va
 		step = step_at(code, target);
 		if (step == NO_INDEX && !count)
 			break;
-		if (step == NO_INDEX || seen[step])
+		if (step == NO_INDEX)
 			continue;
-		seen[step] = true;
-		table->count += push_or_fail(an->budget, &code->table_targets, step);
+		if (seen[step])
+			code->table_targets.at[table->first + seen[step] - 1].entry = NO_INDEX;
+		else if (push_or_fail(an->budget, &code->table_targets,
+				      (struct table_target){ step, (uint32_t)n }))
+			seen[step] = ++table->count;
 	}
 }
 
@@ -124,7 +127,8 @@ static void list_jumps(struct analysis *an, struct code *code, struct jump_table
 		const struct step *step = &code->steps.at[n];
 
 		if (step->flow == FLOW_JUMP && step->target_cell == CELL_NONE)
-			table->count += push_or_fail(an->budget, &code->table_targets, n);
+			table->count += push_or_fail(an->budget, &code->table_targets,
+						     (struct table_target){ n, NO_INDEX });
 		else if (!step->is_nop)
 			break;
 	}

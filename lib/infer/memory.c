@@ -344,9 +344,9 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 	struct value loaded = value_unknown(REASON_INSTRUCTION);
 	struct access access;
 
-	recall_use(an, op->sum.base);
+	recall_use(an, op->sum.base, !op->stack_op);
 	if (op->sum.scale == 1)
-		recall_use(an, op->sum.index);
+		recall_use(an, op->sum.index, false);
 	access.op = op;
 	access.origin = step_origin(an->step, nth);
 	access.address = address_of(an, op);

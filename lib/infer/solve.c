@@ -62,6 +62,8 @@ static void enter_routine(struct analysis *an)
 	start_unknown(an, REASON_NO_LOCATION);
 	an->cells[an->regs->sp] = value_at(VALUE_FRAME, -an->regs->entry_cfa_offset);
 	learn_parameters(an);
+	if (an->summary)
+		watch_parameters(an);
 }
 
 /* A loop head starts from its last entry state, so that the state only rises. */

@@ -147,7 +147,7 @@ static struct value compute(struct analysis *an, const struct op *op)
 	if (op->kind == OP_MULTIPLY)
 		return multiply(an, op);
 	if (op->kind == OP_SUM && op->sum.index != CELL_NONE)
-		recall_use(an, op->sum.base);
+		recall_use(an, op->sum.base, false);
 	operand = evaluate_sum(an, &op->sum);
 	if (op->kind == OP_SUM)
 		return operand;
@@ -246,6 +246,8 @@ uint64_t run_step(struct analysis *an)
 		an->cells[cell] = value_unknown(REASON_INSTRUCTION);
 		an->cells[cell].origin = step_origin(an->step, CLOBBER_TAG(cell));
 	}
+	if (an->summary && step->flow != FLOW_NEXT && an->round == ROUND_ANSWER)
+		note_for_summary(an);
 	if (step->flow == FLOW_CALL)
 		written |= run_call(an);
 	else if (step->flow == FLOW_JUMP || step->flow == FLOW_RETURN)

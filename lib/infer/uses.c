@@ -3,12 +3,15 @@
  * Spreads a fact to every copy of a value, and remembers the uses that could type an earlier
  * access. Those are collected while the answers are read, and count in a second round.
  */
+#include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
 #define MAX_USES 4
 #define MAX_JOINS 2
 #define MAX_JOIN_DEPTH 4
 #define MAX_SEARCH 48
+/* The key of the steps that wait for the second round, whatever the first one shows. */
+#define WAITING UINT64_MAX
 
 /* A value that served as a base while it had no type, or came from a union; or a type, by its id.
  */
@@ -22,7 +25,15 @@ struct uses {
 	uint32_t widest_step;
 	const struct uses *joins[MAX_JOINS]; /* the values that it becomes where paths meet */
 	uint8_t treatments;		     /* enum treatment */
-	bool has_elements; /* of a type: the routine reaches them from their neighbours */
+	bool is_shown; /* of a type: the routine reaches its elements from their neighbours */
+	struct {
+		uint32_t step;
+		uint8_t cell;
+	} passed;	       /* the first call that gets it as a void pointer, if @is_passed */
+	struct view elsewhere; /* what another routine shows, by @rule */
+	uint8_t rule;
+	bool is_passed;
+	bool is_base; /* of an access, so that it is worth asking other routines */
 	bool disagree;
 	bool outgrown; /* it had a type, but too small for an access */
 };
@@ -177,14 +188,64 @@ void start_uses(struct analysis *an)
 	an->uses.are_known = an->uses.of_unions = false;
 }
 
-bool recall_uses(struct analysis *an)
+static void consider(struct uses *uses, enum rule rule, struct view view)
 {
+	uses->elsewhere = view;
+	uses->rule = rule;
+}
+
+/* The result of an accessor that we do not follow, a parameter, or an argument. */
+static void ask_other_routines(struct analysis *an, struct uses *uses)
+{
+	uint32_t origin = (uint32_t)uses->key, number = (origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT;
+	uint8_t tag = (uint8_t)origin;
+
+	uses->is_base = false;
+	if ((origin & ORIGIN_JOIN) && !number && tag < an->regs->count &&
+	    uses_rule(&an->domain, RULE_CALLERS))
+		consider(uses, RULE_CALLERS, callers_argument(an, tag));
+	if (!(origin & ORIGIN_JOIN) && tag == CLOBBER_TAG(an->regs->results[0]) &&
+	    an->code->steps.at[number - 1].flow == FLOW_CALL &&
+	    uses_rule(&an->domain, RULE_CALLEE_RESULT))
+		consider(uses, RULE_CALLEE_RESULT,
+			 callee_result(an, &an->code->steps.at[number - 1]));
+	if (!uses->elsewhere.type && uses->is_passed && uses_rule(&an->domain, RULE_CALLEE_USE))
+		consider(uses, RULE_CALLEE_USE,
+			 callee_parameter(an, &an->code->steps.at[uses->passed.step],
+					  uses->passed.cell));
+}
+
+/* A value may be cast differently on each path, so the call must lie on all that pass @step. */
+static bool elsewhere_counts(struct analysis *an, const struct uses *uses, uint32_t step)
+{
+	const struct step *steps = an->code->steps.at;
+	const uint32_t *dominators;
+
+	if (!uses->elsewhere.type || uses->rule != RULE_CALLEE_USE)
+		return uses->elsewhere.type;
+	dominators = dominators_of(an);
+	return step_must_follow(an, uses->passed.step, step) ||
+	       (dominators &&
+		dominates(dominators, steps[uses->passed.step].block, steps[step].block));
+}
+
+static bool changes_answer(struct analysis *an, const struct need *need)
+{
+	struct uses *uses = need->uses;
 	enum rule rule;
 
+	if (use_counts(an, uses, need->step, &rule) && !type_is_raw(uses->view.type))
+		return true;
+	if (uses->is_base && an->summaries)
+		ask_other_routines(an, uses);
+	return uses->widest.type || uses->is_shown || all_treatments(uses, 0) ||
+	       elsewhere_counts(an, uses, need->step) || use_counts(an, uses, need->step, &rule);
+}
+
+bool recall_uses(struct analysis *an)
+{
 	vec_for_each(need, &an->uses.needs) {
-		if (!need->uses->widest.type && !need->uses->has_elements &&
-		    !all_treatments(need->uses, 0) &&
-		    !use_counts(an, need->uses, need->step, &rule))
+		if (!changes_answer(an, need))
 			continue;
 		an->flows[an->code->steps.at[need->step].block].dirty = true;
 		an->uses.are_known = true;
@@ -195,10 +256,47 @@ bool recall_uses(struct analysis *an)
 struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule)
 {
 	const struct uses *uses = need_uses(an, origin);
+	bool counts;
 
-	return uses && an->uses.are_known && use_counts(an, uses, an->step, rule) ?
-		       uses->view :
-		       (struct view){ 0 };
+	if (!uses || !an->uses.are_known)
+		return (struct view){ 0 };
+	counts = use_counts(an, uses, an->step, rule);
+	if ((counts && !type_is_raw(uses->view.type)) || !elsewhere_counts(an, uses, an->step))
+		return counts ? uses->view : (struct view){ 0 };
+	*rule = uses->rule;
+	return uses->elsewhere;
+}
+
+void note_untyped_argument(struct analysis *an, const struct value *value, uint8_t cell)
+{
+	struct uses *uses = an->summaries && is_collecting(an) && value->kind == VALUE_UNKNOWN &&
+					    value->origin && !value->delta &&
+					    current_step(an)->target ?
+				    uses_of(an, value->origin) :
+				    NULL;
+
+	if (uses && !uses->is_passed) {
+		uses->is_passed = true;
+		uses->passed.step = an->step;
+		uses->passed.cell = cell;
+	}
+}
+
+void watch_parameters(struct analysis *an)
+{
+	for (unsigned int i = 0; is_collecting(an) && i < an->regs->argument_count; i++)
+		if (an->cells[an->regs->arguments[i]].kind == VALUE_UNKNOWN)
+			uses_of(an, join_origin(0, an->regs->arguments[i]));
+}
+
+struct view use_of_parameter(struct analysis *an, uint8_t cell)
+{
+	const struct uses *uses = table_find(&an->uses.by_origin, join_origin(0, cell));
+	uint32_t entry = step_at(an->code, an->code->entry);
+	enum rule rule;
+
+	return uses && entry != NO_INDEX && use_counts(an, uses, entry, &rule) ? uses->view :
+										 (struct view){ 0 };
 }
 
 unsigned int treatments_of(struct analysis *an, uint32_t origin)
@@ -247,14 +345,23 @@ void note_elements(struct analysis *an, const struct type *type)
 	struct uses *uses = is_collecting(an) ? uses_of(an, type->id) : NULL;
 
 	if (uses)
-		uses->has_elements = true;
+		uses->is_shown = true;
+}
+
+bool is_second_round(struct analysis *an)
+{
+	struct uses *uses = need_uses(an, WAITING);
+
+	if (uses)
+		uses->is_shown = true;
+	return an->uses.are_known;
 }
 
 bool has_elements(struct analysis *an, const struct type *type)
 {
 	const struct uses *uses = need_uses(an, type->id);
 
-	return uses && an->uses.are_known && uses->has_elements;
+	return uses && an->uses.are_known && uses->is_shown;
 }
 
 struct view certain_use(struct analysis *an, uint32_t origin)
@@ -269,9 +376,10 @@ struct view certain_use(struct analysis *an, uint32_t origin)
 		       (struct view){ 0 };
 }
 
-void recall_use(struct analysis *an, uint8_t cell)
+void recall_use(struct analysis *an, uint8_t cell, bool is_base)
 {
 	struct value *holder = cell < an->regs->count ? &an->cells[cell] : NULL;
+	struct uses *uses;
 	enum rule rule;
 	struct view use;
 
@@ -284,6 +392,9 @@ void recall_use(struct analysis *an, uint8_t cell)
 	use = later_use(an, holder->origin, &rule);
 	if (use.type)
 		learn(an, holder, view_moved(use, holder->delta, 0), rule);
+	else if (is_base && holder->kind == VALUE_UNKNOWN && holder->reason != REASON_INTEGER &&
+		 (uses = open_uses(an, holder)))
+		uses->is_base = true;
 }
 
 static bool knows(const struct value *value, struct view fact)

@@ -21,7 +21,7 @@ enum treatment {
 
 /* A step at which a later use could type a value. */
 struct need {
-	const struct uses *uses;
+	struct uses *uses;
 	uint32_t step;
 };
 
@@ -54,8 +54,20 @@ unsigned int treatments_of(struct analysis *an, uint32_t origin);
 void note_elements(struct analysis *an, const struct type *type);
 bool has_elements(struct analysis *an, const struct type *type);
 
-/* @cell is about to serve as a base: gives it the type of a later use, if it has none. */
-void recall_use(struct analysis *an, uint8_t cell);
+/* Whether the uses are known. If they are not, the current step will be answered again. */
+bool is_second_round(struct analysis *an);
+
+/* @value goes to the current step's callee as a void pointer, in @cell. */
+void note_untyped_argument(struct analysis *an, const struct value *value, uint8_t cell);
+/* For a summary: call the first on entry. The second gives what all paths use a parameter as. */
+void watch_parameters(struct analysis *an);
+struct view use_of_parameter(struct analysis *an, uint8_t cell);
+
+/*
+ * @cell is about to be part of a sum, and @is_base of an access: gives it the type of a later use
+ * or of another routine's, if it has none.
+ */
+void recall_use(struct analysis *an, uint8_t cell, bool is_base);
 /* The type that later uses give the value of this origin, and by which rule; or no type. */
 struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule);
 /* A larger type than it has now, which every path from here on gives it; or no type. */

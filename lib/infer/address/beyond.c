@@ -18,7 +18,19 @@ static const struct relatives *relatives_in(const struct analysis *an, const str
 	return relatives_of(an->domain.home, an->locals->source_unit, type);
 }
 
-/* Compilers rarely read a part of a number, and any access could lie in a buffer of bytes. */
+/* Any byte could lie in a buffer, so only its first one counts. */
+static bool is_inside_buffer(const struct fit *fit, struct view view)
+{
+	int64_t start = 0;
+
+	if (fit_member(fit) || !type_is_raw(fit->leaf))
+		return false;
+	for (unsigned int i = 0; i < fit->path.depth; i++)
+		start += fit->path.steps[i] ? (int64_t)fit->path.steps[i]->offset : 0;
+	return view.offset != start || view.stride > 1;
+}
+
+/* Compilers rarely read a part of a number. */
 static bool is_convincing(const struct fit *fit, const struct probe *probe, bool bit_fields)
 {
 	if (fit->quality == FIT_SPAN)
@@ -37,7 +49,8 @@ static bool fit_convincingly(struct request *request, struct view view)
 	layout_fit(view, false, request->probe, fits);
 	for (size_t i = before; i < fits->count; i++) {
 		fits->at[i].place = 0;
-		if (is_convincing(&fits->at[i], request->probe, fits->bit_fields))
+		if (is_convincing(&fits->at[i], request->probe, fits->bit_fields) &&
+		    !is_inside_buffer(&fits->at[i], view))
 			copy_fit(&fits->at[kept++], &fits->at[i]);
 	}
 	fits->count = kept;

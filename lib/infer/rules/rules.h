@@ -33,8 +33,14 @@ void place_accessors(struct analysis *an);
 /* Types the @result of @op, in a step that ends an accessor, if nothing else has. */
 void learn_yield(struct analysis *an, const struct op *op, struct value *result);
 
-/* allocators.c: whether a step calls for fresh memory. */
+/* across.c. Each gives no type if the summaries show none. */
+struct view callee_result(struct analysis *an, const struct step *call);
+struct view callee_parameter(struct analysis *an, const struct step *call, uint8_t cell);
+struct view callers_argument(struct analysis *an, uint8_t cell);
+
+/* allocators.c: whether a step calls for fresh memory, or gives some back. */
 bool allocates(const struct analysis *an, const struct step *step);
+bool frees(const struct analysis *an, const struct step *step);
 
 /* containers.c: a function that takes a link or its container and returns a link stays in that
  * container. Call before the call. */

@@ -48,6 +48,12 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"An access outside the known struct is in the larger one of a use that must follow."),
 	[RULE_ACCESSOR] = HINT("accessor",
 		"A small inlined function types the value that its last instruction makes."),
+	[RULE_CALLERS] = HINT("callers",
+		"An untyped parameter of a static function has the type that all of its callers pass."),
+	[RULE_CALLEE_RESULT] = HINT("callee-result",
+		"A function that returns a void pointer returns the type that all of its paths do."),
+	[RULE_CALLEE_USE] = HINT("callee-use",
+		"An untyped argument has the type that all paths of the callee use it as."),
 
 	[RULE_LOOP_END] = PROOF("loop-end",
 		"A counter or a pointer that leaves its loop because it equals the end is at that end."),
@@ -111,6 +117,8 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"The value that is stored rules out members of a union."),
 	[RULE_UNION_COPY] = HINT("union-copy",
 		"A value that only moves from one union to another is a copy of the whole union."),
+	[RULE_TAG] = HINT("tag",
+		"A tag that is tested or stored means the member that it does in the functions around."),
 	[RULE_TWINS] = HINT("twins",
 		"Members of a union, or of a type and its cast, with one name and type are one."),
 };

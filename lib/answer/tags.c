@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Chooses a union's member, or the struct behind a header, by the tag that the code has tested or
+ * stores beside it. The accesses that need no tag, in the routines around, show what each value
+ * means.
+ */
+#include "lib/answer/answer.h"
+#include "lib/code/cases.h"
+
+#define MAX_TAGS (2 * MAX_CASES)
+/* A tag lies no further from its union, and a header is no longer. */
+#define MAX_TAG_DISTANCE 64
+/* How far the store of a tag may be from that of the value. */
+#define NEARBY_STEPS 8
+/* The routines that start this close, in the same unit, are asked what a tag means. */
+#define NEARBY_BYTES (48 << 10)
+
+/* An integer at @distance from the access has the bits @mask at @value. */
+struct tag {
+	int64_t distance;
+	uint64_t mask, value;
+	uint32_t size;
+};
+
+struct tags {
+	size_t count;
+	struct tag at[MAX_TAGS];
+};
+
+/* An address as an offset from a value, or from the sum of two. */
+struct based_address {
+	uint64_t base;
+	int64_t offset;
+};
+
+static struct based_address based_address_of(const struct analysis *an, const struct op *op)
+{
+	struct value base = read_cell(an, op->sum.base), index = read_cell(an, op->sum.index);
+
+	if (!base.origin || (op->sum.index != CELL_NONE && !index.origin))
+		return (struct based_address){ 0 };
+	return (struct based_address){ (uint64_t)index.origin << 32 | base.origin,
+				       (int64_t)((uint64_t)op->sum.disp + (uint64_t)base.delta +
+						 (uint64_t)index.delta * (uint64_t)op->sum.scale) };
+}
+
+void note_possible_tag(const struct question *question)
+{
+	struct analysis *an = question->an;
+	struct tag_notes *notes = question->tag_notes;
+	const struct fits *fits = &question->resolution->fits;
+
+	if (question->op->kind != OP_LOAD || !fits->count || !fits->at->path.depth ||
+	    fits->at->leaf->kind != TYPE_INTEGER ||
+	    question->resolution->storage == DWS_STORAGE_STACK)
+		return;
+	if (!notes->loads)
+		notes->loads =
+			arena_alloc(&an->budget->arena, an->code->ops.count, sizeof(*notes->loads));
+	if (notes->loads)
+		notes->loads[question->op - an->code->ops.at] = based_address_of(an, question->op);
+}
+
+static void add_tag(struct tags *tags, struct tag tag)
+{
+	for (size_t i = 0; i < tags->count; i++)
+		if (tags->at[i].distance == tag.distance)
+			return;
+	if (tags->count < MAX_TAGS && tag.size <= sizeof(uint64_t))
+		tags->at[tags->count++] = tag;
+}
+
+static void add_tested_tags(const struct question *question, struct tags *tags)
+{
+	struct analysis *an = question->an;
+	const struct based_address own = based_address_of(an, question->op);
+	const struct based_address *loads = question->tag_notes->loads;
+	const uint32_t *dominators = own.base && loads ? dominators_of(an) : NULL;
+	struct known_case cases[MAX_CASES];
+	size_t count = dominators ? known_cases(an->code, dominators, an->block, cases) : 0;
+
+	for (const struct known_case *known = cases; known < cases + count; known++) {
+		const struct based_address *tag = &loads[known->load - an->code->ops.at];
+
+		if (tag->base == own.base)
+			add_tag(tags, (struct tag){ (int64_t)((uint64_t)tag->offset -
+							      (uint64_t)own.offset),
+						    known->mask, known->value, known->load->size });
+	}
+}
+
+static void add_tags_stored_by(const struct question *question, const struct step *step,
+			       struct tags *tags)
+{
+	const struct sum *own = &question->op->sum;
+	uint64_t constant;
+
+	for_each_op(op, step) if (op->kind == OP_STORE && op != question->op &&
+				  op->sum.base == own->base && op->sum.index == own->index &&
+				  op->sum.scale == own->scale &&
+				  constant_stored(question->an->code, step, op, &constant))
+		add_tag(tags, (struct tag){ (int64_t)((uint64_t)op->sum.disp - (uint64_t)own->disp),
+					    low_bits(op->size * 8U), constant, op->size });
+}
+
+/* The stores in the same block, as far as they go through the same registers with the same values.
+ */
+static void add_stored_tags(const struct question *question, struct tags *tags)
+{
+	const struct step *own = current_step(question->an), *step;
+	const struct block *block = &question->an->code->blocks.at[own->block];
+	const struct step *first = &question->an->code->steps.at[block->first_step];
+	uint64_t cells = bit_of_cell(question->op->sum.base) | bit_of_cell(question->op->sum.index);
+
+	for (step = own; step < first + block->step_count && step - own <= NEARBY_STEPS; step++) {
+		add_tags_stored_by(question, step, tags);
+		if ((step->written & cells) || step->flow == FLOW_CALL)
+			break;
+	}
+	for (step = own; step > first && own - step < NEARBY_STEPS; step--) {
+		if ((step[-1].written & cells) || step[-1].flow == FLOW_CALL)
+			break;
+		add_tags_stored_by(question, step - 1, tags);
+	}
+}
+
+/* A value is stored for the tag that the object gets, whichever tag it had. */
+static void find_tags(const struct question *question, bool of_header, struct tags *tags)
+{
+	tags->count = 0;
+	if (question->op->kind == OP_STORE)
+		add_stored_tags(question, tags);
+	if (question->op->kind != OP_STORE || of_header)
+		add_tested_tags(question, tags);
+}
+
+/* The integer of @size bytes at @offset in @type, if no more than one name stands for it. */
+static const struct member *integer_at(const struct type *type, int64_t offset, uint32_t size)
+{
+	struct probe probe = { .size = size, .reg_class = CLASS_INTEGER };
+	const struct member *found = NULL;
+	struct fits fits;
+
+	fits_clear(&fits);
+	layout_fit((struct view){ type, view_offset(offset), 0 }, false, &probe, &fits);
+	for (const struct fit *fit = fits.at; fit < fits.at + fits.count; fit++) {
+		const struct member *member = fit_member(fit);
+
+		if (fit->quality != FIT_EXACT || fit->leaf->kind != TYPE_INTEGER || !member ||
+		    !member->name || (found && strcmp(found->name, member->name) != 0))
+			return NULL;
+		found = member;
+	}
+	return found;
+}
+
+/* One decision on the way to a member: which variant of a union, or which struct after a header. */
+struct decision {
+	uint64_t subject, choice;
+};
+
+/*
+ * The decision at the step @depth of the path, if that is in a union, as @tag would show it. At
+ * the path's end it is that of the struct, whose header holds the tag.
+ */
+static bool decision_at(const struct fit *fit, unsigned int depth, const struct tag *tag,
+			struct decision *decision)
+{
+	const struct type *type = fit->type;
+	int64_t place = (int64_t)((uint64_t)tag->distance + fit->offset), start = 0;
+	const struct member *member;
+
+	for (unsigned int i = 0; i < depth && depth < fit->path.depth; i++) {
+		const struct member *step = fit->path.steps[i];
+
+		type = step ? step->type : type->target;
+		start += step ? (int64_t)step->offset : 0;
+	}
+	if (type->kind != (depth < fit->path.depth ? TYPE_UNION : TYPE_STRUCT) ||
+	    place < start - MAX_TAG_DISTANCE || place > start + MAX_TAG_DISTANCE ||
+	    !(member = integer_at(fit->type, place, tag->size)))
+		return false;
+	decision->subject = hash_string((uint64_t)(place - start), member->name);
+	decision->choice = type->likeness;
+	if (depth < fit->path.depth) {
+		decision->subject = hash_number(decision->subject, type->likeness);
+		decision->choice = (uint64_t)(fit->path.steps[depth] - type->members);
+	}
+	return true;
+}
+
+static void add_use(const struct question *question, const struct fit *fit, unsigned int depth,
+		    const struct tag *tag)
+{
+	struct decision decision;
+
+	if (decision_at(fit, depth, tag, &decision))
+		push_or_fail(question->an->budget, &question->an->summary->tag_uses,
+			     (struct tag_use){ decision.subject, tag->mask, tag->value,
+					       decision.choice });
+}
+
+/* Of twins, only the last name is certain. An access past the tag shows the struct too. */
+void note_tag_uses(const struct question *question)
+{
+	const struct resolution *resolution = question->resolution;
+	const struct fit *fit = resolution->fits.at;
+	unsigned int first;
+	struct tags tags;
+
+	if (resolution->fits.count != 1 || !fit->path.depth ||
+	    (resolution->rules & RULE(RULE_DOWNCAST)))
+		return;
+	first = resolution->rules & RULE(RULE_TWINS) ? fit->path.depth - 1 : 0;
+	find_tags(question, false, &tags);
+	for (const struct tag *tag = tags.at; tag < tags.at + tags.count; tag++) {
+		for (unsigned int depth = first;
+		     resolution->fits.in_union && depth < fit->path.depth; depth++)
+			add_use(question, fit, depth, tag);
+		if (tag->distance < 0)
+			add_use(question, fit, fit->path.depth, tag);
+	}
+}
+
+struct listed_use {
+	const struct tag_use *use;
+	const struct listed_use *next; /* with the same subject */
+};
+
+static void list_uses(struct analysis *an, struct table *uses, const struct summary *summary)
+{
+	vec_for_each(use, &summary->tag_uses) {
+		struct listed_use *listed = arena_new(&an->budget->arena, struct listed_use, 1);
+
+		if (!listed)
+			return;
+		*listed = (struct listed_use){ use, table_find(uses, use->subject) };
+		table_put(uses, use->subject, listed);
+	}
+}
+
+static const struct listed_use *uses_around(const struct question *question, uint64_t subject)
+{
+	struct analysis *an = question->an;
+	const struct contents *contents =
+		unit_contents(an->domain.home->debug, an->domain.home->number);
+	struct table *uses = &question->tag_notes->uses;
+	uint64_t entry = an->code->entry;
+
+	if (uses->arena)
+		return table_find(uses, subject);
+	uses->arena = &an->budget->arena;
+	for (size_t i = vec_count_up_to(&contents->functions, start, entry + NEARBY_BYTES);
+	     i-- > 0 && contents->functions.at[i].start + NEARBY_BYTES >= entry;)
+		list_uses(
+			an, uses,
+			an->summaries->summary_at(an->summaries, contents->functions.at[i].start));
+	return table_find(uses, subject);
+}
+
+/* One of the two says all that the other does. */
+static bool is_same_case(const struct tag_use *use, const struct tag *tag)
+{
+	uint64_t common = use->mask & tag->mask;
+
+	return (common == use->mask || common == tag->mask) &&
+	       !((use->value ^ tag->value) & common);
+}
+
+static bool is_among(uint64_t choice, const struct decision *decisions, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (decisions[i].choice == choice)
+			return true;
+	return false;
+}
+
+/*
+ * A member is a tag if all uses of its value agree, and another value goes with another choice.
+ * Most structs that share a tag's name and place have nothing to do with the header.
+ */
+static bool choose(const struct question *question, const struct tag *tag, bool of_header,
+		   const struct decision *decisions, uint64_t *choice)
+{
+	const struct listed_use *first = uses_around(question, decisions->subject), *listed;
+	size_t count = question->resolution->fits.count;
+	bool found = false, varies = false;
+
+	for (int round = 0; round < 2; round++) {
+		for (listed = first; listed && spend(question->an->budget, 1);
+		     listed = listed->next) {
+			if (of_header && !is_among(listed->use->choice, decisions, count))
+				continue;
+			if (round) {
+				varies |= found && listed->use->choice != *choice;
+			} else if (is_same_case(listed->use, tag)) {
+				if (found && listed->use->choice != *choice)
+					return false;
+				found = true;
+				*choice = listed->use->choice;
+			}
+		}
+	}
+	return varies;
+}
+
+/* The number of steps at the end of its path, from the one at which the fits part. */
+static unsigned int steps_from_fork(const struct fits *fits, const struct fit *fit)
+{
+	unsigned int depth = 0;
+
+	for (; depth < fit->path.depth; depth++)
+		for (size_t i = 0; i < fits->count; i++)
+			if (depth == fits->at[i].path.depth ||
+			    fits->at[i].path.steps[depth] != fit->path.steps[depth])
+				return fit->path.depth - depth;
+	return 0;
+}
+
+/* False unless all fits are choices of one subject: at the fork of their paths, or in the last
+ * step. */
+static bool list_decisions(const struct fits *fits, const struct tag *tag, bool of_header,
+			   bool is_last, struct decision decisions[MAX_FITS])
+{
+	for (size_t i = 0; i < fits->count; i++) {
+		const struct fit *fit = &fits->at[i];
+		unsigned int steps = of_header ? 0 : is_last ? 1 : steps_from_fork(fits, fit);
+
+		if ((!steps && !of_header) || steps > fit->path.depth ||
+		    fit->place != fits->at->place ||
+		    !decision_at(fit, fit->path.depth - steps, tag, &decisions[i]) ||
+		    decisions[i].subject != decisions->subject)
+			return false;
+	}
+	return true;
+}
+
+static bool narrow_by(const struct question *question, const struct tag *tag, bool of_header,
+		      bool is_last)
+{
+	struct fits *fits = &question->resolution->fits;
+	struct decision decisions[MAX_FITS];
+	bool failed[MAX_FITS];
+	uint64_t choice = 0;
+
+	if (!list_decisions(fits, tag, of_header, is_last, decisions))
+		return false;
+	if (is_second_round(question->an) && choose(question, tag, of_header, decisions, &choice)) {
+		for (size_t i = 0; i < fits->count; i++)
+			failed[i] = decisions[i].choice != choice;
+		drop_marked(fits, failed);
+	}
+	return true;
+}
+
+void narrow_by_tag(const struct question *question)
+{
+	const struct fits *fits = &question->resolution->fits;
+	bool of_header = fits->at[0].type != fits->at[fits->count - 1].type;
+	struct tags tags;
+
+	if (!question->an->summaries || !fits->in_union)
+		return;
+	find_tags(question, of_header, &tags);
+	for (const struct tag *tag = tags.at; tag < tags.at + tags.count && fits->count > 1; tag++)
+		if (!narrow_by(question, tag, of_header, true) && !of_header)
+			narrow_by(question, tag, false, false);
+}

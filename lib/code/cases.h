@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the branches and switches before a step show of the numbers that the code has loaded. */
+#ifndef LIB_CODE_CASES_H
+#define LIB_CODE_CASES_H
+
+#include "lib/code/code.h"
+
+#define MAX_CASES 4
+
+/* The bits @mask of the number that @load has given are @value. */
+struct known_case {
+	const struct op *load;
+	uint64_t mask, value;
+};
+
+/* The immediate dominator of each block, in the routine's arena. NULL when memory runs out. */
+const uint32_t *find_dominators(const struct code *code);
+/* Whether all paths to @block pass @earlier. It gives up, with false, on a long way. */
+bool dominates(const uint32_t *dominators, uint32_t earlier, uint32_t block);
+
+/* Lists what holds on all paths to @block, nearest first, and returns the count. */
+size_t known_cases(const struct code *code, const uint32_t *dominators, uint32_t block,
+		   struct known_case cases[MAX_CASES]);
+/* Whether the @store of @step writes a constant that the code just before it has made. */
+bool constant_stored(const struct code *code, const struct step *step, const struct op *store,
+		     uint64_t *constant);
+
+#endif

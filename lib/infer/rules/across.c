@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Types a value by what the routine's callers pass, or by what a callee returns or does with it. */
+#include "lib/infer/rules/rules.h"
+
+/* A function with more callers than this is a general one. */
+#define MAX_CALLERS 8
+
+/* A free list's link is what memory is while nobody uses it. */
+static bool is_telling(struct view view)
+{
+	return view.type && type_is_aggregate(view.type) && !view.type->declared &&
+	       view.offset >= 0 && (uint64_t)view.offset < view.type->size;
+}
+
+static const struct summary *summary_of_callee(struct analysis *an, const struct step *call)
+{
+	const struct stub *stub = call->target ? stub_at(an->callees, call->target) : NULL;
+
+	return stub ? an->summaries->summary_at(an->summaries, stub->destination) : NULL;
+}
+
+static struct view view_in(const struct cell_view *views, size_t count, uint8_t cell)
+{
+	for (size_t i = 0; i < count; i++)
+		if (views[i].cell == cell)
+			return views[i].view;
+	return (struct view){ 0 };
+}
+
+struct view callee_result(struct analysis *an, const struct step *call)
+{
+	const struct summary *summary = allocates(an, call) ? NULL : summary_of_callee(an, call);
+
+	return summary && is_telling(summary->result) && !is_link(summary->result.type) ?
+		       summary->result :
+		       (struct view){ 0 };
+}
+
+struct view callee_parameter(struct analysis *an, const struct step *call, uint8_t cell)
+{
+	const struct summary *summary = frees(an, call) ? NULL : summary_of_callee(an, call);
+	struct view view = { 0 };
+
+	if (summary)
+		view = view_in(summary->parameters.at, summary->parameters.count, cell);
+	return is_telling(view) && !is_link(view.type) ? view : (struct view){ 0 };
+}
+
+/* Joins into *@passed what @caller passes in @cell. False if it passes what we do not know. */
+static bool join_passed(struct analysis *an, const struct summary *caller, uint8_t cell,
+			struct value *passed)
+{
+	uint64_t entry = an->code->entry;
+	size_t end = vec_count_up_to(&caller->calls, target, entry), first = end;
+
+	for (; first && caller->calls.at[first - 1].target == entry; first--) {
+		const struct local_call *call = &caller->calls.at[first - 1];
+		struct view view = view_in(call->arguments, call->count, cell);
+		struct value argument = value_of_view(view, RULE_CALLERS);
+
+		/* The compiler has made a clone for arguments of one type, so one caller shows it.
+		 */
+		if (!spend(an->budget, 1) || (!view.type && !an->callees->self->cloned))
+			return false;
+		if (view.type && view.type->kind != TYPE_VOID)
+			*passed = value_join(&an->domain, passed, &argument, false);
+	}
+	return first < end || an->callees->self->cloned;
+}
+
+struct view callers_argument(struct analysis *an, uint8_t cell)
+{
+	const struct symbol *symbol = image_symbol_at(an->image, an->code->entry);
+	struct value passed = value_at(VALUE_NONE, 0);
+	const address_vec *callers;
+
+	if (!an->callees->self || !symbol || symbol->external ||
+	    !(an->regs->caller_saved >> cell & 1))
+		return (struct view){ 0 };
+	callers = an->summaries->callers_of(an->summaries, an, an->code->entry);
+	if (!callers || (callers->count > MAX_CALLERS && !an->callees->self->cloned))
+		return (struct view){ 0 };
+	for (size_t i = 0; i < min(callers->count, MAX_CALLERS); i++)
+		if (!join_passed(an, an->summaries->summary_at(an->summaries, callers->at[i]), cell,
+				 &passed))
+			return (struct view){ 0 };
+	return passed.kind == VALUE_POINTER && !type_is_raw(passed.type) ? view_of(&passed) :
+									   (struct view){ 0 };
+}
