@@ -16,8 +16,17 @@ struct write_back {
 	uint64_t bits;
 };
 
-/* What tags.c keeps for one routine. A zeroed one is empty. */
+/* An address as an offset from a value, or from the sum of two. A base of 0 is none. */
+struct based_address {
+	uint64_t base;
+	int64_t offset;
+};
+
+struct based_address based_address_of(const struct analysis *an, const struct op *op);
+
+/* What the accesses of one routine have shown of its unions. A zeroed one is empty. */
 struct tag_notes {
+	struct table variants;	     /* that certain accesses have used, by object */
 	struct based_address *loads; /* for each operation that loads an integer member */
 	struct table uses;	     /* of the routines around, by subject */
 };
@@ -53,8 +62,18 @@ void keep_if(const struct question *question, fit_test *test, struct view view);
 /* union_values.c: by the use of the value that is loaded, and by the value that is stored. */
 void narrow_by_use(const struct question *question);
 void narrow_by_stored_value(const struct question *question);
-/* Makes the copy of a value from one union to another an access to the union as a whole. */
-void widen_to_union(const struct question *question);
+/* These make a copy from one union to another, and a store of zero, an access to the whole union.
+ */
+void widen_copy(const struct question *question);
+void widen_clearing(const struct question *question);
+/* Whether the value is loaded for another union or an aggregate, or stored from one. */
+bool is_moved_whole(const struct question *question);
+
+/* variants.c. The first must see each access, once it has been narrowed. */
+void note_variant(const struct question *question);
+void narrow_by_company(const struct question *question);
+/* A word that is a Rust enum's tag as well as a field of one variant counts as the tag. */
+void prefer_tag(const struct question *question);
 
 /* tags.c. The first must see each access, and the second each of a routine that is summarised. */
 void note_possible_tag(const struct question *question);

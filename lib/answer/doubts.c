@@ -70,14 +70,16 @@ static bool stores_copy(const struct analysis *an, const struct op *op)
  * back. A copy moves a float or a small struct through an integer register, and one that we cannot
  * see may lie ahead. The loads of adjacent members become one to compare them or pass them on.
  */
-static unsigned int doubts_of_load(const struct analysis *an, const struct op *op,
-				   const struct fits *fits)
+static unsigned int doubts_of_load(const struct question *question)
 {
+	const struct fits *fits = &question->resolution->fits;
+	const struct analysis *an = question->an;
+	const struct op *op = question->op;
 	unsigned int also = fits->count > 1 ? ALSO_OTHER_CLASS : 0;
 
 	if (op->reg_class != CLASS_INTEGER || op->size > sizeof(uint64_t))
 		return 0;
-	if (is_copied(an, op))
+	if (is_copied(an, op) || (fits->by_class && is_moved_whole(question)))
 		return ALSO_PARTS | ALSO_OTHER_CLASS | ALSO_SPANS;
 	return is_recomputed(an, op) ? also : also | ALSO_PARTS | ALSO_SPANS;
 }
@@ -86,22 +88,25 @@ static unsigned int doubts_of_load(const struct analysis *an, const struct op *o
  * Zeros clear a stretch of bytes, whatever members those hold, and the constants of several members
  * become one.
  */
-static unsigned int doubts_of_store(const struct analysis *an, const struct op *op,
-				    const struct fits *fits)
+static unsigned int doubts_of_store(const struct question *question)
 {
+	const struct fits *fits = &question->resolution->fits;
+	const struct analysis *an = question->an;
+	const struct op *op = question->op;
 	uint64_t constant;
 	bool is_one_integer = fits->count == 1 && fits->at->leaf->kind == TYPE_INTEGER;
 
 	if (stores_constant(an, op, &constant))
 		return constant ? ALSO_SPANS : ALSO_PARTS | ALSO_SPANS;
-	if (op->reg_class != CLASS_INTEGER ? is_one_integer : stores_copy(an, op))
+	if (op->reg_class != CLASS_INTEGER ?
+		    is_one_integer :
+		    stores_copy(an, op) || (fits->by_class && is_moved_whole(question)))
 		return ALSO_OTHER_CLASS | ALSO_SPANS;
 	return 0;
 }
 
 unsigned int doubts_of(const struct question *question, uint64_t mask)
 {
-	const struct analysis *an = question->an;
 	const struct fits *fits = &question->resolution->fits;
 	const struct op *op = question->op;
 	bool uses_some_bits = mask && mask != low_bits(op->size * 8);
@@ -116,5 +121,5 @@ unsigned int doubts_of(const struct question *question, uint64_t mask)
 	/* This is also the class of a float that is only loaded and stored again. */
 	if (op->reg_class == CLASS_VECTOR)
 		return ALSO_OTHER_CLASS | ALSO_SPANS;
-	return op->kind == OP_LOAD ? doubts_of_load(an, op, fits) : doubts_of_store(an, op, fits);
+	return op->kind == OP_LOAD ? doubts_of_load(question) : doubts_of_store(question);
 }

@@ -64,8 +64,11 @@ static const struct {
 	{ RULE_UNION_USE, narrow_by_use },
 	{ RULE_UNION_STORE, narrow_by_stored_value },
 	{ RULE_COMMON_STRUCT, meet_in_common_struct },
-	{ RULE_UNION_COPY, widen_to_union },
+	{ RULE_UNION_COPY, widen_copy },
 	{ RULE_TAG, narrow_by_tag },
+	{ RULE_UNION_COMPANY, narrow_by_company },
+	{ RULE_UNION_CLEAR, widen_clearing },
+	{ RULE_NICHE, prefer_tag },
 	{ RULE_TWINS, merge_twins },
 };
 
@@ -130,4 +133,6 @@ void narrow(const struct question *question)
 			resolution->rules |= RULE(narrowing_rules[i].rule);
 	}
 	note_possible_tag(question);
+	if (fits->in_union)
+		note_variant(question);
 }

@@ -113,7 +113,9 @@ void merge_twins(const struct question *question)
 
 	for (const struct fit *fit = fits->at + 1; fit < fits->at + fits->count; fit++) {
 		if (!are_twins(fits->at, fit) ||
-		    (fit->type != shortest->type && question->address->kind == VALUE_CHOICE))
+		    (fit->type != shortest->type &&
+		     (question->address->kind == VALUE_CHOICE ||
+		      (question->resolution->rules & RULE(RULE_DOWNCAST)))))
 			return;
 		if (fit->path.depth < shortest->path.depth)
 			shortest = fit;

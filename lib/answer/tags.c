@@ -27,13 +27,7 @@ struct tags {
 	struct tag at[MAX_TAGS];
 };
 
-/* An address as an offset from a value, or from the sum of two. */
-struct based_address {
-	uint64_t base;
-	int64_t offset;
-};
-
-static struct based_address based_address_of(const struct analysis *an, const struct op *op)
+struct based_address based_address_of(const struct analysis *an, const struct op *op)
 {
 	struct value base = read_cell(an, op->sum.base), index = read_cell(an, op->sum.index);
 
@@ -353,9 +347,47 @@ static bool narrow_by(const struct question *question, const struct tag *tag, bo
 	return true;
 }
 
+static bool has_variant_for(const struct type *variants, uint64_t value)
+{
+	for (uint32_t i = 0; i < variants->member_count; i++)
+		if (variants->members[i].has_case && variants->members[i].variant_case == value)
+			return true;
+	return false;
+}
+
+/* Whether the path of @fit leads through a variant of a Rust enum that @tag rules out. */
+static bool is_other_variant(const struct fit *fit, const struct tag *tag)
+{
+	const struct type *type = fit->type;
+	int64_t place = (int64_t)((uint64_t)tag->distance + fit->offset);
+
+	for (unsigned int i = 0; i < fit->path.depth; i++) {
+		const struct member *step = fit->path.steps[i];
+
+		if (step && type->tag && step != type->tag && place == (int64_t)type->tag->offset &&
+		    tag->mask == low_bits(min(tag->size, type->tag->size) * 8U))
+			return step->has_case ?
+				       ((step->variant_case ^ tag->value) & tag->mask) != 0 :
+				       has_variant_for(type, tag->value);
+		type = step ? step->type : type->target;
+		place -= step ? (int64_t)step->offset : 0;
+	}
+	return false;
+}
+
+/* The debug info has the meaning of a Rust enum's tag. */
+static void narrow_by_case(struct fits *fits, const struct tag *tag)
+{
+	bool failed[MAX_FITS];
+
+	for (size_t i = 0; i < fits->count; i++)
+		failed[i] = is_other_variant(&fits->at[i], tag);
+	drop_marked(fits, failed);
+}
+
 void narrow_by_tag(const struct question *question)
 {
-	const struct fits *fits = &question->resolution->fits;
+	struct fits *fits = &question->resolution->fits;
 	bool of_header = fits->at[0].type != fits->at[fits->count - 1].type;
 	struct tags tags;
 
@@ -363,6 +395,8 @@ void narrow_by_tag(const struct question *question)
 		return;
 	find_tags(question, of_header, &tags);
 	for (const struct tag *tag = tags.at; tag < tags.at + tags.count && fits->count > 1; tag++)
-		if (!narrow_by(question, tag, of_header, true) && !of_header)
+		if (!question->an->code->language->c_arguments)
+			narrow_by_case(fits, tag);
+		else if (!narrow_by(question, tag, of_header, true) && !of_header)
 			narrow_by(question, tag, false, false);
 }

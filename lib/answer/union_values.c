@@ -257,6 +257,8 @@ void narrow_by_use(const struct question *question)
 		return;
 	treatments = treatments_of_load(question);
 	use = later_use(question->an, origin_of_load(question), &rule);
+	if (!use.type)
+		use = pointer_compared_in_step(question->an, question->op);
 	if (use.type)
 		keep_pointers_to(question, use);
 	else if (!(treatments & TREATED_AS_WHOLE) && !is_taken_for_several(treatments))
@@ -288,19 +290,29 @@ static bool cut_at_union(struct fit *fit, uint32_t size)
 	return false;
 }
 
-static bool is_copy(const struct question *question)
+bool is_moved_whole(const struct question *question)
 {
-	unsigned int treatments;
-
-	if (question->op->kind != OP_LOAD)
-		return question->op->kind == OP_STORE &&
-		       (value_stored(question).flags & VALUE_FROM_UNION);
-	treatments = treatments_of_load(question);
-	return (treatments & TREATED_AS_WHOLE) ||
-	       (!treatments && is_copied(question->an, question->op));
+	if (question->op->kind == OP_LOAD)
+		return treatments_of_load(question) & TREATED_AS_WHOLE;
+	return question->op->kind == OP_STORE && (value_stored(question).flags & VALUE_FROM_UNION);
 }
 
-void widen_to_union(const struct question *question)
+static bool is_copy(const struct question *question)
+{
+	return is_moved_whole(question) ||
+	       (question->op->kind == OP_LOAD && !treatments_of_load(question) &&
+		is_copied(question->an, question->op));
+}
+
+static bool is_clearing(const struct question *question)
+{
+	uint64_t constant;
+
+	return stores_constant(question->an, question->op, &constant) && !constant;
+}
+
+static void widen_to_union(const struct question *question,
+			   bool (*applies)(const struct question *))
 {
 	struct fits *fits = &question->resolution->fits;
 	struct fits wholes;
@@ -317,8 +329,18 @@ void widen_to_union(const struct question *question)
 			seen++;
 		wholes.count += seen == wholes.count;
 	}
-	if (!wholes.count || !is_copy(question))
+	if (!wholes.count || !applies(question))
 		return;
 	for (fits->count = 0; fits->count < wholes.count; fits->count++)
 		copy_fit(&fits->at[fits->count], &wholes.at[fits->count]);
+}
+
+void widen_copy(const struct question *question)
+{
+	widen_to_union(question, is_copy);
+}
+
+void widen_clearing(const struct question *question)
+{
+	widen_to_union(question, is_clearing);
 }

@@ -37,6 +37,26 @@ static bool has_one_place(const struct fits *fits)
 	return true;
 }
 
+/* More than a choice can hold would meet at their first members, which are no struct's. */
+static bool has_too_many_pointees(const struct fits *fits)
+{
+	const struct type *seen[MAX_CHOICES + 1];
+	size_t count = 0;
+
+	for (const struct fit *fit = fits->at; fit < fits->at + fits->count && count <= MAX_CHOICES;
+	     fit++) {
+		size_t i = 0;
+
+		if (fit->leaf->kind != TYPE_POINTER || fit->leaf->target->kind == TYPE_VOID)
+			continue;
+		seen[count] = fit->leaf->target;
+		while (!type_same(seen[i], seen[count]))
+			i++;
+		count += i == count;
+	}
+	return count > MAX_CHOICES;
+}
+
 /*
  * Of a union's members, only a pointer to a type is dereferenced, unless the program casts an
  * integer or a void pointer.
@@ -61,8 +81,10 @@ static struct value value_of_union(const struct analysis *an, const struct value
 					value_join(&an->domain, &value, &member, false);
 		}
 	}
-	if (value.kind == VALUE_NONE ||
-	    ((may_be_number || may_be_void) && !uses_rule(&an->domain, RULE_UNION_POINTER)))
+	if (has_too_many_pointees(fits))
+		value = value_unknown(REASON_PATHS_DISAGREE);
+	else if (value.kind == VALUE_NONE ||
+		 ((may_be_number || may_be_void) && !uses_rule(&an->domain, RULE_UNION_POINTER)))
 		value = value_unknown(may_be_void ? REASON_VOID_POINTER : REASON_INTEGER);
 	value.flags |= VALUE_FROM_UNION;
 	if (value.kind == VALUE_UNKNOWN)

@@ -339,6 +339,19 @@ static void store(struct analysis *an, struct access *access)
 		note_escape(an, &value);
 }
 
+/* The code around a load has chosen the member of a union. In a loop that counts only for its
+ * block. */
+static struct value load_chosen(struct analysis *an, struct access *access)
+{
+	struct value loaded;
+
+	access->resolution.fits.by_class = false;
+	loaded = load_word(an, access);
+	if (loaded.kind != VALUE_UNKNOWN)
+		loaded.flags |= VALUE_GUESSED;
+	return loaded;
+}
+
 struct value run_access(struct analysis *an, const struct op *op, unsigned int nth)
 {
 	struct value loaded = value_unknown(REASON_INSTRUCTION);
@@ -358,6 +371,10 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 		if (!op->stack_op)
 			resolution_of(an, &access);
 		an->answer(an->context, op, &access.address, &access.resolution);
+		if ((loaded.flags & VALUE_FROM_UNION) && is_word(an, op) &&
+		    access.resolution.fits.count == 1 &&
+		    (access.resolution.rules & (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY))))
+			loaded = load_chosen(an, &access);
 	}
 	if (op->kind != OP_LOAD)
 		store(an, &access);

@@ -323,6 +323,16 @@ void note_treatment(struct analysis *an, const struct value *value, enum treatme
 		uses->treatments |= treatment;
 }
 
+void note_pointer_use(struct analysis *an, const struct value *value, struct view view)
+{
+	struct uses *uses = open_uses(an, value);
+
+	if (uses)
+		note_use(an, uses, value, view);
+	if (uses && !value->delta)
+		uses->treatments |= TREATED_AS_POINTER;
+}
+
 void note_join(struct analysis *an, const struct value *value, const struct value *joined)
 {
 	struct uses *uses, *later;
@@ -387,7 +397,8 @@ void recall_use(struct analysis *an, uint8_t cell, bool is_base)
 		return;
 	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type))
 		return;
-	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER)
+	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER &&
+	    !(holder->kind == VALUE_CHOICE && holder->is_loaded))
 		return;
 	use = later_use(an, holder->origin, &rule);
 	if (use.type)
@@ -431,15 +442,10 @@ static __attribute__((noinline)) void spread(struct analysis *an, struct value *
 
 void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule)
 {
-	struct uses *uses;
-
 	if (!uses_rule(&an->domain, rule))
 		return;
-	uses = open_uses(an, holder);
-	if (uses)
-		note_use(an, uses, holder, fact);
-	if (uses && !holder->delta)
-		uses->treatments |= TREATED_AS_POINTER;
+	if (an->uses.by_origin.count)
+		note_pointer_use(an, holder, fact);
 	if (!knows(holder, fact))
 		spread(an, holder, fact, rule);
 	if (holder->flags & VALUE_DOUBTS) {

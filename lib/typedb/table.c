@@ -59,7 +59,9 @@ static uint64_t id_of(const struct type *draft, const struct qualified_name *nam
 	if (draft->kind == TYPE_FUNCTION && draft->returned)
 		id = hash_number(id, draft->returned->id);
 	for (uint32_t i = 0; i < draft->member_count; i++)
-		id = hash_number(hash_place(id, &draft->members[i]), draft->members[i].type->id);
+		id = hash_number(hash_place(id, &draft->members[i]),
+				 draft->members[i].type->id + draft->members[i].has_case +
+					 draft->members[i].variant_case);
 	for (uint32_t i = 0; i < draft->related_count; i++)
 		id = hash_number(hash_number(id, (uint64_t)draft->related[i].offset),
 				 draft->related[i].type->id);

@@ -49,6 +49,8 @@ struct member {
 	uint64_t reach;	    /* the highest end of the members up to this one */
 	uint8_t bit_offset; /* in the first byte, in the order of DW_AT_data_bit_offset */
 	uint8_t bit_size;   /* 0 unless it is a bit-field */
+	bool has_case;	    /* It is the variant of a Rust enum whose tag is @variant_case. */
+	uint32_t variant_case;
 };
 
 /* A type that another one refers to: a function's parameter, or an entry of a virtual table. */

@@ -36,13 +36,16 @@ static uint64_t first_bit(const struct entry *entry, const struct member *member
 	       (entry->die.unit->bytes.big_endian ? from_top : unit_bits - from_top - bits);
 }
 
-static void add_member(struct import import, const struct entry *entry)
+static void add_member(struct import import, const struct entry *entry, const struct entry *parent)
 {
+	uint64_t variant_case = entry_number(parent, AT_discr_value, UINT64_MAX);
 	uint64_t bits = entry_number(entry, AT_bit_size, 0);
 	struct member member = { 0 };
 
 	if (entry_has(entry, AT_declaration) || !read_offset(entry, &member.offset))
 		return;
+	member.has_case = variant_case <= INT32_MAX;
+	member.variant_case = member.has_case ? (uint32_t)variant_case : 0;
 	member.name = entry_name(entry);
 	__builtin_prefetch(member.name);
 	member.type = import_complete(import, import_type_of(import, entry));
@@ -106,7 +109,7 @@ static void add_children(struct import import, struct cursor *cursor, const stru
 		if (entry_has(&child, AT_virtuality))
 			add_virtual(import, &child);
 		if (child.tag == DW_TAG_member || child.tag == DW_TAG_inheritance)
-			add_member(import, &child);
+			add_member(import, &child, parent);
 		else if (child.tag == DW_TAG_variant && parent->tag != DW_TAG_variant)
 			add_children(import, cursor, &child, size);
 		else if (child.tag == DW_TAG_variant_part)

@@ -18,6 +18,13 @@ static const struct relatives *relatives_in(const struct analysis *an, const str
 	return relatives_of(an->domain.home, an->locals->source_unit, type);
 }
 
+bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned int flags)
+{
+	return view_is_past_header(view) && view.stride != view.type->size &&
+	       !(flags & VALUE_IN_ARRAY) && uses_rule(&an->domain, RULE_DOWNCAST) &&
+	       relatives_in(an, view.type)->count;
+}
+
 /* Any byte could lie in a buffer, so only its first one counts. */
 static bool is_inside_buffer(const struct fit *fit, struct view view)
 {
@@ -36,7 +43,7 @@ static bool is_convincing(const struct fit *fit, const struct probe *probe, bool
 	if (fit->quality == FIT_SPAN)
 		return bit_fields || (probe->size > fit->type->word_size && !fit->leaf_repeats);
 	return fit->quality == FIT_EXACT ||
-	       (fit->quality == FIT_SIZE && probe->reg_class == CLASS_VECTOR);
+	       (fit->quality == FIT_SIZE && (probe->reg_class == CLASS_VECTOR || probe->also));
 }
 
 static bool fit_convincingly(struct request *request, struct view view)
@@ -104,6 +111,14 @@ static bool holds_wide_union(const struct type *type)
 	return type->kind == TYPE_UNION;
 }
 
+static bool holds_pointer(const struct type *type)
+{
+	for (uint32_t i = 0; i < type->member_count; i++)
+		if (type->members[i].type->kind == TYPE_POINTER)
+			return true;
+	return false;
+}
+
 static bool is_distinctive(const struct type *type, const struct probe *probe)
 {
 	unsigned int alike = 0;
@@ -121,20 +136,25 @@ static bool is_distinctive(const struct type *type, const struct probe *probe)
  * A tagged value is kept in arrays, wherever else it is. Any other struct must be no part of a
  * larger one, and a message's header has its payload after it.
  */
-static bool may_be_element(const struct analysis *an, struct view view, unsigned int flags)
+static bool is_element(const struct request *request, const struct value *address, struct view view)
 {
+	bool distinctive = is_distinctive(view.type, request->probe);
 	const struct relatives *relatives;
 
 	if (holds_wide_union(view.type))
-		return true;
-	if ((flags & VALUE_ENCLOSED) || (view.offset > 0 && !view.stride))
+		return distinctive;
+	if ((address->flags & VALUE_ENCLOSED) ||
+	    !(view.offset < 0 ? distinctive :
+	      view.stride     ? distinctive || view.stride > view.type->size :
+				address->is_loaded && step_shows_array(view.type) &&
+				    holds_pointer(view.type)))
 		return false;
-	relatives = relatives_in(an, view.type);
-	return !relatives->count && !relatives->is_embedded;
+	relatives = relatives_in(request->an, view.type);
+	return relatives->are_known && !relatives->count && !relatives->is_embedded;
 }
 
 /* An access that lands on a distinctive member vouches for the routine's others to that type. */
-static void fit_neighbour(struct request *request, struct view view, unsigned int flags)
+static void fit_neighbour(struct request *request, const struct value *address, struct view view)
 {
 	struct fits *fits = &request->resolution->fits;
 	const struct type *type = view.type;
@@ -146,8 +166,7 @@ static void fit_neighbour(struct request *request, struct view view, unsigned in
 	    !fit_convincingly(request,
 			      (struct view){ type, (view.offset % size + size) % size, 0 }))
 		return;
-	if (fits->at->quality >= FIT_SIZE && is_distinctive(type, request->probe) &&
-	    may_be_element(request->an, view, flags))
+	if (fits->at->quality >= FIT_SIZE && is_element(request, address, view))
 		note_elements(request->an, type);
 	else if (!has_elements(request->an, type))
 		fits_clear(fits);
@@ -194,7 +213,7 @@ void fit_beyond(struct request *request, const struct value *address)
 		return;
 	fits_clear(fits);
 	if (uses_rule(domain, RULE_NEIGHBOUR))
-		fit_neighbour(request, view, address->flags);
+		fit_neighbour(request, address, view);
 	if (!fits->count && view.offset > 0 && view.type->kind == TYPE_STRUCT &&
 	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
 	    uses_rule(domain, RULE_DOWNCAST))

@@ -23,6 +23,9 @@ void fit_indexed(struct request *request, const struct value *address);
 /* beyond.c: sets the fits of a pointer or a choice that has found none in its own type. */
 void fit_beyond(struct request *request, const struct value *address);
 
+/* Whether an index past a header is one of a struct that begins with it, and no unrolled loop's. */
+bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned int flags);
+
 /* lower_bounds.c: adds the arrays whose first element is not element 0. */
 void fit_lower_bounds(const struct request *request, const struct value *address);
 

@@ -76,7 +76,8 @@ static size_t find_targets(struct analysis *an, const struct value *value, bool 
 {
 	switch (value->kind) {
 	case VALUE_POINTER:
-		*targets = (struct target){ view_of(value), NULL, UINT64_MAX, true, 0 };
+		*targets = (struct target){ view_of(value), NULL, UINT64_MAX,
+					    !type_is_link(value->type), 0 };
 		return 1;
 	case VALUE_CHOICE:
 		for (size_t i = 0; i < value->choices->count; i++)
@@ -172,6 +173,7 @@ static bool fit_target(struct request *request, struct target *target, unsigned 
 
 	target->view.type = type_accessed(request->an->domain.home, target->view.type);
 	if (probe->size <= target->room && !leaves_object(target, flags) &&
+	    !(target->repeats && is_rest_of_relative(request->an, target->view, flags)) &&
 	    (probe->size == 1 || !is_bytewise(target, probe)))
 		layout_fit(target->view, target->repeats, probe, fits);
 	for (size_t i = before; i < fits->count; i++)
@@ -222,6 +224,22 @@ static void fit_each_path(struct request *request, const struct value *address)
 	}
 }
 
+/* A part of a pointer is hardly ever read, and neither are two small members at once. */
+static void drop_odd_fits(struct fits *fits, size_t first)
+{
+	bool any_exact = false;
+	size_t kept = first;
+
+	for (size_t i = first; i < fits->count; i++)
+		any_exact |= fits->at[i].quality == FIT_EXACT;
+	for (const struct fit *fit = &fits->at[first]; fit < &fits->at[fits->count]; fit++)
+		if (!any_exact || fit->mask ||
+		    (fit->quality == FIT_PART ? fit->leaf->kind != TYPE_POINTER :
+						fit->quality != FIT_SPAN))
+			copy_fit(&fits->at[kept++], fit);
+	fits->count = kept;
+}
+
 /* Of the pointers in a union, one that does not fit is not the one in use. */
 static bool fit_address(struct request *request, const struct value *address)
 {
@@ -233,6 +251,8 @@ static bool fit_address(struct request *request, const struct value *address)
 		fit_indexed(request, address);
 	else
 		fit_at(request, *address, 0, &request->resolution->variable);
+	if (address->kind == VALUE_CHOICE && address->is_loaded && !request->probe->also)
+		drop_odd_fits(&request->resolution->fits, before);
 	return request->resolution->fits.count > before;
 }
 

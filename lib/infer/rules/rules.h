@@ -67,6 +67,8 @@ void note_passed(struct analysis *an, const struct callee *callee);
 void note_returned(struct analysis *an, const struct type *aggregate);
 /* What the later operations of the current step do with the value that @load gives. */
 unsigned int treatments_in_step(const struct analysis *an, const struct op *load);
+/* What the pointer points at that the step compares that value with; or no type. */
+struct view pointer_compared_in_step(const struct analysis *an, const struct op *load);
 /* The base of @op came from a union. If the access has @fits in one type, it points to that. */
 void learn_from_access(struct analysis *an, const struct op *op, const struct fits *fits);
 

@@ -51,6 +51,36 @@ static unsigned int treatment_by(const struct op *op, uint8_t cell)
 	}
 }
 
+/* The value that @op compares the one in @cell with; an unknown one if there is none. */
+static struct value compared_with(const struct analysis *an, const struct op *op, uint8_t cell)
+{
+	uint8_t other = cell == op->src ? op->sum.base : cell == op->sum.base ? op->src : CELL_NONE;
+
+	return op->kind == OP_COMPARE && other < an->regs->count && op->sum.index == CELL_NONE &&
+			       !(an->cells[other].flags & VALUE_DOUBTS) ?
+		       an->cells[other] :
+		       value_unknown(REASON_INSTRUCTION);
+}
+
+static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
+{
+	struct value other = compared_with(an, op, cell);
+
+	note_treatment(an, &an->cells[cell],
+		       value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, cell));
+	if (other.kind == VALUE_POINTER)
+		note_pointer_use(an, &an->cells[cell], view_of(&other));
+}
+
+struct view pointer_compared_in_step(const struct analysis *an, const struct op *load)
+{
+	const struct step *step = current_step(an);
+	struct value other = compared_with(an, &step->ops[step->op_count - 1], load->dst);
+
+	return load->dst == CELL_TEMP0 && other.kind == VALUE_POINTER ? view_of(&other) :
+									(struct view){ 0 };
+}
+
 void note_operands(struct analysis *an)
 {
 	const struct step *step = current_step(an);
@@ -60,7 +90,7 @@ void note_operands(struct analysis *an)
 
 		if (!(an->cells[cell].flags & VALUE_FROM_UNION))
 			continue;
-		for_each_op(op, step) note_treatment(an, &an->cells[cell], treatment_by(op, cell));
+		for_each_op(op, step) note_operand(an, op, cell);
 	}
 	if (step->target_cell < an->regs->count)
 		note_treatment(an, &an->cells[step->target_cell], TREATED_AS_CODE);
@@ -79,8 +109,12 @@ unsigned int treatments_in_step(const struct analysis *an, const struct op *load
 			       0;
 	if (load->dst < CELL_TEMP0)
 		return 0;
-	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++)
-		treatments |= treatment_by(op, load->dst);
+	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++) {
+		struct value other = compared_with(an, op, load->dst);
+
+		treatments |=
+			value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, load->dst);
+	}
 	return treatments | (step->target_cell == load->dst ? TREATED_AS_CODE : 0);
 }
 

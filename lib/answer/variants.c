@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* Chooses among the structs of a union by the routine's other accesses to the same object. */
+#include "lib/answer/answer.h"
+#include "lib/code/cases.h"
+
+/* Of the certain accesses to one union, the latest that are looked at. */
+#define MAX_WITNESSES 64
+
+struct witness {
+	const struct witness *earlier;
+	const struct member *variant;
+	uint32_t step;
+};
+
+/* One union on the path to a member, in one object. */
+struct passage {
+	uint64_t key;
+	const struct member *variant;
+};
+
+/* The union that the step @depth of the path leaves. False if there is none, or past an index. */
+static bool passage_at(const struct question *question, const struct fit *fit, unsigned int depth,
+		       struct passage *passage)
+{
+	struct based_address address = based_address_of(question->an, question->op);
+	const struct type *type = depth ? NULL : fit->type;
+	uint64_t offset = fit->leaf_offset;
+
+	if (depth && fit->path.steps[depth - 1])
+		type = fit->path.steps[depth - 1]->type;
+	if (!address.base || !type || type->kind != TYPE_UNION)
+		return false;
+	for (unsigned int i = depth; i < fit->path.depth; i++) {
+		if (!fit->path.steps[i])
+			return false;
+		offset += fit->path.steps[i]->offset;
+	}
+	*passage = (struct passage){ hash_number(hash_number(type->id, address.base),
+						 (uint64_t)address.offset - offset),
+				     fit->path.steps[depth] };
+	return true;
+}
+
+void note_variant(const struct question *question)
+{
+	const struct resolution *resolution = question->resolution;
+	struct table *variants = &question->tag_notes->variants;
+	const struct fit *fit = resolution->fits.at;
+	struct analysis *an = question->an;
+	struct passage passage;
+
+	if (resolution->fits.count != 1 ||
+	    (resolution->rules &
+	     (RULE(RULE_TWINS) | RULE(RULE_UNION_SYNONYM) | RULE(RULE_UNION_COMPANY))))
+		return;
+	variants->arena = &an->budget->arena;
+	for (unsigned int depth = 0; depth < fit->path.depth; depth++) {
+		struct witness *witness;
+
+		if (!passage_at(question, fit, depth, &passage) ||
+		    !(witness = arena_new(variants->arena, struct witness, 1)))
+			continue;
+		*witness = (struct witness){ table_find(variants, passage.key), passage.variant,
+					     an->step };
+		table_put(variants, passage.key, witness);
+	}
+}
+
+/* A store may be the first of another variant, unless it goes on with what its block has stored. */
+static bool vouches(const struct question *question, const struct witness *witness)
+{
+	struct analysis *an = question->an;
+	const struct step *step = &an->code->steps.at[witness->step];
+	const uint32_t *dominators;
+
+	if (step->block == an->block)
+		return witness->step < an->step &&
+		       (question->op->kind != OP_STORE || step->ops->kind == OP_STORE);
+	dominators = question->op->kind != OP_STORE ? dominators_of(an) : NULL;
+	return dominators && dominates(dominators, step->block, an->block);
+}
+
+/* The variant of all the certain accesses that precede this one, or NULL. */
+static const struct member *variant_in_use(const struct question *question, uint64_t key)
+{
+	const struct witness *witness = table_find(&question->tag_notes->variants, key);
+	const struct member *variant = NULL;
+
+	for (int n = 0; witness && n < MAX_WITNESSES; n++, witness = witness->earlier) {
+		if (!vouches(question, witness))
+			continue;
+		if (variant && variant != witness->variant)
+			return NULL;
+		variant = witness->variant;
+	}
+	return variant && variant->type->kind == TYPE_STRUCT ? variant : NULL;
+}
+
+static bool has_struct_variant(const struct fits *fits)
+{
+	for (size_t i = 0; i < fits->count; i++)
+		if (fit_owner(&fits->at[i])->kind == TYPE_STRUCT || fits->at[i].path.depth > 2)
+			return true;
+	return false;
+}
+
+void narrow_by_company(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	bool failed[MAX_FITS] = { false };
+	struct passage passage;
+
+	if (!fits->in_union || !has_struct_variant(fits) || !is_second_round(question->an))
+		return;
+	for (size_t i = 0; i < fits->count; i++) {
+		const struct fit *fit = &fits->at[i];
+
+		for (unsigned int depth = 0; depth < fit->path.depth; depth++) {
+			const struct member *variant;
+
+			if (!passage_at(question, fit, depth, &passage))
+				continue;
+			variant = variant_in_use(question, passage.key);
+			failed[i] |= variant && variant != passage.variant;
+		}
+	}
+	drop_marked(fits, failed);
+}
+
+void prefer_tag(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+
+	for (size_t i = 0; fits->count == 2 && fits->at[0].place == fits->at[1].place && i < 2;
+	     i++) {
+		const struct member *member = fit_member(&fits->at[i]);
+
+		if (member && member == fit_owner(&fits->at[i])->tag) {
+			copy_fit(fits->at, &fits->at[i]);
+			fits->count = 1;
+		}
+	}
+}
