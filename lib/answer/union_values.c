@@ -203,8 +203,8 @@ static uint32_t origin_of_load(const struct question *question)
 
 static unsigned int treatments_of_load(const struct question *question)
 {
-	return treatments_of(question->an, origin_of_load(question)) |
-	       treatments_in_step(question->an, question->op);
+	return treatments_in_step(question->an, question->op) ?:
+		       treatments_of(question->an, origin_of_load(question));
 }
 
 static void narrow_by_bits(const struct question *question)
@@ -242,9 +242,10 @@ static void narrow_by_treatments(const struct question *question, unsigned int t
 /* A compiler may load a word once for two paths that take it for different members. */
 static bool is_taken_for_several(unsigned int treatments)
 {
-	return !!(treatments & TREATED_AS_ANY_POINTER) + !!(treatments & TREATED_AS_INTEGER) +
-		       !!(treatments & TREATED_AS_FLOAT) >
-	       1;
+	if (treatments & TREATED_AS_ANY_POINTER)
+		return treatments &
+		       (TREATED_AS_NUMBER | TREATED_AS_FLOAT | TREATED_AS_TERM | TREATED_OTHERWISE);
+	return (treatments & TREATED_AS_INTEGER) && (treatments & TREATED_AS_FLOAT);
 }
 
 void narrow_by_use(const struct question *question)
@@ -299,9 +300,9 @@ bool is_moved_whole(const struct question *question)
 
 static bool is_copy(const struct question *question)
 {
-	return is_moved_whole(question) ||
-	       (question->op->kind == OP_LOAD && !treatments_of_load(question) &&
-		is_copied(question->an, question->op));
+	return is_moved_whole(question) || (question->op->kind == OP_LOAD &&
+					    !(treatments_of_load(question) & ~TREATED_OTHERWISE) &&
+					    is_copied(question->an, question->op));
 }
 
 static bool is_clearing(const struct question *question)

@@ -66,18 +66,13 @@ void note_variant(const struct question *question)
 	}
 }
 
-/* A store may be the first of another variant, unless it goes on with what its block has stored. */
-static bool vouches(const struct question *question, const struct witness *witness)
+static bool precedes(struct analysis *an, const struct witness *witness)
 {
-	struct analysis *an = question->an;
-	const struct step *step = &an->code->steps.at[witness->step];
-	const uint32_t *dominators;
+	uint32_t block = an->code->steps.at[witness->step].block;
+	const uint32_t *dominators = block == an->block ? NULL : dominators_of(an);
 
-	if (step->block == an->block)
-		return witness->step < an->step &&
-		       (question->op->kind != OP_STORE || step->ops->kind == OP_STORE);
-	dominators = question->op->kind != OP_STORE ? dominators_of(an) : NULL;
-	return dominators && dominates(dominators, step->block, an->block);
+	return dominators ? dominates(dominators, block, an->block) :
+			    block == an->block && witness->step < an->step;
 }
 
 /* The variant of all the certain accesses that precede this one, or NULL. */
@@ -87,7 +82,7 @@ static const struct member *variant_in_use(const struct question *question, uint
 	const struct member *variant = NULL;
 
 	for (int n = 0; witness && n < MAX_WITNESSES; n++, witness = witness->earlier) {
-		if (!vouches(question, witness))
+		if (!precedes(question->an, witness))
 			continue;
 		if (variant && variant != witness->variant)
 			return NULL;
@@ -110,7 +105,9 @@ void narrow_by_company(const struct question *question)
 	bool failed[MAX_FITS] = { false };
 	struct passage passage;
 
-	if (!fits->in_union || !has_struct_variant(fits) || !is_second_round(question->an))
+	/* A store may be the first of another variant. */
+	if (question->op->kind == OP_STORE || !fits->in_union || !has_struct_variant(fits) ||
+	    !is_second_round(question->an))
 		return;
 	for (size_t i = 0; i < fits->count; i++) {
 		const struct fit *fit = &fits->at[i];

@@ -31,6 +31,7 @@ static bool count_ranges(struct reading *reading, size_t count)
 struct scope {
 	const struct entry *entry;
 	struct scope *outer;
+	struct unit_reader *unit; /* whose source has it */
 	uint16_t depth;
 	size_t first, count; /* in locals->scopes */
 	bool read;
@@ -229,15 +230,56 @@ static void read_inlined_call(struct reading *reading, struct scope *scope)
 				  (struct inlined_call){ accessor, scope->first, scope->count });
 }
 
+/* The origin of a function may also lie in a partial unit of dwz's, which has only some types. */
+static struct unit_reader *source_unit_of(const struct entry *function)
+{
+	struct entry origin, top;
+
+	if (entry_follow(function, AT_abstract_origin, &origin) &&
+	    origin.die.unit != function->die.unit &&
+	    entry_read((struct die){ origin.die.unit, origin.die.unit->die.addr }, &top) &&
+	    top.tag == DW_TAG_compile_unit)
+		return origin.die.unit;
+	return function->die.unit;
+}
+
+static void note_foreign_code(struct reading *reading, struct scope *scope)
+{
+	struct locals *locals = reading->locals;
+
+	if (unit_holds(scope->unit, entry_target(scope->entry, AT_abstract_origin)))
+		return;
+	scope->unit = source_unit_of(scope->entry);
+	read_scope(reading, scope);
+	for (size_t i = 0; scope->unit != scope->outer->unit && i < scope->count; i++)
+		reading->failed |= !vec_push(
+			&locals->foreign,
+			(struct foreign_code){ locals->scopes.at[scope->first + i], scope->unit });
+}
+
+struct unit_reader *source_unit_at(const struct locals *locals, uint64_t pc)
+{
+	for (size_t i = locals->foreign.count; i-- > 0;)
+		if (pc >= locals->foreign.at[i].range.start && pc < locals->foreign.at[i].range.end)
+			return locals->foreign.at[i].unit;
+	return locals->source_unit;
+}
+
 static void read_children(struct reading *reading, const struct entry *parent, struct scope *scope,
 			  enum locals_extent extent)
 {
 	cursor_for_each_child(child, &reading->cursor, parent) {
-		struct scope inner = { .entry = &child, .outer = scope, .depth = scope->depth + 1 };
+		struct scope inner = { .entry = &child,
+				       .outer = scope,
+				       .unit = scope->unit,
+				       .depth = scope->depth + 1 };
 		unsigned int tag = child.tag;
 
 		if (tag == DW_TAG_inlined_subroutine && extent == ALL_LOCALS)
 			read_inlined_call(reading, &inner);
+		if (tag == DW_TAG_inlined_subroutine && extent == ALL_LOCALS &&
+		    reading->locals->source_unit != reading->unit)
+			note_foreign_code(reading, &inner);
 		if (tag == DW_TAG_formal_parameter)
 			read_variable(reading, &child, scope, true);
 		else if (tag == DW_TAG_GNU_formal_parameter_pack && parent == scope->entry)
@@ -277,19 +319,7 @@ static void empty(struct locals *locals)
 {
 	locals->variables.count = locals->bindings.count = 0;
 	locals->calls.count = locals->inlined.count = locals->scopes.count = 0;
-}
-
-/* The origin of a function may also lie in a partial unit of dwz's, which has only some types. */
-static struct unit_reader *source_unit_of(const struct entry *function)
-{
-	struct entry origin, top;
-
-	if (entry_follow(function, AT_abstract_origin, &origin) &&
-	    origin.die.unit != function->die.unit &&
-	    entry_read((struct die){ origin.die.unit, origin.die.unit->die.addr }, &top) &&
-	    top.tag == DW_TAG_compile_unit)
-		return origin.die.unit;
-	return function->die.unit;
+	locals->foreign.count = 0;
 }
 
 void locals_read(struct locals *locals, struct home *home, const struct entry *function,
@@ -306,7 +336,8 @@ void locals_read(struct locals *locals, struct home *home, const struct entry *f
 	reading.cursor = cursor_below(function);
 	reading.is_go = reading.unit->language->go;
 	read_frame_base(&reading, function);
-	read_children(&reading, function, &(struct scope){ .entry = function }, extent);
+	read_children(&reading, function,
+		      &(struct scope){ .entry = function, .unit = locals->source_unit }, extent);
 	vec_sort_by(&locals->calls, return_pc, by_return_pc);
 	home->debug->arena.failed |= reading.failed;
 	locals->past_limit = reading.ranges > MAX_RANGES;
@@ -321,4 +352,5 @@ void locals_free(struct locals *locals)
 	vec_free(&locals->calls);
 	vec_free(&locals->inlined);
 	vec_free(&locals->scopes);
+	vec_free(&locals->foreign);
 }

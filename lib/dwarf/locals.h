@@ -46,6 +46,12 @@ struct inlined_call {
 	size_t first_range, range_count; /* in @scopes */
 };
 
+/* Code that LTO has inlined from another unit than that of the code around it. */
+struct foreign_code {
+	struct range range;
+	struct unit_reader *unit;
+};
+
 /* A zeroed one is empty. Reading another function reuses its memory. */
 struct locals {
 	VEC(struct variable) variables;	  /* in the order of their DIEs */
@@ -53,8 +59,9 @@ struct locals {
 	VEC(struct call_site) calls;	  /* by return address */
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
 	VEC(struct range) scopes;
-	struct unit_reader *source_unit; /* that has the function's types, even after LTO */
-	bool past_limit;		 /* there were too many, so it has none */
+	struct unit_reader *source_unit;
+	VEC(struct foreign_code) foreign; /* in the order of their DIEs */
+	bool past_limit;		  /* there were too many, so it has none */
 };
 
 enum locals_extent {
@@ -65,6 +72,8 @@ enum locals_extent {
 /* @function may be NULL. The result lasts as long as @home. When memory runs out, debug_failed() tells. */
 void locals_read(struct locals *locals, struct home *home, const struct entry *function,
 		 enum locals_extent extent);
+/* The unit whose source has the code at @pc, and which describes its types; or NULL. */
+struct unit_reader *source_unit_at(const struct locals *locals, uint64_t pc);
 void locals_free(struct locals *locals);
 
 #endif

@@ -6,20 +6,25 @@
 #include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
-#define MAX_USES 4
+#define MAX_USES 6
 #define MAX_JOINS 2
 #define MAX_JOIN_DEPTH 4
 #define MAX_SEARCH 48
 /* The key of the steps that wait for the second round, whatever the first one shows. */
 #define WAITING UINT64_MAX
 
+struct step_list {
+	uint32_t count;
+	uint32_t at[MAX_USES];
+};
+
 /* A value that served as a base while it had no type, or came from a union; or a type, by its id.
  */
 struct uses {
 	uint64_t key;
 	struct view view; /* of the value at delta 0; the smallest, if uses differ but agree */
-	uint32_t steps[MAX_USES];
-	uint32_t count;
+	struct step_list steps;	  /* that show @view */
+	struct step_list readers; /* that do anything with a value from a union */
 	uint32_t first_need;
 	struct view widest; /* the first use that enlarges a known struct */
 	uint32_t widest_step;
@@ -31,6 +36,8 @@ struct uses {
 		uint8_t cell;
 	} passed;	       /* the first call that gets it as a void pointer, if @is_passed */
 	struct view elsewhere; /* what another routine shows, by @rule */
+	int32_t first_offset;  /* of a place in a type: at which the routine reaches it in a
+				  neighbour */
 	uint8_t rule;
 	bool is_passed;
 	bool is_base; /* of an access, so that it is worth asking other routines */
@@ -50,17 +57,23 @@ static bool leaves_routine(const struct analysis *an, const struct block *block)
 	return !block->succ_count && (last->flow == FLOW_RETURN || last->flow == FLOW_JUMP);
 }
 
-static bool is_used_in(const struct analysis *an, const struct uses *uses, uint32_t block,
+static void add_step(struct step_list *steps, uint32_t step)
+{
+	if (steps->count < MAX_USES && (!steps->count || steps->at[steps->count - 1] != step))
+		steps->at[steps->count++] = step;
+}
+
+static bool is_used_in(const struct analysis *an, const struct step_list *uses, uint32_t block,
 		       uint32_t from)
 {
 	for (uint32_t i = 0; i < uses->count; i++)
-		if (an->code->steps.at[uses->steps[i]].block == block && uses->steps[i] >= from)
+		if (an->code->steps.at[uses->at[i]].block == block && uses->at[i] >= from)
 			return true;
 	return false;
 }
 
 /* Whether every path from @step that returns passes one of the uses. */
-static bool use_must_follow(struct analysis *an, const struct uses *uses, uint32_t step)
+static bool use_must_follow(struct analysis *an, const struct step_list *uses, uint32_t step)
 {
 	uint32_t queue[MAX_SEARCH] = { an->code->steps.at[step].block }, count = 1;
 
@@ -91,19 +104,19 @@ static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t st
 {
 	uint32_t origin = (uint32_t)uses->key;
 
-	if (!uses->count || uses->disagree)
+	if (!uses->steps.count || uses->disagree)
 		return false;
 	*rule = RULE_ALLOCATION;
 	if (uses_rule(&an->domain, *rule) && !(origin & ORIGIN_JOIN) &&
 	    allocates(an, &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
 		return true;
 	*rule = RULE_LATER_USE;
-	return uses_rule(&an->domain, *rule) && use_must_follow(an, uses, step);
+	return uses_rule(&an->domain, *rule) && use_must_follow(an, &uses->steps, step);
 }
 
 static bool step_must_follow(struct analysis *an, uint32_t later, uint32_t step)
 {
-	return use_must_follow(an, &(struct uses){ .steps = { later }, .count = 1 }, step);
+	return use_must_follow(an, &(struct step_list){ 1, { later } }, step);
 }
 
 static void note_wider_use(struct analysis *an, struct uses *uses, const struct value *holder,
@@ -130,9 +143,9 @@ static void note_use(struct analysis *an, struct uses *uses, const struct value 
 	if (holder->delta && !type_is_aggregate(type_element(fact.type)) && !type_is_raw(fact.type))
 		return;
 	fact = view_moved(fact, -(int64_t)holder->delta, 0);
-	if (!uses->count || type_is_raw(uses->view.type)) {
+	if (!uses->steps.count || type_is_raw(uses->view.type)) {
 		uses->view = fact;
-		uses->count = 0;
+		uses->steps.count = 0;
 	} else if (type_is_raw(fact.type)) {
 		return;
 	} else if (view_contains(&an->domain, fact, uses->view)) {
@@ -141,8 +154,7 @@ static void note_use(struct analysis *an, struct uses *uses, const struct value 
 	} else if (!view_contains(&an->domain, uses->view, fact)) {
 		uses->disagree = true;
 	}
-	if (uses->count < MAX_USES)
-		uses->steps[uses->count++] = an->step;
+	add_step(&uses->steps, an->step);
 }
 
 static bool is_collecting(const struct analysis *an)
@@ -304,7 +316,10 @@ unsigned int treatments_of(struct analysis *an, uint32_t origin)
 	const struct uses *uses = need_uses(an, origin);
 
 	an->uses.of_unions = true;
-	return uses && an->uses.are_known ? all_treatments(uses, 0) : 0;
+	if (!uses || !an->uses.are_known)
+		return 0;
+	return all_treatments(uses, 0) |
+	       (use_must_follow(an, &uses->readers, an->step) ? 0 : TREATED_OTHERWISE);
 }
 
 /* The record of @value while uses are being collected; or NULL. */
@@ -319,8 +334,10 @@ void note_treatment(struct analysis *an, const struct value *value, enum treatme
 {
 	struct uses *uses = an->uses.of_unions && !value->delta ? open_uses(an, value) : NULL;
 
-	if (uses)
-		uses->treatments |= treatment;
+	if (!uses)
+		return;
+	uses->treatments |= treatment;
+	add_step(&uses->readers, an->step);
 }
 
 void note_pointer_use(struct analysis *an, const struct value *value, struct view view)
@@ -329,8 +346,8 @@ void note_pointer_use(struct analysis *an, const struct value *value, struct vie
 
 	if (uses)
 		note_use(an, uses, value, view);
-	if (uses && !value->delta)
-		uses->treatments |= TREATED_AS_POINTER;
+	if (uses)
+		note_treatment(an, value, TREATED_AS_POINTER);
 }
 
 void note_join(struct analysis *an, const struct value *value, const struct value *joined)
@@ -346,8 +363,10 @@ void note_join(struct analysis *an, const struct value *value, const struct valu
 	an->uses.of_unions = true;
 	while (uses && nth < MAX_JOINS - 1 && uses->joins[nth] && uses->joins[nth] != later)
 		nth++;
-	if (uses)
-		uses->joins[nth] = later;
+	if (!uses)
+		return;
+	uses->joins[nth] = later;
+	add_step(&uses->readers, an->step);
 }
 
 void note_elements(struct analysis *an, const struct type *type)
@@ -365,6 +384,18 @@ bool is_second_round(struct analysis *an)
 	if (uses)
 		uses->is_shown = true;
 	return an->uses.are_known;
+}
+
+void note_element_access(struct analysis *an, const struct type *type, int32_t offset)
+{
+	int32_t size = (int32_t)type->size;
+	struct uses *uses =
+		is_collecting(an) ? uses_of(an, hash_number(type->id, offset % size)) : NULL;
+
+	if (uses && uses->first_offset && uses->first_offset != offset)
+		note_elements(an, type);
+	else if (uses)
+		uses->first_offset = offset;
 }
 
 bool has_elements(struct analysis *an, const struct type *type)

@@ -17,6 +17,7 @@ enum treatment {
 	TREATED_AS_FACTOR = 1 << 5, /* It is multiplied, shifted or mixed with other bits. */
 	TREATED_AS_TERM = 1 << 6,   /* It is added to another value, subtracted or ordered. */
 	TREATED_AS_WHOLE = 1 << 7,  /* It goes into another union, or is passed in an aggregate. */
+	TREATED_OTHERWISE = 1 << 8, /* On some path nothing that we follow reads it. */
 };
 
 /* A step at which a later use could type a value. */
@@ -54,6 +55,8 @@ unsigned int treatments_of(struct analysis *an, uint32_t origin);
 
 /* The routine reaches an element of @type from its neighbour. That counts in the second round. */
 void note_elements(struct analysis *an, const struct type *type);
+/* The same, once the routine has accessed one member of two elements, as an unrolled loop does. */
+void note_element_access(struct analysis *an, const struct type *type, int32_t offset);
 bool has_elements(struct analysis *an, const struct type *type);
 
 /* Whether the uses are known. If they are not, the current step will be answered again. */

@@ -9,13 +9,14 @@
 
 /* In a larger struct, an access to something else would too often land on a member. */
 #define MAX_ELEMENT_WORDS 8
-#define MAX_ELEMENTS_AWAY 16
+#define MAX_ELEMENTS_AWAY 64
 /* A member is distinctive if no more than one in this many places of its size holds such a one. */
 #define RARITY 4
 
 static const struct relatives *relatives_in(const struct analysis *an, const struct type *type)
 {
-	return relatives_of(an->domain.home, an->locals->source_unit, type);
+	return relatives_of(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),
+			    type);
 }
 
 bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned int flags)
@@ -79,6 +80,15 @@ static bool extends_another(const struct relatives *relatives, const struct type
 	return false;
 }
 
+/* A test of some flags in a wider number reads one byte too. */
+static bool has_only_buffers(const struct fits *fits)
+{
+	for (size_t i = 0; i < fits->count; i++)
+		if (fit_member(&fits->at[i]) || !type_is_raw(fits->at[i].leaf))
+			return false;
+	return true;
+}
+
 /* The structs that begin with a header overlay each other, as the members of a union do. */
 static void fit_downcast(struct request *request, struct view view)
 {
@@ -95,7 +105,7 @@ static void fit_downcast(struct request *request, struct view view)
 		    extends_another(relatives, view.type, (uint64_t)view.offset))
 			fits->count = before;
 	}
-	if (fits->past_limit)
+	if (fits->past_limit || (!view.stride && has_only_buffers(fits)))
 		fits_clear(fits);
 	fits->in_union |= fits->count > 1;
 	if (fits->count)
@@ -132,6 +142,13 @@ static bool is_distinctive(const struct type *type, const struct probe *probe)
 	return (uint64_t)alike * RARITY * probe->size <= type->size;
 }
 
+static bool stands_alone(const struct analysis *an, const struct type *type)
+{
+	const struct relatives *relatives = relatives_in(an, type);
+
+	return relatives->are_known && !relatives->count && !relatives->is_embedded;
+}
+
 /*
  * A tagged value is kept in arrays, wherever else it is. Any other struct must be no part of a
  * larger one, and a message's header has its payload after it.
@@ -139,7 +156,6 @@ static bool is_distinctive(const struct type *type, const struct probe *probe)
 static bool is_element(const struct request *request, const struct value *address, struct view view)
 {
 	bool distinctive = is_distinctive(view.type, request->probe);
-	const struct relatives *relatives;
 
 	if (holds_wide_union(view.type))
 		return distinctive;
@@ -149,8 +165,7 @@ static bool is_element(const struct request *request, const struct value *addres
 				address->is_loaded && step_shows_array(view.type) &&
 				    holds_pointer(view.type)))
 		return false;
-	relatives = relatives_in(request->an, view.type);
-	return relatives->are_known && !relatives->count && !relatives->is_embedded;
+	return stands_alone(request->an, view.type);
 }
 
 /* An access that lands on a distinctive member vouches for the routine's others to that type. */
@@ -166,6 +181,9 @@ static void fit_neighbour(struct request *request, const struct value *address, 
 	    !fit_convincingly(request,
 			      (struct view){ type, (view.offset % size + size) % size, 0 }))
 		return;
+	if (fits->at->quality >= FIT_SIZE && step_shows_array(type) && view.offset > 0 &&
+	    !(address->flags & VALUE_ENCLOSED) && stands_alone(request->an, type))
+		note_element_access(request->an, type, view.offset);
 	if (fits->at->quality >= FIT_SIZE && is_element(request, address, view))
 		note_elements(request->an, type);
 	else if (!has_elements(request->an, type))

@@ -92,6 +92,8 @@ void note_operands(struct analysis *an)
 			continue;
 		for_each_op(op, step) note_operand(an, op, cell);
 	}
+	if (step->zero_cell < an->regs->count)
+		note_treatment(an, &an->cells[step->zero_cell], 0);
 	if (step->target_cell < an->regs->count)
 		note_treatment(an, &an->cells[step->target_cell], TREATED_AS_CODE);
 }
