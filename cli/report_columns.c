@@ -86,6 +86,8 @@ const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL
 	case DWS_KEY_TYPE:
 		return row->type;
 	case DWS_KEY_TYPEOFF:
+		if (row->from)
+			return fill(cell, "in %s", row->from);
 		return fill(cell, "%s%s+%" PRIu64, row->member ?: "", row->member ? " " : "",
 			    row->offset);
 	case DWS_KEY_TYPECLN:

@@ -45,6 +45,7 @@ static void put_type_keys(const struct dws_row *row, uint32_t keys)
 	if (keys & DWS_KEY_TYPEOFF) {
 		json_number_or_null("offset", row->offset, row->type);
 		json_string("member", row->member);
+		json_string("from", row->from);
 	}
 	if (keys & DWS_KEY_TYPECLN)
 		json_number("cache_line", row->cache_line);

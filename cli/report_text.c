@@ -180,6 +180,10 @@ static void put_access(const struct dws_row *row, size_t source_width)
 		putchar('.');
 		put_text(stdout, row->member);
 	}
+	if (row->from) {
+		fputs(" in ", stdout);
+		put_text(stdout, row->from);
+	}
 	puts(row->false_sharing ? "  (false sharing)" : "");
 }
 

@@ -75,6 +75,7 @@ static void put_json_row(const struct printer *printer, const struct dws_access 
 	put_json_answer(access->status == DWS_STATUS_TYPED ? access->answers[0] : NULL);
 	json_word("storage", dws_storage_name(access->storage));
 	json_string("variable", access->variable);
+	json_string("from", access->from);
 	put_json_candidates(access);
 	json_word("reason", access->reason);
 	if (printer->explain)
@@ -133,6 +134,10 @@ static void put_text_storage(const struct dws_access *access)
 		out_text(access->variable);
 	}
 	out_char(')');
+	if (access->from && access->storage == DWS_STORAGE_POINTER) {
+		out_word(" in ");
+		out_text(access->from);
+	}
 }
 
 static void put_text_row(const struct printer *printer, const struct dws_access *access)

@@ -21,6 +21,7 @@ void analyst_close(struct analyst *analyst)
 	store_free(&analyst->store);
 	summaries_close(&analyst->summaries);
 	vec_free(&analyst->stack_stores);
+	vec_free(&analyst->bare_rows);
 }
 
 static void ignore_steps(const struct code *code, void *context)
@@ -80,7 +81,7 @@ static bool start_analysis(struct analyst *analyst, rule_set rules_off)
 {
 	analyst->write_back.store = NULL;
 	analyst->tag_notes = (struct tag_notes){ 0 };
-	analyst->stack_stores.count = 0;
+	analyst->stack_stores.count = analyst->bare_rows.count = 0;
 	if (analyst->locals.past_limit)
 		return false;
 	analysis_start(&analyst->analysis, &analyst->code, &analyst->callees, rules_off);
@@ -119,6 +120,7 @@ static bool answer_routine(struct analyst *analyst)
 	}
 	if (solved && !has_failed(an->budget)) {
 		mark_arguments(analyst);
+		name_sources(analyst);
 		return true;
 	}
 	rows_cut(analyst->rows, analyst->first_row);

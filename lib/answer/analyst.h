@@ -18,6 +18,13 @@ struct stack_store {
 	int64_t offset;
 };
 
+/* A row whose type is no aggregate, with the source of its address. */
+struct bare_row {
+	size_t row;
+	uint32_t source;
+	bool is_indexed;
+};
+
 struct analyst {
 	struct debug *debug;
 	struct budget budget;
@@ -36,6 +43,7 @@ struct analyst {
 	struct write_back write_back;
 	struct tag_notes tag_notes;
 	VEC(struct stack_store) stack_stores;
+	VEC(struct bare_row) bare_rows;
 };
 
 /* A zeroed analyst can be closed. */
@@ -61,5 +69,9 @@ access_fn write_row;
 code_overflow_fn add_unanswered_rows;
 /* Marks the stores of outgoing arguments, which show once all blocks have run. */
 void mark_arguments(struct analyst *analyst);
+
+/* sources.c. Call the first for each row that is written, and the second once all are final. */
+void note_source(struct analyst *analyst, const struct question *question, size_t row);
+void name_sources(struct analyst *analyst);
 
 #endif

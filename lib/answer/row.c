@@ -101,16 +101,6 @@ static void settle_status(struct analyst *analyst, const struct question *questi
 	}
 }
 
-static size_t row_number(const struct analyst *analyst, const struct step *step,
-			 const struct op *access)
-{
-	size_t row = analyst->first_row + step->first_access;
-
-	for (const struct op *op = step->ops; op < access; op++)
-		row += op_is_access(op);
-	return row;
-}
-
 void write_row(void *context, const struct op *op, const struct value *address,
 	       struct resolution *resolution)
 {
@@ -119,7 +109,7 @@ void write_row(void *context, const struct op *op, const struct value *address,
 	const struct question question = {
 		an, op, address, resolution, &analyst->write_back, &analyst->tag_notes
 	};
-	size_t number = row_number(analyst, current_step(an), op);
+	size_t number = analyst->first_row + access_number(current_step(an), op);
 	struct row *row = &analyst->rows->at[number];
 
 	if (row->explanation)
@@ -136,6 +126,7 @@ void write_row(void *context, const struct op *op, const struct value *address,
 		row->reason = resolution->reason;
 	if (row->status == DWS_STATUS_TYPED)
 		fill_typed(&analyst->store, &question, row);
+	note_source(analyst, &question, number);
 	if (analyst->options.explain) {
 		row->explanation = explain(&question, row->rules);
 		note_success(an->budget, row->explanation);

@@ -170,6 +170,7 @@ void store_free(struct answer_store *store)
 	table_free(&store->answers);
 	table_free(&store->type_names);
 	table_free(&store->fits);
+	table_free(&store->sources);
 	arena_free(&store->arena);
 }
 

@@ -10,7 +10,7 @@
 struct row {
 	uint64_t pc;
 	const struct dws_answer *const *answers;
-	const char *variable;
+	const char *variable, *from;
 	char *explanation; /* The row owns it. */
 	rule_set rules;
 	uint16_t size;
@@ -33,6 +33,7 @@ struct answer_store {
 	struct arena arena; /* Its flag tells a lack of memory. */
 	struct table texts, answers;
 	struct table type_names; /* by the type's id */
+	struct table sources;	 /* by their parts */
 	struct table fits;	 /* the answer that each gave */
 	/* Most names come again soon, at the same address. Each takes its slot from any other. */
 	struct {

@@ -155,6 +155,7 @@ static void get_verdict(struct entry_reader *reader)
 	verdict->kind = (uint8_t)get_up_to(reader, DWS_ACCESS_UPDATE);
 	verdict->size = (uint16_t)get_up_to(reader, UINT16_MAX);
 	verdict->reason = get_text(reader);
+	verdict->from = get_text(reader);
 	for (unsigned int i = 0; i < count; i++) {
 		struct verdict_reading *reading = &verdict->readings[i];
 

@@ -120,6 +120,7 @@ static size_t put_verdict(struct entry_writer *writer, const struct verdict *ver
 	put_number(writer, verdict->kind);
 	put_number(writer, verdict->size);
 	put_text(writer, verdict->reason);
+	put_text(writer, verdict->from);
 	for (unsigned int i = 0; i < verdict->reading_count; i++) {
 		const struct verdict_reading *reading = &verdict->readings[i];
 

@@ -193,6 +193,16 @@ static inline bool has_unresolved_jump(const struct code *code)
 	return false;
 }
 
+/* How many accesses of the routine come before @access, which is one of @step's. */
+static inline uint32_t access_number(const struct step *step, const struct op *access)
+{
+	uint32_t number = step->first_access;
+
+	for (const struct op *op = step->ops; op < access; op++)
+		number += op_is_access(op);
+	return number;
+}
+
 /* The registers that an operation reads. */
 static inline uint64_t cells_read_by(const struct op *op)
 {

@@ -25,6 +25,7 @@ struct verdict_reading {
 struct verdict {
 	uint64_t key;	    /* a hash of the rest, which is the same in every run */
 	const char *reason; /* NULL if it has readings */
+	const char *from;   /* as in struct dws_access */
 	uint16_t size;
 	uint8_t kind; /* enum dws_access_kind */
 	uint8_t reading_count;

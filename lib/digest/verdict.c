@@ -8,7 +8,7 @@ uint64_t verdict_key(const struct verdict *verdict)
 {
 	uint64_t key = hash_number(HASH_START, (uint64_t)verdict->size << 8 | verdict->kind);
 
-	key = hash_string(key, verdict->reason ?: "");
+	key = hash_string(hash_string(key, verdict->reason ?: ""), verdict->from ?: "");
 	for (unsigned int i = 0; i < verdict->reading_count; i++) {
 		const struct verdict_reading *reading = &verdict->readings[i];
 
@@ -45,6 +45,7 @@ static struct verdict *new_verdict(struct arena *arena, const struct row *row, b
 	if (!verdict)
 		return NULL;
 	verdict->reason = count ? NULL : reason_of(row, sketched);
+	verdict->from = row->from;
 	verdict->size = row->size;
 	verdict->kind = row->kind;
 	verdict->reading_count = count;
@@ -67,6 +68,7 @@ const struct verdict *verdict_of_row(struct digester *digester, const struct row
 						       row->status << 8 | row->reason);
 	const struct verdict *verdict;
 
+	key = hash_number(key, (uintptr_t)row->from);
 	for (unsigned int i = 0; i < row->answer_count; i++)
 		key = hash_number(key, (uintptr_t)row->answers[i]);
 	verdict = table_find(&digester->verdicts, key);

@@ -311,6 +311,9 @@ void apply_facts(struct analysis *an, uint64_t written)
 		else if (holder && (!fact->early || is_untyped_pointer(holder)))
 			learn(an, holder, fact->view,
 			      fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
+		if (holder && !fact->kind && !fact->early && !holder->source &&
+		    !fact->view.offset && value_is_bare(holder))
+			holder->source = SOURCE_VARIABLE | fact->variable;
 	}
 }
 

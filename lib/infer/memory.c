@@ -376,6 +376,8 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 		    (access.resolution.rules & (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY))))
 			loaded = load_chosen(an, &access);
 	}
+	if (!loaded.source && access.resolution.fits.count && value_is_bare(&loaded))
+		loaded.source = access_number(current_step(an), op) + 1;
 	if (op->kind != OP_LOAD)
 		store(an, &access);
 	if (op->sum.base < an->regs->count && (an->cells[op->sum.base].flags & VALUE_DOUBTS))

@@ -78,6 +78,7 @@ struct target {
 	uint64_t key;
 	const char *reason; /* NULL if it has links */
 	const char *member;
+	const char *from;   /* as in struct dws_access */
 	const char *op;	    /* NULL if no instruction was decoded */
 	uint32_t size;	    /* bytes */
 	bool stores;	    /* whether or not it also loads */

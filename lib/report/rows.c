@@ -77,11 +77,12 @@ static uint64_t describe_target(const struct dws_report *report, const struct ta
 	if (keys & DWS_KEY_TYPEOFF) {
 		row->offset = target->links->offset;
 		row->member = target->member;
+		row->from = target->from;
 	}
 	if (keys & DWS_KEY_TYPECLN)
 		row->cache_line = target->links->offset / dws_report_cache_line(report);
 	hash = by_name ? hash_name(0, row->type) : hash_number(row->type_id, row->offset);
-	return hash_number(hash_name(hash, row->member), row->cache_line);
+	return hash_number(hash_name(hash_name(hash, row->member), row->from), row->cache_line);
 }
 
 static uint64_t describe_code(struct dws_report *report, const struct sampled_code *code,

@@ -134,7 +134,7 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 	if (target->depth)
 		key = hash_number(hash_number(key, type_public_id(draft->objects[0])),
 				  draft->links->offset);
-	target->key = hash_text(key, draft->member);
+	target->key = hash_text(hash_name(key, target->from), draft->member);
 	known = table_find(&report->targets, target->key);
 	if (known)
 		return known;
@@ -148,6 +148,8 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 					   target->depth * sizeof(*draft->links));
 	if (*draft->member)
 		target->member = arena_format(&report->arena, "%s", draft->member);
+	if (target->from)
+		target->from = arena_format(&report->arena, "%s", target->from);
 	known = report_intern(report, &report->targets, target, sizeof(*target));
 	return report->arena.failed ? NULL : known;
 }
@@ -178,6 +180,7 @@ struct target *target_of_verdict(struct dws_report *report, const struct sampled
 		return target;
 	start_draft(&draft,
 		    (struct target){ .reason = verdict->reason,
+				     .from = verdict->from,
 				     .op = dws_access_kind_name(verdict->kind),
 				     .size = verdict->size,
 				     .stores = verdict->kind != DWS_ACCESS_LOAD },
@@ -310,10 +313,12 @@ struct target *target_at_address(struct dws_report *report, const struct address
 	fit_global(&global, sample->elf_address, known->size, &fits);
 	if (code_knows_better(known, &fits) || adds_nothing(known, fits.at))
 		return NULL;
-	start_draft(
-		&draft,
-		(struct target){ .op = known->op, .size = known->size, .stores = known->stores },
-		sample->file->name);
+	start_draft(&draft,
+		    (struct target){ .from = type_is_aggregate(fits.at->type) ? NULL : global.name,
+				     .op = known->op,
+				     .size = known->size,
+				     .stores = known->stores },
+		    sample->file->name);
 	for (const struct fit *fit = fits.at; fit < fits.at + fits.count; fit++) {
 		bool exact = fit->offset < MAX_EXACT_OFFSET && fit->offset < fit->type->size;
 		char path[MAX_PATH_TEXT] = "";

@@ -219,6 +219,7 @@ int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct ra
 				row->status == DWS_STATUS_UNKNOWN ? reason_name(row->reason) : NULL,
 			.explanation = row->explanation,
 			.rules = reasons,
+			.from = row->from,
 		};
 
 		for (rule_set left = row->rules; left; left &= left - 1)

@@ -114,7 +114,7 @@ int dws_report_baseline_event(const struct dws_report *report, size_t nth,
 /* What tells rows apart, and so which of their fields are set. Others are 0. */
 enum dws_key {
 	DWS_KEY_TYPE = 1 << 0,	  /* type, type_id, type_size */
-	DWS_KEY_TYPEOFF = 1 << 1, /* those, offset, member */
+	DWS_KEY_TYPEOFF = 1 << 1, /* those, offset, member, from */
 	DWS_KEY_TYPECLN = 1 << 2, /* those of the type, cache_line */
 	DWS_KEY_SYM = 1 << 3,	  /* symbol */
 	DWS_KEY_SYMOFF = 1 << 4,  /* symbol, symbol_offset, address */
@@ -156,6 +156,7 @@ struct dws_row {
 	const char *mem, *snoop, *tlb;
 	const char *reason;	   /* why there is no type */
 	struct dws_source *source; /* with @file: for dws_source_text() */
+	const char *from;	   /* as in struct dws_access */
 };
 
 /*

@@ -77,6 +77,9 @@ struct dws_access {
 	const char *explanation; /* if asked for */
 	size_t rule_count;	 /* of the rules that the status and the answers rest on */
 	const struct dws_rule *const *rules;
+	/* For a scalar by itself: the member or variable that leads there, as in "table.buckets[]".
+	 */
+	const char *from; /* or NULL */
 };
 
 struct dws_types_options {

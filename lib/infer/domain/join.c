@@ -287,6 +287,7 @@ static struct value join_unknown(const struct value *a, const struct value *b, b
 	struct value joined = value_unknown(first ? a->reason : b->reason);
 
 	joined.flags = (a->flags | b->flags) & VALUE_FROM_UNION;
+	joined.source = a->source == b->source ? a->source : 0;
 	if (a->kind <= VALUE_NUMBER && b->kind <= VALUE_NUMBER)
 		joined.offset = inductive ? a->offset : min(a->offset, b->offset);
 	joined.offset = max(joined.offset, 0);
@@ -378,6 +379,7 @@ struct value value_join(const struct domain *domain, const struct value *a, cons
 			joined.cast = join_casts(&left, &right, inductive);
 			joined.cast_rule = a->cast.type ? a->cast_rule : b->cast_rule;
 		}
+		joined.source = left.source == right.source ? left.source : 0;
 		if (value_is_link(&joined) && uses_rule(domain, RULE_CONTAINER))
 			keep_node(&left, &right, &joined);
 	}

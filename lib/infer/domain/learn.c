@@ -63,6 +63,7 @@ static void replace(struct value *value, struct view view, enum rule rule)
 
 	pointer.origin = value->origin;
 	pointer.delta = value->delta;
+	pointer.source = value_is_bare(&pointer) ? value->source : 0;
 	pointer.flags = (value->flags & VALUE_ON_CPU) | (rules[rule].is_proof ? 0 : VALUE_GUESSED);
 	/* A value that points before the object, as a tree's node does, points at a larger one. */
 	if (view.offset < 0 && !type_is_raw(view.type))

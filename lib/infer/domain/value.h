@@ -95,6 +95,8 @@ struct table_load {
 #define ORIGIN_JOIN (UINT32_C(1) << 31)
 #define ORIGIN_SHIFT 8
 
+#define SOURCE_VARIABLE (UINT32_C(1) << 31)
+
 struct value {
 	union {
 		struct {
@@ -112,6 +114,11 @@ struct value {
 	uint32_t stride;
 	uint32_t origin;
 	int32_t delta;
+	/*
+	 * Where a pointer to no aggregate came from: 1 + the number of the access that loaded it,
+	 * or SOURCE_VARIABLE + that of a variable. It lasts through arithmetic. 0 is none.
+	 */
+	uint32_t source;
 	uint32_t kind : 4;	/* enum value_kind */
 	uint32_t flags : 15;	/* enum value_flag */
 	uint32_t is_loaded : 1; /* Its type, or each of its choices, is that of a member. */
@@ -262,6 +269,15 @@ static inline bool value_is_integer(const struct value *value)
 	       !(value->flags & VALUE_FROM_UNION);
 }
 
+/* Whether it points to a scalar, or may turn out to. */
+static inline bool value_is_bare(const struct value *value)
+{
+	if (value->kind == VALUE_UNKNOWN)
+		return value->reason == REASON_VOID_POINTER;
+	return value->kind == VALUE_POINTER && !type_is_aggregate(type_element(value->type)) &&
+	       value->type->kind != TYPE_FUNCTION;
+}
+
 static inline bool view_equal(struct view a, struct view b)
 {
 	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
@@ -288,7 +304,8 @@ static inline bool value_equal(const struct value *a, const struct value *b)
 {
 	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
 	    a->stride != b->stride || a->delta != b->delta || a->flags != b->flags ||
-	    a->cast.type != b->cast.type || (a->cast.type && !view_equal(a->cast, b->cast)))
+	    a->source != b->source || a->cast.type != b->cast.type ||
+	    (a->cast.type && !view_equal(a->cast, b->cast)))
 		return false;
 	switch (a->kind) {
 	case VALUE_NUMBER:

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Says where the pointer to a bare value came from. A type such as char names nothing that a person
+ * could change, but "table.buckets[]" does.
+ */
+#include <string.h>
+
+#include "lib/answer/analyst.h"
+
+static bool is_bare(const struct row *row)
+{
+	return row->status == DWS_STATUS_TYPED && row->answer_count &&
+	       !type_is_aggregate(answer_type(row->answers[0]));
+}
+
+void note_source(struct analyst *analyst, const struct question *question, size_t row)
+{
+	const struct value *address = question->address;
+
+	if (is_bare(&analyst->rows->at[row]))
+		push_or_fail(
+			&analyst->budget, &analyst->bare_rows,
+			(struct bare_row){ row, address->source,
+					   address->stride ||
+						   question->resolution->fits.at->array_left });
+}
+
+/* The texts are the store's own, so their addresses stand for them. */
+static const char *joined(struct answer_store *store, const char *object, const char *member,
+			  const char *suffix)
+{
+	uint64_t key =
+		hash_number(hash_number((uintptr_t)suffix, (uintptr_t)object), (uintptr_t)member);
+	const char *text = object ? table_find(&store->sources, key) : NULL;
+
+	if (text || !object)
+		return text;
+	text = arena_format(&store->arena, "%s%s%s%s", object, member ? "." : "", member ?: "",
+			    suffix);
+	store->arena.failed |= !text || !table_put(&store->sources, key, text);
+	return text;
+}
+
+/* What the pointer that @load has read points into. */
+static const char *behind(struct answer_store *store, const struct row *load)
+{
+	const struct dws_answer *answer;
+
+	if (load->status != DWS_STATUS_TYPED || !load->answer_count)
+		return NULL;
+	answer = load->answers[0];
+	if (is_bare(load))
+		return joined(store, load->from, NULL, "[]");
+	if (answer->member_count != 1)
+		return NULL;
+	return joined(store,
+		      load->variable && load->storage == DWS_STORAGE_GLOBAL ?
+			      load->variable :
+			      without_keyword(answer->type),
+		      answer->members[0], "[]");
+}
+
+static const char *source_of(struct analyst *analyst, const struct bare_row *bare)
+{
+	const struct row *row = &analyst->rows->at[bare->row];
+	struct answer_store *store = &analyst->store;
+	const char *from = NULL, *variable = row->variable;
+
+	if (row->storage != DWS_STORAGE_POINTER && variable)
+		return bare->is_indexed ? joined(store, variable, NULL, "[]") : variable;
+	if (bare->source & SOURCE_VARIABLE)
+		variable = store_name(
+			store,
+			variable_name(
+				&analyst->locals.variables.at[bare->source & ~SOURCE_VARIABLE]));
+	else if (bare->source)
+		from = behind(store, &analyst->rows->at[analyst->first_row + bare->source - 1]);
+	return from ?: joined(store, variable, NULL, "[]");
+}
+
+void name_sources(struct analyst *analyst)
+{
+	vec_for_each(bare, &analyst->bare_rows) {
+		struct row *row = &analyst->rows->at[bare->row];
+
+		row->from = is_bare(row) ? source_of(analyst, bare) : NULL;
+	}
+}
