@@ -80,7 +80,7 @@ static bool read_routine(struct analyst *analyst, const struct routine *routine,
 static bool start_analysis(struct analyst *analyst, rule_set rules_off)
 {
 	analyst->write_back.store = NULL;
-	analyst->tag_notes = (struct tag_notes){ 0 };
+	analyst->notes = (struct routine_notes){ 0 };
 	analyst->stack_stores.count = analyst->bare_rows.count = 0;
 	if (analyst->locals.past_limit)
 		return false;
@@ -154,8 +154,7 @@ static void note_access(void *context, const struct op *op, const struct value *
 {
 	struct analyst *analyst = context;
 	const struct question question = {
-		&analyst->analysis, op, address, resolution, &analyst->write_back,
-		&analyst->tag_notes
+		&analyst->analysis, op, address, resolution, &analyst->write_back, &analyst->notes
 	};
 
 	narrow(&question);

@@ -41,7 +41,7 @@ struct analyst {
 	row_vec *rows;
 	size_t first_row;
 	struct write_back write_back;
-	struct tag_notes tag_notes;
+	struct routine_notes notes;
 	VEC(struct stack_store) stack_stores;
 	VEC(struct bare_row) bare_rows;
 };

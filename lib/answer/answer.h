@@ -24,8 +24,9 @@ struct based_address {
 
 struct based_address based_address_of(const struct analysis *an, const struct op *op);
 
-/* What the accesses of one routine have shown of its unions. A zeroed one is empty. */
-struct tag_notes {
+/* What the accesses of one routine have shown of its objects. A zeroed one is empty. */
+struct routine_notes {
+	struct whole_access *wholes; /* for each access */
 	struct table variants;	     /* that certain accesses have used, by object */
 	struct based_address *loads; /* for each operation that loads an integer member */
 	struct table uses;	     /* of the routines around, by subject */
@@ -38,7 +39,7 @@ struct question {
 	const struct value *address;
 	struct resolution *resolution;
 	struct write_back *write_back;
-	struct tag_notes *tag_notes;
+	struct routine_notes *notes;
 };
 
 /* The low bits of an aligned pointer, in which programs keep tags. */
@@ -80,6 +81,9 @@ void note_possible_tag(const struct question *question);
 void note_tag_uses(const struct question *question);
 void narrow_by_tag(const struct question *question);
 
+/* parts.c: names only a part of the struct, where the pointer may stand for that part. */
+void narrow_to_part(const struct question *question);
+
 /* doubts.c: a bit for each fit_quality that may be a union's true one, though others fit better. */
 unsigned int doubts_of(const struct question *question, uint64_t mask);
 /* Whether the access may be one half of a 64-bit member. */
@@ -104,6 +108,8 @@ uint64_t bits_changed(const struct analysis *an, const struct step *step, const 
 /* synonyms.c. Drops the marked fits, except at a place where that would leave none. */
 void drop_marked(struct fits *fits, const bool marked[MAX_FITS]);
 void drop_synonyms(const struct question *question);
+/* Of a number and the struct of its pieces, the one that the access matches remains. */
+void drop_overlays(const struct question *question);
 /* Readings that all end in a member of one name and type become the first of the shortest. */
 void merge_twins(const struct question *question);
 /* Two types that hold the access in the same inner struct become that struct. */

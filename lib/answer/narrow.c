@@ -61,6 +61,7 @@ static const struct {
 } narrowing_rules[] = {
 	{ RULE_UNION_VARIABLE, narrow_by_variables },
 	{ RULE_UNION_SYNONYM, drop_synonyms },
+	{ RULE_UNION_OVERLAY, drop_overlays },
 	{ RULE_UNION_USE, narrow_by_use },
 	{ RULE_UNION_STORE, narrow_by_stored_value },
 	{ RULE_COMMON_STRUCT, meet_in_common_struct },

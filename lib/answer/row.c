@@ -107,7 +107,7 @@ void write_row(void *context, const struct op *op, const struct value *address,
 	struct analyst *analyst = context;
 	struct analysis *an = &analyst->analysis;
 	const struct question question = {
-		an, op, address, resolution, &analyst->write_back, &analyst->tag_notes
+		an, op, address, resolution, &analyst->write_back, &analyst->notes
 	};
 	size_t number = analyst->first_row + access_number(current_step(an), op);
 	struct row *row = &analyst->rows->at[number];
@@ -118,6 +118,7 @@ void write_row(void *context, const struct op *op, const struct value *address,
 	row->stack_based |= is_frame_pointer(an, op->sum.base);
 	check_loop_bound(an, op, address, resolution);
 	narrow(&question);
+	narrow_to_part(&question);
 	settle_status(analyst, &question, number);
 	row->status = resolution->status;
 	if (row->status == DWS_STATUS_TYPED || row->status == DWS_STATUS_UNKNOWN)

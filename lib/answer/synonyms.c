@@ -23,9 +23,20 @@ static bool same_leaf(const struct fit *a, const struct fit *b)
 					 type_same(a->leaf, b->leaf));
 }
 
+/* A member has a second name to get past a const, or past the checks of RCU. */
+static bool is_second_name(const char *name, const char *other)
+{
+	size_t length = strlen(name);
+
+	if (*other == '_' && strcmp(name, other + strspn(other, "_")) == 0)
+		return true;
+	return strncmp(name, other, length) == 0 &&
+	       (strcmp(other + length, "_rcu") == 0 || strcmp(other + length, "_raw") == 0);
+}
+
 /*
  * Whether @b is @a's member under a longer name: in a group, as from the kernel's struct_group(),
- * or with underscores before it, as the writable twin of a const member has.
+ * or under a second name.
  */
 static bool is_alias(const struct fit *a, const struct fit *b)
 {
@@ -40,7 +51,7 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 
 		if (*name == *other && strcmp(name, other) == 0)
 			continue;
-		if (*other != '_' || strcmp(name, other + strspn(other, "_")) != 0)
+		if (!is_second_name(name, other))
 			return false;
 		hidden = true;
 	}
@@ -58,7 +69,18 @@ static bool is_padding(const struct fit *fit)
 
 	if (name && strcmp(name, "[]") == 0)
 		name = name_above(path, &depth);
-	return name && (bytes || *name == '_') && (strstr(name, "pad") || strstr(name, "filler"));
+	return name &&
+	       (strcmp(name, "pad") == 0 || strstr(name, "_alignment") ||
+		((bytes || *name == '_') && (strstr(name, "pad") || strstr(name, "filler"))));
+}
+
+/* An object shares its bytes with an RCU head only once it is dead, and then only RCU uses them. */
+static bool is_rcu_head(const struct fit *fit)
+{
+	const char *owner = fit->path.depth > 1 ? fit_owner(fit)->name : NULL;
+
+	return owner && (strcmp(owner, "struct callback_head") == 0 ||
+			 strcmp(owner, "struct rcu_head") == 0);
 }
 
 void drop_marked(struct fits *fits, const bool marked[MAX_FITS])
@@ -81,10 +103,51 @@ void drop_synonyms(const struct question *question)
 	bool marked[MAX_FITS];
 
 	for (size_t i = 0; i < fits->count; i++) {
-		marked[i] = fits->in_union && is_padding(&fits->at[i]);
+		marked[i] =
+			fits->in_union && (is_padding(&fits->at[i]) || is_rcu_head(&fits->at[i]));
 		for (size_t other = 0; other < fits->count && !marked[i]; other++)
 			marked[i] = other != i && is_alias(&fits->at[other], &fits->at[i]);
 	}
+	drop_marked(fits, marked);
+}
+
+/* Whether @type is a struct of several integers, which leave no gap. */
+static bool is_all_pieces(const struct type *type)
+{
+	uint64_t end = 0;
+
+	for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++) {
+		const struct member *piece = &type->members[i];
+
+		if (piece->type->kind != TYPE_INTEGER || piece->bit_size || piece->offset != end)
+			return false;
+		end += piece->size;
+	}
+	return type->member_count > 1 && end == type->size;
+}
+
+/* Whether @fit is the number in a union that has nothing else but the struct of its pieces. */
+static bool is_overlay(const struct fit *fit)
+{
+	const struct member *number = fit_member(fit), *pieces;
+	const struct type *owner = fit_owner(fit);
+
+	if (!number || fit->leaf->kind != TYPE_INTEGER || owner->kind != TYPE_UNION ||
+	    owner->member_count != 2)
+		return false;
+	pieces = &owner->members[number == owner->members];
+	return pieces->size == number->size && is_all_pieces(pieces->type);
+}
+
+void drop_overlays(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	bool marked[MAX_FITS];
+
+	if (fits->count != 2 || (!is_overlay(&fits->at[0]) && !is_overlay(&fits->at[1])))
+		return;
+	for (size_t i = 0; i < fits->count; i++)
+		marked[i] = fits->at[i].quality != FIT_EXACT;
 	drop_marked(fits, marked);
 }
 

@@ -41,7 +41,7 @@ struct based_address based_address_of(const struct analysis *an, const struct op
 void note_possible_tag(const struct question *question)
 {
 	struct analysis *an = question->an;
-	struct tag_notes *notes = question->tag_notes;
+	struct routine_notes *notes = question->notes;
 	const struct fits *fits = &question->resolution->fits;
 
 	if (question->op->kind != OP_LOAD || !fits->count || !fits->at->path.depth ||
@@ -68,7 +68,7 @@ static void add_tested_tags(const struct question *question, struct tags *tags)
 {
 	struct analysis *an = question->an;
 	const struct based_address own = based_address_of(an, question->op);
-	const struct based_address *loads = question->tag_notes->loads;
+	const struct based_address *loads = question->notes->loads;
 	const uint32_t *dominators = own.base && loads ? dominators_of(an) : NULL;
 	struct known_case cases[MAX_CASES];
 	size_t count = dominators ? known_cases(an->code, dominators, an->block, cases) : 0;
@@ -238,7 +238,7 @@ static const struct listed_use *uses_around(const struct question *question, uin
 	struct analysis *an = question->an;
 	const struct contents *contents =
 		unit_contents(an->domain.home->debug, an->domain.home->number);
-	struct table *uses = &question->tag_notes->uses;
+	struct table *uses = &question->notes->uses;
 	uint64_t entry = an->code->entry;
 
 	if (uses->arena)

@@ -44,7 +44,7 @@ static bool passage_at(const struct question *question, const struct fit *fit, u
 void note_variant(const struct question *question)
 {
 	const struct resolution *resolution = question->resolution;
-	struct table *variants = &question->tag_notes->variants;
+	struct table *variants = &question->notes->variants;
 	const struct fit *fit = resolution->fits.at;
 	struct analysis *an = question->an;
 	struct passage passage;
@@ -78,7 +78,7 @@ static bool precedes(struct analysis *an, const struct witness *witness)
 /* The variant of all the certain accesses that precede this one, or NULL. */
 static const struct member *variant_in_use(const struct question *question, uint64_t key)
 {
-	const struct witness *witness = table_find(&question->tag_notes->variants, key);
+	const struct witness *witness = table_find(&question->notes->variants, key);
 	const struct member *variant = NULL;
 
 	for (int n = 0; witness && n < MAX_WITNESSES; n++, witness = witness->earlier) {

@@ -6,17 +6,11 @@
 #include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
-#define MAX_USES 6
 #define MAX_JOINS 2
 #define MAX_JOIN_DEPTH 4
 #define MAX_SEARCH 48
 /* The key of the steps that wait for the second round, whatever the first one shows. */
 #define WAITING UINT64_MAX
-
-struct step_list {
-	uint32_t count;
-	uint32_t at[MAX_USES];
-};
 
 /* A value that served as a base while it had no type, or came from a union; or a type, by its id.
  */
@@ -57,7 +51,7 @@ static bool leaves_routine(const struct analysis *an, const struct block *block)
 	return !block->succ_count && (last->flow == FLOW_RETURN || last->flow == FLOW_JUMP);
 }
 
-static void add_step(struct step_list *steps, uint32_t step)
+void add_step(struct step_list *steps, uint32_t step)
 {
 	if (steps->count < MAX_USES && (!steps->count || steps->at[steps->count - 1] != step))
 		steps->at[steps->count++] = step;
@@ -72,8 +66,7 @@ static bool is_used_in(const struct analysis *an, const struct step_list *uses, 
 	return false;
 }
 
-/* Whether every path from @step that returns passes one of the uses. */
-static bool use_must_follow(struct analysis *an, const struct step_list *uses, uint32_t step)
+bool use_must_follow(struct analysis *an, const struct step_list *uses, uint32_t step)
 {
 	uint32_t queue[MAX_SEARCH] = { an->code->steps.at[step].block }, count = 1;
 

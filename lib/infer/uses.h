@@ -33,6 +33,18 @@ struct later_uses {
 	bool are_known; /* They have all been collected, and now they count. */
 };
 
+#define MAX_USES 6
+
+struct step_list {
+	uint32_t count;
+	uint32_t at[MAX_USES];
+};
+
+/* A full list stays as it is. */
+void add_step(struct step_list *steps, uint32_t step);
+/* Whether every path from @step that returns passes one of the @uses. */
+bool use_must_follow(struct analysis *an, const struct step_list *uses, uint32_t step);
+
 void start_uses(struct analysis *an);
 
 /* The program treats the value in @holder, and so its copies, as pointing to @fact. */

@@ -18,7 +18,7 @@ struct family_search {
 	const char *first_name;
 	struct table visited; /* dwz's partial units */
 	struct relatives found;
-	const struct type *types[MAX_RELATIVES];
+	struct relative list[MAX_RELATIVES];
 	/* The DIEs of the header and of its typedefs. Those of C stand before or after their uses.
 	 */
 	const uint8_t *spellings[MAX_SPELLINGS];
@@ -71,6 +71,13 @@ static bool opens_with(const struct entry *aggregate, uint64_t size, const char 
 	return false;
 }
 
+static void list_relative(struct family_search *search, const struct type *type, uint64_t offset)
+{
+	search->too_many |= search->found.count == MAX_RELATIVES || offset > INT32_MAX;
+	if (!search->too_many)
+		search->list[search->found.count++] = (struct relative){ type, (uint32_t)offset };
+}
+
 /* A struct without a tag counts under its typedef, which gives it a name. */
 static void add_relative(struct family_search *search, const struct entry *entry)
 {
@@ -90,10 +97,19 @@ static void add_relative(struct family_search *search, const struct entry *entry
 			search->spellings[search->spelling_count++] = entry->die.at;
 	} else if ((entry == aggregate || !entry_has(aggregate, AT_name)) &&
 		   layout_starts_with(type, search->header)) {
-		search->too_many |= search->found.count == MAX_RELATIVES;
-		if (!search->too_many)
-			search->types[search->found.count++] = type;
+		list_relative(search, type, 0);
 	}
+}
+
+static void add_holder(struct family_search *search, const struct entry *holder,
+		       const struct entry *member)
+{
+	uint64_t offset = entry_number(member, AT_data_member_location, 0);
+
+	if (search->header->size < MIN_EMBEDDED_SIZE || !offset || !entry_has(holder, AT_name))
+		search->found.is_embedded = true;
+	else
+		list_relative(search, type_at(search->home, holder), offset);
 }
 
 static void find_embedded(struct family_search *search, const struct entry *entry)
@@ -108,7 +124,8 @@ static void find_embedded(struct family_search *search, const struct entry *entr
 		const uint8_t *type = is_first ? NULL : entry_target(&member, AT_type);
 
 		for (size_t i = 0; i < search->spelling_count; i++)
-			search->found.is_embedded |= type == search->spellings[i];
+			if (type == search->spellings[i])
+				add_holder(search, entry, &member);
 		is_first = false;
 	}
 }
@@ -121,10 +138,10 @@ static void search_unit(struct family_search *search, struct unit_reader *unit)
 		return;
 	visit_unit(search, &top, add_relative);
 	table_free(&search->visited);
-	search->found.are_known &= !search->too_many;
 	if (search->found.are_known)
 		visit_unit(search, &top, find_embedded);
 	table_free(&search->visited);
+	search->found.are_known &= !search->too_many;
 }
 
 const struct relatives *relatives_of(struct home *home, struct unit_reader *unit,
@@ -144,8 +161,7 @@ const struct relatives *relatives_of(struct home *home, struct unit_reader *unit
 					 .header = header,
 					 .first_name = header->members->name ?: "" };
 	search_unit(&search, unit);
-	search.found.at =
-		arena_copy(arena, search.types, search.found.count * sizeof(*search.types));
+	search.found.at = arena_copy(arena, search.list, search.found.count * sizeof(*search.list));
 	known = arena_copy(arena, &search.found, sizeof(search.found));
 	return known && !arena->failed && table_put(&home->relatives, key, known) ? known :
 										    &unknown;

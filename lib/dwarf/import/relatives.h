@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The structs of a C unit that begin with another one. A compiler describes each type that the
- * unit casts to, so one of these is what a pointer to that header is cast to.
+ * The structs of a C unit that begin with another one, or that hold a large one. A compiler
+ * describes each type that the unit casts to, so one of these is what a pointer to that header is
+ * cast to.
  */
 #ifndef LIB_DWARF_IMPORT_RELATIVES_H
 #define LIB_DWARF_IMPORT_RELATIVES_H
@@ -10,11 +11,19 @@
 
 #define MAX_RELATIVES 128
 
+/* A smaller header stands in too many structs for any of them to be likely. */
+#define MIN_EMBEDDED_SIZE 128
+
+struct relative {
+	const struct type *type;
+	uint32_t offset; /* of the header; not 0 only if that has MIN_EMBEDDED_SIZE */
+};
+
 struct relatives {
-	const struct type *const *at;
+	const struct relative *at;
 	size_t count;
 	bool are_known;	  /* The unit defines the header, and has no more than the limit. */
-	bool is_embedded; /* Some struct holds the header at another place than its start. */
+	bool is_embedded; /* A struct that is not listed holds the header after its start. */
 };
 
 /* Searches @unit once for each home and header. The result lasts as long as @home. */

@@ -70,9 +70,9 @@ static bool extends_another(const struct relatives *relatives, const struct type
 			    uint64_t offset)
 {
 	for (size_t i = 0; i < relatives->count; i++) {
-		const struct type *other = relatives->at[i];
+		const struct type *other = relatives->at[i].type;
 
-		if (other->size < type->size && other->member_count &&
+		if (!relatives->at[i].offset && other->size < type->size && other->member_count &&
 		    offset < other->members[other->member_count - 1].reach &&
 		    layout_starts_with(type, other))
 			return true;
@@ -98,11 +98,12 @@ static void fit_downcast(struct request *request, struct view view)
 	if (!relatives->are_known || relatives->is_embedded)
 		return;
 	for (size_t i = 0; i < relatives->count; i++) {
+		struct view whole = view_moved(view, relatives->at[i].offset, 0);
 		size_t before = fits->count;
 
-		view.type = relatives->at[i];
-		if (fit_convincingly(request, view) &&
-		    extends_another(relatives, view.type, (uint64_t)view.offset))
+		whole.type = relatives->at[i].type;
+		if (fit_convincingly(request, whole) && !relatives->at[i].offset &&
+		    extends_another(relatives, whole.type, (uint64_t)whole.offset))
 			fits->count = before;
 	}
 	if (fits->past_limit || (!view.stride && has_only_buffers(fits)))
@@ -232,8 +233,9 @@ void fit_beyond(struct request *request, const struct value *address)
 	fits_clear(fits);
 	if (uses_rule(domain, RULE_NEIGHBOUR))
 		fit_neighbour(request, address, view);
-	if (!fits->count && view.offset > 0 && view.type->kind == TYPE_STRUCT &&
+	if (!fits->count && view.offset && view.type->kind == TYPE_STRUCT &&
 	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
+	    (view.offset > 0 || view.type->size >= MIN_EMBEDDED_SIZE) &&
 	    uses_rule(domain, RULE_DOWNCAST))
 		fit_downcast(request, view);
 }

@@ -286,6 +286,14 @@ static bool cast_matters(const struct request *request, const struct value *addr
 	       (address->kind == VALUE_POINTER && !view_contains(domain, address->cast, view));
 }
 
+/* A pointer to one member of a larger object says nothing of the members around that one. */
+static bool is_stray_scalar(struct view cast, const struct fit *fit)
+{
+	return !type_is_aggregate(type_element(cast.type)) && !cast.stride &&
+	       (cast.offset < 0 ||
+		((uint64_t)cast.offset >= cast.type->size && fit->quality == FIT_PART));
+}
+
 static void fit_cast(struct request *request, const struct value *address, bool fitted)
 {
 	struct value cast = value_of_view(address->cast, RULE_VARIABLE);
@@ -304,6 +312,11 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 		cast.flags |= VALUE_ENCLOSED;
 	if ((fitted && !cast_matters(request, address, &replaces)) || !fit_address(request, &cast))
 		return;
+	if (address->kind == VALUE_POINTER && is_stray_scalar(address->cast, &fits->at[before])) {
+		fits->count = before;
+		resolution->rules = own;
+		return;
+	}
 	resolution->rules |= RULE(RULE_CAST) | RULE(address->cast_rule);
 	if (!replaces)
 		return;

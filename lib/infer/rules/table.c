@@ -100,6 +100,8 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"A loop that runs past the array at its start names no member."),
 	[RULE_NIL_CHECK] = HINT("nil-check",
 		"Go loads a pointer's first byte and drops it only to make a nil pointer fault."),
+	[RULE_PART] = HINT("part",
+		"A pointer that may be a list's head, or only a struct's common part, names that part."),
 
 	[RULE_COMMON_STRUCT] = PROOF("common-struct",
 		"Two candidates that hold the access in the same inner struct become that struct."),
@@ -111,6 +113,8 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"A variable that points to one member of a union shows that member to be in use."),
 	[RULE_UNION_SYNONYM] = HINT("union-synonym",
 		"Padding is no candidate, and a member with two names has the shorter one."),
+	[RULE_UNION_OVERLAY] = HINT("union-overlay",
+		"Of a number and the struct of its pieces, an access is to the one that it matches."),
 	[RULE_UNION_USE] = HINT("union-use",
 		"What the code does with a loaded value rules out members of a union."),
 	[RULE_UNION_STORE] = HINT("union-store",

@@ -56,6 +56,7 @@ enum rule {
 	RULE_LOWER_BOUNDS,
 	RULE_LOOP_BOUND,
 	RULE_NIL_CHECK,
+	RULE_PART,
 
 	/* These choose among the members that hold the same bytes. */
 	RULE_COMMON_STRUCT,
@@ -63,6 +64,7 @@ enum rule {
 	RULE_UNION_SHAPE,
 	RULE_UNION_VARIABLE,
 	RULE_UNION_SYNONYM,
+	RULE_UNION_OVERLAY,
 	RULE_UNION_USE,
 	RULE_UNION_STORE,
 	RULE_UNION_COPY,

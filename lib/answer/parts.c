@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Some pointers to a struct may point at just one part of it, inside an object of another type. An
+ * access to that part names only the part, unless another access shows that the rest is there too.
+ */
+#include "lib/answer/answer.h"
+#include "lib/code/cases.h"
+
+#define COMMON_SUFFIX "_common"
+/* Of the accesses nearest to the one in question, these many on each side are looked at. */
+#define NEARBY_ACCESSES 256
+
+/* An access to more of an object than a part that it may stand for. */
+struct whole_access {
+	uint32_t origin; /* of the pointer */
+	uint32_t step;
+};
+
+/* The kernel passes any socket as a struct sock, though some have only its struct sock_common. */
+static bool is_common_part(const struct type *whole, const struct member *member)
+{
+	size_t length;
+
+	if (member->offset || member->type->kind != TYPE_STRUCT || !member->name)
+		return false;
+	length = strlen(whole->name);
+	return strncmp(member->type->name, whole->name, length) == 0 &&
+	       strcmp(member->type->name + length, COMMON_SUFFIX) == 0;
+}
+
+/* A walk along a circular list makes a pointer to an entry from the list's head too. */
+static bool may_be_head(const struct question *question, const struct member *member)
+{
+	const struct type *link = member->type;
+	struct value base = read_cell(question->an, question->op->sum.base);
+
+	if (link->kind != TYPE_STRUCT || link->member_count != 2 || !member->name ||
+	    link->members[1].type->kind != TYPE_POINTER ||
+	    !type_same(link->members[1].type->target, link) || !is_link(link))
+		return false;
+	if (base.origin & ORIGIN_JOIN)
+		return base.origin >> ORIGIN_SHIFT != join_origin(0, 0) >> ORIGIN_SHIFT;
+	return member->offset && base.offset - base.delta == (int64_t)member->offset;
+}
+
+/* Whether an access to the rest of the object precedes the current step, or must follow it. */
+static bool is_whole(const struct question *question, uint32_t origin)
+{
+	struct analysis *an = question->an;
+	const struct whole_access *wholes = question->notes->wholes;
+	uint32_t own = access_number(current_step(an), question->op);
+	uint32_t end = min(own + NEARBY_ACCESSES, an->code->access_count);
+	const uint32_t *dominators = wholes ? dominators_of(an) : NULL;
+	struct step_list later = { 0 };
+
+	for (uint32_t i = own - min(own, NEARBY_ACCESSES); dominators && i < end; i++) {
+		if (wholes[i].origin != origin)
+			continue;
+		if (dominates(dominators, an->code->steps.at[wholes[i].step].block, an->block))
+			return true;
+		add_step(&later, wholes[i].step);
+	}
+	return later.count && use_must_follow(an, &later, an->step);
+}
+
+static void note_whole(const struct question *question, uint32_t origin)
+{
+	struct routine_notes *notes = question->notes;
+	struct analysis *an = question->an;
+
+	if (!notes->wholes)
+		notes->wholes =
+			arena_new(&an->budget->arena, struct whole_access, an->code->access_count);
+	if (notes->wholes)
+		notes->wholes[access_number(current_step(an), question->op)] =
+			(struct whole_access){ origin, an->step };
+}
+
+void narrow_to_part(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	struct analysis *an = question->an;
+	const struct member *member =
+		fits->count && fits->at->path.depth ? fits->at->path.steps[0] : NULL;
+	uint32_t origin = question->address->origin;
+
+	if (!member || question->address->kind != VALUE_POINTER || !origin ||
+	    !uses_rule(&an->domain, RULE_PART))
+		return;
+	if (fits->at->path.depth < 2 ||
+	    (!is_common_part(fits->at->type, member) && !may_be_head(question, member))) {
+		note_whole(question, origin);
+		return;
+	}
+	for (size_t i = 1; i < fits->count; i++)
+		if (!fits->at[i].path.depth || fits->at[i].path.steps[0] != member)
+			return;
+	if (is_whole(question, origin) || !is_second_round(an))
+		return;
+	for (struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
+		fit->type = member->type;
+		fit->offset -= member->offset;
+		memmove(fit->path.steps, fit->path.steps + 1,
+			--fit->path.depth * sizeof(*fit->path.steps));
+	}
+	question->resolution->rules |= RULE(RULE_PART);
+}
