@@ -82,8 +82,10 @@ static const char *set_property(struct expectation *expectation, const char *key
 		return set_number(&expectation->size, value);
 	if (!strcmp(key, "variable"))
 		return set_once(&expectation->variable, value);
+	if (!strcmp(key, "from"))
+		return set_once(&expectation->from, value);
 	if (strcmp(key, "storage") != 0)
-		return "the keys are offset, size, storage and variable";
+		return "the keys are offset, size, storage, variable and from";
 	if (take_word(&rest, storage_words, ARRAY_SIZE(storage_words)) < 0)
 		return "storage is pointer, stack, global, tls or percpu";
 	return set_once(&expectation->storage, value);

@@ -34,7 +34,7 @@ struct expectation {
 	const char *offset;
 	const char *size;
 	const char *storage;
-	const char *variable;
+	const char *variable, *from;
 	bool sampled; /* the access faults when the program runs */
 	char words[EXPECTATION_LENGTH];
 };

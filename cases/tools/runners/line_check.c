@@ -112,5 +112,6 @@ void print_access(const struct dws_access *access, FILE *out)
 	fprintf(out, " size=%" PRIu32, access->size);
 	print_property("storage", dws_storage_name(access->storage), out);
 	print_property("variable", access->variable, out);
+	print_property("from", access->from, out);
 	print_property("reason", access->reason, out);
 }

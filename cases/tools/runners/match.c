@@ -85,6 +85,7 @@ static bool details_fit(const struct expectation *expectation, const struct dws_
 	return word_fits(expectation->access, dws_access_kind_name(access->kind)) &&
 	       word_fits(expectation->storage, dws_storage_name(access->storage)) &&
 	       word_fits(expectation->variable, access->variable) &&
+	       word_fits(expectation->from, access->from) &&
 	       number_fits(expectation->size, access->size) &&
 	       number_fits(expectation->offset,
 			   access->answer_count ? access->answers[0]->offset : UINT64_MAX);

@@ -41,6 +41,8 @@ static unsigned int treatment_by(const struct op *op, uint8_t cell)
 			       0;
 	case OP_COMPARE:
 		return cell == op->src && is_plain_number(&op->sum) ? TREATED_AS_TERM : 0;
+	case OP_EXTRACT:
+		return cell == op->src && op->field_bits < op->size * 8U ? TREATED_AS_TERM : 0;
 	case OP_SUM:
 	case OP_LOAD:
 	case OP_STORE:
@@ -62,12 +64,20 @@ static struct value compared_with(const struct analysis *an, const struct op *op
 		       value_unknown(REASON_INSTRUCTION);
 }
 
+static bool only_moves(const struct op *op)
+{
+	return op->kind == OP_STORE || (op->kind == OP_SUM && !op->sum.disp);
+}
+
 static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
 {
+	bool is_cut = !op_is_access(op) && op->dst != CELL_NONE && op->size < word_size(an);
 	struct value other = compared_with(an, op, cell);
+	unsigned int treatment =
+		is_cut || value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, cell);
 
-	note_treatment(an, &an->cells[cell],
-		       value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, cell));
+	if ((cells_read_by(op) >> cell & 1) && (treatment || !only_moves(op)))
+		note_treatment(an, &an->cells[cell], treatment);
 	if (other.kind == VALUE_POINTER)
 		note_pointer_use(an, &an->cells[cell], view_of(&other));
 }
