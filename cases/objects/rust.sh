@@ -27,6 +27,27 @@ pub mod plane {
         if let Length::Feet(feet) = length { 1000 / (*feet | 1) } else { 0 }
     }
 
+    #[inline(never)]
+    pub fn either(length: &Length) -> u64 {
+        match length { Length::Metres(count) | Length::Feet(count) => 1000 / (*count | 1) }
+    }
+
+    pub struct Store {
+        pub points: Vec<Point>,
+        pub named: std::collections::HashMap<u64, Point>,
+        pub shared: std::rc::Rc<Point>,
+        pub spare: Option<Box<Point>>,
+    }
+
+    #[inline(never)]
+    pub fn in_vector(store: &Store, nth: usize) -> u32 { store.points[nth].y }
+    #[inline(never)]
+    pub fn in_table(store: &Store) -> u64 { store.named.values().fold(0, |sum, point| sum ^ point.x) }
+    #[inline(never)]
+    pub fn in_rc(store: &Store) -> u32 { store.shared.y }
+    #[inline(never)]
+    pub fn has_spare(store: &Store) -> bool { store.spare.is_some() }
+
     pub enum Body { Long(u64), Flag(bool), Never }
     pub struct Item { pub body: Body, pub start: usize }
 
@@ -48,7 +69,20 @@ says 'load +4 +struct shapes::plane::Shape \+8 Square\.angle '
 
 # Only the discriminant tells these variants apart.
 succeeds "$dwarfscope" types shapes.o shapes::plane::feet
+says 'struct shapes::plane::Length \+8 Feet\.__0 '
+succeeds "$dwarfscope" types shapes.o shapes::plane::either
 says 'ambiguous: .*Metres\.__0.*Feet\.__0'
+
+succeeds "$dwarfscope" types shapes.o shapes::plane::in_vector
+says 'load +4 +struct shapes::plane::Point \+8 y '
+succeeds "$dwarfscope" types shapes.o shapes::plane::in_table
+says 'load +8 +struct .*shapes::plane::Point.* (__1\.)?x '
+succeeds "$dwarfscope" types shapes.o shapes::plane::in_rc
+says 'load +4 +struct .*shapes::plane::Point.* (value\.)?y '
+
+# The pointer is the tag as well.
+succeeds "$dwarfscope" types shapes.o shapes::plane::has_spare
+says 'load +8 +struct shapes::plane::Store \+[0-9]+ spare '
 
 # One store sets the tag and the field after it.
 succeeds "$dwarfscope" types shapes.o shapes::plane::raise

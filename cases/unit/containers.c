@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/* An element of a standard container is the user's struct, and a link is that of its own node. */
+#include <string.h>
+
+#include "cases/unit/support/objects.h"
+
+#define ORDER_NODE "struct std::_Rb_tree_node<std::pair<const long, order> >+"
+#define STOCK_NODE "struct std::_Rb_tree_node<std::pair<const int, stock> >+"
+
+/* Some row of @rows has both texts. */
+static void assert_row(const char *rows, const char *type, const char *member)
+{
+	for (const char *at = rows; (at = strstr(at, type)); at++) {
+		const char *found = strstr(at, member);
+
+		if (found && found < strchr(at, '\n'))
+			return;
+	}
+	ck_abort_msg("no row has %s and %s in:\n%s", type, member, rows);
+}
+
+static char *rows_of(const char *function)
+{
+	struct dws_object *object cleanup_object = open_fixture(FIXTURE("containers"), NULL);
+	char *rows = function_rows(object, function);
+
+	ck_assert_msg(!strstr(rows, "unknown"), "%s has an unknown access:\n%s", function, rows);
+	return rows;
+}
+
+START_TEST(a_search_may_end_at_the_head)
+{
+	char *rows cleanup_free = rows_of("find_order");
+
+	assert_row(rows, ORDER_NODE, " _M_storage.first");
+	assert_row(rows, ORDER_NODE, " _M_left");
+	assert_row(rows, ORDER_NODE, " _M_storage.second.quantity");
+}
+END_TEST
+
+START_TEST(two_maps_have_two_nodes)
+{
+	char *rows cleanup_free = rows_of("walk_both_maps");
+
+	assert_row(rows, ORDER_NODE, " _M_storage.second.quantity");
+	assert_row(rows, STOCK_NODE, " _M_storage.second.price");
+}
+END_TEST
+
+START_TEST(an_iterator_in_a_register_leads_to_its_node)
+{
+	char *taken cleanup_free = rows_of("take_iterator");
+	char *returned cleanup_free = rows_of("get_iterator");
+
+	assert_row(taken, ORDER_NODE, " _M_storage.second.id");
+	assert_row(returned, ORDER_NODE, " _M_storage.second.id");
+}
+END_TEST
+
+START_TEST(lists_and_hash_tables_have_their_nodes)
+{
+	char *listed cleanup_free = rows_of("walk_list");
+	char *hashed cleanup_free = rows_of("find_cached");
+
+	assert_row(listed, "struct std::_List_node<order>+", " _M_storage.quantity");
+	assert_row(listed, "struct std::_List_node<order>+", " _M_next");
+	assert_row(hashed, "std::pair<const long, stock>", "second.price");
+}
+END_TEST
+
+UNIT_SUITE(tcase)
+{
+	tcase_add_test(tcase, a_search_may_end_at_the_head);
+	tcase_add_test(tcase, two_maps_have_two_nodes);
+	tcase_add_test(tcase, an_iterator_in_a_register_leads_to_its_node);
+	tcase_add_test(tcase, lists_and_hash_tables_have_their_nodes);
+}
