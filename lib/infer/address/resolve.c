@@ -324,6 +324,13 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	resolution->rules = (resolution->rules & ~own) | RULE(RULE_CAST) | RULE(address->cast_rule);
 }
 
+/* The elements of a Rust hash table lie before its pointer, and its control bytes after it. */
+static bool is_in_control_bytes(const struct value *address)
+{
+	return address->cast_rule == RULE_CONTAINER && address->cast.type->role != CONTAINER_NODE &&
+	       address->cast.offset >= 0;
+}
+
 static enum dws_storage storage_of(const struct value *address)
 {
 	switch (address->kind) {
@@ -393,7 +400,8 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 	resolution->storage = storage_of(address);
 	resolution->rules = address->rules;
 	fitted = fit_address(&request, address);
-	if (address->cast.type && uses_rule(&an->domain, RULE_CAST))
+	if (address->cast.type && !is_in_control_bytes(address) &&
+	    uses_rule(&an->domain, RULE_CAST))
 		fit_cast(&request, address, fitted);
 	if (!an->code->language->zero_based && uses_rule(&an->domain, RULE_LOWER_BOUNDS))
 		fit_lower_bounds(&request, address);
