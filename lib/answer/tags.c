@@ -148,6 +148,19 @@ static const struct member *integer_at(const struct type *type, int64_t offset, 
 	return found;
 }
 
+/* Asking the routines around is costly, and any number may go with one member by chance. */
+static bool looks_like_tag(const struct member *member)
+{
+	static const char *const words[] = { "kind",  "type", "tag",   "op",	  "flags", "code",
+					     "class", "form", "which", "variant", "case" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (strcasestr(member->name, words[i]))
+			return true;
+	return strcspn(member->name, "_") - 1 < 2 || strncmp(member->type->name, "enum ", 5) == 0 ||
+	       (member->type->size == 1 && !member->offset);
+}
+
 /* One decision on the way to a member: which variant of a union, or which struct after a header. */
 struct decision {
 	uint64_t subject, choice;
@@ -172,7 +185,7 @@ static bool decision_at(const struct fit *fit, unsigned int depth, const struct 
 	}
 	if (type->kind != (depth < fit->path.depth ? TYPE_UNION : TYPE_STRUCT) ||
 	    place < start - MAX_TAG_DISTANCE || place > start + MAX_TAG_DISTANCE ||
-	    !(member = integer_at(fit->type, place, tag->size)))
+	    !(member = integer_at(fit->type, place, tag->size)) || !looks_like_tag(member))
 		return false;
 	decision->subject = hash_string((uint64_t)(place - start), member->name);
 	decision->choice = type->likeness;
@@ -221,35 +234,59 @@ struct listed_use {
 	const struct listed_use *next; /* with the same subject */
 };
 
-static void list_uses(struct analysis *an, struct table *uses, const struct summary *summary)
+/* Whether a routine has a variable that points to an object on the way to one of the members. */
+static bool has_variable_for(const struct fits *fits, const mention_vec *mentions)
 {
-	vec_for_each(use, &summary->tag_uses) {
-		struct listed_use *listed = arena_new(&an->budget->arena, struct listed_use, 1);
+	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
+		const struct type *type = fit->type;
 
-		if (!listed)
-			return;
-		*listed = (struct listed_use){ use, table_find(uses, use->subject) };
-		table_put(uses, use->subject, listed);
+		for (unsigned int i = 0; i < fit->path.depth; i++) {
+			size_t after = vec_count_up_to(mentions, hash, type->name_hash);
+
+			if (after && mentions->at[after - 1].hash == type->name_hash)
+				return true;
+			type = fit->path.steps[i] ? fit->path.steps[i]->type : type->target;
+		}
 	}
+	return false;
 }
 
+static const struct listed_use *list_uses(struct analysis *an, const struct summary *summary,
+					  uint64_t subject, const struct listed_use *list)
+{
+	vec_for_each(use, &summary->tag_uses)
+		if (use->subject == subject && list)
+			list = arena_copy(&an->budget->arena, &(struct listed_use){ use, list },
+					  sizeof(*list));
+	return list;
+}
+
+/* The list ends with an entry that has no use. */
 static const struct listed_use *uses_around(const struct question *question, uint64_t subject)
 {
+	static const struct listed_use end;
+	const struct fits *fits = &question->resolution->fits;
 	struct analysis *an = question->an;
 	const struct contents *contents =
 		unit_contents(an->domain.home->debug, an->domain.home->number);
-	struct table *uses = &question->notes->uses;
-	uint64_t entry = an->code->entry;
+	uint64_t entry = an->code->entry, key = hash_number(subject, fits->at->type->id);
+	struct table *known = &question->notes->uses;
+	const struct listed_use *list = table_find(known, key);
 
-	if (uses->arena)
-		return table_find(uses, subject);
-	uses->arena = &an->budget->arena;
+	if (list)
+		return list;
+	list = &end;
 	for (size_t i = vec_count_up_to(&contents->functions, start, entry + NEARBY_BYTES);
-	     i-- > 0 && contents->functions.at[i].start + NEARBY_BYTES >= entry;)
-		list_uses(
-			an, uses,
-			an->summaries->summary_at(an->summaries, contents->functions.at[i].start));
-	return table_find(uses, subject);
+	     i-- > 0 && contents->functions.at[i].start + NEARBY_BYTES >= entry &&
+	     spend(an->budget, fits->count);) {
+		uint64_t start = contents->functions.at[i].start;
+
+		if (has_variable_for(fits, an->summaries->mentions_at(an->summaries, start)))
+			list = list_uses(an, an->summaries->summary_at(an->summaries, start),
+					 subject, list);
+	}
+	known->arena = &an->budget->arena;
+	return list && table_put(known, key, list) ? list : &end;
 }
 
 /* One of the two says all that the other does. */
@@ -281,7 +318,7 @@ static bool choose(const struct question *question, const struct tag *tag, bool 
 	bool found = false, varies = false;
 
 	for (int round = 0; round < 2; round++) {
-		for (listed = first; listed && spend(question->an->budget, 1);
+		for (listed = first; listed->use && spend(question->an->budget, 1);
 		     listed = listed->next) {
 			if (of_header && !is_among(listed->use->choice, decisions, count))
 				continue;

@@ -28,6 +28,7 @@ struct unit_reader {
 	struct unit_reader *neighbour; /* the last other unit that a reference led to */
 	struct name_scope *scopes;     /* once a name has been needed */
 	struct table types;	       /* that were imported for the code of other units */
+	struct table relatives;	       /* of the structs that have been asked about */
 };
 
 /* Each gives NULL if the unit cannot be read. The reader lasts until debug_trim(). */

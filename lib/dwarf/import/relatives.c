@@ -75,7 +75,8 @@ static void list_relative(struct family_search *search, const struct type *type,
 {
 	search->too_many |= search->found.count == MAX_RELATIVES || offset > INT32_MAX;
 	if (!search->too_many)
-		search->list[search->found.count++] = (struct relative){ type, (uint32_t)offset };
+		search->list[search->found.count++] =
+			(struct relative){ .type = type, .offset = (uint32_t)offset };
 }
 
 /* A struct without a tag counts under its typedef, which gives it a name. */
@@ -130,6 +131,21 @@ static void find_embedded(struct family_search *search, const struct entry *entr
 	}
 }
 
+static void find_inherited(struct relative *list, size_t count)
+{
+	for (struct relative *own = list; own < list + count; own++) {
+		for (const struct relative *other = list; !own->offset && other < list + count;
+		     other++) {
+			const struct type *base = other->type;
+
+			if (!other->offset && base->size < own->type->size && base->member_count &&
+			    layout_starts_with(own->type, base))
+				own->inherited = max(own->inherited,
+						     base->members[base->member_count - 1].reach);
+		}
+	}
+}
+
 static void search_unit(struct family_search *search, struct unit_reader *unit)
 {
 	struct entry top;
@@ -148,21 +164,26 @@ const struct relatives *relatives_of(struct home *home, struct unit_reader *unit
 				     const struct type *header)
 {
 	static const struct relatives unknown;
-	struct arena *arena = &home->debug->home_arena;
-	uint64_t key = hash_number(header->id, (uintptr_t)unit);
-	const struct relatives *known = table_find(&home->relatives, key);
+	struct arena *arena = &home->debug->arena;
+	const struct relatives *known;
 	struct family_search search;
+	uint64_t key;
 
-	if (known)
-		return known;
 	if (!unit || !unit->language->is_plain_c || !header->member_count)
 		return &unknown;
+	/* Only the home's own unit reads its types in a way of its own. */
+	key = header->id + (unit == home->unit);
+	known = table_find(&unit->relatives, key);
+	if (known)
+		return known;
+	unit->relatives.arena = arena;
 	search = (struct family_search){ .home = home,
 					 .header = header,
 					 .first_name = header->members->name ?: "" };
 	search_unit(&search, unit);
+	find_inherited(search.list, search.found.count);
 	search.found.at = arena_copy(arena, search.list, search.found.count * sizeof(*search.list));
 	known = arena_copy(arena, &search.found, sizeof(search.found));
-	return known && !arena->failed && table_put(&home->relatives, key, known) ? known :
+	return known && !arena->failed && table_put(&unit->relatives, key, known) ? known :
 										    &unknown;
 }

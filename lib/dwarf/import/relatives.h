@@ -16,7 +16,8 @@
 
 struct relative {
 	const struct type *type;
-	uint32_t offset; /* of the header; not 0 only if that has MIN_EMBEDDED_SIZE */
+	uint32_t offset;    /* of the header; not 0 only if that has MIN_EMBEDDED_SIZE */
+	uint64_t inherited; /* the bytes at its start that a smaller relative has too */
 };
 
 struct relatives {
@@ -26,7 +27,7 @@ struct relatives {
 	bool is_embedded; /* A struct that is not listed holds the header after its start. */
 };
 
-/* Searches @unit once for each home and header. The result lasts as long as @home. */
+/* Searches @unit once for each header. The result lasts as long as @unit. */
 const struct relatives *relatives_of(struct home *home, struct unit_reader *unit,
 				     const struct type *header);
 

@@ -66,20 +66,6 @@ static bool fit_convincingly(struct request *request, struct view view)
 	return kept > before;
 }
 
-static bool extends_another(const struct relatives *relatives, const struct type *type,
-			    uint64_t offset)
-{
-	for (size_t i = 0; i < relatives->count; i++) {
-		const struct type *other = relatives->at[i].type;
-
-		if (!relatives->at[i].offset && other->size < type->size && other->member_count &&
-		    offset < other->members[other->member_count - 1].reach &&
-		    layout_starts_with(type, other))
-			return true;
-	}
-	return false;
-}
-
 /* A test of some flags in a wider number reads one byte too. */
 static bool has_only_buffers(const struct fits *fits)
 {
@@ -99,12 +85,10 @@ static void fit_downcast(struct request *request, struct view view)
 		return;
 	for (size_t i = 0; i < relatives->count; i++) {
 		struct view whole = view_moved(view, relatives->at[i].offset, 0);
-		size_t before = fits->count;
 
 		whole.type = relatives->at[i].type;
-		if (fit_convincingly(request, whole) && !relatives->at[i].offset &&
-		    extends_another(relatives, whole.type, (uint64_t)whole.offset))
-			fits->count = before;
+		if (whole.offset >= (int64_t)relatives->at[i].inherited)
+			fit_convincingly(request, whole);
 	}
 	if (fits->past_limit || (!view.stride && has_only_buffers(fits)))
 		fits_clear(fits);
