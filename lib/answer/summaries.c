@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Analyses the routines that another one asks about, each once for as long as its home lasts. */
 #include "lib/answer/analyst.h"
-#include "util/sort.h"
 
 /* A longer routine has an empty summary, and no callers are known in a longer unit. */
 #define MAX_SUMMARISED_BYTES (64 << 10)
@@ -74,51 +73,6 @@ static const struct summary *summary_at(struct summary_source *source, uint64_t 
 	return summary ?: &no_summary;
 }
 
-static int by_hash(const void *left, const void *right)
-{
-	const struct mention *a = left, *b = right;
-
-	return compare(a->hash, b->hash);
-}
-
-static void list_mentions(struct analyst *analyst, struct home *home, const struct routine *routine,
-			  mention_vec *mentions)
-{
-	struct analyst *assistant = assistant_of(analyst);
-	struct entry function;
-
-	if (!assistant || !entry_read_ref(home->debug, routine->die, &function))
-		return;
-	locals_read(&assistant->locals, home, &function, ALL_LOCALS);
-	mentions->at =
-		arena_new(home->mentions.arena, struct mention, assistant->locals.variables.count);
-	for (size_t i = 0; mentions->at && i < assistant->locals.variables.count; i++) {
-		const struct variable *variable = &assistant->locals.variables.at[i];
-		const struct type *type = variable->declaration->pointee ?: variable->type;
-
-		if (type_is_aggregate(type))
-			mentions->at[mentions->count++].hash = type->name_hash;
-	}
-	vec_sort_by(mentions, hash, by_hash);
-}
-
-static const mention_vec *mentions_at(struct summary_source *source, uint64_t entry)
-{
-	static const mention_vec none;
-	struct analyst *analyst = owner_of(source);
-	mention_vec *mentions = table_find(&analyst->callees.home->mentions, entry);
-	struct routine routine;
-	struct home *home;
-
-	if (mentions)
-		return mentions;
-	home = find_routine(analyst->debug, entry, &routine);
-	mentions = debug_add(&analyst->callees.home->mentions, entry, sizeof(*mentions));
-	if (mentions && home == analyst->callees.home)
-		list_mentions(analyst, home, &routine, mentions);
-	return mentions ?: &none;
-}
-
 /* The list grows in the home's arena, by doubling. */
 static void add_caller(struct home *home, uint64_t target, uint64_t caller)
 {
@@ -187,7 +141,7 @@ static const address_vec *callers_of(struct summary_source *source, struct analy
 
 void summaries_open(struct summaries *summaries)
 {
-	summaries->source = (struct summary_source){ summary_at, mentions_at, callers_of };
+	summaries->source = (struct summary_source){ summary_at, callers_of };
 }
 
 void summaries_close(struct summaries *summaries)

@@ -234,21 +234,39 @@ struct listed_use {
 	const struct listed_use *next; /* with the same subject */
 };
 
-/* Whether a routine has a variable that points to an object on the way to one of the members. */
-static bool has_variable_for(const struct fits *fits, const mention_vec *mentions)
+/* Whether @type is, or points to, an object on the way to one of the members. */
+static bool leads_to(const struct type *type, const struct fits *fits)
 {
-	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
-		const struct type *type = fit->type;
+	if (type->kind == TYPE_POINTER)
+		type = type->target;
+	for (size_t i = 0; type_is_aggregate(type) && i < fits->count; i++) {
+		const struct path *path = &fits->at[i].path;
+		const struct type *object = fits->at[i].type;
 
-		for (unsigned int i = 0; i < fit->path.depth; i++) {
-			size_t after = vec_count_up_to(mentions, hash, type->name_hash);
-
-			if (after && mentions->at[after - 1].hash == type->name_hash)
+		for (unsigned int depth = 0; depth < path->depth; depth++) {
+			if (object->name_hash == type->name_hash)
 				return true;
-			type = fit->path.steps[i] ? fit->path.steps[i]->type : type->target;
+			object = path->steps[depth] ? path->steps[depth]->type : object->target;
 		}
 	}
 	return false;
+}
+
+/* A function that takes or returns such an object may show its tags. */
+static bool is_worth_asking(struct analysis *an, const struct function_part *function, const struct fits *fits)
+{
+	const struct type *prototype;
+	struct entry entry;
+
+	if (function->start == an->code->entry)
+		return true;
+	if (!entry_read_ref(an->domain.home->debug, function->die, &entry))
+		return false;
+	prototype = type_at(an->domain.home, &entry);
+	for (uint32_t i = 0; prototype->kind == TYPE_FUNCTION && i < prototype->related_count; i++)
+		if (leads_to(prototype->related[i].type, fits))
+			return true;
+	return prototype->kind == TYPE_FUNCTION && leads_to(prototype->target, fits);
 }
 
 static const struct listed_use *list_uses(struct analysis *an, const struct summary *summary,
@@ -281,7 +299,7 @@ static const struct listed_use *uses_around(const struct question *question, uin
 	     spend(an->budget, fits->count);) {
 		uint64_t start = contents->functions.at[i].start;
 
-		if (has_variable_for(fits, an->summaries->mentions_at(an->summaries, start)))
+		if (is_worth_asking(an, &contents->functions.at[i], fits))
 			list = list_uses(an, an->summaries->summary_at(an->summaries, start),
 					 subject, list);
 	}

@@ -40,18 +40,10 @@ struct summary {
 
 typedef VEC(uint64_t) address_vec;
 
-struct mention {
-	uint64_t hash; /* of the name of an aggregate */
-};
-
-typedef VEC(struct mention) mention_vec;
-
 /* Where an analysis gets the summaries of other routines. */
 struct summary_source {
 	/* That of the routine that starts at @entry; an empty one past a limit. Never NULL. */
 	const struct summary *(*summary_at)(struct summary_source *source, uint64_t entry);
-	/* What its variables point to, in order. That costs less than a summary. Never NULL. */
-	const mention_vec *(*mentions_at)(struct summary_source *source, uint64_t entry);
 	/* The entries of the home unit's routines that call @entry; NULL if they are not known. */
 	const address_vec *(*callers_of)(struct summary_source *source, struct analysis *an,
 					 uint64_t entry);

@@ -14,7 +14,7 @@ struct home *home_of(struct debug *debug, uint32_t unit)
 	*home = (struct home){ debug, unit,  unit_numbered(debug, unit),
 			       empty, empty, empty,
 			       empty, empty, empty,
-			       empty, empty, empty };
+			       empty, empty };
 	return home;
 }
 

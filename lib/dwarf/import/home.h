@@ -16,7 +16,7 @@ struct home {
 	struct table definitions; /* the unit's, by the keys of their names */
 	struct table targets;	  /* what a pointer's target stands for here, by its id */
 	struct table origins, accessors, globals;
-	struct table summaries, mentions, callers; /* of its routines */
+	struct table summaries, callers; /* of its routines */
 };
 
 /* The home lasts until debug_trim(). NULL when memory runs out. */
