@@ -8,7 +8,7 @@
 #include "lib/code/cases.h"
 
 #define MAX_TAGS (2 * MAX_CASES)
-/* A tag lies no further from its union, and a header is no longer. */
+/* A tag lies no further from its union, in the same named struct, and a header is no longer. */
 #define MAX_TAG_DISTANCE 64
 /* How far the store of a tag may be from that of the value. */
 #define NEARBY_STEPS 8
@@ -151,13 +151,14 @@ static const struct member *integer_at(const struct type *type, int64_t offset, 
 /* Asking the routines around is costly, and any number may go with one member by chance. */
 static bool looks_like_tag(const struct member *member)
 {
-	static const char *const words[] = { "kind",  "type", "tag",   "op",	  "flags", "code",
+	static const char *const words[] = { "kind",  "type", "tag",   "op",	  "code",
 					     "class", "form", "which", "variant", "case" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (strcasestr(member->name, words[i]))
 			return true;
-	return strcspn(member->name, "_") - 1 < 2 || strncmp(member->type->name, "enum ", 5) == 0 ||
+	return (strcasestr(member->name, "flags") && member->size < sizeof(uint64_t)) ||
+	       strcspn(member->name, "_") - 1 < 2 || strncmp(member->type->name, "enum ", 5) == 0 ||
 	       (member->type->size == 1 && !member->offset);
 }
 
@@ -175,16 +176,22 @@ static bool decision_at(const struct fit *fit, unsigned int depth, const struct 
 {
 	const struct type *type = fit->type;
 	int64_t place = (int64_t)((uint64_t)tag->distance + fit->offset), start = 0;
+	int64_t holder_start = 0, holder_end = (int64_t)type->size;
 	const struct member *member;
 
 	for (unsigned int i = 0; i < depth && depth < fit->path.depth; i++) {
 		const struct member *step = fit->path.steps[i];
 
+		if (type->kind == TYPE_STRUCT && !type->nameless) {
+			holder_start = start;
+			holder_end = start + (int64_t)type->size;
+		}
 		type = step ? step->type : type->target;
 		start += step ? (int64_t)step->offset : 0;
 	}
 	if (type->kind != (depth < fit->path.depth ? TYPE_UNION : TYPE_STRUCT) ||
-	    place < start - MAX_TAG_DISTANCE || place > start + MAX_TAG_DISTANCE ||
+	    place < max(holder_start, start - MAX_TAG_DISTANCE) ||
+	    place >= min(holder_end, start + MAX_TAG_DISTANCE) ||
 	    !(member = integer_at(fit->type, place, tag->size)) || !looks_like_tag(member))
 		return false;
 	decision->subject = hash_string((uint64_t)(place - start), member->name);
@@ -253,7 +260,8 @@ static bool leads_to(const struct type *type, const struct fits *fits)
 }
 
 /* A function that takes or returns such an object may show its tags. */
-static bool is_worth_asking(struct analysis *an, const struct function_part *function, const struct fits *fits)
+static bool is_worth_asking(struct analysis *an, const struct function_part *function,
+			    const struct fits *fits)
 {
 	const struct type *prototype;
 	struct entry entry;

@@ -11,10 +11,9 @@ struct home *home_of(struct debug *debug, uint32_t unit)
 
 	if (home || !(home = debug_add(&debug->homes, unit, sizeof(*home))))
 		return home;
-	*home = (struct home){ debug, unit,  unit_numbered(debug, unit),
-			       empty, empty, empty,
-			       empty, empty, empty,
-			       empty, empty };
+	*home = (struct home){ .debug = debug, .number = unit, .unit = unit_numbered(debug, unit) };
+	home->types = home->definitions = home->targets = home->origins = home->accessors = empty;
+	home->globals = home->summaries = home->callers = empty;
 	return home;
 }
 
