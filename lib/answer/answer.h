@@ -110,7 +110,7 @@ void drop_marked(struct fits *fits, const bool marked[MAX_FITS]);
 void drop_synonyms(const struct question *question);
 /* Of a number and the struct of its pieces, the one that the access matches remains. */
 void drop_overlays(const struct question *question);
-/* Readings that all end in a member of one name and type become the first of the shortest. */
+/* Readings that all end in a member of one name and type become the plainest of them. */
 void merge_twins(const struct question *question);
 /* Two types that hold the access in the same inner struct become that struct. */
 void meet_in_common_struct(const struct question *question);

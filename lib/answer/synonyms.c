@@ -168,6 +168,15 @@ static bool are_twins(const struct fit *a, const struct fit *b)
 	return strncmp(name, "__", 2) != 0 || name[2] < '0' || name[2] > '9';
 }
 
+/* A struct that all the others begin with is true whichever is in use, and it is the smallest. */
+static bool is_plainer(const struct fit *fit, const struct fit *other)
+{
+	if (fit->path.depth != other->path.depth)
+		return fit->path.depth < other->path.depth;
+	return fit_owner(fit)->size < fit_owner(other)->size &&
+	       layout_starts_with(fit_owner(other), fit_owner(fit));
+}
+
 /* Of two types, both must be true: the one that is known, and its cast. */
 void merge_twins(const struct question *question)
 {
@@ -180,7 +189,7 @@ void merge_twins(const struct question *question)
 		     (question->address->kind == VALUE_CHOICE ||
 		      (question->resolution->rules & RULE(RULE_DOWNCAST)))))
 			return;
-		if (fit->path.depth < shortest->path.depth)
+		if (is_plainer(fit, shortest))
 			shortest = fit;
 	}
 	copy_fit(fits->at, shortest);
