@@ -152,8 +152,9 @@ struct insn {
 	uint8_t flow;	   /* enum flow */
 	uint8_t condition; /* enum condition */
 	reg_t target_reg;  /* holds an indirect target, in a temporary if loaded; else REG_NONE */
-	reg_t zero_test;   /* cbz, cbnz: @condition compares this with 0, not the flags; or REG_NONE
-			    */
+	/* cbz, tbz: @condition compares this with 0, after any OP_AND, not the flags; or REG_NONE.
+	 */
+	reg_t zero_test;
 	/*
 	 * Not 0: all of the instruction, its flow too, happens only if the flags meet @condition,
 	 * and its operations are conditional. The same number is the same test, and the number

@@ -52,6 +52,9 @@ static bool test_and_branch(uint32_t word, uint64_t pc, struct insn *insn)
 
 	emit(insn, OP_AND, data_size(word), REG_NONE, reg_or_zero(word, RD),
 	     sum_const(BIT_ULL(number)));
+	insn->zero_test = reg_or_zero(word, RD);
+	if (insn->zero_test != REG_NONE)
+		insn->condition = bit(word, 24) ? COND_NOT_EQUAL : COND_EQUAL;
 	return go_to(insn, FLOW_BRANCH, pc, signed_field(word, 18, 5));
 }
 

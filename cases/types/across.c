@@ -27,7 +27,8 @@ struct scene {
 
 static not_inlined void one_type(void *point)
 {
-	keep(((struct point *)point)->y); // => [!i386] struct point.y; [i386] maybe struct point.y
+	keep(((struct point *)point)->y);
+	// => [!i386 !arm] struct point.y; maybe struct point.y
 }
 
 static not_inlined void two_types(void *thing)
@@ -44,7 +45,7 @@ not_inlined void exported(void *point)
 static not_inlined int split_up(const struct scene *scene)
 {
 	return *(volatile int *)&scene->focus->y;
-	// => [!i386] struct point.y; maybe struct point.y | struct scene.focus
+	// => [!i386 !ppc64le] struct point.y; [!ppc64le] maybe struct point.y | struct scene.focus
 }
 
 opaque void caller(struct scene *scene, struct colour *colour)
@@ -100,12 +101,14 @@ opaque void free_colour(void *context)
 
 opaque void arguments(void *before, void *after, void *freed)
 {
-	keep(((struct colour *)before)
-		     ->blue); // => [!i386] struct colour.blue; [i386] maybe struct colour.blue
+	keep(((struct colour *)before)->blue);
+	// => [!i386] struct colour.blue
+	// => [i386] maybe struct colour.blue
 	paint(before);
 	paint(after);
-	keep(((struct colour *)after)
-		     ->red); // => [!i386] struct colour.red; [i386] maybe struct colour.red
+	keep(((struct colour *)after)->red);
+	// => [!i386] struct colour.red
+	// => [i386] maybe struct colour.red
 	keep(((struct point *)freed)->y); // => unknown
 	free_colour(freed);
 	barrier();
@@ -116,7 +119,9 @@ struct scene stage;
 
 opaque void sources(const struct scene *scene, const short *widths, unsigned int i)
 {
-	keep(scene->points[i]); // => struct point * from=scene.points[]; struct scene.points
+	keep(scene->points[i]);
+	// => struct point * from=scene.points[]
+	// => struct scene.points
 	keep(scene->names[i][1]);
 	// => char from=scene.names[][]; char * from=scene.names[]; struct scene.names
 	keep(stage.names[i]); // => char * from=stage.names[]; struct scene.names

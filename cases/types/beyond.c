@@ -47,14 +47,15 @@ opaque void only_one_fits(volatile struct head *head)
 
 opaque void two_fit(volatile struct head *head)
 {
-	keep(((volatile struct box *)head)
-		     ->weight); // => ambiguous struct box.weight | struct bag.count
+	keep(((volatile struct box *)head)->weight);
+	// => ambiguous struct box.weight | struct bag.count
 }
 
 opaque void by_kind(volatile struct head *head)
 {
 	if (head->kind == 2)
-		keep(((volatile struct bag *)head)->count); // => struct bag.count
+		keep(((volatile struct bag *)head)->count);
+	// => [!arm] struct bag.count; maybe struct bag.count
 }
 
 opaque void in_any_buffer(volatile struct head *head)
@@ -95,8 +96,8 @@ struct pipe_inode {
 
 opaque void around_a_large_struct(struct inode *inode)
 {
-	keep(container_of(inode, struct pipe_inode, inode)
-		     ->readers); // => struct pipe_inode.readers
+	keep(container_of(inode, struct pipe_inode, inode)->readers);
+	// => struct pipe_inode.readers
 }
 
 struct cell {
@@ -183,7 +184,8 @@ opaque void first_task(struct list_head *list)
 	struct task *task = container_of(list->next, struct task, link);
 
 	take_task(task);
-	keep(*(struct list_head *volatile *)&task->link.next); // => struct list_head.next
+	keep(*(struct list_head *volatile *)&task->link.next);
+	// => struct list_head.next
 }
 
 opaque void given_task(volatile struct task *task)

@@ -81,8 +81,9 @@ opaque long get_number(const volatile struct cell *cell, int wanted)
 
 opaque void pass_number(const volatile struct cell *cell)
 {
-	take_number(
-		cell->as.number); // => [!i386] struct cell.as.number; [i386] maybe struct cell.as.number
+	take_number(cell->as.number);
+	// => [!i386] struct cell.as.number
+	// => [i386] maybe struct cell.as.number
 	barrier();
 }
 
@@ -104,7 +105,8 @@ opaque void follow_text(const struct cell *cell)
 
 opaque int is_that_list(const volatile struct cell *cell, const struct list *list)
 {
-	return cell->as.list == list; // => struct cell.as.list
+	return cell->as.list == list;
+	// => [!i386] struct cell.as.list; maybe struct cell.as.list
 }
 
 opaque void copy(struct cell *to, const struct cell *from)
@@ -126,7 +128,8 @@ opaque void without_evidence(const volatile struct cell *cell)
 opaque void by_tested_tag(const volatile struct cell *cell)
 {
 	if (cell->tag == LIST)
-		keep(cell->as.list); // => struct cell.as.list
+		keep(cell->as.list);
+	// => [!arm] struct cell.as.list; maybe struct cell.as.list
 }
 
 opaque void by_stored_tag(struct cell *cell)
@@ -146,13 +149,15 @@ opaque void by_switch(const volatile struct cell *cell)
 {
 	switch (cell->tag) {
 	case NUMBER:
-		__asm__ volatile("/* number */" ::"r"(cell->as.number)); // => struct cell.as.number
+		__asm__ volatile("/* number */" ::"r"(cell->as.number));
+		// => [!arm64 !s390x] struct cell.as.number; maybe struct cell.as.number
 		break;
 	case TEXT:
 		take_number(11);
 		break;
 	case LIST:
-		__asm__ volatile("/* list */" ::"r"(cell->as.list)); // => struct cell.as.list
+		__asm__ volatile("/* list */" ::"r"(cell->as.list));
+		// => [!s390x] struct cell.as.list; maybe struct cell.as.list
 		break;
 	case HOOK:
 		take_anything(0);
@@ -191,7 +196,8 @@ opaque void set_second(struct pair *pair, struct text *text)
 opaque void by_no_tag(const volatile struct pair *pair)
 {
 	if (pair->state == 1)
-		keep(pair->as.text); // => ambiguous struct pair.as.list | struct pair.as.text
+		keep(pair->as.text);
+	// => ambiguous struct pair.as.list | struct pair.as.text
 }
 
 struct flagged {
@@ -217,8 +223,9 @@ opaque void flag_text(struct flagged *flagged, struct text *text)
 opaque void by_flag(const volatile struct flagged *flagged)
 {
 	if (flagged->flags & 4)
-		keep(flagged->as
-			     .list); // => [x86_64 arm64] struct flagged.as.list; maybe struct flagged.as.list
+		keep(flagged->as.list);
+	// => [x86_64 arm64] struct flagged.as.list
+	// => maybe struct flagged.as.list
 }
 
 /* A value of two words that is passed in registers. */
@@ -237,7 +244,8 @@ opaque void put_boxed(struct boxed *place, struct boxed value)
 
 opaque struct boxed get_boxed(const volatile struct boxed *place)
 {
-	return (struct boxed){ 1, place->as }; // => maybe struct boxed.as | struct boxed.kind
+	return (struct boxed){ 1, place->as };
+	// => [!ppc64le] maybe struct boxed.as | struct boxed.kind
 }
 
 opaque void move_boxed(struct boxed *to, struct boxed *from)

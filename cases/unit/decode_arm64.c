@@ -260,7 +260,7 @@ static const struct lowering control[] = {
 	{ "cbz x0, .+0x20", "b4000100", "branch x0 equal 0x401020" },
 	{ "cbnz w1, .+0x20", "35000101", "branch x1 not-equal 0x401020" },
 	{ "cbz xzr, .+0x20", "b400011f", "branch 0x401020" },
-	{ "tbnz x0, #33, .-0x20", "b70fff00", "and8 x0 0x200000000; branch 0x400fe0" },
+	{ "tbnz x0, #33, .-0x20", "b70fff00", "and8 x0 0x200000000; branch x0 not-equal 0x400fe0" },
 	{ "br x16", "d61f0200", "jump x16" },
 	{ "blraa x1, x2", "d73f0822", "call x1; clobber x30" },
 	{ "ret", "d65f03c0", "return" },

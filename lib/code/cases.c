@@ -125,13 +125,19 @@ static bool trace_test(const struct code *code, const struct step *branch, struc
 	struct trace other;
 
 	*constant = 0;
-	if (branch->zero_cell != CELL_NONE)
+	if (branch->zero_cell != CELL_NONE && !branch->op_count)
 		return trace_cell(code, step, step->ops, step->zero_cell, tested) && tested->load;
 	test = find_test(code, &step);
 	if (!test || test->sum.index != CELL_NONE ||
-	    !trace_cell(code, step, test, test->src, tested) || !tested->load ||
-	    !trace_cell(code, step, test, test->sum.base, &other) || other.load)
+	    !trace_cell(code, step, test, test->src, tested) ||
+	    !trace_cell(code, step, test, test->sum.base, &other) || !tested->load == !other.load)
 		return false;
+	if (other.load) {
+		struct trace number = *tested;
+
+		*tested = other;
+		other = number;
+	}
 	other.added += (uint64_t)test->sum.disp;
 	if (test->kind == OP_AND)
 		tested->mask &= other.added;

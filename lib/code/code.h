@@ -33,8 +33,7 @@ struct step {
 	uint8_t condition; /* enum condition */
 	uint8_t predicate; /* of a step that may be skipped: it has a block with others like it */
 	uint8_t target_cell;
-	uint8_t zero_cell; /* that a branch compares with 0 by itself, without flags; or CELL_NONE
-			    */
+	uint8_t zero_cell; /* as zero_test in struct insn */
 	bool branches_on_zero : 1;
 	bool changes_flags : 1;
 	bool is_nop : 1;

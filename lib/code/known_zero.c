@@ -23,16 +23,25 @@ static bool was_compared_with_zero(const struct code *code, const struct step *s
 	return false;
 }
 
+static bool is_target_of_zero_test(const struct code *code, const struct step *step, uint8_t cell)
+{
+	const struct step *branch = only_predecessor(code, step);
+
+	return branch && branch->zero_cell == cell && !branch->op_count &&
+	       branch->branches_on_zero == (branch->target == step->pc);
+}
+
 void code_fold_known_zeros(struct code *code)
 {
 	vec_for_each(step, &code->steps) {
-		struct op *op;
+		bool if_equal = step->predicate && step->condition == COND_EQUAL;
+		struct op *op = step->ops;
 
-		if (!step->predicate || step->condition != COND_EQUAL || step->op_count != 1)
+		if ((!if_equal && !step->leader) || step->op_count != 1)
 			continue;
-		op = step->ops;
 		if (op->kind == OP_SUM && op->sum.base < code->regs.count && is_plain(&op->sum) &&
-		    was_compared_with_zero(code, step, op->sum.base)) {
+		    (if_equal ? was_compared_with_zero : is_target_of_zero_test)(code, step,
+										 op->sum.base)) {
 			op->sum.base = CELL_NONE;
 			step->read = cells_read_by(op);
 		}

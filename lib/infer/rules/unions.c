@@ -20,9 +20,7 @@ static unsigned int treatment_in_sum(const struct op *op, uint8_t cell)
 		return 0;
 	if (op_is_access(op))
 		return is_alone || sum->scale != 1 ? TREATED_AS_ADDRESS : 0;
-	return !is_alone && (cell == sum->index || sum->scale == 1 || sum->scale == -1) ?
-		       TREATED_AS_TERM :
-		       0;
+	return !is_alone && sum->scale == 1 ? TREATED_AS_TERM : 0;
 }
 
 /* What @op does with the value in @cell. */
@@ -34,8 +32,6 @@ static unsigned int treatment_by(const struct op *op, uint8_t cell)
 	case OP_MULTIPLY:
 		return cell == op->src || cell == op->sum.index ? TREATED_AS_FACTOR : 0;
 	case OP_AND:
-	case OP_OR:
-	case OP_XOR:
 		return is_operand && op->sum.base != CELL_NONE && op->sum.base != op->src ?
 			       TREATED_AS_TERM :
 			       0;
@@ -53,12 +49,20 @@ static unsigned int treatment_by(const struct op *op, uint8_t cell)
 	}
 }
 
-/* The value that @op compares the one in @cell with; an unknown one if there is none. */
+/* A test for equality may also be a subtraction or an exclusive or, and two for null an or. */
+static bool may_compare(const struct op *op)
+{
+	return op->kind == OP_COMPARE || op->kind == OP_XOR || op->kind == OP_OR ||
+	       (op->kind == OP_SUM && op->sum.scale == -1);
+}
+
+/* The value that @op may compare the one in @cell with; an unknown one if there is none. */
 static struct value compared_with(const struct analysis *an, const struct op *op, uint8_t cell)
 {
-	uint8_t other = cell == op->src ? op->sum.base : cell == op->sum.base ? op->src : CELL_NONE;
+	uint8_t left = op->kind == OP_SUM ? op->sum.index : op->src, right = op->sum.base;
+	uint8_t other = cell == left ? right : cell == right ? left : CELL_NONE;
 
-	return op->kind == OP_COMPARE && other < an->regs->count && op->sum.index == CELL_NONE &&
+	return may_compare(op) && other < an->regs->count &&
 			       !(an->cells[other].flags & VALUE_DOUBTS) ?
 		       an->cells[other] :
 		       value_unknown(REASON_INSTRUCTION);
@@ -78,7 +82,7 @@ static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
 
 	if ((cells_read_by(op) >> cell & 1) && (treatment || !only_moves(op)))
 		note_treatment(an, &an->cells[cell], treatment);
-	if (other.kind == VALUE_POINTER)
+	if (other.kind == VALUE_POINTER && op->kind != OP_OR)
 		note_pointer_use(an, &an->cells[cell], view_of(&other));
 }
 
