@@ -244,6 +244,7 @@ void json_layout(const struct profile *profile, const struct dws_layout *layout)
 	json_end_array();
 	put_list(profile, layout, "cache_lines", layout->lines, DWS_KEY_TYPECLN);
 	put_list(profile, layout, "embedded_in", layout->embedders, DWS_KEY_TYPEOFF);
+	put_list(profile, layout, "sources", layout->sources, DWS_KEY_TYPEOFF);
 	put_list(profile, layout, "code", layout->code, DWS_KEY_SYM | DWS_KEY_SRCLINE | DWS_KEY_OP);
 	json_end_line();
 }

@@ -288,13 +288,13 @@ static void put_members(struct card *card)
 		puts("<p class=aside>Members without samples are left out; --type shows them all.");
 }
 
-static void put_embedders(const struct card *card)
+static void put_places(const struct card *card, const char *label, const struct dws_rows *rows)
 {
-	const struct dws_rows *rows = card->layout->embedders;
-
+	if (rows->count)
+		printf("<p class=aside>%s ", label);
 	for (size_t i = 0; i < min(rows->count, MAX_EMBEDDERS); i++) {
-		fputs(i ? ", <code>" : "<p class=aside>Embedded in <code>", stdout);
-		html_text(card->page, rows->at[i]->type);
+		fputs(i ? ", <code>" : "<code>", stdout);
+		html_text(card->page, rows->at[i]->from ?: rows->at[i]->type);
 		fputs(rows->at[i]->member ? "." : "", stdout);
 		html_text(card->page, rows->at[i]->member ?: "");
 		fputs("</code> ", stdout);
@@ -315,7 +315,8 @@ int html_layout(const struct page *page, const struct dws_layout *layout, bool f
 		put_heat_map(&card);
 		put_members(&card);
 	}
-	put_embedders(&card);
+	put_places(&card, "Embedded in", layout->embedders);
+	put_places(&card, "In", layout->sources);
 	if (layout->code->count) {
 		printf("<details class=code><summary>Code that touches %s</summary>\n",
 		       layout->field_count ? "one of several members" : "it");

@@ -158,6 +158,19 @@ static void put_embedders(const struct sheet *sheet)
 	}
 }
 
+static void put_sources(const struct sheet *sheet)
+{
+	const struct dws_rows *rows = sheet->layout->sources;
+
+	if (rows->count)
+		puts("\nIn");
+	for (size_t i = 0; i < rows->count && !put_more(sheet, rows, i); i++) {
+		put_figures(sheet, rows->at[i]->counts, NULL);
+		put_text(stdout, rows->at[i]->from);
+		putchar('\n');
+	}
+}
+
 static void put_code(const struct sheet *sheet, const char *label, const struct dws_rows *rows)
 {
 	char cell[CELL_SIZE];
@@ -191,6 +204,7 @@ void text_layout(const struct profile *profile, const struct dws_layout *layout,
 		putchar('\n');
 	}
 	put_embedders(&sheet);
+	put_sources(&sheet);
 	for (size_t i = 0; i < layout->field_count; i++)
 		put_code(&sheet, field_label(layout->fields[i], cell), layout->fields[i]->code);
 	put_code(&sheet, layout->field_count ? "one of several members" : "it", layout->code);

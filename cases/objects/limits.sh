@@ -17,6 +17,21 @@ for place in {too_long_function,ladder_of_loops,too_many_{states,facts,ranges}}.
 done
 rm "$temporary/large"
 
+# A callee that is past a limit has no summary, and the next one still has its own.
+"$2" --target=x86_64-linux-gnu -O2 -g -c -x c -o "$temporary/callees.o" - <<'END'
+struct cat { long lives, age; } *cat;
+__attribute__((noinline)) void *heavy(void)
+{
+	__asm__ volatile("mov (%%rsi), %%eax\n.rept 30000\n.byte 0x74, 0xfc\n.endr" ::: "rax");
+	return cat;
+}
+long first(void) { return ((long *)heavy())[1]; }
+__attribute__((noinline)) void *light(void) { return *(struct cat *volatile *)&cat; }
+long second(void) { return ((long *)light())[1]; }
+END
+succeeds "$1" types "$temporary/callees.o" --jobs 1
+says 'heavy.*unknown: work-limit' 'first.*unknown: void-pointer' 'second.*struct cat \+8 age'
+
 # 1 GiB of zeros, in pieces that follow each other.
 for packer in gzip xz; do
 	head -c 16M /dev/zero | $packer >"$temporary/piece"

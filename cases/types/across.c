@@ -63,6 +63,17 @@ opaque void other_caller(struct scene *scene, int wanted)
 	keep(split_up(scene));
 }
 
+static not_inlined void also_a_callback(void *thing)
+{
+	keep(((short *)thing)[1]); // => [x86_64 arm64] unknown
+}
+
+opaque void calls_back(struct colour *colour)
+{
+	also_a_callback(colour);
+	keep(also_a_callback);
+}
+
 opaque void *focus_of(struct scene *scene)
 {
 	return scene->count ? scene->focus : 0;
@@ -125,7 +136,7 @@ opaque void sources(const struct scene *scene, const short *widths, unsigned int
 	keep(scene->names[i][1]);
 	// => char from=scene.names[][]; char * from=scene.names[]; struct scene.names
 	keep(stage.names[i]); // => char * from=stage.names[]; struct scene.names
-	keep(widths[i]);      // => short from=widths[]
+	keep(widths[i]);      // => short from=sources::widths[]
 	keep(totals[i & 15]); // => long from=totals[]
 	keep(grand_total);    // => long from=grand_total
 }

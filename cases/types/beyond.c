@@ -63,6 +63,21 @@ opaque void in_any_buffer(volatile struct head *head)
 	keep(((volatile struct bag *)head)->name[21]); // => unknown
 }
 
+/* Nothing marks a point as a header, so what follows one may be another. */
+struct point {
+	int x, y;
+};
+
+struct circle {
+	struct point centre;
+	int radius;
+} circle;
+
+opaque void next_point(const volatile struct point *points)
+{
+	keep(points[1].x); // => unknown
+}
+
 /* A lock stands at any place of any struct, so the one that starts with it proves nothing. */
 struct lock {
 	int owner, depth, waiters;

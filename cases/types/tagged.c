@@ -138,6 +138,22 @@ opaque void by_stored_tag(struct cell *cell)
 	set(cell->tag, LIST);
 }
 
+opaque void after_a_new_tag(volatile struct cell *cell, unsigned char tag)
+{
+	if (cell->tag != LIST)
+		return;
+	set(cell->tag, tag);
+	keep(cell->as.number); // => untyped
+}
+
+opaque void after_a_call(volatile struct cell *cell)
+{
+	if (cell->tag != LIST)
+		return;
+	set_small((struct cell *)cell);
+	keep(cell->as.number); // => untyped
+}
+
 /* No other function shows what this tag means. */
 opaque void by_unknown_tag(const volatile struct cell *cell)
 {
@@ -172,9 +188,9 @@ opaque void by_switch(const volatile struct cell *cell)
 	barrier();
 }
 
-/* One value of a flag goes with both members, so it is no tag. */
+/* One value goes with both members, so this is no tag, whatever its name. */
 struct pair {
-	int state;
+	int kind;
 	union {
 		struct list *list;
 		struct text *text;
@@ -183,19 +199,19 @@ struct pair {
 
 opaque void set_first(struct pair *pair, struct list *list)
 {
-	set(pair->state, 1);
+	set(pair->kind, 1);
 	set(pair->as.list, list); // => struct pair.as.list
 }
 
 opaque void set_second(struct pair *pair, struct text *text)
 {
-	set(pair->state, 1);
+	set(pair->kind, 1);
 	set(pair->as.text, text); // => struct pair.as.text
 }
 
 opaque void by_no_tag(const volatile struct pair *pair)
 {
-	if (pair->state == 1)
+	if (pair->kind == 1)
 		keep(pair->as.text);
 	// => ambiguous struct pair.as.list | struct pair.as.text
 }
@@ -291,6 +307,13 @@ opaque void by_company(volatile struct frame *frame, struct text *name)
 	set(frame->u.foreign.context, 3); // => untyped
 }
 
+opaque void after_a_conversion(volatile struct frame *frame, struct text *name)
+{
+	set(frame->u.own.name, name);
+	take_anything((void *)frame);
+	keep(frame->u.foreign.context); // => untyped
+}
+
 struct callback_head {
 	struct callback_head *next;
 	void (*func)(struct callback_head *head);
@@ -319,6 +342,11 @@ opaque void other_names(const volatile struct route *route)
 	keep(route->expires);	  // => struct route.expires
 	keep(route->destination); // => struct route.destination
 	keep(route->both);	  // => struct route.both
+}
+
+opaque void defer(struct route *route, void (*func)(struct callback_head *head))
+{
+	set(route->rcu.func, func); // => struct route.rcu.func
 }
 
 int main(void)

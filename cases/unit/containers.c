@@ -5,7 +5,6 @@
 #include "cases/unit/support/objects.h"
 
 #define ORDER_NODE "struct std::_Rb_tree_node<std::pair<const long, order> >+"
-#define STOCK_NODE "struct std::_Rb_tree_node<std::pair<const int, stock> >+"
 
 /* Some row of @rows has both texts. */
 static void assert_row(const char *rows, const char *type, const char *member)
@@ -34,16 +33,16 @@ START_TEST(a_search_may_end_at_the_head)
 
 	assert_row(rows, ORDER_NODE, " _M_storage.first");
 	assert_row(rows, ORDER_NODE, " _M_left");
-	assert_row(rows, ORDER_NODE, " _M_storage.second.quantity");
+	assert_row(rows, "struct order+8", " quantity");
 }
 END_TEST
 
-START_TEST(two_maps_have_two_nodes)
+START_TEST(two_maps_have_their_own_elements)
 {
 	char *rows cleanup_free = rows_of("walk_both_maps");
 
-	assert_row(rows, ORDER_NODE, " _M_storage.second.quantity");
-	assert_row(rows, STOCK_NODE, " _M_storage.second.price");
+	assert_row(rows, "struct order+8", " quantity");
+	assert_row(rows, "struct stock+4", " price");
 }
 END_TEST
 
@@ -52,8 +51,8 @@ START_TEST(an_iterator_in_a_register_leads_to_its_node)
 	char *taken cleanup_free = rows_of("take_iterator");
 	char *returned cleanup_free = rows_of("get_iterator");
 
-	assert_row(taken, ORDER_NODE, " _M_storage.second.id");
-	assert_row(returned, ORDER_NODE, " _M_storage.second.id");
+	assert_row(taken, "struct order+0", " id");
+	assert_row(returned, "struct order+0", " id");
 }
 END_TEST
 
@@ -62,16 +61,21 @@ START_TEST(lists_and_hash_tables_have_their_nodes)
 	char *listed cleanup_free = rows_of("walk_list");
 	char *hashed cleanup_free = rows_of("find_cached");
 
-	assert_row(listed, "struct std::_List_node<order>+", " _M_storage.quantity");
+	assert_row(listed, "struct order+8", " quantity");
 	assert_row(listed, "struct std::_List_node<order>+", " _M_next");
-	assert_row(hashed, "std::pair<const long, stock>", "second.price");
+	assert_row(hashed, "struct stock+4", " price");
 }
 END_TEST
 
 UNIT_SUITE(tcase)
 {
+	/* The fixture is code of the host, which is most often x86. */
+	if (!X86_DECODER) {
+		unit_skip("built without the x86 decoder");
+		return;
+	}
 	tcase_add_test(tcase, a_search_may_end_at_the_head);
-	tcase_add_test(tcase, two_maps_have_two_nodes);
+	tcase_add_test(tcase, two_maps_have_their_own_elements);
 	tcase_add_test(tcase, an_iterator_in_a_register_leads_to_its_node);
 	tcase_add_test(tcase, lists_and_hash_tables_have_their_nodes);
 }

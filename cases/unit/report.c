@@ -23,7 +23,7 @@ static const struct {
 	{ { 1, "code_or_flags" }, "struct packet.code|flags+4 load=1" },
 	{ { 1, "both_links" }, "struct link.next+0 load=1" },
 	{ { 1, "scalar" }, "int load=1" },
-	{ { 1, "untyped" }, "no-location=1" },
+	{ { 1, "untyped" }, "integer=1" },
 	{ { 1, "calls" }, "frame=1" },
 	{ { 1, "get_quantity", 4 }, "no-access=1" },
 	{ { 1, "get_quantity", 2 }, "not-code=1" },

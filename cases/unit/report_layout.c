@@ -92,6 +92,19 @@ START_TEST(lays_out_a_type)
 }
 END_TEST
 
+START_TEST(lists_what_leads_to_a_scalar)
+{
+	struct scene scene = open_scene("new", NULL, shots);
+	const struct dws_rows *sources = layout_named(&scene, "int", NULL)->sources;
+
+	ck_assert_uint_eq(sources->count, 1);
+	ck_assert_pstr_eq(sources->at[0]->from, "scalar::number[]");
+	ck_assert_uint_eq(dws_sums_at(sources->at[0]->counts, 0)->samples, 9);
+	ck_assert_uint_eq(layout_named(&scene, "order", NULL)->sources->count, 0);
+	close_scene(&scene);
+}
+END_TEST
+
 START_TEST(lists_the_code_of_a_member)
 {
 	struct scene scene = open_scene("new", NULL, shots);
@@ -241,6 +254,7 @@ END_TEST
 UNIT_SUITE(tcase)
 {
 	tcase_add_loop_test(tcase, lays_out_a_type, 0, ARRAY_SIZE(layouts));
+	tcase_add_test(tcase, lists_what_leads_to_a_scalar);
 	tcase_add_test(tcase, lists_the_code_of_a_member);
 	tcase_add_test(tcase, finds_types_by_name);
 	tcase_add_test(tcase, compares_by_member_name);

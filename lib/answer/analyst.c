@@ -52,7 +52,9 @@ bool decode_routine(struct analyst *analyst, const struct routine *routine)
 	start_routine(analyst, routine, &entry);
 	if (!has_failed(&analyst->budget))
 		code_decode(&analyst->code, ignore_steps, NULL);
-	return !has_failed(&analyst->budget);
+	if (has_failed(&analyst->budget))
+		analyst->code.steps.count = 0;
+	return forgive_limit(&analyst->budget);
 }
 
 /* False if there is nothing to solve. */
@@ -67,6 +69,7 @@ static bool read_routine(struct analyst *analyst, const struct routine *routine,
 	if (!note_success(code->budget, home) || has_failed(code->budget))
 		return false;
 	locals_read(&analyst->locals, home, function, ALL_LOCALS);
+	analyst->function_name = function ? entry_name(function) : NULL;
 	if (routine->die.distance)
 		code_add_replacements(code, home->debug);
 	code_decode(code, overflow, analyst);
@@ -129,10 +132,7 @@ static bool answer_routine(struct analyst *analyst)
 
 static void leave_unanswered(struct analyst *analyst)
 {
-	struct arena *arena = &analyst->budget.arena;
-
-	if (arena->past_limit)
-		arena->failed = arena->past_limit = false;
+	forgive_limit(&analyst->budget);
 	analyst->code.blocks.count = 0;
 	add_unanswered_rows(&analyst->code, analyst);
 }
@@ -174,6 +174,5 @@ bool summarise(struct analyst *analyst, const struct routine *routine, rule_set 
 		finish_summary(an, summary);
 	else
 		summary->tag_uses.count = 0;
-	return (!has_failed(&analyst->budget) || analyst->budget.arena.past_limit) &&
-	       !debug_failed(analyst->debug);
+	return forgive_limit(&analyst->budget) && !debug_failed(analyst->debug);
 }

@@ -40,6 +40,7 @@ struct analyst {
 	struct answer_options options;
 	row_vec *rows;
 	size_t first_row;
+	const char *function_name; /* or NULL */
 	struct write_back write_back;
 	struct routine_notes notes;
 	VEC(struct stack_store) stack_stores;

@@ -80,9 +80,12 @@ void prefer_tag(const struct question *question);
 void note_possible_tag(const struct question *question);
 void note_tag_uses(const struct question *question);
 void narrow_by_tag(const struct question *question);
+bool has_tested_tag(const struct question *question);
 
 /* parts.c: names only a part of the struct, where the pointer may stand for that part. */
 void narrow_to_part(const struct question *question);
+/* Names the struct that a container's node holds for the user, and not the node. */
+void narrow_to_element(const struct question *question);
 
 /* doubts.c: a bit for each fit_quality that may be a union's true one, though others fit better. */
 unsigned int doubts_of(const struct question *question, uint64_t mask);
@@ -108,6 +111,7 @@ uint64_t bits_changed(const struct analysis *an, const struct step *step, const 
 /* synonyms.c. Drops the marked fits, except at a place where that would leave none. */
 void drop_marked(struct fits *fits, const bool marked[MAX_FITS]);
 void drop_synonyms(const struct question *question);
+void drop_rcu_heads(const struct question *question);
 /* Of a number and the struct of its pieces, the one that the access matches remains. */
 void drop_overlays(const struct question *question);
 /* Readings that all end in a member of one name and type become the plainest of them. */

@@ -64,6 +64,7 @@ static const struct {
 	{ RULE_UNION_OVERLAY, drop_overlays },
 	{ RULE_UNION_USE, narrow_by_use },
 	{ RULE_UNION_STORE, narrow_by_stored_value },
+	{ RULE_UNION_SYNONYM, drop_rcu_heads },
 	{ RULE_COMMON_STRUCT, meet_in_common_struct },
 	{ RULE_UNION_COPY, widen_copy },
 	{ RULE_TAG, narrow_by_tag },

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Some pointers to a struct may point at just one part of it, inside an object of another type. An
- * access to that part names only the part, unless another access shows that the rest is there too.
+ * Names a part of the known struct in its place: the user's element in a container's node, or the
+ * one part that is sure to be there where a pointer may lead into an object of another type.
  */
 #include "lib/answer/answer.h"
-#include "lib/code/cases.h"
+#include "lib/typedb/name.h"
 
 #define COMMON_SUFFIX "_common"
 /* Of the accesses nearest to the one in question, these many on each side are looked at. */
@@ -76,6 +76,44 @@ static void note_whole(const struct question *question, uint32_t origin)
 			(struct whole_access){ origin, an->step };
 }
 
+static void drop_first_steps(struct fit *fit, unsigned int count)
+{
+	for (unsigned int i = 0; i < count; i++)
+		fit->offset -= fit->path.steps[i]->offset;
+	fit->type = fit->path.steps[count - 1]->type;
+	fit->path.depth -= count;
+	memmove(fit->path.steps, fit->path.steps + count,
+		fit->path.depth * sizeof(*fit->path.steps));
+}
+
+static bool is_users_struct(const struct type *type)
+{
+	const char *name =
+		type_is_aggregate(type) && !type->nameless ? without_keyword(type->name) : "_";
+
+	return *name != '_' && strncmp(name, "std::", 5) != 0;
+}
+
+void narrow_to_element(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+
+	for (struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
+		unsigned int depth = 0;
+
+		if (fit->type->role != CONTAINER_NODE ||
+		    !uses_rule(&question->an->domain, RULE_CONTAINER))
+			continue;
+		while (depth < fit->path.depth && fit->path.steps[depth] &&
+		       !is_users_struct(fit->path.steps[depth]->type))
+			depth++;
+		if (depth < fit->path.depth && fit->path.steps[depth]) {
+			drop_first_steps(fit, depth + 1);
+			question->resolution->rules |= RULE(RULE_CONTAINER);
+		}
+	}
+}
+
 void narrow_to_part(const struct question *question)
 {
 	struct fits *fits = &question->resolution->fits;
@@ -97,11 +135,7 @@ void narrow_to_part(const struct question *question)
 			return;
 	if (is_whole(question, origin) || !is_second_round(an))
 		return;
-	for (struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {
-		fit->type = member->type;
-		fit->offset -= member->offset;
-		memmove(fit->path.steps, fit->path.steps + 1,
-			--fit->path.depth * sizeof(*fit->path.steps));
-	}
+	for (struct fit *fit = fits->at; fit < fits->at + fits->count; fit++)
+		drop_first_steps(fit, 1);
 	question->resolution->rules |= RULE(RULE_PART);
 }

@@ -118,6 +118,7 @@ void write_row(void *context, const struct op *op, const struct value *address,
 	row->stack_based |= is_frame_pointer(an, op->sum.base);
 	check_loop_bound(an, op, address, resolution);
 	narrow(&question);
+	narrow_to_element(&question);
 	narrow_to_part(&question);
 	settle_status(analyst, &question, number);
 	row->status = resolution->status;

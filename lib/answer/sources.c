@@ -22,21 +22,20 @@ void note_source(struct analyst *analyst, const struct question *question, size_
 			&analyst->budget, &analyst->bare_rows,
 			(struct bare_row){ row, address->source,
 					   address->stride ||
-						   question->resolution->fits.at->array_left });
+						   question->resolution->fits.at->in_bare_array });
 }
 
 /* The texts are the store's own, so their addresses stand for them. */
-static const char *joined(struct answer_store *store, const char *object, const char *member,
-			  const char *suffix)
+static const char *joined(struct answer_store *store, const char *outer, const char *separator,
+			  const char *inner, const char *suffix)
 {
-	uint64_t key =
-		hash_number(hash_number((uintptr_t)suffix, (uintptr_t)object), (uintptr_t)member);
-	const char *text = object ? table_find(&store->sources, key) : NULL;
+	uint64_t key = hash_number(hash_number((uintptr_t)separator ^ *suffix, (uintptr_t)outer),
+				   (uintptr_t)inner);
+	const char *text = outer && inner ? table_find(&store->sources, key) : NULL;
 
-	if (text || !object)
+	if (text || !outer || !inner)
 		return text;
-	text = arena_format(&store->arena, "%s%s%s%s", object, member ? "." : "", member ?: "",
-			    suffix);
+	text = arena_format(&store->arena, "%s%s%s%s", outer, separator, inner, suffix);
 	store->arena.failed |= !text || !table_put(&store->sources, key, text);
 	return text;
 }
@@ -50,14 +49,14 @@ static const char *behind(struct answer_store *store, const struct row *load)
 		return NULL;
 	answer = load->answers[0];
 	if (is_bare(load))
-		return joined(store, load->from, NULL, "[]");
+		return joined(store, load->from, "", "", "[]");
 	if (answer->member_count != 1)
 		return NULL;
 	return joined(store,
 		      load->variable && load->storage == DWS_STORAGE_GLOBAL ?
 			      load->variable :
 			      without_keyword(answer->type),
-		      answer->members[0], "[]");
+		      ".", answer->members[0], "[]");
 }
 
 static const char *source_of(struct analyst *analyst, const struct bare_row *bare)
@@ -65,9 +64,10 @@ static const char *source_of(struct analyst *analyst, const struct bare_row *bar
 	const struct row *row = &analyst->rows->at[bare->row];
 	struct answer_store *store = &analyst->store;
 	const char *from = NULL, *variable = row->variable;
+	const char *suffix = bare->is_indexed || row->storage == DWS_STORAGE_POINTER ? "[]" : "";
 
-	if (row->storage != DWS_STORAGE_POINTER && variable)
-		return bare->is_indexed ? joined(store, variable, NULL, "[]") : variable;
+	if (row->storage != DWS_STORAGE_POINTER && row->storage != DWS_STORAGE_STACK && variable)
+		return joined(store, variable, "", "", suffix);
 	if (bare->source & SOURCE_VARIABLE)
 		variable = store_name(
 			store,
@@ -75,7 +75,9 @@ static const char *source_of(struct analyst *analyst, const struct bare_row *bar
 				&analyst->locals.variables.at[bare->source & ~SOURCE_VARIABLE]));
 	else if (bare->source)
 		from = behind(store, &analyst->rows->at[analyst->first_row + bare->source - 1]);
-	return from ?: joined(store, variable, NULL, "[]");
+	return from  ?:
+		       joined(store, store_name(store, analyst->function_name) ?: "",
+			      "::", variable, suffix);
 }
 
 void name_sources(struct analyst *analyst)

@@ -24,13 +24,13 @@ static bool same_leaf(const struct fit *a, const struct fit *b)
 }
 
 /* A member has a second name to get past a const, or past the checks of RCU. */
-static bool is_second_name(const char *name, const char *other)
+static bool is_second_name(const char *name, const char *other, bool is_pointer)
 {
 	size_t length = strlen(name);
 
 	if (*other == '_' && strcmp(name, other + strspn(other, "_")) == 0)
 		return true;
-	return strncmp(name, other, length) == 0 &&
+	return is_pointer && strncmp(name, other, length) == 0 &&
 	       (strcmp(other + length, "_rcu") == 0 || strcmp(other + length, "_raw") == 0);
 }
 
@@ -51,7 +51,7 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 
 		if (*name == *other && strcmp(name, other) == 0)
 			continue;
-		if (!is_second_name(name, other))
+		if (!is_second_name(name, other, a->leaf->kind == TYPE_POINTER))
 			return false;
 		hidden = true;
 	}
@@ -70,7 +70,7 @@ static bool is_padding(const struct fit *fit)
 	if (name && strcmp(name, "[]") == 0)
 		name = name_above(path, &depth);
 	return name &&
-	       (strcmp(name, "pad") == 0 || strstr(name, "_alignment") ||
+	       ((strcmp(name, "pad") == 0 && fit_owner(fit)->kind == TYPE_UNION) ||
 		((bytes || *name == '_') && (strstr(name, "pad") || strstr(name, "filler"))));
 }
 
@@ -103,11 +103,20 @@ void drop_synonyms(const struct question *question)
 	bool marked[MAX_FITS];
 
 	for (size_t i = 0; i < fits->count; i++) {
-		marked[i] =
-			fits->in_union && (is_padding(&fits->at[i]) || is_rcu_head(&fits->at[i]));
+		marked[i] = fits->in_union && is_padding(&fits->at[i]);
 		for (size_t other = 0; other < fits->count && !marked[i]; other++)
 			marked[i] = other != i && is_alias(&fits->at[other], &fits->at[i]);
 	}
+	drop_marked(fits, marked);
+}
+
+void drop_rcu_heads(const struct question *question)
+{
+	struct fits *fits = &question->resolution->fits;
+	bool marked[MAX_FITS];
+
+	for (size_t i = 0; i < fits->count; i++)
+		marked[i] = fits->in_union && is_rcu_head(&fits->at[i]);
 	drop_marked(fits, marked);
 }
 
@@ -151,7 +160,6 @@ void drop_overlays(const struct question *question)
 	drop_marked(fits, marked);
 }
 
-/* The numbered fields of a Rust enum's variants have no names that could agree. */
 static bool are_twins(const struct fit *a, const struct fit *b)
 {
 	unsigned int a_depth = a->path.depth, b_depth = b->path.depth;
@@ -165,7 +173,7 @@ static bool are_twins(const struct fit *a, const struct fit *b)
 		if (!name || !other || strcmp(name, other) != 0)
 			return false;
 	} while (*name == '[');
-	return strncmp(name, "__", 2) != 0 || name[2] < '0' || name[2] > '9';
+	return true;
 }
 
 /* A struct that all the others begin with is true whichever is in use, and it is the smallest. */
@@ -177,14 +185,17 @@ static bool is_plainer(const struct fit *fit, const struct fit *other)
 	       layout_starts_with(fit_owner(other), fit_owner(fit));
 }
 
-/* Of two types, both must be true: the one that is known, and its cast. */
+/*
+ * Twins in two types are one only if both types are true, as a type and its cast are. Rust cannot
+ * read one variant's field through another's.
+ */
 void merge_twins(const struct question *question)
 {
 	struct fits *fits = &question->resolution->fits;
 	const struct fit *shortest = fits->at;
 
 	for (const struct fit *fit = fits->at + 1; fit < fits->at + fits->count; fit++) {
-		if (!are_twins(fits->at, fit) ||
+		if (!question->an->code->language->c_arguments || !are_twins(fits->at, fit) ||
 		    (fit->type != shortest->type &&
 		     (question->address->kind == VALUE_CHOICE ||
 		      (question->resolution->rules & RULE(RULE_DOWNCAST)))))

@@ -14,6 +14,7 @@
 #define NEARBY_STEPS 8
 /* The routines that start this close, in the same unit, are asked what a tag means. */
 #define NEARBY_BYTES (48 << 10)
+#define NEARBY_ROUTINES 256 /* on each side */
 
 /* An integer at @distance from the access has the bits @mask at @value. */
 struct tag {
@@ -76,7 +77,9 @@ static void add_tested_tags(const struct question *question, struct tags *tags)
 	for (const struct known_case *known = cases; known < cases + count; known++) {
 		const struct based_address *tag = &loads[known->load - an->code->ops.at];
 
-		if (tag->base == own.base)
+		if (tag->base == own.base &&
+		    !may_have_changed(an, (uint32_t)own.base, view_offset(tag->offset),
+				      known->step))
 			add_tag(tags, (struct tag){ (int64_t)((uint64_t)tag->offset -
 							      (uint64_t)own.offset),
 						    known->mask, known->value, known->load->size });
@@ -118,7 +121,7 @@ static void add_stored_tags(const struct question *question, struct tags *tags)
 	}
 }
 
-/* A value is stored for the tag that the object gets, whichever tag it had. */
+/* A store may change the variant, so only the new tag counts for it. A struct stays what it is. */
 static void find_tags(const struct question *question, bool of_header, struct tags *tags)
 {
 	tags->count = 0;
@@ -146,20 +149,6 @@ static const struct member *integer_at(const struct type *type, int64_t offset, 
 		found = member;
 	}
 	return found;
-}
-
-/* Asking the routines around is costly, and any number may go with one member by chance. */
-static bool looks_like_tag(const struct member *member)
-{
-	static const char *const words[] = { "kind",  "type", "tag",   "op",	  "code",
-					     "class", "form", "which", "variant", "case" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (strcasestr(member->name, words[i]))
-			return true;
-	return (strcasestr(member->name, "flags") && member->size < sizeof(uint64_t)) ||
-	       strcspn(member->name, "_") - 1 < 2 || strncmp(member->type->name, "enum ", 5) == 0 ||
-	       (member->type->size == 1 && !member->offset);
 }
 
 /* One decision on the way to a member: which variant of a union, or which struct after a header. */
@@ -214,7 +203,11 @@ static void add_use(const struct question *question, const struct fit *fit, unsi
 					       decision.choice });
 }
 
-/* Of twins, only the last name is certain. An access past the tag shows the struct too. */
+/*
+ * An access with one fit shows what the tags at its place mean: the variant of each union on its
+ * path, and the struct that follows a header. After twins were merged, only the last step is
+ * certain.
+ */
 void note_tag_uses(const struct question *question)
 {
 	const struct resolution *resolution = question->resolution;
@@ -223,7 +216,7 @@ void note_tag_uses(const struct question *question)
 	struct tags tags;
 
 	if (resolution->fits.count != 1 || !fit->path.depth ||
-	    (resolution->rules & RULE(RULE_DOWNCAST)))
+	    (resolution->rules & (RULE(RULE_DOWNCAST) | RULE(RULE_UNION_COMPANY))))
 		return;
 	first = resolution->rules & RULE(RULE_TWINS) ? fit->path.depth - 1 : 0;
 	find_tags(question, false, &tags);
@@ -242,7 +235,7 @@ struct listed_use {
 };
 
 /* Whether @type is, or points to, an object on the way to one of the members. */
-static bool leads_to(const struct type *type, const struct fits *fits)
+static bool is_on_paths(const struct type *type, const struct fits *fits)
 {
 	if (type->kind == TYPE_POINTER)
 		type = type->target;
@@ -272,9 +265,9 @@ static bool is_worth_asking(struct analysis *an, const struct function_part *fun
 		return false;
 	prototype = type_at(an->domain.home, &entry);
 	for (uint32_t i = 0; prototype->kind == TYPE_FUNCTION && i < prototype->related_count; i++)
-		if (leads_to(prototype->related[i].type, fits))
+		if (is_on_paths(prototype->related[i].type, fits))
 			return true;
-	return prototype->kind == TYPE_FUNCTION && leads_to(prototype->target, fits);
+	return prototype->kind == TYPE_FUNCTION && is_on_paths(prototype->target, fits);
 }
 
 static const struct listed_use *list_uses(struct analysis *an, const struct summary *summary,
@@ -298,16 +291,20 @@ static const struct listed_use *uses_around(const struct question *question, uin
 	uint64_t entry = an->code->entry, key = hash_number(subject, fits->at->type->id);
 	struct table *known = &question->notes->uses;
 	const struct listed_use *list = table_find(known, key);
+	size_t own;
 
 	if (list)
 		return list;
 	list = &end;
-	for (size_t i = vec_count_up_to(&contents->functions, start, entry + NEARBY_BYTES);
-	     i-- > 0 && contents->functions.at[i].start + NEARBY_BYTES >= entry &&
-	     spend(an->budget, fits->count);) {
+	own = vec_count_up_to(&contents->functions, start, entry);
+	for (size_t i = own - min(own, NEARBY_ROUTINES);
+	     i < min(own + NEARBY_ROUTINES, contents->functions.count) &&
+	     spend(an->budget, fits->count);
+	     i++) {
 		uint64_t start = contents->functions.at[i].start;
 
-		if (is_worth_asking(an, &contents->functions.at[i], fits))
+		if (max(start, entry) - min(start, entry) <= NEARBY_BYTES &&
+		    is_worth_asking(an, &contents->functions.at[i], fits))
 			list = list_uses(an, an->summaries->summary_at(an->summaries, start),
 					 subject, list);
 	}
@@ -333,8 +330,9 @@ static bool is_among(uint64_t choice, const struct decision *decisions, size_t c
 }
 
 /*
- * A member is a tag if all uses of its value agree, and another value goes with another choice.
- * Most structs that share a tag's name and place have nothing to do with the header.
+ * Finds the choice that all uses of the tag's value agree on. False unless another value has
+ * another choice, as a true tag's does. For a header, the uses of structs that are no candidates do
+ * not count.
  */
 static bool choose(const struct question *question, const struct tag *tag, bool of_header,
 		   const struct decision *decisions, uint64_t *choice)
@@ -451,7 +449,7 @@ static void narrow_by_case(struct fits *fits, const struct tag *tag)
 void narrow_by_tag(const struct question *question)
 {
 	struct fits *fits = &question->resolution->fits;
-	bool of_header = fits->at[0].type != fits->at[fits->count - 1].type;
+	bool of_header = fits->of_relatives;
 	struct tags tags;
 
 	if (!question->an->summaries || !fits->in_union)
@@ -462,4 +460,20 @@ void narrow_by_tag(const struct question *question)
 			narrow_by_case(fits, tag);
 		else if (!narrow_by(question, tag, of_header, true) && !of_header)
 			narrow_by(question, tag, false, false);
+}
+
+bool has_tested_tag(const struct question *question)
+{
+	const struct fit *fit = question->resolution->fits.at;
+	struct tags tags;
+
+	find_tags(question, false, &tags);
+	for (const struct tag *tag = tags.at; tag < tags.at + tags.count; tag++) {
+		const struct member *member = integer_at(
+			fit->type, (int64_t)((uint64_t)tag->distance + fit->offset), tag->size);
+
+		if (member && looks_like_tag(member))
+			return true;
+	}
+	return false;
 }

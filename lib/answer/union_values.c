@@ -93,6 +93,8 @@ static bool points_to(const struct fit *fit, const struct evidence *use)
 {
 	const struct type *pointee = pointee_of(fit, use);
 
+	if (pointee && pointee->kind == TYPE_VOID)
+		return use->fits->of_relatives;
 	return pointee && view_contains(use->domain, (struct view){ .type = pointee }, use->view);
 }
 
@@ -169,7 +171,8 @@ static struct value value_stored(const struct question *question)
 /* A number other than 0 and an error code. A large one may be the bits of a float. */
 static bool is_small_constant(const struct value *value)
 {
-	return value_is_exact(value, VALUE_NUMBER) && value->offset > 0 && value->offset < 4096;
+	return value_is_exact(value, VALUE_NUMBER) && value->offset > 0 &&
+	       value_is_null_like(value);
 }
 
 void narrow_by_stored_value(const struct question *question)
@@ -180,6 +183,9 @@ void narrow_by_stored_value(const struct question *question)
 	/* What came from a union that also holds a number is not known to be a pointer. */
 	if (question->op->kind != OP_STORE ||
 	    ((value.flags & VALUE_MAY_BE_NUMBER) && value.is_loaded))
+		return;
+	/* A pointer with a flag in its lowest bit may be kept in a member of either kind. */
+	if (value.kind == VALUE_POINTER && (value.offset & 1) && !type_is_raw(value.type))
 		return;
 	if (value.kind == VALUE_POINTER)
 		keep_pointers_to(question, view_of(&value));
@@ -305,11 +311,13 @@ static bool is_copy(const struct question *question)
 					    is_copied(question->an, question->op));
 }
 
+/* A union that is no member would leave the row without any name. */
 static bool is_clearing(const struct question *question)
 {
 	uint64_t constant;
 
-	return stores_constant(question->an, question->op, &constant) && !constant;
+	return question->resolution->fits.at->type->kind == TYPE_STRUCT &&
+	       stores_constant(question->an, question->op, &constant) && !constant;
 }
 
 static void widen_to_union(const struct question *question,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Chooses among the structs of a union by the routine's other accesses to the same object. */
 #include "lib/answer/answer.h"
-#include "lib/code/cases.h"
 
 /* Of the certain accesses to one union, the latest that are looked at. */
 #define MAX_WITNESSES 64
@@ -79,10 +78,12 @@ static bool precedes(struct analysis *an, const struct witness *witness)
 static const struct member *variant_in_use(const struct question *question, uint64_t key)
 {
 	const struct witness *witness = table_find(&question->notes->variants, key);
+	uint32_t origin = read_cell(question->an, question->op->sum.base).origin;
 	const struct member *variant = NULL;
 
 	for (int n = 0; witness && n < MAX_WITNESSES; n++, witness = witness->earlier) {
-		if (!precedes(question->an, witness))
+		if (!precedes(question->an, witness) ||
+		    may_have_changed(question->an, origin, ANY_PLACE, witness->step))
 			continue;
 		if (variant && variant != witness->variant)
 			return NULL;
@@ -105,9 +106,10 @@ void narrow_by_company(const struct question *question)
 	bool failed[MAX_FITS] = { false };
 	struct passage passage;
 
-	/* A store may be the first of another variant. */
+	/* A store may be the first of another variant, and a test of the tag shows a doubt of it.
+	 */
 	if (question->op->kind == OP_STORE || !fits->in_union || !has_struct_variant(fits) ||
-	    !is_second_round(question->an))
+	    !is_second_round(question->an) || has_tested_tag(question))
 		return;
 	for (size_t i = 0; i < fits->count; i++) {
 		const struct fit *fit = &fits->at[i];

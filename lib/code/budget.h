@@ -41,6 +41,14 @@ static inline bool give_up(struct budget *budget)
 	return false;
 }
 
+/* Clears a failure that was only a limit. Returns false if memory has run out. */
+static inline bool forgive_limit(struct budget *budget)
+{
+	if (budget->arena.past_limit)
+		budget->arena.failed = budget->arena.past_limit = false;
+	return !has_failed(budget);
+}
+
 static inline bool spend(struct budget *budget, uint64_t work)
 {
 	budget->work += work;

@@ -8,6 +8,7 @@
 /* A number as (what @load gave & @mask) + @added. Without a load it is just @added. */
 struct trace {
 	const struct op *load;
+	uint32_t step;
 	uint64_t mask, added;
 };
 
@@ -83,6 +84,7 @@ static bool trace_cell(const struct code *code, const struct step *step, const s
 			return false;
 		if (point.op->kind == OP_LOAD) {
 			trace->load = point.op;
+			trace->step = (uint32_t)(point.step - code->steps.at);
 			trace->mask &= low_bits(point.op->size * 8U);
 			return true;
 		}
@@ -160,7 +162,7 @@ static bool case_of_branch(const struct code *code, const struct step *branch, u
 	    (condition != COND_EQUAL && condition != COND_NOT_EQUAL) ||
 	    !trace_test(code, branch, &tested, &constant))
 		return false;
-	*found = (struct known_case){ tested.load, tested.mask,
+	*found = (struct known_case){ tested.load, tested.step, tested.mask,
 				      (constant - tested.added) & tested.mask };
 	if ((condition == COND_EQUAL) == (branch->target == pc))
 		return found->value || tested.mask == low_bits(tested.load->size * 8U);
@@ -168,25 +170,38 @@ static bool case_of_branch(const struct code *code, const struct step *branch, u
 	return count_ones(tested.mask) == 1 && found->value;
 }
 
-/* The index of a jump table is the number that the branch before the jump has checked. */
+/* The index of a jump table is the number that a branch has checked, or else the last load's index.
+ */
+static bool trace_index(const struct code *code, const struct block *block, struct trace *index)
+{
+	const struct step *first = &code->steps.at[block->first_step];
+	const struct step *check = only_predecessor(code, first);
+	uint64_t limit;
+
+	if (check && check->flow == FLOW_BRANCH && check->condition >= COND_BELOW)
+		return trace_test(code, check, index, &limit);
+	for (const struct step *step = first + block->step_count; step-- > first;)
+		for_each_op(op, step) if (op->kind == OP_LOAD) return op->sum.index != CELL_NONE &&
+			op->sum.scale == op->size &&
+			trace_cell(code, step, op, op->sum.index, index) && index->load;
+	return false;
+}
+
 static bool case_of_switch(const struct code *code, const struct block *table_block,
 			   uint32_t first_step, struct known_case *found)
 {
 	const struct block *from = &code->blocks.at[code->preds.at[table_block->first_pred]];
-	const struct step *check = only_predecessor(code, &code->steps.at[from->first_step]);
 	const struct jump_table *table = &code->tables.at[last_step_of(code, from)->table];
 	const struct table_target *target = &code->table_targets.at[table->first];
 	const struct table_target *end = target + table->count;
 	struct trace tested;
-	uint64_t limit;
 
 	while (target < end && target->step != first_step)
 		target++;
 	if (!spend(code->budget, table->count) || target == end || target->entry == NO_INDEX ||
-	    !check || check->flow != FLOW_BRANCH || check->condition < COND_BELOW ||
-	    !trace_test(code, check, &tested, &limit))
+	    !trace_index(code, from, &tested))
 		return false;
-	*found = (struct known_case){ tested.load, tested.mask,
+	*found = (struct known_case){ tested.load, tested.step, tested.mask,
 				      (target->entry - tested.added) & tested.mask };
 	return true;
 }

@@ -10,13 +10,9 @@
 /* The bits @mask of the number that @load has given are @value. */
 struct known_case {
 	const struct op *load;
+	uint32_t step; /* of the load */
 	uint64_t mask, value;
 };
-
-/* The immediate dominator of each block, in the routine's arena. NULL when memory runs out. */
-const uint32_t *find_dominators(const struct code *code);
-/* Whether all paths to @block pass @earlier. It gives up, with false, on a long way. */
-bool dominates(const uint32_t *dominators, uint32_t earlier, uint32_t block);
 
 /* Lists what holds on all paths to @block, nearest first, and returns the count. */
 size_t known_cases(const struct code *code, const uint32_t *dominators, uint32_t block,

@@ -134,6 +134,12 @@ void code_mark_leaders(struct code *code);
 void code_build_graph(struct code *code);
 void code_order_blocks(struct code *code, bool with_orphans);
 
+/* dominators.c: the immediate dominator of each block, in the routine's arena. NULL when memory
+ * runs out. */
+const uint32_t *find_dominators(const struct code *code);
+/* Whether all paths to @block pass @earlier. It gives up, with false, on a long way. */
+bool dominates(const uint32_t *dominators, uint32_t earlier, uint32_t block);
+
 /* known_zero.c: makes a constant of each copy that runs only if its source was just found 0. */
 void code_fold_known_zeros(struct code *code);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Finds the blocks that all paths to a block pass, by iterating over the reverse postorder. */
-#include "lib/code/cases.h"
+#include "lib/code/code.h"
 
 #define MAX_DOMINATOR_DEPTH 256
 

@@ -190,12 +190,9 @@ static void build_graph(struct analyst *analyst, struct home *home)
 /* A routine that is past a limit is left without a graph. */
 static void accept_limit(struct code *code)
 {
-	struct arena *arena = &code->budget->arena;
-
-	if (!arena->past_limit)
-		return;
-	arena->failed = arena->past_limit = false;
-	code->blocks.count = 0;
+	if (code->budget->arena.past_limit)
+		code->blocks.count = 0;
+	forgive_limit(code->budget);
 }
 
 bool sketch(struct analyst *analyst, const struct cold_parts *cold_parts, struct range hot,

@@ -28,7 +28,7 @@ struct unit_reader {
 	struct unit_reader *neighbour; /* the last other unit that a reference led to */
 	struct name_scope *scopes;     /* once a name has been needed */
 	struct table types;	       /* that were imported for the code of other units */
-	struct table relatives;	       /* of the structs that have been asked about */
+	struct struct_index *structs;  /* once the relatives of a struct have been needed */
 };
 
 /* Each gives NULL if the unit cannot be read. The reader lasts until debug_trim(). */

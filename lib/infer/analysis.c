@@ -2,7 +2,6 @@
 /* Sets an analysis up for a routine. The graph and the dataflow complete each other here. */
 #include <string.h>
 
-#include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
 /* Each round finds the switches that stand in the cases of those found before. */
@@ -27,6 +26,7 @@ void analysis_close(struct analysis *an)
 	facts_free(&an->facts);
 	frame_free(&an->frame);
 	vec_free(&an->uses.needs);
+	vec_free(&an->changes);
 }
 
 static void start_afresh(struct analysis *an)
@@ -95,6 +95,7 @@ void analysis_start(struct analysis *an, struct code *code, struct callees *call
 	an->table_loads = (struct table){ .arena = an->domain.arena };
 	an->virtual_loads = NULL;
 	an->exits = NULL;
+	an->changes.count = 0;
 	an->dominators = NULL;
 	start_uses(an);
 	start_frame(an);

@@ -35,6 +35,15 @@ enum round {
 	ROUND_ANSWER,
 };
 
+#define ANY_PLACE INT32_MIN
+
+/* A store through a pointer, or a call that gets it. */
+struct change {
+	uint64_t moment;
+	uint32_t origin;
+	int32_t place; /* the delta of the store's address, or ANY_PLACE */
+};
+
 struct resolution;
 
 /* Gets an access of the current step. An access may come again, and then the later one counts. */
@@ -60,6 +69,7 @@ struct analysis {
 	struct facts facts;
 	struct frame frame;
 	struct later_uses uses;
+	VEC(struct change) changes;
 	struct inlined_step *inlined;	    /* for each step; or NULL */
 	struct virtual_load *virtual_loads; /* for each step, once there is one */
 	struct local_call *exits;	    /* for each step, in a summary */
@@ -90,6 +100,12 @@ void analysis_start(struct analysis *an, struct code *code, struct callees *call
 
 /* Only while accesses are answered. NULL when memory runs out. */
 const uint32_t *dominators_of(struct analysis *an);
+
+/* changes.c: the current step stores through @pointer, or passes it to a function. */
+void note_change(struct analysis *an, const struct value *pointer, bool is_call);
+/* Whether such a step lies between the step @since and the current one, for that place or for any.
+ */
+bool may_have_changed(const struct analysis *an, uint32_t origin, int32_t place, uint32_t since);
 
 /* summary.c: call the first before each call, jump and return, and the second at the end. */
 void note_for_summary(struct analysis *an);

@@ -23,6 +23,8 @@ static void pass_arguments(struct analysis *an, const struct callee *callee, int
 		if (holder)
 			learn(an, holder, (struct view){ .type = argument->pointee },
 			      RULE_ARGUMENT);
+		if (holder)
+			note_change(an, holder, true);
 		if (holder && argument->cell != CELL_NONE && argument->pointee->kind == TYPE_VOID)
 			note_untyped_argument(an, holder, argument->cell);
 	}

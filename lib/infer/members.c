@@ -103,6 +103,13 @@ struct value value_of_members(const struct analysis *an, const struct value *add
 	struct value value = value_at(VALUE_NONE, 0);
 	bool one_place = has_one_place(fits);
 
+	/* The structs after a header are less certain than a union's members, so they show no
+	 * pointer. */
+	if (fits->of_relatives) {
+		value = value_unknown(REASON_PATHS_DISAGREE);
+		value.flags = VALUE_FROM_UNION;
+		return value;
+	}
 	if (one_place && (fits->count > 1 || fits->by_class) && fits->in_union)
 		return value_of_union(an, address, fits);
 	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++) {

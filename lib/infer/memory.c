@@ -330,6 +330,7 @@ static void store(struct analysis *an, struct access *access)
 		else if (access->resolution.fits.in_union)
 			note_treatment(an, holder, TREATED_AS_WHOLE);
 	}
+	note_change(an, &access->address, false);
 	value = stored_value(an, op);
 	if (access->address.kind == VALUE_FRAME)
 		store_in_frame(an, access, value);
@@ -345,7 +346,7 @@ static struct value load_chosen(struct analysis *an, struct access *access)
 {
 	struct value loaded;
 
-	access->resolution.fits.by_class = false;
+	access->resolution.fits.by_class = access->resolution.fits.of_relatives = false;
 	loaded = load_word(an, access);
 	if (loaded.kind != VALUE_UNKNOWN)
 		loaded.flags |= VALUE_GUESSED;

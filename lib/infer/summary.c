@@ -35,7 +35,8 @@ static void note_cells(struct analysis *an, uint64_t target, uint64_t cells)
 	for (; cells; cells &= cells - 1) {
 		uint8_t cell = (uint8_t)__builtin_ctzll(cells);
 
-		views[count] = (struct cell_view){ exported(an, &an->cells[cell]), cell };
+		views[count] = (struct cell_view){ exported(an, &an->cells[cell]), cell,
+						   an->cells[cell].kind != VALUE_POINTER };
 		count += views[count].view.type != NULL;
 	}
 	if (call)
@@ -75,7 +76,8 @@ static struct view agreed_result(const struct analysis *an)
 			return (struct view){ 0 };
 		if (step->flow != FLOW_RETURN || exit->arguments->view.type->kind == TYPE_VOID)
 			continue;
-		if (result.type && !view_equal(result, exit->arguments->view))
+		if (exit->arguments->is_variable ||
+		    (result.type && !view_equal(result, exit->arguments->view)))
 			return (struct view){ 0 };
 		result = exit->arguments->view;
 	}
@@ -92,8 +94,8 @@ static int by_target(const void *left, const void *right)
 void finish_summary(struct analysis *an, struct summary *summary)
 {
 	for (unsigned int i = 0; i < an->regs->argument_count; i++) {
-		struct cell_view parameter = { use_of_parameter(an, an->regs->arguments[i]),
-					       an->regs->arguments[i] };
+		struct cell_view parameter = { .view = use_of_parameter(an, an->regs->arguments[i]),
+					       .cell = an->regs->arguments[i] };
 
 		if (!parameter.view.type)
 			continue;

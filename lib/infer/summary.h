@@ -15,6 +15,7 @@ struct analysis;
 struct cell_view {
 	struct view view;
 	uint8_t cell;
+	bool is_variable; /* It is the address of one, which may be room for any type. */
 };
 
 /* A call of a function that no other unit can name. */
@@ -37,6 +38,9 @@ struct summary {
 	VEC(struct local_call) calls;	  /* by target */
 	VEC(struct tag_use) tag_uses;
 };
+
+/* Among the callers of a function, this stands for whoever gets its address. */
+#define UNKNOWN_CALLER UINT64_MAX
 
 typedef VEC(uint64_t) address_vec;
 

@@ -3,7 +3,6 @@
  * Spreads a fact to every copy of a value, and remembers the uses that could type an earlier
  * access. Those are collected while the answers are read, and count in a second round.
  */
-#include "lib/code/cases.h"
 #include "lib/infer/rules/rules.h"
 
 #define MAX_JOINS 2
@@ -33,6 +32,7 @@ struct uses {
 	int32_t first_offset;  /* of a place in a type: at which the routine reaches it in a
 				  neighbour */
 	uint8_t rule;
+	bool is_guess; /* @view is only the pointer of a union that an access has fitted */
 	bool is_passed;
 	bool is_base; /* of an access, so that it is worth asking other routines */
 	bool disagree;
@@ -333,14 +333,24 @@ void note_treatment(struct analysis *an, const struct value *value, enum treatme
 	add_step(&uses->readers, an->step);
 }
 
-void note_pointer_use(struct analysis *an, const struct value *value, struct view view)
+void note_pointer_use(struct analysis *an, const struct value *value, struct view view,
+		      bool is_guess)
 {
 	struct uses *uses = open_uses(an, value);
 
-	if (uses)
+	if (!uses)
+		return;
+	/* A use that names its type outranks a guess, unless that is of the type's header. */
+	if (uses->is_guess && !is_guess && uses->steps.count && !type_is_raw(view.type) &&
+	    !layout_starts_with(complete(&an->domain, view.type),
+				complete(&an->domain, uses->view.type)))
+		uses->steps.count = uses->is_guess = false;
+	if (is_guess ? uses->is_guess || !uses->steps.count :
+		       !uses->is_guess || !uses->steps.count) {
+		uses->is_guess = is_guess;
 		note_use(an, uses, value, view);
-	if (uses)
-		note_treatment(an, value, TREATED_AS_POINTER);
+	}
+	note_treatment(an, value, TREATED_AS_POINTER);
 }
 
 void note_join(struct analysis *an, const struct value *value, const struct value *joined)
@@ -419,7 +429,8 @@ void recall_use(struct analysis *an, uint8_t cell, bool is_base)
 
 	if (!holder || !holder->origin || (!an->uses.are_known && an->round != ROUND_ANSWER))
 		return;
-	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type))
+	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type) &&
+	    !(holder->flags & VALUE_MAY_BE_NUMBER))
 		return;
 	if (holder->kind != VALUE_UNKNOWN && holder->kind != VALUE_POINTER &&
 	    !(holder->kind == VALUE_CHOICE && holder->is_loaded))
@@ -469,7 +480,7 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum rul
 	if (!uses_rule(&an->domain, rule))
 		return;
 	if (an->uses.by_origin.count)
-		note_pointer_use(an, holder, fact);
+		note_pointer_use(an, holder, fact, rule == RULE_UNION_POINTER);
 	if (!knows(holder, fact))
 		spread(an, holder, fact, rule);
 	if (holder->flags & VALUE_DOUBTS) {

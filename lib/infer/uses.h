@@ -59,7 +59,8 @@ void learn_number(struct analysis *an, struct value *holder);
 /* Notes a treatment of @value, if it came from a union. */
 void note_treatment(struct analysis *an, const struct value *value, enum treatment treatment);
 /* Notes that @value is used as a pointer to @view, without typing it. */
-void note_pointer_use(struct analysis *an, const struct value *value, struct view view);
+void note_pointer_use(struct analysis *an, const struct value *value, struct view view,
+		      bool is_guess);
 /* @value, from a union, becomes @joined where paths meet, and shares its treatments. */
 void note_join(struct analysis *an, const struct value *value, const struct value *joined);
 /* All those of the value that the current step loads from a union; none in the first round. */

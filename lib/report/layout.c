@@ -24,7 +24,7 @@ struct builder {
 	struct layout *layout;
 	struct table node_table;
 	VEC(struct node *) nodes;
-	struct grouping lines, embedders;
+	struct grouping lines, embedders, sources;
 	const struct dws_sums *no_counts;
 };
 
@@ -125,6 +125,8 @@ static void count_tallies(struct builder *builder)
 		count_in_line(builder, use->tally, use->link);
 		if (use->link != use->tally->target->links)
 			count_in_embedder(builder, use->tally, use->link);
+		else if (use->tally->target->from)
+			grouping_add_by_keys(&builder->sources, use->tally, DWS_KEY_TYPEOFF);
 	}
 }
 
@@ -280,6 +282,7 @@ void layout_build(struct dws_report *report, const struct sampled_type *type,
 				   layout,
 				   .lines.report = report,
 				   .embedders.report = report,
+				   .sources.report = report,
 				   .no_counts = sums_new(report) };
 	struct node *root = node_of(&builder, ROOT_KEY);
 
@@ -294,6 +297,7 @@ void layout_build(struct dws_report *report, const struct sampled_type *type,
 	layout->whole.lines = grouping_finish(&builder.lines, ORDER_PLACE, DWS_ALL_EVENTS);
 	layout->whole.embedders =
 		grouping_finish(&builder.embedders, ORDER_HEAVIEST, DWS_ALL_EVENTS);
+	layout->whole.sources = grouping_finish(&builder.sources, ORDER_HEAVIEST, DWS_ALL_EVENTS);
 	layout_add_sharing(report, type, &layout->whole);
 	vec_for_each(node, &builder.nodes) {
 		vec_free(&(*node)->code.rows);

@@ -34,6 +34,7 @@ static bool add_fit(struct search *search, const struct descent *at, enum fit_qu
 	copy_fit(fit, &search->fit);
 	fit->offset -= at->folded;
 	fit->first_element = !at->folded;
+	fit->in_bare_array = false;
 	fit->array_left = at->array_left;
 	fit->whole_steps = at->reach == search->stride;
 	fit->leaf = at->type;
@@ -213,6 +214,7 @@ static void leave_bare_array(struct fit *fit)
 	path->depth -= indexes;
 	memmove(path->steps, path->steps + indexes, path->depth * sizeof(*path->steps));
 	fit->type = type_element(fit->type);
+	fit->in_bare_array = true;
 	fit->offset %= fit->type->size ?: 1;
 }
 

@@ -46,6 +46,7 @@ struct fit {
 	enum fit_quality quality;
 	uint8_t place;	    /* fits that share it are readings of the same bytes, as in a union */
 	bool leaf_repeats;  /* the span runs on into the next elements */
+	bool in_bare_array; /* The object is an array of @type. */
 	bool first_element; /* the view's offset lies in the first element of the indexed array */
 	bool whole_steps;   /* and the stride is the size of its elements */
 	struct path path;   /* to @leaf; last, so that a copy can leave out the unused steps */
@@ -53,11 +54,12 @@ struct fit {
 
 struct fits {
 	size_t count;
-	bool in_union;	 /* so size and class may have narrowed them */
-	bool by_shape;	 /* and they have */
-	bool by_class;	 /* and dropped a whole scalar, as of a float for an integer register */
-	bool bit_fields; /* a mask would narrow them */
-	bool past_limit; /* a type was too deep or too wide to search, and added none */
+	bool in_union;	   /* so size and class may have narrowed them */
+	bool by_shape;	   /* and they have */
+	bool by_class;	   /* and dropped a whole scalar, as of a float for an integer register */
+	bool of_relatives; /* They are in several structs, any of which a header may be cast to. */
+	bool bit_fields;   /* a mask would narrow them */
+	bool past_limit;   /* a type was too deep or too wide to search, and added none */
 	struct fit at[MAX_FITS];
 };
 
@@ -65,6 +67,7 @@ struct fits {
 static inline void fits_clear(struct fits *fits)
 {
 	fits->count = 0;
+	fits->of_relatives = false;
 	fits->in_union = fits->by_shape = fits->by_class = fits->bit_fields = fits->past_limit =
 		false;
 }

@@ -10,6 +10,7 @@
 /* The node is named by a base class of a base class at the furthest. */
 #define MAX_BASES 3
 #define MAX_ALIASES 16
+#define MAX_VISITS 4096 /* of children, in all of those classes */
 
 /* clang-format off */
 #define PART(name, role) { name, sizeof(name) - 1, CONTAINER_##role }
@@ -78,18 +79,21 @@ static bool read_aggregate(const struct entry *entity, struct entry *aggregate)
  * A container names its node in a typedef or a template's argument, or inherits from an allocator
  * that does. The search stays out of the element, which may be another container.
  */
-static bool find_node(const struct entry *owner, unsigned int bases_left, struct entry *node)
+static bool find_node(const struct entry *owner, unsigned int bases_left, unsigned int *visits,
+		      struct entry *node)
 {
 	struct cursor cursor = cursor_below(owner);
 	struct entry named;
 
 	cursor_for_each_child(child, &cursor, owner) {
+		if (++*visits > MAX_VISITS)
+			return false;
 		if ((child.tag != DW_TAG_inheritance && child.tag != DW_TAG_typedef &&
 		     child.tag != DW_TAG_template_type_parameter) ||
 		    !read_aggregate(&child, &named))
 			continue;
 		if (child.tag == DW_TAG_inheritance) {
-			if (bases_left && find_node(&named, bases_left - 1, node))
+			if (bases_left && find_node(&named, bases_left - 1, visits, node))
 				return true;
 		} else if (container_role(&named, entry_name(&named)) == CONTAINER_NODE) {
 			*node = named;
@@ -123,7 +127,9 @@ const struct type *import_content(struct import import, const struct entry *entr
 	case CONTAINER_HEAD_LINK:
 	case CONTAINER_OWNER:
 	case CONTAINER_ITERATOR:
-		return find_node(entry, MAX_BASES, &node) ? import_type(import, &node) : NULL;
+		return find_node(entry, MAX_BASES, &(unsigned int){ 0 }, &node) ?
+			       import_type(import, &node) :
+			       NULL;
 	default:
 		return NULL;
 	}

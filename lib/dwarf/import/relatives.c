@@ -1,134 +1,209 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds them by the name of their first member, so that few of a unit's structs are imported. */
+/*
+ * Lists a unit's structs once by the names of their first members, and by the structs that they
+ * hold further in. A header's relatives are then found without importing any other struct.
+ */
 #include "lib/dwarf/import/relatives.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 #include "lib/dwarf/import/scope.h"
 #include "lib/typedb/layout.h"
 
 #define MAX_OPENING_DEPTH 16
 #define MAX_PARTIAL_UNITS 1024
-#define MAX_SPELLINGS 4
+/* Of the structs with a first member of the header's name, and of those that hold the header. */
+#define MAX_CANDIDATES 1024
 
-struct family_search {
-	struct home *home;
-	const struct type *header;
-	const char *first_name;
-	struct table visited; /* dwz's partial units */
-	struct relatives found;
-	struct relative list[MAX_RELATIVES];
-	/* The DIEs of the header and of its typedefs. Those of C stand before or after their uses.
-	 */
-	const uint8_t *spellings[MAX_SPELLINGS];
-	size_t spelling_count;
-	bool too_many;
+/* A struct or its typedef, in a list of those with one key. */
+struct listed_struct {
+	struct die die;
+	uint64_t size;
+	uint64_t offset; /* of the member that it is listed for */
+	const struct listed_struct *next;
 };
 
-typedef void die_visitor(struct family_search *search, const struct entry *entry);
+struct struct_index {
+	struct table by_opening; /* by the hash of each name on the way into the first member */
+	struct table
+		holders; /* by the DIE of a struct or its typedef; the list ends in @no_holder */
+	struct table relatives; /* by the header */
+	bool is_partial;
+};
 
-static void visit_unit(struct family_search *search, const struct entry *unit, die_visitor *visit)
+static const struct listed_struct no_holder;
+
+typedef void struct_visitor(struct struct_index *index, const struct entry *entry);
+
+static void visit_unit(struct struct_index *index, const struct entry *unit, struct table *visited,
+		       struct_visitor *visit)
 {
 	struct cursor cursor = cursor_below(unit);
 	struct entry partial;
 
 	cursor_for_each_child(child, &cursor, unit) {
 		if (child.tag == DW_TAG_structure_type || child.tag == DW_TAG_typedef)
-			visit(search, &child);
+			visit(index, &child);
 		if (child.tag != DW_TAG_imported_unit ||
 		    !entry_follow(&child, AT_import, &partial) ||
-		    table_find(&search->visited, (uintptr_t)partial.die.at))
+		    table_find(visited, (uintptr_t)partial.die.at))
 			continue;
-		search->too_many |= search->visited.count == MAX_PARTIAL_UNITS ||
-				    !table_put(&search->visited, (uintptr_t)partial.die.at, search);
-		if (!search->too_many)
-			visit_unit(search, &partial, visit);
+		index->is_partial |= visited->count == MAX_PARTIAL_UNITS ||
+				     !table_put(visited, (uintptr_t)partial.die.at, index);
+		if (!index->is_partial)
+			visit_unit(index, &partial, visited, visit);
 	}
 }
 
-/* Whether the aggregate, its first member or one further inside has a first member of this name. */
-static bool opens_with(const struct entry *aggregate, uint64_t size, const char *name)
+static void add_to_list(struct table *lists, uint64_t key, struct listed_struct listed)
 {
-	struct entry type = *aggregate, member;
+	const struct listed_struct *kept;
 
+	listed.next = table_find(lists, key);
+	kept = listed.next && listed.next->die.at == listed.die.at ?
+		       NULL :
+		       arena_copy(lists->arena, &listed, sizeof(listed));
+	if (kept)
+		table_put(lists, key, kept);
+}
+
+static void list_opening(struct struct_index *index, const struct entry *entry)
+{
+	struct entry type = *entry, member;
+	struct listed_struct listed = { .die = entry->die };
+
+	if (!entry_has(entry, AT_name) ||
+	    (entry->tag == DW_TAG_typedef && !entry_follow(entry, AT_type, &type)) ||
+	    type.tag != DW_TAG_structure_type)
+		return;
+	table_put(&index->holders, (uintptr_t)entry->die.at, &no_holder);
+	listed.size = entry_number(&type, AT_byte_size, 0);
 	for (unsigned int depth = 0; depth < MAX_OPENING_DEPTH; depth++) {
 		struct cursor cursor = cursor_below(&type);
 
 		if (is_aggregate(&type)) {
-			if (entry_number(&type, AT_byte_size, 0) < size ||
-			    !cursor_next_child(&cursor, &type, &member))
-				return false;
-			if (strcmp(entry_name(&member) ?: "", name) == 0)
-				return true;
+			if (!cursor_next_child(&cursor, &type, &member))
+				return;
+			add_to_list(&index->by_opening,
+				    hash_string(HASH_START, entry_name(&member) ?: ""), listed);
 			type = member;
-		} else if (type.tag == DW_TAG_pointer_type || type.tag == DW_TAG_array_type) {
-			return false;
 		}
-		if (!entry_follow(&type, AT_type, &type))
-			return false;
+		if (type.tag == DW_TAG_pointer_type || type.tag == DW_TAG_array_type ||
+		    !entry_follow(&type, AT_type, &type))
+			return;
 	}
-	return false;
 }
 
-static void list_relative(struct family_search *search, const struct type *type, uint64_t offset)
+static void list_holder(struct struct_index *index, const struct entry *entry)
 {
-	search->too_many |= search->found.count == MAX_RELATIVES || offset > INT32_MAX;
-	if (!search->too_many)
-		search->list[search->found.count++] =
+	struct cursor cursor = cursor_below(entry);
+
+	cursor_for_each_child(member, &cursor, entry) {
+		uint64_t type = (uintptr_t)entry_target(&member, AT_type);
+		uint64_t offset = table_find(&index->holders, type) ?
+					  entry_number(&member, AT_data_member_location, 1) :
+					  0;
+
+		if (offset)
+			add_to_list(&index->holders, type,
+				    (struct listed_struct){ .die = entry->die, .offset = offset });
+	}
+}
+
+static struct struct_index *index_of(struct unit_reader *unit)
+{
+	struct_visitor *const passes[] = { list_opening, list_holder };
+	struct table empty = { .arena = &unit->debug->arena };
+	struct entry top;
+
+	if (unit->structs || !entry_read((struct die){ unit, unit->die.addr }, &top))
+		return unit->structs;
+	unit->structs =
+		arena_copy(empty.arena, &(struct struct_index){ empty, empty, empty, false },
+			   sizeof(*unit->structs));
+	for (size_t i = 0; unit->structs && i < ARRAY_SIZE(passes); i++) {
+		struct table visited = empty;
+
+		visit_unit(unit->structs, &top, &visited, passes[i]);
+	}
+	return unit->structs;
+}
+
+struct family {
+	struct home *home;
+	const struct type *header;
+	struct relatives found;
+	struct relative list[MAX_RELATIVES];
+	unsigned int candidates;
+	bool too_many;
+};
+
+/* A struct that has a tag and a typedef comes twice. */
+static void add_relative(struct family *family, const struct type *type, uint64_t offset)
+{
+	for (size_t i = 0; i < family->found.count; i++)
+		if (family->list[i].type == type && family->list[i].offset == offset)
+			return;
+	family->too_many |= family->found.count == MAX_RELATIVES || offset > INT32_MAX;
+	if (!family->too_many)
+		family->list[family->found.count++] =
 			(struct relative){ .type = type, .offset = (uint32_t)offset };
 }
 
-/* A struct without a tag counts under its typedef, which gives it a name. */
-static void add_relative(struct family_search *search, const struct entry *entry)
+/* NULL once too many have been read. */
+static const struct type *read_candidate(struct family *family, const struct listed_struct *listed)
 {
-	const struct entry *aggregate = entry;
-	const struct type *type;
-	struct entry named;
+	struct entry entry;
 
-	if (entry->tag == DW_TAG_typedef)
-		aggregate = entry_follow(entry, AT_type, &named) ? &named : entry;
-	if (aggregate->tag != DW_TAG_structure_type || !entry_has(entry, AT_name) ||
-	    !opens_with(aggregate, search->header->size, search->first_name))
-		return;
-	type = type_at(search->home, entry);
-	if (type_same(type, search->header)) {
-		search->found.are_known = true;
-		if (search->spelling_count < MAX_SPELLINGS)
-			search->spellings[search->spelling_count++] = entry->die.at;
-	} else if ((entry == aggregate || !entry_has(aggregate, AT_name)) &&
-		   layout_starts_with(type, search->header)) {
-		list_relative(search, type, 0);
+	family->too_many |= ++family->candidates > MAX_CANDIDATES;
+	return !family->too_many && entry_read(listed->die, &entry) ?
+		       type_at(family->home, &entry) :
+		       NULL;
+}
+
+static void add_holders(struct family *family, const struct listed_struct *holder)
+{
+	for (; holder && holder != &no_holder && !family->found.is_embedded;
+	     holder = holder->next) {
+		const struct type *type = family->header->size >= MIN_EMBEDDED_SIZE ?
+						  read_candidate(family, holder) :
+						  NULL;
+
+		if (type && !type->nameless)
+			add_relative(family, type, holder->offset);
+		else
+			family->found.is_embedded = true;
 	}
 }
 
-static void add_holder(struct family_search *search, const struct entry *holder,
-		       const struct entry *member)
+/* A table of several objects begins with the first one's header too. */
+static bool is_table(const struct type *type, const struct type *header)
 {
-	uint64_t offset = entry_number(member, AT_data_member_location, 0);
-
-	if (search->header->size < MIN_EMBEDDED_SIZE || !offset || !entry_has(holder, AT_name))
-		search->found.is_embedded = true;
-	else
-		list_relative(search, type_at(search->home, holder), offset);
+	for (; type->size > header->size && type->member_count; type = type->members->type)
+		if (type->kind == TYPE_STRUCT && type->member_count > 1 &&
+		    layout_starts_with(type->members[1].type, header))
+			return true;
+	return false;
 }
 
-static void find_embedded(struct family_search *search, const struct entry *entry)
+static void find_family(struct family *family, const struct struct_index *index)
 {
-	struct cursor cursor = cursor_below(entry);
-	bool is_first = true;
+	const struct type *header = family->header;
+	const struct listed_struct *listed = table_find(
+		&index->by_opening, hash_string(HASH_START, header->members->name ?: ""));
 
-	if (search->found.is_embedded || entry->tag == DW_TAG_typedef ||
-	    entry_number(entry, AT_byte_size, 0) <= search->header->size)
-		return;
-	cursor_for_each_child(member, &cursor, entry) {
-		const uint8_t *type = is_first ? NULL : entry_target(&member, AT_type);
+	for (; listed && !family->too_many; listed = listed->next) {
+		const struct type *type =
+			listed->size >= header->size ? read_candidate(family, listed) : NULL;
 
-		for (size_t i = 0; i < search->spelling_count; i++)
-			if (type == search->spellings[i])
-				add_holder(search, entry, &member);
-		is_first = false;
+		if (type && type_same(type, header)) {
+			family->found.are_known = true;
+			add_holders(family, table_find(&index->holders, (uintptr_t)listed->die.at));
+		} else if (type && layout_starts_with(type, header) && !is_table(type, header)) {
+			add_relative(family, type, 0);
+		}
 	}
+	family->found.are_known &= !family->too_many && !index->is_partial;
 }
 
 static void find_inherited(struct relative *list, size_t count)
@@ -146,44 +221,25 @@ static void find_inherited(struct relative *list, size_t count)
 	}
 }
 
-static void search_unit(struct family_search *search, struct unit_reader *unit)
-{
-	struct entry top;
-
-	if (!entry_read((struct die){ unit, unit->die.addr }, &top))
-		return;
-	visit_unit(search, &top, add_relative);
-	table_free(&search->visited);
-	if (search->found.are_known)
-		visit_unit(search, &top, find_embedded);
-	table_free(&search->visited);
-	search->found.are_known &= !search->too_many;
-}
-
 const struct relatives *relatives_of(struct home *home, struct unit_reader *unit,
 				     const struct type *header)
 {
 	static const struct relatives unknown;
-	struct arena *arena = &home->debug->arena;
-	const struct relatives *known;
-	struct family_search search;
-	uint64_t key;
-
-	if (!unit || !unit->language->is_plain_c || !header->member_count)
-		return &unknown;
+	struct struct_index *index =
+		unit && unit->language->is_plain_c && header->member_count ? index_of(unit) : NULL;
 	/* Only the home's own unit reads its types in a way of its own. */
-	key = header->id + (unit == home->unit);
-	known = table_find(&unit->relatives, key);
+	uint64_t key = header->id + (unit == home->unit);
+	const struct relatives *known = index ? table_find(&index->relatives, key) : &unknown;
+	struct arena *arena = &home->debug->arena;
+	struct family family;
+
 	if (known)
 		return known;
-	unit->relatives.arena = arena;
-	search = (struct family_search){ .home = home,
-					 .header = header,
-					 .first_name = header->members->name ?: "" };
-	search_unit(&search, unit);
-	find_inherited(search.list, search.found.count);
-	search.found.at = arena_copy(arena, search.list, search.found.count * sizeof(*search.list));
-	known = arena_copy(arena, &search.found, sizeof(search.found));
-	return known && !arena->failed && table_put(&unit->relatives, key, known) ? known :
-										    &unknown;
+	family = (struct family){ .home = home, .header = header };
+	find_family(&family, index);
+	find_inherited(family.list, family.found.count);
+	family.found.at = arena_copy(arena, family.list, family.found.count * sizeof(*family.list));
+	known = arena_copy(arena, &family.found, sizeof(family.found));
+	return known && !arena->failed && table_put(&index->relatives, key, known) ? known :
+										     &unknown;
 }

@@ -27,7 +27,7 @@ struct relatives {
 	bool is_embedded; /* A struct that is not listed holds the header after its start. */
 };
 
-/* Searches @unit once for each header. The result lasts as long as @unit. */
+/* Searches @unit only once. The result lasts as long as @unit. */
 const struct relatives *relatives_of(struct home *home, struct unit_reader *unit,
 				     const struct type *header);
 

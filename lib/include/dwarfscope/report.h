@@ -233,6 +233,7 @@ struct dws_layout {
 	/* NULL and 0 unless the baseline has samples in a type of this name. */
 	const struct dws_sums *before;
 	uint64_t old_size;
+	const struct dws_rows *sources; /* of a scalar: by DWS_KEY_TYPEOFF, those with a @from */
 };
 
 /*

@@ -66,7 +66,7 @@ static bool fit_convincingly(struct request *request, struct view view)
 	return kept > before;
 }
 
-/* A test of some flags in a wider number reads one byte too. */
+/* A lone byte of a buffer is no evidence, since a test of flags in a wider number reads one too. */
 static bool has_only_buffers(const struct fits *fits)
 {
 	for (size_t i = 0; i < fits->count; i++)
@@ -75,13 +75,37 @@ static bool has_only_buffers(const struct fits *fits)
 	return true;
 }
 
+static struct view in_own_element(struct view view)
+{
+	int32_t size = (int32_t)view.type->size;
+
+	return (struct view){ view.type, (view.offset % size + size) % size, 0 };
+}
+
+static bool is_small(const struct type *type)
+{
+	return type->size && type->size <= MAX_ELEMENT_WORDS * type->word_size && !type->extends;
+}
+
+/* Whether the access would be to a whole member if the struct were an element of an array. */
+static bool may_be_neighbour(const struct request *request, struct view view)
+{
+	struct fits fits;
+
+	fits_clear(&fits);
+	if (is_small(view.type) && (uint64_t)view.offset >= view.type->size)
+		layout_fit(in_own_element(view), false, request->probe, &fits);
+	return fits.count && fits.at->quality != FIT_PART;
+}
+
 /* The structs that begin with a header overlay each other, as the members of a union do. */
 static void fit_downcast(struct request *request, struct view view)
 {
 	const struct relatives *relatives = relatives_in(request->an, view.type);
 	struct fits *fits = &request->resolution->fits;
 
-	if (!relatives->are_known || relatives->is_embedded)
+	if (!relatives->are_known || relatives->is_embedded ||
+	    (may_be_neighbour(request, view) && !looks_like_header(view.type)))
 		return;
 	for (size_t i = 0; i < relatives->count; i++) {
 		struct view whole = view_moved(view, relatives->at[i].offset, 0);
@@ -92,7 +116,8 @@ static void fit_downcast(struct request *request, struct view view)
 	}
 	if (fits->past_limit || (!view.stride && has_only_buffers(fits)))
 		fits_clear(fits);
-	fits->in_union |= fits->count > 1;
+	fits->of_relatives = fits->count && fits->at[0].type != fits->at[fits->count - 1].type;
+	fits->in_union |= fits->of_relatives;
 	if (fits->count)
 		request->resolution->rules |= RULE(RULE_DOWNCAST);
 }
@@ -135,8 +160,9 @@ static bool stands_alone(const struct analysis *an, const struct type *type)
 }
 
 /*
- * A tagged value is kept in arrays, wherever else it is. Any other struct must be no part of a
- * larger one, and a message's header has its payload after it.
+ * Whether one access shows @view to be in an array. A struct with a union is a tagged value, and
+ * those are kept in arrays. Any other struct must be no part of a larger one. What follows a struct
+ * without pointers may be the payload of a message.
  */
 static bool is_element(const struct request *request, const struct value *address, struct view view)
 {
@@ -160,11 +186,10 @@ static void fit_neighbour(struct request *request, const struct value *address, 
 	const struct type *type = view.type;
 	int32_t size = (int32_t)type->size;
 
-	if (!size || is_link(type) || type->size > MAX_ELEMENT_WORDS * type->word_size ||
-	    type->extends || view.stride % type->size || (view.offset >= 0 && view.offset < size) ||
-	    view.offset / size > MAX_ELEMENTS_AWAY || view.offset / size < -MAX_ELEMENTS_AWAY ||
-	    !fit_convincingly(request,
-			      (struct view){ type, (view.offset % size + size) % size, 0 }))
+	if (!is_small(type) || is_link(type) || view.stride % type->size ||
+	    (view.offset >= 0 && view.offset < size) || view.offset / size > MAX_ELEMENTS_AWAY ||
+	    view.offset / size < -MAX_ELEMENTS_AWAY ||
+	    !fit_convincingly(request, in_own_element(view)))
 		return;
 	if (fits->at->quality >= FIT_SIZE && step_shows_array(type) && view.offset > 0 &&
 	    !(address->flags & VALUE_ENCLOSED) && stands_alone(request->an, type))

@@ -5,11 +5,11 @@
 /* A function with more callers than this is a general one. */
 #define MAX_CALLERS 8
 
-/* A free list's link is what memory is while nobody uses it. */
+/* A small struct that links to its own kind may be a free list's, which stands for any memory. */
 static bool is_telling(struct view view)
 {
 	return view.type && type_is_aggregate(view.type) && !view.type->declared &&
-	       view.offset >= 0 && (uint64_t)view.offset < view.type->size;
+	       view.offset >= 0 && (uint64_t)view.offset < view.type->size && !is_link(view.type);
 }
 
 static const struct summary *summary_of_callee(struct analysis *an, const struct step *call)
@@ -19,21 +19,19 @@ static const struct summary *summary_of_callee(struct analysis *an, const struct
 	return stub ? an->summaries->summary_at(an->summaries, stub->destination) : NULL;
 }
 
-static struct view view_in(const struct cell_view *views, size_t count, uint8_t cell)
+static struct cell_view view_in(const struct cell_view *views, size_t count, uint8_t cell)
 {
 	for (size_t i = 0; i < count; i++)
 		if (views[i].cell == cell)
-			return views[i].view;
-	return (struct view){ 0 };
+			return views[i];
+	return (struct cell_view){ 0 };
 }
 
 struct view callee_result(struct analysis *an, const struct step *call)
 {
 	const struct summary *summary = allocates(an, call) ? NULL : summary_of_callee(an, call);
 
-	return summary && is_telling(summary->result) && !is_link(summary->result.type) ?
-		       summary->result :
-		       (struct view){ 0 };
+	return summary && is_telling(summary->result) ? summary->result : (struct view){ 0 };
 }
 
 struct view callee_parameter(struct analysis *an, const struct step *call, uint8_t cell)
@@ -42,12 +40,16 @@ struct view callee_parameter(struct analysis *an, const struct step *call, uint8
 	struct view view = { 0 };
 
 	if (summary)
-		view = view_in(summary->parameters.at, summary->parameters.count, cell);
-	return is_telling(view) && !is_link(view.type) ? view : (struct view){ 0 };
+		view = view_in(summary->parameters.at, summary->parameters.count, cell).view;
+	return is_telling(view) ? view : (struct view){ 0 };
 }
 
-/* Joins into *@passed what @caller passes in @cell. False if it passes what we do not know. */
-static bool join_passed(struct analysis *an, const struct summary *caller, uint8_t cell,
+/*
+ * Joins into *@passed what @caller passes in @cell. False if it passes what we do not know. The
+ * compiler has made a clone whose parameters are @split for arguments of one type, so any caller
+ * shows that.
+ */
+static bool join_passed(struct analysis *an, const struct summary *caller, uint8_t cell, bool split,
 			struct value *passed)
 {
 	uint64_t entry = an->code->entry;
@@ -55,17 +57,17 @@ static bool join_passed(struct analysis *an, const struct summary *caller, uint8
 
 	for (; first && caller->calls.at[first - 1].target == entry; first--) {
 		const struct local_call *call = &caller->calls.at[first - 1];
-		struct view view = view_in(call->arguments, call->count, cell);
-		struct value argument = value_of_view(view, RULE_CALLERS);
+		struct cell_view given = view_in(call->arguments, call->count, cell);
+		struct value argument = value_of_view(given.view, RULE_CALLERS);
+		bool is_known =
+			given.view.type && !(given.is_variable && an->callees->self->cloned);
 
-		/* The compiler has made a clone for arguments of one type, so one caller shows it.
-		 */
-		if (!spend(an->budget, 1) || (!view.type && !an->callees->self->cloned))
+		if (!spend(an->budget, 1) || (!is_known && !split))
 			return false;
-		if (view.type && view.type->kind != TYPE_VOID)
+		if (is_known && given.view.type->kind != TYPE_VOID)
 			*passed = value_join(&an->domain, passed, &argument, false);
 	}
-	return first < end || an->callees->self->cloned;
+	return first < end || split;
 }
 
 struct view callers_argument(struct analysis *an, uint8_t cell)
@@ -73,16 +75,18 @@ struct view callers_argument(struct analysis *an, uint8_t cell)
 	const struct symbol *symbol = image_symbol_at(an->image, an->code->entry);
 	struct value passed = value_at(VALUE_NONE, 0);
 	const address_vec *callers;
+	bool split;
 
 	if (!an->callees->self || !symbol || symbol->external ||
 	    !(an->regs->caller_saved >> cell & 1))
 		return (struct view){ 0 };
+	split = strstr(symbol->name, ".isra");
 	callers = an->summaries->callers_of(an->summaries, an, an->code->entry);
-	if (!callers || (callers->count > MAX_CALLERS && !an->callees->self->cloned))
+	if (!callers || (callers->count > MAX_CALLERS && !split))
 		return (struct view){ 0 };
 	for (size_t i = 0; i < min(callers->count, MAX_CALLERS); i++)
 		if (!join_passed(an, an->summaries->summary_at(an->summaries, callers->at[i]), cell,
-				 &passed))
+				 split, &passed))
 			return (struct view){ 0 };
 	return passed.kind == VALUE_POINTER && !type_is_raw(passed.type) ? view_of(&passed) :
 									   (struct view){ 0 };

@@ -17,7 +17,7 @@ static const struct type *holder_on_path(const struct fit *fit)
 	for (unsigned int i = 0; i < fit->path.depth; i++) {
 		const struct member *step = fit->path.steps[i];
 
-		if (type->role == CONTAINER_NODE || (type->role && type->target))
+		if (step && (type->role == CONTAINER_NODE || (type->role && type->target)))
 			holder = type;
 		if (holder && holder->role == CONTAINER_NODE && i + 1 < fit->path.depth &&
 		    (!step || step->name))

@@ -61,6 +61,11 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 /* Call with the state at @loop's exit. If @loop is a copy, moves its pointers to their ends. */
 void leave_copy_loop(struct analysis *an, const struct block *loop);
 
+/* names.c: whether a member may tell the kind of its object, and whether a struct has such a one.
+ */
+bool looks_like_tag(const struct member *member);
+bool looks_like_header(const struct type *type);
+
 /* unions.c. The first is called before a step, and notes what that does with its registers. */
 void note_operands(struct analysis *an);
 void note_passed(struct analysis *an, const struct callee *callee);

@@ -125,7 +125,7 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"A tag that is tested or stored means the member that it does in the functions around."),
 	[RULE_UNION_COMPANY] = HINT("union-company",
 		"A struct in a union stays in use after an access that is certain to be to it."),
-	[RULE_UNION_CLEAR] = PROOF("union-clear",
+	[RULE_UNION_CLEAR] = HINT("union-clear",
 		"A store of zero over all of a union is one to the whole union."),
 	[RULE_NICHE] = PROOF("niche",
 		"A word that is a Rust enum's tag and a field of one variant is named as the enum."),

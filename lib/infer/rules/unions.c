@@ -2,11 +2,13 @@
 /* Watches what the code does with the values that it has loaded from unions. */
 #include "lib/infer/rules/rules.h"
 
-/* An error code is compared with a pointer too. */
+/* Null and error codes are compared with pointers too, but small positive numbers are not. */
 static bool is_plain_number(const struct sum *sum)
 {
+	const struct value number = value_at(VALUE_NUMBER, sum->disp);
+
 	return sum->base == CELL_NONE && sum->index == CELL_NONE && !sum->pc_relative &&
-	       sum->disp > 0 && sum->disp < 4096;
+	       sum->disp > 0 && value_is_null_like(&number);
 }
 
 static unsigned int treatment_in_sum(const struct op *op, uint8_t cell)
@@ -83,7 +85,7 @@ static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
 	if ((cells_read_by(op) >> cell & 1) && (treatment || !only_moves(op)))
 		note_treatment(an, &an->cells[cell], treatment);
 	if (other.kind == VALUE_POINTER && op->kind != OP_OR)
-		note_pointer_use(an, &an->cells[cell], view_of(&other));
+		note_pointer_use(an, &an->cells[cell], view_of(&other), false);
 }
 
 struct view pointer_compared_in_step(const struct analysis *an, const struct op *load)
