@@ -157,6 +157,55 @@ opaque void payload(const volatile struct message *message)
 	keep(*(const volatile long *)(message + 1)); // => unknown
 }
 
+/* A union of numbers makes no tagged value. */
+struct object {
+	union {
+		long references;
+		int halves[sizeof(long) / sizeof(int)];
+	};
+	const char *class;
+};
+
+struct text {
+	struct object object;
+	long length;
+	struct {
+		unsigned int interned : 2, kind : 3;
+	} state;
+	long hash;
+} text;
+
+struct range {
+	struct object object;
+	char *name;
+	long step;
+} range;
+
+opaque void past_a_counted_header(volatile struct object *object)
+{
+	keep(((volatile struct text *)object)->length);
+	// => ambiguous struct text.length | struct range.name
+}
+
+/* The compiler may load the padding too, and then the load is as wide as range.step. */
+opaque int flags_past_a_header(const struct object *object)
+{
+	return ((const struct text *)object)->state.kind == 2;
+	// => maybe struct text.state.kind | struct text.state
+}
+
+struct chunk {
+	long size, owner;
+	struct chunk *next_free;
+};
+
+opaque void payload_of_a_chunk(struct chunk *volatile *list)
+{
+	struct chunk *chunk = *list;
+
+	keep(*(volatile long *)(chunk + 1)); // => unknown
+}
+
 struct sock_common {
 	int state, family;
 };

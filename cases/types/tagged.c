@@ -344,6 +344,22 @@ opaque void other_names(const volatile struct route *route)
 	keep(route->both);	  // => struct route.both
 }
 
+struct term {
+	int kind;
+	union {
+		long number;
+		struct term *inner;
+	};
+};
+
+/* A compiler may load the union once for both paths, and the number is only returned. */
+opaque unsigned int evaluate(const struct term *term, int is_leaf)
+{
+	long number = term->number; // => maybe struct term.number
+
+	return is_leaf ? (unsigned int)number : (unsigned int)((struct term *)number)->kind;
+}
+
 opaque void defer(struct route *route, void (*func)(struct callback_head *head))
 {
 	set(route->rcu.func, func); // => struct route.rcu.func

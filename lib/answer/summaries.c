@@ -93,31 +93,40 @@ static void add_caller(struct home *home, uint64_t target, uint64_t caller)
 	callers->at[callers->count++] = caller;
 }
 
+/* The registers that hold the first part of an address. */
+struct constants {
+	uint64_t cells;
+	uint64_t of[MAX_REGISTER_CELLS];
+};
+
 /* An address takes one instruction, or a second that adds to what the first has made. */
-static void note_addresses(struct home *home, const struct step *step,
-			   uint64_t constants[MAX_REGISTER_CELLS])
+static void note_addresses(struct home *home, const struct step *step, struct constants *constants)
 {
 	for_each_op(op, step)
 	{
-		uint64_t base = bit_of_cell(op->sum.base) ? constants[op->sum.base] : 0;
-		uint64_t address =
-			image_code_address(home->debug->image, base + (uint64_t)op->sum.disp);
+		bool has_base = constants->cells & bit_of_cell(op->sum.base);
+		uint64_t sum =
+			(has_base ? constants->of[op->sum.base] : 0) + (uint64_t)op->sum.disp;
+		uint64_t address = image_code_address(home->debug->image, sum);
 		bool is_constant = op->kind == OP_SUM && op->sum.index == CELL_NONE &&
-				   (base || op->sum.base == CELL_NONE);
+				   (has_base || op->sum.base == CELL_NONE);
 		const struct symbol *symbol =
 			is_constant ? image_symbol_at(home->debug->image, address) : NULL;
 
 		if (symbol && symbol->function && symbol->address == address)
 			add_caller(home, address, UNKNOWN_CALLER);
-		if (bit_of_cell(op->dst))
-			constants[op->dst] = is_constant && !base ? (uint64_t)op->sum.disp : 0;
+		constants->cells &= ~bit_of_cell(op->dst);
+		if (is_constant && !has_base && bit_of_cell(op->dst)) {
+			constants->cells |= bit_of_cell(op->dst);
+			constants->of[op->dst] = sum;
+		}
 	}
 }
 
 static bool list_calls(struct analyst *assistant, struct home *home, const struct routine *routine)
 {
 	const struct code *code = &assistant->code;
-	uint64_t constants[MAX_REGISTER_CELLS] = { 0 };
+	struct constants constants = { 0 };
 
 	if (!decode_routine(assistant, routine))
 		return false;
@@ -126,7 +135,7 @@ static bool list_calls(struct analyst *assistant, struct home *home, const struc
 
 		if (step->target && (step->flow == FLOW_CALL || step->target_step == NO_INDEX))
 			add_caller(home, step->target, code->entry);
-		note_addresses(home, step, constants);
+		note_addresses(home, step, &constants);
 	}
 	return true;
 }

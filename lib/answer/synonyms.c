@@ -34,6 +34,14 @@ static bool is_second_name(const char *name, const char *other, bool is_pointer)
 	       (strcmp(other + length, "_rcu") == 0 || strcmp(other + length, "_raw") == 0);
 }
 
+/* The two structs of a group have the same members. */
+static bool is_same_group(const struct fit *a, const struct fit *b)
+{
+	return a->quality == FIT_SPAN && type_is_aggregate(a->leaf) && type_is_aggregate(b->leaf) &&
+	       a->leaf->member_count && a->leaf->member_count == b->leaf->member_count &&
+	       strcmp(a->leaf->members->name ?: "", b->leaf->members->name ?: "") == 0;
+}
+
 /*
  * Whether @b is @a's member under a longer name: in a group, as from the kernel's struct_group(),
  * or under a second name.
@@ -55,7 +63,7 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 			return false;
 		hidden = true;
 	}
-	return (same || a->quality == FIT_SPAN) && (hidden || name_above(&b->path, &b_depth));
+	return (same || is_same_group(a, b)) && (hidden || name_above(&b->path, &b_depth));
 }
 
 /* By convention, a member that only takes up room has such a name, after an underscore or a byte.
@@ -135,7 +143,10 @@ static bool is_all_pieces(const struct type *type)
 	return type->member_count > 1 && end == type->size;
 }
 
-/* Whether @fit is the number in a union that has nothing else but the struct of its pieces. */
+/*
+ * Whether @fit is the number in a union that has nothing else but its pieces. A struct with a name
+ * is a variant of its own, but one without only gives the same datum more names.
+ */
 static bool is_overlay(const struct fit *fit)
 {
 	const struct member *number = fit_member(fit), *pieces;
@@ -145,7 +156,7 @@ static bool is_overlay(const struct fit *fit)
 	    owner->member_count != 2)
 		return false;
 	pieces = &owner->members[number == owner->members];
-	return pieces->size == number->size && is_all_pieces(pieces->type);
+	return !pieces->name && pieces->size == number->size && is_all_pieces(pieces->type);
 }
 
 void drop_overlays(const struct question *question)

@@ -194,7 +194,10 @@ void narrow_by_stored_value(const struct question *question)
 	else if (value.kind == VALUE_NUMBER && value.stride && !value_is_null_like(&value))
 		keep_if(question, is_no_pointer, none);
 	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_INTEGER)
-		keep_if(question, value_is_integer(&value) ? may_hold_integer : is_no_link, none);
+		keep_if(question,
+			value_is_integer(&value) && !may_be_half(question) ? may_hold_integer :
+									     is_no_link,
+			none);
 	else if (is_small_constant(&value) ||
 		 (value.kind == VALUE_UNKNOWN && value.reason == REASON_DIFFERENCE))
 		keep_if(question, may_hold_integer, none);
@@ -311,15 +314,14 @@ static bool is_copy(const struct question *question)
 					    is_copied(question->an, question->op));
 }
 
-/* A union that is no member would leave the row without any name. */
 static bool is_clearing(const struct question *question)
 {
 	uint64_t constant;
 
-	return question->resolution->fits.at->type->kind == TYPE_STRUCT &&
-	       stores_constant(question->an, question->op, &constant) && !constant;
+	return stores_constant(question->an, question->op, &constant) && !constant;
 }
 
+/* A union that is no member would leave the row without any name. */
 static void widen_to_union(const struct question *question,
 			   bool (*applies)(const struct question *))
 {
@@ -332,7 +334,7 @@ static void widen_to_union(const struct question *question,
 		size_t seen = 0;
 
 		copy_fit(whole, &fits->at[i]);
-		if (!cut_at_union(whole, question->op->size))
+		if (!cut_at_union(whole, question->op->size) || !whole->path.depth)
 			return;
 		while (seen < wholes.count && !same_path(&wholes.at[seen], whole))
 			seen++;

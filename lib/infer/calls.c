@@ -229,7 +229,7 @@ void run_exit(struct analysis *an)
 	if (step->flow != FLOW_RETURN || !self || self->cloned)
 		return;
 	learn_declared(an, &an->cells[an->regs->results[0]], self->result, RULE_RETURN);
-	if (an->uses.of_unions && type_is_aggregate(self->result))
+	if (an->uses.of_unions && self->result)
 		note_returned(an, self->result);
 }
 

@@ -324,10 +324,12 @@ static void store(struct analysis *an, struct access *access)
 			      access->address.kind == VALUE_FRAME;
 		const struct type *type =
 			spills || value_is_null_like(holder) ? NULL : declared_type(an, access);
+		const struct fits *fits = &access->resolution.fits;
 
-		if (type && !access->resolution.fits.by_class)
+		/* A word that fits an integer best may still be half of a wider member. */
+		if (type && !fits->by_class && (!fits->in_union || type->kind == TYPE_POINTER))
 			learn_stored(an, holder, type, access);
-		else if (access->resolution.fits.in_union)
+		else if (fits->in_union)
 			note_treatment(an, holder, TREATED_AS_WHOLE);
 	}
 	note_change(an, &access->address, false);

@@ -38,11 +38,26 @@ static bool is_inside_buffer(const struct fit *fit, struct view view)
 	return view.offset != start || view.stride > 1;
 }
 
+/* Compilers load a struct of bit-fields with the padding after it. */
+static bool starts_at_bit_fields(const struct fit *fit)
+{
+	const struct type *type = fit->leaf;
+
+	for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++) {
+		const struct type *inner = type->members[i].type;
+
+		if (type->members[i].offset == fit->leaf_offset && inner->kind == TYPE_STRUCT)
+			return inner->member_count && inner->members->bit_size;
+	}
+	return false;
+}
+
 /* Compilers rarely read a part of a number. */
 static bool is_convincing(const struct fit *fit, const struct probe *probe, bool bit_fields)
 {
 	if (fit->quality == FIT_SPAN)
-		return bit_fields || (probe->size > fit->type->word_size && !fit->leaf_repeats);
+		return bit_fields || starts_at_bit_fields(fit) ||
+		       (probe->size > fit->type->word_size && !fit->leaf_repeats);
 	return fit->quality == FIT_EXACT ||
 	       (fit->quality == FIT_SIZE && (probe->reg_class == CLASS_VECTOR || probe->also));
 }
@@ -122,19 +137,29 @@ static void fit_downcast(struct request *request, struct view view)
 		request->resolution->rules |= RULE(RULE_DOWNCAST);
 }
 
-static bool holds_wide_union(const struct type *type)
-{
-	for (uint32_t i = 0; i < type->member_count; i++)
-		if (type->members[i].type->kind == TYPE_UNION &&
-		    type->members[i].size >= type->word_size)
-			return true;
-	return type->kind == TYPE_UNION;
-}
-
 static bool holds_pointer(const struct type *type)
 {
 	for (uint32_t i = 0; i < type->member_count; i++)
 		if (type->members[i].type->kind == TYPE_POINTER)
+			return true;
+	return false;
+}
+
+static bool is_tagged_value(const struct type *type)
+{
+	for (uint32_t i = 0; i < type->member_count; i++)
+		if (type->members[i].type->kind == TYPE_UNION &&
+		    holds_pointer(type->members[i].type))
+			return true;
+	return type->kind == TYPE_UNION;
+}
+
+/* What links to its own kind is kept in a list or a tree. */
+static bool links_to_own_kind(const struct type *type)
+{
+	for (uint32_t i = 0; i < type->member_count; i++)
+		if (type->members[i].type->kind == TYPE_POINTER &&
+		    type->members[i].type->target->name_hash == type->name_hash)
 			return true;
 	return false;
 }
@@ -156,19 +181,20 @@ static bool stands_alone(const struct analysis *an, const struct type *type)
 {
 	const struct relatives *relatives = relatives_in(an, type);
 
-	return relatives->are_known && !relatives->count && !relatives->is_embedded;
+	return relatives->are_known && !relatives->count && !relatives->is_embedded &&
+	       !links_to_own_kind(type);
 }
 
 /*
- * Whether one access shows @view to be in an array. A struct with a union is a tagged value, and
- * those are kept in arrays. Any other struct must be no part of a larger one. What follows a struct
- * without pointers may be the payload of a message.
+ * Whether one access shows @view to be in an array. A struct with a pointer in a union is a tagged
+ * value, and those are kept in arrays. Any other struct must be no part of a larger one. What
+ * follows a struct without pointers may be the payload of a message.
  */
 static bool is_element(const struct request *request, const struct value *address, struct view view)
 {
 	bool distinctive = is_distinctive(view.type, request->probe);
 
-	if (holds_wide_union(view.type))
+	if (is_tagged_value(view.type))
 		return distinctive;
 	if ((address->flags & VALUE_ENCLOSED) ||
 	    !(view.offset < 0 ? distinctive :

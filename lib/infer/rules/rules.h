@@ -69,7 +69,7 @@ bool looks_like_header(const struct type *type);
 /* unions.c. The first is called before a step, and notes what that does with its registers. */
 void note_operands(struct analysis *an);
 void note_passed(struct analysis *an, const struct callee *callee);
-void note_returned(struct analysis *an, const struct type *aggregate);
+void note_returned(struct analysis *an, const struct type *result);
 /* What the later operations of the current step do with the value that @load gives. */
 unsigned int treatments_in_step(const struct analysis *an, const struct op *load);
 /* What the pointer points at that the step compares that value with; or no type. */

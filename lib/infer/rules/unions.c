@@ -18,6 +18,8 @@ static unsigned int treatment_in_sum(const struct op *op, uint8_t cell)
 
 	if (cell == sum->index && sum->scale != 1 && sum->scale != -1)
 		return TREATED_AS_FACTOR;
+	if (cell == sum->index && sum->index_bits)
+		return TREATED_AS_TERM;
 	if (cell != sum->base && cell != sum->index)
 		return 0;
 	if (op_is_access(op))
@@ -70,6 +72,26 @@ static struct value compared_with(const struct analysis *an, const struct op *op
 		       value_unknown(REASON_INSTRUCTION);
 }
 
+/* A constant that is added may be the offset of a member, also when it comes from a register. */
+static bool adds_constant(const struct analysis *an, const struct op *op, uint8_t cell)
+{
+	uint8_t other = cell == op->sum.base ? op->sum.index : op->sum.base;
+
+	return op->kind == OP_SUM && op->sum.scale == 1 && other < an->regs->count &&
+	       value_is_exact(&an->cells[other], VALUE_NUMBER);
+}
+
+/* Whatever is compared with an integer is one too. */
+static unsigned int treatment_of_operand(const struct analysis *an, const struct op *op,
+					 uint8_t cell)
+{
+	struct value other = compared_with(an, op, cell);
+
+	if (value_is_integer(&other))
+		return TREATED_AS_TERM;
+	return adds_constant(an, op, cell) ? 0 : treatment_by(op, cell);
+}
+
 static bool only_moves(const struct op *op)
 {
 	return op->kind == OP_STORE || (op->kind == OP_SUM && !op->sum.disp);
@@ -79,8 +101,7 @@ static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
 {
 	bool is_cut = !op_is_access(op) && op->dst != CELL_NONE && op->size < word_size(an);
 	struct value other = compared_with(an, op, cell);
-	unsigned int treatment =
-		is_cut || value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, cell);
+	unsigned int treatment = is_cut ? TREATED_AS_TERM : treatment_of_operand(an, op, cell);
 
 	if ((cells_read_by(op) >> cell & 1) && (treatment || !only_moves(op)))
 		note_treatment(an, &an->cells[cell], treatment);
@@ -127,12 +148,8 @@ unsigned int treatments_in_step(const struct analysis *an, const struct op *load
 			       0;
 	if (load->dst < CELL_TEMP0)
 		return 0;
-	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++) {
-		struct value other = compared_with(an, op, load->dst);
-
-		treatments |=
-			value_is_integer(&other) ? TREATED_AS_TERM : treatment_by(op, load->dst);
-	}
+	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++)
+		treatments |= treatment_of_operand(an, op, load->dst);
 	return treatments | (step->target_cell == load->dst ? TREATED_AS_CODE : 0);
 }
 
@@ -144,10 +161,13 @@ void note_passed(struct analysis *an, const struct callee *callee)
 		note_treatment(an, &an->cells[an->regs->arguments[i]], TREATED_AS_WHOLE);
 }
 
-void note_returned(struct analysis *an, const struct type *aggregate)
+void note_returned(struct analysis *an, const struct type *result)
 {
-	for (unsigned int nth = 0; nth < 2 && returns_in_words(an->code, aggregate); nth++)
-		if (word_of_aggregate(an, aggregate, nth * word_size(an)).flags & VALUE_FROM_UNION)
+	if (result->kind == TYPE_INTEGER)
+		note_treatment(an, &an->cells[an->regs->results[0]], TREATED_AS_INTEGER);
+	for (unsigned int nth = 0;
+	     nth < 2 && type_is_aggregate(result) && returns_in_words(an->code, result); nth++)
+		if (word_of_aggregate(an, result, nth * word_size(an)).flags & VALUE_FROM_UNION)
 			note_treatment(an, &an->cells[an->regs->results[nth]], TREATED_AS_WHOLE);
 }
 
