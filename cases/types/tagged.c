@@ -360,6 +360,46 @@ opaque unsigned int evaluate(const struct term *term, int is_leaf)
 	return is_leaf ? (unsigned int)number : (unsigned int)((struct term *)number)->kind;
 }
 
+union closure {
+	struct {
+		char count;
+		long code;
+	} native;
+	struct {
+		char count;
+		struct term *body, *constants;
+	} script;
+};
+
+/* The object may be no larger than either struct, so neither name is sure to be true. */
+opaque void of_any_closure(const volatile union closure *closure)
+{
+	keep(closure->script.count);
+	// => ambiguous union closure.native.count | union closure.script.count
+}
+
+struct payload_cell {
+	long payload;
+	char kind;
+};
+
+struct upvalue {
+	union {
+		struct payload_cell value;
+		struct {
+			struct upvalue *next, **previous;
+		} open;
+	};
+};
+
+opaque void close_upvalue(struct upvalue *upvalue, const struct payload_cell *source)
+{
+	struct payload_cell *slot = &upvalue->value;
+
+	keep(upvalue->open.previous); // => maybe struct upvalue.open.previous
+	set(slot->kind, source->kind);
+}
+
 opaque void defer(struct route *route, void (*func)(struct callback_head *head))
 {
 	set(route->rcu.func, func); // => struct route.rcu.func

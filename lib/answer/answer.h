@@ -59,6 +59,7 @@ void narrow(const struct question *question);
 
 /* Drops those that fail @test, unless all readings of their place do. */
 void keep_if(const struct question *question, fit_test *test, struct view view);
+bool passes_any(const struct question *question, fit_test *test, struct view view);
 
 /* union_values.c: by the use of the value that is loaded, and by the value that is stored. */
 void narrow_by_use(const struct question *question);

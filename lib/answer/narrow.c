@@ -20,6 +20,17 @@ void keep_if(const struct question *question, fit_test *test, struct view view)
 	drop_marked(fits, failed);
 }
 
+bool passes_any(const struct question *question, fit_test *test, struct view view)
+{
+	const struct fits *fits = &question->resolution->fits;
+	const struct evidence evidence = { &question->an->domain, fits, view };
+
+	for (size_t i = 0; i < fits->count; i++)
+		if (test(&fits->at[i], &evidence))
+			return true;
+	return false;
+}
+
 static bool is_whole_or_integer(const struct fit *fit, const struct evidence *unused)
 {
 	(void)unused;
@@ -44,6 +55,19 @@ static bool passes_through(const struct fit *fit, const struct evidence *evidenc
 	return false;
 }
 
+/* A pointer may be taken long before its use, so it does not outweigh a better shape. */
+static bool passes_or_fits_better(const struct fit *fit, const struct evidence *evidence)
+{
+	const struct fits *fits = evidence->fits;
+
+	if (passes_through(fit, evidence))
+		return true;
+	for (size_t i = 0; fit->quality == FIT_EXACT && i < fits->count; i++)
+		if (fits->at[i].quality != FIT_SPAN && passes_through(&fits->at[i], evidence))
+			return false;
+	return fit->quality == FIT_EXACT;
+}
+
 /* An inlined function that takes a pointer to one member of the union accesses that member. */
 static void narrow_by_variables(const struct question *question)
 {
@@ -51,7 +75,8 @@ static void narrow_by_variables(const struct question *question)
 
 	for (const struct fact *fact = NULL;
 	     (fact = next_fact_on(question->an, question->address, fact, &view));)
-		keep_if(question, passes_through, view);
+		if (passes_any(question, passes_through, view))
+			keep_if(question, passes_or_fits_better, view);
 }
 
 /* Each of these, in this order, may drop readings while there are several. */

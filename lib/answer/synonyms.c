@@ -196,6 +196,21 @@ static bool is_plainer(const struct fit *fit, const struct fit *other)
 	       layout_starts_with(fit_owner(other), fit_owner(fit));
 }
 
+/* A union that is no member may be allocated as one of its structs, so @fit's must begin each. */
+static bool is_true_of_all(const struct fit *fit, const struct fits *fits)
+{
+	const struct member *variant = fit->path.steps[0];
+
+	if (fit->type->kind != TYPE_UNION || !variant->name || variant->type->kind != TYPE_STRUCT)
+		return true;
+	for (const struct fit *other = fits->at; other < fits->at + fits->count; other++)
+		if (other->type == fit->type &&
+		    other->path.steps[0]->type->size != variant->type->size &&
+		    !layout_starts_with(other->path.steps[0]->type, variant->type))
+			return false;
+	return true;
+}
+
 /*
  * Twins in two types are one only if both types are true, as a type and its cast are. Rust cannot
  * read one variant's field through another's.
@@ -214,6 +229,8 @@ void merge_twins(const struct question *question)
 		if (is_plainer(fit, shortest))
 			shortest = fit;
 	}
+	if (!is_true_of_all(shortest, fits))
+		return;
 	copy_fit(fits->at, shortest);
 	fits->count = 1;
 }

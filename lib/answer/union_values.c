@@ -122,17 +122,6 @@ static bool has_void_pointer(const struct fits *fits)
 	return false;
 }
 
-static bool passes_any(const struct question *question, fit_test *test, struct view view)
-{
-	const struct fits *fits = &question->resolution->fits;
-	const struct evidence evidence = { &question->an->domain, fits, view };
-
-	for (size_t i = 0; i < fits->count; i++)
-		if (test(&fits->at[i], &evidence))
-			return true;
-	return false;
-}
-
 /* The member is a pointer to that type, or else to its header, or else a void pointer. */
 static void keep_pointers_to(const struct question *question, struct view view)
 {
