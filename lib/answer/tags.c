@@ -372,8 +372,7 @@ static unsigned int steps_from_fork(const struct fits *fits, const struct fit *f
 	return 0;
 }
 
-/* False unless all fits are choices of one subject: at the fork of their paths, or in the last
- * step. */
+/* False unless all fits are choices of one subject, where their paths fork or in the last step. */
 static bool list_decisions(const struct fits *fits, const struct tag *tag, bool of_header,
 			   bool is_last, struct decision decisions[MAX_FITS])
 {
@@ -387,7 +386,7 @@ static bool list_decisions(const struct fits *fits, const struct tag *tag, bool 
 		    decisions[i].subject != decisions->subject)
 			return false;
 	}
-	return true;
+	return fits->count > 0;
 }
 
 static bool narrow_by(const struct question *question, const struct tag *tag, bool of_header,
