@@ -8,4 +8,13 @@ $(SHARED)/containers: cases/unit/fixtures/containers.cc
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) -O2 -g -fPIC -fno-exceptions -fuse-ld=lld -nostdlib -shared -o $@ $<
+
+# The host's code is most often x86, so a guest without that decoder gets code of its own.
+ifeq ($(X86_DECODER),0)
+COLLECTION_FILES += $(FIXTURES)/own-containers
+$(FIXTURES)/own-containers: cases/unit/fixtures/containers.cc
+	$(call say,CXX,$@)
+	@mkdir -p $(@D)
+	$(Q)$($(GUEST).cross)g++ -O2 -g -fPIC -fno-exceptions -nostdlib -shared -o $@ $<
+endif
 endif

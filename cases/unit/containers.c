@@ -67,11 +67,30 @@ START_TEST(lists_and_hash_tables_have_their_nodes)
 }
 END_TEST
 
+START_TEST(the_guests_own_code_has_the_same_elements)
+{
+	struct dws_object *object cleanup_object = open_fixture(FIXTURE("own-containers"), NULL);
+	char *found cleanup_free = function_rows(object, "find_order");
+	char *walked cleanup_free = function_rows(object, "walk_both_maps");
+	char *taken cleanup_free = function_rows(object, "take_iterator");
+	char *listed cleanup_free = function_rows(object, "walk_list");
+	char *hashed cleanup_free = function_rows(object, "find_cached");
+
+	assert_row(found, "struct std::_Rb_tree_node<", " _M_storage.first");
+	assert_row(found, "struct std::_Rb_tree_node<", " _M_left");
+	assert_row(found, "struct order+8", " quantity");
+	assert_row(walked, "struct order+8", " quantity");
+	assert_row(walked, "struct stock+4", " price");
+	assert_row(taken, "struct order+0", " id");
+	assert_row(listed, "struct std::_List_node<order>+", " _M_next");
+	assert_row(hashed, "struct stock+4", " price");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
-	/* The fixture is code of the host, which is most often x86. */
 	if (!X86_DECODER) {
-		unit_skip("built without the x86 decoder");
+		tcase_add_test(tcase, the_guests_own_code_has_the_same_elements);
 		return;
 	}
 	tcase_add_test(tcase, a_search_may_end_at_the_head);
