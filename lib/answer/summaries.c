@@ -93,6 +93,16 @@ static void add_caller(struct home *home, uint64_t target, uint64_t caller)
 	callers->at[callers->count++] = caller;
 }
 
+/* Anything may call a function whose address is taken. */
+static void note_address(struct home *home, uint64_t constant)
+{
+	uint64_t address = image_code_address(home->debug->image, constant);
+	const struct symbol *symbol = image_symbol_at(home->debug->image, address);
+
+	if (symbol && symbol->function && symbol->address == address)
+		add_caller(home, address, UNKNOWN_CALLER);
+}
+
 /* The registers that hold the first part of an address. */
 struct constants {
 	uint64_t cells;
@@ -107,14 +117,11 @@ static void note_addresses(struct home *home, const struct step *step, struct co
 		bool has_base = constants->cells & bit_of_cell(op->sum.base);
 		uint64_t sum =
 			(has_base ? constants->of[op->sum.base] : 0) + (uint64_t)op->sum.disp;
-		uint64_t address = image_code_address(home->debug->image, sum);
 		bool is_constant = op->kind == OP_SUM && op->sum.index == CELL_NONE &&
 				   (has_base || op->sum.base == CELL_NONE);
-		const struct symbol *symbol =
-			is_constant ? image_symbol_at(home->debug->image, address) : NULL;
 
-		if (symbol && symbol->function && symbol->address == address)
-			add_caller(home, address, UNKNOWN_CALLER);
+		if (is_constant)
+			note_address(home, sum);
 		constants->cells &= ~bit_of_cell(op->dst);
 		if (is_constant && !has_base && bit_of_cell(op->dst)) {
 			constants->cells |= bit_of_cell(op->dst);

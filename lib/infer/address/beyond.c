@@ -154,16 +154,6 @@ static bool is_tagged_value(const struct type *type)
 	return type->kind == TYPE_UNION;
 }
 
-/* What links to its own kind is kept in a list or a tree. */
-static bool links_to_own_kind(const struct type *type)
-{
-	for (uint32_t i = 0; i < type->member_count; i++)
-		if (type->members[i].type->kind == TYPE_POINTER &&
-		    type->members[i].type->target->name_hash == type->name_hash)
-			return true;
-	return false;
-}
-
 static bool is_distinctive(const struct type *type, const struct probe *probe)
 {
 	unsigned int alike = 0;
@@ -177,6 +167,7 @@ static bool is_distinctive(const struct type *type, const struct probe *probe)
 	return (uint64_t)alike * RARITY * probe->size <= type->size;
 }
 
+/* What links to its own kind is kept in a list or a tree. */
 static bool stands_alone(const struct analysis *an, const struct type *type)
 {
 	const struct relatives *relatives = relatives_in(an, type);

@@ -97,16 +97,21 @@ static void learn_scalar(const struct domain *domain, struct value *value, struc
 		set_cast(domain, value, fact, rule);
 }
 
-/* A struct may hold several of these, at any distances. */
-bool is_link(const struct type *type)
+bool links_to_own_kind(const struct type *type)
 {
 	const struct member *members = type->members;
 
-	for (size_t i = 0; type->member_count <= 3 && i < type->member_count; i++)
+	for (size_t i = 0; i < type->member_count; i++)
 		if (members[i].type->kind == TYPE_POINTER &&
 		    type_same(members[i].type->target, type))
 			return true;
 	return false;
+}
+
+/* A struct may hold several of these, at any distances. */
+bool is_link(const struct type *type)
+{
+	return type->member_count <= 3 && links_to_own_kind(type);
 }
 
 /*

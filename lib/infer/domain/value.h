@@ -355,6 +355,7 @@ void value_learn(const struct domain *domain, struct value *value, struct view f
 bool view_contains(const struct domain *domain, struct view outer, struct view inner);
 /* Whether it is small and points to its own kind, as a list's or a tree's link does. */
 bool is_link(const struct type *type);
+bool links_to_own_kind(const struct type *type);
 bool view_is_raw(struct view view);
 /* Whether an index starts past the end of a struct, where its own kind or any other may follow. */
 bool view_is_past_header(struct view view);
