@@ -141,6 +141,10 @@ void html_figures(const struct profile *profile, size_t event, const struct meas
 		  bool compared);
 /* The lines around that of @row, or why they are not quoted. Fails with -ENOMEM. */
 must_check int html_source(const struct dws_row *row);
+/* report_chain.c. Both print nothing for code that was not inlined, and the first for no @row. */
+void text_chain(const struct dws_row *row);
+void html_chain(const struct page *page, const struct dws_row *row);
+
 /* As put_html(), but of each absolute path in @text only the last name remains. */
 void put_html_without_folders(FILE *out, const char *text);
 

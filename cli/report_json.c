@@ -52,6 +52,19 @@ static void put_type_keys(const struct dws_row *row, uint32_t keys)
 	json_flag("false_sharing", row->false_sharing);
 }
 
+static void put_chain(const struct dws_chain *chain)
+{
+	json_array("inline_chain");
+	for (size_t i = 0; chain && i < chain->count; i++) {
+		json_object(NULL);
+		json_string("function", chain->at[i]->function);
+		json_string("file", chain->at[i]->file);
+		json_number_or_null("line", chain->at[i]->line, chain->at[i]->file);
+		json_end_object();
+	}
+	json_end_array();
+}
+
 static void put_code_keys(const struct dws_row *row, uint32_t keys)
 {
 	if (keys & (DWS_KEY_SYM | DWS_KEY_SYMOFF))
@@ -68,6 +81,7 @@ static void put_code_keys(const struct dws_row *row, uint32_t keys)
 	if (keys & DWS_KEY_SRCLINE) {
 		json_string("file", row->file);
 		json_number_or_null("line", row->line, row->file);
+		put_chain(row->chain);
 	}
 }
 

@@ -187,6 +187,7 @@ static void put_code(struct card *card, const struct dws_rows *rows)
 		puts("</span></p>");
 		if (card->page->source && row->source)
 			card->status = card->status ?: html_source(row);
+		html_chain(card->page, row);
 	}
 	if (rows->count > MAX_CODE_ROWS)
 		printf("<p class=aside>And %zu more places.\n", rows->count - MAX_CODE_ROWS);

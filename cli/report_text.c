@@ -63,6 +63,7 @@ static void put_keys(const struct sort *sort, const size_t *widths, const struct
 		text_padded(row ? key_text(row, sort->at[i], cell) : key_heading(sort->at[i]),
 			    i + 1 < sort->count ? widths[i] : 0);
 	}
+	text_chain(row);
 	puts(row && row->false_sharing ? "  (false sharing)" : "");
 }
 
@@ -171,11 +172,10 @@ static void put_access(const struct dws_row *row, size_t source_width)
 
 	printf("%7" PRIx64 "  %-6s  ", row->symbol_offset, row->op ?: "");
 	text_padded(key_text(row, DWS_KEY_SRCLINE, cell), source_width + 2);
-	if (row->reason) {
-		printf("(%s)\n", row->reason);
-		return;
-	}
-	put_text(stdout, row->type);
+	if (row->reason)
+		printf("(%s)", row->reason);
+	else
+		put_text(stdout, row->type);
 	if (row->member) {
 		putchar('.');
 		put_text(stdout, row->member);
@@ -184,6 +184,7 @@ static void put_access(const struct dws_row *row, size_t source_width)
 		fputs(" in ", stdout);
 		put_text(stdout, row->from);
 	}
+	text_chain(row);
 	puts(row->false_sharing ? "  (false sharing)" : "");
 }
 

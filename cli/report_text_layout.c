@@ -186,6 +186,7 @@ static void put_code(const struct sheet *sheet, const char *label, const struct 
 		put_text(stdout, key_text(rows->at[i], DWS_KEY_SYM, cell));
 		fputs("  ", stdout);
 		put_text(stdout, key_text(rows->at[i], DWS_KEY_SRCLINE, cell));
+		text_chain(rows->at[i]);
 		putchar('\n');
 	}
 }

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "cases/fuzz/support/fuzz.h"
-#include "lib/digest/lines.h"
+#include "lib/object/own_code.h"
 #include "util/bytes.h"
 #include "util/macros.h"
 
@@ -117,13 +117,10 @@ static void look_up(struct dws_object *object, const struct dws_access *access, 
 /* A report reads the line tables by itself. */
 static void look_up_line(struct dws_object *object, uint64_t pc)
 {
-	struct lines lines cleanup(lines_free) = {};
-	const struct line_file *file;
-	unsigned int line;
+	struct inline_chain *chain = object_chain(object, pc, NULL);
 
-	file = lines_list(&lines, object) ? lines_at(&lines, object, pc, &line) : NULL;
-	if (file)
-		touch_text(file->path);
+	if (chain && chain_find_lines(object, chain) && own_line(chain, false)->file)
+		touch_text(own_line(chain, false)->file->path);
 }
 
 /* Holds a row to what the header promises. */

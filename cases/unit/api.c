@@ -25,7 +25,7 @@ ENDS_WITH(dws_regs, count);
 ENDS_WITH(dws_report_options, flags);
 ENDS_WITH(dws_report_query, baseline);
 ENDS_WITH(dws_sample, stack_size);
-ENDS_WITH(dws_stack_options, unwind_flags);
+ENDS_WITH(dws_stack_options, leaf);
 ENDS_WITH(dws_symbol, length);
 ENDS_WITH(dws_types_options, without_rules);
 ENDS_WITH(dws_unwind_options, flags);

@@ -101,30 +101,34 @@ static const char *const forms[] = {
 	FIXTURE("many_units"),
 };
 
-static bool has_same_line(struct lines *lines, struct dws_object *object, uint64_t pc)
+static bool has_same_line(struct dws_object *object, uint64_t pc)
 {
-	unsigned int line = 0, expected_line = 0;
-	const struct line_file *file = lines_at(lines, object, pc, &line);
-	const char *name = "", *path = file ? file->path : "";
+	struct inline_chain *chain = object_chain(object, pc, NULL);
 
-	dws_object_line(object, pc, &name, &expected_line);
-	ck_assert_uint_eq(line, expected_line);
-	/* libdw leaves out the unit's folder. */
-	ck_assert_str_eq(path + strlen(path) - min(strlen(name), strlen(path)), name);
-	return file;
+	ck_assert(chain && chain_find_lines(object, chain));
+	for (size_t i = 0; i <= chain->count; i++) {
+		struct dws_position expected = { .size = sizeof(expected) };
+		const struct source_line *line = &chain->lines[i];
+		const char *name, *path = line->file ? line->file->path : "";
+
+		dws_object_position(object, pc, i, &expected);
+		name = expected.line ? expected.file : "";
+		ck_assert_uint_eq(line->line, expected.line);
+		/* libdw leaves out the unit's folder. */
+		ck_assert_str_eq(path + strlen(path) - min(strlen(name), strlen(path)), name);
+	}
+	return chain->lines->file;
 }
 
 START_TEST(lines_are_those_of_libdw)
 {
 	struct dws_object *object cleanup_object = open_fixture(forms[_i], NULL);
-	struct lines lines cleanup(lines_free) = {};
 	size_t found = 0;
 
-	ck_assert(lines_list(&lines, object));
 	vec_for_each(symbol, &object->image.symbols)
 		for (uint64_t at = 0; symbol->function && !symbol->imported && at < symbol->size;
 		     at++)
-			found += has_same_line(&lines, object, symbol->address + at);
+			found += has_same_line(object, symbol->address + at);
 	ck_assert_uint_gt(found, 0);
 }
 END_TEST

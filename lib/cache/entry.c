@@ -58,8 +58,11 @@ static void forget(struct digests *digests)
 {
 	struct dws_object *object = digests->object;
 
+	lines_free(&object->lines);
+	inlined_cache_free(&object->inlined);
 	digests_close(digests);
 	digests_open(digests, object, false);
+	digests->stored = true;
 }
 
 bool cache_load(const char *folder, struct digests *digests)
@@ -70,6 +73,7 @@ bool cache_load(const char *folder, struct digests *digests)
 	bool loaded;
 	int fd;
 
+	digests->stored = true;
 	if (!folder_is_private(folder) || !cache_key_of(&object->image, &key) ||
 	    !entry_path(path, folder, &key, ""))
 		return false;
@@ -164,7 +168,7 @@ bool cache_save(const char *folder, struct digests *digests)
 	    !folder_make(folder))
 		return false;
 	digests->changed = false;
-	saved = lines_list(&digests->lines, object) && records_write(digests, &records) &&
+	saved = lines_list(&object->lines, object) && records_write(digests, &records) &&
 		may_write(records.count) && !dws_object_check(object, NULL) &&
 		write_entry(folder, &key, &records);
 	vec_free(&records);

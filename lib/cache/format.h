@@ -10,7 +10,7 @@
 #include "lib/digest/digest.h"
 
 #define ENTRY_MAGIC "dwscache"
-#define ENTRY_VERSION 2
+#define ENTRY_VERSION 3
 /* How deeply a stored type may hold and point to others. */
 #define ENTRY_MAX_DEPTH 1024
 
@@ -31,9 +31,8 @@ enum entry_record {
 	ENTRY_DIGEST,
 	ENTRY_POINT,
 	ENTRY_PEERS,
+	ENTRY_INLINE_NAME,
 };
-
-typedef VEC(uint8_t) byte_vec;
 
 /* Appends the records of @digests, whose lines are listed. False when memory runs out. */
 must_check bool records_write(const struct digests *digests, byte_vec *records);

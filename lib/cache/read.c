@@ -69,12 +69,12 @@ static void get_line_unit(struct entry_reader *reader)
 	struct line_unit unit = { .offset = get_number(reader) };
 
 	unit.folder = get_text(reader);
-	require(reader, vec_push(&reader->digests->lines.units, unit));
+	require(reader, vec_push(&reader->digests->object->lines.units, unit));
 }
 
 static void get_line_range(struct entry_reader *reader)
 {
-	struct lines *lines = &reader->digests->lines;
+	struct lines *lines = &reader->digests->object->lines;
 	struct range range = get_range(reader);
 	const struct line_unit *unit = get_item(reader, &lines->units);
 
@@ -82,6 +82,13 @@ static void get_line_range(struct entry_reader *reader)
 		unit && vec_push(&lines->ranges,
 				 (struct unit_range){ range.start, range.end,
 						      (uint32_t)(unit - lines->units.at) }));
+}
+
+static void get_inline_name(struct entry_reader *reader)
+{
+	struct inline_name name = { .raw = get_text(reader) };
+
+	require(reader, name.raw && vec_push(&reader->digests->object->inlined.names.all, name));
 }
 
 /* Raises *@depth above that of the type. It gives void on a failure. */
@@ -202,6 +209,8 @@ static void get_digest(struct entry_reader *reader)
 	while (digest->parts.count < count)
 		parts[digest->parts.count++] = get_range(reader);
 	get_accesses(reader, digest);
+	digest->calls.size = get_count(reader);
+	digest->calls.at = read_bytes(&reader->in, digest->calls.size);
 }
 
 static void get_point(struct entry_reader *reader)
@@ -240,7 +249,7 @@ bool records_read(struct digests *digests, struct reader records)
 		[ENTRY_LINE_UNIT] = get_line_unit, [ENTRY_LINE_RANGE] = get_line_range,
 		[ENTRY_TYPE] = get_type,	   [ENTRY_VERDICT] = get_verdict,
 		[ENTRY_DIGEST] = get_digest,	   [ENTRY_POINT] = get_point,
-		[ENTRY_PEERS] = get_peers,
+		[ENTRY_PEERS] = get_peers,	   [ENTRY_INLINE_NAME] = get_inline_name,
 	};
 	struct entry_reader reader = { records, digests, .arena = &digests->arena };
 
@@ -249,6 +258,6 @@ bool records_read(struct digests *digests, struct reader records)
 	vec_free(&reader.types);
 	vec_free(&reader.verdicts);
 	digests->answered = digests->points.count;
-	digests->lines.listed = true;
+	digests->object->lines.listed = true;
 	return !reader.in.overrun;
 }

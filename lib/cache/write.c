@@ -3,8 +3,6 @@
 #include "lib/cache/cache.h"
 #include "lib/cache/format.h"
 
-#define MAX_NUMBER_BYTES 10
-
 struct entry_writer {
 	byte_vec *out;
 	struct table types, verdicts; /* the number of each that has a record, plus 1 */
@@ -12,33 +10,15 @@ struct entry_writer {
 	bool failed;
 };
 
-static bool make_room(struct entry_writer *writer, size_t size)
-{
-	writer->failed = writer->failed || !vec_reserve(writer->out, writer->out->count + size);
-	return !writer->failed;
-}
-
 static void put_number(struct entry_writer *writer, uint64_t number)
 {
-	uint8_t *at;
-
-	if (!make_room(writer, MAX_NUMBER_BYTES))
-		return;
-	for (at = writer->out->at + writer->out->count; number >= 0x80; number >>= 7)
-		*at++ = (uint8_t)(number | 0x80);
-	*at++ = (uint8_t)number;
-	writer->out->count = (size_t)(at - writer->out->at);
+	writer->failed |= !append_uleb128(writer->out, number);
 }
 
 static void put_text(struct entry_writer *writer, const char *text)
 {
-	size_t size = text ? strlen(text) + 1 : 0;
-
-	put_number(writer, size > 0);
-	if (!size || !make_room(writer, size))
-		return;
-	memcpy(writer->out->at + writer->out->count, text, size);
-	writer->out->count += size;
+	put_number(writer, text != NULL);
+	writer->failed |= text && !append_bytes(writer->out, text, strlen(text) + 1);
 }
 
 static void put_range(struct entry_writer *writer, uint64_t start, uint64_t end)
@@ -154,6 +134,8 @@ static void put_digest(struct entry_writer *writer, const struct digest *digest)
 		put_number(writer, digest->accesses.at[i].pc - pc);
 		put_number(writer, writer->numbers.at[i] - 1);
 	}
+	put_number(writer, digest->calls.size);
+	writer->failed |= !append_bytes(writer->out, digest->calls.at, digest->calls.size);
 }
 
 static void put_point(struct entry_writer *writer, const struct point *point)
@@ -192,7 +174,11 @@ bool records_write(const struct digests *digests, byte_vec *records)
 
 	if (digests->object->peers.listed)
 		put_peers(&writer, &digests->object->peers);
-	put_lines(&writer, &digests->lines);
+	put_lines(&writer, &digests->object->lines);
+	vec_for_each(name, &digests->object->inlined.names.all) {
+		put_number(&writer, ENTRY_INLINE_NAME);
+		put_text(&writer, name->raw);
+	}
 	vec_for_each(digest, &digests->all)
 		put_digest(&writer, *digest);
 	for (size_t i = 0; i < digests->answered; i++)

@@ -14,6 +14,7 @@ static void free_digester(struct digester *digester)
 	arena_free(&digester->arena);
 	table_free(&digester->verdicts);
 	rows_free(&digester->rows);
+	inline_packer_free(&digester->packer);
 	free(digester);
 }
 
@@ -22,7 +23,6 @@ void digests_close(struct digests *digests)
 	for (size_t i = 0; i < ARRAY_SIZE(digests->digesters); i++)
 		free_digester(digests->digesters[i]);
 	cold_parts_free(&digests->cold_parts);
-	lines_free(&digests->lines);
 	table_free(&digests->digest_table);
 	table_free(&digests->point_table);
 	vec_free(&digests->all);

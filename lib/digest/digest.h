@@ -8,8 +8,8 @@
 #define LIB_DIGEST_DIGEST_H
 
 #include "lib/code/preceding.h"
-#include "lib/digest/lines.h"
 #include "lib/digest/sketch.h"
+#include "lib/object/object.h"
 #include "util/parallel.h"
 
 /* The reason of each access in a sketch. */
@@ -57,6 +57,7 @@ struct digest {
 		size_t count; /* 0 until the routine has been analysed */
 	} parts;
 	struct access_list accesses; /* in address order */
+	struct packed_calls calls;   /* only where the digests are to be stored */
 
 	/* One for each instruction, if they were kept for later points. The cache omits them. */
 	struct {
@@ -84,12 +85,14 @@ struct digester {
 	struct arena arena;
 	struct table verdicts;
 	row_vec rows;
+	struct inline_packer packer;
 };
 
 /* A zeroed one can be closed. */
 struct digests {
 	struct dws_object *object;
 	bool sketches; /* Routines are only decoded, and no access has a type. */
+	bool stored;   /* They go into the cache, whose readers have no DIEs to ask. */
 	bool changed;  /* Points were answered since the cache was read or written. */
 
 	struct arena arena;
@@ -102,7 +105,6 @@ struct digests {
 	uint64_t peers_key;    /* 0 if no type was looked for in other files */
 	VEC(size_t) consulted; /* the numbers of peers */
 
-	struct lines lines;
 	struct cold_parts cold_parts;
 	struct digester *digesters[MAX_THREADS];
 };

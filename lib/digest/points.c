@@ -157,6 +157,13 @@ static bool digest_routine(const struct point_job *job, struct digests *file, un
 		return false;
 	if (!read_routine(file, analyst, &request->routine, &digester->rows))
 		return false;
+	if (file->stored && !digest->calls.at) {
+		digest->calls =
+			inlines_pack(&digester->packer, &file->object->inlined.names,
+				     analyst->debug, request->routine.die, &digester->arena);
+		if (!digest->calls.at)
+			return false;
+	}
 	if (!digest->parts.count &&
 	    !keep_accesses(digester, &analyst->code, file->sketches, digest))
 		return false;

@@ -11,15 +11,15 @@
 struct unit_reader;
 
 /* The attributes that a cursor finds. */
-#define FOR_EACH_ATTRIBUTE(X)                                                                    \
-	X(abstract_origin), X(bit_offset), X(bit_size), X(bit_stride), X(byte_size),             \
-		X(byte_stride), X(call_origin), X(call_return_pc), X(calling_convention),        \
-		X(const_value), X(containing_type), X(count), X(data_bit_offset),                \
-		X(data_location), X(data_member_location), X(decl_line), X(declaration),         \
-		X(discr_value), X(encoding), X(frame_base), X(high_pc), X(import), X(inline),    \
-		X(linkage_name), X(location), X(low_pc), X(lower_bound), X(name), X(noreturn),   \
-		X(ordering), X(ranges), X(sibling), X(signature), X(specification),              \
-		X(string_length), X(type), X(upper_bound), X(variable_parameter), X(virtuality), \
+#define FOR_EACH_ATTRIBUTE(X)                                                                      \
+	X(abstract_origin), X(bit_offset), X(bit_size), X(bit_stride), X(byte_size),               \
+		X(byte_stride), X(call_file), X(call_line), X(call_origin), X(call_return_pc),     \
+		X(calling_convention), X(const_value), X(containing_type), X(count),               \
+		X(data_bit_offset), X(data_location), X(data_member_location), X(decl_line),       \
+		X(declaration), X(discr_value), X(encoding), X(frame_base), X(high_pc), X(import), \
+		X(inline), X(linkage_name), X(location), X(low_pc), X(lower_bound), X(name),       \
+		X(noreturn), X(ordering), X(ranges), X(sibling), X(signature), X(specification),   \
+		X(string_length), X(type), X(upper_bound), X(variable_parameter), X(virtuality),   \
 		X(vtable_elem_location)
 
 #define ATTRIBUTE_NAME(name) AT_##name

@@ -117,18 +117,29 @@ int dws_maps_locate(struct dws_maps *maps, uint64_t address, struct dws_location
 	return sized_out(location, &ours, sizeof(ours)) ? -EINVAL : result;
 }
 
-int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const char *const **list,
-		     size_t *count)
+int maps_chain(struct dws_maps *maps, uint64_t address, bool with_lines,
+	       struct inline_chain **chain)
 {
 	struct dws_object *object = NULL;
 	struct place place;
 	int result = maps_place(maps, address, &place);
 
-	*list = NULL;
-	*count = 0;
+	*chain = NULL;
 	if (!result)
 		result = file_object(place.file, maps->files, &object);
-	if (object)
-		result = object_inlined(object, place.address, list, count);
+	if (object && (!(*chain = object_chain(object, place.address, NULL)) ||
+		       (with_lines && !chain_find_lines(object, *chain))))
+		return -ENOMEM;
 	return result == -ENOMEM ? result : 0;
+}
+
+int dws_maps_inlined(struct dws_maps *maps, uint64_t address, const char *const **list,
+		     size_t *count)
+{
+	struct inline_chain *chain;
+	int result = maps_chain(maps, address, false, &chain);
+
+	*list = chain ? chain->names : NULL;
+	*count = chain ? chain->count : 0;
+	return result;
 }

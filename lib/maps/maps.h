@@ -35,4 +35,10 @@ static inline uint64_t window_offset(const struct window *window, uint64_t addre
 	return window->offset + (address - window->first);
 }
 
+struct inline_chain;
+
+/* Sets @chain to NULL where the code has no debug info. Fails with -ENOMEM. */
+must_check int maps_chain(struct dws_maps *maps, uint64_t address, bool with_lines,
+			  struct inline_chain **chain);
+
 #endif

@@ -93,6 +93,7 @@ void dws_object_close(struct dws_object *object)
 		object->free_types(object->types);
 	function_names_free(&object->function_names);
 	inlined_cache_free(&object->inlined);
+	lines_free(&object->lines);
 	variable_cache_free(&object->variables);
 	public_types_free(&object->public_types);
 	debug_close(&object->debug);

@@ -34,6 +34,7 @@ struct dws_object {
 	struct public_types public_types;
 	bool has_units; /* Otherwise it is an outline. */
 	bool warned_of_missing;
+	struct lines lines;
 	struct inlined_cache inlined;
 	struct function_names function_names;
 

@@ -74,14 +74,15 @@ static bool holds_witness(const struct witness_search *search, const Dwarf_Die *
 }
 
 /* The function at @pc nearly always serves, and spares the walk of the whole unit. */
-bool source_has_function(struct dws_object *object, uint64_t pc, const struct source_text *source)
+bool source_has_function(struct dws_object *object, uint64_t pc, const char *path,
+			 const struct source_text *source)
 {
 	Dwarf_Die skeleton, die;
-	const char *file = dwarf_linesrc(object_line_at(object, pc, &skeleton), NULL, NULL);
-	const struct witness_search search = { basename(file ?: ""), source };
+	const struct witness_search search = { basename(path), source };
 	struct routine routine;
 
-	if (!file || !routine_at(&object->debug, pc, &routine) || routine.die.unit == NO_UNIT)
+	if (!object_line_at(object, pc, &skeleton) || !routine_at(&object->debug, pc, &routine) ||
+	    routine.die.unit == NO_UNIT)
 		return false;
 	return (debug_die(&object->debug, routine.die, &die) && holds_witness(&search, &die)) ||
 	       (debug_unit_die(&object->debug, routine.die.unit, &skeleton, &die) &&

@@ -12,8 +12,9 @@ struct source_text {
 
 /*
  * Whether @source has, at its line, the name of a function that the unit at @pc places in the
- * source file of that code.
+ * source file at @path.
  */
-bool source_has_function(struct dws_object *object, uint64_t pc, const struct source_text *source);
+bool source_has_function(struct dws_object *object, uint64_t pc, const char *path,
+			 const struct source_text *source);
 
 #endif

@@ -43,6 +43,8 @@ struct kernel_part {
 /* By their start. A recorded size may be too large, so a part also ends where the next starts. */
 typedef VEC(struct kernel_part) part_vec;
 
+struct inline_chain;
+
 struct kernel {
 	struct binaries *binaries;
 	const char *folder; /* of the recording, which may hold a copy of kallsyms */
@@ -92,7 +94,9 @@ void kernel_free(struct kernel *kernel);
 must_check int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary);
 /* Likewise for data, which has a place only inside vmlinux. */
 must_check int kernel_locate_data(struct kernel *kernel, struct dws_site *site);
-must_check int kernel_inlined(struct kernel *kernel, const struct binary *binary,
-			      const struct dws_site *site, const char *const **list, size_t *count);
+/* As maps_chain(). */
+must_check int kernel_chain(struct kernel *kernel, const struct binary *binary,
+			    const struct dws_site *site, bool with_lines,
+			    struct inline_chain **chain);
 
 #endif

@@ -177,8 +177,8 @@ void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uin
 	site->symbol_offset = placed - symbol->address;
 }
 
-int kernel_inlined(struct kernel *kernel, const struct binary *binary, const struct dws_site *site,
-		   const char *const **list, size_t *count)
+int kernel_chain(struct kernel *kernel, const struct binary *binary, const struct dws_site *site,
+		 bool with_lines, struct inline_chain **chain)
 {
 	struct dws_object_options options = {
 		.size = sizeof(options),
@@ -187,7 +187,7 @@ int kernel_inlined(struct kernel *kernel, const struct binary *binary, const str
 	struct kernel_file *file = table_find(&kernel->files, binary->key);
 	uint64_t address;
 
-	*count = 0;
+	*chain = NULL;
 	if (!file || !site->path)
 		return 0;
 	if (!file->object_tried && object_open(file->path, &binary->facts.identity, &options,
@@ -197,5 +197,6 @@ int kernel_inlined(struct kernel *kernel, const struct binary *binary, const str
 	if (!file->object || dws_object_code_address(file->object, site->section,
 						     site->elf_address - site->is_return, &address))
 		return 0;
-	return object_inlined(file->object, address, list, count);
+	*chain = object_chain(file->object, address, NULL);
+	return *chain && (!with_lines || chain_find_lines(file->object, *chain)) ? 0 : -ENOMEM;
 }

@@ -4,6 +4,7 @@
  * and stack bytes to unwind, a chain of frame pointers, or the calls in the branch records.
  */
 #include "lib/api.h"
+#include "lib/object/own_code.h"
 #include "lib/recording/recording.h"
 #include "lib/regs/regs.h"
 #include "lib/unwind/return_place.h"
@@ -16,7 +17,8 @@
 struct walk {
 	struct dws_recording *recording;
 	const struct sample *sample;
-	bool inlined;
+	bool inlined, lines;
+	uint64_t leaf; /* the address to show for the innermost frame; or 0 */
 	struct dws_unwind_options unwinding;
 	dws_site_fn *visit;
 	void *context;
@@ -42,38 +44,67 @@ static int no_memory(struct walk *walk)
 	return -ENOMEM;
 }
 
-static int show_inlined(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+static void set_line(struct dws_site *frame, const struct source_line *line)
 {
-	struct dws_recording *recording = walk->recording;
-	const char *const *list = NULL;
-	struct dws_site frame = *site;
-	size_t count = 0;
-	int result;
+	frame->file = line->file ? line->file->path : NULL;
+	frame->line = line->line;
+}
 
-	if (binary)
-		result = kernel_inlined(&recording->kernel, binary, site, &list, &count);
-	else
-		result = dws_maps_inlined(recording->thread->process->maps,
-					  site->address - site->is_return, &list, &count);
-	if (result)
-		return no_memory(walk);
+static int show_inlined(struct walk *walk, struct dws_site frame, const struct inline_chain *chain)
+{
+	int result = 0;
+
 	frame.inlined = true;
 	frame.symbol_offset = 0;
-	for (size_t i = 0; i < count && !result; i++) {
-		frame.symbol = list[i];
+	for (size_t i = 0; i < chain->count && !result; i++) {
+		frame.symbol = chain->names[i];
+		if (walk->lines)
+			set_line(&frame, &chain->lines[i]);
 		result = walk->visit(&frame, walk->context);
 	}
 	return result;
 }
 
+static int show_with_debug_info(struct walk *walk, struct dws_site frame,
+				const struct binary *binary)
+{
+	struct dws_recording *recording = walk->recording;
+	struct inline_chain *chain;
+	int result;
+
+	if (binary ? kernel_chain(&recording->kernel, binary, &frame, walk->lines, &chain) :
+		     maps_chain(recording->thread->process->maps, frame.address - frame.is_return,
+				walk->lines, &chain))
+		return no_memory(walk);
+	result = chain && walk->inlined ? show_inlined(walk, frame, chain) : 0;
+	if (chain && walk->lines)
+		set_line(&frame, walk->inlined ? &chain->lines[chain->count] :
+						 own_line(chain, frame.kernel));
+	return result ?: walk->visit(&frame, walk->context);
+}
+
 /* @binary is that of a kernel site. */
+static int show_site(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+{
+	if ((walk->inlined || walk->lines) && site->path)
+		return show_with_debug_info(walk, *site, binary);
+	return walk->visit(site, walk->context);
+}
+
 static int emit(struct walk *walk, const struct dws_site *site, const struct binary *binary)
 {
-	int result = walk->inlined && site->path ? show_inlined(walk, site, binary) : 0;
+	struct dws_site leaf = { .address = walk->leaf };
+	struct binary *holder;
 
-	if (!walk->frames++ && !site->object)
+	if (walk->frames++)
+		return show_site(walk, site, binary);
+	if (!site->object)
 		cost_add(&walk->recording->losses.unmapped, walk->recording->samples);
-	return result ?: walk->visit(site, walk->context);
+	if (!leaf.address || leaf.address == site->address)
+		return show_site(walk, site, binary);
+	if (locate_code(walk->recording, walk->sample->mode, &leaf, &holder))
+		return no_memory(walk);
+	return show_site(walk, &leaf, holder);
 }
 
 /* Shows the sample's own IP, and then those of the held frames that are its callers. */
@@ -426,7 +457,12 @@ int dws_recording_stack(struct dws_recording *recording, const struct dws_stack_
 	if (ours.unwind_flags & ~(uint64_t)(DWS_UNWIND_LIBDWFL | DWS_UNWIND_CFI_ONLY))
 		return fail(error, -EINVAL, "%s: unknown flags for unwinding",
 			    recording->data.path);
+	if (ours.flags & ~(uint64_t)DWS_STACK_LINES)
+		return fail(error, -EINVAL, "%s: the options have an unknown flag",
+			    recording->data.path);
 	walk.inlined = ours.inlined;
+	walk.lines = ours.flags & DWS_STACK_LINES;
+	walk.leaf = ours.leaf;
 	walk.unwinding = (struct dws_unwind_options){ .size = sizeof(walk.unwinding),
 						      .flags = ours.unwind_flags };
 	result = show_stack(&walk, stop);

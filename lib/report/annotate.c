@@ -140,9 +140,15 @@ static int explain_absence(const struct dws_report *report, const struct name_se
 	return fail(error, -ENOENT, "no function '%s' in the sampled files", name);
 }
 
+struct listed_access {
+	uint64_t pc;
+	const struct verdict *verdict;
+	const struct digest *digest;
+};
+
 struct listing {
 	const struct named_function *function;
-	VEC(struct digest_access) accesses;
+	VEC(struct listed_access) accesses;
 	struct grouping rows;
 	struct table sampled; /* the instructions that have rows with samples */
 };
@@ -182,7 +188,9 @@ static int find_accesses(struct listing *listing, struct dws_error *error)
 			point->digest,
 			(struct range){ point->landing.pc, min(left.end, point->part_end) });
 		vec_for_each(access, &accesses)
-			report_push(report, &listing->accesses, *access);
+			report_push(report, &listing->accesses,
+				    (struct listed_access){ access->pc, access->verdict,
+							    point->digest });
 		left.start =
 			image_next_code(&file->object->image, max(point->part_end, left.start + 1));
 	} while (left.start < left.end && left.start > function->range.start);
@@ -191,13 +199,14 @@ static int find_accesses(struct listing *listing, struct dws_error *error)
 
 /* The second access of a sampled instruction gets a row too, but one that was overruled does not.
  */
-static void list_access(struct listing *listing, const struct digest_access *access)
+static void list_access(struct listing *listing, const struct listed_access *access)
 {
 	struct dws_report *report = listing->rows.report;
 	struct sampled_code code = {
 		.file = listing->function->file,
 		.symbol = listing->function->symbol,
 		.symbol_offset = access->pc - listing->function->range.start,
+		.digest = access->digest,
 	};
 	struct tally tally = { .code = &code,
 			       .target = target_of_verdict(report, code.file, access->verdict) };

@@ -97,6 +97,7 @@ void report_take_answer(struct dws_report *report, struct sampled_code *code,
 					     [PRECEDING_IN_DOUBT] = SHIFT_IN_DOUBT };
 	const bool shifts_it = code->shift == SHIFT_WANTED;
 
+	code->digest = point ? point->digest : NULL;
 	if (!point || point->status != POINT_ANSWERED) {
 		code->target = target_untyped(report, code->file->reason ?: "not-code");
 		return;

@@ -96,10 +96,11 @@ struct sampled_file *report_file(struct dws_report *report, const struct dws_sit
 
 	if (file)
 		return file;
-	file = report_intern(
-		report, &report->file_table,
-		&(struct sampled_file){ (uintptr_t)site->path, site->object, .path = site->path },
-		sizeof(*file));
+	file = report_intern(report, &report->file_table,
+			     &(struct sampled_file){ (uintptr_t)site->path, site->object,
+						     .path = site->path,
+						     .in_kernel = site->kernel },
+			     sizeof(*file));
 	if (!file || !vec_push(&report->files, file)) {
 		report->arena.failed = true;
 		return NULL;

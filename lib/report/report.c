@@ -207,6 +207,7 @@ void dws_report_free(struct dws_report *report)
 	table_free(&report->codes);
 	table_free(&report->sources);
 	table_free(&report->source_files);
+	table_free(&report->chains);
 	table_free(&report->tally_table);
 	table_free(&report->conflict_table);
 	table_free(&report->sampled_events);

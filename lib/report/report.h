@@ -29,6 +29,7 @@ struct sampled_file {
 	const char *path;
 	struct dws_object *object; /* It may be an outline; NULL if it cannot be opened. */
 	struct digests digests;
+	bool in_kernel;
 	bool lacks_units;    /* Its object has failed to read them. */
 	const char *reason;  /* why its code has no types, if it has none */
 	const char *problem; /* the same, as a message */
@@ -100,11 +101,12 @@ struct sampled_code {
 	struct sampled_file *file; /* NULL if no file was found */
 	const char *object, *symbol;
 	uint64_t symbol_offset;
-	uint64_t address;      /* as the user knows it */
-	uint64_t pc;	       /* as the file's object knows it */
-	struct target *target; /* NULL until it is resolved */
-	struct target *store;  /* of an instruction that copies from @target; or NULL */
-	struct tally *tally;   /* the latest of its own */
+	uint64_t address;	     /* as the user knows it */
+	uint64_t pc;		     /* as the file's object knows it */
+	struct target *target;	     /* NULL until it is resolved */
+	struct target *store;	     /* of an instruction that copies from @target; or NULL */
+	struct tally *tally;	     /* the latest of its own */
+	const struct digest *digest; /* of its routine; or NULL */
 	enum shift shift;
 };
 
@@ -172,7 +174,7 @@ struct dws_report {
 	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
 	struct table verdict_targets; /* by the key of a verdict */
 	struct table sampled_events;  /* by the recording's index */
-	struct table sources, source_files;
+	struct table sources, source_files, chains;
 	VEC(struct sampled_file *) files;
 	VEC(struct sampled_type *) types;
 	VEC(struct tally *) tallies;
@@ -300,6 +302,7 @@ struct summed_row {
 	uint64_t key;
 	struct dws_row row;
 	struct dws_sums *counts, *before;
+	uint64_t heaviest; /* the weight of the tally that gave the row its chain */
 	double rank;
 	size_t serial;
 };

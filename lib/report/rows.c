@@ -180,6 +180,10 @@ void grouping_add(struct grouping *grouping, uint64_t key, const struct dws_row 
 		return;
 	counts_add(grouping->report, &sum->counts->at[tally->event], tally);
 	sum->row.false_sharing |= row->false_sharing;
+	if (row->chain && weight_of(grouping->report, tally) > sum->heaviest) {
+		sum->heaviest = weight_of(grouping->report, tally);
+		sum->row.chain = row->chain;
+	}
 }
 
 void grouping_add_by_keys(struct grouping *grouping, const struct tally *tally, uint32_t keys)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "lib/api.h"
+#include "lib/object/own_code.h"
 #include "lib/object/source.h"
 #include "lib/recording/recording.h"
 #include "lib/report/report.h"
@@ -42,37 +43,82 @@ struct dws_source {
 	int status;
 };
 
-/* NULL if the code has no line. */
-static const struct line_file *line_of(struct dws_report *report, const struct sampled_code *code,
-				       unsigned int *line)
-{
-	struct sampled_file *binary = code->file;
-	const struct line_file *named = NULL;
-	struct lines *lines;
+/* An instruction's chain as the rows have it. */
+struct public_chain {
+	uint64_t key;
+	struct dws_chain chain;
+};
 
-	if (!binary || !binary->object)
+/* NULL if the code has no debug info, or memory runs out. */
+static const struct inline_chain *chain_of(struct dws_report *report,
+					   const struct sampled_code *code)
+{
+	const struct packed_calls *known =
+		code->digest && code->digest->calls.at ? &code->digest->calls : NULL;
+	struct dws_object *object = code->file ? code->file->object : NULL;
+	struct inline_chain *chain;
+
+	if (!object)
 		return NULL;
-	lines = &binary->digests.lines;
-	if (!lines->listed && !report_whole_object(report, binary))
+	if (object->lines.listed && !lines_unit_at(&object->lines, &object->image, code->pc)) {
+		report->arena.failed |= object->lines.arena.failed;
 		return NULL;
-	if (lines_list(lines, binary->object))
-		named = lines_at(lines, binary->object, code->pc, line);
-	report->arena.failed |= !lines->listed || lines->arena.failed;
-	return named;
+	}
+	if (!(known && object->lines.listed) && !report_whole_object(report, code->file))
+		return NULL;
+	chain = object_chain(object, code->pc, known);
+	if (chain && chain_find_lines(object, chain))
+		return chain;
+	report->arena.failed = true;
+	return NULL;
+}
+
+/* NULL when memory runs out. */
+static const struct dws_chain *publish(struct dws_report *report, const struct inline_chain *chain,
+				       const struct source_line *own, const char *symbol)
+{
+	struct public_chain entry = { hash_pointer(hash_pointer(0, chain), symbol),
+				      { chain->count + 1, .own = (size_t)(own - chain->lines) } };
+	const struct public_chain *kept = table_find(&report->chains, entry.key);
+	const struct dws_position **list;
+	struct dws_position *positions;
+
+	if (kept)
+		return &kept->chain;
+	list = arena_new(&report->arena, const struct dws_position *, entry.chain.count);
+	positions = arena_new(&report->arena, struct dws_position, entry.chain.count);
+	if (!list || !positions)
+		return NULL;
+	for (size_t i = 0; i < entry.chain.count; i++) {
+		const struct source_line *line = &chain->lines[i];
+
+		positions[i] =
+			(struct dws_position){ sizeof(*positions),
+					       i < chain->count ? chain->names[i] : symbol,
+					       line->file ? line->file->path : NULL, line->line };
+		list[i] = &positions[i];
+	}
+	entry.chain.at = list;
+	kept = report_intern(report, &report->chains, &entry, sizeof(entry));
+	return kept ? &kept->chain : NULL;
 }
 
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row)
 {
-	const struct line_file *named = line_of(report, code, &row->line);
-	struct dws_source source = { (uintptr_t)named, report, code->file, code->pc,
-				     .named = named };
+	const struct inline_chain *chain = chain_of(report, code);
+	const struct source_line *own = chain ? own_line(chain, code->file->in_kernel) : NULL;
+	struct dws_source source = { .report = report, .binary = code->file, .pc = code->pc };
 
-	if (!named)
+	if (!own || !own->file)
 		return;
+	source.key = (uintptr_t)own->file;
+	source.named = own->file;
 	row->source = table_find(&report->sources, source.key) ?:
 			      report_intern(report, &report->sources, &source, sizeof(source));
-	row->file = row->source ? named->path : NULL;
+	row->chain = publish(report, chain, own, code->symbol);
+	row->file = row->source ? own->file->path : NULL;
+	row->line = own->line;
 }
 
 static int read_text_of(struct arena *arena, int fd, struct source_file *file)
@@ -148,7 +194,7 @@ static int look_for_function(const struct dws_source *source)
 		at += lines.starts.count > 0;
 		result = vec_push(&lines.starts, (uint32_t)(at - lines.text)) ? 0 : -ENOMEM;
 	}
-	if (!result && !source_has_function(object, source->pc, &lines))
+	if (!result && !source_has_function(object, source->pc, source->named->path, &lines))
 		result = -EPERM;
 	vec_free(&lines.starts);
 	return result;

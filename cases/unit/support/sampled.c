@@ -66,6 +66,9 @@ const char *rows_in_full(const struct dws_rows *rows)
 		fprintf(out, "%s+%" PRIu64 " %s:%u %s %s.%s+%" PRIu64 " (%s)", row->symbol ?: "",
 			row->symbol_offset, row->file ?: "", row->line, row->op ?: "",
 			row->type ?: "", row->member ?: "", row->offset, row->reason ?: "");
+		for (size_t n = 0; row->chain && n + 1 < row->chain->count; n++)
+			fprintf(out, " %s@%" PRIu64, row->chain->at[n]->function,
+				row->chain->at[n + 1]->line);
 		fprintf(out, " %" PRIu64 "/%" PRIu64 "/%" PRIu64 "\n", counts->weight,
 			counts->loads, counts->stores);
 	}

@@ -171,6 +171,12 @@ struct dws_site {
 	bool is_return; /* a frame that follows a call: its line is that of the byte before */
 	bool inlined;	/* a frame of a function that was inlined into the next frame's */
 	bool guessed;	/* a frame that was unwound to without CFI */
+	/*
+	 * Of a frame, with DWS_STACK_LINES; NULL and 0 if unknown. Without inlined frames, it is
+	 * the innermost line in the user's own code, as in struct dws_row.
+	 */
+	const char *file;
+	unsigned int line;
 };
 
 /*
@@ -181,10 +187,17 @@ struct dws_site {
 int dws_recording_locate_ip(struct dws_recording *recording, const struct dws_site **site);
 int dws_recording_locate_data(struct dws_recording *recording, const struct dws_site **site);
 
+enum dws_stack_flag {
+	DWS_STACK_LINES = 1 /* give each frame its source line, from the debug info */
+};
+
 struct dws_stack_options {
 	size_t size;
 	bool inlined;	       /* add a frame for each inlined function, from the debug info */
 	uint64_t unwind_flags; /* enum dws_unwind_flag */
+	uint64_t flags;	       /* enum dws_stack_flag */
+	/* If not 0, the innermost frame has this run-time address in place of the sample's ip. */
+	uint64_t leaf;
 };
 
 /* The frame lives until the function returns. A result other than 0 ends the walk with it. */

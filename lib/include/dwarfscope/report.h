@@ -3,6 +3,7 @@
 #ifndef DWARFSCOPE_REPORT_H
 #define DWARFSCOPE_REPORT_H
 
+#include <dwarfscope/object.h>
 #include <dwarfscope/recording.h>
 
 #ifdef __cplusplus
@@ -119,7 +120,7 @@ enum dws_key {
 	DWS_KEY_SYM = 1 << 3,	  /* symbol */
 	DWS_KEY_SYMOFF = 1 << 4,  /* symbol, symbol_offset, address */
 	DWS_KEY_DSO = 1 << 5,	  /* object */
-	DWS_KEY_SRCLINE = 1 << 6, /* file, line */
+	DWS_KEY_SRCLINE = 1 << 6, /* file, line, source, chain */
 	DWS_KEY_COMM = 1 << 7,	  /* comm */
 	DWS_KEY_PID = 1 << 8,	  /* comm, tid: perf's "pid" is the thread's */
 	DWS_KEY_TGID = 1 << 9,	  /* pid */
@@ -133,6 +134,13 @@ enum dws_key {
 #define DWS_KEYS_OF_TYPES (DWS_KEY_TYPE | DWS_KEY_TYPEOFF | DWS_KEY_TYPECLN)
 
 struct dws_source;
+
+/* An instruction's own position, and then that of each inlined call around it. */
+struct dws_chain {
+	size_t count;
+	const struct dws_position *const *at;
+	size_t own; /* which is the innermost in the user's own code, or else stands in for that */
+};
 
 /* A text that is not known is NULL. */
 struct dws_row {
@@ -157,6 +165,9 @@ struct dws_row {
 	const char *reason;	   /* why there is no type */
 	struct dws_source *source; /* with @file: for dws_source_text() */
 	const char *from;	   /* as in struct dws_access */
+	/* With @file and @line, which are its own position. It is that of the heaviest instruction.
+	 */
+	const struct dws_chain *chain;
 };
 
 /*

@@ -3,8 +3,8 @@
  * Reads the line table of one unit. libdw would need the unit's DIE, and it allocates and sorts all
  * rows, which for a kernel takes ten times as long as the rest of a report from the cache.
  */
-#ifndef LIB_DIGEST_LINE_TABLE_H
-#define LIB_DIGEST_LINE_TABLE_H
+#ifndef LIB_OBJECT_LINE_TABLE_H
+#define LIB_OBJECT_LINE_TABLE_H
 
 #include "lib/elf/image.h"
 #include "util/bytes.h"

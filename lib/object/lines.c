@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Finds the line table of an address, and spells the paths of its files. */
-#include "lib/digest/lines.h"
+#include "lib/object/lines.h"
 
 #include <dwarf.h>
+
+#include "lib/object/object.h"
+#include "lib/object/own_code.h"
 
 /* The line table of a split unit stays with its skeleton, so no other file is opened. */
 static struct line_unit describe_unit(struct lines *lines, Dwarf *dwarf, const struct unit *unit)
@@ -57,6 +60,7 @@ void lines_free(struct lines *lines)
 	vec_free(&lines->ranges);
 	table_free(&lines->files);
 	arena_free(&lines->arena);
+	*lines = (struct lines){};
 }
 
 /* The section .NAME or .zNAME, from @offset on. libdw has inflated one of the second kind. */
@@ -129,6 +133,7 @@ static const struct line_file *file_of(struct lines *lines, struct image *image,
 		return file;
 	if (line_table_file(&unit->table, number, &entry)) {
 		file->path = path_of(lines, image, unit, &entry);
+		file->owner = owner_of_path(file->path ?: "");
 		file->md5 =
 			entry.md5 && memcmp(entry.md5, no_md5, MD5_SIZE) != 0 ? entry.md5 : NULL;
 	}
@@ -136,14 +141,10 @@ static const struct line_file *file_of(struct lines *lines, struct image *image,
 	return file;
 }
 
-const struct line_file *lines_at(struct lines *lines, struct dws_object *object, uint64_t pc,
-				 unsigned int *line)
+struct line_unit *lines_unit_at(struct lines *lines, struct image *image, uint64_t pc)
 {
 	size_t after = vec_count_up_to(&lines->ranges, start, pc);
-	struct image *image = &object->image;
-	const struct line_file *file;
 	struct line_unit *unit;
-	uint32_t number, found;
 
 	if (!after || pc >= lines->ranges.at[after - 1].end)
 		return NULL;
@@ -152,12 +153,24 @@ const struct line_file *lines_at(struct lines *lines, struct dws_object *object,
 		lines->arena.failed |= !line_table_read(
 			&unit->table, image, section_from(image, "debug_line", unit->offset));
 	unit->is_read = true;
-	if (lines->arena.failed || !line_table_row(&unit->table, pc, &number, &found) || !found ||
-	    found > INT32_MAX)
-		return NULL;
-	file = file_of(lines, image, unit, number);
-	if (!file || !file->path)
-		return NULL;
-	*line = found;
-	return file;
+	return lines->arena.failed ? NULL : unit;
+}
+
+struct source_line line_in_file(struct lines *lines, struct image *image,
+				const struct line_unit *unit, uint32_t file, uint32_t line)
+{
+	const struct line_file *named =
+		line && line <= INT32_MAX ? file_of(lines, image, unit, file) : NULL;
+
+	return named && named->path ? (struct source_line){ named, line } : (struct source_line){};
+}
+
+struct source_line line_of_code(struct lines *lines, struct image *image,
+				const struct line_unit *unit, uint64_t pc)
+{
+	uint32_t file, line;
+
+	if (!line_table_row(&unit->table, pc, &file, &line))
+		return (struct source_line){};
+	return line_in_file(lines, image, unit, file, line);
 }

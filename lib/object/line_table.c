@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Runs a line program once to leave marks in it, and again from a mark for each look-up. */
-#include "lib/digest/line_table.h"
+#include "lib/object/line_table.h"
 
 #include <dwarf.h>
 

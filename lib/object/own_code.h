@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Tells the user's own source files from those of the libraries that were inlined into them. */
+#ifndef LIB_OBJECT_OWN_CODE_H
+#define LIB_OBJECT_OWN_CODE_H
+
+#include "lib/object/inlined.h"
+
+enum source_owner owner_of_path(const char *path);
+/* The line that stands for a chain whose lines were found. Its file is NULL if none is known. */
+const struct source_line *own_line(const struct inline_chain *chain, bool in_kernel);
+
+#endif
