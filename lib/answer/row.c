@@ -78,6 +78,7 @@ static void fill_typed(struct answer_store *store, const struct question *questi
 	store_answers(store, row, &resolution->fits);
 	row->status = row->answer_count > 1 ? DWS_STATUS_AMBIGUOUS : DWS_STATUS_TYPED;
 	row->storage = resolution->storage;
+	row->stride = question->address->stride;
 	if (question->address->kind == VALUE_POINTER)
 		variable = variable_holding(question->an, question->address);
 	row->variable = store_name(store, variable);

@@ -11,8 +11,10 @@ struct row {
 	uint64_t pc;
 	const struct dws_answer *const *answers;
 	const char *variable, *from;
-	char *explanation; /* The row owns it. */
+	const struct dws_answer *holder; /* the member that @from starts with; or NULL */
+	char *explanation;		 /* The row owns it. */
 	rule_set rules;
+	uint32_t stride; /* of the address's variable part; 0 if it has none */
 	uint16_t size;
 	uint8_t answer_count;
 	uint8_t kind;	 /* enum dws_access_kind */

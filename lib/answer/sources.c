@@ -59,11 +59,13 @@ static const char *behind(struct answer_store *store, const struct row *load)
 		      ".", answer->members[0], "[]");
 }
 
+/* It also sets the row's holder. */
 static const char *source_of(struct analyst *analyst, const struct bare_row *bare)
 {
-	const struct row *row = &analyst->rows->at[bare->row];
+	struct row *row = &analyst->rows->at[bare->row];
 	struct answer_store *store = &analyst->store;
-	const char *from = NULL, *variable = row->variable;
+	const struct row *load = NULL;
+	const char *from, *variable = row->variable;
 	const char *suffix = bare->is_indexed || row->storage == DWS_STORAGE_POINTER ? "[]" : "";
 
 	if (row->storage != DWS_STORAGE_POINTER && row->storage != DWS_STORAGE_STACK && variable)
@@ -74,7 +76,10 @@ static const char *source_of(struct analyst *analyst, const struct bare_row *bar
 			variable_name(
 				&analyst->locals.variables.at[bare->source & ~SOURCE_VARIABLE]));
 	else if (bare->source)
-		from = behind(store, &analyst->rows->at[analyst->first_row + bare->source - 1]);
+		load = &analyst->rows->at[analyst->first_row + bare->source - 1];
+	from = load ? behind(store, load) : NULL;
+	if (from)
+		row->holder = is_bare(load) ? load->holder : load->answers[0];
 	return from  ?:
 		       joined(store, store_name(store, analyst->function_name) ?: "",
 			      "::", variable, suffix);

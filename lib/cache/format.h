@@ -10,7 +10,7 @@
 #include "lib/digest/digest.h"
 
 #define ENTRY_MAGIC "dwscache"
-#define ENTRY_VERSION 3
+#define ENTRY_VERSION 4
 /* How deeply a stored type may hold and point to others. */
 #define ENTRY_MAX_DEPTH 1024
 

@@ -150,6 +150,14 @@ static bool is_word(const char *text)
 	return text && !text[strspn(text, "abcdefghijklmnopqrstuvwxyz-")];
 }
 
+static bool get_reading(struct entry_reader *reader, struct verdict_reading *reading)
+{
+	reading->type = get_earlier_type(reader, &(unsigned int){ 0 });
+	reading->offset = get_number(reader);
+	reading->member = get_text(reader);
+	return require(reader, reading->member);
+}
+
 static void get_verdict(struct entry_reader *reader)
 {
 	uint8_t count = (uint8_t)get_up_to(reader, MAX_FITS);
@@ -163,15 +171,12 @@ static void get_verdict(struct entry_reader *reader)
 	verdict->size = (uint16_t)get_up_to(reader, UINT16_MAX);
 	verdict->reason = get_text(reader);
 	verdict->from = get_text(reader);
-	for (unsigned int i = 0; i < count; i++) {
-		struct verdict_reading *reading = &verdict->readings[i];
-
-		reading->type = get_earlier_type(reader, &(unsigned int){ 0 });
-		reading->offset = get_number(reader);
-		reading->member = get_text(reader);
-		if (!require(reader, reading->member))
+	verdict->stride = (uint32_t)get_up_to(reader, UINT32_MAX);
+	if (get_up_to(reader, 1) && !get_reading(reader, &verdict->holder))
+		return;
+	for (unsigned int i = 0; i < count; i++)
+		if (!get_reading(reader, &verdict->readings[i]))
 			return;
-	}
 	verdict->key = verdict_key(verdict);
 	require(reader, (count ? !verdict->reason : is_word(verdict->reason)) &&
 				vec_push(&reader->verdicts, verdict));

@@ -90,24 +90,32 @@ static void put_type(struct entry_writer *writer, const struct type *type, unsig
 	give_number(writer, &writer->types, type->id);
 }
 
+static void put_reading(struct entry_writer *writer, const struct verdict_reading *reading)
+{
+	put_number(writer, number_in(&writer->types, reading->type->id) - 1);
+	put_number(writer, reading->offset);
+	put_text(writer, reading->member);
+}
+
 /* Returns its number, plus 1. */
 static size_t put_verdict(struct entry_writer *writer, const struct verdict *verdict)
 {
 	for (unsigned int i = 0; i < verdict->reading_count; i++)
 		put_type(writer, verdict->readings[i].type, 0);
+	if (verdict->holder.type)
+		put_type(writer, verdict->holder.type, 0);
 	put_number(writer, ENTRY_VERDICT);
 	put_number(writer, verdict->reading_count);
 	put_number(writer, verdict->kind);
 	put_number(writer, verdict->size);
 	put_text(writer, verdict->reason);
 	put_text(writer, verdict->from);
-	for (unsigned int i = 0; i < verdict->reading_count; i++) {
-		const struct verdict_reading *reading = &verdict->readings[i];
-
-		put_number(writer, number_in(&writer->types, reading->type->id) - 1);
-		put_number(writer, reading->offset);
-		put_text(writer, reading->member);
-	}
+	put_number(writer, verdict->stride);
+	put_number(writer, verdict->holder.type != NULL);
+	if (verdict->holder.type)
+		put_reading(writer, &verdict->holder);
+	for (unsigned int i = 0; i < verdict->reading_count; i++)
+		put_reading(writer, &verdict->readings[i]);
 	return give_number(writer, &writer->verdicts, verdict->key);
 }
 

@@ -23,9 +23,11 @@ struct verdict_reading {
 
 /* What an access touches. Many accesses share one verdict. */
 struct verdict {
-	uint64_t key;	    /* a hash of the rest, which is the same in every run */
-	const char *reason; /* NULL if it has readings */
-	const char *from;   /* as in struct dws_access */
+	uint64_t key;		       /* a hash of the rest, which is the same in every run */
+	const char *reason;	       /* NULL if it has readings */
+	const char *from;	       /* as in struct dws_access */
+	struct verdict_reading holder; /* the member that @from starts with, if it has a type */
+	uint32_t stride;	       /* of the address's variable part; 0 if it has none */
 	uint16_t size;
 	uint8_t kind; /* enum dws_access_kind */
 	uint8_t reading_count;

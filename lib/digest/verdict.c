@@ -4,18 +4,21 @@
 
 #include "lib/infer/domain/value.h"
 
+static uint64_t hash_reading(uint64_t key, const struct verdict_reading *reading)
+{
+	key = hash_number(hash_number(key, reading->type->id), reading->offset);
+	return hash_string(key, reading->member);
+}
+
 uint64_t verdict_key(const struct verdict *verdict)
 {
 	uint64_t key = hash_number(HASH_START, (uint64_t)verdict->size << 8 | verdict->kind);
 
 	key = hash_string(hash_string(key, verdict->reason ?: ""), verdict->from ?: "");
-	for (unsigned int i = 0; i < verdict->reading_count; i++) {
-		const struct verdict_reading *reading = &verdict->readings[i];
-
-		key = hash_number(hash_number(key, reading->type->id), reading->offset);
-		key = hash_string(key, reading->member);
-	}
-	return key;
+	key = hash_number(key, verdict->stride);
+	for (unsigned int i = 0; i < verdict->reading_count; i++)
+		key = hash_reading(key, &verdict->readings[i]);
+	return verdict->holder.type ? hash_reading(key, &verdict->holder) : key;
 }
 
 /* Candidates that differ only in the member leave no doubt of the type and the cache line. */
@@ -36,6 +39,12 @@ static const char *reason_of(const struct row *row, bool sketched)
 						   dws_status_name(row->status);
 }
 
+static struct verdict_reading reading_of(const struct dws_answer *answer)
+{
+	return (struct verdict_reading){ answer_type(answer), answer->offset,
+					 answer->member_count ? answer->members[0] : "" };
+}
+
 static struct verdict *new_verdict(struct arena *arena, const struct row *row, bool sketched)
 {
 	uint8_t count = agree_on_place(row) ? row->answer_count : 0;
@@ -49,13 +58,11 @@ static struct verdict *new_verdict(struct arena *arena, const struct row *row, b
 	verdict->size = row->size;
 	verdict->kind = row->kind;
 	verdict->reading_count = count;
-	for (unsigned int i = 0; i < count; i++) {
-		const struct dws_answer *answer = row->answers[i];
-
-		verdict->readings[i] =
-			(struct verdict_reading){ answer_type(answer), answer->offset,
-						  answer->member_count ? answer->members[0] : "" };
-	}
+	verdict->stride = row->stride;
+	if (row->holder)
+		verdict->holder = reading_of(row->holder);
+	for (unsigned int i = 0; i < count; i++)
+		verdict->readings[i] = reading_of(row->answers[i]);
 	verdict->key = verdict_key(verdict);
 	return verdict;
 }
@@ -68,7 +75,8 @@ const struct verdict *verdict_of_row(struct digester *digester, const struct row
 						       row->status << 8 | row->reason);
 	const struct verdict *verdict;
 
-	key = hash_number(key, (uintptr_t)row->from);
+	key = hash_number(hash_number(key, (uintptr_t)row->from), (uintptr_t)row->holder);
+	key = hash_number(key, row->stride);
 	for (unsigned int i = 0; i < row->answer_count; i++)
 		key = hash_number(key, (uintptr_t)row->answers[i]);
 	verdict = table_find(&digester->verdicts, key);
