@@ -45,7 +45,7 @@ outside_make = env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL TOOLCHAINS ARCH KS
 GATE_GOALS := gate dashboard floors expected-failures ci-matrix ci-report
 HARNESS_GOALS := $(GATE_GOALS) check run repro shell bisect ci-guest
 LIBRARY_GOALS := all install uninstall dist clean help abi-baseline $(O)/lib/% $(O)/bin/dwarfscope
-PACKAGING_GOALS := deb install-harness harness $(O)/bin/dwarfscope-harness%
+PACKAGING_GOALS := deb install-harness harness profile $(O)/bin/dwarfscope-harness%
 
 # Bare `make setup` prepares for `make check`.
 SETUP_GOALS := $(or $(SETUP_FOR),$(if $(FIRST_GOALS),$(LATER_GOALS)),check)

@@ -48,6 +48,14 @@ forwarded: harness $(if $(filter kernel,$(CHOSEN_SUBJECT)),decoder) | $(filter t
 	$(Q)$(call forward,$(filter $(HARNESS_GOALS),$(MAKECMDGOALS)) \
 		$(if $(filter ci-guest,$(MAKECMDGOALS)),$(if $(CHOSEN_SUBJECT),,BASE=none)))
 
+## profile CMD= [D1=]: count a program's memory accesses and cache misses, into perf.data
+.PHONY: profile profile-tools
+profile: harness
+	$(Q)$(if $(value CMD),$(call forward,profile),echo "name the program, as in make profile CMD='./program 10'")
+DOWNLOADS.profile += profile-tools
+profile-tools: harness
+	$(Q)$(call forward,setup profile CMD=)
+
 ## unit [CASE=]: the unit tests on the host, under ASan and UBSan
 unit: harness
 	$(Q)$(call forward,run ARCH=host)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/goals.h"
+#include "harness/profile/command.h"
 #include "harness/settings.h"
 #include "harness/support/job.h"
 #include "reports/coverage.h"
@@ -13,6 +14,7 @@
 
 static const char help[] =
 	"usage: dwarfscope-harness GOAL... [NAME=VALUE]...\n"
+	"       dwarfscope-harness [setup] profile [ARCH=] [D1=] -- COMMAND...\n"
 	"\n"
 	"Cross-builds a project's tests, runs them on real kernels under QEMU, and gates\n"
 	"its changes on coverage. ./dwarfscope.conf describes the project. In a kernel\n"
@@ -37,11 +39,14 @@ static const char help[] =
 	"  TIMEOUT_SCALE=     multiplies every time limit; BOOT_LIMIT= and PATIENCE= are two of them\n"
 	"  O=  MIRROR=  V=1   the output folder; Debian's mirror; show everything\n"
 	"  GDB=1  RECORD=     for repro: stop under gdb; compare versions with that run.json\n"
-	"  CMD=               for shell: one command\n"
+	"  CMD=               for shell and profile: one command\n"
+	"  D1=SIZE,WAYS,LINE  for a profile: the simulated cache, such as 32K,8,64\n"
 	"  GOOD=  BAD=        for bisect: its two ends\n"
 	"  HISTORY=           the file of trends; also HISTORY_APPEND=0, HISTORY_BRANCH=, HISTORY_REMOTE=\n";
 
 static GPtrArray *asked;
+/* The words after --, or NULL. */
+static char **command;
 
 static bool is_asked(const char *name)
 {
@@ -95,6 +100,16 @@ static int verify(void)
 	return EXIT_SUCCESS;
 }
 
+static int profile(void)
+{
+	if (asked->len > 1u + is_asked("setup"))
+		die("profile goes with no other goal than setup; PROFILE=1 profiles a guest's run");
+	if (!command && settings.command &&
+	    !g_shell_parse_argv(settings.command, NULL, &command, NULL))
+		die("CMD=%s: expected a program and its arguments", settings.command);
+	return goal_profile(is_asked("setup"), command);
+}
+
 /* They run in this order, whatever that of the command line. */
 static const struct goal {
 	const char *name;
@@ -114,6 +129,7 @@ static const struct goal {
 	{ "repro", goal_repro, "run the tests of CASE= again, with their output or under gdb" },
 	{ "shell", goal_shell, "open a prompt in the guest, or run CMD= there" },
 	{ "bisect", goal_bisect, "find the first commit after GOOD= that fails CASE=" },
+	{ "profile", profile, "count a command's memory accesses and cache misses into perf.data" },
 	{ "ci-matrix", goal_ci_matrix, "print the architectures, for a CI's matrix" },
 	{ "ci-guest", goal_ci_guest, "the CI job that runs one guest" },
 	{ "ci-report", goal_ci_report, "the CI job that merges and gates all results" },
@@ -137,6 +153,8 @@ static bool add_goal(const char *word)
 		if (edit_distance(word, goal->name, false) <
 		    edit_distance(word, nearest->name, false))
 			nearest = goal;
+	if (is_asked("profile") && !g_str_equal(word, nearest->name))
+		die("put -- before the command, as in `profile -- %s`", word);
 	g_ptr_array_add(asked, (char *)word);
 	if (!g_str_equal(word, nearest->name))
 		fprintf(stderr,
@@ -150,6 +168,11 @@ static int run_goals(void)
 	int status = EXIT_SUCCESS;
 
 	settings_parse();
+	/* It needs no subject, and its command gets our folder and our signals as they are. */
+	if (is_asked("profile"))
+		return profile();
+	if (command)
+		die("only profile takes a command after --");
 	if (is_asked("bisect") && asked->len == 1u + is_asked("setup"))
 		settings.base = settings.base ?: "none";
 	/* A driver needs git as early as this. */
@@ -176,12 +199,14 @@ int main(int argc, char **argv)
 
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	asked = g_ptr_array_new();
-	for (int i = 1; i < argc; i++) {
+	for (int i = 1; i < argc && !command; i++) {
 		if (g_strv_contains(ARGV("--help", "-h", "help"), argv[i]))
 			return print_help();
 		if (g_str_equal(argv[i], "--version"))
 			return puts("dwarfscope-harness " DWS_VERSION) < 0;
-		if (g_str_has_prefix(argv[i], "-j"))
+		if (g_str_equal(argv[i], "--"))
+			command = argv + i + 1;
+		else if (g_str_has_prefix(argv[i], "-j"))
 			settings_add(format("JOBS=%s", argv[i] + strlen("-j")));
 		else if (strchr(argv[i], '='))
 			settings_add(argv[i]);

@@ -31,6 +31,7 @@ static const struct known {
 	{ "CASE", INHERITED },
 	{ "CMD", INHERITED },
 	{ "CPUS", REPEATED },
+	{ "D1", REPEATED },
 	{ "FAIL_FAST", 0 },
 	{ "GDB", INHERITED },
 	{ "GOOD", INHERITED },
@@ -59,8 +60,9 @@ static const struct known {
 
 /* What people write who know other tools. */
 static const char *const synonyms[][2] = {
-	{ "SMP", "CPUS" },  { "MEM", "MEMORY" }, { "RAM", "MEMORY" },	  { "VERBOSE", "V" },
-	{ "TEST", "CASE" }, { "TESTS", "CASE" }, { "CMDLINE", "APPEND" },
+	{ "SMP", "CPUS" },	 { "MEM", "MEMORY" }, { "RAM", "MEMORY" },
+	{ "VERBOSE", "V" },	 { "TEST", "CASE" },  { "TESTS", "CASE" },
+	{ "CMDLINE", "APPEND" }, { "CACHE", "D1" },   { "L1", "D1" },
 };
 
 static const struct known *find_known(const char *name)

@@ -42,10 +42,10 @@ static void remove_blocks(struct heap *heap, struct range range)
 static void add_block(struct heap *heap, const char *words, FILE *trace)
 {
 	char *rest, origin[MAX_MARK];
-	struct range range = { .start = strtoull(words, &rest, 16) };
+	struct range range = { .start = parse_number(words, &rest, 16) };
 	struct block *block;
 
-	range.size = strtoull(rest, NULL, 16);
+	range.size = parse_number(rest, NULL, 16);
 	if (!range.size)
 		return;
 	snprintf(origin, sizeof(origin), "block%s", rest);
@@ -60,8 +60,8 @@ bool heap_take_mark(struct heap *heap, const char *line, FILE *trace)
 	if (has_prefix(line, BLOCK_MARK))
 		add_block(heap, line + strlen(BLOCK_MARK), trace);
 	else if (has_prefix(line, FREE_MARK))
-		remove_blocks(heap,
-			      (struct range){ strtoull(line + strlen(FREE_MARK), NULL, 16), 1 });
+		remove_blocks(heap, (struct range){
+					    parse_number(line + strlen(FREE_MARK), NULL, 16), 1 });
 	else
 		return false;
 	return true;

@@ -117,10 +117,10 @@ static bool parse_options(const struct options *options)
 
 	if (!start)
 		return false;
-	code = strtoull(start, &rest, 0);
+	code = parse_number(start, &rest, 0);
 	if (globals && !*rest) {
-		watch_start = strtoull(globals, &rest, 0);
-		watch_end = strtoull(rest + (*rest == '-'), &rest, 0);
+		watch_start = parse_number(globals, &rest, 0);
+		watch_end = parse_number(rest + (*rest == '-'), &rest, 0);
 	}
 	if (word) {
 		if (*word != '4' && *word != '8')

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The QEMU plugin's entry: it is the oracle, for a program or a kernel, or it covers a kernel. */
+/* The QEMU plugin's entry: its options choose one of its jobs. */
 #include "harness/plugin/plugin.h"
 
 #include <err.h>
@@ -51,5 +51,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 		return !slabs_install(id, &options, info);
 	if (info->is_system)
 		return !coverage_install(id, &options, (unsigned int)info->max_cpus);
+	if (option(&options, "counts"))
+		return !program_install(id, &options, info);
 	return !oracle_install(id, &options);
 }

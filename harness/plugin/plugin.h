@@ -20,6 +20,10 @@ struct options {
 /* The value of @name, or NULL. */
 const char *option(const struct options *options, const char *name);
 bool has_prefix(const char *text, const char *prefix);
+/* strtoull(). glibc 2.38 gave that name to a new symbol, which the C library of our qemu-user
+ * lacks. */
+__attribute__((visibility("default"))) unsigned long long
+parse_number(const char *text, char **end, int base) __asm__("strtoull");
 /* Whether a guest's marker_send() starts with this instruction. */
 bool is_marker(const struct qemu_insn *insn);
 /* Returns @memory, or ends QEMU if that is NULL. */
@@ -27,6 +31,7 @@ void *allocated(void *memory);
 
 /* Each starts one job, or says on standard error why it cannot. */
 bool oracle_install(uint64_t id, const struct options *options);
+bool program_install(uint64_t id, const struct options *options, const struct qemu_info *info);
 bool slabs_install(uint64_t id, const struct options *options, const struct qemu_info *info);
 bool coverage_install(uint64_t id, const struct options *options, unsigned int cpus);
 

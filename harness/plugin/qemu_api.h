@@ -30,6 +30,8 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 __attribute__((weak)) void *qemu_plugin_scoreboard_new(size_t element_size);
 
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*)(uint64_t, struct qemu_block *));
+void qemu_plugin_register_vcpu_init_cb(uint64_t id, void (*)(uint64_t, unsigned int));
+void qemu_plugin_register_vcpu_exit_cb(uint64_t id, void (*)(uint64_t, unsigned int));
 void qemu_plugin_register_atexit_cb(uint64_t id, void (*)(uint64_t, void *), void *data);
 void qemu_plugin_register_vcpu_syscall_cb(uint64_t id,
 					  void (*)(uint64_t, unsigned int, int64_t, uint64_t,
@@ -51,6 +53,7 @@ void *qemu_plugin_insn_haddr(const struct qemu_insn *insn);
 char *qemu_plugin_insn_disas(const struct qemu_insn *insn);
 unsigned int qemu_plugin_mem_size_shift(uint32_t access);
 bool qemu_plugin_mem_is_store(uint32_t access);
+const char *qemu_plugin_path_to_binary(void);
 uint64_t qemu_plugin_start_code(void);
 uint64_t qemu_plugin_end_code(void);
 

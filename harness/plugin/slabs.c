@@ -170,7 +170,7 @@ static bool take_facts(const struct options *options)
 			warnx("oracle: expected %s=NUMBER", wanted[i].name);
 			return false;
 		}
-		*wanted[i].value = strtoull(value, NULL, 0);
+		*wanted[i].value = parse_number(value, NULL, 0);
 	}
 	return true;
 }

@@ -32,6 +32,8 @@ static const struct key {
 	KEY(folder, KEY_WORD, false, NULL),    KEY(multiarch, KEY_WORD, false, NULL),
 	KEY(libraries, KEY_LIST, false, NULL), KEY(compat, KEY_ARCH, false, NULL),
 	KEY(image, KEY_WORD, false, NULL),     KEY(unpack, KEY_WORD, false, "xz"),
+	KEY(uname, KEY_WORD, false, NULL),     KEY(elf_machine, KEY_WORD, false, NULL),
+	KEY(user_cpu, KEY_WORD, false, NULL),  KEY(cache, KEY_WORD, false, NULL),
 	KEY(modules, KEY_LIST, false, NULL),   KEY(kvm_hosts, KEY_LIST, false, NULL),
 };
 
@@ -127,6 +129,7 @@ static void read_arch(struct arch *arch, const GPtrArray *all)
 	for_each_key(key) if (key->required && !value_of(arch, key))
 		die("%s: '%s' is missing", path, key->name);
 	arch->folder = arch->folder ?: arch->name;
+	arch->uname = arch->uname ?: arch->name;
 	arch->multiarch = arch->multiarch ?: arch->triplet;
 }
 

@@ -19,13 +19,19 @@ static void add_name(GPtrArray *names, const char *name)
 		g_ptr_array_add(names, (char *)name);
 }
 
+void packages_for_fetching(GPtrArray *names)
+{
+	for (const char *const *name = ARGV("mmdebstrap", "debian-archive-keyring", "fakeroot");
+	     *name; name++)
+		add_name(names, *name);
+}
+
 void packages_for_guest(const struct arch *arch, GPtrArray *names)
 {
-	static const char *const common[] = {
-		"mmdebstrap", "debian-archive-keyring", "fakeroot", "kmod", "xz-utils", "pkgconf",
-	};
+	static const char *const common[] = { "kmod", "xz-utils", "pkgconf" };
 	static const char *const tools[] = { "gcc", "g++", "binutils" };
 
+	packages_for_fetching(names);
 	for (size_t i = 0; i < G_N_ELEMENTS(common); i++)
 		add_name(names, common[i]);
 	for (size_t i = 0; i < G_N_ELEMENTS(tools); i++) {

@@ -14,9 +14,9 @@
 /* One file of vmconfigs/. docs/harness.md describes the keys. Each list is there, if only empty. */
 struct arch {
 	const char *name;
-	const char *bits, *triplet, *debian, *suite, *folder, *multiarch;
+	const char *bits, *triplet, *debian, *suite, *folder, *multiarch, *uname, *elf_machine;
 	const char *kernel, *console, *image, *unpack;
-	const char *qemu, *qemu_package, *qemu_user, *cpu;
+	const char *qemu, *qemu_package, *qemu_user, *cpu, *user_cpu, *cache;
 	GStrv aliases, libraries, machine, modules, kvm_hosts;
 	/* Another architecture whose programs this kernel runs, or NULL. */
 	const struct arch *compat;
@@ -119,8 +119,16 @@ const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 /* The path of the QEMU plugin of harness/plugin/, which is cached too. */
 const char *toolchain_plugin(void);
 
+/* qemu_user.c */
+
+/* Fetches qemu-user unless it is there, and adds the words that start it for @arch to @argv. */
+void qemu_user_command(const struct arch *arch, GPtrArray *argv);
+void qemu_user_fetch(void);
+
 /* packages.c */
 
+/* Adds those that the host needs to fetch anything into the cache. */
+void packages_for_fetching(GPtrArray *names);
 /* Adds the Debian packages that the host needs to build for, fetch and boot this guest. */
 void packages_for_guest(const struct arch *arch, GPtrArray *names);
 /* Installs those that are missing. */

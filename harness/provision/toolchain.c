@@ -201,13 +201,16 @@ const char *toolchain_program(const struct sysroot *sysroot, const char *name,
 
 const char *toolchain_plugin(void)
 {
-	return build(NULL, "plugin.so",
-		     ARGV("harness/plugin/blocks.c", "harness/plugin/coverage.c",
-			  "harness/plugin/execution.c", "harness/plugin/guest_memory.c",
-			  "harness/plugin/oracle.c", "harness/plugin/pages.c",
-			  "harness/plugin/plugin.c", "harness/plugin/slabs.c",
-			  "harness/plugin/tally.c", "harness/plugin/trace.c", "util/arena.c",
-			  "util/table.c"),
+	g_autoptr(GPtrArray) names = list_folder(data_path("harness/plugin"));
+	g_autoptr(GPtrArray) sources = g_ptr_array_new();
+
+	array_for_each(const char, name, names)
+		if (g_str_has_suffix(name, ".c"))
+			add_flag(sources, "harness/plugin/%s", name);
+	for (const char *const *name = ARGV("arena", "table", "vec"); *name; name++)
+		add_flag(sources, "util/%s.c", *name);
+	g_ptr_array_add(sources, NULL);
+	return build(NULL, "plugin.so", (const char *const *)sources->pdata,
 		     ARGV("-shared", "-fPIC"));
 }
 

@@ -34,6 +34,7 @@ enum feature {
 	FEATURE_HOSTNAME = 3,
 	FEATURE_RELEASE = 4,
 	FEATURE_ARCH = 6,
+	FEATURE_CPUS = 7,
 	FEATURE_CPUID = 9,
 	FEATURE_EVENT_DESC = 12,
 	FEATURE_PMU_MAPPINGS = 16,
@@ -42,6 +43,14 @@ enum feature {
 	FEATURE_SAMPLE_TIME = 21,
 	FEATURE_DIR_FORMAT = 24,
 	FEATURE_CACHE_LINE = 34,
+};
+
+/* The PMU that `dwarfscope-harness profile` makes up, and the configs of its events. */
+#define EXACT_PMU "dwarfscope_exact_1"
+
+enum exact_event {
+	EXACT_ACCESSES,
+	EXACT_MISSES,
 };
 
 enum trace_kind {

@@ -27,13 +27,13 @@ $(O)/obj/cases/tools/oracle/%.o: private EXTRA_FLAGS = $(shell pkg-config --cfla
 $(SCORE): $(JUDGE_OBJS) $(call objects,$(SCORE_SRCS)) $(SUPPORT_OBJS)
 	$(call link,$(JUDGE_LIBS) $(shell pkg-config --libs gio-2.0) -lm)
 
-$(PLUGIN): $(call objects,$(sort $(wildcard harness/plugin/*.c)) util/arena.c util/table.c)
+$(PLUGIN): $(call objects,$(sort $(wildcard harness/plugin/*.c)) util/arena.c util/table.c util/vec.c)
 	$(call link,-shared)
 
 $(ORACLE_QEMU)/packages:
 	$(call need,mmdebstrap,mmdebstrap)
 	$(call say,FETCH,qemu-user for the oracle)
-	$(Q)scripts/cached $(@D) cases/tools/oracle/fetch qemu "$$(dpkg --print-architecture)"
+	$(Q)scripts/cached $(@D) scripts/setup-qemu-user
 
 TRACER := $(PLUGIN) $(ORACLE_QEMU)/packages cases/tools/oracle/trace cases/tools/oracle/trace-tests
 trace_with = $(ORACLE_QEMU) $($(1).qemu_user) $(PLUGIN)
@@ -97,7 +97,7 @@ $(call oracle_python,$(1))/packages:
 	$$(call need,mmdebstrap,mmdebstrap)
 	$$(call need,eu-unstrip,elfutils)
 	$$(call say,FETCH,python for $(1))
-	$(Q)scripts/cached $$(@D) cases/tools/oracle/fetch python $($(1).debian)
+	$(Q)scripts/cached $$(@D) cases/tools/oracle/fetch $($(1).debian)
 
 $(O)/score/$(1)/python.traces: $(call oracle_python,$(1))/packages $(TRACER)
 	$$(call say,TRACE,$(1) python)

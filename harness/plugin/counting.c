@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * QEMU reports a wide access in pieces, and an update as a load and a store. All pieces go through
+ * the cache, but only the first of each execution counts as an access. An instruction runs at most
+ * once in a block, so a piece is the first if its instruction did not make the block's last piece.
+ *
+ * Each thread has its own counters and its own cache, so threads never wait for each other, and
+ * their counts do not depend on how they were scheduled.
+ */
+#include "harness/plugin/counting.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define NO_SITE UINT64_MAX
+/* Only an atomic access of 16 bytes has a wider piece, and that is aligned. */
+#define WIDEST_PIECE 8
+
+static __thread struct thread {
+	/* The sheet's counters. A site is known by the offset of its counter, which saves a shift.
+	 */
+	char *counters;
+	uint64_t last_site;
+	/* The lines in each set, the latest first. */
+	uint64_t *lines;
+	unsigned int phase;
+	/* The last miss that was counted. */
+	const struct counter *missed_counter;
+	uint64_t missed_access, missed_line;
+} self __attribute__((tls_model("initial-exec")));
+
+static struct {
+	uint64_t line_bits, set_mask, offset_mask, last_safe_offset;
+	size_t ways;
+} cache;
+
+static const char *path;
+static struct stat opened;
+static struct counts_index *shared;
+static atomic_uint phase;
+static char comm[sizeof(((struct sheet_header *)NULL)->comm)];
+static struct table sites;
+
+bool counting_is_open(void)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && status.st_dev == opened.st_dev &&
+	       status.st_ino == opened.st_ino;
+}
+
+/* A program shares our descriptors and may close them, so we keep none. */
+static void *map_file(off_t offset, size_t size)
+{
+	int file = counting_is_open() ? open(path, O_RDWR | O_CLOEXEC) : -1;
+	void *mapping;
+
+	if (file < 0)
+		return MAP_FAILED;
+	/* Unlike ftruncate(), this never shrinks a file that another process has just extended. */
+	mapping = offset && fallocate(file, 0, offset + (off_t)size - 1, 1) ?
+			  MAP_FAILED :
+			  mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, offset);
+	close(file);
+	return mapping;
+}
+
+struct counts_index *counting_open(const char *name)
+{
+	path = allocated(strdup(name));
+	shared = stat(path, &opened) ? MAP_FAILED : map_file(0, sizeof(*shared));
+	if (shared == MAP_FAILED) {
+		warn("profile: %s", path);
+		return NULL;
+	}
+	if (opened.st_size < (off_t)sizeof(*shared) ||
+	    memcmp(shared->magic, COUNTS_MAGIC, sizeof(COUNTS_MAGIC)) != 0) {
+		warnx("profile: %s is not a file of counts of this version", path);
+		return NULL;
+	}
+	cache.line_bits = (unsigned int)__builtin_ctz(shared->cache.line);
+	cache.offset_mask = shared->cache.line - 1;
+	cache.last_safe_offset = shared->cache.line - WIDEST_PIECE;
+	cache.ways = shared->cache.ways;
+	cache.set_mask = shared->cache.size / shared->cache.line / cache.ways - 1;
+	return shared;
+}
+
+/* If a table is full, the program runs on with its first entry, and the harness reports that. */
+static uint32_t take_entries(atomic_uint *used, uint32_t count, uint32_t limit)
+{
+	uint32_t first = atomic_fetch_add(used, count);
+
+	if (first <= limit - count)
+		return first;
+	*used = limit;
+	shared->failure = EOVERFLOW;
+	return 0;
+}
+
+uint32_t counting_add_name(const char *name)
+{
+	uint32_t size = (uint32_t)strlen(name) + 1;
+	uint32_t at = take_entries(&shared->name_bytes, size, MAX_NAME_BYTES);
+
+	memcpy(shared->names + at, name, size);
+	return at;
+}
+
+uint32_t counting_add_region(const struct region *region)
+{
+	uint32_t nth = take_entries(&shared->region_count, 1, MAX_REGIONS);
+
+	shared->regions[nth] = *region;
+	return nth;
+}
+
+void counting_set_comm(const char *name)
+{
+	memcpy(comm, name, strnlen(name, sizeof(comm) - 1));
+}
+
+void counting_next_phase(void)
+{
+	phase++;
+}
+
+static void leave_sheet(void)
+{
+	if (self.counters)
+		munmap(container_of(self.counters, struct sheet, counters), sizeof(struct sheet));
+	self.counters = NULL;
+}
+
+void counting_end_thread(void)
+{
+	leave_sheet();
+	free(self.lines);
+	self = (struct thread){};
+}
+
+/* Counts that nobody wants go to a sheet that is not in the file. */
+static struct sheet *new_sheet(bool is_wanted)
+{
+	struct sheet *sheet = MAP_FAILED;
+
+	if (is_wanted)
+		sheet = map_file(sheet_offset(shared->sheet_count++), sizeof(*sheet));
+	if (is_wanted && sheet == MAP_FAILED)
+		shared->failure = errno;
+	if (sheet == MAP_FAILED)
+		sheet = mmap(NULL, sizeof(*sheet), PROT_READ | PROT_WRITE,
+			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	return allocated(sheet == MAP_FAILED ? NULL : sheet);
+}
+
+__attribute__((noinline)) static void begin_sheet(void)
+{
+	size_t size = (cache.set_mask + 1) * cache.ways * sizeof(*self.lines);
+	struct sheet *sheet;
+
+	leave_sheet();
+	self.phase = phase + 1;
+	sheet = new_sheet(self.phase > 1);
+	sheet->header = (struct sheet_header){ getpid(), gettid(), .phase = self.phase };
+	memcpy(sheet->header.comm, comm, sizeof(comm));
+	self.counters = (char *)sheet->counters;
+	if (!self.lines)
+		self.lines = memset(allocated(malloc(size)), 0xff, size);
+}
+
+static void on_block(unsigned int cpu unused, void *data unused)
+{
+	self.last_site = NO_SITE;
+	if (self.phase != atomic_load_explicit(&phase, memory_order_relaxed) + 1)
+		begin_sheet();
+}
+
+static uint64_t *set_of(uint64_t line)
+{
+	return self.lines + (line & cache.set_mask) * cache.ways;
+}
+
+/* An access that finds neither of two neighbouring lines has still missed only once. */
+static void count_miss(struct counter *counter, uint64_t line)
+{
+	counter->misses += counter != self.missed_counter ||
+			   counter->accesses != self.missed_access ||
+			   line - self.missed_line + 1 > 2;
+	self.missed_counter = counter;
+	self.missed_access = counter->accesses;
+	self.missed_line = line;
+}
+
+/* Moves the line to the front of its set. */
+static inline void use_line(struct counter *counter, uint64_t line)
+{
+	uint64_t *way = set_of(line), *end = way + cache.ways, moved = line;
+
+	for (; way < end; way++) {
+		uint64_t held = *way;
+
+		*way = moved;
+		if (held == line)
+			return;
+		moved = held;
+	}
+	count_miss(counter, line);
+}
+
+__attribute__((noinline)) static void use_lines(struct counter *counter, uint32_t piece,
+						uint64_t address)
+{
+	uint64_t last = address + low_bits(qemu_plugin_mem_size_shift(piece));
+
+	use_line(counter, address >> cache.line_bits);
+	if ((address ^ last) >> cache.line_bits)
+		use_line(counter, last >> cache.line_bits);
+}
+
+static void on_piece(unsigned int cpu unused, uint32_t piece, uint64_t address, void *site)
+{
+	struct counter *counter = (struct counter *)(self.counters + (uintptr_t)site);
+	uint64_t line = address >> cache.line_bits;
+
+	if (self.last_site != (uintptr_t)site) {
+		self.last_site = (uintptr_t)site;
+		counter->accesses++;
+		counter->ones |= address;
+		counter->zeros |= ~address;
+	}
+	if ((address & cache.offset_mask) > cache.last_safe_offset)
+		use_lines(counter, piece, address);
+	else if (*set_of(line) != line)
+		use_line(counter, line);
+}
+
+/* QEMU translates an instruction again for each block that it is in, and after each flush. */
+static size_t find_site(uint64_t address, uint32_t region)
+{
+	uint64_t key = hash_number(region + 1, address);
+	struct site *site = table_find(&sites, key);
+
+	if (!site) {
+		site = &shared->sites[take_entries(&shared->site_count, 1, MAX_SITES)];
+		*site = (struct site){ address, region };
+		allocated(table_put(&sites, key, site) ? site : NULL);
+	}
+	return (size_t)(site - shared->sites);
+}
+
+void counting_watch(struct qemu_block *block, uint32_t (*region_of)(const struct qemu_insn *insn))
+{
+	qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, QEMU_NO_REGISTERS, NULL);
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
+		uintptr_t site = find_site(qemu_plugin_insn_vaddr(insn), region_of(insn)) *
+				 sizeof(struct counter);
+
+		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+		qemu_plugin_register_vcpu_mem_cb(insn, on_piece, QEMU_NO_REGISTERS,
+						 QEMU_LOADS_AND_STORES, (void *)site);
+	}
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* Counts each instruction's accesses, and its misses in a model of a cache, into counts.h's file.
+ */
+#ifndef HARNESS_PLUGIN_COUNTING_H
+#define HARNESS_PLUGIN_COUNTING_H
+
+#include "harness/plugin/counts.h"
+#include "harness/plugin/plugin.h"
+
+#pragma GCC visibility push(hidden)
+
+/* Opens the file that the harness has prepared, or says why it cannot and returns NULL. */
+struct counts_index *counting_open(const char *path);
+
+/* False once the harness has gone, which a daemon may outlive. */
+bool counting_is_open(void);
+
+/* Each returns the new entry's place in the index. */
+uint32_t counting_add_name(const char *name);
+uint32_t counting_add_region(const struct region *region);
+
+/* Has the accesses of @block counted. @region_of tells the region that an instruction lies in. */
+void counting_watch(struct qemu_block *block, uint32_t (*region_of)(const struct qemu_insn *insn));
+
+/* Each thread takes a new sheet at its next block. Before the first phase, nothing is counted. */
+void counting_next_phase(void);
+/* Call it in a thread that ends. */
+void counting_end_thread(void);
+
+/* The command name of this process's later sheets. */
+void counting_set_comm(const char *comm);
+
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* The files that a profile's code came from, and their copies in perf's cache. */
+#ifndef HARNESS_PROFILE_BINARY_H
+#define HARNESS_PROFILE_BINARY_H
+
+#include <gelf.h>
+
+#include "harness/support/system.h"
+
+#define MAX_BUILD_ID 20
+/* perf's name for a kernel, and the symbol at which its mapping starts. */
+#define KERNEL_BINARY "[kernel.kallsyms]"
+#define KERNEL_START "_stext"
+
+struct binary {
+	/* What the recording calls it. */
+	const char *name;
+	uint8_t id[MAX_BUILD_ID], id_size;
+	bool is_kernel;
+};
+
+/* NULL if @path is no ELF file. The file is mapped, and holds no descriptor. */
+Elf *binary_open(const char *path);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+/* Describes a file, and keeps a copy so that the recording outlives the next build. */
+const struct binary *binary_keep(const char *path);
+/* Keeps @path as the file @kind of a binary that has a build id. */
+void binary_keep_as(const struct binary *binary, const char *kind, const char *path);
+/* For code that has no file, or whose file is gone. */
+const struct binary *binary_named(const char *name);
+
+#endif
