@@ -61,33 +61,53 @@ static const char *cache_folder(char folder[PATH_MAX])
 	return folder;
 }
 
-int profile_open(struct profile *profile, const char *path, const struct profile_options *options)
+int profile_open_recording(struct profile *profile, const char *path,
+			   const struct profile_options *options)
 {
-	struct profile_options sized = *options;
+	struct dws_recording_options sized = options->recording.options;
+	struct dws_error error;
+
+	sized.size = sizeof(sized);
+	profile->path = path;
+	if (dws_recording_open(path, &sized, &profile->recording, &error))
+		return failure("%s", error.message);
+	return 0;
+}
+
+int profile_make_report(struct profile *profile, const struct profile_options *options)
+{
+	struct dws_report_options sized = options->report;
 	struct dws_error error;
 	char cache[PATH_MAX];
 
-	sized.recording.options.size = sizeof(sized.recording.options);
-	sized.report.size = sizeof(sized.report);
-	sized.report.cache = options->no_cache ? NULL : cache_folder(cache);
-	profile->path = path;
-	profile->has_types = !(sized.report.flags & DWS_REPORT_NO_TYPES);
-	if (dws_recording_open(path, &sized.recording.options, &profile->recording, &error))
-		return failure("%s", error.message);
-	if (dws_report_new(profile->recording, &sized.report, &profile->report, &error))
-		return error.code == -ENOENT || error.code == -E2BIG ?
-			       failure("%s: %s", path, error.message) :
-			       failure("%s", error.message);
-	warn_of_absent_events(profile->recording, path, sized.report.events);
+	sized.size = sizeof(sized);
+	sized.cache = options->no_cache ? NULL : cache_folder(cache);
+	profile->has_types = !(sized.flags & DWS_REPORT_NO_TYPES);
+	if (!dws_report_new(profile->recording, &sized, &profile->report, &error))
+		return 0;
+	if (error.code == -ENOENT || error.code == -E2BIG)
+		return failure("%s: %s", profile->path, error.message);
+	return failure("%s", error.message);
+}
+
+int fail_for_filters(const char *path)
+{
+	return failure("%s: no sample passes the filters; 'dwarfscope report -s comm,tgid,dso' "
+		       "shows what there is",
+		       path);
+}
+
+int profile_open(struct profile *profile, const char *path, const struct profile_options *options)
+{
+	if (profile_open_recording(profile, path, options) || profile_make_report(profile, options))
+		return EXIT_FAILURE;
+	warn_of_absent_events(profile->recording, path, options->report.events);
 	while (event_of(profile, profile->event_count))
 		profile->event_count++;
 	if (profile->event_count)
 		return 0;
-	if (sized.report.events || sized.report.processes || sized.report.objects)
-		return failure(
-			"%s: no sample passes the filters; 'dwarfscope report -s comm,tgid,dso' "
-			"shows what there is",
-			path);
+	if (options->report.events || options->report.processes || options->report.objects)
+		return fail_for_filters(path);
 	return failure("%s: holds no samples", path);
 }
 

@@ -20,7 +20,7 @@ enum {
 
 /* Rows for getopt_long(), and its short options. perf's spellings work too. */
 /* clang-format off */
-#define PROFILE_OPTIONS                                         \
+#define SAMPLE_OPTIONS                                          \
 	{ "event", required_argument, NULL, 'e' },              \
 	{ "process", required_argument, NULL, 'p' },            \
 	{ "pid", required_argument, NULL, 'p' },                \
@@ -30,15 +30,18 @@ enum {
 	{ "weight", required_argument, NULL, OPTION_WEIGHT },   \
 	{ "no-shift", no_argument, NULL, OPTION_NO_SHIFT },     \
 	{ "no-cache", no_argument, NULL, OPTION_NO_CACHE },     \
-	{ "jobs", required_argument, NULL, 'j' },               \
 	RECORDING_OPTIONS
+#define PROFILE_OPTIONS { "jobs", required_argument, NULL, 'j' }, SAMPLE_OPTIONS
 /* clang-format on */
-#define PROFILE_LETTERS "e:p:j:" RECORDING_LETTERS
+#define SAMPLE_LETTERS "e:p:" RECORDING_LETTERS
+#define PROFILE_LETTERS "j:" SAMPLE_LETTERS
 
+#define FILTER_HELP                                                      \
+	"  -e, --event LIST   only these events, comma-separated\n"      \
+	"  -p, --process LIST only these process ids or command names\n" \
+	"  --object LIST      only code in these programs and libraries\n"
 #define PROFILE_HELP                                                                      \
-	"  -e, --event LIST   only these events, comma-separated\n"                       \
-	"  -p, --process LIST only these process ids or command names\n"                  \
-	"  --object LIST      only code in these programs and libraries\n"                \
+	FILTER_HELP                                                                       \
 	"  --weight W         period, latency or samples (default: latency if sampled)\n" \
 	"  -j, --jobs N       threads (default: one for each core, up to 8)\n"            \
 	"  --no-cache         neither read nor write the cache of analyses\n"             \
@@ -59,9 +62,14 @@ struct profile {
 	struct profile *baseline; /* or NULL */
 };
 
-/* These two return an exit status. */
+/* These return an exit status. */
 int take_profile_option(int option, char **argv, struct profile_options *options);
 int profile_open(struct profile *profile, const char *path, const struct profile_options *options);
+/* The two steps of profile_open(), which also counts the events. */
+int profile_open_recording(struct profile *profile, const char *path,
+			   const struct profile_options *options);
+int profile_make_report(struct profile *profile, const struct profile_options *options);
+int fail_for_filters(const char *path);
 /* Warns of what was missing, and frees the profile. Returns @status unless that fails. */
 must_check int profile_close(struct profile *profile, int status);
 

@@ -36,8 +36,8 @@ static int print_help(void)
 	      "perf.data by default, and - is standard input.\n"
 	      "\n"
 	      "  -s, --sort KEYS    what makes a row (default " DEFAULT_SORT "): type, typeoff,\n"
-	      "                     typecln, sym, symoff, srcline, dso, comm, pid, tgid, op, mem,\n"
-	      "                     snoop, tlb\n"
+	      "                     typecln, sym, symoff, srcline, caller, dso, comm, pid, tgid,\n"
+	      "                     op, mem, snoop, tlb\n"
 	      "  -t, --type NAME    the layout of this type; with -s, a table of just its samples\n"
 	      "  --baseline FILE    compare with an earlier recording, by names\n"
 	      "  --cacheline BYTES  the size of a cache line (default: the recording's, or 64)\n"
@@ -321,6 +321,8 @@ int cmd_report(int argc, char **argv)
 	if (!request.sorted)
 		take_sort(&request, DEFAULT_SORT);
 	if (!shows_types(&request))
-		request.options.report.flags = DWS_REPORT_NO_TYPES;
+		request.options.report.flags |= DWS_REPORT_NO_TYPES;
+	if (request.sort.keys & DWS_KEY_CALLER)
+		request.options.report.flags |= DWS_REPORT_CALLERS;
 	return run(&request);
 }

@@ -19,6 +19,7 @@ static const struct {
 	{ "symoff", DWS_KEY_SYMOFF, "instruction" },
 	{ "dso", DWS_KEY_DSO, "object" },
 	{ "srcline", DWS_KEY_SRCLINE, "source" },
+	{ "caller", DWS_KEY_CALLER, "caller" },
 	{ "comm", DWS_KEY_COMM, "command" },
 	{ "pid", DWS_KEY_PID, "thread" },
 	{ "tgid", DWS_KEY_TGID, "process" },
@@ -100,6 +101,8 @@ const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL
 		return row->object ? basename(row->object) : "[unknown]";
 	case DWS_KEY_SRCLINE:
 		return row->file ? fill(cell, "%s:%u", basename(row->file), row->line) : "?";
+	case DWS_KEY_CALLER:
+		return row->caller ?: "[unknown]";
 	case DWS_KEY_COMM:
 		return row->comm;
 	case DWS_KEY_PID:

@@ -89,6 +89,8 @@ static void put_keys(const struct dws_row *row, uint32_t keys)
 {
 	put_type_keys(row, keys);
 	put_code_keys(row, keys);
+	if (keys & DWS_KEY_CALLER)
+		json_string("caller", row->caller);
 	if (keys & (DWS_KEY_COMM | DWS_KEY_PID))
 		json_string("comm", row->comm);
 	if (keys & DWS_KEY_PID)

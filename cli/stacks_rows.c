@@ -1,11 +1,33 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Prints a sample and its call stack as text or JSON. */
+/*
+ * Prints a sample and its call stack as text or JSON. The text is what FlameGraph's
+ * stackcollapse-perf.pl takes for that of `perf script`.
+ */
+#include <limits.h>
+
 #include "cli/json.h"
 #include "cli/stacks.h"
 #include "util/table.h"
 
 #define NANOSECONDS 1000000000
 #define ADDRESS_WIDTH 16
+
+/* The script knows no path with a space. */
+static void print_path(const char *path)
+{
+	char piece[PATH_MAX];
+
+	while (strchr(path, ' ')) {
+		int length = (int)min(strcspn(path, " "), sizeof(piece) - 1);
+
+		snprintf(piece, sizeof(piece), "%.*s", length, path);
+		out_text(piece);
+		path += length;
+		for (; *path == ' '; path++)
+			out_word("\\x20");
+	}
+	out_text(path);
+}
 
 static void print_text_frame(const struct dws_site *frame)
 {
@@ -18,8 +40,15 @@ static void print_text_frame(const struct dws_site *frame)
 		out_hex(frame->symbol_offset);
 	}
 	out_word(" (");
-	out_text(frame->inlined ? "inlined" : frame->object ?: "[unknown]");
-	out_word(")\n");
+	print_path(frame->inlined ? "inlined" : frame->object ?: "[unknown]");
+	out_char(')');
+	if (frame->file) {
+		out_word(" at ");
+		print_path(frame->file);
+		out_char(':');
+		out_decimal(frame->line);
+	}
+	out_char('\n');
 }
 
 static bool is_whole(const char *stop)
@@ -28,10 +57,33 @@ static bool is_whole(const char *stop)
 	       strcmp(stop, "no_stack") == 0;
 }
 
-static void print_text_heading(const struct dws_recorded_sample *sample)
+/* The script wants two characters before the space, of which the first is no space and no '#'. */
+static void print_comm(const char *comm)
 {
-	out_text(sample->comm);
+	bool hides_first = *comm == ' ' || *comm == '#';
+
+	if (hides_first)
+		out_word(*comm == ' ' ? "\\x20" : "\\x23");
+	out_text(*comm ? comm + hides_first : "[unknown]");
+	out_word(*comm && !comm[1] ? "  " : " ");
+}
+
+static void print_text_member(const struct stack_task *task)
+{
+	out_char('\t');
+	out_padded_hex(task->options.leaf, ADDRESS_WIDTH);
 	out_char(' ');
+	out_text(task->member);
+	out_word(" (");
+	out_word(task->access->row->op ?: "none");
+	out_word(")\n");
+}
+
+static void print_text_heading(const struct stack_task *task)
+{
+	const struct dws_recorded_sample *sample = task->sample;
+
+	print_comm(sample->comm);
 	out_signed(sample->pid);
 	out_char('/');
 	out_signed(sample->tid);
@@ -52,12 +104,14 @@ static void print_text_heading(const struct dws_recorded_sample *sample)
 	out_char(' ');
 	out_text(sample->event->name);
 	out_word(":\n");
+	if (task->member)
+		print_text_member(task);
 }
 
 static void print_text_ending(const char *stop)
 {
 	if (!is_whole(stop)) {
-		out_word("\t        stopped: ");
+		out_word("#\t        stopped: ");
 		out_word(stop);
 		out_char('\n');
 	}
@@ -65,13 +119,17 @@ static void print_text_ending(const char *stop)
 	out_end_record();
 }
 
-static void print_json_frame(const struct dws_site *frame)
+static void print_json_frame(const struct dws_site *frame, bool lines)
 {
 	json_object(NULL);
 	json_address("address", frame->address);
 	json_string("object", frame->object);
 	json_string("symbol", frame->symbol);
 	json_flag("inlined", frame->inlined);
+	if (lines) {
+		json_string("file", frame->file);
+		json_number_or_null("line", frame->line, frame->file);
+	}
 	json_end_object();
 }
 
@@ -95,8 +153,28 @@ static void print_json_memory(const struct dws_recorded_sample *sample)
 	json_end_object();
 }
 
-static void print_json_heading(const struct dws_recorded_sample *sample)
+static void print_json_access(const struct dws_attribution *access)
 {
+	const struct dws_row *row = access->row;
+
+	json_object("access");
+	json_word("op", row->op);
+	json_number_or_null("size", access->access_size, access->access_size);
+	json_string("type", row->type);
+	json_number_or_null("offset", row->offset, row->type);
+	json_string("member", row->member);
+	json_string("from", row->from);
+	json_word("reason", row->reason);
+	json_flag("shifted", access->shifted);
+	json_flag("in_doubt", access->in_doubt);
+	json_flag("by_address", access->by_address);
+	json_end_object();
+}
+
+static void print_json_heading(const struct stack_task *task)
+{
+	const struct dws_recorded_sample *sample = task->sample;
+
 	json_line();
 	json_signed_or_null("pid", sample->pid, sample->pid != -1);
 	json_signed_or_null("tid", sample->tid, sample->tid != -1);
@@ -109,6 +187,8 @@ static void print_json_heading(const struct dws_recorded_sample *sample)
 	json_string("event", sample->event->name);
 	json_number("period", sample->period);
 	print_json_memory(sample);
+	if (task->access)
+		print_json_access(task->access);
 	json_array("frames");
 }
 
@@ -123,16 +203,20 @@ static bool is_spelling_of(const struct spelled_frame *spelled, const struct dws
 {
 	return spelled->size && spelled->address == frame->address &&
 	       spelled->symbol == frame->symbol && spelled->symbol_offset == frame->symbol_offset &&
-	       spelled->object == frame->object && spelled->inlined == frame->inlined;
+	       spelled->object == frame->object && spelled->inlined == frame->inlined &&
+	       spelled->file == frame->file && spelled->line == frame->line;
 }
 
-static void spell_frame(enum format format, const struct dws_site *frame,
+static void spell_frame(const struct stack_printer *printer, const struct dws_site *frame,
 			struct spelled_frame *spelled)
 {
 	uint64_t start = out_position(), size;
 	const char *bytes;
 
-	(format == FORMAT_JSON ? print_json_frame : print_text_frame)(frame);
+	if (printer->format == FORMAT_JSON)
+		print_json_frame(frame, printer->lines);
+	else
+		print_text_frame(frame);
 	bytes = out_since(start);
 	size = out_position() - start;
 	if (!bytes || size > sizeof(spelled->bytes))
@@ -142,6 +226,8 @@ static void spell_frame(enum format format, const struct dws_site *frame,
 	spelled->object = frame->object;
 	spelled->symbol = frame->symbol;
 	spelled->inlined = frame->inlined;
+	spelled->file = frame->file;
+	spelled->line = frame->line;
 	spelled->size = (uint8_t)size;
 	memcpy(spelled->bytes, bytes, (size_t)size);
 }
@@ -156,20 +242,20 @@ static int print_frame(const struct dws_site *frame, void *context)
 	if (is_spelling_of(spelled, frame))
 		out_bytes(spelled->bytes, spelled->size);
 	else
-		spell_frame(printer->format, frame, spelled);
+		spell_frame(printer, frame, spelled);
 	return 0;
 }
 
-int print_stack(struct stack_printer *printer, struct dws_recording *recording,
-		const struct dws_recorded_sample *sample, const struct dws_stack_options *options,
+int print_stack(struct stack_printer *printer, const struct stack_task *task,
 		struct dws_error *error)
 {
 	bool json = printer->format == FORMAT_JSON;
 	const char *stop;
 	int result;
 
-	(json ? print_json_heading : print_text_heading)(sample);
-	result = dws_recording_stack(recording, options, print_frame, printer, &stop, error);
+	(json ? print_json_heading : print_text_heading)(task);
+	result = dws_recording_stack(task->recording, &task->options, print_frame, printer, &stop,
+				     error);
 	(json ? print_json_ending : print_text_ending)(stop);
 	return result;
 }

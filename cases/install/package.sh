@@ -71,6 +71,8 @@ check_examples() {
 	says '^touch sample_faults main .*\(outermost\)$'
 	succeeds ./recording perf.data
 	says '^orders: main .*\(outermost\)$'
+	succeeds ./accesses perf.data
+	says '^struct order id < main .*/orders.c:[0-9]+ < '
 	succeeds ./report perf.data
 	says '^ +[0-9]+ struct order id$'
 }
@@ -95,4 +97,4 @@ check_installation() {
 
 check_installation "$prefix"
 PKG_CONFIG_SYSROOT_DIR=$package check_installation "$package/usr"
-$can_sample || { echo 'this kernel does not let perf record: three examples did not run' && exit 4; }
+$can_sample || { echo 'this kernel does not let perf record: four examples did not run' && exit 4; }

@@ -179,7 +179,8 @@ START_TEST(refuses_what_it_cannot_answer)
 {
 	struct dws_report_query queries[] = {
 		{ sizeof(*queries), DWS_KEY_PID },
-		{ sizeof(*queries), DWS_KEY_REASON << 1 },
+		{ sizeof(*queries), DWS_KEY_CALLER << 1 },
+		{ sizeof(*queries), DWS_KEY_CALLER },
 		{ sizeof(*queries), .event = 2 },
 		{ 1 },
 	};

@@ -90,7 +90,7 @@ START_TEST(text_shows_frames_and_early_ends)
 	assert_has(stacks(0, "--inline --unwinder libdwfl --cfi-only"),
 		   "name 10/10 [000] 0.000001002: 1 cycles:u:\n");
 	assert_has(stacks(0, "--inline --unwinder rules"), " tick (inlined)\n");
-	assert_has(stacks(0, ""), "(/bin/program)\n\t        stopped: stack_end\n\n");
+	assert_has(stacks(0, ""), "(/bin/program)\n#\t        stopped: stack_end\n\n");
 }
 END_TEST
 
@@ -109,6 +109,86 @@ START_TEST(a_frame_that_repeats_is_printed_as_it_then_is)
 				   objects[i], "2004", name);
 	}
 	ck_assert_str_eq(stacks(0, "2>/dev/null | grep '(' | sed 's/ (.*map)$//'"), expected);
+}
+END_TEST
+
+START_TEST(lines_are_in_each_format)
+{
+	write_two_events();
+	assert_has(stacks(0, "--lines 2>&1"), "(/bin/program) at /");
+	assert_has(stacks(0, "--lines --inline --format folded 2>&1"),
+		   ";busy (recorded.c:20);tick (recorded.c:13) 1\n");
+	assert_has(stacks(0, "--lines --format json 2>&1"), "/recorded.c\",\"line\":13},");
+	assert_has(stacks(0, "--lines --format json 2>&1"), "\"file\":null,\"line\":null}]");
+}
+END_TEST
+
+START_TEST(filters_choose_samples)
+{
+	write_two_events();
+	add_sample(.ip = 0x1004);
+	writer_fork(&writer, 11, 11);
+	writer.pid = writer.tid = 11;
+	writer_comm(&writer, "child", false);
+	add_sample(.ip = in_program("busy"));
+	ck_assert_str_eq(stacks(0, "--format folded -p 11"), "child;busy 1\n");
+	ck_assert_str_eq(stacks(0, "--format folded --comms other,child"), "child;busy 1\n");
+	ck_assert_str_eq(stacks(0, "--format folded -p name --object gone.so 2>/dev/null"),
+			 "name;[gone.so] 1\n");
+	assert_has(stacks(1, "-p child --object gone.so 2>&1"), "no sample passes the filters");
+}
+END_TEST
+
+START_TEST(the_member_is_the_innermost_frame)
+{
+	const char *program = install(FIXTURE("where/x86_64"), "root/where");
+	uint64_t ip = BIAS + symbol_value(program, "after_key");
+
+	writer.events[0].sample_type |= PERF_SAMPLE_WEIGHT;
+	ck_assert(writer_map_elf(&writer, program, "/where", BIAS, NULL));
+	add_sample(.ip = ip, .weight = 30);
+	add_sample(.ip = ip);
+	add_sample(.ip = 0x1000, .weight = 4);
+	ck_assert_str_eq(
+		stacks(0, "--members --lines --format folded --weight latency 2>/dev/null"),
+		":10;[unknown];[no-binary] 4\n:10;leaf (main.c:52);struct node.key 31\n");
+	assert_has(stacks(0, "--members --no-shift --format folded 2>&1"),
+		   ";leaf;struct node.value 2\n");
+	assert_has(stacks(0, "--members 2>&1"),
+		   text_of(" %" PRIx64 " struct node.key (load)\n", ip - 4));
+	assert_has(stacks(0, "--members --format json 2>&1"),
+		   "\"access\":{\"op\":\"load\",\"size\":8,\"type\":\"struct node\",\"offset\":8,"
+		   "\"member\":\"key\",\"from\":null,\"reason\":null,\"shifted\":true,");
+}
+END_TEST
+
+/* stackcollapse-perf.pl would drop or misread these. */
+START_TEST(odd_names_keep_the_form_of_a_line)
+{
+	static const char *const names[][2] = {
+		{ "a", "a  10/" },
+		{ "#1", "\\x231 10/" },
+		{ " b", "\\x20b 10/" },
+		{ "", "[unknown] 10/" },
+	};
+
+	writer_comm(&writer, names[_i][0], false);
+	writer_mmap(&writer, USER, 0x1000, 0x1000, 0, "/my  own app", NULL);
+	add_sample(.ip = 0x1000);
+	assert_has(stacks(0, "2>/dev/null"), names[_i][1]);
+	assert_has(stacks(0, "2>/dev/null"), " [unknown] (/my\\x20\\x20own\\x20app)\n");
+}
+END_TEST
+
+/* cases/profile/where.sh has pprof itself read a profile. */
+START_TEST(pprof_has_types_for_each_event)
+{
+	const char *strings = "2>/dev/null | gzip -d | tr -c '[:graph:]' '\\n'";
+
+	write_two_events();
+	assert_has(stacks(0, text_of("--format pprof %s", strings)), "faults_samples");
+	assert_has(stacks(0, text_of("--format pprof --weight samples -e faults %s", strings)),
+		   "\nsamples");
 }
 END_TEST
 
@@ -161,7 +241,7 @@ START_TEST(mistakes_are_named)
 {
 	write_two_events();
 	assert_has(stacks(0, "--help"), "usage: dwarfscope stacks");
-	assert_has(stacks(2, "--format xml 2>&1"), "text, folded or json, not 'xml'");
+	assert_has(stacks(2, "--format xml 2>&1"), "text, folded, pprof or json, not 'xml'");
 	assert_has(stacks(2, "--unwinder fast 2>&1"), "rules or libdwfl");
 	assert_has(stacks(2, "--bogus 2>&1"), "unknown option --bogus");
 	assert_has(stacks(2, "more 2>&1"), "unexpected argument 'more'");
@@ -192,6 +272,11 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, json_tells_of_memory);
 	tcase_add_test(tcase, text_shows_frames_and_early_ends);
 	tcase_add_loop_test(tcase, a_frame_that_repeats_is_printed_as_it_then_is, 0, 2);
+	tcase_add_test(tcase, lines_are_in_each_format);
+	tcase_add_test(tcase, filters_choose_samples);
+	tcase_add_test(tcase, the_member_is_the_innermost_frame);
+	tcase_add_loop_test(tcase, odd_names_keep_the_form_of_a_line, 0, 4);
+	tcase_add_test(tcase, pprof_has_types_for_each_event);
 	tcase_add_test(tcase, standard_input_is_a_dash);
 	tcase_add_test(tcase, a_long_summary_is_cut);
 	tcase_add_test(tcase, mistakes_are_named);

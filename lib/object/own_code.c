@@ -17,8 +17,8 @@ static const char *const system_patterns[] = {
 };
 
 static const char *const package_patterns[] = {
-	"*/registry/src/*.rs", "*/git/checkouts/*.rs", "/usr/share/cargo/registry/*",
-	"*/vcpkg_installed/*", "*/.conan*/include/*",
+	"*/registry/src/*-*/*-*/*.rs", "*/git/checkouts/*.rs", "/usr/share/cargo/registry/*",
+	"*/vcpkg_installed/*",	       "*/.conan*/include/*",
 };
 
 static bool matches_any(const char *path, const char *const *patterns, size_t count)

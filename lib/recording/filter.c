@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Matches events, processes and objects against a user's comma-separated lists. */
-#include "lib/recording/filter.h"
-
+#include <dwarfscope/recording.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -28,7 +27,7 @@ bool dws_event_matches(const struct dws_event *event, const char *list)
 	       (term && list_has(list, term + 1, strcspn(term + 1, ",/")));
 }
 
-bool wants_process(const char *list, const struct dws_recorded_sample *sample)
+bool dws_process_matches(const struct dws_recorded_sample *sample, const char *list)
 {
 	char pid[16];
 
@@ -38,8 +37,10 @@ bool wants_process(const char *list, const struct dws_recorded_sample *sample)
 	return list_has_text(list, pid) || list_has_text(list, sample->comm);
 }
 
-bool wants_object(const char *list, const char *object)
+bool dws_site_matches(const struct dws_site *site, const char *list)
 {
+	const char *object = site->object;
+
 	return !list || list_has_text(list, object) ||
 	       (object && list_has_text(list, basename(object)));
 }

@@ -91,6 +91,7 @@ void dws_recording_close(struct dws_recording *recording)
 	arena_free(&recording->note_arena);
 	jits_free(&recording->jits);
 	table_free(&recording->calls);
+	table_free(&recording->skipped);
 	kernel_free(&recording->kernel);
 	tasks_close(&recording->tasks);
 	binaries_close(&recording->binaries);

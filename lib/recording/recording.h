@@ -10,6 +10,13 @@
 #include "lib/recording/kernel.h"
 #include "lib/recording/tasks.h"
 
+#define STOP_CALLCHAIN "callchain"
+#define STOP_NO_STACK "no_stack"
+#define NO_SUCH_CALL UINT64_MAX
+
+struct function;
+struct mapped_file;
+
 struct losses {
 	uint64_t records; /* that did not fit into the kernel's buffer */
 	uint64_t samples; /* that the kernel or the hardware dropped; perf repeats @records here */
@@ -42,6 +49,7 @@ struct dws_recording {
 	struct kernel kernel;
 	struct jits jits;
 	struct table calls;	  /* skid.c's */
+	struct table skipped;	  /* caller.c's */
 	struct mmap_event listed; /* moved_text.c's: the latest, if it replaced no other */
 
 	/* The latest sample. */
@@ -51,6 +59,8 @@ struct dws_recording {
 	enum ip_meaning meaning;
 	struct dws_memory memory;
 	struct dws_site ip, data_site;
+	/* After a walk: the user address whose caller came from a frame pointer; or 0. */
+	uint64_t chain_start;
 
 	/* While this stays the same, an address that was found in a file stays where it was. */
 	uint64_t epoch;
@@ -79,6 +89,16 @@ enum ip_meaning meaning_of_ip(const struct header *header, const struct arch *ar
  */
 must_check int count_skid_frames(struct dws_recording *recording, const struct dws_site *leaf,
 				 const struct dws_site *frames, size_t count, size_t *skid);
+
+/*
+ * The offset in @caller from which its code can run after a direct call of @callee: that of the
+ * first such call, or of the top of a loop around it. Or NO_SUCH_CALL.
+ */
+uint64_t offset_after_call(const struct mapped_file *file, const struct function *caller,
+			   uint64_t callee);
+
+/* caller.c: of the latest sample's function. NULL if it is not known. Fails with -ENOMEM. */
+must_check int find_caller(struct dws_recording *recording, const char **caller, bool *has_stack);
 
 /* locate.c. Each fails with -ENOMEM. */
 /* Fills @site for its address in the latest sample's @mode, and gives its binary or NULL. */

@@ -11,7 +11,7 @@
 /* The part of one function that can run after its direct call of another. */
 struct after_call {
 	uint64_t key;
-	uint64_t from; /* an offset in the function; UINT64_MAX if it has no such call */
+	uint64_t from; /* an offset in the function; or NO_SUCH_CALL */
 };
 
 static uint64_t function_start(const struct dws_site *site)
@@ -24,12 +24,11 @@ static bool in_same_function(const struct dws_site *a, const struct dws_site *b)
 	return a->symbol && b->symbol && function_start(a) == function_start(b);
 }
 
-/* That part starts at the first call, or at the top of a loop around it. */
-static uint64_t find_call(const struct mapped_file *file, const struct function *caller,
-			  uint64_t callee)
+uint64_t offset_after_call(const struct mapped_file *file, const struct function *caller,
+			   uint64_t callee)
 {
 	struct decoder_state state = { .mode = file_mode(file, caller->start) };
-	uint64_t from = UINT64_MAX;
+	uint64_t from = NO_SUCH_CALL;
 	struct insn insn;
 
 	for (uint64_t at = caller->start;
@@ -39,7 +38,7 @@ static uint64_t find_call(const struct mapped_file *file, const struct function 
 
 		if (insn.flow == FLOW_CALL && target - callee <= file->code->local_entry)
 			from = min(from, at - caller->start);
-		else if (jumps && from != UINT64_MAX)
+		else if (jumps && from != NO_SUCH_CALL)
 			from = min(from, target - caller->start);
 	}
 	return from;
@@ -65,7 +64,8 @@ static int returned_to(struct dws_recording *recording, const struct dws_site *l
 		after = arena_new(&recording->binaries.arena, struct after_call, 1);
 		if (!after || file_function(window->file, frame->elf_address, &caller))
 			return -ENOMEM;
-		*after = (struct after_call){ key, find_call(window->file, &caller, callee) };
+		*after = (struct after_call){ key,
+					      offset_after_call(window->file, &caller, callee) };
 		if (!table_add(&recording->calls, &after->key))
 			return -ENOMEM;
 	}

@@ -9,8 +9,6 @@
 #include "lib/regs/regs.h"
 #include "lib/unwind/return_place.h"
 
-#define STOP_CALLCHAIN "callchain"
-#define STOP_NO_STACK "no_stack"
 /* The frame of a precise IP, and the calls that can follow it before the interrupt comes. */
 #define MAX_SKID_FRAMES 4
 
@@ -369,10 +367,13 @@ static int show_user_chain(struct walk *walk)
 	arch = peek_chain(walk, &pc) ? task_arch(walk) : NULL;
 	if (arch && always_chains_frames(arch_of(arch)))
 		return show_linked_chain(walk, pc);
+	walk->recording->chain_start = arch ? pc : 0;
 	if (!arch || !walk->sample->user_regs.left)
 		return show_chain(walk, true);
 	step_chain(walk);
 	caller = caller_of_leaf(walk, arch_of(arch), pc);
+	if (caller != pc)
+		walk->recording->chain_start = 0;
 	result = show_address(walk, PERF_RECORD_MISC_USER, pc, false);
 	if (!result && caller != pc && !(peek_chain(walk, &next) && next == caller))
 		result = show_address(walk, PERF_RECORD_MISC_USER, caller, true);
@@ -465,6 +466,7 @@ int dws_recording_stack(struct dws_recording *recording, const struct dws_stack_
 	walk.leaf = ours.leaf;
 	walk.unwinding = (struct dws_unwind_options){ .size = sizeof(walk.unwinding),
 						      .flags = ours.unwind_flags };
+	recording->chain_start = 0;
 	result = show_stack(&walk, stop);
 	if (walk.out_of_memory)
 		return fail(error, -ENOMEM, "%s: out of memory", recording->data.path);

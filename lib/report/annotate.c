@@ -318,6 +318,8 @@ int dws_report_annotate(struct dws_report *report, const char *name, size_t nth,
 
 	if (report->options.flags & DWS_REPORT_NO_TYPES)
 		return fail(error, -EINVAL, "a report without types cannot annotate");
+	if (report->options.flags & DWS_REPORT_BY_SAMPLE)
+		return fail(error, -EINVAL, "a report by sample cannot annotate");
 	status = known ? 0 : find_functions(report, name, error);
 	if (!status && nth < report->functions.count)
 		status = annotate(report, &report->functions.at[nth], annotation, error);

@@ -46,10 +46,14 @@ void code_move(struct sampled_code *code, uint64_t pc)
 /* A function's cold part has a symbol of its own. Most accesses lie just before their sample. */
 static void move_to_access(struct dws_report *report, struct sampled_code *code, uint64_t pc)
 {
+	const struct image *image = &code->file->object->image;
 	uint64_t start = code->pc - code->symbol_offset;
 
+	/* The sections of a module are not as far apart at run time as in the library's layout. */
+	if (!image->relocatable || image_section_at(image, pc) == image_section_at(image, code->pc))
+		code->moved = (int64_t)(pc - code->pc);
 	if (pc < start || pc > code->pc) {
-		const struct symbol *symbol = image_function_at(&code->file->object->image, pc);
+		const struct symbol *symbol = image_function_at(image, pc);
 
 		if (symbol && symbol->address != start)
 			code->symbol =

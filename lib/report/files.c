@@ -72,7 +72,7 @@ static void *open_file(void *argument)
 					      .context = file };
 	digests_open(&file->digests, file->object, report->options.flags & DWS_REPORT_NO_TYPES);
 	cached = report->cache && cache_load(report->cache, &file->digests);
-	if (!cached && !report->options.flags)
+	if (!cached && !(report->options.flags & (DWS_REPORT_NO_TYPES | DWS_REPORT_ON_DEMAND)))
 		file_read_units(file);
 	return NULL;
 }
@@ -184,7 +184,7 @@ void report_save_files(struct dws_report *report)
 	if (!report->cache || report->arena.failed)
 		return;
 	vec_for_each(file, &report->files)
-		if ((*file)->object && !(*file)->reason)
+		if ((*file)->in_use && (*file)->object && !(*file)->reason)
 			saved |= cache_save(report->cache, &(*file)->digests);
 	if (saved)
 		cache_trim(report->cache);

@@ -32,14 +32,14 @@ static uint64_t packed_memory(const struct tally *tally)
 	return bytes_load(small, sizeof(small), false);
 }
 
-/* The recording keeps each command name once, so its address stands for it. */
+/* The recording keeps each name once, so its address stands for it. */
 static uint64_t hash_tally(const struct tally *tally)
 {
 	uint64_t hash = hash_pointer(hash_pointer(tally->event, tally->code), tally->target);
 
 	hash = hash_number(hash, packed_memory(tally));
 	hash = hash_number(hash, (uint64_t)tally->pid << 32 | (uint32_t)tally->tid);
-	return hash_pointer(hash, tally->comm);
+	return hash_pointer(hash_pointer(hash, tally->comm), tally->caller);
 }
 
 void report_add_tally(struct dws_report *report, const struct tally *tally)
@@ -116,6 +116,18 @@ static void note_untyped_file(struct dws_report *report, const struct sampled_fi
 	report_push(report, &report->notes, note);
 }
 
+static void note_stackless(struct dws_report *report)
+{
+	struct dws_note note = { "no_stack", .samples = report->stackless };
+
+	note.message = arena_format(
+		&report->arena,
+		"%" PRIu64
+		" sample%s no stack, and so no caller: record with -g or --call-graph dwarf",
+		note.samples, note.samples == 1 ? " has" : "s have");
+	report_push(report, &report->notes, note);
+}
+
 void report_count(struct dws_report *report)
 {
 	for (size_t i = 0; i < report->events.count; i++) {
@@ -152,7 +164,23 @@ static void sum_up(struct dws_report *report)
 	vec_for_each(file, &report->files)
 		if ((*file)->untyped)
 			note_untyped_file(report, *file);
+	if (report->stackless)
+		note_stackless(report);
 	report_sort_sharing(report);
+}
+
+static bool are_valid(uint64_t flags)
+{
+	flags &= ~(uint64_t)DWS_REPORT_CALLERS;
+	return flags == DWS_REPORT_ON_DEMAND ||
+	       !(flags & ~(uint64_t)(DWS_REPORT_NO_TYPES | DWS_REPORT_BY_SAMPLE));
+}
+
+/* The caller's lists need not outlast dws_report_new(). */
+static void keep_list(struct dws_report *report, const char **list)
+{
+	if (*list)
+		*list = arena_format(&report->arena, "%s", *list);
 }
 
 int dws_report_new(struct dws_recording *recording, const struct dws_report_options *options,
@@ -164,13 +192,16 @@ int dws_report_new(struct dws_recording *recording, const struct dws_report_opti
 
 	*result = NULL;
 	if (sized_in(&ours, sizeof(ours), options) || ours.weight > DWS_WEIGHT_SAMPLES ||
-	    ours.flags > DWS_REPORT_ON_DEMAND)
+	    !are_valid(ours.flags))
 		return fail(error, -EINVAL, "the report's options are not valid");
 	report = calloc(1, sizeof(*report));
 	if (!report)
 		return fail(error, -ENOMEM, "out of memory");
 	report->recording = recording;
 	report->options = ours;
+	keep_list(report, &report->options.events);
+	keep_list(report, &report->options.processes);
+	keep_list(report, &report->options.objects);
 	peer_pool_open(&report->peer_pool);
 	report->threads = thread_count(ours.jobs ?: min(thread_count(0), MAX_USUAL_THREADS));
 	if (ours.cache && !(ours.flags & DWS_REPORT_NO_TYPES))
@@ -197,6 +228,8 @@ void dws_report_free(struct dws_report *report)
 {
 	if (!report)
 		return;
+	if (report->options.flags & DWS_REPORT_BY_SAMPLE)
+		report_save_files(report);
 	vec_for_each(file, &report->files)
 		file_close(*file);
 	peer_pool_close(&report->peer_pool);
@@ -208,6 +241,7 @@ void dws_report_free(struct dws_report *report)
 	table_free(&report->sources);
 	table_free(&report->source_files);
 	table_free(&report->chains);
+	table_free(&report->attributions);
 	table_free(&report->tally_table);
 	table_free(&report->conflict_table);
 	table_free(&report->sampled_events);

@@ -106,6 +106,7 @@ struct sampled_code {
 	struct target *target;	     /* NULL until it is resolved */
 	struct target *store;	     /* of an instruction that copies from @target; or NULL */
 	struct tally *tally;	     /* the latest of its own */
+	int64_t moved;		     /* by the shift */
 	const struct digest *digest; /* of its routine; or NULL */
 	enum shift shift;
 };
@@ -121,6 +122,7 @@ struct tally {
 	struct sampled_code *code;
 	struct target *target;
 	const char *comm;
+	const char *caller; /* NULL unless it was asked for and found */
 	int32_t pid, tid;
 	uint32_t event; /* while reading, the recording's index; then the report's */
 	struct dws_memory memory;
@@ -165,16 +167,16 @@ struct dws_sums {
 
 struct dws_report {
 	struct dws_recording *recording;
-	struct dws_report_options options; /* the lists are valid only while reading */
-	struct arena arena;		   /* holds the entries of all tables, and all results */
-	const char *cache;		   /* its folder; or NULL */
+	struct dws_report_options options;
+	struct arena arena; /* holds the entries of all tables, and all results */
+	const char *cache;  /* its folder; or NULL */
 	unsigned int threads;
 	struct peer_pool peer_pool;
 
 	struct table file_table, type_table, targets, codes, tally_table, conflict_table;
 	struct table verdict_targets; /* by the key of a verdict */
 	struct table sampled_events;  /* by the recording's index */
-	struct table sources, source_files, chains;
+	struct table sources, source_files, chains, attributions;
 	VEC(struct sampled_file *) files;
 	VEC(struct sampled_type *) types;
 	VEC(struct tally *) tallies;
@@ -184,6 +186,7 @@ struct dws_report {
 	VEC(struct dws_note) notes;
 	struct target *not_analysed;
 	bool has_type_uses;
+	uint64_t stackless; /* samples whose caller was asked for, though they have no stack */
 
 	/* All of the name that was last annotated: each of thousands of libraries may have one. */
 	const char *annotated;
@@ -216,6 +219,8 @@ void report_count(struct dws_report *report);
 
 /* samples.c */
 int report_read_samples(struct dws_report *report, struct dws_error *error);
+/* Gives the latest sample its target, or no code if it is filtered out. Fails with -ENOMEM. */
+must_check int report_resolve_sample(struct dws_report *report, struct tally *tally);
 
 /* code.c. The first gives NULL when memory runs out. */
 struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site,

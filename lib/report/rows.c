@@ -3,7 +3,7 @@
 #include "lib/api.h"
 #include "lib/report/report.h"
 
-#define ALL_KEYS (2 * DWS_KEY_REASON - 1)
+#define ALL_KEYS (2 * DWS_KEY_CALLER - 1)
 
 struct dws_sums *sums_new(struct dws_report *report)
 {
@@ -140,7 +140,10 @@ static uint64_t describe_sample(struct dws_report *report, const struct tally *t
 		row->snoop = dws_snoop_name(memory->snoop);
 	if ((keys & DWS_KEY_TLB) && memory->tlb)
 		row->tlb = dws_tlb_name(memory->tlb);
+	if (keys & DWS_KEY_CALLER)
+		row->caller = tally->caller;
 	hash = hash_name(hash_number((uint32_t)row->pid, (uint32_t)row->tid), row->comm);
+	hash = hash_name(hash, row->caller);
 	return hash_name(hash_name(hash_name(hash_name(hash, row->op), row->mem), row->snoop),
 			 row->tlb);
 }
@@ -319,7 +322,8 @@ int dws_report_table(struct dws_report *report, const struct dws_report_query *q
 
 	if (sized_in(&ours, sizeof(ours), query) || (ours.keys & ~ALL_KEYS) ||
 	    (ours.event != DWS_ALL_EVENTS && ours.event >= report->events.count) ||
-	    ((ours.keys & (DWS_KEY_PID | DWS_KEY_TGID)) && !report->options.threads))
+	    ((ours.keys & (DWS_KEY_PID | DWS_KEY_TGID)) && !report->options.threads) ||
+	    ((ours.keys & DWS_KEY_CALLER) && !(report->options.flags & DWS_REPORT_CALLERS)))
 		return -EINVAL;
 	if (ours.type)
 		select_types(report, ours.type, NULL);

@@ -7,35 +7,52 @@
 #include <string.h>
 
 #include "lib/api.h"
-#include "lib/recording/filter.h"
 #include "lib/recording/recording.h"
 #include "lib/report/report.h"
 
 #define BATCH_SIZE 32768
 
+/* Its code has been resolved. */
+static void find_target(struct dws_report *report, struct addressed_sample *sample)
+{
+	struct tally *tally = &sample->tally;
+	struct target *found;
+
+	tally->target = target_from_code(tally);
+	found = sample->file ? target_at_address(report, sample, tally->target) : NULL;
+	tally->by_address = found;
+	tally->target = found ?: tally->target;
+}
+
 static void flush_batch(struct dws_report *report, enum resolve_goal goal)
 {
 	report_resolve_codes(report, goal);
 	vec_for_each(sample, &report->batch) {
-		struct tally *tally = &sample->tally;
-		struct target *found;
-
 		if (report->arena.failed)
 			return;
-		tally->target = target_from_code(tally);
-		found = sample->file ? target_at_address(report, sample, tally->target) : NULL;
-		tally->by_address = found;
-		tally->target = found ?: tally->target;
-		report_add_tally(report, tally);
+		find_target(report, sample);
+		report_add_tally(report, &sample->tally);
 	}
 	report_find_sharing(report);
 	report->batch.count = 0;
 }
 
-static int add_addressed(struct dws_report *report, const struct dws_recorded_sample *sample,
-			 const struct tally *tally)
+static bool goes_by_address(const struct dws_report *report, const struct tally *tally)
 {
-	struct addressed_sample waiting = {
+	return !tally->target && report->recording->sample.public.data_address &&
+	       !(report->options.flags & DWS_REPORT_NO_TYPES);
+}
+
+static int place_data(struct dws_report *report, const struct tally *tally,
+		      struct addressed_sample *placed)
+{
+	const struct dws_recorded_sample *sample = &report->recording->sample.public;
+	const struct dws_site *data;
+	int status = dws_recording_locate_data(report->recording, &data);
+
+	if (status)
+		return status;
+	*placed = (struct addressed_sample){
 		.tally = *tally,
 		.address = sample->physical_address ?: sample->data_address,
 		.time = sample->time,
@@ -43,17 +60,22 @@ static int add_addressed(struct dws_report *report, const struct dws_recorded_sa
 		.cpu = sample->cpu,
 		.kind = sample->event->kind,
 	};
-	const struct dws_site *data;
-	int status = dws_recording_locate_data(report->recording, &data);
+	if (!sample->physical_address)
+		placed->space = data->kernel ? 1 : 2 + (uint64_t)(uint32_t)sample->pid;
+	if (data->path && !data->section) {
+		placed->file = report_file(report, data);
+		placed->elf_address = data->elf_address;
+	}
+	return 0;
+}
+
+static int add_addressed(struct dws_report *report, const struct tally *tally)
+{
+	struct addressed_sample waiting;
+	int status = place_data(report, tally, &waiting);
 
 	if (status)
 		return status;
-	if (!sample->physical_address)
-		waiting.space = data->kernel ? 1 : 2 + (uint64_t)(uint32_t)sample->pid;
-	if (data->path && !data->section) {
-		waiting.file = report_file(report, data);
-		waiting.elf_address = data->elf_address;
-	}
 	report_push(report, &report->batch, waiting);
 	if (report->batch.count == BATCH_SIZE)
 		flush_batch(report, RESOLVE_SO_FAR);
@@ -79,7 +101,7 @@ static int find_code(struct dws_report *report, bool shift, struct sampled_code 
 	if (*code)
 		return 0;
 	status = dws_recording_locate_ip(recording, &site);
-	if (status || !wants_object(report->options.objects, site->object))
+	if (status || !dws_site_matches(site, report->options.objects))
 		return status;
 	*code = report_code(report, site, shift);
 	if (site->path && site->symbol)
@@ -87,11 +109,14 @@ static int find_code(struct dws_report *report, bool shift, struct sampled_code 
 	return *code ? 0 : -ENOMEM;
 }
 
-static int add_sample(struct dws_report *report, const struct dws_recorded_sample *sample)
+/* Makes a tally of the latest sample. It has no code if the sample is filtered out. */
+static int start_tally(struct dws_report *report, struct tally *tally)
 {
+	const struct dws_recorded_sample *sample = &report->recording->sample.public;
 	const struct dws_report_options *options = &report->options;
 	enum ip_meaning meaning = report->recording->meaning;
-	struct tally tally = {
+
+	*tally = (struct tally){
 		.comm = sample->comm,
 		.pid = options->threads ? sample->pid : 0,
 		.tid = options->threads ? sample->tid : 0,
@@ -102,22 +127,49 @@ static int add_sample(struct dws_report *report, const struct dws_recorded_sampl
 		.timed = sample->weight > 0,
 		.latency = sample->weight,
 	};
-	int status;
-
-	if ((options->events && !dws_event_matches(sample->event, options->events)) ||
-	    !wants_process(options->processes, sample))
+	if (!dws_event_matches(sample->event, options->events) ||
+	    !dws_process_matches(sample, options->processes))
 		return 0;
-	status = find_code(report, !options->no_shift && meaning == IP_LATE, &tally.code);
+	if (meaning == IP_FETCHED)
+		tally->target = target_untyped(report, "code-fetch");
+	return find_code(report, !options->no_shift && meaning == IP_LATE, &tally->code);
+}
+
+static int add_sample(struct dws_report *report)
+{
+	bool has_stack = true;
+	struct tally tally;
+	int status = start_tally(report, &tally);
+
+	if (!status && tally.code && (report->options.flags & DWS_REPORT_CALLERS))
+		status = find_caller(report->recording, &tally.caller, &has_stack);
 	if (status || !tally.code)
 		return status;
-	if (meaning == IP_FETCHED)
-		tally.target = target_untyped(report, "code-fetch");
-	else if (sample->data_address && !(options->flags & DWS_REPORT_NO_TYPES))
-		return add_addressed(report, sample, &tally);
-	else
-		tally.follows_code = true;
+	report->stackless += !has_stack;
+	if (goes_by_address(report, &tally))
+		return add_addressed(report, &tally);
+	tally.follows_code = !tally.target;
 	report_add_tally(report, &tally);
 	return 0;
+}
+
+int report_resolve_sample(struct dws_report *report, struct tally *tally)
+{
+	struct addressed_sample sample = {};
+
+	if (start_tally(report, tally))
+		return -ENOMEM;
+	if (!tally->code)
+		return 0;
+	sample.tally = *tally;
+	if (goes_by_address(report, tally) && place_data(report, tally, &sample))
+		return -ENOMEM;
+	if (!tally->code->target || (sample.file && !sample.file->in_use))
+		report_resolve_codes(report, RESOLVE_SO_FAR);
+	if (!tally->target && !report->arena.failed)
+		find_target(report, &sample);
+	*tally = sample.tally;
+	return report->arena.failed ? -ENOMEM : 0;
 }
 
 static int check_events(const struct dws_report *report, struct dws_error *error)
@@ -142,8 +194,10 @@ int report_read_samples(struct dws_report *report, struct dws_error *error)
 	bool on_demand;
 	int status;
 
+	if (report->options.flags & DWS_REPORT_BY_SAMPLE)
+		return report->options.events ? check_events(report, error) : 0;
 	while (!(status = dws_recording_next(report->recording, &sample, error)) && sample)
-		if (add_sample(report, sample) || report->arena.failed)
+		if (add_sample(report) || report->arena.failed)
 			return fail(error, -ENOMEM, "out of memory");
 	if (status)
 		return status;

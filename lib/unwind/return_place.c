@@ -4,24 +4,42 @@
 
 #include "lib/unwind/cache.h"
 
-int unwind_return_place(struct dws_maps *maps, uint64_t pc, enum return_place *place)
+/* Sets @site to NULL unless its rule is a plain one, or like one. */
+static int plain_site_at(struct dws_maps *maps, uint64_t pc, struct site **site)
 {
 	const struct window *window = maps_window(maps, pc);
-	const struct rule *rule;
-	struct site *site;
 	int result;
 
-	*place = RETURN_OTHER;
+	*site = NULL;
 	if (!window)
 		return 0;
 	if (!unwind_cache_of(maps->files))
 		return -ENOMEM;
-	result = cache_site(maps->files, window->file, window_offset(window, pc), true, &site);
-	if (result)
-		return result == -ENOMEM ? result : 0;
-	rule = &site->rule;
-	if ((rule->kind == RULE_PLAIN || rule->kind == RULE_INFERRED) &&
-	    (rule->cfa_offset || rule->cfa_reg != site->rules->abi.sp))
-		*place = rule->return_reg == REG_NONE ? RETURN_IN_FRAME : RETURN_IN_LINK_WITH_FRAME;
-	return 0;
+	result = cache_site(maps->files, window->file, window_offset(window, pc), true, site);
+	if (result || ((*site)->rule.kind != RULE_PLAIN && (*site)->rule.kind != RULE_INFERRED))
+		*site = NULL;
+	return result == -ENOMEM ? result : 0;
+}
+
+int unwind_return_place(struct dws_maps *maps, uint64_t pc, enum return_place *place)
+{
+	struct site *site;
+	int result = plain_site_at(maps, pc, &site);
+
+	*place = RETURN_OTHER;
+	if (site && (site->rule.cfa_offset || site->rule.cfa_reg != site->rules->abi.sp))
+		*place = site->rule.return_reg == REG_NONE ? RETURN_IN_FRAME :
+							     RETURN_IN_LINK_WITH_FRAME;
+	return result;
+}
+
+/* With a link register, the CFA may stay based on SP in a function that has a frame record. */
+int unwind_lacks_frame(struct dws_maps *maps, uint64_t pc, bool *lacks_frame)
+{
+	struct site *site;
+	int result = plain_site_at(maps, pc, &site);
+
+	*lacks_frame = site && site->rule.cfa_reg != site->rules->abi.fp &&
+		       (site->rules->abi.link == REG_NONE || site->rule.return_reg != REG_NONE);
+	return result;
 }

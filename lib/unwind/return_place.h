@@ -18,5 +18,7 @@ static inline bool always_chains_frames(const struct arch *arch)
 
 /* Fails with -ENOMEM. */
 must_check int unwind_return_place(struct dws_maps *maps, uint64_t pc, enum return_place *place);
+/* Whether the frame pointer at @pc is known not to be that of its function. Fails likewise. */
+must_check int unwind_lacks_frame(struct dws_maps *maps, uint64_t pc, bool *lacks_frame);
 
 #endif

@@ -157,6 +157,10 @@ struct dws_recorded_sample {
 int dws_recording_next(struct dws_recording *recording, const struct dws_recorded_sample **sample,
 		       struct dws_error *error);
 
+/* Whether the comma-separated @list, or NULL for all, has the sample's process id or command name.
+ */
+bool dws_process_matches(const struct dws_recorded_sample *sample, const char *list);
+
 /* Where a run-time address lies. */
 struct dws_site {
 	uint64_t address;
@@ -183,9 +187,16 @@ struct dws_site {
  * Where the latest sample's ip and data address lie. The site lives until the next sample. A data
  * address has a @path only inside the segments of a program, a library or vmlinux, and no symbol:
  * ask dws_object_global(). Each fails with -ENOENT if there is no sample, or -ENOMEM.
+ *
+ * The ip of most events lies after the access that they are about. For the type and the member of a
+ * sample, ask dws_report_attribute(), and not dws_types_range() at this address.
  */
 int dws_recording_locate_ip(struct dws_recording *recording, const struct dws_site **site);
 int dws_recording_locate_data(struct dws_recording *recording, const struct dws_site **site);
+
+/* Whether the comma-separated @list, or NULL for all, has the path or the name of the site's
+ * object. */
+bool dws_site_matches(const struct dws_site *site, const char *list);
 
 enum dws_stack_flag {
 	DWS_STACK_LINES = 1 /* give each frame its source line, from the debug info */

@@ -25,7 +25,7 @@ enum dws_weight {
 	DWS_WEIGHT_SAMPLES = 3
 };
 
-/* Each saves work. A sample whose type was not looked for has the reason "not-analysed". */
+/* The first two save work. A sample whose type was not looked for has the reason "not-analysed". */
 enum dws_report_flag {
 	/*
 	 * Only decode the code, which tells loads from stores and shifts samples. Data addresses
@@ -36,7 +36,13 @@ enum dws_report_flag {
 	 * Leave each function until dws_report_annotate() is asked for it, which then updates the
 	 * totals of the events. Samples with a data address are still analysed at once.
 	 */
-	DWS_REPORT_ON_DEMAND = 2
+	DWS_REPORT_ON_DEMAND = 2,
+	/*
+	 * Read no sample. The caller steps through the recording, and asks dws_report_attribute()
+	 * about the samples that it wants. The report has no events, and so no tables.
+	 */
+	DWS_REPORT_BY_SAMPLE = 4,
+	DWS_REPORT_CALLERS = 8 /* unwind each sample by one frame, for DWS_KEY_CALLER */
 };
 
 struct dws_report_options {
@@ -56,7 +62,7 @@ struct dws_report_options {
 	 * causes an error.
 	 */
 	const char *cache;
-	uint64_t flags; /* at most one of enum dws_report_flag */
+	uint64_t flags; /* enum dws_report_flag; ON_DEMAND goes with no other but CALLERS */
 };
 
 /*
@@ -128,7 +134,8 @@ enum dws_key {
 	DWS_KEY_MEM = 1 << 11,	  /* mem */
 	DWS_KEY_SNOOP = 1 << 12,  /* snoop */
 	DWS_KEY_TLB = 1 << 13,	  /* tlb */
-	DWS_KEY_REASON = 1 << 14  /* reason */
+	DWS_KEY_REASON = 1 << 14, /* reason */
+	DWS_KEY_CALLER = 1 << 15  /* caller */
 };
 
 #define DWS_KEYS_OF_TYPES (DWS_KEY_TYPE | DWS_KEY_TYPEOFF | DWS_KEY_TYPECLN)
@@ -168,6 +175,7 @@ struct dws_row {
 	/* With @file and @line, which are its own position. It is that of the heaviest instruction.
 	 */
 	const struct dws_chain *chain;
+	const char *caller; /* the function that called the sampled one */
 };
 
 /*
@@ -176,6 +184,25 @@ struct dws_row {
  * error of open(2), or -ENOMEM.
  */
 int dws_source_text(struct dws_source *source, const char **text);
+
+/* What one sample counts for. */
+struct dws_attribution {
+	/* Of the access, which may be another instruction than the sampled one. It has no counts.
+	 */
+	const struct dws_row *row;
+	int64_t shift; /* what to add to the sample's ip for the address of that instruction */
+	uint32_t access_size;		    /* in bytes; 0 if unknown */
+	bool shifted, in_doubt, by_address; /* as in struct dws_event_totals */
+};
+
+/*
+ * Attributes the recording's latest sample as a table would, in a report with DWS_REPORT_BY_SAMPLE.
+ * @keys says which fields of the row to set: those of types, DWS_KEY_SYM, DWS_KEY_SYMOFF,
+ * DWS_KEY_DSO, DWS_KEY_SRCLINE, DWS_KEY_OP and DWS_KEY_REASON. @result is NULL for a sample that
+ * the report's filters leave out. Fails with -EINVAL, -ENOENT (there is no sample) or -ENOMEM.
+ */
+int dws_report_attribute(struct dws_report *report, uint32_t keys,
+			 const struct dws_attribution **result, struct dws_error *error);
 
 struct dws_rows {
 	size_t count;
