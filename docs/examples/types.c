@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Prints the typed memory accesses of an ELF file. */
+/* Prints the typed memory accesses of an ELF file. For those of samples, see accesses.c. */
 #include <dwarfscope.h>
 #include <err.h>
 #include <inttypes.h>

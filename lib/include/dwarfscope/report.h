@@ -172,7 +172,7 @@ struct dws_row {
 	const char *reason;	   /* why there is no type */
 	struct dws_source *source; /* with @file: for dws_source_text() */
 	const char *from;	   /* as in struct dws_access */
-	/* With @file and @line, which are its own position. It is that of the heaviest instruction.
+	/* With @file and @line, which are its own position. Of several, it is a heavy one.
 	 */
 	const struct dws_chain *chain;
 	const char *caller; /* the function that called the sampled one */
