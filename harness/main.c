@@ -40,6 +40,7 @@ static const char help[] =
 	"  O=  MIRROR=  V=1   the output folder; Debian's mirror; show everything\n"
 	"  GDB=1  RECORD=     for repro: stop under gdb; compare versions with that run.json\n"
 	"  CMD=               for shell and profile: one command\n"
+	"  PROFILE=1          also write each run's exact memory profile, as perf.data\n"
 	"  D1=SIZE,WAYS,LINE  for a profile: the simulated cache, such as 32K,8,64\n"
 	"  GOOD=  BAD=        for bisect: its two ends\n"
 	"  HISTORY=           the file of trends; also HISTORY_APPEND=0, HISTORY_BRANCH=, HISTORY_REMOTE=\n";

@@ -7,6 +7,8 @@
 #include "util/distance.h"
 
 #define MAX_JOBS 4096
+/* A guest that is being profiled takes up to this many times as long. */
+#define PROFILE_SLOWDOWN 3
 
 struct settings settings;
 static GHashTable *given;
@@ -49,6 +51,7 @@ static const struct known {
 	{ "MIRROR", INHERITED },
 	{ "MODULES", INHERITED },
 	{ "PATIENCE", 0 },
+	{ "PROFILE", REPEATED },
 	{ "RECORD", INHERITED },
 	{ "REPEAT", REPEATED },
 	{ "SHARD", INHERITED },
@@ -213,9 +216,12 @@ void settings_parse(void)
 		.verbose = g_strcmp0(setting("V"), "1") == 0,
 		.gdb = g_strcmp0(setting("GDB"), "1") == 0,
 		.fail_fast = flag("FAIL_FAST", false),
+		.profile = flag("PROFILE", false),
 		.history_append = flag("HISTORY_APPEND", true),
 		.program = format("%s", g_getenv("DWS_PROGRAM") ?: "dwarfscope-harness"),
 	};
+	if (settings.profile)
+		settings.scale *= PROFILE_SLOWDOWN;
 	if (setting("SHARD"))
 		parse_shard(setting("SHARD"));
 	if (!g_strv_contains(ARGV("auto", "kvm", "tcg"), settings.accel))

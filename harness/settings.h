@@ -20,7 +20,7 @@ struct settings {
 	unsigned int shard, shards;
 	unsigned int cpus, megabytes, guests, repeat, jobs;
 	double scale, boot_limit, patience;
-	bool verbose, gdb, fail_fast, history_append;
+	bool verbose, gdb, fail_fast, profile, history_append;
 	/* How the user calls us, for the commands that we suggest: "make" or our own name. */
 	const char *program;
 	/* The settings that a repro line must repeat, each after a space. */

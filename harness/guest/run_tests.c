@@ -26,6 +26,7 @@
 #include <unistd.h>
 
 #include "harness/guest/kernel_counters.h"
+#include "harness/guest/marker.h"
 #include "harness/guest/reach.h"
 #include "harness/guest/testlist.h"
 #include "harness/guest/verdict.h"
@@ -265,12 +266,14 @@ static bool run_test(struct runner *runner, size_t number, const struct test_lin
 
 	printf("#start %s\n", test->name);
 	fflush(stdout);
+	marker_start_test();
 	pid = start_test(runner, test, &output.fd);
 	if (!await_test(runner, pid, &output, &evidence.splats, start + limit))
 		evidence.overrun_limit = limit;
 	kill(-pid, SIGKILL);
 	if (waitpid(pid, &evidence.status, 0) < 0)
 		err(EXIT_FAILURE, "waitpid");
+	marker_end_test();
 	finish_output(&output);
 	tap_end(&output.tap);
 	evidence.matched_pass = output.matched_pass;

@@ -27,7 +27,8 @@ static __thread struct thread {
 	uint64_t last_site;
 	/* The lines in each set, the latest first. */
 	uint64_t *lines;
-	unsigned int phase;
+	unsigned int changes, phase;
+	struct sheet *sheet;
 	/* The last miss that was counted. */
 	const struct counter *missed_counter;
 	uint64_t missed_access, missed_line;
@@ -41,9 +42,13 @@ static struct {
 static const char *path;
 static struct stat opened;
 static struct counts_index *shared;
-static atomic_uint phase;
+/* It takes the counts that are not wanted. */
+static struct sheet *scrap;
+/* A thread tests only @changes in each block, which rises when another of these has changed. */
+static atomic_uint changes = 1, phase;
+static atomic_bool is_paused;
 static char comm[sizeof(((struct sheet_header *)NULL)->comm)];
-static struct table sites;
+static struct table regions, sites;
 
 bool counting_is_open(void)
 {
@@ -73,7 +78,9 @@ struct counts_index *counting_open(const char *name)
 {
 	path = allocated(strdup(name));
 	shared = stat(path, &opened) ? MAP_FAILED : map_file(0, sizeof(*shared));
-	if (shared == MAP_FAILED) {
+	scrap = mmap(NULL, sizeof(*scrap), PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (shared == MAP_FAILED || scrap == MAP_FAILED) {
 		warn("profile: %s", path);
 		return NULL;
 	}
@@ -111,12 +118,21 @@ uint32_t counting_add_name(const char *name)
 	return at;
 }
 
-uint32_t counting_add_region(const struct region *region)
+/* Code that comes back to where it was is the same code. */
+uint32_t counting_find_region(const struct region *region, const char *name)
 {
-	uint32_t nth = take_entries(&shared->region_count, 1, MAX_REGIONS);
+	uint64_t key = hash_number(hash_number(region->start, region->end), region->offset);
+	struct region *known;
 
-	shared->regions[nth] = *region;
-	return nth;
+	key = hash_text(hash_number(key, region->identity), name);
+	known = table_find(&regions, key);
+	if (!known) {
+		known = &shared->regions[take_entries(&shared->region_count, 1, MAX_REGIONS)];
+		*known = *region;
+		known->name = *name ? counting_add_name(name) : 0;
+		allocated(table_put(&regions, key, known) ? known : NULL);
+	}
+	return (uint32_t)(known - shared->regions);
 }
 
 void counting_set_comm(const char *name)
@@ -127,13 +143,20 @@ void counting_set_comm(const char *name)
 void counting_next_phase(void)
 {
 	phase++;
+	changes++;
+}
+
+void counting_pause(bool pauses)
+{
+	is_paused = pauses;
+	changes++;
 }
 
 static void leave_sheet(void)
 {
-	if (self.counters)
-		munmap(container_of(self.counters, struct sheet, counters), sizeof(struct sheet));
-	self.counters = NULL;
+	if (self.sheet)
+		munmap(self.sheet, sizeof(*self.sheet));
+	self.sheet = NULL;
 }
 
 void counting_end_thread(void)
@@ -143,32 +166,34 @@ void counting_end_thread(void)
 	self = (struct thread){};
 }
 
-/* Counts that nobody wants go to a sheet that is not in the file. */
-static struct sheet *new_sheet(bool is_wanted)
+static void take_sheet(void)
 {
-	struct sheet *sheet = MAP_FAILED;
+	struct sheet *sheet = map_file(sheet_offset(shared->sheet_count++), sizeof(*sheet));
 
-	if (is_wanted)
-		sheet = map_file(sheet_offset(shared->sheet_count++), sizeof(*sheet));
-	if (is_wanted && sheet == MAP_FAILED)
+	if (sheet == MAP_FAILED) {
 		shared->failure = errno;
-	if (sheet == MAP_FAILED)
-		sheet = mmap(NULL, sizeof(*sheet), PROT_READ | PROT_WRITE,
-			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-	return allocated(sheet == MAP_FAILED ? NULL : sheet);
-}
-
-__attribute__((noinline)) static void begin_sheet(void)
-{
-	size_t size = (cache.set_mask + 1) * cache.ways * sizeof(*self.lines);
-	struct sheet *sheet;
-
-	leave_sheet();
-	self.phase = phase + 1;
-	sheet = new_sheet(self.phase > 1);
+		return;
+	}
 	sheet->header = (struct sheet_header){ getpid(), gettid(), .phase = self.phase };
 	memcpy(sheet->header.comm, comm, sizeof(comm));
-	self.counters = (char *)sheet->counters;
+	self.sheet = sheet;
+}
+
+__attribute__((noinline)) static void catch_up(void)
+{
+	size_t size = (cache.set_mask + 1) * cache.ways * sizeof(*self.lines);
+	unsigned int now;
+	bool counts;
+
+	self.changes = changes;
+	now = phase;
+	counts = !is_paused;
+	if (self.phase != now)
+		leave_sheet();
+	self.phase = now;
+	if (counts && !self.sheet)
+		take_sheet();
+	self.counters = (char *)(counts && self.sheet ? self.sheet : scrap)->counters;
 	if (!self.lines)
 		self.lines = memset(allocated(malloc(size)), 0xff, size);
 }
@@ -176,8 +201,8 @@ __attribute__((noinline)) static void begin_sheet(void)
 static void on_block(unsigned int cpu unused, void *data unused)
 {
 	self.last_site = NO_SITE;
-	if (self.phase != atomic_load_explicit(&phase, memory_order_relaxed) + 1)
-		begin_sheet();
+	if (self.changes != atomic_load_explicit(&changes, memory_order_relaxed))
+		catch_up();
 }
 
 static uint64_t *set_of(uint64_t line)

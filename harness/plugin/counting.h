@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Counts each instruction's accesses, and its misses in a model of a cache, into counts.h's file.
+/*
+ * Counts each instruction's accesses, and its misses in a model of a cache, in the file of
+ * counts.h. The calls that a translation makes must not run in parallel.
  */
 #ifndef HARNESS_PLUGIN_COUNTING_H
 #define HARNESS_PLUGIN_COUNTING_H
@@ -15,15 +17,17 @@ struct counts_index *counting_open(const char *path);
 /* False once the harness has gone, which a daemon may outlive. */
 bool counting_is_open(void);
 
-/* Each returns the new entry's place in the index. */
+/* Each returns the entry's place in the index. A region without a file has an empty @path. */
 uint32_t counting_add_name(const char *name);
-uint32_t counting_add_region(const struct region *region);
+uint32_t counting_find_region(const struct region *region, const char *path);
 
 /* Has the accesses of @block counted. @region_of tells the region that an instruction lies in. */
 void counting_watch(struct qemu_block *block, uint32_t (*region_of)(const struct qemu_insn *insn));
 
-/* Each thread takes a new sheet at its next block. Before the first phase, nothing is counted. */
+/* Each thread takes a new sheet at its next block. */
 void counting_next_phase(void);
+/* During a pause, accesses still go through the cache. */
+void counting_pause(bool pauses);
 /* Call it in a thread that ends. */
 void counting_end_thread(void);
 

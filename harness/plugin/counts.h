@@ -10,6 +10,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "util/table.h"
@@ -92,6 +93,17 @@ static inline uint64_t file_identity(const char *path)
 		return 0;
 	return hash_number(hash_number(status.st_ino, (uint64_t)status.st_mtim.tv_sec),
 			   (uint64_t)status.st_mtim.tv_nsec);
+}
+
+static inline uint64_t page_identity(const uint8_t bytes[CODE_PAGE_SIZE])
+{
+	uint64_t hash = HASH_START, word;
+
+	for (size_t at = 0; at < CODE_PAGE_SIZE; at += sizeof(word)) {
+		memcpy(&word, bytes + at, sizeof(word));
+		hash = hash_number(hash, word);
+	}
+	return hash;
 }
 
 #endif

@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "harness/guest/marker.h"
 #include "harness/plugin/pages.h"
 #include "harness/plugin/plugin.h"
 
@@ -196,7 +197,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *handle)
 	/* Code that is not in a page of RAM is the firmware's. */
 	if (!code || (uintptr_t)code % PLAN_PAGE_SIZE != offset)
 		return;
-	if (is_marker(first))
+	if (is_marker(first, SEGMENT_MARKER))
 		qemu_plugin_register_vcpu_tb_exec_cb(handle, on_marker, QEMU_NO_REGISTERS, NULL);
 	block.bytes = code - offset;
 	block.page = pages_recognise(&pages, block.address, block.bytes);
@@ -249,6 +250,6 @@ bool coverage_install(uint64_t id, const struct options *options, unsigned int c
 	}
 	pages_init(&pages, plan);
 	last_ends = allocated(calloc(cpus * plan->functions + 1, sizeof(*last_ends)));
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	watch_translations(id, on_translate);
 	return true;
 }

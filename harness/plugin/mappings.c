@@ -14,8 +14,6 @@ struct mapping {
 };
 
 static VEC(struct mapping) mappings;
-/* By a hash of the region and its path, so that code which comes back is the same code. */
-static struct table regions;
 
 static char *after_fields(char *text, unsigned int count)
 {
@@ -24,23 +22,6 @@ static char *after_fields(char *text, unsigned int count)
 		text += strcspn(text, " \n");
 	}
 	return text + strspn(text, " ");
-}
-
-static uint32_t find_region(struct region *region, const char *path)
-{
-	uint64_t key = hash_number(hash_number(region->start, region->end), region->offset);
-	uint32_t *number;
-
-	region->identity = file_identity(path);
-	key = hash_text(hash_number(key, region->identity), path);
-	number = table_find(&regions, key);
-	if (!number) {
-		number = allocated(malloc(sizeof(*number)));
-		region->name = *path == '/' ? counting_add_name(path) : 0;
-		*number = counting_add_region(region);
-		allocated(table_put(&regions, key, number) ? number : NULL);
-	}
-	return *number;
 }
 
 /* A line is "START-END PERMISSIONS OFFSET DEVICE INODE PATH". */
@@ -74,7 +55,9 @@ static struct mapping read_mapping(uint64_t address, uintptr_t host)
 	}
 	if (maps)
 		fclose(maps);
-	return (struct mapping){ region.start, region.end, find_region(&region, path) };
+	path = *path == '/' ? path : "";
+	region.identity = file_identity(path);
+	return (struct mapping){ region.start, region.end, counting_find_region(&region, path) };
 }
 
 uint32_t mappings_find(uint64_t address, uintptr_t host)

@@ -141,7 +141,7 @@ bool oracle_install(uint64_t id, const struct options *options)
 	if (!trace)
 		return false;
 	execution_init(heap.word_size ? count : record);
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	watch_translations(id, on_translate);
 	qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
 	return true;
 }

@@ -9,6 +9,10 @@
 
 int qemu_plugin_version;
 
+/* A guest may be covered and profiled at once, but QEMU keeps one callback for each plugin. */
+static translation_fn *watchers[2];
+static size_t watcher_count;
+
 /* QEMU 7.2 refuses a plugin of version 2 or later, and QEMU 9 and 10 refuse an earlier one. */
 __attribute__((constructor)) static void choose_version(void)
 {
@@ -28,12 +32,12 @@ const char *option(const struct options *options, const char *name)
 	return NULL;
 }
 
-bool is_marker(const struct qemu_insn *insn)
+bool is_marker(const struct qemu_insn *insn, const char *text)
 {
 	const uint8_t *code = qemu_plugin_insn_haddr(insn);
 
 	return code && (uintptr_t)code % (2 * MARKER_SIZE) == MARKER_SIZE &&
-	       memcmp(code - MARKER_SIZE, MARKER_TEXT, MARKER_SIZE) == 0;
+	       memcmp(code - MARKER_SIZE, text, MARKER_SIZE) == 0;
 }
 
 void *allocated(void *memory)
@@ -43,12 +47,30 @@ void *allocated(void *memory)
 	return memory;
 }
 
+static void on_translate(uint64_t id, struct qemu_block *block)
+{
+	for (size_t i = 0; i < watcher_count; i++)
+		watchers[i](id, block);
+}
+
+void watch_translations(uint64_t id, translation_fn *watcher)
+{
+	watchers[watcher_count++] = watcher;
+	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+}
+
 int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)
 {
 	const struct options options = { argc, argv };
 
 	if (info->is_system && option(&options, "mem_section"))
 		return !slabs_install(id, &options, info);
+	if (info->is_system && option(&options, "counts")) {
+		if (!guest_profile_install(id, &options))
+			return 1;
+		if (!option(&options, "plan"))
+			return 0;
+	}
 	if (info->is_system)
 		return !coverage_install(id, &options, (unsigned int)info->max_cpus);
 	if (option(&options, "counts"))

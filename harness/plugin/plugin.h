@@ -24,14 +24,18 @@ bool has_prefix(const char *text, const char *prefix);
  * lacks. */
 __attribute__((visibility("default"))) unsigned long long
 parse_number(const char *text, char **end, int base) __asm__("strtoull");
-/* Whether a guest's marker_send() starts with this instruction. */
-bool is_marker(const struct qemu_insn *insn);
+/* Whether the guest's marker of this @text starts with this instruction. */
+bool is_marker(const struct qemu_insn *insn, const char *text);
 /* Returns @memory, or ends QEMU if that is NULL. */
 void *allocated(void *memory);
+
+typedef void translation_fn(uint64_t id, struct qemu_block *block);
+void watch_translations(uint64_t id, translation_fn *watcher);
 
 /* Each starts one job, or says on standard error why it cannot. */
 bool oracle_install(uint64_t id, const struct options *options);
 bool program_install(uint64_t id, const struct options *options, const struct qemu_info *info);
+bool guest_profile_install(uint64_t id, const struct options *options);
 bool slabs_install(uint64_t id, const struct options *options, const struct qemu_info *info);
 bool coverage_install(uint64_t id, const struct options *options, unsigned int cpus);
 

@@ -98,7 +98,7 @@ bool program_install(uint64_t id, const struct options *options, const struct qe
 	if (qemu)
 		exec_init(info->target_name, index, (uint32_t)parse_number(qemu, NULL, 0));
 	pthread_atfork(before_fork, in_parent, in_child);
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	watch_translations(id, on_translate);
 	qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
 	qemu_plugin_register_vcpu_init_cb(id, on_new_thread);
 	qemu_plugin_register_vcpu_exit_cb(id, on_thread_exit);

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "harness/guest/marker.h"
 #include "harness/plugin/guest_memory.h"
 #include "harness/plugin/tally.h"
 #include "harness/plugin/trace.h"
@@ -131,7 +132,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *block)
 	const struct qemu_insn *first = qemu_plugin_tb_get_insn(block, 0);
 	uint64_t start = qemu_plugin_insn_vaddr(first);
 
-	if (is_marker(first))
+	if (is_marker(first, SEGMENT_MARKER))
 		qemu_plugin_register_vcpu_tb_exec_cb(block, on_marker, QEMU_NO_REGISTERS, NULL);
 	if (!is_between(start, facts.text, facts.text_end))
 		return;
@@ -190,6 +191,6 @@ bool slabs_install(uint64_t id, const struct options *options, const struct qemu
 	fputs("bias\t0\n", trace);
 	image_origin = tally_origin("image", trace);
 	execution_init(count);
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	watch_translations(id, on_translate);
 	return true;
 }

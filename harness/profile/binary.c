@@ -68,8 +68,9 @@ void binary_keep_as(const struct binary *binary, const char *kind, const char *p
 		g_string_append_printf(id, "%02x", binary->id[i]);
 	folder = format("%s/%s", binary->name + (*binary->name == '/'), id->str);
 	link = in_cache(format(".build-id/%.2s/%s", id->str, id->str + 2));
-	if (file_exists(format("%s/%s", link, kind)) ||
-	    !copy_once(path, in_cache(format("%s/%s", folder, kind))))
+	if (file_exists(link))
+		copy_once(path, format("%s/%s", link, kind));
+	if (file_exists(link) || !copy_once(path, in_cache(format("%s/%s", folder, kind))))
 		return;
 	unlink(link);
 	if (!make_parent(link) || (symlink(format("../../%s", folder), link) && errno != EEXIST))
@@ -104,9 +105,24 @@ static struct binary *find_binary(const char *name, bool *is_new)
 	return binary;
 }
 
-const struct binary *binary_named(const char *name)
+const struct binary *binary_named(const char *name, bool is_kernel)
 {
-	return find_binary(name, &(bool){ false });
+	struct binary *binary = find_binary(name, &(bool){ false });
+
+	binary->is_kernel = is_kernel;
+	return binary;
+}
+
+bool binary_read_id(struct binary *binary, Elf *elf)
+{
+	const void *id;
+	ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
+
+	if (size <= 0)
+		return false;
+	binary->id_size = (uint8_t)min(size, MAX_BUILD_ID);
+	memcpy(binary->id, id, binary->id_size);
+	return true;
 }
 
 const struct binary *binary_keep(const char *path)
@@ -114,18 +130,10 @@ const struct binary *binary_keep(const char *path)
 	bool is_new;
 	struct binary *binary = find_binary(path, &is_new);
 	g_autoptr(Elf) elf = is_new ? binary_open(path) : NULL;
-	const void *id;
-	ssize_t size;
 
-	if (!elf)
-		return binary;
-	size = dwelf_elf_gnu_build_id(elf, &id);
-	if (size <= 0) {
+	if (elf && binary_read_id(binary, elf))
+		binary_keep_as(binary, "elf", path);
+	else if (elf)
 		binary->name = keep_by_contents(path, elf);
-		return binary;
-	}
-	binary->id_size = (uint8_t)min(size, MAX_BUILD_ID);
-	memcpy(binary->id, id, binary->id_size);
-	binary_keep_as(binary, "elf", path);
 	return binary;
 }

@@ -11,6 +11,8 @@
 /* perf's name for a kernel, and the symbol at which its mapping starts. */
 #define KERNEL_BINARY "[kernel.kallsyms]"
 #define KERNEL_START "_stext"
+/* Its name for memory that has no file. */
+#define NO_FILE "//anon"
 
 struct binary {
 	/* What the recording calls it. */
@@ -23,11 +25,13 @@ struct binary {
 Elf *binary_open(const char *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
+/* False if @elf has no build id. */
+bool binary_read_id(struct binary *binary, Elf *elf);
 /* Describes a file, and keeps a copy so that the recording outlives the next build. */
 const struct binary *binary_keep(const char *path);
 /* Keeps @path as the file @kind of a binary that has a build id. */
 void binary_keep_as(const struct binary *binary, const char *kind, const char *path);
 /* For code that has no file, or whose file is gone. */
-const struct binary *binary_named(const char *name);
+const struct binary *binary_named(const char *name, bool is_kernel);
 
 #endif

@@ -16,11 +16,11 @@ static struct mapping mapping_of(const struct counts *counts, uint32_t nth)
 	struct mapping mapping = { NULL, region->start, region->end, region->offset };
 
 	if (!*path)
-		mapping.binary = binary_named("//anon");
+		mapping.binary = binary_named(NO_FILE, false);
 	else if (region->identity == file_identity(path))
 		mapping.binary = binary_keep(path);
 	else
-		mapping.binary = binary_named(format("%s (deleted)", path));
+		mapping.binary = binary_named(format("%s (deleted)", path), false);
 	return mapping;
 }
 

@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "harness/profile/guest.h"
 #include "harness/run/follow.h"
 #include "harness/settings.h"
 #include "harness/support/job.h"
@@ -107,7 +108,7 @@ static void start_worker(struct crew *crew)
 	make_folder(worker->vm.work);
 	if (run->wants_coverage && run->build->subject->driver)
 		run->build->subject->driver->equip(&worker->vm);
-	booted = vm_boot(&worker->vm, crew->job);
+	booted = vm_boot(&worker->vm, profile_equip(run, &worker->vm, crew->job));
 	follow_begin(&worker->follower, run, format("%s/results.ktap", worker->vm.work),
 		     crew->depth);
 	run->record->accel = worker->vm.accel;
@@ -314,8 +315,11 @@ void run_execute(struct run *run)
 		g_ptr_array_add(test->line.on_host || !run->kernel ? on_host : in_guest, test);
 	if (run->wants_coverage && run->build->subject->driver)
 		run->build->subject->driver->prepare(run);
-	if (in_guest->len)
+	if (in_guest->len) {
+		profile_begin(run);
 		run_in_guests(run, in_guest, folders);
+		profile_end(run);
+	}
 	if (on_host->len && !interruption() && !run->stopped)
 		run_on_host(run, on_host, folders);
 	if (!run->wants_coverage || interruption() || run->stopped)

@@ -43,6 +43,8 @@ struct run {
 	GHashTable *by_name;
 	/* Scratch space, shared with the guests. */
 	const char *work;
+	/* With PROFILE=1, what its guests have counted. */
+	struct counts *counts;
 	double start;
 	bool stopped;
 };

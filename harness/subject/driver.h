@@ -49,6 +49,8 @@ struct driver {
 	const char *(*steady)(const char *name);
 	/* Whether the change leaves the sources of the test @name as they are. */
 	bool (*leaves_test)(const char *name);
+	/* The kernel's ELF file with debug info, or NULL. */
+	const char *(*vmlinux)(const struct kernel *kernel, bool may_fetch);
 	/* As run_debugger(). */
 	int (*debug)(struct run *run);
 };

@@ -209,5 +209,6 @@ const struct driver kernel_driver = {
 	.decode = symbols_decode,
 	.steady = kselftests_steady_name,
 	.leaves_test = leaves_test,
+	.vmlinux = vmlinux_find,
 	.debug = symbols_debug,
 };
