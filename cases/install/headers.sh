@@ -21,4 +21,4 @@ done
 } >"$temporary/all.cc"
 succeeds g++ -Ilib/include -o "$temporary/all" "$temporary/all.cc" "$library"
 
-succeeds gcc -o "$temporary/dwarfscope" "${@:2}" "$library"
+succeeds gcc -o "$temporary/dwarfscope" "${@:2}" "$library" -ldeflate
