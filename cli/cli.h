@@ -22,6 +22,7 @@ int cmd_types(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_annotate(int argc, char **argv);
 int cmd_oops(int argc, char **argv);
+int cmd_layout(int argc, char **argv);
 
 /* Each prints one line on stderr, with control characters escaped. */
 printf_like(1, 2) void warning(const char *format, ...);

@@ -18,6 +18,7 @@ static const struct command {
 	{ "report", cmd_report, "the types and members that the samples of a perf.data fall in" },
 	{ "annotate", cmd_annotate, "the accesses of one function, with their samples" },
 	{ "oops", cmd_oops, "a kernel log with source lines, and the member that faulted" },
+	{ "layout", cmd_layout, "what changed in the structs of two builds" },
 	{ NULL, NULL, NULL },
 };
 

@@ -18,6 +18,7 @@
 #include <dwarfscope/recording.h>
 #include <dwarfscope/regs.h>
 #include <dwarfscope/report.h>
+#include <dwarfscope/structs.h>
 #include <dwarfscope/types.h>
 #include <dwarfscope/unwind.h>
 
