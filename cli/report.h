@@ -59,6 +59,10 @@ bool line_is_contended(const struct dws_layout *layout, uint64_t line);
 const char *explain_reason(const char *reason);
 /* How the samples of @event were placed, as whole sentences on lines of their own. */
 void put_method(const struct dws_event_totals *event);
+/* A line if the event was counted or simulated. put_method() includes it. */
+void put_exactness(const struct dws_event_totals *event);
+/* How many samples it has, and what they are weighted by. */
+void put_amount(const struct dws_event_totals *event);
 /* Such as "struct a.x is written while another CPU uses struct a.y", with names through @put. */
 void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text));
 

@@ -126,6 +126,16 @@ void json_event(const struct profile *profile, size_t index)
 	json_number("shifted", event->shifted);
 	json_number("in_doubt", event->in_doubt);
 	json_number("by_address", event->by_address);
+	json_flag("exact", event->exact);
+	if (event->simulated) {
+		json_object("simulated");
+		json_number("size", event->simulated->size);
+		json_number("ways", event->simulated->ways);
+		json_number("line", event->simulated->line);
+		json_end_object();
+	} else {
+		json_null("simulated");
+	}
 	json_end_line();
 }
 

@@ -45,9 +45,9 @@ static void put_head(const struct page *page)
 
 		fputs("<p><b>", stdout);
 		html_text(page, event->name);
-		printf("</b>: %" PRIu64
-		       " samples, weighted by %s; <a href=#untyped>%.1f%% typed</a>.\n",
-		       event->total->samples, weight_name(event->weight),
+		fputs("</b>: ", stdout);
+		put_amount(event);
+		printf("; <a href=#untyped>%.1f%% typed</a>.\n",
 		       percent(event->typed->weight, event->total->weight));
 		put_method(event);
 	}

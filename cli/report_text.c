@@ -127,8 +127,9 @@ void text_table(const struct profile *profile, const struct event_table *table)
 
 	fputs(table->event ? "\n" : "", stdout);
 	put_text(stdout, event->name);
-	printf(": %" PRIu64 " samples, weighted by %s\n", event->total->samples,
-	       weight_name(event->weight));
+	fputs(": ", stdout);
+	put_amount(event);
+	putchar('\n');
 	put_method(event);
 	putchar('\n');
 	put_rows(profile, table);
@@ -230,6 +231,8 @@ void text_event_shares(const struct profile *profile, const struct dws_sums *cou
 		putchar('\n');
 		shifted |= event_of(profile, i)->shifted > 0;
 	}
+	for (size_t i = 0; i < profile->event_count; i++)
+		put_exactness(event_of(profile, i));
 	if (shifted)
 		puts("Imprecise samples were shifted to the preceding access (--no-shift turns this off).");
 	printf("Shares below are of this %s.\n\n", whole);

@@ -39,8 +39,31 @@ const char *explain_reason(const char *reason)
 	return "";
 }
 
+void put_amount(const struct dws_event_totals *event)
+{
+	if (event->exact)
+		printf("%" PRIu64 " in all", event->total->samples);
+	else
+		printf("%" PRIu64 " samples, weighted by %s", event->total->samples,
+		       weight_name(event->weight));
+}
+
+void put_exactness(const struct dws_event_totals *event)
+{
+	const struct dws_cache_model *cache = event->simulated;
+
+	if (cache)
+		printf("Misses are simulated, in a cache of %g KiB with %" PRIu32
+		       " way%s and %" PRIu32 "-byte lines.\n",
+		       (double)cache->size / 1024, cache->ways, cache->ways == 1 ? "" : "s",
+		       cache->line);
+	else if (event->exact)
+		puts("Counts are exact: each access is one sample.");
+}
+
 void put_method(const struct dws_event_totals *event)
 {
+	put_exactness(event);
 	if (event->shifted || event->in_doubt)
 		printf("The event is not precise. Shifted to the preceding access: %" PRIu64
 		       " (--no-shift turns this off).\n",

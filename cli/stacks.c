@@ -100,7 +100,7 @@ static uint64_t weight_of(const struct dws_recorded_sample *sample, enum dws_wei
 {
 	switch (weight_in_use(sample->event, asked)) {
 	case DWS_WEIGHT_SAMPLES:
-		return 1;
+		return sample->count;
 	case DWS_WEIGHT_LATENCY:
 		return sample->weight ?: 1;
 	default:

@@ -9,11 +9,13 @@
 
 #define MAGIC UINT64_C(0x32454c4946524550) /* "PERFILE2" */
 #define NAME_ALIGNMENT 64
+/* Higher bits of an address depend on where the kernel put the memory. */
+#define MAX_MODULUS 4096
 /* No kernel's PMU has this number, so perf applies no rule of a real one. */
 #define PMU_TYPE 0x647773
 #define SAMPLE_FIELDS                                                                   \
 	(PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | \
-	 PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD)
+	 PERF_SAMPLE_ADDR | PERF_SAMPLE_PERIOD | PERF_SAMPLE_RAW)
 
 static const char *const event_names[] = {
 	[EXACT_ACCESSES] = "accesses",
@@ -154,7 +156,9 @@ static void put_sample(struct perf_data *data, enum exact_event event, const str
 		       unsigned int flags)
 {
 	const struct counter *counter = &count->counter;
-	bool has_address = (flags & SAMPLE_ADDRESSED) && !(counter->ones & counter->zeros);
+	uint64_t varying = counter->ones & counter->zeros;
+	uint64_t modulus = BIT_ULL(__builtin_ctzll(varying | MAX_MODULUS));
+	bool has_address = (flags & SAMPLE_ADDRESSED) && !varying;
 	GByteArray *out = data->records;
 	guint start = begin_record(out, PERF_RECORD_SAMPLE,
 				   mode(flags & SAMPLE_IN_KERNEL) | PERF_RECORD_MISC_EXACT_IP);
@@ -164,6 +168,8 @@ static void put_sample(struct perf_data *data, enum exact_event event, const str
 	put_task_and_time(data);
 	put_u64(out, has_address ? counter->ones : 0);
 	put_u64(out, event == EXACT_MISSES ? counter->misses : counter->accesses);
+	put_u32(out, sizeof(uint32_t));
+	put_u32(out, (uint32_t)(modulus + counter->ones % modulus));
 	end_record(out, start);
 }
 

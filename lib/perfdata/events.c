@@ -154,6 +154,8 @@ static bool starts_with_name(const char *text, const char *name)
 
 static enum pmu pmu_named(const char *text)
 {
+	if (strcmp(text, EXACT_PMU) == 0)
+		return PMU_EXACT;
 	if (starts_with_name(text, "ibs_op"))
 		return PMU_IBS_OP;
 	if (starts_with_name(text, "ibs_fetch"))
@@ -162,12 +164,25 @@ static enum pmu pmu_named(const char *text)
 										      PMU_OTHER;
 }
 
+static void mark_exact(struct header *header, uint32_t type)
+{
+	vec_for_each(event, &header->events) {
+		if ((*event)->type != type)
+			continue;
+		(*event)->public.exact = true;
+		if ((*event)->config == EXACT_MISSES)
+			(*event)->public.simulated = &header->data_cache;
+	}
+}
+
 void header_name_pmu(struct header *header, uint32_t type, const char *name)
 {
 	struct named_pmu entry = { type, pmu_named(name) }, *kept;
 
 	if (entry.pmu == PMU_OTHER || table_find(&header->pmus, type))
 		return;
+	if (entry.pmu == PMU_EXACT)
+		mark_exact(header, type);
 	kept = arena_copy(&header->arena, &entry, sizeof(entry));
 	header->arena.failed |= !kept || !table_add(&header->pmus, &kept->type);
 }

@@ -45,7 +45,10 @@ enum feature {
 	FEATURE_CACHE_LINE = 34,
 };
 
-/* The PMU that `dwarfscope-harness profile` makes up, and the configs of its events. */
+/*
+ * The PMU that `dwarfscope-harness profile` makes up, and the configs of its events. A sample's raw
+ * data is 32 bits: the low bits that all its data addresses share, below a leading 1.
+ */
 #define EXACT_PMU "dwarfscope_exact_1"
 
 enum exact_event {

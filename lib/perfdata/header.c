@@ -71,14 +71,16 @@ static void read_caches(struct header *header, struct reader body)
 
 	for (; count && body.left; count--) {
 		uint32_t level = read_u32(&body), line = read_u32(&body);
-		const char *type;
+		uint32_t sets = read_u32(&body), ways = read_u32(&body);
+		const char *type = read_string(&body);
 
-		read_bytes(&body, 2 * sizeof(uint32_t)); /* sets and ways */
-		type = read_string(&body);
 		read_string(&body); /* size */
 		read_string(&body); /* CPUs */
-		if (level == 1 && type && strcmp(type, "Instruction") != 0)
-			set_cache_line(header, line);
+		if (level != 1 || !type || strcmp(type, "Instruction") == 0)
+			continue;
+		set_cache_line(header, line);
+		header->data_cache =
+			(struct dws_cache_model){ (uint64_t)sets * ways * line, ways, line };
 	}
 }
 

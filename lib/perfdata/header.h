@@ -34,6 +34,7 @@ enum pmu {
 	PMU_IBS_OP,
 	PMU_IBS_FETCH,
 	PMU_PROBE,
+	PMU_EXACT,
 };
 
 /* One event on one CPU or thread. */
@@ -58,6 +59,7 @@ struct header {
 	const char *machine, *release, *cpuid, *hostname;
 	uint64_t first_sample, last_sample; /* their times; or 0 */
 	uint32_t cache_line;
+	struct dws_cache_model data_cache; /* the first level's */
 	bool part_of_folder;
 	bool has_off_cpu;
 	struct clock clock;

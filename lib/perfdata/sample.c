@@ -195,6 +195,17 @@ static bool read_off_cpu(struct sample *sample)
 	return !raw.overrun;
 }
 
+static void read_exact(struct sample *sample)
+{
+	struct dws_recorded_sample *public = &sample->public;
+	struct reader raw = sample->raw;
+	uint32_t bits = read_u32(&raw) ?: 1;
+
+	public->count = public->period ?: 1;
+	public->address_modulus = UINT32_C(1) << (31 - __builtin_clz(bits));
+	public->address_remainder = bits - public->address_modulus;
+}
+
 bool sample_read(const struct header *header, const struct record *record, struct sample *sample)
 {
 	struct dws_recorded_sample *public = &sample->public;
@@ -217,6 +228,9 @@ bool sample_read(const struct header *header, const struct record *record, struc
 	public->period = type & PERF_SAMPLE_PERIOD ? read_u64(&body) : event->period ?: 1;
 	read_arrays(&body, event, sample);
 	read_memory(&body, event, public);
+	public->count = 1;
+	if (event->public.exact)
+		read_exact(sample);
 	if (event->off_cpu && (type & PERF_SAMPLE_RAW) && !read_off_cpu(sample))
 		body.overrun = true;
 	if (body.overrun)

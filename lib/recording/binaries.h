@@ -17,14 +17,8 @@ struct build_id {
 /* Samples that something cost, each counted once however many of its frames did. */
 struct cost {
 	uint64_t samples;
-	uint64_t last; /* the number of the latest, from 1 */
+	uint64_t last; /* the recording's count of samples, with the latest */
 };
-
-static inline void cost_add(struct cost *cost, uint64_t sample)
-{
-	cost->samples += cost->last != sample;
-	cost->last = sample;
-}
 
 /* What is kept of a struct elf_file once a search has closed it. */
 struct elf_facts {

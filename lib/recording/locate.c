@@ -15,7 +15,7 @@ int finish_user_site(struct dws_recording *recording, struct dws_site *site)
 	if ((!binary || (binary->anonymous && !binary->path)) && jits_name(recording, site))
 		return -ENOMEM;
 	if (!site->symbol && binary)
-		cost_add(&binary->cost, recording->samples);
+		cost_add(&binary->cost, recording);
 	return 0;
 }
 
@@ -42,13 +42,13 @@ int locate_code(struct dws_recording *recording, unsigned int mode, struct dws_s
 		return locate_user(recording, site);
 	if (mode != PERF_RECORD_MISC_KERNEL) {
 		site->object = mode == PERF_RECORD_MISC_HYPERVISOR ? "[hypervisor]" : "[guest]";
-		cost_add(&recording->losses.guest, recording->samples);
+		cost_add(&recording->losses.guest, recording);
 		return 0;
 	}
 	if (kernel_locate(&recording->kernel, site, binary) || recording->binaries.arena.failed)
 		return -ENOMEM;
 	if (!site->symbol)
-		cost_add(&(*binary)->cost, recording->samples);
+		cost_add(&(*binary)->cost, recording);
 	return 0;
 }
 
@@ -63,7 +63,7 @@ int dws_recording_locate_ip(struct dws_recording *recording, const struct dws_si
 	if (locate_code(recording, recording->sample.mode, &recording->ip, &binary))
 		return -ENOMEM;
 	if (!recording->ip.object)
-		cost_add(&recording->losses.unmapped, recording->samples);
+		cost_add(&recording->losses.unmapped, recording);
 	*site = &recording->ip;
 	return 0;
 }

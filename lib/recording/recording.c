@@ -158,7 +158,7 @@ static int finish_sample(struct dws_recording *recording)
 	recording->meaning = meaning_of_ip(
 		&recording->data.header, recording->binaries.arch ?: thread->process->arch, sample);
 	sample->event->public.samples++;
-	recording->samples++;
+	recording->samples += sample->public.count;
 	recording->thread = thread;
 	return 0;
 }

@@ -120,4 +120,12 @@ bool is_being_written(const struct dws_recording *recording, const struct source
 /* notes.c: what to do about a trace that we do not decode. NULL if memory runs out. */
 const char *trace_advice(struct dws_recording *recording);
 
+/* Charges the latest sample to @cost, once. */
+static inline void cost_add(struct cost *cost, const struct dws_recording *recording)
+{
+	if (cost->last != recording->samples)
+		cost->samples += recording->sample.public.count;
+	cost->last = recording->samples;
+}
+
 #endif

@@ -97,7 +97,7 @@ static int emit(struct walk *walk, const struct dws_site *site, const struct bin
 	if (walk->frames++)
 		return show_site(walk, site, binary);
 	if (!site->object)
-		cost_add(&walk->recording->losses.unmapped, walk->recording->samples);
+		cost_add(&walk->recording->losses.unmapped, walk->recording);
 	if (!leaf.address || leaf.address == site->address)
 		return show_site(walk, site, binary);
 	if (locate_code(walk->recording, walk->sample->mode, &leaf, &holder))
@@ -168,7 +168,7 @@ static void follow_cookie(struct walk *walk)
 						  (struct reader){};
 	walk->deferred = true;
 	if (!walk->chain.left)
-		cost_add(&walk->recording->losses.deferred, walk->recording->samples);
+		cost_add(&walk->recording->losses.deferred, walk->recording);
 }
 
 /* Takes the markers before the chain's next address, and peeks at that. False at its end. */
@@ -272,7 +272,7 @@ static int unwind(struct walk *walk, const struct dws_arch *arch, const char **s
 		return show_chain(walk, true);
 	}
 	if (why == DWS_STOP_STACK_END && sample.stack_size)
-		cost_add(&walk->recording->losses.cut_stacks, walk->recording->samples);
+		cost_add(&walk->recording->losses.cut_stacks, walk->recording);
 	return 0;
 }
 

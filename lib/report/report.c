@@ -71,7 +71,9 @@ static void list_events(struct dws_report *report)
 	const struct dws_event *event;
 
 	for (size_t n = 0; (event = dws_recording_event(report->recording, n)); n++) {
-		struct dws_event_totals entry = { event->name, .weight = report->options.weight };
+		struct dws_event_totals entry = { event->name, .weight = report->options.weight,
+						  .exact = event->exact,
+						  .simulated = event->simulated };
 		bool timed = false;
 
 		if (!table_find(&report->sampled_events, n))

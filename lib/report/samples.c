@@ -122,7 +122,7 @@ static int start_tally(struct dws_report *report, struct tally *tally)
 		.tid = options->threads ? sample->tid : 0,
 		.event = (uint32_t)sample->event->index,
 		.memory = *sample->memory,
-		.samples = 1,
+		.samples = sample->count,
 		.period = sample->period,
 		.timed = sample->weight > 0,
 		.latency = sample->weight,

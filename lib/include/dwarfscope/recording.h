@@ -55,6 +55,12 @@ enum dws_event_kind {
 	DWS_EVENT_SOFTWARE = 5, /* other software events, and tracepoints */
 };
 
+/* A simulated cache, with LRU replacement. The sizes are in bytes. */
+struct dws_cache_model {
+	uint64_t size;
+	uint32_t ways, line;
+};
+
 struct dws_event {
 	size_t index;
 	const char *name;
@@ -64,6 +70,9 @@ struct dws_event {
 	bool has_weight;
 	bool has_memory;  /* its samples have a data source */
 	uint64_t samples; /* given out so far */
+	/* Nothing was sampled: each sample's period is the whole count of one instruction. */
+	bool exact;
+	const struct dws_cache_model *simulated; /* what its misses are of; or NULL */
 };
 
 /* The @nth event, from 0; NULL when there are no more. */
@@ -145,6 +154,10 @@ struct dws_recorded_sample {
 	uint64_t weight; /* mostly a latency in cycles */
 	uint64_t data_source;
 	const struct dws_memory *memory; /* @data_source; never NULL */
+	uint64_t count; /* the samples that it stands for: 1, or an exact event's period */
+	/* Of an exact event: each of its data addresses leaves this remainder by this power of 2.
+	 */
+	uint32_t address_remainder, address_modulus;
 };
 
 /*

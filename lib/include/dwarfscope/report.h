@@ -110,6 +110,9 @@ struct dws_event_totals {
 	uint64_t shifted;    /* given to the preceding access */
 	uint64_t in_doubt;   /* left on an access, as several paths lead there */
 	uint64_t by_address; /* typed by their data address */
+	/* As in struct dws_event. Each access or miss of an exact event counts as a sample. */
+	bool exact;
+	const struct dws_cache_model *simulated;
 };
 
 /* The @nth event, from 0, among those with samples that passed the filters; or NULL. */
