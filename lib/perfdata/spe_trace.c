@@ -198,6 +198,7 @@ void spe_sample(const struct spe *spe, const struct spe_trace *trace, struct rea
 			.tid = operation.has_context ? (int32_t)operation.context : tid,
 			.cpu = trace->cpu,
 			.period = spe->event->period ?: 1,
+			.count = 1,
 			.ip = operation.pc,
 			.exact_ip = true,
 			.data_address = operation.address,
