@@ -14,7 +14,7 @@ static const struct command {
 } commands[] = {
 	{ "regs", cmd_regs, "registers by name, perf number and DWARF number" },
 	{ "types", cmd_types, "the type and member that each instruction accesses" },
-	{ "stacks", cmd_stacks, "the call stack of each sample in a perf.data" },
+	{ "stacks", cmd_stacks, "the call stacks in a perf.data, also for flame graphs and pprof" },
 	{ "report", cmd_report, "the types and members that the samples of a perf.data fall in" },
 	{ "annotate", cmd_annotate, "the accesses of one function, with their samples" },
 	{ "oops", cmd_oops, "a kernel log with source lines, and the member that faulted" },

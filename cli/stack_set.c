@@ -67,7 +67,7 @@ int stack_set_count(struct stack_set *set, const struct dws_recorded_sample *sam
 	set->hash = 0;
 	if (!stack)
 		return -ENOMEM;
-	stack->samples++;
+	stack->samples += sample->count;
 	stack->weight += weight;
 	set->first_time = set->first_time ?: sample->time;
 	set->last_time = max(set->last_time, sample->time);

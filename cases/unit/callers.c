@@ -2,10 +2,8 @@
 /* The caller of a sampled function, and the access that each single sample counts for. */
 #include <inttypes.h>
 
-#include "cases/unit/support/sampled.h"
+#include "cases/unit/support/recorded.h"
 #include "util/bytes.h"
-#include "util/table.h"
-#include "util/vec.h"
 
 #define ACCESS_KEYS \
 	(DWS_KEY_TYPEOFF | DWS_KEY_SYMOFF | DWS_KEY_SRCLINE | DWS_KEY_OP | DWS_KEY_REASON)
@@ -58,33 +56,57 @@ static const struct dws_row *only_row(struct dws_report *report)
 static const struct {
 	const char *sampled, *chained, *caller;
 } chains[] = {
-	{ "in_first", "after_first", "outer" },
-	{ "in_first", "in_indirect", "indirect" },
-	{ "after_key", "after_first", "first" },
-	{ "after_key", "after_second", "second" },
-	{ "after_key", "after_main", "main" },
-	{ "first", "after_main", "?" },
-	{ "after_key", "in_indirect", "?" },
-	{ "after_key", "after_walk", "?" },
-	{ "after_key", NULL, "?" },
+	{ "in_first", "after_first", "outer" },	 { "in_first", "in_indirect", "indirect" },
+	{ "after_key", "after_first", "first" }, { "after_key", "after_second", "second" },
+	{ "after_key", "after_main", "main" },	 { "first", "after_main", "?" },
+	{ "after_key", "in_indirect", "?" },	 { "after_key", "after_walk", "?" },
+	{ "after_key", "after_key", "?" },	 { "after_key", NULL, "?" },
 	{ NULL, "after_first", "outer" },
 };
 
+/* The periods give the rows the order of the chains. The second sample of each finds it known. */
 START_TEST(a_chain_gives_the_true_caller_or_none)
 {
-	const size_t nth = (size_t)_i / 2;
+	const struct dws_report_query query = { sizeof(query),
+						.keys = DWS_KEY_COMM | DWS_KEY_CALLER };
 	struct dws_report *report cleanup_report = NULL;
+	const struct dws_rows *rows;
 
-	run_where(_i % 2 ? "aarch64" : "x86_64");
-	for (int i = 0; i < 2; i++)
-		add_sample(.ip = at(chains[nth].sampled),
-			   .callchain = WORDS(PERF_CONTEXT_USER, at(chains[nth].sampled),
-					      at(chains[nth].chained)));
+	run_where(_i ? "aarch64" : "x86_64");
+	for (size_t i = 0; i < ARRAY_SIZE(chains); i++) {
+		const uint64_t ip = at(chains[i].sampled), chained = at(chains[i].chained);
+
+		writer_comm(&writer, text_of("%zu", i), false);
+		for (int n = 0; n < 2; n++)
+			add_sample(.ip = ip, .period = 100 - i,
+				   .callchain = WORDS(PERF_CONTEXT_USER, ip, chained));
+	}
 	report = report_on(
 		open_recording(save_recording()),
 		(struct dws_report_options){ .flags = DWS_REPORT_CALLERS | DWS_REPORT_NO_TYPES });
-	ck_assert_str_eq(only_row(report)->caller ?: "?", chains[nth].caller);
+	ck_assert_int_eq(dws_report_table(report, &query, &rows), 0);
+	ck_assert_uint_eq(rows->count, ARRAY_SIZE(chains));
+	for (size_t i = 0; i < rows->count; i++)
+		ck_assert_str_eq(text_of("%s %s", rows->at[i]->comm, rows->at[i]->caller ?: "?"),
+				 text_of("%zu %s", i, chains[i].caller));
 	ck_assert_ptr_null(dws_report_note(report, 0));
+}
+END_TEST
+
+/* main() is not in the library, and what another file calls is not looked at. */
+START_TEST(a_leaf_in_a_library_has_no_known_caller)
+{
+	struct dws_report *report cleanup_report = NULL;
+	const uint64_t busy = 2 * BIAS + symbol_value(PROGRAM, "busy");
+
+	run_where("x86_64");
+	ck_assert(writer_map_elf(&writer, install(PROGRAM, "root/lib"), "/lib", 2 * BIAS, NULL));
+	add_sample(.ip = busy, .callchain = WORDS(PERF_CONTEXT_USER, busy, at("after_main")));
+	add_sample(.ip = busy, .callchain = WORDS(PERF_CONTEXT_USER, busy, at("after_first")));
+	report = report_on(
+		open_recording(save_recording()),
+		(struct dws_report_options){ .flags = DWS_REPORT_CALLERS | DWS_REPORT_NO_TYPES });
+	ck_assert_ptr_null(only_row(report)->caller);
 }
 END_TEST
 
@@ -102,8 +124,9 @@ START_TEST(registers_give_the_caller_of_a_leaf)
 		   .callchain = WORDS(PERF_CONTEXT_USER, at("after_key"), at("in_indirect")),
 		   .regs = _i ? WORDS(at("in_second")) : WORDS(0x7000, at("after_key")),
 		   .stack = stack, .stack_size = sizeof(stack));
-	report = report_on(open_recording(save_recording()),
-			   (struct dws_report_options){ .flags = DWS_REPORT_CALLERS });
+	report = report_on(
+		open_recording(save_recording()),
+		(struct dws_report_options){ .flags = DWS_REPORT_CALLERS | DWS_REPORT_NO_TYPES });
 	ck_assert_str_eq(only_row(report)->caller, "second");
 }
 END_TEST
@@ -116,8 +139,9 @@ START_TEST(samples_without_a_stack_get_a_note)
 	writer.events[0].sample_type = WRITER_BASIC_FIELDS;
 	for (int i = 0; i <= _i; i++)
 		add_sample(.ip = at("after_key"));
-	report = report_on(open_recording(save_recording()),
-			   (struct dws_report_options){ .flags = DWS_REPORT_CALLERS });
+	report = report_on(
+		open_recording(save_recording()),
+		(struct dws_report_options){ .flags = DWS_REPORT_CALLERS | DWS_REPORT_NO_TYPES });
 	ck_assert_ptr_null(only_row(report)->caller);
 	ck_assert_str_eq(dws_report_note(report, 0)->kind, "no_stack");
 	assert_has(dws_report_note(report, 0)->message,
@@ -196,52 +220,6 @@ START_TEST(a_stack_can_start_at_the_access)
 }
 END_TEST
 
-/* Each sample has a weight of its own, so the sums of a row tell which samples it has. */
-static uint64_t hash_of_row(const struct dws_row *row)
-{
-	uint64_t hash =
-		hash_text(hash_text(HASH_START, row->reason ?: row->type), row->member ?: "");
-
-	return hash_number(hash_number(hash, row->address), row->line);
-}
-
-static uint64_t sum_of_table(struct dws_report *report, uint32_t keys)
-{
-	const struct dws_report_query query = { sizeof(query), .keys = keys };
-	const struct dws_rows *rows;
-	uint64_t sum = 0;
-
-	ck_assert_int_eq(dws_report_table(report, &query, &rows), 0);
-	vec_for_each(row, rows)
-		sum += hash_of_row(*row) * dws_sums_at((*row)->counts, 0)->weight;
-	return sum;
-}
-
-/* The second round reads the cache that the first has filled. */
-START_TEST(single_samples_add_up_to_the_table)
-{
-	const char *path = record_functions(
-		"data", _i ? FIXTURE("profiled/branchy") : FIXTURE("profiled/new"), "");
-	struct sampled whole cleanup_sampled = open_sampled(path, (struct dws_report_options){});
-
-	for (int round = 0; round < 2; round++) {
-		struct sampled single cleanup_sampled = open_sampled(
-			path, (struct dws_report_options){ .cache = scratch("cache/analyses"),
-							   .flags = DWS_REPORT_BY_SAMPLE });
-		const struct dws_recorded_sample *sample;
-		const struct dws_attribution *access;
-		uint64_t sum = 0;
-
-		while (!dws_recording_next(single.recording, &sample, NULL) && sample &&
-		       !dws_report_attribute(single.report, ACCESS_KEYS, &access, NULL))
-			sum += hash_of_row(access->row) * sample->period;
-		ck_assert_uint_eq(
-			sum, sum_of_table(whole.report, ACCESS_KEYS) +
-				     sum_of_table(whole.report, ACCESS_KEYS & ~DWS_KEY_TYPEOFF));
-	}
-}
-END_TEST
-
 START_TEST(a_file_without_debug_info_gets_one_note)
 {
 	struct dws_report *report cleanup_report = NULL;
@@ -287,13 +265,12 @@ END_TEST
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
-	tcase_add_loop_test(tcase, a_chain_gives_the_true_caller_or_none, 0,
-			    2 * ARRAY_SIZE(chains));
+	tcase_add_loop_test(tcase, a_chain_gives_the_true_caller_or_none, 0, 2);
+	tcase_add_test(tcase, a_leaf_in_a_library_has_no_known_caller);
 	tcase_add_loop_test(tcase, registers_give_the_caller_of_a_leaf, 0, 2);
 	tcase_add_loop_test(tcase, samples_without_a_stack_get_a_note, 0, 2);
 	tcase_add_loop_test(tcase, a_sample_counts_for_the_access_before_it, 0, 2);
 	tcase_add_loop_test(tcase, a_stack_can_start_at_the_access, 0, 2);
-	tcase_add_loop_test(tcase, single_samples_add_up_to_the_table, 0, 2);
 	tcase_add_test(tcase, a_file_without_debug_info_gets_one_note);
 	tcase_add_test(tcase, misuse_is_refused);
 }

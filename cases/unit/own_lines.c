@@ -38,7 +38,10 @@ static const struct {
 
 START_TEST(a_path_tells_its_owner)
 {
-	ck_assert_int_eq(owner_of_path(paths[_i].path), paths[_i].owner);
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		ck_assert_msg(owner_of_path(paths[i].path) == paths[i].owner,
+			      "%s has the owner %d, not %d", paths[i].path,
+			      owner_of_path(paths[i].path), paths[i].owner);
 }
 END_TEST
 
@@ -51,19 +54,26 @@ static const struct {
 	{ "sss", 2 }, { "?uu", 1 }, { "s?u", 2 },  { "ss?", 1 }, { "??", 0 },
 };
 
-START_TEST(the_nearest_owner_has_the_line)
+static size_t own_among(const char *owners)
 {
 	static const struct line_file files[] = { { .owner = OWNER_USER },
 						  { .owner = OWNER_PACKAGE },
 						  { .owner = OWNER_SYSTEM } };
-	const char *owners = choices[_i].owners, *letters = "ups";
+	const char *letters = "ups";
 	struct source_line lines[4] = {};
 	const struct inline_chain chain = { .lines = lines, .count = strlen(owners) - 1 };
 
 	for (size_t i = 0; owners[i]; i++)
 		if (owners[i] != '?')
 			lines[i].file = &files[strchr(letters, owners[i]) - letters];
-	ck_assert_uint_eq((size_t)(own_line(&chain, false) - lines), choices[_i].own);
+	return (size_t)(own_line(&chain, false) - lines);
+}
+
+START_TEST(the_nearest_owner_has_the_line)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
+		ck_assert_str_eq(text_of("%s %zu", choices[i].owners, own_among(choices[i].owners)),
+				 text_of("%s %zu", choices[i].owners, choices[i].own));
 }
 END_TEST
 
@@ -212,8 +222,8 @@ END_TEST
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
-	tcase_add_loop_test(tcase, a_path_tells_its_owner, 0, ARRAY_SIZE(paths));
-	tcase_add_loop_test(tcase, the_nearest_owner_has_the_line, 0, ARRAY_SIZE(choices));
+	tcase_add_test(tcase, a_path_tells_its_owner);
+	tcase_add_test(tcase, the_nearest_owner_has_the_line);
 	tcase_add_loop_test(tcase, a_row_has_the_own_line_with_and_without_the_cache, 0,
 			    ARRAY_SIZE(places));
 	tcase_add_loop_test(tcase, frames_have_lines, 0, 2);

@@ -133,11 +133,60 @@ START_TEST(lines_are_those_of_libdw)
 }
 END_TEST
 
+#define ACCESS_KEYS (DWS_KEY_TYPEOFF | DWS_KEY_SYMOFF | DWS_KEY_SRCLINE | DWS_KEY_REASON)
+
+/* Each sample has a weight of its own, so the sums of a row tell which samples it has. */
+static uint64_t hash_of_row(const struct dws_row *row)
+{
+	uint64_t hash =
+		hash_text(hash_text(HASH_START, row->reason ?: row->type), row->member ?: "");
+
+	return hash_number(hash_number(hash, row->address), row->line);
+}
+
+static uint64_t sum_of_table(struct dws_report *report, uint32_t keys)
+{
+	const struct dws_report_query query = { sizeof(query), .keys = keys };
+	const struct dws_rows *rows;
+	uint64_t sum = 0;
+
+	ck_assert_int_eq(dws_report_table(report, &query, &rows), 0);
+	vec_for_each(row, rows)
+		sum += hash_of_row(*row) * dws_sums_at((*row)->counts, 0)->weight;
+	return sum;
+}
+
+/* The second round reads the cache that the first has filled. */
+START_TEST(single_samples_add_up_to_the_table)
+{
+	const char *path = record_functions(
+		"data", _i ? FIXTURE("profiled/branchy") : FIXTURE("profiled/new"), "");
+	struct sampled whole cleanup_sampled = open_sampled(path, (struct dws_report_options){});
+
+	for (int round = 0; round < 2; round++) {
+		struct sampled single cleanup_sampled = open_sampled(
+			path, (struct dws_report_options){ .cache = scratch("cache/analyses"),
+							   .flags = DWS_REPORT_BY_SAMPLE });
+		const struct dws_recorded_sample *sample;
+		const struct dws_attribution *access;
+		uint64_t sum = 0;
+
+		while (!dws_recording_next(single.recording, &sample, NULL) && sample &&
+		       !dws_report_attribute(single.report, ACCESS_KEYS, &access, NULL))
+			sum += hash_of_row(access->row) * sample->period;
+		ck_assert_uint_eq(
+			sum, sum_of_table(whole.report, ACCESS_KEYS) +
+				     sum_of_table(whole.report, ACCESS_KEYS & ~DWS_KEY_TYPEOFF));
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_loop_test(tcase, decoding_alone_shifts_alike, 0, ARRAY_SIZE(programs));
 	tcase_add_loop_test(tcase, annotating_on_demand_gives_the_same, 0, 2);
+	tcase_add_loop_test(tcase, single_samples_add_up_to_the_table, 0, 2);
 	tcase_add_test(tcase, refuses_what_it_cannot_give);
 	tcase_add_loop_test(tcase, lines_are_those_of_libdw, 0, ARRAY_SIZE(forms));
 }

@@ -145,7 +145,7 @@ static int add_sample(struct dws_report *report)
 		status = find_caller(report->recording, &tally.caller, &has_stack);
 	if (status || !tally.code)
 		return status;
-	report->stackless += !has_stack;
+	report->stackless += has_stack ? 0 : tally.samples;
 	if (goes_by_address(report, &tally))
 		return add_addressed(report, &tally);
 	tally.follows_code = !tally.target;
