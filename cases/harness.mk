@@ -3,7 +3,7 @@
 
 $(foreach script,$(sort $(wildcard cases/harness/*.sh)), \
 	$(call add_tool_test,harness/$(basename $(notdir $(script)))@host,$(script), \
-		$(HARNESS) $(RUNNER) $(O)/bin/kernel-tool))
+		$(HARNESS) $(DWARFSCOPE) $(RUNNER) $(O)/bin/kernel-tool))
 PACKAGES.selftest += bsdutils cmake meson ninja-build check
 
 # A 64-bit guest also runs the dynamically linked programs of its 32-bit relative.

@@ -11,9 +11,12 @@
 #include "harness/run/compare.h"
 #include "harness/settings.h"
 #include "harness/subject/sources.h"
+#include "harness/subject/structs.h"
 #include "reports/change.h"
 
 #define RECORDS_KEPT 64
+/* A record, the names of its tests, its structs, and the members that it touched. */
+#define FILES_PER_RECORD 4
 
 static struct base base;
 /* The base's sources, their hashes, and the subject as they describe it. */
@@ -105,7 +108,7 @@ static void keep(const struct run *run, const char *path)
 	record_write(run->record, path);
 	kept = list_folder(out_path("base/records"));
 	g_ptr_array_sort(kept, newest_first);
-	for (guint i = 2 * RECORDS_KEPT; i < kept->len; i++)
+	for (guint i = FILES_PER_RECORD * RECORDS_KEPT; i < kept->len; i++)
 		remove_tree(out_path("base/records/%s", (const char *)kept->pdata[i]));
 }
 
@@ -115,7 +118,8 @@ static const struct record *load(const struct run *run, const char *path)
 	const struct record *record = record_read(path, NULL);
 	g_autofree char *names = NULL;
 
-	if (!record || !g_file_get_contents(names_path, &names, NULL, NULL))
+	if (!record || !g_file_get_contents(names_path, &names, NULL, NULL) ||
+	    !structs_are_kept(path))
 		return NULL;
 	utime(path, NULL);
 	utime(names_path, NULL);
@@ -149,7 +153,8 @@ static const struct record *run_at_base(const struct run *now, const struct targ
 	now->progress->total = 0;
 	progress_stage(now->progress, "building BASE");
 	build_provide(build);
-	run_build_and_test(&run, build);
+	if (run_build_and_test(&run, build))
+		structs_keep_run(&run, kept_path(now, hashes, cases));
 	*now->progress = before;
 	if (!run.record->errors->len) {
 		keep(&run, kept_path(now, hashes, cases));
@@ -181,27 +186,60 @@ static const struct record *find_or_run(const struct run *run, const struct targ
 								  run_at_base(run, target, cases);
 }
 
-const struct record *base_results(const struct run *run, const struct target *target)
+static const char *cases_at_base(const struct run *run)
 {
-	if (!base.commit || !target->arch)
-		return NULL;
-	return find_or_run(run, target,
-			   run->shards && run->record ? name_tests(run, false) : run->cases);
+	return run->shards && run->record ? name_tests(run, false) : run->cases;
 }
 
-void base_compare(const struct run *run, const struct target *target)
+const struct record *base_results(const struct run *run, const struct target *target)
+{
+	return base.commit && target->arch ? find_or_run(run, target, cases_at_base(run)) : NULL;
+}
+
+/* For a base whose tests do not run. Its folder is apart, as the flags are not the tests' own. */
+static const char *build_structs(const struct run *run, const struct target *target)
+{
+	const char *stem = kept_path(run, hashes, "(structs)"), *failure;
+	struct build *build;
+
+	if (structs_are_kept(stem))
+		return stem;
+	if (!settings.base || !subject->structs_build)
+		return NULL;
+	build = build_new(base_subject, target->name, tree, out_path("base/structs"), NULL);
+	/* The packages that the base names may not have been fetched. */
+	build_provide(build);
+	progress_stage(run->progress, "building BASE for its structs");
+	failure = build_by(build, subject->structs_build);
+	if (!failure)
+		structs_keep(run, build, stem);
+	else if (!interruption())
+		progress_say(run->progress, "warning: at BASE, %.*s", (int)strcspn(failure, "\n"),
+			     failure);
+	return stem;
+}
+
+/* A shard's profile can only be set beside one of the same tests, so those are looked for first. */
+static void compare_structs(const struct run *run, const struct target *target, const char *own)
+{
+	const char *old = NULL;
+
+	if (base.commit && structs_are_kept(kept_path(run, hashes, cases_at_base(run))))
+		old = kept_path(run, hashes, cases_at_base(run));
+	else if (base.commit && structs_are_kept(kept_path(run, hashes, NULL)))
+		old = kept_path(run, hashes, NULL);
+	else if (base.commit && subject->lazy_base)
+		old = structs_may_differ(base_subject, tree) ? build_structs(run, target) : own;
+	structs_compare(run, base.commit, old, own);
+}
+
+static void compare_tests(const struct run *run, const struct target *target)
 {
 	const struct record *then = run->tolerated;
 	g_autoptr(GError) error = NULL;
 	struct comparison comparison;
 	bool only_failed = false;
 
-	/* After an edit during the run, nothing tells which sources were tested. */
-	if (target->arch && !run->cases && !run->shards &&
-	    g_str_equal(own_hashes, sources_identity(subject, subject->root)))
-		keep(run, kept_path(run, own_hashes, NULL));
-	if (!base.commit || !target->arch || !run->tests->len)
-		return;
 	if (!subject->tolerate && !subject->lazy_base)
 		then = base_results(run, target);
 	else if (!subject->tolerate)
@@ -218,4 +256,25 @@ void base_compare(const struct run *run, const struct target *target)
 			subject->driver ? subject->driver->leaves_test : NULL);
 	comparison_write(&comparison, run->results, &error);
 	die_on(error);
+}
+
+void base_compare(const struct run *run, const struct target *target)
+{
+	const char *own;
+	bool is_kept;
+
+	if (!target->arch)
+		return;
+	/* After an edit during the run, nothing tells which sources were tested. */
+	is_kept = !run->cases && !run->shards &&
+		  g_str_equal(own_hashes, sources_identity(subject, subject->root));
+	own = is_kept ? kept_path(run, own_hashes, NULL) : out_path("base/unkept/%s", run->name);
+	if (!run->cases)
+		structs_keep_run(run, own);
+	if (is_kept)
+		keep(run, own);
+	if (base.commit && run->tests->len)
+		compare_tests(run, target);
+	if (!run->cases)
+		compare_structs(run, target, own);
 }

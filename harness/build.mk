@@ -45,7 +45,7 @@ $(HARNESS): $(HARNESS_OBJS) $(O)/harness/objects
 harness:
 	$(Q)$(MAKE) $(PARALLEL) $(HARNESS)-made
 
-# The harness decodes a kernel's splats with the command that lies beside it.
+# The harness decodes a kernel's splats and compares structs with the command that lies beside it.
 .PHONY: decoder
 decoder:
 	$(Q)$(MAKE) $(PARALLEL) -s $(DWARFSCOPE)

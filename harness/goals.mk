@@ -44,7 +44,7 @@ $(HARNESS_GOALS): forwarded
 	@:
 
 # Another architecture may be the one that runs a changed line, and these jobs' clones are shallow.
-forwarded: harness $(if $(filter kernel,$(CHOSEN_SUBJECT)),decoder) | $(filter test unit selftest,$(MAKECMDGOALS))
+forwarded: harness $(if $(filter-out dwarfscope,$(CHOSEN_SUBJECT)),decoder) | $(filter test unit selftest,$(MAKECMDGOALS))
 	$(Q)$(call forward,$(filter $(HARNESS_GOALS),$(MAKECMDGOALS)) \
 		$(if $(filter ci-guest,$(MAKECMDGOALS)),$(if $(CHOSEN_SUBJECT),,BASE=none)))
 

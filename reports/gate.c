@@ -274,6 +274,7 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	array_for_each(const struct run, run, gate->runs)
 		if (run->comparison.base)
 			check_patch(gate, run);
+	check_layouts(gate->checks, gate->runs);
 	has_floors = check_floors(gate);
 	gate->sound &= has_floors;
 	array_for_each(const struct run, run, gate->runs)

@@ -187,7 +187,8 @@ static void load_comparison(struct run *run, const struct part *part)
 {
 	g_autoptr(GError) error = NULL;
 
-	if (!comparison_read(&run->comparison, part->folder, &error))
+	if (!comparison_read(&run->comparison, part->folder, &error) ||
+	    !layouts_read(&run->layouts, part->folder, &error))
 		add_fault(run, "%s: %s", part->name, error->message);
 }
 

@@ -6,6 +6,7 @@
 #include "harness/run/record.h"
 #include "reports/comparison.h"
 #include "reports/coverage.h"
+#include "reports/layouts.h"
 
 /* One folder of results: a whole run, or one shard. */
 struct part {
@@ -57,6 +58,7 @@ struct run {
 	/* score.json, or NULL. */
 	json_object *score;
 	struct comparison comparison;
+	struct layouts layouts;
 };
 
 /* Never fails: whatever is wrong goes into @faults. @sources has the hashes that results must

@@ -1,6 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # A large dashboard in headless Chromium. SCREENSHOTS=folder keeps the site and pictures.
+. cases/reports/support/layouts.sh
 . cases/reports/support/toy.sh
 
 arches='arm arm64 i386 ppc64le riscv64 s390x x86_64'
@@ -60,6 +61,14 @@ for n in {10..39}; do
 done >build/history.jsonl
 echo '{"version":1,"base":"0123456789","fixed":[{"name":"a","points":["b"],"still_failing":["c"]}],
 	"unchanged":[{"name":"d","points":["e"]},{"name":"f"}]}' >build/results/arm64/comparison.json
+long="class std::map<int, $(printf 'long_%.0s' {1..25})>"
+for arch in $arches; do
+	layouts "$arch" "\"structs\":[$(changed_struct "$long" 131072 131064 "$(printf 'deep.%.0s' {1..20})x")]"
+done
+layouts i386 "\"structs\":[$(changed_struct 'struct sock' 64 68)],
+	\"touched_at_base\":[$(touched 'struct sock' 64 60 last 1234567890 1000),$(touched 'struct sock' 64 0 sk_lock 5000 9)],
+	\"touched\":[$(touched 'struct sock' 68 64 last 1234567890 98765432),$(touched 'struct sock' 68 0 sk_lock 500000000 9),
+		$(touched "$long" 8 0 a 1 1)]"
 succeeds harness dashboard BASE=HEAD
 
 pictures=${SCREENSHOTS:-$scratch}
@@ -74,7 +83,7 @@ chromium=("${CHROMIUM:-chromium}" --headless --disable-gpu --disable-quic --no-f
 frame() {
 	echo "<iframe name='$1-$2' width='$2' height='${4:-900}' src='file://$PWD/build/dashboard/$3'></iframe>"
 }
-for width in 1280 390; do
+for width in 1280 820 390; do
 	frame dashboard $width index.html
 	frame index $width coverage/merged/index.html
 	frame source $width coverage/merged/lib/extra.c.gcov.html
@@ -87,12 +96,12 @@ look() {
 	succeeds "${browser[@]}" --dump-dom "file://$scratch/probe.html"
 	output=$(grep -o 'PROBE.*' <<<"$output") || fail 'the probe did not run'
 	has 'problems=[]'
-	for width in 1280 390; do
+	for width in 1280 820 390; do
 		has "dashboard-$width scheme=$1 verdict=Failed cells=488 failures=3"
 		has "index-$width scheme=$1 rows=8"
 		has "source-$width scheme=$1 rows=5"
 	done
-	for width in ${SCREENSHOTS:+1280 390}; do
+	for width in ${SCREENSHOTS:+1280 820 390}; do
 		frame picture "$width" index.html 7000 >"$scratch/picture.html"
 		succeeds "${browser[@]}" --window-size="$((width + 20)),7020" \
 			--screenshot="$pictures/$1-$width.png" "file://$scratch/picture.html"

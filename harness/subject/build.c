@@ -203,6 +203,28 @@ static const char *path_of(const struct build *build, const char *pattern)
 	return g_intern_string(path);
 }
 
+static void prepare(struct build *build, bool sets_toolchain, bool for_coverage)
+{
+	if (!g_str_equal(build->tree, build->sources)) {
+		int lock = lock_file(out_path("build.lock"));
+
+		update_copy(build);
+		close(lock);
+	}
+	if (build->arch && sets_toolchain) {
+		g_auto(GStrv) plain = build->environment;
+
+		build->environment = toolchain_environment(
+			build->sysroot, format("%s/toolchain", build->folder), plain, for_coverage);
+	}
+}
+
+const char *build_by(struct build *build, const char *command)
+{
+	prepare(build, true, false);
+	return build_step(build, "build", command, ".");
+}
+
 const char *build_make(struct build *build)
 {
 	const struct recipe *recipe = build->recipe;
@@ -210,18 +232,7 @@ const char *build_make(struct build *build)
 
 	if (build->subject->driver)
 		return build->subject->driver->make(build);
-	if (!g_str_equal(build->tree, build->sources)) {
-		int lock = lock_file(out_path("build.lock"));
-
-		update_copy(build);
-		close(lock);
-	}
-	if (build->arch && !build->subject->own_toolchain) {
-		g_auto(GStrv) plain = build->environment;
-
-		build->environment = toolchain_environment(
-			build->sysroot, format("%s/toolchain", build->folder), plain, true);
-	}
+	prepare(build, !build->subject->own_toolchain, true);
 	failure = command ? build_step(build, "build", command, ".") : NULL;
 	if (failure)
 		return failure;

@@ -44,6 +44,8 @@ struct build *build_at(const struct build *own, const char *commit, const char *
 void build_provide(const struct build *build);
 /* Copies, builds and lists. Returns NULL, or what went wrong with the end of the log. */
 const char *build_make(struct build *build);
+/* Copies, and runs @command with the guest's compilers in place of the subject's own build. */
+const char *build_by(struct build *build, const char *command);
 /* Runs another of the subject's commands in the same way, with its output in the log @step. */
 const char *build_step(const struct build *build, const char *step, const char *command,
 		       const char *results);
@@ -52,5 +54,7 @@ const char *build_step(const struct build *build, const char *step, const char *
 const char *list_tests(const struct build *build, const char *path);
 /* programs.c: returns NULL, or why the guest could not start one of the listed tests. */
 const char *check_programs(const struct build *build);
+/* Whether it is an ELF file for the build's architecture, and has debug info. */
+bool is_compiled_for_guest(const struct build *build, const char *path);
 
 #endif

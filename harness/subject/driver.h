@@ -36,6 +36,8 @@ struct driver {
 
 	/* As build_make(). */
 	const char *(*make)(struct build *build);
+	/* Adds the paths of the ELF files that have the structs of a finished build. */
+	void (*list_programs)(const struct build *build, GPtrArray *paths);
 	/* Prepares a run that wants coverage, before it takes a core; and then each of its guests.
 	 */
 	void (*prepare)(const struct run *run);

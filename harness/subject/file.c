@@ -67,6 +67,8 @@ static const struct key {
 	KEY("debug", TEXT, debug),
 	KEY("carry", WORDS, carry),
 	KEY("lazy_base", YES_OR_NO, lazy_base),
+	KEY("structs", WORDS, structs),
+	KEY("structs_build", COMMAND, structs_build),
 	KEY("gated_per_guest", WORDS, gated_per_guest),
 	KEY("merged_floor", WORDS, merged_floor),
 	KEY("count_unbuilt", YES_OR_NO, count_unbuilt),

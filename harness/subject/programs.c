@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Finds the tests that a guest could not start, of which its own errors would make a riddle. */
-#include <elf.h>
+#include <fcntl.h>
+#include <gelf.h>
 #include <stddef.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "harness/guest/testlist.h"
 #include "harness/subject/build.h"
@@ -31,6 +33,29 @@ static bool runs_in(const struct head *program, const struct sysroot *sysroot)
 	struct head native = read_head(format("%s/bin/busybox", sysroot->path));
 
 	return !memcmp(program->bytes + machine, native.bytes + machine, sizeof(Elf64_Half));
+}
+
+bool is_compiled_for_guest(const struct build *build, const char *path)
+{
+	struct head head = read_head(path);
+	bool has_debug_info = false;
+	GElf_Shdr header;
+	size_t names;
+	Elf *elf;
+	int fd;
+
+	if (!g_str_has_prefix(head.bytes, ELFMAG) || !runs_in(&head, build->sysroot))
+		return false;
+	elf_version(EV_CURRENT);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	elf = elf_begin(fd, ELF_C_READ, NULL);
+	for (Elf_Scn *section = NULL; !has_debug_info && !elf_getshdrstrndx(elf, &names) &&
+				      gelf_getshdr(section = elf_nextscn(elf, section), &header);)
+		has_debug_info =
+			g_strcmp0(elf_strptr(elf, names, header.sh_name), ".debug_info") == 0;
+	elf_end(elf);
+	close(fd);
+	return has_debug_info;
 }
 
 /* The harness and CTest name an interpreter as the host has it. */

@@ -287,3 +287,10 @@ GPtrArray *expected_paths(const char *name)
 		g_ptr_array_add(paths, (char *)expand(*pattern, variables));
 	return paths;
 }
+
+const char *dwarfscope_command(void)
+{
+	g_autofree char *folder = g_path_get_dirname(g_getenv("DWS_HARNESS"));
+
+	return format("%s/dwarfscope", folder);
+}

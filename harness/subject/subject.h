@@ -38,7 +38,8 @@ struct subject {
 	GStrv sources, ignore, uses;
 	GStrv arches, packages, tools, settings, kernel_config, shares;
 	const char *setup, *configure, *before, *beside, *names, *debug, *collection, *append;
-	GStrv exclude, carry;
+	GStrv exclude, carry, structs;
+	const char *structs_build;
 	struct recipe guest;
 	/* struct recipe * */
 	GPtrArray *host_runs;
@@ -90,6 +91,9 @@ static inline bool scope_entry_has(const char *entry, const char *path)
 GPtrArray *subject_scope(GStrv patterns, const char *arch_folder);
 /* A path in the subject's output folder. */
 G_GNUC_PRINTF(1, 2) const char *out_path(const char *pattern, ...);
+
+/* The path of the dwarfscope command, which is built and installed beside the harness. */
+const char *dwarfscope_command(void);
 
 /* The files of the failures that are expected of @name, an architecture or a host's run. */
 GPtrArray *expected_paths(const char *name);

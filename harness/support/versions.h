@@ -3,8 +3,9 @@
 #ifndef HARNESS_SUPPORT_VERSIONS_H
 #define HARNESS_SUPPORT_VERSIONS_H
 
-#define RUN_VERSION 1	/* run.json */
-#define SCORE_VERSION 1 /* score.json */
+#define RUN_VERSION 1	  /* run.json */
+#define SCORE_VERSION 1	  /* score.json */
+#define LAYOUTS_VERSION 1 /* layouts.json */
 
 /* For any stored file of another release. It takes the version found and ours, as strings. */
 #define OTHER_VERSION "its format is version %s, and this tree reads version %s"

@@ -6,8 +6,9 @@
 #include "reports/gate.h"
 
 /* The files of a run that the site keeps a copy of, below logs/. */
-#define RUN_FILES \
-	"console.log", "results.ktap", "host.ktap", "run.json", "score.json", COMPARISON_FILE
+#define RUN_FILES                                                                              \
+	"console.log", "results.ktap", "host.ktap", "run.json", "score.json", COMPARISON_FILE, \
+		LAYOUTS_FILE
 
 /* Of a longer list, the rest starts folded. */
 #define MAX_OPEN_ITEMS 5
@@ -44,6 +45,16 @@ void put_remarks(GString *out, const struct gate *gate);
 /* patch.c: only for runs that were compared with their base. */
 bool has_patch(const struct gate *gate);
 void put_patch(GString *out, const struct gate *gate);
+
+/* layouts.c: only for runs whose structs were compared with their base. */
+bool has_layouts(const struct gate *gate);
+void put_layouts(GString *out, const struct gate *gate);
+/* Both values with an arrow between them, or one if they are equal or the other is NULL. */
+void put_transition(GString *out, const char *old, const char *new);
+
+/* hot.c: only for runs with a profile. */
+bool has_hot_structs(const struct gate *gate);
+void put_hot_structs(GString *out, const struct gate *gate);
 
 /* covered.c */
 void put_change(GString *out, const struct gate *gate);

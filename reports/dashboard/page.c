@@ -184,7 +184,10 @@ static void put_navigation(GString *out, const struct gate *gate)
 	markup(out, "<nav><a href=\"#verdict\"><b>%s</b></a> ", subject->name);
 	if (has_patch(gate))
 		markup(out, "<a href=\"#patch\">Patch</a> ");
-	markup(out, "<a href=\"#change\">Change</a> <a href=\"#tests\">Tests</a> ");
+	markup(out, "<a href=\"#change\">Change</a> ");
+	if (has_layouts(gate) || has_hot_structs(gate))
+		markup(out, "<a href=\"#%s\">Structs</a> ", has_layouts(gate) ? "layouts" : "hot");
+	markup(out, "<a href=\"#tests\">Tests</a> ");
 	if (gate->counts[OUTCOME_FAIL])
 		markup(out, "<a href=\"#failures\">Failures</a> ");
 	markup(out, "<a href=\"#coverage\">Coverage</a> ");
@@ -203,6 +206,8 @@ void put_page(GString *out, const struct gate *gate, const GPtrArray *history)
 	put_verdict(out, gate);
 	put_patch(out, gate);
 	put_change(out, gate);
+	put_layouts(out, gate);
+	put_hot_structs(out, gate);
 	put_matrix(out, gate);
 	put_failures(out, gate);
 	put_remarks(out, gate);

@@ -28,7 +28,7 @@ function checkDashboard(page, all, expect) {
 		expect(failure.querySelector("a[href^='logs/']"), "no link to the log");
 	}
 	all("details").forEach((details) => (details.open = true));
-	for (const cell of all(".matrix td:not(.none), .totals td")) {
+	for (const cell of all(".matrix td:not(.none), .totals td, .members td")) {
 		const box = cell.getBoundingClientRect();
 		expect(box.width > 40 && box.right <= page.defaultView.innerWidth, "a cell is out of sight");
 	}

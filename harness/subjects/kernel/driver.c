@@ -9,6 +9,7 @@
 #include "harness/settings.h"
 #include "harness/subject/sources.h"
 #include "harness/subjects/kernel/choice.h"
+#include "harness/subjects/kernel/kbuild.h"
 #include "harness/subjects/kernel/kselftests.h"
 #include "harness/subjects/kernel/kunit.h"
 #include "harness/subjects/kernel/make.h"
@@ -193,6 +194,14 @@ static bool leaves_test(const char *name)
 	return true;
 }
 
+static void list_programs(const struct build *build, GPtrArray *paths)
+{
+	if (!build->kernel->is_built)
+		return;
+	g_ptr_array_add(paths, (char *)format("%s/vmlinux", kbuild_folder(build)));
+	find_files(kbuild_folder(build), ".ko", paths);
+}
+
 const struct driver kernel_driver = {
 	.name = "kernel",
 	.is_meant = is_meant,
@@ -203,6 +212,7 @@ const struct driver kernel_driver = {
 	.identify = identify,
 	.diff = diff,
 	.make = make_all,
+	.list_programs = list_programs,
 	.prepare = measure_prepare,
 	.equip = measure_equip,
 	.collect = measure_collect,

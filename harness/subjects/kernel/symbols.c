@@ -72,9 +72,8 @@ const char *symbols_decode(const struct run *run, const char *log, const char **
 			    run->kernel->is_own ? "VMLINUX=FILE, with the kernel's debug info," :
 						  "VMLINUX=debian fetches the debug info, and");
 	save_file(path, log, -1);
-	decoded = command_run(ARGV(format("%s/dwarfscope", folder_of(g_getenv("DWS_HARNESS"))),
-				   "oops", "--modules", modules_for(run->kernel, vmlinux), vmlinux,
-				   path),
+	decoded = command_run(ARGV(dwarfscope_command(), "oops", "--modules",
+				   modules_for(run->kernel, vmlinux), vmlinux, path),
 			      NULL, &error);
 	if (!decoded)
 		return text("%s(This is not decoded: %s)\n", log, error->message);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/*
+ * What a run keeps of its build's structs, and their comparison with the base. The files of one
+ * build share a @stem, and outlive the build, since the next one may be made in the same folder.
+ */
+#ifndef HARNESS_SUBJECT_STRUCTS_H
+#define HARNESS_SUBJECT_STRUCTS_H
+
+#include "harness/run/run.h"
+
+/* Keeps the structs of @build. A failure is a warning of @run's. */
+void structs_keep(const struct run *run, const struct build *build, const char *stem);
+/* The same for the run's own build, with the members that its profile touched. */
+void structs_keep_run(const struct run *run, const char *stem);
+/* Whether they are still there. It marks them as used. */
+bool structs_are_kept(const char *stem);
+
+/* False if the text of the sources in @tree shows that their structs are the working tree's. */
+bool structs_may_differ(const struct subject *then, const char *tree);
+
+/* Writes the run's layouts.json. @old is NULL without a @base, or if nothing is kept of that. */
+void structs_compare(const struct run *run, const char *base, const char *old, const char *new);
+
+#endif
