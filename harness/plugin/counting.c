@@ -16,17 +16,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "harness/plugin/cache.h"
+
 #define NO_SITE UINT64_MAX
-/* Only an atomic access of 16 bytes has a wider piece, and that is aligned. */
-#define WIDEST_PIECE 8
+/* Adding this to a site gives none either. QEMU can add without a call, but not store. */
+#define BLOCK_STEP (MAX_SITES * sizeof(struct counter))
 
 static __thread struct thread {
 	/* The sheet's counters. A site is known by the offset of its counter, which saves a shift.
 	 */
 	char *counters;
 	uint64_t last_site;
-	/* The lines in each set, the latest first. */
-	uint64_t *lines;
+	struct cache cache;
 	unsigned int changes, phase;
 	struct sheet *sheet;
 	/* The last miss that was counted. */
@@ -34,10 +35,10 @@ static __thread struct thread {
 	uint64_t missed_access, missed_line;
 } self __attribute__((tls_model("initial-exec")));
 
-static struct {
-	uint64_t line_bits, set_mask, offset_mask, last_safe_offset;
-	size_t ways;
-} cache;
+static struct thread *only_thread;
+
+/* For the low byte of QEMU's description of a piece, which has its size: that size less one. */
+static uint8_t piece_tails[UINT8_MAX + 1];
 
 static const char *path;
 static struct stat opened;
@@ -89,11 +90,8 @@ struct counts_index *counting_open(const char *name)
 		warnx("profile: %s is not a file of counts of this version", path);
 		return NULL;
 	}
-	cache.line_bits = (unsigned int)__builtin_ctz(shared->cache.line);
-	cache.offset_mask = shared->cache.line - 1;
-	cache.last_safe_offset = shared->cache.line - WIDEST_PIECE;
-	cache.ways = shared->cache.ways;
-	cache.set_mask = shared->cache.size / shared->cache.line / cache.ways - 1;
+	for (uint32_t piece = 0; piece < ARRAY_SIZE(piece_tails); piece++)
+		piece_tails[piece] = (uint8_t)low_bits(qemu_plugin_mem_size_shift(piece));
 	return shared;
 }
 
@@ -140,18 +138,6 @@ void counting_set_comm(const char *name)
 	memcpy(comm, name, strnlen(name, sizeof(comm) - 1));
 }
 
-void counting_next_phase(void)
-{
-	phase++;
-	changes++;
-}
-
-void counting_pause(bool pauses)
-{
-	is_paused = pauses;
-	changes++;
-}
-
 static void leave_sheet(void)
 {
 	if (self.sheet)
@@ -162,7 +148,7 @@ static void leave_sheet(void)
 void counting_end_thread(void)
 {
 	leave_sheet();
-	free(self.lines);
+	cache_free(&self.cache);
 	self = (struct thread){};
 }
 
@@ -181,7 +167,6 @@ static void take_sheet(void)
 
 __attribute__((noinline)) static void catch_up(void)
 {
-	size_t size = (cache.set_mask + 1) * cache.ways * sizeof(*self.lines);
 	unsigned int now;
 	bool counts;
 
@@ -194,8 +179,23 @@ __attribute__((noinline)) static void catch_up(void)
 	if (counts && !self.sheet)
 		take_sheet();
 	self.counters = (char *)(counts && self.sheet ? self.sheet : scrap)->counters;
-	if (!self.lines)
-		self.lines = memset(allocated(malloc(size)), 0xff, size);
+	if (!self.cache.ways)
+		cache_init(&self.cache, &shared->cache);
+}
+
+void counting_next_phase(void)
+{
+	phase++;
+	changes++;
+	/* A block that was translated for a thread alone does not look for changes. */
+	if (self.sheet)
+		catch_up();
+}
+
+void counting_pause(bool pauses)
+{
+	is_paused = pauses;
+	changes++;
 }
 
 static void on_block(unsigned int cpu unused, void *data unused)
@@ -205,63 +205,61 @@ static void on_block(unsigned int cpu unused, void *data unused)
 		catch_up();
 }
 
-static uint64_t *set_of(uint64_t line)
-{
-	return self.lines + (line & cache.set_mask) * cache.ways;
-}
-
 /* An access that finds neither of two neighbouring lines has still missed only once. */
-static void count_miss(struct counter *counter, uint64_t line)
+static inline void count_miss(struct thread *thread, struct counter *counter, uint64_t line)
 {
-	counter->misses += counter != self.missed_counter ||
-			   counter->accesses != self.missed_access ||
-			   line - self.missed_line + 1 > 2;
-	self.missed_counter = counter;
-	self.missed_access = counter->accesses;
-	self.missed_line = line;
+	if (counter != thread->missed_counter || counter->accesses != thread->missed_access ||
+	    line - thread->missed_line + 1 > 2)
+		counter->misses++;
+	thread->missed_counter = counter;
+	thread->missed_access = counter->accesses;
+	thread->missed_line = line;
 }
 
-/* Moves the line to the front of its set. */
-static inline void use_line(struct counter *counter, uint64_t line)
+__attribute__((noinline)) static void use_line(struct thread *thread, struct counter *counter,
+					       uint64_t line, struct way **hint)
 {
-	uint64_t *way = set_of(line), *end = way + cache.ways, moved = line;
-
-	for (; way < end; way++) {
-		uint64_t held = *way;
-
-		*way = moved;
-		if (held == line)
-			return;
-		moved = held;
-	}
-	count_miss(counter, line);
+	if (!cache_use(&thread->cache, hint, line))
+		count_miss(thread, counter, line);
 }
 
-__attribute__((noinline)) static void use_lines(struct counter *counter, uint32_t piece,
-						uint64_t address)
+__attribute__((noinline)) static void use_two_lines(struct thread *thread, struct counter *counter,
+						    uint64_t first)
 {
-	uint64_t last = address + low_bits(qemu_plugin_mem_size_shift(piece));
-
-	use_line(counter, address >> cache.line_bits);
-	if ((address ^ last) >> cache.line_bits)
-		use_line(counter, last >> cache.line_bits);
+	for (uint64_t line = first; line - first < 2; line++)
+		use_line(thread, counter, line, cache_hint(&thread->cache, line));
 }
 
-static void on_piece(unsigned int cpu unused, uint32_t piece, uint64_t address, void *site)
+static inline void count_piece(struct thread *thread, uint32_t piece, uint64_t address,
+			       uintptr_t site)
 {
-	struct counter *counter = (struct counter *)(self.counters + (uintptr_t)site);
-	uint64_t line = address >> cache.line_bits;
+	struct counter *counter = (struct counter *)(thread->counters + site);
+	uint64_t line = address >> thread->cache.line_bits;
+	struct way **hint = cache_hint(&thread->cache, line);
 
-	if (self.last_site != (uintptr_t)site) {
-		self.last_site = (uintptr_t)site;
+	if (__builtin_expect(thread->last_site != site, true)) {
+		thread->last_site = site;
 		counter->accesses++;
 		counter->ones |= address;
 		counter->zeros |= ~address;
 	}
-	if ((address & cache.offset_mask) > cache.last_safe_offset)
-		use_lines(counter, piece, address);
-	else if (*set_of(line) != line)
-		use_line(counter, line);
+	if (__builtin_expect((address + piece_tails[(uint8_t)piece]) >> thread->cache.line_bits !=
+				     line,
+			     false))
+		use_two_lines(thread, counter, line);
+	else if (!cache_try(&thread->cache, hint, line))
+		use_line(thread, counter, line, hint);
+}
+
+static void on_piece(unsigned int cpu unused, uint32_t piece, uint64_t address, void *site)
+{
+	count_piece(&self, piece, address, (uintptr_t)site);
+}
+
+/* Thread-local storage is slower. */
+static void on_piece_alone(unsigned int cpu unused, uint32_t piece, uint64_t address, void *site)
+{
+	count_piece(only_thread, piece, address, (uintptr_t)site);
 }
 
 /* QEMU translates an instruction again for each block that it is in, and after each flush. */
@@ -278,16 +276,26 @@ static size_t find_site(uint64_t address, uint32_t region)
 	return (size_t)(site - shared->sites);
 }
 
-void counting_watch(struct qemu_block *block, uint32_t (*region_of)(const struct qemu_insn *insn))
+void counting_watch(struct qemu_block *block, bool is_alone,
+		    uint32_t (*region_of)(const struct qemu_insn *insn))
 {
-	qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, QEMU_NO_REGISTERS, NULL);
+	is_alone = is_alone && qemu_plugin_register_vcpu_tb_exec_inline;
+	if (is_alone) {
+		only_thread = &self;
+		on_block(0, NULL);
+		qemu_plugin_register_vcpu_tb_exec_inline(block, QEMU_INLINE_ADD, &self.last_site,
+							 BLOCK_STEP);
+	} else {
+		qemu_plugin_register_vcpu_tb_exec_cb(block, on_block, QEMU_NO_REGISTERS, NULL);
+	}
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct qemu_insn *insn = qemu_plugin_tb_get_insn(block, i);
 		uintptr_t site = find_site(qemu_plugin_insn_vaddr(insn), region_of(insn)) *
 				 sizeof(struct counter);
 
 		/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-		qemu_plugin_register_vcpu_mem_cb(insn, on_piece, QEMU_NO_REGISTERS,
-						 QEMU_LOADS_AND_STORES, (void *)site);
+		qemu_plugin_register_vcpu_mem_cb(insn, is_alone ? on_piece_alone : on_piece,
+						 QEMU_NO_REGISTERS, QEMU_LOADS_AND_STORES,
+						 (void *)site);
 	}
 }

@@ -21,8 +21,12 @@ bool counting_is_open(void);
 uint32_t counting_add_name(const char *name);
 uint32_t counting_find_region(const struct region *region, const char *path);
 
-/* Has the accesses of @block counted. @region_of tells the region that an instruction lies in. */
-void counting_watch(struct qemu_block *block, uint32_t (*region_of)(const struct qemu_insn *insn));
+/*
+ * Has the accesses of @block counted. @region_of tells the region that an instruction lies in.
+ * @is_alone promises that no other thread will run the block, and that there will be no pause.
+ */
+void counting_watch(struct qemu_block *block, bool is_alone,
+		    uint32_t (*region_of)(const struct qemu_insn *insn));
 
 /* Each thread takes a new sheet at its next block. */
 void counting_next_phase(void);

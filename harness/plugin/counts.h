@@ -16,6 +16,7 @@
 #include "util/table.h"
 
 #define COUNTS_MAGIC "dwarfscope-counts 1"
+#define MAX_WAYS 1024
 #define MAX_REGIONS (1U << 20)
 #define MAX_SITES (1U << 25)
 #define MAX_NAME_BYTES (1U << 24)

@@ -52,7 +52,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *block)
 		qemu_plugin_register_vcpu_tb_exec_cb(block, on_test_end, QEMU_NO_REGISTERS, NULL);
 	pthread_mutex_lock(&lock);
 	last.is_known = false;
-	counting_watch(block, region_of);
+	counting_watch(block, false, region_of);
 	pthread_mutex_unlock(&lock);
 }
 

@@ -13,6 +13,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* What makes an address of the program one of ours. */
 static uintptr_t guest_base;
 static atomic_uint threads;
+/*
+ * QEMU drops its translations when it begins to make them for several threads, and never goes back.
+ * It does that at the first new thread, or earlier if the program maps shared memory.
+ */
+static atomic_bool may_have_threads;
 
 static uint32_t region_of(const struct qemu_insn *insn)
 {
@@ -33,7 +38,7 @@ static void on_translate(uint64_t id unused, struct qemu_block *block)
 		guest_base =
 			(uintptr_t)qemu_plugin_insn_haddr(first) - qemu_plugin_insn_vaddr(first);
 	}
-	counting_watch(block, region_of);
+	counting_watch(block, !may_have_threads, region_of);
 	pthread_mutex_unlock(&lock);
 }
 
@@ -59,8 +64,15 @@ static void on_syscall(uint64_t id unused, unsigned int cpu unused, int64_t numb
 
 static void on_new_thread(uint64_t id unused, unsigned int cpu unused)
 {
-	if (++threads <= 2)
-		counting_next_phase();
+	if (++threads != 2)
+		return;
+	may_have_threads = true;
+	counting_next_phase();
+}
+
+static void on_flush(uint64_t id unused)
+{
+	may_have_threads = true;
 }
 
 static void on_thread_exit(uint64_t id unused, unsigned int cpu unused)
@@ -100,6 +112,7 @@ bool program_install(uint64_t id, const struct options *options, const struct qe
 	pthread_atfork(before_fork, in_parent, in_child);
 	watch_translations(id, on_translate);
 	qemu_plugin_register_vcpu_syscall_cb(id, on_syscall);
+	qemu_plugin_register_flush_cb(id, on_flush);
 	qemu_plugin_register_vcpu_init_cb(id, on_new_thread);
 	qemu_plugin_register_vcpu_exit_cb(id, on_thread_exit);
 	return true;

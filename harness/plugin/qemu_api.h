@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #define QEMU_NO_REGISTERS 0
+#define QEMU_INLINE_ADD 0
 #define QEMU_LOADS_AND_STORES 3
 
 struct qemu_block;
@@ -29,6 +30,12 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 /* Version 2 added this function. Its address is NULL in an older QEMU. */
 __attribute__((weak)) void *qemu_plugin_scoreboard_new(size_t element_size);
 
+/* Version 2 dropped this one. */
+__attribute__((weak)) void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_block *block,
+								    int operation, void *number,
+								    uint64_t operand);
+
+void qemu_plugin_register_flush_cb(uint64_t id, void (*)(uint64_t));
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*)(uint64_t, struct qemu_block *));
 void qemu_plugin_register_vcpu_init_cb(uint64_t id, void (*)(uint64_t, unsigned int));
 void qemu_plugin_register_vcpu_exit_cb(uint64_t id, void (*)(uint64_t, unsigned int));

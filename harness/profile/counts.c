@@ -34,8 +34,9 @@ static struct geometry parse_geometry(const char *value)
 	if (!is_power_of_two(line) || line < MIN_LINE || line > MAX_LINE)
 		die("D1=%s: the line must be a power of two from %d to %d", value, MIN_LINE,
 		    MAX_LINE);
-	if (!ways || size > MAX_CACHE || size % (ways * line) ||
-	    !is_power_of_two(size / (ways * line)))
+	if (!ways || ways > MAX_WAYS)
+		die("D1=%s: expected from 1 to %d ways", value, MAX_WAYS);
+	if (size > MAX_CACHE || size % (ways * line) || !is_power_of_two(size / (ways * line)))
 		die("D1=%s: the size must be the ways times the line times a power of two, up to 1024M",
 		    value);
 	return (struct geometry){ (uint32_t)size, (uint32_t)ways, (uint32_t)line };
