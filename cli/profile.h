@@ -59,6 +59,7 @@ struct profile {
 	struct dws_report *report;
 	size_t event_count;
 	bool has_types;		  /* The types of its samples were looked for. */
+	bool full_names;	  /* Its text shortens no name. */
 	struct profile *baseline; /* or NULL */
 };
 

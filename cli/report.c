@@ -15,6 +15,7 @@ enum {
 	OPTION_BASELINE = OPTION_PROFILE_END,
 	OPTION_CACHELINE,
 	OPTION_FORMAT,
+	OPTION_FULL_NAMES,
 	OPTION_NO_SOURCE,
 	OPTION_TOP,
 };
@@ -25,7 +26,7 @@ struct request {
 	const char *type, *baseline;
 	enum format format;
 	size_t top; /* 0 for the format's default */
-	bool html, no_source, sorted, help;
+	bool html, no_source, full_names, sorted, help;
 };
 
 static int print_help(void)
@@ -41,8 +42,9 @@ static int print_help(void)
 	      "  -t, --type NAME    the layout of this type; with -s, a table of just its samples\n"
 	      "  --baseline FILE    compare with an earlier recording, by names\n"
 	      "  --cacheline BYTES  the size of a cache line (default: the recording's, or 64)\n"
-	      "  --top N            show N rows, or with 0 all (default: 40, but all in JSON)\n"
+	      "  --top N            show N rows, or with 0 all (default: 40 in text, else all)\n"
 	      "  --format F         text (default), json or html\n"
+	      "  --full-names       in text, do not shorten long names to fit their columns\n"
 	      "  --no-source        keep source text and absolute paths off the page\n" PROFILE_HELP,
 	      stdout);
 	return EXIT_SUCCESS;
@@ -112,6 +114,9 @@ static int take_option(int option, char **argv, struct request *request)
 			return usage_error("report", "the format is text, json or html, not '%s'",
 					   optarg);
 		return 0;
+	case OPTION_FULL_NAMES:
+		request->full_names = true;
+		return 0;
 	case OPTION_NO_SOURCE:
 		request->no_source = true;
 		return 0;
@@ -138,7 +143,9 @@ static int make_table(const struct profile *profile, const struct request *reque
 	const struct dws_event_totals *event = event_of(profile, index);
 	const struct dws_event_totals *old = old_event_of(profile, index);
 	bool typed = request->sort.keys & DWS_KEYS_OF_TYPES;
-	size_t top = request->top ?: request->format == FORMAT_JSON ? SIZE_MAX : DEFAULT_ROWS;
+	size_t top = request->top					     ?:
+			     request->html || request->format == FORMAT_JSON ? SIZE_MAX :
+									       DEFAULT_ROWS;
 	const struct dws_rows *rows;
 
 	*table = (struct event_table){ index, &request->sort,
@@ -177,11 +184,38 @@ static int add_layout(const struct profile *profile, uint64_t type_id, layout_ve
 {
 	const struct dws_layout *layout;
 	int result = dws_report_layout(profile->report, type_id, baseline_of(profile), &layout);
+	const char *name;
 
 	/* Only the baseline has samples in a type that is not found. */
-	if (result == -ENOENT || (!result && vec_push(layouts, layout)))
+	if (result == -ENOENT)
 		return 0;
-	return failure("%s: out of memory", profile->path);
+	/* Only the first look for a typedef can fail, so the printers need not check theirs. */
+	if (result || dws_report_typedef(profile->report, type_id, 0, &name) == -ENOMEM ||
+	    !vec_push(layouts, layout))
+		return failure("%s: out of memory", profile->path);
+	return 0;
+}
+
+static int add_new_layout(const struct profile *profile, uint64_t type_id, layout_vec *layouts)
+{
+	return !type_id || find_layout(layouts, type_id) ? 0 :
+							   add_layout(profile, type_id, layouts);
+}
+
+/* A type that is always embedded, or that only points to sampled scalars, has no row of its own. */
+static int add_related_layouts(const struct profile *profile, layout_vec *layouts)
+{
+	for (size_t n = 0; n < layouts->count; n++) {
+		const struct dws_layout *layout = layouts->at[n];
+
+		for (size_t i = 0; i < layout->field_count; i++)
+			if (add_new_layout(profile, layout->fields[i]->type_id, layouts))
+				return EXIT_FAILURE;
+		for (size_t i = 0; i < layout->sources->count; i++)
+			if (add_new_layout(profile, layout->sources->at[i]->holder_id, layouts))
+				return EXIT_FAILURE;
+	}
+	return 0;
 }
 
 static int find_layouts(const struct profile *profile, const char *name, layout_vec *layouts)
@@ -229,24 +263,53 @@ static int print_page(const struct profile *profile, const struct request *reque
 		return failure("%s: out of memory", profile->path);
 	if (query(profile, DWS_KEY_TYPE, DWS_ALL_EVENTS, request->type, &page.types))
 		return EXIT_FAILURE;
-	shown = (struct dws_rows){ min(page.types->count, request->top ?: DEFAULT_ROWS),
+	shown = (struct dws_rows){ min(page.types->count, request->top ?: SIZE_MAX),
 				   page.types->at };
 	page.more_types = page.types->count - shown.count;
 	page.types = &shown;
 	for (size_t i = 0; !request->type && i < shown.count; i++)
 		if (add_layout(profile, shown.at[i]->type_id, layouts))
 			return EXIT_FAILURE;
+	page.related = layouts->count;
+	if (!request->type && !page.more_types && add_related_layouts(profile, layouts))
+		return EXIT_FAILURE;
 	for (size_t event = 0; event < profile->event_count; event++)
 		if (make_table(profile, request, event, &tables[event]))
 			return EXIT_FAILURE;
 	return html_page(&page);
 }
 
-static int print_report(const struct profile *profile, const struct request *request)
+/* @name may have been copied from a table, which shortened it. It then stands for the whole name. */
+static int expand_type_name(const struct profile *profile, const char **name)
+{
+	const struct dws_rows *types;
+	const char *found = NULL;
+
+	if (query(profile, DWS_KEY_TYPE, DWS_ALL_EVENTS, NULL, &types))
+		return EXIT_FAILURE;
+	for (size_t i = 0; i < types->count; i++) {
+		const char *type = types->at[i]->type;
+
+		if (!is_short_for(*name, type))
+			continue;
+		if (found && strcmp(found, type) != 0)
+			return failure(
+				"%s: '%s' is short for several types: --full-names shows them",
+				profile->path, *name);
+		found = type;
+	}
+	*name = found ?: *name;
+	return 0;
+}
+
+static int print_report(const struct profile *profile, struct request *request)
 {
 	layout_vec layouts = { 0 };
-	int status = request->type ? find_layouts(profile, request->type, &layouts) : 0;
+	int status = 0;
 
+	if (request->type)
+		status = expand_type_name(profile, &request->type) ?:
+				 find_layouts(profile, request->type, &layouts);
 	if (!status && request->html)
 		status = print_page(profile, request, &layouts);
 	else if (!status && request->type && !request->sorted)
@@ -276,11 +339,12 @@ static bool shows_types(const struct request *request)
 	       (request->sort.keys & DWS_KEYS_OF_TYPES);
 }
 
-static int run(const struct request *request)
+static int run(struct request *request)
 {
 	struct profile profile = { 0 }, baseline = { 0 };
 	int status = profile_open(&profile, request->options.recording.path, &request->options);
 
+	profile.full_names = request->full_names;
 	if (!status && request->baseline) {
 		profile.baseline = &baseline;
 		status = profile_open(&baseline, request->baseline, &request->options) ?:
@@ -300,6 +364,7 @@ int cmd_report(int argc, char **argv)
 		{ "cacheline", required_argument, NULL, OPTION_CACHELINE },
 		{ "top", required_argument, NULL, OPTION_TOP },
 		{ "format", required_argument, NULL, OPTION_FORMAT },
+		{ "full-names", no_argument, NULL, OPTION_FULL_NAMES },
 		{ "no-source", no_argument, NULL, OPTION_NO_SOURCE },
 		{ "help", no_argument, NULL, 'h' },
 		PROFILE_OPTIONS,

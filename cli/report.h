@@ -47,13 +47,42 @@ struct measure measure_in_layout(const struct dws_layout *layout, size_t event,
 void subtract_counts(struct dws_counts *from, const struct dws_counts *part);
 bool has_samples(const struct profile *profile, const struct dws_sums *counts);
 
+/* NULL if there is none. */
+const struct dws_layout *find_layout(const layout_vec *layouts, uint64_t type_id);
 /* Bits of the layout's holes. */
 uint64_t hole_bits(const struct dws_layout *layout);
-/* The row of a cache line that has samples, or NULL. */
+double share_of_type(const struct dws_layout *layout, const struct dws_sums *counts, size_t event);
+/* The row of the samples that are known to lie in a cache line, or NULL. */
 const struct dws_row *line_of(const struct dws_layout *layout, uint64_t line);
 bool line_is_contended(const struct dws_layout *layout, uint64_t line);
+/* Whether a variable index may have led samples to @line. */
+bool spread_over(const struct dws_layout *layout, uint64_t line);
+
+/* Whether a variable index leaves the row's cache line open. */
+static inline bool is_spread(const struct dws_row *row)
+{
+	return row->last_cache_line > row->cache_line;
+}
+
+#define WHOLE_LABEL "(whole)"
+
+/*
+ * Steps through the rows of a layout's table: its fields, and among them the samples that count for
+ * no one member. A walk starts with only @layout set.
+ */
+struct layout_walk {
+	const struct dws_layout *layout;
+	const struct dws_field *field; /* the current row; it may be @shared */
+	size_t index; /* of the field that has the row's code; past the fields, the type has it */
+	struct dws_field shared;
+	struct dws_rows places; /* of @shared */
+	size_t next_field, next_place, next_own_place;
+};
+
+bool layout_next(struct layout_walk *walk);
 
 /* report_words.c */
+#define CELL_SIZE 512
 
 /* A few words on why such samples have no type; empty for a reason that we do not know. */
 const char *explain_reason(const char *reason);
@@ -63,17 +92,33 @@ void put_method(const struct dws_event_totals *event);
 void put_exactness(const struct dws_event_totals *event);
 /* How many samples it has, and what they are weighted by. */
 void put_amount(const struct dws_event_totals *event);
+/* Such as "PyObject, PyAny and 2 more"; empty if there is none. */
+const char *typedefs_text(const struct profile *profile, uint64_t type_id, char cell[CELL_SIZE]);
 /* Such as "struct a.x is written while another CPU uses struct a.y", with names through @put. */
 void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const char *text));
 
+/* report_names.c */
+/* The most characters in a column of text, and in the last one, which pushes no other aside. */
+#define MAX_COLUMN_WIDTH 56
+#define MAX_LAST_WIDTH 100
+
+size_t text_width(const char *text);
+/* @name if it has at most @width characters, from 8 to 127; else a shorter form in @cell. */
+const char *short_name(const char *name, size_t width, char cell[CELL_SIZE]);
+/* Whether a table shortens the template @type to @typed, which may lack the keyword. */
+bool is_short_for(const char *typed, const char *type);
+
 /* report_columns.c */
-#define CELL_SIZE 512
 
 /* False, with the word at fault in @bad, if @text is no list of keys. */
 bool parse_sort(const char *text, struct sort *sort, char bad[CELL_SIZE]);
 const char *key_heading(enum dws_key key);
 /* The text of a row in the column of @key, which may be in @cell. */
 const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL_SIZE]);
+/* Such as "3", "3-7", or "3+" in a flexible array. */
+const char *lines_text(const struct dws_row *row, char cell[CELL_SIZE]);
+/* The label is the name, with the width of a bit-field. */
+const char *field_name(const struct dws_field *field);
 const char *field_label(const struct dws_field *field, char cell[CELL_SIZE]);
 
 enum figure {
@@ -110,6 +155,11 @@ void text_event_names(const struct profile *profile, bool compared);
 void text_event_shares(const struct profile *profile, const struct dws_sums *counts,
 		       const struct dws_sums *before, const char *whole);
 void text_padded(const char *text, size_t width);
+size_t column_width(const struct profile *profile, const struct dws_rows *rows, enum dws_key key);
+/* How many characters text_name() needs for @name, given at most @most. */
+size_t text_name_width(const struct profile *profile, const char *name, size_t most);
+/* Shortened to @most characters unless the user wants full names, and padded to @width. */
+void text_name(const struct profile *profile, const char *name, size_t most, size_t width);
 
 /* report_text_layout.c */
 void text_layout(const struct profile *profile, const struct dws_layout *layout, size_t top);
@@ -132,19 +182,11 @@ struct page {
 	bool every_member;
 	bool source; /* quote the source files, and show whole paths */
 	size_t more_types;
+	size_t related; /* The layouts from this one on are of types without a row. */
 };
-
-extern const char page_style[];
 
 /* Returns the exit status. */
 must_check int html_page(const struct page *page);
-/* Fails with -ENOMEM. */
-must_check int html_layout(const struct page *page, const struct dws_layout *layout, bool first);
-/* The cells of figures, as text_figures(). */
-void html_figures(const struct profile *profile, size_t event, const struct measure *measure,
-		  bool compared);
-/* The lines around that of @row, or why they are not quoted. Fails with -ENOMEM. */
-must_check int html_source(const struct dws_row *row);
 /* report_chain.c. Both print nothing for code that was not inlined, and the first for no @row. */
 void text_chain(const struct dws_row *row);
 void html_chain(const struct page *page, const struct dws_row *row);

@@ -81,6 +81,13 @@ static const char *instruction_text(const struct dws_row *row, char cell[CELL_SI
 	return row->address ? fill(cell, "0x%" PRIx64, row->address) : "[unknown]";
 }
 
+const char *lines_text(const struct dws_row *row, char cell[CELL_SIZE])
+{
+	if (is_spread(row) && row->last_cache_line != DWS_NO_END)
+		return fill(cell, "%" PRIu64 "-%" PRIu64, row->cache_line, row->last_cache_line);
+	return fill(cell, "%" PRIu64 "%s", row->cache_line, is_spread(row) ? "+" : "");
+}
+
 const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL_SIZE])
 {
 	switch (key) {
@@ -92,7 +99,7 @@ const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL
 		return fill(cell, "%s%s+%" PRIu64, row->member ?: "", row->member ? " " : "",
 			    row->offset);
 	case DWS_KEY_TYPECLN:
-		return fill(cell, "%" PRIu64, row->cache_line);
+		return lines_text(row, cell);
 	case DWS_KEY_SYM:
 		return row->symbol ?: "[unknown]";
 	case DWS_KEY_SYMOFF:
@@ -120,15 +127,23 @@ const char *key_text(const struct dws_row *row, enum dws_key key, char cell[CELL
 	}
 }
 
-const char *field_label(const struct dws_field *field, char cell[CELL_SIZE])
+const char *field_name(const struct dws_field *field)
 {
 	if (!field->type)
-		return field->bit_size ? fill(cell, "(%" PRIu32 "-bit hole)", field->bit_size) :
-					 "(hole)";
-	if (!field->path)
-		return "(unnamed)";
-	return field->bit_size ? fill(cell, "%s:%" PRIu32, field->path, field->bit_size) :
-				 field->path;
+		return "(hole)";
+	if (field->path)
+		return field->path;
+	return strstr(field->type, "<anonymous>") || strncmp(field->type, "union ", 6) == 0 ?
+		       "(unnamed)" :
+		       "(base)";
+}
+
+const char *field_label(const struct dws_field *field, char cell[CELL_SIZE])
+{
+	if (!field->bit_size)
+		return field_name(field);
+	return field->type ? fill(cell, "%s:%" PRIu32, field_name(field), field->bit_size) :
+			     fill(cell, "(%" PRIu32 "-bit hole)", field->bit_size);
 }
 
 bool figure_applies(const struct profile *profile, size_t event, enum figure figure, bool compared)

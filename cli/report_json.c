@@ -36,6 +36,13 @@ static void put_measure(const struct profile *profile, size_t event, const struc
 	}
 }
 
+static void put_lines(const struct dws_row *row)
+{
+	json_number("cache_line", row->cache_line);
+	json_number_or_null("last_cache_line", row->last_cache_line,
+			    row->last_cache_line != DWS_NO_END);
+}
+
 static void put_type_keys(const struct dws_row *row, uint32_t keys)
 {
 	if (!(keys & DWS_KEYS_OF_TYPES))
@@ -48,7 +55,7 @@ static void put_type_keys(const struct dws_row *row, uint32_t keys)
 		json_string("from", row->from);
 	}
 	if (keys & DWS_KEY_TYPECLN)
-		json_number("cache_line", row->cache_line);
+		put_lines(row);
 	json_flag("false_sharing", row->false_sharing);
 }
 
@@ -220,6 +227,24 @@ static void put_list(const struct profile *profile, const struct dws_layout *lay
 	json_end_array();
 }
 
+static void put_places(const struct profile *profile, const struct dws_layout *layout,
+		       const struct dws_rows *places)
+{
+	json_array("places");
+	for (size_t i = 0; i < places->count; i++) {
+		const struct dws_row *place = places->at[i];
+
+		json_object(NULL);
+		put_events(profile, "events", place->counts, place->before, layout);
+		json_string("member", place->member);
+		json_number("offset", place->offset);
+		json_number_or_null("size", place->end - place->offset, place->end != DWS_NO_END);
+		put_lines(place);
+		json_end_object();
+	}
+	json_end_array();
+}
+
 static void put_field(const struct profile *profile, const struct dws_layout *layout,
 		      const struct dws_field *field)
 {
@@ -233,6 +258,7 @@ static void put_field(const struct profile *profile, const struct dws_layout *la
 	json_number_or_null("bit_size", field->bit_size, field->bit_size);
 	json_number("cache_line", field->offset / dws_report_cache_line(profile->report));
 	json_number("depth", field->depth);
+	json_flag("overlaid", field->overlaid);
 	if (layout->before) {
 		json_number_or_null("old_offset", field->old_offset,
 				    field->before && !field->added);
@@ -244,14 +270,21 @@ static void put_field(const struct profile *profile, const struct dws_layout *la
 		put_events(profile, "spanned", field->spanned, NULL, layout);
 	else
 		json_null("spanned");
+	put_places(profile, layout, field->places);
 	put_list(profile, layout, "code", field->code, DWS_KEY_SYM | DWS_KEY_SRCLINE | DWS_KEY_OP);
 	json_end_object();
 }
 
 void json_layout(const struct profile *profile, const struct dws_layout *layout)
 {
+	const char *name;
+
 	start_line("layout");
 	json_string("type", layout->type);
+	json_array("typedefs");
+	for (size_t n = 0; !dws_report_typedef(profile->report, layout->type_id, n, &name); n++)
+		json_string(NULL, name);
+	json_end_array();
 	json_string("object", layout->object);
 	json_number("size", layout->size);
 	json_number_or_null("old_size", layout->old_size, layout->before);
@@ -271,6 +304,8 @@ void json_layout(const struct profile *profile, const struct dws_layout *layout)
 	put_list(profile, layout, "cache_lines", layout->lines, DWS_KEY_TYPECLN);
 	put_list(profile, layout, "embedded_in", layout->embedders, DWS_KEY_TYPEOFF);
 	put_list(profile, layout, "sources", layout->sources, DWS_KEY_TYPEOFF);
+	put_list(profile, NULL, "pointees", layout->pointees, DWS_KEY_TYPEOFF);
+	put_places(profile, layout, layout->places);
 	put_list(profile, layout, "code", layout->code, DWS_KEY_SYM | DWS_KEY_SRCLINE | DWS_KEY_OP);
 	json_end_line();
 }

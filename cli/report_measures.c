@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The figures that all formats of a report derive from its sums and layouts. */
+#include <string.h>
+
 #include "cli/report.h"
 
 struct measure measure_of_sum(const struct profile *profile, size_t event,
@@ -47,6 +49,14 @@ bool has_samples(const struct profile *profile, const struct dws_sums *counts)
 	return false;
 }
 
+const struct dws_layout *find_layout(const layout_vec *layouts, uint64_t type_id)
+{
+	vec_for_each(layout, layouts)
+		if ((*layout)->type_id == type_id)
+			return *layout;
+	return NULL;
+}
+
 uint64_t hole_bits(const struct dws_layout *layout)
 {
 	uint64_t bits = 0;
@@ -57,17 +67,92 @@ uint64_t hole_bits(const struct dws_layout *layout)
 	return bits;
 }
 
+double share_of_type(const struct dws_layout *layout, const struct dws_sums *counts, size_t event)
+{
+	return percent(dws_sums_at(counts, event)->weight,
+		       dws_sums_at(layout->counts, event)->weight);
+}
+
 const struct dws_row *line_of(const struct dws_layout *layout, uint64_t line)
 {
 	for (size_t i = 0; i < layout->lines->count; i++)
-		if (layout->lines->at[i]->cache_line == line)
+		if (layout->lines->at[i]->cache_line == line && !is_spread(layout->lines->at[i]))
 			return layout->lines->at[i];
 	return NULL;
 }
 
 bool line_is_contended(const struct dws_layout *layout, uint64_t line)
 {
-	const struct dws_row *row = line_of(layout, line);
+	for (size_t i = 0; i < layout->lines->count; i++)
+		if (layout->lines->at[i]->cache_line == line && layout->lines->at[i]->false_sharing)
+			return true;
+	return false;
+}
 
-	return row && row->false_sharing;
+bool spread_over(const struct dws_layout *layout, uint64_t line)
+{
+	for (size_t i = 0; i < layout->lines->count; i++) {
+		const struct dws_row *row = layout->lines->at[i];
+
+		if (is_spread(row) && row->cache_line <= line && line <= row->last_cache_line)
+			return true;
+	}
+	return false;
+}
+
+static bool is_undecided(const struct dws_row *place)
+{
+	return place->member && strchr(place->member, '|');
+}
+
+static bool step_to_place(struct layout_walk *walk, const struct dws_row *const *place,
+			  size_t index, unsigned int depth)
+{
+	static const struct dws_rows no_rows;
+
+	walk->places = (struct dws_rows){ 1, place };
+	walk->shared = (struct dws_field){
+		.path = (*place)->member ?: WHOLE_LABEL,
+		.type = is_undecided(*place) ? "(one of these)" : "(no one member)",
+		.offset = (*place)->offset,
+		.size = (*place)->end == DWS_NO_END ? 0 : (*place)->end - (*place)->offset,
+		.depth = depth,
+		.counts = (*place)->counts,
+		.before = (*place)->before,
+		.old_offset = (*place)->offset,
+		.code = &no_rows,
+		.places = &walk->places,
+	};
+	walk->field = &walk->shared;
+	walk->index = index;
+	return true;
+}
+
+/* A field's places follow it. One of the type's own stands before the first field in it. */
+bool layout_next(struct layout_walk *walk)
+{
+	const struct dws_layout *layout = walk->layout;
+	const struct dws_field *last =
+		walk->next_field ? layout->fields[walk->next_field - 1] : NULL;
+	const struct dws_field *next =
+		walk->next_field < layout->field_count ? layout->fields[walk->next_field] : NULL;
+
+	while (last && walk->next_place < last->places->count) {
+		const struct dws_row *const *place = &last->places->at[walk->next_place++];
+
+		if (is_undecided(*place) || ((*place)->member && last->expanded))
+			return step_to_place(walk, place, walk->next_field - 1, last->depth + 1);
+	}
+	if (layout->field_count && walk->next_own_place < layout->places->count &&
+	    (!next || next->removed ||
+	     (!next->depth &&
+	      next->offset + next->size > layout->places->at[walk->next_own_place]->offset)))
+		return step_to_place(walk, &layout->places->at[walk->next_own_place++],
+				     layout->field_count, 0);
+	if (!next)
+		return false;
+	walk->field = next;
+	walk->index = walk->next_field++;
+	walk->next_place = 0;
+	return true;
 }

@@ -3,22 +3,76 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "cli/report_page.h"
 
-void html_figures(const struct profile *profile, size_t event, const struct measure *measure,
-		  bool compared)
+static bool is_shown(const struct page *page, size_t event, enum figure figure, bool compared,
+		     enum figure_group group)
 {
+	bool is_share = figure == FIGURE_OLD_SHARE || figure == FIGURE_SHARE;
+
+	return is_share == (group == FIGURES_OF_SHARES) &&
+	       figure_applies(page->profile, event, figure, compared);
+}
+
+void html_figures(const struct page *page, size_t event, const struct measure *measure,
+		  bool compared, enum figure_group group)
+{
+	const char *class = group == FIGURES_OF_DETAILS ? "detail" : "";
 	char cell[CELL_SIZE];
 
 	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-		if (!figure_applies(profile, event, figure, compared))
+		if (!is_shown(page, event, figure, compared, group))
 			continue;
 		if (measure)
-			printf("<td class='n%s'>%s", figure == FIGURE_SHARE ? " share" : "",
+			printf("<td class='n %s'>%s", figure == FIGURE_SHARE ? "share" : class,
 			       figure_text(measure, figure, cell));
 		else
-			printf("<th class=n>%s", figure_heading(figure));
+			printf("<th class='n %s'>%s", class, figure_heading(figure));
 	}
+}
+
+size_t html_figure_count(const struct page *page, size_t event, bool compared,
+			 enum figure_group group)
+{
+	size_t count = 0;
+
+	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+		count += is_shown(page, event, figure, compared, group);
+	return count;
+}
+
+void html_name(const struct page *page, const char *name, size_t width)
+{
+	char cell[CELL_SIZE];
+	/* A path that has lost its start could no longer be recognised, and kept off the page. */
+	const char *shown =
+		!page->source && strchr(name, '/') ? name : short_name(name, width, cell);
+
+	fputs("<code", stdout);
+	if (shown != name) {
+		fputs(" title='", stdout);
+		html_text(page, name);
+		putchar('\'');
+	}
+	putchar('>');
+	html_text(page, shown);
+	fputs("</code>", stdout);
+}
+
+void html_percent(double share)
+{
+	if (share > 0 && share < 0.05)
+		fputs("&lt;0.1%", stdout);
+	else
+		printf("%.1f%%", share);
+}
+
+void html_open_type_link(const struct page *page, uint64_t type_id)
+{
+	if (find_layout(page->layouts, type_id))
+		printf("<a href=#t%" PRIx64 ">", type_id);
+	else
+		fputs("<a>", stdout);
 }
 
 static void put_head(const struct page *page)
@@ -52,37 +106,77 @@ static void put_head(const struct page *page)
 		put_method(event);
 	}
 	if (profile->event_count > 1)
-		puts("<p>A heat map shows the largest share that a member has in any event.");
+		puts("<p>Shares such as 10% / 20% are of these events in turn. A heat map's colour is "
+		     "that of the largest.");
 	puts("</header>");
 }
 
-static bool has_layout(const struct page *page, uint64_t type_id)
+static bool is_only_source(const struct page *page, const struct dws_layout *layout)
 {
-	vec_for_each(layout, page->layouts)
-		if ((*layout)->type_id == type_id)
-			return true;
-	return false;
+	for (size_t i = 0; i < page->profile->event_count; i++)
+		if (dws_sums_at(layout->sources->at[0]->counts, i)->samples <
+		    dws_sums_at(layout->counts, i)->samples)
+			return false;
+	return true;
+}
+
+/* A struct has its typedefs below its name, and a scalar what leads to most of its samples. */
+static void put_subtitle(const struct page *page, const struct dws_layout *layout)
+{
+	char cell[CELL_SIZE];
+
+	if (*typedefs_text(page->profile, layout->type_id, cell)) {
+		fputs("<small>", stdout);
+		html_text(page, cell);
+		fputs("</small>", stdout);
+	} else if (layout->sources->count) {
+		fputs("<small>in ", stdout);
+		html_name(page, layout->sources->at[0]->from, MAX_CELL_WIDTH);
+		fputs(is_only_source(page, layout) ? "</small>" : " and elsewhere</small>", stdout);
+	}
 }
 
 static void put_type_entry(const struct page *page, const struct dws_row *row)
 {
 	const struct profile *profile = page->profile;
+	const struct dws_layout *layout = find_layout(page->layouts, row->type_id);
 
-	fputs("<li><a", stdout);
-	if (has_layout(page, row->type_id))
-		printf(" href=#t%" PRIx64, row->type_id);
-	fputs("><code>", stdout);
-	html_text(page, row->type);
-	fputs(row->false_sharing ? "</code> <b class=flag>false sharing</b>" : "</code>", stdout);
-	for (size_t i = 0; i < profile->event_count; i++) {
+	fputs("<li>", stdout);
+	html_open_type_link(page, row->type_id);
+	html_name(page, row->type, MAX_CELL_WIDTH);
+	if (row->false_sharing)
+		fputs(" <b class=flag>false sharing</b>", stdout);
+	if (layout)
+		put_subtitle(page, layout);
+	for (size_t i = 0; has_samples(profile, row->counts) && i < profile->event_count; i++) {
 		double share = percent(dws_sums_at(row->counts, i)->weight,
 				       event_of(profile, i)->total->weight);
 
 		fputs("<span class=bar title='", stdout);
 		html_text(page, event_of(profile, i)->name);
-		printf("'><span><i style=width:%.2f%%></i></span>%.1f%%</span>", share, share);
+		printf("'><span><i style=width:%.2f%%></i></span>", share);
+		html_percent(share);
+		fputs("</span>", stdout);
 	}
 	puts("</a>");
+}
+
+/* Of the types without a row, those that have samples or those that have none. */
+static void put_related(const struct page *page, bool sampled, const char *heading)
+{
+	size_t count = 0;
+
+	for (size_t i = page->related; i < page->layouts->count; i++) {
+		const struct dws_layout *layout = page->layouts->at[i];
+
+		if (has_samples(page->profile, layout->counts) != sampled)
+			continue;
+		if (!count++)
+			printf("<h3>%s</h3><ol>\n", heading);
+		put_type_entry(page, &(struct dws_row){ layout->counts, .type = layout->type,
+							.type_id = layout->type_id });
+	}
+	fputs(count ? "</ol>\n" : "", stdout);
 }
 
 static void put_types(const struct page *page)
@@ -95,55 +189,66 @@ static void put_types(const struct page *page)
 		printf("<p class=aside>And %zu more, which --top 0 adds.", page->more_types);
 	if (!page->types->count)
 		puts("<p class=aside>No sample has a type.");
+	put_related(page, true, "Only inside those");
+	put_related(page, false, "Only pointing to those");
 	puts("</nav>");
+}
+
+/* What names a row follows its share, and its details come last. No @measure gives headings. */
+static void open_row(const struct page *page, size_t event, const struct measure *measure)
+{
+	fputs("\n<tr>", stdout);
+	html_figures(page, event, measure, page->profile->baseline, FIGURES_OF_SHARES);
+}
+
+static void close_row(const struct page *page, size_t event, const struct measure *measure)
+{
+	html_figures(page, event, measure, page->profile->baseline, FIGURES_OF_DETAILS);
 }
 
 static void open_table(const struct page *page, size_t event)
 {
-	const struct profile *profile = page->profile;
-
 	fputs("<h3>", stdout);
-	html_text(page, event_of(profile, event)->name);
-	fputs("</h3><div class=scroll><table><tr>", stdout);
-	html_figures(profile, event, NULL, profile->baseline);
+	html_text(page, event_of(page->profile, event)->name);
+	fputs("</h3><div class=scroll><table>", stdout);
+	open_row(page, event, NULL);
 }
 
-static void open_row(const struct profile *profile, size_t event, const struct dws_row *row)
+static void put_sum_row(const struct page *page, size_t event, const struct dws_counts *part,
+			const struct dws_counts *old_part, const char *label, size_t columns)
 {
-	struct measure measure = measure_in_event(profile, event, row->counts, row->before);
+	struct measure measure = measure_of_sum(page->profile, event, part, old_part);
 
-	fputs("\n<tr>", stdout);
-	html_figures(profile, event, &measure, profile->baseline);
-}
-
-static void put_sum_row(const struct profile *profile, size_t event, const struct dws_counts *part,
-			const struct dws_counts *old_part, const char *label)
-{
-	struct measure measure = measure_of_sum(profile, event, part, old_part);
-
-	fputs("\n<tr>", stdout);
-	html_figures(profile, event, &measure, profile->baseline);
-	printf("<td>%s", label);
+	open_row(page, event, &measure);
+	printf("<td colspan=%zu>%s", columns, label);
+	close_row(page, event, &measure);
 }
 
 static void put_sorted(const struct page *page, const struct event_table *table)
 {
-	const struct profile *profile = page->profile;
 	char cell[CELL_SIZE];
 
 	open_table(page, table->event);
 	for (size_t key = 0; key < table->sort->count; key++)
 		printf("<th>%s", key_heading(table->sort->at[key]));
+	close_row(page, table->event, NULL);
 	for (size_t i = 0; i < table->rows.count; i++) {
-		open_row(profile, table->event, table->rows.at[i]);
+		const struct dws_row *row = table->rows.at[i];
+		struct measure measure =
+			measure_in_event(page->profile, table->event, row->counts, row->before);
+
+		open_row(page, table->event, &measure);
 		for (size_t key = 0; key < table->sort->count; key++) {
-			fputs("<td><code>", stdout);
-			html_text(page, key_text(table->rows.at[i], table->sort->at[key], cell));
-			fputs("</code>", stdout);
+			fputs("<td><div class=name>", stdout);
+			html_name(page, key_text(row, table->sort->at[key], cell),
+				  MAX_COLUMN_WIDTH);
+			fputs("</div>", stdout);
 		}
+		close_row(page, table->event, &measure);
 	}
 	if (table->rest.samples)
-		put_sum_row(profile, table->event, &table->rest, &table->old_rest, "the rest");
+		put_sum_row(page, table->event, &table->rest, &table->old_rest, "the rest",
+			    table->sort->count);
 	puts("</table></div>");
 }
 
@@ -153,14 +258,19 @@ static void put_untyped(const struct page *page, const struct event_table *table
 	const struct dws_event_totals *old = old_event_of(profile, table->event);
 
 	open_table(page, table->event);
-	fputs("<th>reason<th>", stdout);
-	put_sum_row(profile, table->event, event_of(profile, table->event)->typed,
-		    old ? old->typed : NULL, "typed<td>");
+	fputs("<th>reason", stdout);
+	close_row(page, table->event, NULL);
+	put_sum_row(page, table->event, event_of(profile, table->event)->typed,
+		    old ? old->typed : NULL, "typed", 1);
 	for (size_t i = 0; i < table->untyped->count; i++) {
 		const struct dws_row *row = table->untyped->at[i];
+		struct measure measure =
+			measure_in_event(profile, table->event, row->counts, row->before);
 
-		open_row(profile, table->event, row);
-		printf("<td>%s<td class=aside>%s", row->reason, explain_reason(row->reason));
+		open_row(page, table->event, &measure);
+		printf("<td class=reason>%s <span class=aside>%s</span>", row->reason,
+		       explain_reason(row->reason));
+		close_row(page, table->event, &measure);
 	}
 	puts("</table></div>");
 }

@@ -3,56 +3,57 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "cli/report_page.h"
 
-/* A larger type shows only the lines and members that have samples. */
-#define MAX_LINES_IN_FULL 8
+/* A larger type shows only the members that have samples. */
 #define MAX_FIELDS_IN_FULL 24
 #define MAX_CODE_ROWS 8
-#define MAX_EMBEDDERS 8
-
-struct card {
-	const struct page *page;
-	const struct profile *profile;
-	const struct dws_layout *layout;
-	uint32_t line_size;
-	bool first; /* on the page */
-	int status; /* of quoting the sources */
-};
-
-/* The largest share of the type that @counts has in any event. */
-static double heat_of(const struct card *card, const struct dws_sums *counts)
-{
-	double heat = 0;
-
-	for (size_t i = 0; i < card->profile->event_count; i++)
-		heat = max(heat, percent(dws_sums_at(counts, i)->weight,
-					 dws_sums_at(card->layout->counts, i)->weight));
-	return heat;
-}
-
-static unsigned int heat_level(double heat)
-{
-	static const double above[] = { 0, 2, 8, 20, 45 };
-	unsigned int level = 0;
-
-	while (level < ARRAY_SIZE(above) && heat > above[level])
-		level++;
-	return level;
-}
+#define MAX_TITLE_WIDTH 72
 
 static void put_code_anchor(const struct card *card, const char *attribute, size_t index)
 {
 	printf(" %sm%" PRIx64 "-%zu", attribute, card->layout->type_id, index);
 }
 
+static const struct dws_rows *code_of(const struct dws_layout *layout, size_t index)
+{
+	return index < layout->field_count ? layout->fields[index]->code : layout->code;
+}
+
+void html_code_link(const struct card *card, size_t index)
+{
+	if (code_of(card->layout, index)->count)
+		put_code_anchor(card, "href=#", index);
+}
+
+/* The whole name is there for the browser's search, and to be copied. */
+static void put_names(const struct card *card)
+{
+	const struct dws_layout *layout = card->layout;
+	char cell[CELL_SIZE];
+
+	fputs("<h2>", stdout);
+	html_name(card->page, layout->type, MAX_TITLE_WIDTH);
+	puts("</h2>");
+	if (text_width(layout->type) > MAX_TITLE_WIDTH) {
+		fputs("<details class=aside><summary>Full name</summary><p><code>", stdout);
+		html_text(card->page, layout->type);
+		puts("</code></details>");
+	}
+	if (*typedefs_text(card->profile, layout->type_id, cell)) {
+		fputs("<p class='aside typedefs'>typedef <b><code>", stdout);
+		html_text(card->page, cell);
+		puts("</code></b>");
+	}
+}
+
 static void put_title(const struct card *card)
 {
 	const struct dws_layout *layout = card->layout;
 
-	printf("<section class=type id=t%" PRIx64 "><h2><code>", layout->type_id);
-	html_text(card->page, layout->type);
-	printf("</code></h2>\n<p class=aside>%" PRIu64 " bytes", layout->size);
+	printf("<section class=type id=t%" PRIx64 ">", layout->type_id);
+	put_names(card);
+	printf("<p class=aside>%" PRIu64 " bytes", layout->size);
 	if (layout->before)
 		printf(" (before: %" PRIu64 ")", layout->old_size);
 	if (hole_bits(layout) / 8)
@@ -61,9 +62,12 @@ static void put_title(const struct card *card)
 		struct measure measure =
 			measure_in_event(card->profile, i, layout->counts, layout->before);
 
-		printf(" &middot; <b>%.1f%%</b> of ",
-		       percent(measure.part->weight, measure.whole->weight));
+		fputs(" &middot; <b>", stdout);
+		html_percent(percent(measure.part->weight, measure.whole->weight));
+		fputs("</b> of ", stdout);
 		html_text(card->page, event_of(card->profile, i)->name);
+		printf(", %" PRIu64 " sample%s", measure.part->samples,
+		       measure.part->samples == 1 ? "" : "s");
 		if (measure.old_part)
 			printf(" (before: %.1f%%)",
 			       percent(measure.old_part->weight, measure.old_whole->weight));
@@ -77,82 +81,8 @@ static void put_title(const struct card *card)
 	putchar('\n');
 }
 
-/* Of the members of a union, the hottest lies on top. A flexible array fills its first line. */
-static void put_cell(const struct card *card, size_t index, uint64_t line)
+static void put_sharing_notes(const struct card *card)
 {
-	const struct dws_field *field = card->layout->fields[index];
-	uint64_t width = card->line_size * 8, start = field->offset * 8 + field->bit_offset;
-	uint64_t bits = field->bit_size ?: field->size * 8;
-	uint64_t end = min(start + (bits ?: width - start % width), (line + 1) * width);
-	double heat = heat_of(card, field->counts);
-	char cell[CELL_SIZE];
-
-	start = max(start, line * width);
-	if (start >= end || (!bits && !heat))
-		return;
-	printf("<a class='%s h%u' style='left:%.3f%%;width:%.3f%%;z-index:%u'",
-	       field->type ? "member" : "hole", field->expanded ? 0 : heat_level(heat),
-	       percent(start % width, width), percent(end - start, width),
-	       field->expanded ? 0 :
-	       field->type     ? 2 + heat_level(heat) :
-				 1);
-	if (field->code->count)
-		put_code_anchor(card, "href=#", index);
-	fputs(" title='", stdout);
-	html_text(card->page, field_label(field, cell));
-	printf(": offset %" PRIu64 ", %" PRIu64 " bytes, %.1f%%'>", field->offset, field->size,
-	       heat);
-	if (field->path) {
-		const char *last = strrchr(field->path, '.');
-
-		html_text(card->page, last ? last + 1 : field->path);
-	}
-	if (heat && !field->expanded)
-		printf("<small>%.*f%%</small>", heat < 9.95, heat);
-	fputs("</a>", stdout);
-}
-
-static void put_line(const struct card *card, uint64_t line)
-{
-	const struct dws_layout *layout = card->layout;
-	const struct dws_row *row = line_of(layout, line);
-	bool contended = line_is_contended(layout, line);
-
-	printf("<div class='line%s'><span>line %" PRIu64 "<small>+%" PRIu64 "</small></span><div>",
-	       contended ? " contended" : "", line, line * card->line_size);
-	for (size_t i = 0; i < layout->field_count; i++)
-		if (!layout->fields[i]->removed)
-			put_cell(card, i, line);
-	fputs("</div><span>", stdout);
-	if (row)
-		printf("%.1f%%", heat_of(card, row->counts));
-	puts(contended ? "<small class=flag>false sharing</small></span></div>" : "</span></div>");
-}
-
-static void put_gap(uint64_t lines)
-{
-	if (lines)
-		printf("<p class=gap>%" PRIu64 " line%s without samples\n", lines,
-		       lines == 1 ? "" : "s");
-}
-
-static void put_heat_map(const struct card *card)
-{
-	const struct dws_rows *sampled = card->layout->lines;
-	uint64_t count = (card->layout->size + card->line_size - 1) / card->line_size, next = 0;
-
-	puts("<div class=heat>");
-	for (; count <= MAX_LINES_IN_FULL && next < count; next++)
-		put_line(card, next);
-	for (size_t i = 0; i < sampled->count; i++) {
-		if (sampled->at[i]->cache_line < next)
-			continue;
-		put_gap(sampled->at[i]->cache_line - next);
-		put_line(card, sampled->at[i]->cache_line);
-		next = sampled->at[i]->cache_line + 1;
-	}
-	put_gap(count - min(count, next));
-	puts("</div>");
 	for (size_t i = 0; i < card->layout->sharing_count; i++) {
 		fputs("<p class=note><b class=flag>False sharing</b> in ", stdout);
 		put_sharing(card->layout->sharing[i],
@@ -161,12 +91,13 @@ static void put_heat_map(const struct card *card)
 	}
 }
 
-static void put_shares(const struct card *card, const struct dws_sums *counts)
+void html_shares(const struct card *card, const struct dws_sums *counts)
 {
-	for (size_t i = 0; i < card->profile->event_count; i++)
-		printf("%s<b>%.1f%%</b>", i ? " / " : "",
-		       percent(dws_sums_at(counts, i)->weight,
-			       dws_sums_at(card->layout->counts, i)->weight));
+	for (size_t i = 0; i < card->profile->event_count; i++) {
+		fputs(i ? " / <b>" : "<b>", stdout);
+		html_percent(share_of_type(card->layout, counts, i));
+		fputs("</b>", stdout);
+	}
 }
 
 static void put_code(struct card *card, const struct dws_rows *rows)
@@ -177,16 +108,16 @@ static void put_code(struct card *card, const struct dws_rows *rows)
 		const struct dws_row *row = rows->at[i];
 
 		fputs("<p>", stdout);
-		put_shares(card, row->counts);
-		printf(" %s in <code>", row->op ?: "access");
-		html_text(card->page, key_text(row, DWS_KEY_SYM, cell));
-		fputs("</code> <span class=aside title='", stdout);
+		html_shares(card, row->counts);
+		printf(" %s in ", row->op ?: "access");
+		html_name(card->page, key_text(row, DWS_KEY_SYM, cell), MAX_LAST_WIDTH);
+		fputs(" <span class=aside title='", stdout);
 		html_text(card->page, row->file ?: "");
 		fputs("'>", stdout);
 		html_text(card->page, key_text(row, DWS_KEY_SRCLINE, cell));
 		puts("</span></p>");
-		if (card->page->source && row->source)
-			card->status = card->status ?: html_source(row);
+		if (card->page->source)
+			card->status = card->status ?: html_source(card->page, row);
 		html_chain(card->page, row);
 	}
 	if (rows->count > MAX_CODE_ROWS)
@@ -201,72 +132,91 @@ static void put_change(const struct dws_field *field)
 		printf(" <i>was at %" PRIu64 "</i>", field->old_offset);
 }
 
-static void put_member(struct card *card, size_t index, bool open)
+/* With no @field, the headings. */
+static void put_figures(const struct card *card, const struct dws_field *field,
+			enum figure_group group)
 {
-	const struct dws_field *field = card->layout->fields[index];
-	char cell[CELL_SIZE];
-
-	printf("<tr%s><td class=n>%" PRIu64 "<td class=n>%" PRIu64
-	       "<td style=padding-left:%uch><span class='swatch %s%u'></span><a",
-	       has_samples(card->profile, field->counts) ? "" : " class=cold", field->offset,
-	       field->size, 1 + 2 * field->depth, field->type ? "h" : "hole h",
-	       heat_level(heat_of(card, field->counts)));
-	if (field->code->count)
-		put_code_anchor(card, "href=#", index);
-	fputs("><code>", stdout);
-	html_text(card->page, field_label(field, cell));
-	fputs("</code></a>", stdout);
-	put_change(field);
-	if (has_samples(card->profile, field->spanned))
-		fputs(" <i>also accessed with a neighbour</i>", stdout);
-	fputs("<td class=aside><code>", stdout);
-	html_text(card->page, field->type ?: "");
-	fputs("</code>", stdout);
 	for (size_t i = 0; i < card->profile->event_count; i++) {
 		struct measure measure =
-			measure_in_layout(card->layout, i, field->counts, field->before);
+			measure_in_layout(card->layout, i, field ? field->counts : NULL,
+					  field ? field->before : NULL);
 
-		html_figures(card->profile, i, &measure, card->layout->before);
+		html_figures(card->page, i, field ? &measure : NULL, card->layout->before, group);
 	}
-	if (field->code->count) {
-		printf("\n<tr class='code%s'", open ? " first" : "");
-		put_code_anchor(card, "id=", index);
-		fputs("><td colspan=999>", stdout);
-		put_code(card, field->code);
-	}
+}
+
+static void put_member(const struct card *card, const struct layout_walk *walk)
+{
+	const struct dws_field *field = walk->field;
+	char cell[CELL_SIZE];
+
+	printf("<tr%s><td><div class=name style=--depth:%u><span class='swatch %s%u'></span><a",
+	       has_samples(card->profile, field->counts) ? "" : " class=cold", field->depth,
+	       field->type ? "h" : "hole h", heat_level(heat_of(card, field->counts)));
+	html_code_link(card, walk->index);
+	putchar('>');
+	html_name(card->page, field_label(field, cell), MAX_COLUMN_WIDTH);
+	fputs("</a>", stdout);
+	put_change(field);
+	fputs("</div>", stdout);
+	put_figures(card, field, FIGURES_OF_SHARES);
+	printf("<td class='n offset'>%" PRIu64 "<td class='n size'>%" PRIu64 "<td class=of>",
+	       field->offset, field->size);
+	html_open_type_link(card->page, field->type_id);
+	html_name(card->page, field->type ?: "", MAX_CELL_WIDTH);
+	fputs("</a>", stdout);
+	if (has_samples(card->profile, field->spanned))
+		fputs(" <i>also accessed with a neighbour</i>", stdout);
+	put_figures(card, field, FIGURES_OF_DETAILS);
 	putchar('\n');
+}
+
+static void put_code_row(struct card *card, size_t index, bool open)
+{
+	printf("<tr class='code%s'", open ? " first" : "");
+	put_code_anchor(card, "id=", index);
+	fputs("><td colspan=999><div>", stdout);
+	put_code(card, code_of(card->layout, index));
+	puts("</div>");
+}
+
+static void put_event_names(const struct card *card, enum figure_group group)
+{
+	for (size_t i = 0; i < card->profile->event_count; i++) {
+		size_t count = html_figure_count(card->page, i, card->layout->before, group);
+
+		printf("<th class='event%s' colspan=%zu style=--span:%zu>",
+		       group == FIGURES_OF_DETAILS ? " detail" : "", count, count);
+		html_text(card->page, event_of(card->profile, i)->name);
+	}
 }
 
 static void put_headings(const struct card *card)
 {
-	const struct profile *profile = card->profile;
-
-	if (profile->event_count > 1) {
-		fputs("<tr><th colspan=4>", stdout);
-		for (size_t i = 0; i < profile->event_count; i++) {
-			printf("<th class=event colspan=%zu>",
-			       figure_count(profile, i, card->layout->before));
-			html_text(card->page, event_of(profile, i)->name);
-		}
+	if (card->profile->event_count > 1) {
+		fputs("<tr><th>", stdout);
+		put_event_names(card, FIGURES_OF_SHARES);
+		fputs("<th class=of colspan=3>", stdout);
+		put_event_names(card, FIGURES_OF_DETAILS);
 	}
-	fputs("<tr><th class=n>offset<th class=n>size<th>member<th>type", stdout);
-	for (size_t i = 0; i < profile->event_count; i++)
-		html_figures(profile, i, NULL, card->layout->before);
+	fputs("<tr><th>member", stdout);
+	put_figures(card, NULL, FIGURES_OF_SHARES);
+	fputs("<th class='n offset'>offset<th class='n size'>size<th class=of>type", stdout);
+	put_figures(card, NULL, FIGURES_OF_DETAILS);
 	putchar('\n');
 }
 
-/* Until the reader clicks, the code of the first type's hottest member is open. */
+/* Until the reader clicks, the code of the first type's hottest row is open. */
 static size_t first_open(const struct card *card)
 {
-	const struct dws_layout *layout = card->layout;
 	size_t hottest = SIZE_MAX;
 	double most = 0;
 
-	for (size_t i = 0; card->first && i < layout->field_count; i++) {
-		if (layout->fields[i]->code->count &&
-		    heat_of(card, layout->fields[i]->counts) > most) {
-			most = heat_of(card, layout->fields[i]->counts);
-			hottest = i;
+	for (struct layout_walk walk = { .layout = card->layout };
+	     card->first && layout_next(&walk);) {
+		if (!walk.field->expanded && heat_of(card, walk.field->counts) > most) {
+			most = heat_of(card, walk.field->counts);
+			hottest = walk.index;
 		}
 	}
 	return hottest;
@@ -278,31 +228,71 @@ static void put_members(struct card *card)
 	bool all = card->page->every_member || layout->field_count <= MAX_FIELDS_IN_FULL;
 	size_t open = first_open(card);
 
-	fputs("<div class=scroll><table>", stdout);
+	printf("<div class=scroll><table class='members%s'>",
+	       card->profile->event_count > 1 || layout->before ? " wide" : "");
 	put_headings(card);
-	for (size_t i = 0; i < layout->field_count; i++)
-		if (all || has_samples(card->profile, layout->fields[i]->counts) ||
-		    has_samples(card->profile, layout->fields[i]->before))
-			put_member(card, i, i == open);
+	for (struct layout_walk walk = { .layout = layout }; layout_next(&walk);) {
+		bool has_code = walk.index < layout->field_count ? walk.field->code->count > 0 :
+								   walk.next_own_place == 1;
+
+		if (all || has_samples(card->profile, walk.field->counts) ||
+		    has_samples(card->profile, walk.field->before))
+			put_member(card, &walk);
+		if (has_code)
+			put_code_row(card, walk.index, walk.index == open);
+	}
 	puts("</table></div>");
 	if (!all)
 		puts("<p class=aside>Members without samples are left out; --type shows them all.");
 }
 
-static void put_places(const struct card *card, const char *label, const struct dws_rows *rows)
+/* Each row leads to the type that holds the object, or the pointer to it. */
+static void put_holders(const struct card *card, const char *heading, const struct dws_rows *rows)
 {
-	if (rows->count)
-		printf("<p class=aside>%s ", label);
-	for (size_t i = 0; i < min(rows->count, MAX_EMBEDDERS); i++) {
-		fputs(i ? ", <code>" : "<code>", stdout);
-		html_text(card->page, rows->at[i]->from ?: rows->at[i]->type);
-		fputs(rows->at[i]->member ? "." : "", stdout);
-		html_text(card->page, rows->at[i]->member ?: "");
-		fputs("</code> ", stdout);
-		put_shares(card, rows->at[i]->counts);
+	if (!rows->count)
+		return;
+	printf("<h3>%s</h3><ul class=holders>", heading);
+	for (size_t i = 0; i < rows->count; i++) {
+		const struct dws_row *row = rows->at[i];
+
+		fputs("<li><span>", stdout);
+		html_shares(card, row->counts);
+		fputs("</span>", stdout);
+		html_open_type_link(card->page, row->from ? row->holder_id : row->type_id);
+		html_name(card->page, row->from ?: row->type, MAX_TITLE_WIDTH);
+		if (row->member) {
+			fputs("<code>.", stdout);
+			html_text(card->page, row->member);
+			fputs("</code>", stdout);
+		}
+		puts("</a>");
 	}
-	if (rows->count > MAX_EMBEDDERS)
-		printf(" and %zu more", rows->count - MAX_EMBEDDERS);
+	puts("</ul>");
+}
+
+static void put_pointees(const struct card *card)
+{
+	const struct dws_rows *rows = card->layout->pointees;
+
+	if (!rows->count)
+		return;
+	fputs("<h3>Behind its pointers, as shares of all samples</h3><ul class=holders>", stdout);
+	for (size_t i = 0; i < rows->count; i++) {
+		fputs("<li><span>", stdout);
+		for (size_t event = 0; event < card->profile->event_count; event++) {
+			fputs(event ? " / <b>" : "<b>", stdout);
+			html_percent(percent(dws_sums_at(rows->at[i]->counts, event)->weight,
+					     event_of(card->profile, event)->total->weight));
+			fputs("</b>", stdout);
+		}
+		fputs("</span><span>", stdout);
+		html_open_type_link(card->page, rows->at[i]->type_id);
+		html_name(card->page, rows->at[i]->type, MAX_COLUMN_WIDTH);
+		fputs("</a> in ", stdout);
+		html_name(card->page, rows->at[i]->from, MAX_TITLE_WIDTH);
+		puts("</span>");
+	}
+	puts("</ul>");
 }
 
 int html_layout(const struct page *page, const struct dws_layout *layout, bool first)
@@ -313,14 +303,15 @@ int html_layout(const struct page *page, const struct dws_layout *layout, bool f
 
 	put_title(&card);
 	if (layout->field_count) {
-		put_heat_map(&card);
+		html_heat_map(&card);
+		put_sharing_notes(&card);
 		put_members(&card);
 	}
-	put_places(&card, "Embedded in", layout->embedders);
-	put_places(&card, "In", layout->sources);
-	if (layout->code->count) {
-		printf("<details class=code><summary>Code that touches %s</summary>\n",
-		       layout->field_count ? "one of several members" : "it");
+	put_pointees(&card);
+	put_holders(&card, "Embedded in", layout->embedders);
+	put_holders(&card, "In", layout->sources);
+	if (!layout->field_count && layout->code->count) {
+		puts("<details class=code><summary>Code that touches it</summary>");
 		put_code(&card, layout->code);
 		fputs("</details>", stdout);
 	}

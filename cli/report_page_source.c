@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "cli/report_page.h"
 #include "util/escape.h"
 
 #define CONTEXT_LINES 1
@@ -41,19 +41,26 @@ static void put_lines(const char *text, unsigned int line)
 		puts("</pre>");
 }
 
-int html_source(const struct dws_row *row)
+int html_source(const struct page *page, const struct dws_row *row)
 {
 	const char *text;
-	int result = dws_source_text(row->source, &text);
+	int result = row->source ? dws_source_text(row->source, &text) : -ENODATA;
 
-	if (!result)
+	if (!result) {
 		put_lines(text, row->line);
-	else if (result == -ESTALE)
+	} else if (!row->source) {
+		puts("<p class=aside>No source: the debug info has no line for this code.");
+	} else if (result == -ENOENT || result == -ENOTDIR) {
+		fputs("<p class=aside>No source: <code>", stdout);
+		html_text(page, row->file);
+		puts("</code> was not found.");
+	} else if (result == -ESTALE) {
 		puts("<p class=aside>No source: the file has changed since the build.");
-	else if (result == -EPERM)
+	} else if (result == -EPERM) {
 		puts("<p class=aside>No source: nothing shows that the file is the build's.");
-	else if (result != -ENOENT && result != -ENOTDIR)
+	} else {
 		printf("<p class=aside>No source: %s.\n", strerror(-result));
+	}
 	return result == -ENOMEM ? result : 0;
 }
 

@@ -7,14 +7,26 @@
 #include "util/escape.h"
 
 #define FIGURE_WIDTH 8
-/* A longer name pushes the rest of its own row aside, not every row's. */
-#define MAX_COLUMN_WIDTH 48
 #define MAX_SHARING_LINES 10
 
 void text_padded(const char *text, size_t width)
 {
 	put_text(stdout, text);
-	printf("%*s", (int)(width - min(width, strlen(text))), "");
+	printf("%*s", (int)(width - min(width, text_width(text))), "");
+}
+
+size_t text_name_width(const struct profile *profile, const char *name, size_t most)
+{
+	char cell[CELL_SIZE];
+
+	return text_width(profile->full_names ? name : short_name(name, most, cell));
+}
+
+void text_name(const struct profile *profile, const char *name, size_t most, size_t width)
+{
+	char cell[CELL_SIZE];
+
+	text_padded(profile->full_names ? name : short_name(name, most, cell), width);
 }
 
 void text_figures(const struct profile *profile, size_t event, const struct measure *measure,
@@ -44,24 +56,29 @@ void text_event_names(const struct profile *profile, bool compared)
 		putchar('\n');
 }
 
-static size_t column_width(const struct dws_rows *rows, enum dws_key key)
+size_t column_width(const struct profile *profile, const struct dws_rows *rows, enum dws_key key)
 {
 	size_t width = strlen(key_heading(key));
 	char cell[CELL_SIZE];
 
 	for (size_t i = 0; i < rows->count; i++)
-		width = max(width, strlen(key_text(rows->at[i], key, cell)));
-	return min(width, MAX_COLUMN_WIDTH);
+		width = max(width, text_name_width(profile, key_text(rows->at[i], key, cell),
+						   MAX_COLUMN_WIDTH));
+	return width;
 }
 
-static void put_keys(const struct sort *sort, const size_t *widths, const struct dws_row *row)
+static void put_keys(const struct profile *profile, const struct sort *sort, const size_t *widths,
+		     const struct dws_row *row)
 {
 	char cell[CELL_SIZE];
 
 	for (size_t i = 0; i < sort->count; i++) {
+		bool last = i + 1 == sort->count;
+
 		fputs(i ? "  " : "", stdout);
-		text_padded(row ? key_text(row, sort->at[i], cell) : key_heading(sort->at[i]),
-			    i + 1 < sort->count ? widths[i] : 0);
+		text_name(profile,
+			  row ? key_text(row, sort->at[i], cell) : key_heading(sort->at[i]),
+			  last ? MAX_LAST_WIDTH : MAX_COLUMN_WIDTH, last ? 0 : widths[i]);
 	}
 	text_chain(row);
 	puts(row && row->false_sharing ? "  (false sharing)" : "");
@@ -87,12 +104,12 @@ static void put_rows(const struct profile *profile, const struct event_table *ta
 	size_t widths[MAX_SORT_KEYS] = { 0 };
 
 	for (size_t i = 0; i < table->sort->count; i++)
-		widths[i] = column_width(&table->rows, table->sort->at[i]);
+		widths[i] = column_width(profile, &table->rows, table->sort->at[i]);
 	text_figures(profile, table->event, NULL, profile->baseline);
-	put_keys(table->sort, widths, NULL);
+	put_keys(profile, table->sort, widths, NULL);
 	for (size_t i = 0; i < table->rows.count; i++) {
 		put_row_figures(profile, table->event, table->rows.at[i]);
-		put_keys(table->sort, widths, table->rows.at[i]);
+		put_keys(profile, table->sort, widths, table->rows.at[i]);
 	}
 	if (!table->rest.samples && !table->old_rest.samples)
 		return;
@@ -167,16 +184,18 @@ static void put_function_figures(const struct profile *profile,
 	}
 }
 
-static void put_access(const struct dws_row *row, size_t source_width)
+static void put_access(const struct profile *profile, const struct dws_row *row,
+		       size_t source_width)
 {
 	char cell[CELL_SIZE];
 
 	printf("%7" PRIx64 "  %-6s  ", row->symbol_offset, row->op ?: "");
-	text_padded(key_text(row, DWS_KEY_SRCLINE, cell), source_width + 2);
+	text_name(profile, key_text(row, DWS_KEY_SRCLINE, cell), MAX_COLUMN_WIDTH,
+		  source_width + 2);
 	if (row->reason)
 		printf("(%s)", row->reason);
 	else
-		put_text(stdout, row->type);
+		text_name(profile, row->type, MAX_COLUMN_WIDTH, 0);
 	if (row->member) {
 		putchar('.');
 		put_text(stdout, row->member);
@@ -191,7 +210,7 @@ static void put_access(const struct dws_row *row, size_t source_width)
 
 void text_annotation(const struct profile *profile, const struct dws_annotation *annotation)
 {
-	size_t source_width = column_width(annotation->accesses, DWS_KEY_SRCLINE);
+	size_t source_width = column_width(profile, annotation->accesses, DWS_KEY_SRCLINE);
 
 	put_text(stdout, annotation->symbol);
 	printf(" at 0x%" PRIx64 " in ", annotation->address);
@@ -203,7 +222,7 @@ void text_annotation(const struct profile *profile, const struct dws_annotation 
 	printf("%7s  %-6s  %-*s  member\n", "offset", "access", (int)source_width, "source");
 	for (size_t i = 0; i < annotation->accesses->count; i++) {
 		put_function_figures(profile, annotation, annotation->accesses->at[i]->counts);
-		put_access(annotation->accesses->at[i], source_width);
+		put_access(profile, annotation->accesses->at[i], source_width);
 	}
 	if (has_samples(profile, annotation->elsewhere)) {
 		put_function_figures(profile, annotation, annotation->elsewhere);

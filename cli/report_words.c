@@ -5,6 +5,8 @@
 
 #include "cli/report.h"
 
+#define MAX_TYPEDEFS 3
+
 const char *explain_reason(const char *reason)
 {
 	static const char *const texts[][2] = {
@@ -96,4 +98,20 @@ void put_sharing(const struct dws_sharing *sharing, void (*put)(FILE *out, const
 	    strcmp(sharing->member ?: "", sharing->other_member ?: "") == 0)
 		fputs("a neighbouring ", stdout);
 	put_party(sharing->other_type, sharing->other_member, put);
+}
+
+const char *typedefs_text(const struct profile *profile, uint64_t type_id, char cell[CELL_SIZE])
+{
+	size_t count = 0, used = 0;
+	char short_form[CELL_SIZE];
+	const char *name;
+
+	*cell = '\0';
+	for (; !dws_report_typedef(profile->report, type_id, count, &name); count++)
+		if (count < MAX_TYPEDEFS)
+			used += (size_t)sprintf(cell + used, "%s%.120s", count ? ", " : "",
+						short_name(name, MAX_COLUMN_WIDTH, short_form));
+	if (count > MAX_TYPEDEFS)
+		sprintf(cell + used, " and %zu more", count - MAX_TYPEDEFS);
+	return cell;
 }

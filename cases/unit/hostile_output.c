@@ -211,7 +211,8 @@ START_TEST(a_layout_stops_growing)
 	ck_assert(strstr(layout, "Code that touches last"));
 	for (const char *at = layout; *at; at++)
 		unions += *at == '(' && at[1] == 'u';
-	ck_assert(unions > 16000 && unions < 16500);
+	ck_assert_uint_gt(unions, 16000);
+	ck_assert_uint_lt(unions, 16500);
 }
 END_TEST
 

@@ -73,7 +73,7 @@ static const struct {
 	{ "struct link", "next@0=4 prev@8=4~1", "struct link=8", "struct order.siblings+16=3" },
 	{ "packet_t",
 	  "urgent@0 hops@0 _3b _3 ?@4=2 code@4 flags@4 items@8=6 items[].key@8=1 items[].value@12=5",
-	  "struct packet=7; struct packet#2=1", "" },
+	  "struct packet#0+=5; struct packet=2; struct packet#2=1", "" },
 	{ "item", "key@0=1 value@4=5", "struct item=6", "struct packet.items[]+8=6" },
 	{ "vector<int>", "?@0=7 count@0=7 data@8", "struct vector<int>=7", "" },
 	{ "base", "count@0=7", "struct base=7", "struct vector<int>=7" },

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The typedefs that a user may mean by a name. */
+/* The typedefs that a user may mean by a name, and those that a struct goes by. */
 #ifndef LIB_OBJECT_TYPEDEFS_H
 #define LIB_OBJECT_TYPEDEFS_H
 
@@ -11,5 +11,18 @@ typedef void typedef_fn(void *context, struct name_match match, const struct typ
 /* Visits those outside any class or function that fit @names. False when memory runs out. */
 must_check bool find_typedefs(struct debug *debug, struct name_search *names, typedef_fn *visit,
 			      void *context);
+
+/* @tag is an aggregate's name without its keyword and scopes. */
+static inline uint64_t tag_key(const char *tag)
+{
+	return hash_string(HASH_START, tag);
+}
+
+/*
+ * The same for those of the aggregates whose tag_key() is in @tags, each once. A match has only its
+ * name, which lies in @arena.
+ */
+must_check bool list_typedefs(struct debug *debug, const struct table *tags, struct arena *arena,
+			      typedef_fn *visit, void *context);
 
 #endif

@@ -64,7 +64,7 @@ static void add_removed(struct dws_report *report, const struct dws_report *base
 		return;
 	field->before = translate(report, baseline, old->counts);
 	field->counts = field->spanned = sums_new(report);
-	field->code = &no_rows;
+	field->code = field->places = &no_rows;
 	field->old_offset = old->offset;
 	field->removed = true;
 	report_push(report, &layout->fields, field);

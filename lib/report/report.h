@@ -53,13 +53,21 @@ struct type_use {
 	struct type_use *next;
 };
 
+struct type_alias {
+	const char *name;
+	struct type_alias *next;
+};
+
 struct sampled_type {
 	uint64_t key; /* type_public_id() */
 	const struct type *type;
 	const char *name;
 	const char *object;
-	bool selected;	       /* by the latest select_types() */
-	struct type_use *uses; /* in the order of the tallies, once a layout has listed them */
+	bool selected;		    /* by the latest select_types() */
+	struct type_use *uses;	    /* in the order of the tallies, once a layout has listed them */
+	struct type_use *holdings;  /* the same, of tallies that have it in their target's holder */
+	struct type_alias *aliases; /* its typedefs */
+	bool has_aliases;	    /* They have been looked for. */
 };
 
 /* A link's index where it is no member's. */
@@ -70,22 +78,27 @@ struct sampled_type {
 struct link {
 	struct sampled_type *type; /* NULL for an array, and for a scalar inside another type */
 	uint64_t offset;	   /* of the access in the object */
+	uint64_t first, last;	   /* what variable indexes can make of @offset; or DWS_NO_END */
 	uint32_t index;		   /* of the member that is the next link */
 	uint32_t path_used;	   /* how much of the target's member leads to the object */
 };
+
+/* What the tag of a Rust enum is called in a path. */
+#define TAG_NAME "(tag)"
 
 /* What an access touches, or why that is not known. */
 struct target {
 	uint64_t key;
 	const char *reason; /* NULL if it has links */
 	const char *member;
-	const char *from;   /* as in struct dws_access */
-	const char *op;	    /* NULL if no instruction was decoded */
-	uint32_t size;	    /* bytes */
-	bool stores;	    /* whether or not it also loads */
-	bool contended;	    /* takes part in false sharing */
-	uint32_t depth;	    /* of @links */
-	struct link *links; /* from the outermost type */
+	const char *from;	     /* as in struct dws_access */
+	const struct target *holder; /* the member that @from starts with; or NULL */
+	const char *op;		     /* NULL if no instruction was decoded */
+	uint32_t size;		     /* bytes */
+	bool stores;		     /* whether or not it also loads */
+	bool contended;		     /* takes part in false sharing */
+	uint32_t depth;		     /* of @links */
+	struct link *links;	     /* from the outermost type */
 };
 
 enum shift {
@@ -278,6 +291,8 @@ struct target *target_at_address(struct dws_report *report, const struct address
 				 const struct target *known);
 /* The outermost link of @target that is an object of @type, or NULL. */
 const struct link *target_link(const struct target *target, const struct sampled_type *type);
+/* Sets the first and the last cache line of @row to those of the access in the object of @link. */
+void link_lines(const struct dws_report *report, const struct link *link, struct dws_row *row);
 /* The member of @target, from the object of @link on; NULL if that is all of it. */
 const char *member_from(const struct target *target, const struct link *link);
 

@@ -78,11 +78,13 @@ static uint64_t describe_target(const struct dws_report *report, const struct ta
 		row->offset = target->links->offset;
 		row->member = target->member;
 		row->from = target->from;
+		row->holder_id = target->holder ? target->holder->links->type->key : 0;
 	}
 	if (keys & DWS_KEY_TYPECLN)
-		row->cache_line = target->links->offset / dws_report_cache_line(report);
+		link_lines(report, target->links, row);
 	hash = by_name ? hash_name(0, row->type) : hash_number(row->type_id, row->offset);
-	return hash_number(hash_name(hash_name(hash, row->member), row->from), row->cache_line);
+	hash = hash_number(hash_number(hash, row->cache_line), row->last_cache_line);
+	return hash_name(hash_name(hash, row->member), row->from);
 }
 
 static uint64_t describe_code(struct dws_report *report, const struct sampled_code *code,
@@ -250,7 +252,7 @@ static bool in_selected_type(const struct target *target)
 	for (uint32_t i = 0; i < target->depth; i++)
 		if (target->links[i].type && target->links[i].type->selected)
 			return true;
-	return false;
+	return target->holder && in_selected_type(target->holder);
 }
 
 static bool query_wants(const struct dws_report_query *query, const struct tally *tally)

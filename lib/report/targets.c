@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "lib/dwarf/globals.h"
+#include "lib/report/listing.h"
 #include "lib/report/report.h"
 
 #define MAX_LINKS (MAX_PATH_DEPTH + 1)
@@ -20,8 +21,18 @@ struct draft {
 	struct link links[MAX_LINKS];
 	char member[MAX_PATH_TEXT];
 	const char *object; /* that defines the types */
+	uint32_t stride;    /* of the address's variable part; 0 if it has none */
 	size_t tries;
 };
+
+/* Cheaper than an initializer, which would clear all links. */
+static void start_draft(struct draft *draft, struct target target, const char *object)
+{
+	draft->target = target;
+	draft->object = object;
+	draft->stride = 0;
+	draft->member[0] = '\0';
+}
 
 /* The rest of @path if it starts with the member @name, else NULL. */
 static const char *after_name(const char *path, const char *name)
@@ -31,6 +42,11 @@ static const char *after_name(const char *path, const char *name)
 	path += *path == '.';
 	return strncmp(path, name, length) == 0 && strchr(".[", path[length]) ? path + length :
 										NULL;
+}
+
+static struct link link_at(uint64_t offset, uint32_t path_used)
+{
+	return (struct link){ NULL, offset, offset, offset, LINK_END, path_used };
 }
 
 static bool follow(struct draft *draft, uint32_t depth, const struct type *type, uint64_t offset,
@@ -66,7 +82,7 @@ static bool follow(struct draft *draft, uint32_t depth, const struct type *type,
 	if (depth == MAX_LINKS || ++draft->tries > MAX_TRIES)
 		return false;
 	draft->objects[depth] = type;
-	draft->links[depth] = (struct link){ NULL, offset, LINK_END, path - draft->member };
+	draft->links[depth] = link_at(offset, path - draft->member);
 	draft->target.depth = depth + 1;
 	if (!*path)
 		return true;
@@ -83,6 +99,56 @@ static void end_links(struct draft *draft, uint32_t depth)
 	draft->links[depth - 1].index = LINK_END;
 }
 
+/* A longer stride steps over the array, from one of the objects that hold it to the next. */
+static bool index_varies(const struct draft *draft, const struct type *array)
+{
+	if (!array->extends)
+		return draft->stride && draft->stride < array->size;
+	return draft->stride &&
+	       (draft->stride == array->target->size || draft->stride != draft->objects[0]->size);
+}
+
+/* Widens each link's range of offsets over the arrays below it whose index is variable. */
+static void spread_links(struct draft *draft)
+{
+	for (uint32_t i = draft->target.depth - 1; i--;) {
+		const struct type *object = draft->objects[i];
+		struct link *link = &draft->links[i], *inner = link + 1;
+		uint64_t first = link->offset - inner->offset, last = first;
+		bool endless = inner->last == DWS_NO_END;
+
+		if (object->kind == TYPE_ARRAY && index_varies(draft, object)) {
+			first = 0;
+			last = object->size - object->target->size;
+			endless |= object->extends;
+		}
+		link->first = first + inner->first;
+		link->last = endless ? DWS_NO_END : last + inner->last;
+	}
+}
+
+/* The tag of a Rust enum has no name, so the path of an access to it ends at the enum. */
+static void follow_to_tag(struct draft *draft)
+{
+	uint32_t depth = draft->target.depth, used = (uint32_t)strlen(draft->member);
+	const struct type *type = draft->objects[depth - 1];
+	const struct member *tag = type->member_count == 1 ? variants_tag(type->members) : NULL;
+	struct link *link = &draft->links[depth - 1];
+
+	if (!tag || depth + 2 > MAX_LINKS || (depth > 1 && !is_own_struct(type)) ||
+	    link->offset != type->members->offset + tag->offset || draft->target.size > tag->size)
+		return;
+	link[0].index = 0;
+	link[1] = link_at(tag->offset, link->path_used);
+	link[1].index = (uint32_t)(tag - type->members->type->members);
+	snprintf(draft->member + used, sizeof(draft->member) - used, "%s" TAG_NAME,
+		 used ? "." : "");
+	link[2] = link_at(0, (uint32_t)strlen(draft->member));
+	draft->objects[depth] = type->members->type;
+	draft->objects[depth + 1] = tag->type;
+	draft->target.depth += 2;
+}
+
 /*
  * Adds one reading of the access. Several readings, such as a union's members, count for the
  * innermost object that they share.
@@ -97,18 +163,20 @@ static void add_reading(struct draft *draft, const struct type *type, uint64_t o
 	if (!draft->target.depth) {
 		snprintf(draft->member, sizeof(draft->member), "%s", path);
 		draft->tries = 0;
-		if (!follow(draft, 0, type, offset, draft->member))
+		if (follow(draft, 0, type, offset, draft->member))
+			follow_to_tag(draft);
+		else
 			end_links(draft, 1);
+		spread_links(draft);
 		return;
 	}
-	other.target.depth = 0;
-	other.member[0] = '\0';
+	start_draft(&other, (struct target){ .size = draft->target.size }, NULL);
 	add_reading(&other, type, offset, path);
 	while (shared < min(draft->target.depth, other.target.depth) &&
 	       draft->links[shared - 1].index == other.links[shared - 1].index)
 		shared++;
 	end_links(draft, shared);
-	snprintf(draft->member + used, sizeof(draft->member) - used, "|%s", path);
+	snprintf(draft->member + used, sizeof(draft->member) - used, "|%s", other.member);
 }
 
 static struct sampled_type *sampled_type(struct dws_report *report, const struct type *type,
@@ -134,6 +202,10 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 	if (target->depth)
 		key = hash_number(hash_number(key, type_public_id(draft->objects[0])),
 				  draft->links->offset);
+	for (uint32_t i = 0; i < target->depth; i++)
+		key = hash_number(key, draft->links[i].last);
+	if (target->holder)
+		key = hash_number(key, target->holder->key);
 	target->key = hash_text(hash_name(key, target->from), draft->member);
 	known = table_find(&report->targets, target->key);
 	if (known)
@@ -154,19 +226,23 @@ static struct target *store_draft(struct dws_report *report, struct draft *draft
 	return report->arena.failed ? NULL : known;
 }
 
-/* Cheaper than an initializer, which would clear all links. */
-static void start_draft(struct draft *draft, struct target target, const char *object)
-{
-	draft->target = target;
-	draft->object = object;
-	draft->member[0] = '\0';
-}
-
 struct target *target_untyped(struct dws_report *report, const char *reason)
 {
 	struct draft draft;
 
 	start_draft(&draft, (struct target){ .reason = reason }, NULL);
+	return store_draft(report, &draft);
+}
+
+static struct target *holder_of(struct dws_report *report, const struct sampled_file *file,
+				const struct verdict_reading *holder)
+{
+	struct draft draft;
+
+	if (!holder->type)
+		return NULL;
+	start_draft(&draft, (struct target){}, file->name);
+	add_reading(&draft, holder->type, holder->offset, holder->member);
 	return store_draft(report, &draft);
 }
 
@@ -181,10 +257,12 @@ struct target *target_of_verdict(struct dws_report *report, const struct sampled
 	start_draft(&draft,
 		    (struct target){ .reason = verdict->reason,
 				     .from = verdict->from,
+				     .holder = holder_of(report, file, &verdict->holder),
 				     .op = dws_access_kind_name(verdict->kind),
 				     .size = verdict->size,
 				     .stores = verdict->kind != DWS_ACCESS_LOAD },
 		    file->name);
+	draft.stride = verdict->stride;
 	for (unsigned int i = 0; i < verdict->reading_count; i++) {
 		const struct verdict_reading *reading = &verdict->readings[i];
 
@@ -296,7 +374,7 @@ static void fit_global(const struct global *global, uint64_t address, uint32_t s
 static bool adds_nothing(const struct target *known, const struct fit *fit)
 {
 	return !known->reason && known->links->type->key == type_public_id(fit->type) &&
-	       known->links->offset == fit->offset;
+	       known->links->first == fit->offset && known->links->last == fit->offset;
 }
 
 struct target *target_at_address(struct dws_report *report, const struct addressed_sample *sample,
@@ -323,6 +401,7 @@ struct target *target_at_address(struct dws_report *report, const struct address
 		bool exact = fit->offset < MAX_EXACT_OFFSET && fit->offset < fit->type->size;
 		char path[MAX_PATH_TEXT] = "";
 
+		draft.stride = !exact;
 		layout_members(fit, known->size ?: 1, add_fit_reading, path);
 		add_reading(&draft, fit->type, exact ? fit->offset : folded_offset(fit), path);
 	}
@@ -335,6 +414,14 @@ const struct link *target_link(const struct target *target, const struct sampled
 		if (target->links[i].type == type)
 			return &target->links[i];
 	return NULL;
+}
+
+void link_lines(const struct dws_report *report, const struct link *link, struct dws_row *row)
+{
+	uint32_t size = dws_report_cache_line(report);
+
+	row->cache_line = link->first / size;
+	row->last_cache_line = link->last == DWS_NO_END ? DWS_NO_END : link->last / size;
 }
 
 const char *member_from(const struct target *target, const struct link *link)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds the sampled types that a user means by a name. */
+/* Finds the sampled types that a user means by a name, and the other names that they have. */
 #include <string.h>
 
 #include "lib/api.h"
@@ -130,4 +130,56 @@ int dws_report_find_type(struct dws_report *report, const char *name, size_t nth
 			    "no sample is in a type called '%s'; did you mean '%s'?", name,
 			    closest);
 	return fail(error, -ENOENT, "no sample is in a type called '%s'", name);
+}
+
+static void add_typedef(void *context, struct name_match match, const struct type *named)
+{
+	struct dws_report *report = context;
+	struct sampled_type *type = table_find(&report->type_table, type_public_id(named));
+	struct type_alias **end;
+
+	if (!type || has_tag(type, match.name))
+		return;
+	for (end = &type->aliases; *end; end = &(*end)->next)
+		if (strcmp((*end)->name, match.name) == 0)
+			return;
+	*end = arena_copy(&report->arena, &(struct type_alias){ match.name, NULL }, sizeof(**end));
+}
+
+/* One pass over a file serves all of its sampled types. */
+static void list_aliases(struct dws_report *report, struct sampled_file *file)
+{
+	struct table tags = { 0 };
+
+	vec_for_each(type, &report->types) {
+		if ((*type)->object != file->name || !type_is_aggregate((*type)->type))
+			continue;
+		(*type)->has_aliases = true;
+		report->arena.failed |=
+			!table_put(&tags, tag_key(without_scopes((*type)->name)), *type);
+	}
+	if (report_whole_object(report, file))
+		report->arena.failed |= !list_typedefs(&file->object->debug, &tags, &report->arena,
+						       add_typedef, report);
+	table_free(&tags);
+}
+
+int dws_report_typedef(struct dws_report *report, uint64_t type_id, size_t nth, const char **name)
+{
+	const struct sampled_type *type = table_find(&report->type_table, type_id);
+	const struct type_alias *alias;
+
+	if (!type || !type_is_aggregate(type->type))
+		return -ENOENT;
+	vec_for_each(file, &report->files)
+		if (!type->has_aliases && (*file)->name == type->object)
+			list_aliases(report, *file);
+	if (report->arena.failed)
+		return -ENOMEM;
+	for (alias = type->aliases; alias && nth; nth--)
+		alias = alias->next;
+	if (!alias)
+		return -ENOENT;
+	*name = alias->name;
+	return 0;
 }

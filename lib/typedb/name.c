@@ -40,6 +40,19 @@ const char *without_keyword(const char *name)
 	return name;
 }
 
+const char *without_scopes(const char *name)
+{
+	const char *last = without_keyword(name);
+	int depth = 0;
+
+	for (const char *at = last; *at; at++) {
+		depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+		if (!depth && at[0] == ':' && at[1] == ':')
+			last = at + 2;
+	}
+	return last;
+}
+
 /* Wraps @inner, the declarator so far, in what @type adds to it. */
 static const char *declarator(struct arena *arena, const struct type *type, const char *inner)
 {

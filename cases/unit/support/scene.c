@@ -170,8 +170,12 @@ static void put_row(FILE *out, const struct dws_row *row)
 	put_word(out, start, row->type);
 	if (row->member)
 		fprintf(out, ".%s+%" PRIu64, row->member, row->offset);
-	if (row->cache_line)
+	if (row->last_cache_line)
 		fprintf(out, "#%" PRIu64, row->cache_line);
+	if (row->last_cache_line == DWS_NO_END)
+		fputc('+', out);
+	else if (row->last_cache_line > row->cache_line)
+		fprintf(out, "-%" PRIu64, row->last_cache_line);
 	put_word(out, start, row->symbol);
 	if (row->address)
 		fprintf(out, "+%" PRIu64, row->symbol_offset);

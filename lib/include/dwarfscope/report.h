@@ -124,8 +124,8 @@ int dws_report_baseline_event(const struct dws_report *report, size_t nth,
 /* What tells rows apart, and so which of their fields are set. Others are 0. */
 enum dws_key {
 	DWS_KEY_TYPE = 1 << 0,	  /* type, type_id, type_size */
-	DWS_KEY_TYPEOFF = 1 << 1, /* those, offset, member, from */
-	DWS_KEY_TYPECLN = 1 << 2, /* those of the type, cache_line */
+	DWS_KEY_TYPEOFF = 1 << 1, /* those, offset, member, from, holder_id */
+	DWS_KEY_TYPECLN = 1 << 2, /* those of the type, cache_line, last_cache_line */
 	DWS_KEY_SYM = 1 << 3,	  /* symbol */
 	DWS_KEY_SYMOFF = 1 << 4,  /* symbol, symbol_offset, address */
 	DWS_KEY_DSO = 1 << 5,	  /* object */
@@ -151,6 +151,9 @@ struct dws_chain {
 	const struct dws_position *const *at;
 	size_t own; /* which is the innermost in the user's own code, or else stands in for that */
 };
+
+/* The end of a flexible array, as an offset or a cache line. */
+#define DWS_NO_END UINT64_MAX
 
 /* A text that is not known is NULL. */
 struct dws_row {
@@ -179,6 +182,10 @@ struct dws_row {
 	 */
 	const struct dws_chain *chain;
 	const char *caller; /* the function that called the sampled one */
+	/* A variable index may have led to any line from @cache_line to this one, or DWS_NO_END. */
+	uint64_t last_cache_line;
+	uint64_t end;	    /* of a place in a layout: the offset after its bytes, or DWS_NO_END */
+	uint64_t holder_id; /* the type whose member @from starts with; or 0 */
 };
 
 /*
@@ -221,8 +228,9 @@ struct dws_report_query {
 	 * DWS_KEY_REASON and none of those, only the others; otherwise all.
 	 */
 	uint32_t keys;
-	size_t event;	  /* which has the rows' samples and gives their order; or DWS_ALL_EVENTS */
-	const char *type; /* only samples in types of this name, embedded ones too; or NULL */
+	size_t event; /* which has the rows' samples and gives their order; or DWS_ALL_EVENTS */
+	/* Only samples in types of this name, embedded ones too, and their pointees; or NULL. */
+	const char *type;
 	/* May be NULL. Types, members and functions are then told apart by their names alone. */
 	struct dws_report *baseline;
 };
@@ -242,7 +250,11 @@ struct dws_sharing {
 /* The @nth, from 0, with the most writes first; or NULL. */
 const struct dws_sharing *dws_report_sharing(const struct dws_report *report, size_t nth);
 
-/* A member, or a hole. */
+/*
+ * A member, or a hole. A member of a standard library's type, such as a std::vector, has no fields
+ * of its own, but for the program's structs in it that have samples. The tag of a Rust enum is
+ * called "(tag)", and its variants follow it.
+ */
 struct dws_field {
 	const char *path; /* NULL for a hole, an anonymous member and a base class */
 	const char *type; /* NULL for a hole */
@@ -257,6 +269,13 @@ struct dws_field {
 	const struct dws_sums *before;
 	uint64_t old_offset;
 	bool added, removed;
+	bool overlaid; /* It lies in a union or a Rust enum, so other fields have the same bytes. */
+	/*
+	 * The samples that none of its own fields take, by DWS_KEY_TYPECLN, each with an @offset
+	 * and an @end. A place in a struct or union also has a @member, such as "a.x|a.y".
+	 */
+	const struct dws_rows *places;
+	uint64_t type_id; /* if it has samples and is a named struct of the program's; else 0 */
 };
 
 struct dws_layout {
@@ -275,15 +294,24 @@ struct dws_layout {
 	const struct dws_sums *before;
 	uint64_t old_size;
 	const struct dws_rows *sources; /* of a scalar: by DWS_KEY_TYPEOFF, those with a @from */
+	const struct dws_rows *places;	/* as in struct dws_field */
+	/* By DWS_KEY_TYPEOFF: the scalars that its pointers lead to. They are not in @counts. */
+	const struct dws_rows *pointees;
 };
 
 /*
- * The @nth type, from 0, that holds samples and is called @name: by its tag, with or without the
- * keyword, or by a typedef. A name may lack its outer scopes and template arguments. Fails with
- * -ENOTUNIQ if it then fits several, or with -ENOENT, and for the first suggests a name.
+ * The @nth type, from 0, that holds samples or pointers to sampled scalars, and is called @name: by
+ * its tag, with or without the keyword, or by a typedef. A name may lack its outer scopes and
+ * template arguments. Fails with -ENOTUNIQ if it then fits several, or with -ENOENT, and for the
+ * first suggests a name.
  */
 int dws_report_find_type(struct dws_report *report, const char *name, size_t nth, uint64_t *type_id,
 			 struct dws_error *error);
+/*
+ * The @nth typedef, from 0, of a struct or union. The first call for a type of some file searches
+ * all its debug info, and only that call can fail with -ENOMEM. Fails with -ENOENT past the last.
+ */
+int dws_report_typedef(struct dws_report *report, uint64_t type_id, size_t nth, const char **name);
 /* Counts the samples in the type wherever it is embedded. Fails with -ENOENT or -ENOMEM. */
 int dws_report_layout(struct dws_report *report, uint64_t type_id, struct dws_report *baseline,
 		      const struct dws_layout **result);

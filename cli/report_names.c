@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
+/*
+ * Shortens a C++ or Rust name to fit a column. Each step drops what says least, and the first
+ * result that fits is taken. All steps work in place, as none makes a name longer.
+ */
+#include <ctype.h>
+#include <string.h>
+
+#include "cli/report.h"
+
+#define DOTS "..."
+#define MAX_SHORTENED 8192 /* bytes */
+
+static bool continues_character(char byte)
+{
+	return (byte & 0xc0) == 0x80;
+}
+
+size_t text_width(const char *text)
+{
+	size_t width = 0;
+
+	for (; *text; text++)
+		width += !continues_character(*text);
+	return width;
+}
+
+static bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Puts @text, which is no longer, in place of the bytes from @from to @to. */
+static void replace(char *from, const char *to, const char *text)
+{
+	memmove(mempcpy(from, text, strlen(text)), to, strlen(to) + 1);
+}
+
+/* The next token: a word, an operator's name, an arrow, or one byte. Only that can be a bracket. */
+static char *after_token(char *at)
+{
+	char *end = at;
+
+	while (is_word_byte(*end))
+		end++;
+	if (end - at == strlen("operator") && starts_with(at, "operator"))
+		return end + strspn(end, "<=>-");
+	return end > at ? end : at + 1 + starts_with(at, "->");
+}
+
+static int nesting(char byte)
+{
+	return (byte == '<' || byte == '(') - (byte == '>' || byte == ')');
+}
+
+/* The bracket that closes the one around @at; or the end of the text. */
+static char *closing_bracket(char *at)
+{
+	for (int depth = 0; *at && (depth += nesting(*at)) >= 0;)
+		at = after_token(at);
+	return at;
+}
+
+static void replace_all(char *name, const char *old, const char *new)
+{
+	for (char *at = name; (at = strstr(at, old));)
+		replace(at, at + strlen(old), new);
+}
+
+/* A default argument is the last one. Dropping it may leave another in that place. */
+static bool drop_last_argument(char *name, const char *start)
+{
+	bool dropped = false;
+
+	for (char *at = name; (at = strstr(at, start)); at++) {
+		char *end = at + strlen(start);
+
+		if (end[-1] == '<') {
+			end = closing_bracket(end);
+			end += *end != '\0';
+		}
+		end += *end == ' ';
+		if (*end == '>') {
+			replace(at, end, "");
+			dropped = true;
+		}
+	}
+	return dropped;
+}
+
+static void drop_defaults(char *name)
+{
+	static const char *const defaults[] = {
+		", std::allocator<",	  ", std::char_traits<",
+		", std::default_delete<", ", std::equal_to<",
+		", std::hash<",		  ", std::less<",
+		", alloc::alloc::Global", ", std::hash::random::RandomState",
+	};
+
+	replace_all(name, "(anonymous namespace)::", "");
+	replace_all(name, "std::__cxx11::", "std::");
+	replace_all(name, "std::__1::", "std::");
+	for (bool dropped = true; dropped;) {
+		dropped = false;
+		for (size_t i = 0; i < ARRAY_SIZE(defaults); i++)
+			dropped |= drop_last_argument(name, defaults[i]);
+	}
+	replace_all(name, "> >", ">>");
+	replace_all(name, "> >", ">>");
+	replace_all(name, "std::basic_string<char>", "std::string");
+}
+
+/* The first word that is a scope and not itself in one, outside or inside any brackets; or NULL. */
+static char *first_scope(char *name, bool inside)
+{
+	int depth = 0;
+
+	for (char *at = name; *at; at = after_token(at)) {
+		depth += nesting(*at);
+		if ((depth > 0) == inside && is_word_byte(*at) && (at == name || at[-1] != ':') &&
+		    starts_with(after_token(at), "::"))
+			return at;
+	}
+	return NULL;
+}
+
+static void drop_scope(char *scope)
+{
+	replace(scope, after_token(scope) + strlen("::"), "");
+}
+
+static const char *after_keyword(const char *name)
+{
+	static const char *const keywords[] = { "struct ", "class ", "union ", "enum " };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (starts_with(name, keywords[i]))
+			return name + strlen(keywords[i]);
+	return name;
+}
+
+/* A function keeps its class, or the module that it is in. */
+static bool drop_outer_scope(char *name)
+{
+	bool is_type = after_keyword(name) != name;
+	char *scope = first_scope(name, false);
+
+	if (!scope || (!is_type && !strstr(after_token(scope) + strlen("::"), "::")))
+		return false;
+	drop_scope(scope);
+	return true;
+}
+
+/* Puts dots in the last of the deepest brackets that this makes shorter. */
+static bool drop_arguments(char *name)
+{
+	char *deepest = NULL;
+	int depth = 0, most = 0;
+
+	for (char *at = name; *at; at = after_token(at)) {
+		depth += nesting(*at);
+		if (nesting(*at) > 0 && depth >= most &&
+		    closing_bracket(at + 1) > at + 1 + strlen(DOTS)) {
+			deepest = at + 1;
+			most = depth;
+		}
+	}
+	if (deepest)
+		replace(deepest, closing_bracket(deepest), DOTS);
+	return deepest;
+}
+
+/* The start of the text's last @width characters, from @end backwards. */
+static const char *back_from(const char *end, size_t width)
+{
+	while (width)
+		width -= !continues_character(*--end);
+	return end;
+}
+
+static const char *without_middle(const char *name, size_t width, char cell[CELL_SIZE])
+{
+	size_t kept = width - strlen(DOTS);
+	const char *end = name + strlen(name), *tail = back_from(end, kept - kept / 2);
+
+	snprintf(cell, CELL_SIZE, "%.*s" DOTS "%s",
+		 (int)(back_from(end, text_width(name) - kept / 2) - name), name, tail);
+	return cell;
+}
+
+const char *short_name(const char *name, size_t width, char cell[CELL_SIZE])
+{
+	cleanup_free char *copy = NULL;
+
+	if (text_width(name) <= width)
+		return name;
+	/* The steps take quadratic time. */
+	copy = strlen(name) <= MAX_SHORTENED ? strdup(name) : NULL;
+	if (!copy)
+		return without_middle(name, width, cell);
+	drop_defaults(copy);
+	if (text_width(copy) > width)
+		for (char *scope; (scope = first_scope(copy, true));)
+			drop_scope(scope);
+	while (text_width(copy) > width)
+		if (!drop_outer_scope(copy) && !drop_arguments(copy))
+			return without_middle(copy, width, cell);
+	snprintf(cell, CELL_SIZE, "%s", copy);
+	return cell;
+}
+
+/* A name that only lacks scopes is left to the library, which prefers a type called just that. */
+bool is_short_for(const char *typed, const char *type)
+{
+	static const size_t widths[] = { MAX_COLUMN_WIDTH, MAX_LAST_WIDTH };
+	char cell[CELL_SIZE];
+
+	for (size_t i = 0; i < ARRAY_SIZE(widths) && strpbrk(typed, "<(."); i++)
+		if (short_name(type, widths[i], cell) == cell &&
+		    strcmp(after_keyword(cell), after_keyword(typed)) == 0)
+			return true;
+	return false;
+}

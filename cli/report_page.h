@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
+/* What the parts of the page share. */
+#ifndef CLI_REPORT_PAGE_H
+#define CLI_REPORT_PAGE_H
+
+#include "cli/report.h"
+
+/* The most characters of a name in the list of types, and in a table's column. */
+#define MAX_CELL_WIDTH 44
+
+/* One type on the page. */
+struct card {
+	const struct page *page;
+	const struct profile *profile;
+	const struct dws_layout *layout;
+	uint32_t line_size;
+	bool first; /* on the page */
+	int status; /* 0 or -ENOMEM */
+};
+
+/* The shares stand beside a row's name. The details come last, and a narrow screen hides them. */
+enum figure_group {
+	FIGURES_OF_SHARES,
+	FIGURES_OF_DETAILS,
+};
+
+/* report_page.c */
+/* The cells of figures, or with no @measure their headings. */
+void html_figures(const struct page *page, size_t event, const struct measure *measure,
+		  bool compared, enum figure_group group);
+size_t html_figure_count(const struct page *page, size_t event, bool compared,
+			 enum figure_group group);
+/* As code, shortened to @width. The whole name is then its tooltip. */
+void html_name(const struct page *page, const char *name, size_t width);
+void html_percent(double share);
+/* Opens a link to the card of a type. It leads nowhere if the page has no such card. */
+void html_open_type_link(const struct page *page, uint64_t type_id);
+
+/* report_page_layout.c */
+/* Fails with -ENOMEM. */
+must_check int html_layout(const struct page *page, const struct dws_layout *layout, bool first);
+/* The share of the card's type that @counts has in each event. */
+void html_shares(const struct card *card, const struct dws_sums *counts);
+/* The attribute that links to the code of the @index of the fields; past them, of the type. */
+void html_code_link(const struct card *card, size_t index);
+
+/* report_page_heat.c */
+/* The largest share of the type that @counts has in any event. */
+double heat_of(const struct card *card, const struct dws_sums *counts);
+unsigned int heat_level(double heat);
+void html_heat_map(struct card *card);
+
+/* report_page_source.c: the lines around that of @row, or why not. Fails with -ENOMEM. */
+must_check int html_source(const struct page *page, const struct dws_row *row);
+
+extern const char page_style[];
+
+#endif
