@@ -28,7 +28,8 @@ scratch-tree: tools-arm64 $(arm64.ready) $(KERNEL_TREE_READY)
 
 .PHONY: projects-selftest
 INCLUDES.projects-selftest += guest
-## projects-selftest: json-c and a part of liburing as subjects, on arm64 and s390x
-projects-selftest: $(HARNESS)
+## projects-selftest: json-c and a part of liburing as subjects, on arm64 and s390x; and BASE's structs on i386
+projects-selftest: $(HARNESS) $(DWARFSCOPE)
+	$(Q)$(outside_make) O=$(abspath $(O)) cases/projects/structs.sh
 	$(Q)$(outside_make) O=$(abspath $(O)) cases/projects/real.sh
 endif

@@ -178,12 +178,14 @@ static const char *name_tests(const struct run *run, bool only_failed)
 	return names->len ? g_intern_string(names->str) : NULL;
 }
 
+/* The results of all tests serve for any of them, but their profile does not. */
 static const struct record *find_or_run(const struct run *run, const struct target *target,
 					const char *cases)
 {
-	return load(run, kept_path(run, hashes, NULL))		?:
-		       load(run, kept_path(run, hashes, cases)) ?:
-								  run_at_base(run, target, cases);
+	const struct record *whole =
+		settings.profile && run->shards ? NULL : load(run, kept_path(run, hashes, NULL));
+
+	return whole ?: load(run, kept_path(run, hashes, cases)) ?: run_at_base(run, target, cases);
 }
 
 static const char *cases_at_base(const struct run *run)
@@ -219,18 +221,18 @@ static const char *build_structs(const struct run *run, const struct target *tar
 	return stem;
 }
 
-/* A shard's profile can only be set beside one of the same tests, so those are looked for first. */
 static void compare_structs(const struct run *run, const struct target *target, const char *own)
 {
-	const char *old = NULL;
+	struct kept_structs kept = { .base = base.commit, .new = own };
 
 	if (base.commit && structs_are_kept(kept_path(run, hashes, cases_at_base(run))))
-		old = kept_path(run, hashes, cases_at_base(run));
+		kept.old = kept.old_profile = kept_path(run, hashes, cases_at_base(run));
 	else if (base.commit && structs_are_kept(kept_path(run, hashes, NULL)))
-		old = kept_path(run, hashes, NULL);
+		kept.old = kept_path(run, hashes, NULL);
 	else if (base.commit && subject->lazy_base)
-		old = structs_may_differ(base_subject, tree) ? build_structs(run, target) : own;
-	structs_compare(run, base.commit, old, own);
+		kept.old =
+			structs_may_differ(base_subject, tree) ? build_structs(run, target) : own;
+	structs_compare(run, &kept);
 }
 
 static void compare_tests(const struct run *run, const struct target *target)
@@ -240,7 +242,7 @@ static void compare_tests(const struct run *run, const struct target *target)
 	struct comparison comparison;
 	bool only_failed = false;
 
-	if (!subject->tolerate && !subject->lazy_base)
+	if (!subject->tolerate && (!subject->lazy_base || (settings.profile && settings.base)))
 		then = base_results(run, target);
 	else if (!subject->tolerate)
 		then = load(run, kept_path(run, hashes, NULL));

@@ -210,25 +210,27 @@ static void add_touched(json_object *layouts, const char *key, const char *stem)
 		json_object_object_add(layouts, key, json_object_from_file(touched_path(stem)));
 }
 
-void structs_compare(const struct run *run, const char *base, const char *old, const char *new)
+static json_object *changed_structs(const struct run *run, const struct kept_structs *kept)
+{
+	if (!kept->old || !has_contents(structs_path(kept->old)))
+		return NULL;
+	return ask_dwarfscope(run,
+			      ARGV("layout", "--format=json", "--", structs_path(kept->old),
+				   structs_path(kept->new)),
+			      "struct");
+}
+
+void structs_compare(const struct run *run, const struct kept_structs *kept)
 {
 	g_autoptr(json_object) layouts = json_object_new_object();
 
 	json_object_object_add(layouts, "version", json_object_new_int(LAYOUTS_VERSION));
-	if (base && has_contents(structs_path(new))) {
-		json_object_object_add(layouts, "base", json_object_new_string(base));
-		if (old && has_contents(structs_path(old)))
-			json_object_object_add(
-				layouts, "structs",
-				ask_dwarfscope(run,
-					       ARGV("layout", "--format=json", "--",
-						    structs_path(old), structs_path(new)),
-					       "struct"));
+	if (kept->base && has_contents(structs_path(kept->new))) {
+		json_object_object_add(layouts, "base", json_object_new_string(kept->base));
+		json_object_object_add(layouts, "structs", changed_structs(run, kept));
 	}
-	add_touched(layouts, "touched", new);
-	/* A run whose own structs stand for those of the base has no profile of that. */
-	if (g_strcmp0(old, new) != 0)
-		add_touched(layouts, "touched_at_base", old);
+	add_touched(layouts, "touched", kept->new);
+	add_touched(layouts, "touched_at_base", kept->old_profile);
 	if (json_object_object_length(layouts) > 1)
 		save_file(run_path(run, LAYOUTS_FILE), json_object_to_json_string_ext(layouts, 0),
 			  -1);

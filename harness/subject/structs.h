@@ -18,7 +18,14 @@ bool structs_are_kept(const char *stem);
 /* False if the text of the sources in @tree shows that their structs are the working tree's. */
 bool structs_may_differ(const struct subject *then, const char *tree);
 
-/* Writes the run's layouts.json. @old is NULL without a @base, or if nothing is kept of that. */
-void structs_compare(const struct run *run, const char *base, const char *old, const char *new);
+struct kept_structs {
+	/* The base's commit, or NULL. */
+	const char *base;
+	/* Stems, of which the first two may be NULL. The second is of a run of the same tests. */
+	const char *old, *old_profile, *new;
+};
+
+/* Writes the run's layouts.json, unless there is nothing to say. */
+void structs_compare(const struct run *run, const struct kept_structs *kept);
 
 #endif
