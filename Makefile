@@ -43,7 +43,7 @@ outside_make = env $(addprefix -u ,MAKEFLAGS MFLAGS MAKELEVEL TOOLCHAINS ARCH KS
 
 # The goals of dwarfscope-harness, of which the first few need no guest.
 GATE_GOALS := gate dashboard floors expected-failures ci-matrix ci-report
-HARNESS_GOALS := $(GATE_GOALS) check run repro shell bisect ci-guest
+HARNESS_GOALS := $(GATE_GOALS) check run mutate repro shell bisect ci-guest
 LIBRARY_GOALS := all install uninstall dist clean help abi-baseline $(O)/lib/% $(O)/bin/dwarfscope
 PACKAGING_GOALS := deb install-harness harness profile $(O)/bin/dwarfscope-harness%
 

@@ -12,6 +12,7 @@ INCLUDES.shell += guest
 INCLUDES.bisect += repro
 INCLUDES.score += guest
 INCLUDES.ci-guest += check
+INCLUDES.mutate += check
 INCLUDES.ci-host += lint unit selftest
 
 SETUP_ARCHES = $(if $(filter test selftest,$(SETUP_NEEDS)),$(ALL_ARCHES),$(ARCHES))

@@ -7,7 +7,7 @@ HARNESS_PACKAGES := gcc libc6-dev pkgconf libglib2.0-dev libjson-c-dev libdw-dev
 HARNESS_CFLAGS ?= -O1 -g
 HARNESS_OBJS := $(patsubst %.c,$(O)/harness/%.o,$(sort $(wildcard harness/*.c reports/*.c \
 	reports/*/*.c harness/provision/*/*.c harness/subjects/*.c harness/subjects/*/*.c \
-	$(patsubst %,harness/%/*.c,profile provision run subject support vm))) \
+	$(patsubst %,harness/%/*.c,profile mutate provision run subject support vm))) \
 	$(addprefix harness/guest/,splat.c tap.c testlist.c) harness/plugin/launch.c util/arena.c \
 	util/escape.c)
 harness_cflags = $(eval harness_cflags := $(shell pkg-config --cflags $(HARNESS_LIBRARIES)))$(harness_cflags)

@@ -73,6 +73,9 @@ int goal_repro(void);
 int goal_shell(void);
 int goal_bisect(void);
 
+/* mutate/goal.c. Unless it @is_last, a later goal gives the verdict and writes the dashboard. */
+int goal_mutate(bool is_last);
+
 /* setup.c: @goals are the others on the command line. */
 int goal_setup(const char *goals);
 int goal_fetch(void);

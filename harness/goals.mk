@@ -4,6 +4,7 @@ $(call use,harness/build.mk)
 
 ## check ARCH= [BASE=] [CASE=] [KERNEL=] [SUBJECT=] [TARGETS=]: cross-build, boot, run, collect coverage, gate
 ## run ARCH= [CASE=]: the same without the gate
+## mutate ARCH= [BASE=] [MUTANTS=n] [SEED=]: plant small faults, and list those that no test notices
 ## gate [BASE=ref] [ARCH=]: judge the collected results and the changed lines
 ## dashboard [HISTORY=file]: write them as a static site, with JUnit, Cobertura and a badge
 ## floors [ARCH=]: raise the committed floors to what the results reach
@@ -46,6 +47,7 @@ $(HARNESS_GOALS): forwarded
 # Another architecture may be the one that runs a changed line, and these jobs' clones are shallow.
 forwarded: harness $(if $(filter-out dwarfscope,$(CHOSEN_SUBJECT)),decoder) | $(filter test unit selftest,$(MAKECMDGOALS))
 	$(Q)$(call forward,$(filter $(HARNESS_GOALS),$(MAKECMDGOALS)) \
+		$(if $(filter mutate,$(MAKECMDGOALS)),$(if $(SEED),$(call setting_word,SEED))) \
 		$(if $(filter ci-guest,$(MAKECMDGOALS)),$(if $(CHOSEN_SUBJECT),,BASE=none)))
 
 ## profile CMD= [D1=]: count a program's memory accesses and cache misses, into perf.data

@@ -43,6 +43,7 @@ static const char help[] =
 	"  PROFILE=1          also write each run's exact memory profile, as perf.data\n"
 	"  D1=SIZE,WAYS,LINE  for a profile: the simulated cache, such as 32K,8,64\n"
 	"  GOOD=  BAD=        for bisect: its two ends\n"
+	"  MUTANTS=n  SEED=   for mutate: a sample of n faults, and its seed; MUTATE= names other folders\n"
 	"  HISTORY=           the file of trends; also HISTORY_APPEND=0, HISTORY_BRANCH=, HISTORY_REMOTE=\n";
 
 static GPtrArray *asked;
@@ -89,6 +90,11 @@ static int gate(void)
 						.lists_failures = true });
 }
 
+static int mutate(void)
+{
+	return goal_mutate(!is_asked("check") && !is_asked("ci-guest") && !is_asked("gate"));
+}
+
 static int floors(void)
 {
 	return raise_floors(gated_runs());
@@ -121,6 +127,7 @@ static const struct goal {
 	{ "verify", verify, "only check the settings and the subject file" },
 	{ "fetch", goal_fetch, "only fetch the guests' sysroots and kernels" },
 	{ "describe", goal_describe, "print the guests' toolchains, for a makefile" },
+	{ "mutate", mutate, "plant small faults, and list those that no test notices" },
 	{ "check", check, "build, run the tests, gate, and write the dashboard" },
 	{ "run", run, "only build and run the tests" },
 	{ "expected-failures", goal_expected_failures, "expect what the last run failed" },

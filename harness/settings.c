@@ -18,6 +18,8 @@ enum {
 	 */
 	INHERITED = 1,
 	REPEATED = 2,
+	/* Builds and tests may have a variable of this name, so it stays in their environment. */
+	KEPT = 4,
 };
 
 static const struct known {
@@ -50,10 +52,13 @@ static const struct known {
 	{ "MEMORY", REPEATED },
 	{ "MIRROR", INHERITED },
 	{ "MODULES", INHERITED },
+	{ "MUTANTS", 0 },
+	{ "MUTATE", 0 },
 	{ "PATIENCE", 0 },
 	{ "PROFILE", REPEATED },
 	{ "RECORD", INHERITED },
 	{ "REPEAT", REPEATED },
+	{ "SEED", KEPT },
 	{ "SHARD", INHERITED },
 	{ "SHARE", REPEATED },
 	{ "SUBJECT", INHERITED | REPEATED },
@@ -208,6 +213,9 @@ void settings_parse(void)
 		.cpus = count("CPUS", 1, 256),
 		.megabytes = parse_memory(),
 		.guests = count("GUESTS", MAX_JOBS, MAX_JOBS),
+		.mutate = setting("MUTATE"),
+		.mutants = count("MUTANTS", 0, G_MAXINT),
+		.seed = count("SEED", 1, G_MAXUINT),
 		.repeat = count("REPEAT", 1, 10000),
 		.jobs = count("JOBS", g_get_num_processors(), MAX_JOBS),
 		.scale = positive("TIMEOUT_SCALE", 1),
@@ -278,7 +286,8 @@ void settings_settle(GStrv own)
 			repeat(name, g_str_equal(name, "O") ? "build" :
 				     forwarded		    ? "dwarfscope" :
 							      NULL);
-		g_unsetenv(name);
+		if (!(known[i].flags & KEPT))
+			g_unsetenv(name);
 	}
 	for (; *own; own++) {
 		inherit(*own);

@@ -9,6 +9,9 @@ struct settings {
 	/* Each of these is NULL unless it was given. */
 	const char *arch, *bad, *base, *cases, *command, *good, *history, *kernel, *kernel_config;
 	const char *ksrc, *modules, *record, *subject, *append, *share;
+	const char *mutate;
+	/* MUTANTS=, or 0; and SEED=. */
+	unsigned int mutants, seed;
 	const char *history_branch, *history_remote, *accel;
 	/* O=. Once the subject is known, this is its own folder in there. */
 	const char *out;

@@ -74,6 +74,27 @@ static bool write_diff(const char *path, char **environment, GError **error)
 	return command_run((const char *const *)argv->pdata, environment, error);
 }
 
+GPtrArray *change_lines(const char *base, GPtrArray *ungated, GError **error)
+{
+	g_autofree char *scratch = g_dir_make_tmp("dwarfscope-XXXXXX", error);
+	g_autoptr(GPtrArray) unwanted = g_ptr_array_new();
+	g_auto(GStrv) environment = NULL;
+	GPtrArray *lines = NULL;
+	const char *path;
+
+	if (!scratch)
+		return NULL;
+	environment = private_environment(scratch);
+	path = format("%s/diff", scratch);
+	if (subject->driver)
+		subject->driver->diff(path, ungated ?: unwanted);
+	if (subject->driver ||
+	    (fill_index(base, environment, scratch, error) && write_diff(path, environment, error)))
+		lines = diff_read(path, error);
+	remove_tree(scratch);
+	return lines;
+}
+
 static void add_line(struct change *change, const struct source *source,
 		     const struct changed_line *changed)
 {
@@ -100,10 +121,10 @@ static void add_line(struct change *change, const struct source *source,
 				g_memdup2(&missed, sizeof(missed)));
 }
 
-static bool read_diff(struct change *change, const char *path, const struct coverage *coverage,
+static bool read_diff(struct change *change, const char *base, const struct coverage *coverage,
 		      const GPtrArray *scope, GError **error)
 {
-	g_autoptr(GPtrArray) lines = diff_read(path, error);
+	g_autoptr(GPtrArray) lines = change_lines(base, change->outside, error);
 
 	if (!lines)
 		return false;
@@ -168,45 +189,24 @@ static int compare_missed(const void *a, const void *b)
 	return strcmp(left->path, right->path);
 }
 
-static bool measure(struct change *change, const char *base, const struct coverage *coverage,
-		    const GPtrArray *scope, const char *scratch, GError **error)
-{
-	g_auto(GStrv) environment = private_environment(scratch);
-	const char *path = format("%s/diff", scratch);
-
-	if (subject->driver)
-		subject->driver->diff(path, change->outside);
-	else if (!fill_index(base, environment, scratch, error) ||
-		 !write_diff(path, environment, error))
-		return false;
-	if (!read_diff(change, path, coverage, scope, error))
-		return false;
-	g_ptr_array_sort(change->missed, compare_missed);
-	return subject->driver || *subject->gated_per_guest ||
-	       list_ungated(change, base, scope, error);
-}
-
 bool change_measure(struct change *change, const char *base, struct coverage *coverage,
 		    const GPtrArray *scope, GError **error)
 {
-	g_autofree char *scratch = g_dir_make_tmp("dwarfscope-XXXXXX", error);
-	bool done;
-
 	*change = (struct change){
 		.missed = g_ptr_array_new(),
 		.reached = g_ptr_array_new(),
 		.outside = g_ptr_array_new(),
 		.unbuilt = g_ptr_array_new(),
 	};
-	if (!scratch)
-		return false;
 	if (subject->driver)
 		coverage_add_left_out(coverage, scope, change->unbuilt);
 	else if (!subject->count_unbuilt)
 		coverage_add_unbuilt(coverage, scope);
-	done = measure(change, base, coverage, scope, scratch, error);
-	remove_tree(scratch);
-	return done;
+	if (!read_diff(change, base, coverage, scope, error))
+		return false;
+	g_ptr_array_sort(change->missed, compare_missed);
+	return subject->driver || *subject->gated_per_guest ||
+	       list_ungated(change, base, scope, error);
 }
 
 const char *missed_verdict(const struct missed_line *line)

@@ -42,6 +42,11 @@ struct change {
 };
 
 /*
+ * The changed lines of the gated folders, as struct changed_line *; NULL after an error. A driver
+ * adds the files that it does not gate to @ungated, which may be NULL.
+ */
+GPtrArray *change_lines(const char *base, GPtrArray *ungated, GError **error);
+/*
  * Compares the working tree with @base. @coverage must hold the sources in @scope and no other, and
  * gains the code that no compiler emitted.
  */

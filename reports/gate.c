@@ -287,6 +287,7 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	else if (base_error)
 		conclude(check_add(gate->checks, "base", "change"), OUTCOME_FAIL, "%s",
 			 base_error->message);
+	check_mutants(gate->checks, &gate->mutation, gate->base.commit);
 	gate->passed = none_failed(gate->checks);
 	return true;
 }

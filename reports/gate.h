@@ -6,6 +6,7 @@
 #include "reports/change.h"
 #include "reports/check.h"
 #include "reports/floors.h"
+#include "reports/mutants.h"
 
 /* In tenths of a percent. */
 #define CHANGED_LINES_FLOOR 900
@@ -44,6 +45,7 @@ struct gate {
 	struct base base;
 	/* Its @missed is NULL unless the changed lines were measured. */
 	struct change change;
+	struct mutation mutation;
 	unsigned int counts[OUTCOME_COUNT];
 	/* struct check * */
 	GPtrArray *checks;

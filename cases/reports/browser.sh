@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # A large dashboard in headless Chromium. SCREENSHOTS=folder keeps the site and pictures.
 . cases/reports/support/layouts.sh
+. cases/reports/support/mutants.sh
 . cases/reports/support/toy.sh
 
 arches='arm arm64 i386 ppc64le riscv64 s390x x86_64'
@@ -69,6 +70,7 @@ layouts i386 "\"structs\":[$(changed_struct 'struct sock' 64 68)],
 	\"touched_at_base\":[$(touched 'struct sock' 64 60 last 1234567890 1000),$(touched 'struct sock' 64 0 sk_lock 5000 9)],
 	\"touched\":[$(touched 'struct sock' 68 64 last 1234567890 98765432),$(touched 'struct sock' 68 0 sk_lock 500000000 9),
 		$(touched "$long" 8 0 a 1 1)]"
+mutants "$(git rev-parse HEAD)" false "$(mutant lib/sign.c survived),$(mutant lib/extra.c uncovered)"
 succeeds harness dashboard BASE=HEAD
 
 pictures=${SCREENSHOTS:-$scratch}

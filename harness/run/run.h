@@ -34,6 +34,8 @@ struct run {
 	const char *(*steady)(const char *name);
 	/* It shows no result, and does not stop at a failure. */
 	bool quiet;
+	/* It stops at a failure, though it is quiet. */
+	bool stops_at_failure;
 	/* It shows what each test printed. */
 	bool detailed;
 

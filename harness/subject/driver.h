@@ -34,6 +34,9 @@ struct driver {
 	/* Writes the change to @path as a diff, and adds the files that are not gated. */
 	void (*diff)(const char *path, GPtrArray *ungated);
 
+	/* From now on, this process builds the working tree with the file @other in place of @path.
+	 */
+	void (*replace_file)(const char *path, const char *other);
 	/* As build_make(). */
 	const char *(*make)(struct build *build);
 	/* Adds the paths of the ELF files that have the structs of a finished build. */

@@ -43,6 +43,7 @@ static const struct key {
 	KEY("before", COMMAND, before),
 	KEY("gated", WORDS, gated),
 	KEY("tolerate", YES_OR_NO, tolerate),
+	KEY("kill_mutants", YES_OR_NO, kill_mutants),
 	KEY("floors", TEXT, floors),
 	KEY("expected", WORDS, expected),
 	KEY("skips", TEXT, skips),

@@ -20,8 +20,8 @@
 
 /* What editors, patch and builds for another machine leave behind. */
 static const char *const litter[] = {
-	".git",	 "*~",	   "#*",     ".#*",	    ".*.sw?", "*.orig",
-	"*.rej", "*.gcda", "*.gcno", "__pycache__", NULL,
+	".git",	 "*~",	   "#*",     ".#*",	    ".*.sw?",	 "*.orig",
+	"*.rej", "*.gcda", "*.gcno", "__pycache__", COPIED_LIST, NULL,
 };
 
 struct walk {

@@ -45,7 +45,8 @@ struct subject {
 	GPtrArray *host_runs;
 	enum build_system system;
 	unsigned int timeout, guests;
-	bool in_place, compat, own_toolchain, tolerate, lazy_base, count_unbuilt, go_on;
+	bool in_place, compat, own_toolchain, tolerate, lazy_base, count_unbuilt, go_on,
+		kill_mutants;
 	/* A driver sets these: whether it builds the kernel unless KERNEL= names one, and the
 	 * settings that it adds to a repro line, each after a space. */
 	bool builds_kernel;

@@ -6,6 +6,7 @@
 #define RUN_VERSION 1	  /* run.json */
 #define SCORE_VERSION 1	  /* score.json */
 #define LAYOUTS_VERSION 1 /* layouts.json */
+#define MUTANTS_VERSION 1 /* mutants.json */
 
 /* For any stored file of another release. It takes the version found and ours, as strings. */
 #define OTHER_VERSION "its format is version %s, and this tree reads version %s"

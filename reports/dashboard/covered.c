@@ -8,8 +8,8 @@
 #define RANKED_FOLDERS 10
 #define RANKED_FILES 15
 
-static void put_source_link(GString *out, const struct measure *measure, const char *path,
-			    unsigned int line, const char *label)
+void put_source_link(GString *out, const struct measure *measure, const char *path,
+		     unsigned int line, const char *label)
 {
 	markup(out, "<a href=\"coverage/%s/%s#L%u\">%s</a>", measure->name, source_page(path), line,
 	       label);

@@ -56,7 +56,13 @@ void put_transition(GString *out, const char *old, const char *new);
 bool has_hot_structs(const struct gate *gate);
 void put_hot_structs(GString *out, const struct gate *gate);
 
+/* mutants.c: only where these sources have been mutated. */
+void put_mutants(GString *out, const struct gate *gate);
+
 /* covered.c */
+/* @label links to the line in the source view of @measure. */
+void put_source_link(GString *out, const struct measure *measure, const char *path,
+		     unsigned int line, const char *label);
 void put_change(GString *out, const struct gate *gate);
 void put_coverage(GString *out, const struct gate *gate);
 void put_unique_lines(GString *out, const struct gate *gate);

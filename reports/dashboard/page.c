@@ -185,6 +185,8 @@ static void put_navigation(GString *out, const struct gate *gate)
 	if (has_patch(gate))
 		markup(out, "<a href=\"#patch\">Patch</a> ");
 	markup(out, "<a href=\"#change\">Change</a> ");
+	if (gate->mutation.mutants)
+		markup(out, "<a href=\"#mutants\">Mutants</a> ");
 	if (has_layouts(gate) || has_hot_structs(gate))
 		markup(out, "<a href=\"#%s\">Structs</a> ", has_layouts(gate) ? "layouts" : "hot");
 	markup(out, "<a href=\"#tests\">Tests</a> ");
@@ -206,6 +208,7 @@ void put_page(GString *out, const struct gate *gate, const GPtrArray *history)
 	put_verdict(out, gate);
 	put_patch(out, gate);
 	put_change(out, gate);
+	put_mutants(out, gate);
 	put_layouts(out, gate);
 	put_hot_structs(out, gate);
 	put_matrix(out, gate);

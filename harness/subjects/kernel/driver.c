@@ -194,6 +194,11 @@ static bool leaves_test(const char *name)
 	return true;
 }
 
+static void replace_file(const char *path, const char *other)
+{
+	patch.tree = snapshot_with_file(patch.tree, path, other);
+}
+
 static void list_programs(const struct build *build, GPtrArray *paths)
 {
 	if (!build->kernel->is_built)
@@ -211,6 +216,7 @@ const struct driver kernel_driver = {
 	.hash = hash,
 	.identify = identify,
 	.diff = diff,
+	.replace_file = replace_file,
 	.make = make_all,
 	.list_programs = list_programs,
 	.prepare = measure_prepare,

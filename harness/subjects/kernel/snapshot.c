@@ -127,6 +127,19 @@ const char *snapshot_take(void)
 	return tree;
 }
 
+const char *snapshot_with_file(const char *tree, const char *path, const char *other)
+{
+	g_auto(GStrv) reading = environment_for("other-index", subject->root, false),
+		      writing = environment_for("other-index", subject->root, true);
+	const char *blob;
+
+	remove_tree(store_path("other-index.lock"));
+	must_run(ARGV("git", "read-tree"), ARGV(tree), reading);
+	blob = must_run(ARGV("git", "hash-object", "-w", "--no-filters"), ARGV(other), writing);
+	must_run(ARGV("git", "update-index", "--cacheinfo"), ARGV("100644", blob, path), writing);
+	return must_run(ARGV("git", "write-tree"), ARGV("--missing-ok"), writing);
+}
+
 const char *snapshot_git(const char *const *words)
 {
 	g_auto(GStrv) env = NULL;

@@ -9,6 +9,8 @@
 const char *snapshot_take(void);
 /* The id of the kernel's tree in a commit. */
 const char *snapshot_of_commit(const char *commit);
+/* The id of a tree that is @tree, but for the contents of the file @other at @path. */
+const char *snapshot_with_file(const char *tree, const char *path, const char *other);
 
 /* Runs a git command that only reads, and that sees the snapshots too. */
 const char *snapshot_git(const char *const *words);
