@@ -53,6 +53,7 @@ bench: $(BENCH_TOOL) $(DWARFSCOPE) $(BENCH_DOWNLOADS) bench-peer
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-stacks)
 	$(if $(and $(BENCH_PERF),$(filter file,$(origin BENCH))),$(Q)echo && $(MAKE) -s bench-report)
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-oops)
+	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-profile)
 	$(if $(filter file,$(origin BENCH)),$(Q)$(MAKE) -s bench-layout)
 	$(if $(filter file,$(origin BENCH)),$(Q)echo && $(MAKE) -s bench-harness)
 
