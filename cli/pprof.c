@@ -12,21 +12,52 @@
 #include "util/append.h"
 
 #define COMPRESSION_LEVEL 1
+/* A field starts with its number, above the bits that tell its form. */
+#define WIRE_BITS 3
+#define WIRE_VARINT 0
+#define WIRE_BYTES 2
 
 /* The numbers of the fields, by message. */
-/* clang-format off */
-enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
-       PROFILE_STRING, PROFILE_DURATION = 10, PROFILE_DEFAULT_SAMPLE_TYPE = 14 };
-enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT };
-enum { MAPPING_ID = 1, MAPPING_LIMIT = 3, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7,
-       MAPPING_HAS_FILES, MAPPING_HAS_LINES, MAPPING_HAS_INLINED };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4 };
-enum { WIRE_VARINT = 0, WIRE_BYTES = 2, WIRE_BITS = 3 };
-/* clang-format on */
+enum field {
+	PROFILE_SAMPLE_TYPE = 1,
+	PROFILE_SAMPLE = 2,
+	PROFILE_MAPPING = 3,
+	PROFILE_LOCATION = 4,
+	PROFILE_FUNCTION = 5,
+	PROFILE_STRING = 6,
+	PROFILE_DURATION = 10,
+	PROFILE_DEFAULT_SAMPLE_TYPE = 14,
+
+	TYPE_NAME = 1,
+	TYPE_UNIT = 2,
+
+	SAMPLE_LOCATIONS = 1,
+	SAMPLE_VALUES = 2,
+	SAMPLE_LABEL = 3,
+
+	LABEL_KEY = 1,
+	LABEL_TEXT = 2,
+
+	MAPPING_ID = 1,
+	MAPPING_LIMIT = 3,
+	MAPPING_FILE = 5,
+	MAPPING_HAS_FUNCTIONS = 7,
+	MAPPING_HAS_FILES = 8,
+	MAPPING_HAS_LINES = 9,
+	MAPPING_HAS_INLINED = 10,
+
+	LOCATION_ID = 1,
+	LOCATION_MAPPING = 2,
+	LOCATION_ADDRESS = 3,
+	LOCATION_LINE = 4,
+
+	LINE_FUNCTION = 1,
+	LINE_NUMBER = 2,
+
+	FUNCTION_ID = 1,
+	FUNCTION_NAME = 2,
+	FUNCTION_FILE = 4,
+};
 
 /* Each message that may be unfinished while another is written has a buffer of its own. */
 struct encoder {
@@ -43,14 +74,14 @@ static void put_varint(struct encoder *encoder, byte_vec *to, uint64_t number)
 	encoder->failed |= !append_uleb128(to, number);
 }
 
-static void put_number(struct encoder *encoder, byte_vec *to, unsigned int field, uint64_t number)
+static void put_number(struct encoder *encoder, byte_vec *to, enum field field, uint64_t number)
 {
 	put_varint(encoder, to, field << WIRE_BITS | WIRE_VARINT);
 	put_varint(encoder, to, number);
 }
 
 /* Empties @from. */
-static void put_bytes(struct encoder *encoder, byte_vec *to, unsigned int field, byte_vec *from)
+static void put_bytes(struct encoder *encoder, byte_vec *to, enum field field, byte_vec *from)
 {
 	put_varint(encoder, to, field << WIRE_BITS | WIRE_BYTES);
 	put_varint(encoder, to, from->count);
@@ -111,7 +142,7 @@ static uint64_t mapping_id(struct encoder *encoder, const char *object)
 	put_number(encoder, &encoder->inner, MAPPING_ID, id);
 	put_number(encoder, &encoder->inner, MAPPING_LIMIT, UINT64_MAX);
 	put_number(encoder, &encoder->inner, MAPPING_FILE, file);
-	for (unsigned int flag = MAPPING_HAS_FUNCTIONS; flag <= MAPPING_HAS_INLINED; flag++)
+	for (enum field flag = MAPPING_HAS_FUNCTIONS; flag <= MAPPING_HAS_INLINED; flag++)
 		put_number(encoder, &encoder->inner, flag, true);
 	put_bytes(encoder, &encoder->profile, PROFILE_MAPPING, &encoder->inner);
 	return id;

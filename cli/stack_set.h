@@ -43,7 +43,7 @@ struct stack_set {
 };
 
 /* A dws_site_fn: gets each frame of a sample. Then stack_set_count(). All fail with -ENOMEM. */
-int stack_set_add_frame(const struct dws_site *frame, void *context);
+int stack_set_add_frame(const struct dws_site *site, void *context);
 must_check int stack_set_count(struct stack_set *set, const struct dws_recorded_sample *sample,
 			       uint64_t weight);
 void stack_set_free(struct stack_set *set);
