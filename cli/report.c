@@ -109,6 +109,9 @@ static int take_option(int option, char **argv, struct request *request)
 	case OPTION_TOP:
 		return take_top(request);
 	case OPTION_FORMAT:
+		if (strcmp(optarg, "folded") == 0 || strcmp(optarg, "pprof") == 0)
+			return usage_error("report",
+					   "use 'dwarfscope stacks --members --format %s'", optarg);
 		request->html = strcmp(optarg, "html") == 0;
 		if (!request->html && !parse_format(optarg, &request->format))
 			return usage_error("report", "the format is text, json or html, not '%s'",

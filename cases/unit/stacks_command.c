@@ -239,6 +239,8 @@ END_TEST
 
 START_TEST(mistakes_are_named)
 {
+	cleanup_free char *hint = NULL;
+
 	write_two_events();
 	assert_has(stacks(0, "--help"), "usage: dwarfscope stacks");
 	assert_has(stacks(2, "--format xml 2>&1"), "text, folded, pprof or json, not 'xml'");
@@ -253,6 +255,8 @@ START_TEST(mistakes_are_named)
 	assert_has(stacks(1, "--vmlinux /nowhere 2>&1"), "/nowhere: No such file");
 	assert_has(stacks(1, "2>&1 >/dev/full"), "cannot write the output");
 	free(run_dwarfscope(1, "stacks 2>&1"));
+	hint = run_dwarfscope(2, "report --format folded 2>&1");
+	assert_has(hint, "use 'dwarfscope stacks --members --format folded'");
 }
 END_TEST
 
