@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # Fixtures and tests of `dwarfscope report` and `dwarfscope annotate`.
 
-PACKAGES.selftest += linux-perf chromium fonts-dejavu-core
+PACKAGES.selftest += linux-perf chromium fonts-dejavu-core g++ rustc
 
 $(O)/lint/cases/unit/fixtures/hostile.c.tidy: LINT_FLAGS += -fms-extensions -Wno-microsoft
 
 ifdef COLLECTION
 
-UNIT_HOST_ONLY += report_command report_memory hostile_output report_cache report_depth
+UNIT_HOST_ONLY += report_command report_memory hostile_output report_cache report_depth report_names
 
 # One target for all hosts, so that a test can name an instruction by its offset.
 profiled.new := --target=aarch64-linux-gnu
@@ -25,6 +25,14 @@ $(PROFILED): $(SHARED)/profiled/%: cases/unit/fixtures/profiled.cc cases/profile
 	@mkdir -p $(@D) $(O)/obj/profiled
 	$(Q)$(PROFILED_CC) -DSECOND -c -o $(O)/obj/profiled/$*.o $<
 	$(Q)$(PROFILED_CC) -fuse-ld=lld -nostdlib -shared -o $@ $< $(O)/obj/profiled/$*.o
+
+PLACES := $(addprefix $(SHARED)/profiled/places-,new old)
+
+$(PLACES): $(SHARED)/profiled/places-%: $(addprefix cases/unit/fixtures/places.,cc ll) cases/profile.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CXX,$@)
+	@mkdir -p $(@D)
+	$(Q)$(PROFILED_CC) -fuse-ld=lld -nostdlib -shared -Wl,-Bsymbolic -o $@ $(filter-out %.mk,$^)
 
 HOSTILE := $(addprefix $(FIXTURES)/hostile/,program object.o)
 
@@ -44,10 +52,11 @@ $(FIXTURES)/profiled/branchy: cases/unit/fixtures/branchy.c cases/profile.mk
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -shared -o $@ $< $(O)/obj/profiled/branchy.o
 
 COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(if $(SANITIZED),$(HOSTILE))
-SHARED_FILES += $(PROFILED)
+SHARED_FILES += $(PROFILED) $(PLACES)
 
 else
 
 $(call add_tool_test,profile/hot-member@host,cases/profile/hot-member.sh $(DWARFSCOPE),$(DWARFSCOPE))
+$(call add_tool_test,profile/page@host,cases/profile/page.sh $(DWARFSCOPE),$(DWARFSCOPE))
 
 endif

@@ -220,7 +220,7 @@ static void put_list(const struct profile *profile, const struct dws_layout *lay
 	json_array(key);
 	for (size_t i = 0; i < rows->count; i++) {
 		json_object(NULL);
-		put_events(profile, "events", rows->at[i]->counts, NULL, layout);
+		put_events(profile, "events", rows->at[i]->counts, rows->at[i]->before, layout);
 		put_keys(rows->at[i], keys);
 		json_end_object();
 	}

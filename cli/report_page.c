@@ -143,7 +143,7 @@ static void put_type_entry(const struct page *page, const struct dws_row *row)
 
 	fputs("<li>", stdout);
 	html_open_type_link(page, row->type_id);
-	html_name(page, row->type, MAX_CELL_WIDTH);
+	html_name(page, row->type, MAX_COLUMN_WIDTH);
 	if (row->false_sharing)
 		fputs(" <b class=flag>false sharing</b>", stdout);
 	if (layout)

@@ -5,7 +5,7 @@
 
 #include "cli/report.h"
 
-/* The most characters of a name in the list of types, and in a table's column. */
+/* The most characters of a name where the page has little room. */
 #define MAX_CELL_WIDTH 44
 
 /* One type on the page. */
@@ -50,8 +50,9 @@ double heat_of(const struct card *card, const struct dws_sums *counts);
 unsigned int heat_level(double heat);
 void html_heat_map(struct card *card);
 
-/* report_page_source.c: the lines around that of @row, or why not. Fails with -ENOMEM. */
-must_check int html_source(const struct page *page, const struct dws_row *row);
+/* report_page_source.c */
+/* The lines around that of the @nth row; or why not, once for each file. Fails with -ENOMEM. */
+must_check int html_source(const struct page *page, const struct dws_rows *rows, size_t nth);
 
 extern const char page_style[];
 

@@ -100,11 +100,22 @@ static bool overlaps(const struct map *map, const struct spot *spot, uint64_t st
 						      min(min(spot->place->end, end), map->end);
 }
 
+/* The style gives a spot a least width, which on a phone is as much as three bytes of 64. */
+static bool collide(const struct map *map, const struct spot *a, const struct spot *b)
+{
+	uint64_t least = (uint64_t)map->card->line_size * 3 / 64;
+	uint64_t a_start = max(a->place->offset, map->start),
+		 b_start = max(b->place->offset, map->start);
+
+	return a != b && is_in_line(a, map->line) && is_in_line(b, map->line) &&
+	       a_start < max(b->place->end, b_start + least) &&
+	       b_start < max(a->place->end, a_start + least);
+}
+
 static bool lane_is_taken(const struct map *map, const struct spot *spot)
 {
 	for (const struct spot *other = map->spots.at; other < spot; other++)
-		if (other->lane == spot->lane &&
-		    overlaps(map, other, spot->place->offset, spot->place->end))
+		if (other->lane == spot->lane && collide(map, other, spot))
 			return true;
 	return false;
 }
@@ -112,7 +123,7 @@ static bool lane_is_taken(const struct map *map, const struct spot *spot)
 static bool stands_alone(const struct map *map, const struct spot *spot)
 {
 	vec_for_each(other, &map->spots)
-		if (other != spot && overlaps(map, other, spot->place->offset, spot->place->end))
+		if (collide(map, other, spot))
 			return false;
 	return true;
 }
@@ -160,7 +171,7 @@ static void close_cell(const struct map *map, const struct cell *cell)
 {
 	const struct dws_layout *layout = map->card->layout;
 	bool whole = cell->field == layout->field_count || layout->fields[cell->field]->overlaid ||
-		     strpbrk(cell->name, "|[");
+		     strpbrk(cell->name, "|[") || strstr(cell->name, "_vptr.");
 	const char *last = whole ? NULL : strrchr(cell->name, '.');
 
 	fputs("'>", stdout);

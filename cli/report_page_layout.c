@@ -47,6 +47,13 @@ static void put_names(const struct card *card)
 	}
 }
 
+static void put_old_share(const struct measure *measure)
+{
+	if (measure->old_part)
+		printf(" (before: %.1f%%)",
+		       percent(measure->old_part->weight, measure->old_whole->weight));
+}
+
 static void put_title(const struct card *card)
 {
 	const struct dws_layout *layout = card->layout;
@@ -66,11 +73,9 @@ static void put_title(const struct card *card)
 		html_percent(percent(measure.part->weight, measure.whole->weight));
 		fputs("</b> of ", stdout);
 		html_text(card->page, event_of(card->profile, i)->name);
+		put_old_share(&measure);
 		printf(", %" PRIu64 " sample%s", measure.part->samples,
 		       measure.part->samples == 1 ? "" : "s");
-		if (measure.old_part)
-			printf(" (before: %.1f%%)",
-			       percent(measure.old_part->weight, measure.old_whole->weight));
 	}
 	if (layout->embedders->count)
 		fputs(", embedded ones included", stdout);
@@ -117,7 +122,7 @@ static void put_code(struct card *card, const struct dws_rows *rows)
 		html_text(card->page, key_text(row, DWS_KEY_SRCLINE, cell));
 		puts("</span></p>");
 		if (card->page->source)
-			card->status = card->status ?: html_source(card->page, row);
+			card->status = card->status ?: html_source(card->page, rows, i);
 		html_chain(card->page, row);
 	}
 	if (rows->count > MAX_CODE_ROWS)
@@ -280,10 +285,13 @@ static void put_pointees(const struct card *card)
 	for (size_t i = 0; i < rows->count; i++) {
 		fputs("<li><span>", stdout);
 		for (size_t event = 0; event < card->profile->event_count; event++) {
+			struct measure measure = measure_in_event(
+				card->profile, event, rows->at[i]->counts, rows->at[i]->before);
+
 			fputs(event ? " / <b>" : "<b>", stdout);
-			html_percent(percent(dws_sums_at(rows->at[i]->counts, event)->weight,
-					     event_of(card->profile, event)->total->weight));
+			html_percent(percent(measure.part->weight, measure.whole->weight));
 			fputs("</b>", stdout);
+			put_old_share(&measure);
 		}
 		fputs("</span><span>", stdout);
 		html_open_type_link(card->page, rows->at[i]->type_id);

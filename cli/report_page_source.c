@@ -41,26 +41,37 @@ static void put_lines(const char *text, unsigned int line)
 		puts("</pre>");
 }
 
-int html_source(const struct page *page, const struct dws_row *row)
+static void put_why_not(const struct page *page, const char *file, int error)
 {
+	fputs("<p class=aside>No source: ", stdout);
+	if (error == -ENODATA) {
+		puts("the debug info has no line for this code.");
+	} else if (error == -ENOENT || error == -ENOTDIR) {
+		fputs("<code>", stdout);
+		html_text(page, file);
+		puts("</code> was not found.");
+	} else if (error == -ESTALE) {
+		puts("the file has changed since the build.");
+	} else if (error == -EPERM) {
+		puts("nothing shows that the file is the build's.");
+	} else {
+		printf("%s.\n", strerror(-error));
+	}
+}
+
+int html_source(const struct page *page, const struct dws_rows *rows, size_t nth)
+{
+	const struct dws_row *row = rows->at[nth];
 	const char *text;
 	int result = row->source ? dws_source_text(row->source, &text) : -ENODATA;
+	bool told = false;
 
-	if (!result) {
+	for (size_t i = 0; i < nth; i++)
+		told |= strcmp(rows->at[i]->file ?: "", row->file ?: "") == 0;
+	if (!result)
 		put_lines(text, row->line);
-	} else if (!row->source) {
-		puts("<p class=aside>No source: the debug info has no line for this code.");
-	} else if (result == -ENOENT || result == -ENOTDIR) {
-		fputs("<p class=aside>No source: <code>", stdout);
-		html_text(page, row->file);
-		puts("</code> was not found.");
-	} else if (result == -ESTALE) {
-		puts("<p class=aside>No source: the file has changed since the build.");
-	} else if (result == -EPERM) {
-		puts("<p class=aside>No source: nothing shows that the file is the build's.");
-	} else {
-		printf("<p class=aside>No source: %s.\n", strerror(-result));
-	}
+	else if (!told)
+		put_why_not(page, row->file, result);
 	return result == -ENOMEM ? result : 0;
 }
 

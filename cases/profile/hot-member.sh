@@ -3,18 +3,7 @@
 # From a real `perf record` to the known hot member, in text and on the page in headless Chromium.
 #
 # usage: hot-member.sh DWARFSCOPE
-. cases/harness/support/expect.sh
-
-dwarfscope=$(realpath "$1") sources=$source_root/cases/profile
-cd "$temporary"
-export XDG_CACHE_HOME=$PWD/cache
-
-record() {
-	perf record -q -N --no-bpf-event "$@" >/dev/null
-}
-
-command -v perf >/dev/null || fail 'perf is missing: install linux-perf'
-record -e cpu-clock:u -o probe.data true || { echo 'this kernel does not let perf record' && exit 4; }
+. cases/profile/browser.sh
 
 gcc -O2 -g -o orders "$sources/orders.c"
 record -e cpu-clock:u -F 10000 -o 'vector<int>.data' ./orders
@@ -28,16 +17,12 @@ says 'struct order +id'
 never_says Shifted
 
 "$dwarfscope" report --format html 'vector<int>.data' >page.html
-chromium=("${CHROMIUM:-chromium}" --headless --disable-gpu --no-first-run --user-data-dir=profile
-	--disable-background-networking --disable-component-update --host-resolver-rules='MAP * ~NOTFOUND')
-[ "$(id -u)" != 0 ] || chromium+=(--no-sandbox)
 
 # The page forbids scripts. A copy allows the probe.
 grep -v Content-Security-Policy page.html >probe.html
 echo "<script src='file://$sources/probe.js'></script>" >>probe.html
 for width in 1280 500; do
-	output=$("${chromium[@]}" --window-size="$width,900" --dump-dom "file://$PWD/probe.html" 2>/dev/null |
-		grep -o 'PROBE.*')
+	probe probe.html --window-size="$width,900"
 	says 'title=\[Data types in vector&lt;int&gt;.data\] first=\[struct order\]'
 	says 'hottest=\[quantity\] lines=true open=\[long quantity = '
 	says 'clicked=true markup=0 fits=true'

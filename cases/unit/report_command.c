@@ -38,6 +38,21 @@ static const struct shot memory[] = {
 	{},
 };
 
+static const struct shot placed[] = {
+	{ 5, "fills_end" },
+	{ 1, "message_state" },
+	{ 7, "name_at", 4 },
+	{ 2, "name_start" },
+	{ 1, "name_end" },
+	{ 10, "bin", 4 },
+	{ 6, "entry_value" },
+	{ 8, "bucket", 4 },
+	{ 6, "shape_tag" },
+	{ 4, "shape_width" },
+	{},
+};
+
+static char placed_path[SCENE_PATH_SIZE];
 static char timed_path[SCENE_PATH_SIZE], earlier_path[SCENE_PATH_SIZE],
 	memory_path[SCENE_PATH_SIZE];
 
@@ -46,6 +61,8 @@ static void write_scenes(void)
 	write_scene(timed_path, "new", timed);
 	write_scene(earlier_path, "old", earlier);
 	write_scene(memory_path, "new", memory);
+	write_scene(placed_path, "places-new", placed);
+	setenv("PLACED", placed_path, 1);
 	setenv("TIMED", timed_path, 1);
 	setenv("EARLIER", earlier_path, 1);
 	setenv("MEMORY", memory_path, 1);
@@ -53,6 +70,7 @@ static void write_scenes(void)
 
 static void remove_scenes(void)
 {
+	unlink(placed_path);
 	unlink(timed_path);
 	unlink(earlier_path);
 	unlink(memory_path);
@@ -135,6 +153,27 @@ static const struct {
 	  0,
 	  { "urgent:1", "(3-bit hole)", "(unnamed) union", "cache line 2", "!mem-stores" } },
 	{ "report $MEMORY -t int", 0, { "Code that touches it\n" } },
+	{ "report $PLACED -t histogram",
+	  0,
+	  { "cache line 0, from offset 0: 10.00% or more ---",
+	    "name char[100] (35.00% at a variable index, somewhere in lines 0-1)\n",
+	    "cache line 1, from offset 64: 5.00% or more ---",
+	    "cache line 6, from offset 384: share unknown ---", "somewhere in lines 6-2054)\n" } },
+	{ "report $PLACED -s typecln", 0, { "10 struct histogram 6-2054\n" } },
+	{ "report $PLACED -t Shape",
+	  0,
+	  { "60.00% 60.00% 6 0 8 (tag) u64\n40.00% 40.00% 4 8 8 Circle.r|Rect.w (one of these)\n0 24 Circle" } },
+	{ "report $PLACED -t slot_t",
+	  0,
+	  { "\ntypedef entry_t, slot_t\n", "6 8 8 value.count|value.mask (one of these)" } },
+	{ "report $PLACED -t message", 0, { "0 16 (base) struct header" } },
+	{ "report $PLACED -t Table",
+	  0,
+	  { "Behind its pointers", "16.00% 16.00% 8 struct entry * in index::table.buckets[]\n" } },
+	{ "report $PLACED -t book", 0, { "fills struct std::vector<core::fill>\n", "!_M_" } },
+	{ "report $PLACED -t book --full-names",
+	  0,
+	  { "<core::fill, std::allocator<core::fill> >\n" } },
 	{ "annotate $TIMED joins",
 	  0,
 	  { "5.00% of cpu-clock",
@@ -156,6 +195,10 @@ static const struct {
 	{ "report $TIMED --format html -t link",
 	  0,
 	  { "Embedded in", "<code>struct order</code><code>.siblings" } },
+	{ "report $PLACED --format html",
+	  0,
+	  { "Only inside those", "struct Shape", "Only pointing to those", "struct index::table",
+	    "2047 lines of <code>bins", "<code>/absent/shapes.rs</code> was not found" } },
 	{ "report $MEMORY --format html",
 	  0,
 	  { "class='line contended'", "HITM", "16 lines without samples" } },
@@ -224,6 +267,11 @@ static const struct {
 	{ "report $MEMORY -t order", 0, "/0/false_sharing/0/written_member", "open" },
 	{ "report $TIMED -t link", 0, "/0/members/1/spanned/0/samples", "1" },
 	{ "report $TIMED -t order --baseline $EARLIER", 0, "/0/members/7/old_offset", "0" },
+	{ "report $PLACED -s typecln -t histogram", 50, "/0/last_cache_line", "2054" },
+	{ "report $PLACED -t histogram", 0, "/0/members/3/places/0/last_cache_line", "2054" },
+	{ "report $PLACED -t Shape", 0, "/0/places/0/member", "Circle.r|Rect.w" },
+	{ "report $PLACED -t Table", 0, "/0/pointees/0/from", "index::table.buckets[]" },
+	{ "report $PLACED -t entry", 0, "/0/typedefs/1", "slot_t" },
 	{ "annotate $TIMED divides", 1, "/1/member", "open" },
 	{ "annotate $TIMED divides", 1, "/1/type_size", "136" },
 };

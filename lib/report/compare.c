@@ -70,11 +70,29 @@ static void add_removed(struct dws_report *report, const struct dws_report *base
 	report_push(report, &layout->fields, field);
 }
 
+/* Places are matched by their members, and pointees by what leads to them. @old may be NULL. */
+static void compare_rows(struct dws_report *report, const struct dws_report *baseline,
+			 const struct dws_rows *old, const struct dws_rows *rows)
+{
+	for (size_t i = 0; i < rows->count; i++) {
+		struct dws_row *row = (struct dws_row *)rows->at[i];
+		const char *name = row->from ?: row->member;
+		const struct dws_sums *counts = NULL;
+
+		for (size_t n = 0; name && old && !counts && n < old->count; n++)
+			if (strcmp(name, old->at[n]->from ?: old->at[n]->member ?: "") == 0)
+				counts = old->at[n]->counts;
+		row->before = name ? translate(report, baseline, counts) : NULL;
+	}
+}
+
 static void compare_fields(struct dws_report *report, const struct dws_report *baseline,
 			   const struct layout *old, struct layout *layout)
 {
 	layout->whole.before = translate(report, baseline, old->whole.counts);
 	layout->whole.old_size = old->whole.size;
+	compare_rows(report, baseline, old->whole.places, layout->whole.places);
+	compare_rows(report, baseline, old->whole.pointees, layout->whole.pointees);
 	vec_for_each(entry, &layout->fields) {
 		struct dws_field *field = *entry, *was = layout_field(old, field->path);
 
@@ -82,6 +100,8 @@ static void compare_fields(struct dws_report *report, const struct dws_report *b
 			field->path ? translate(report, baseline, was ? was->counts : NULL) : NULL;
 		field->old_offset = was ? was->offset : field->offset;
 		field->added = field->path && !was;
+		if (field->path)
+			compare_rows(report, baseline, was ? was->places : NULL, field->places);
 	}
 	vec_for_each(was, &old->fields)
 		if ((*was)->path && !layout_field(layout, (*was)->path))

@@ -239,6 +239,7 @@ struct dws_field *layout_field(const struct layout *layout, const char *path)
 struct scope {
 	const struct type *type;
 	const char *prefix; /* of its members' paths */
+	const char *heir;   /* its own path, if it has no field and a sole member stands for it */
 	uint64_t offset;
 	uint64_t key;
 	uint64_t size;	    /* less any padding at its end that a later member uses */
@@ -352,7 +353,7 @@ static void add_member(struct builder *builder, const struct scope *scope,
 	struct arena *arena = &builder->report->arena;
 	bool is_variant = scope->of_enum && scope->type->kind == TYPE_UNION;
 	const char *name = member->name ?: is_variant ? TAG_NAME : NULL;
-	const char *path = name ? arena_format(arena, "%s%s", scope->prefix, name) : NULL;
+	const char *path = name ? arena_format(arena, "%s%s", scope->prefix, name) : scope->heir;
 	struct scope inner = {
 		.type = type_element(member->type),
 		.prefix = scope->prefix,
@@ -376,6 +377,8 @@ static void add_member(struct builder *builder, const struct scope *scope,
 	if (++builder->visits >= MAX_FIELDS || inner.level >= MAX_PATH_DEPTH ||
 	    !should_expand(builder, member, listing, node, path))
 		return;
+	if (listing == LISTED_BY_MEMBERS && inner.type->member_count == 1)
+		inner.heir = path;
 	if (name)
 		inner.prefix = inner_prefix(arena, member->type, path);
 	count = builder->layout->fields.count;
@@ -403,6 +406,7 @@ static void add_members(struct builder *builder, const struct scope *scope)
 
 	for (size_t i = 0; i < scope->type->member_count && !builder->report->arena.failed; i++) {
 		uint64_t first = members[i].offset * 8 + members[i].bit_offset;
+		uint64_t size = members[i].name ? members[i].size : room_of(scope, &members[i]);
 		enum listing listing = listing_of(scope->type, &members[i], scope->in_fold);
 
 		if ((listing == UNLISTED && !scope->in_fold) ||
@@ -410,7 +414,7 @@ static void add_members(struct builder *builder, const struct scope *scope)
 			continue;
 		add_holes(builder, scope, used, first);
 		add_member(builder, scope, &members[i], listing);
-		used = max(used, first + (members[i].bit_size ?: members[i].size * 8));
+		used = max(used, first + (members[i].bit_size ?: size * 8));
 	}
 	if (scope->type->member_count)
 		add_holes(builder, scope, used, scope->size * 8);

@@ -132,13 +132,14 @@ int dws_report_find_type(struct dws_report *report, const char *name, size_t nth
 	return fail(error, -ENOENT, "no sample is in a type called '%s'", name);
 }
 
+/* The standard library's names for its own use would only crowd out those that people know. */
 static void add_typedef(void *context, struct name_match match, const struct type *named)
 {
 	struct dws_report *report = context;
 	struct sampled_type *type = table_find(&report->type_table, type_public_id(named));
 	struct type_alias **end;
 
-	if (!type || has_tag(type, match.name))
+	if (!type || has_tag(type, match.name) || strncmp(match.name, "std::_", 6) == 0)
 		return;
 	for (end = &type->aliases; *end; end = &(*end)->next)
 		if (strcmp((*end)->name, match.name) == 0)
