@@ -12,6 +12,8 @@
 
 /* For a header in more objects than this, each test that runs one of them counts for all lines. */
 #define MAX_HEADER_OBJECTS 8
+/* With faults in more files than this, most objects are wanted anyway. */
+#define MAX_NAMED_FILES 32
 
 static const char *survey_path(const struct survey *survey, const char *folder, const char *name)
 {
@@ -94,6 +96,28 @@ static GPtrArray *notes_of(const struct survey *survey, const char *path)
 			g_ptr_array_add(notes, note);
 	}
 	return notes;
+}
+
+const char *cover_counters_for(const struct survey *survey, const GPtrArray *faults)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new(g_str_hash, g_str_equal);
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	array_for_each(const struct mutant, fault, faults) {
+		g_autoptr(GPtrArray) notes = NULL;
+
+		if (!g_hash_table_add(paths, (char *)fault->path))
+			continue;
+		if (g_hash_table_size(paths) > MAX_NAMED_FILES)
+			return "";
+		notes = notes_of(survey, fault->path);
+		array_for_each(const char, note, notes) {
+			g_autofree char *counters = with_suffix(".", note, ".gcda");
+
+			g_string_append_printf(names, " %s", basename(counters));
+		}
+	}
+	return g_intern_string(names->str);
 }
 
 static struct coverage *read_coverage(const struct survey *survey, GPtrArray *paths)

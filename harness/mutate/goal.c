@@ -122,13 +122,15 @@ static int by_precision(const void *a, const void *b)
 	       survey_is_measured(*(const struct survey *const *)a);
 }
 
-static GPtrArray *take_surveys(const GPtrArray *targets, const char *sources)
+static GPtrArray *take_surveys(const GPtrArray *targets, const char *sources,
+			       const GPtrArray *faults)
 {
 	GPtrArray *surveys = g_ptr_array_new();
 	unsigned int witnesses = 0;
 
 	array_for_each(const struct target, target, targets) {
-		struct survey *survey = interruption() ? NULL : survey_take(target, sources);
+		struct survey *survey =
+			interruption() ? NULL : survey_take(target, sources, faults);
 
 		if (!survey)
 			break;
@@ -153,7 +155,7 @@ static void try_faults(struct mutation *mutation, const GPtrArray *faults, const
 
 	if (!subject->driver)
 		sources_copy(subject, subject->root, sources);
-	surveys = take_surveys(targets, sources);
+	surveys = take_surveys(targets, sources, faults);
 	start = seconds_now();
 	array_for_each(struct mutant, mutant, faults) {
 		mutation->is_partial |= count == wanted;

@@ -46,7 +46,8 @@ struct survey {
 };
 
 /* Builds @sources and runs the tests. It ends the program if that fails. */
-struct survey *survey_take(const struct target *target, const char *sources);
+struct survey *survey_take(const struct target *target, const char *sources,
+			   const GPtrArray *faults);
 /* Whether it knows which lines its tests run. */
 bool survey_is_measured(const struct survey *survey);
 
@@ -54,6 +55,8 @@ bool survey_is_measured(const struct survey *survey);
 
 /* Keeps the notes of the survey's build, which a mutant's build would replace. */
 void cover_keep_notes(struct survey *survey);
+/* The names of the .gcda files that bear on @faults, or "" if those may be any. */
+const char *cover_counters_for(const struct survey *survey, const GPtrArray *faults);
 /* Takes the counters that @test left below @folder, by the whole paths of their objects. */
 void cover_keep_counters(const struct survey *survey, const struct planned *test,
 			 const char *folder, struct witness *witness);

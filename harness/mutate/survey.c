@@ -4,7 +4,7 @@
 #include "harness/settings.h"
 
 /* A guest holds the counters of all its tests in memory, in a page or more for each object. */
-#define TESTS_PER_GUEST 12
+#define TESTS_PER_GUEST 16
 /* In a guest. init packs all that lies below its GCOV_PREFIX. */
 #define GUEST_COUNTERS "/run/gcda"
 
@@ -18,7 +18,6 @@ static const char *own_folder(const struct planned *test)
 	return format("test-%u", g_quark_from_string(test->line.name));
 }
 
-/* A program that sums its counters for all tests must write those of this one instead. */
 static void part_counters(struct planned *test, void *context)
 {
 	const struct survey *survey = context;
@@ -26,7 +25,6 @@ static void part_counters(struct planned *test, void *context)
 	if (!survey->notes || !survey->run.kernel || test->line.on_host)
 		return;
 	trial_add_option(test, format("env=GCOV_PREFIX=" GUEST_COUNTERS "/%s", own_folder(test)));
-	trial_add_option(test, "env=DWS_COUNTERS");
 }
 
 static void unpack_counters(const struct run *run)
@@ -117,16 +115,20 @@ static void run_batches(struct survey *survey, const GPtrArray *tests)
 		run_batch(survey, g_intern_string(names->str));
 }
 
-/* The runner names the objects that each test ran, so that the counters of the others can go. */
-static const struct subject *with_reach(const struct subject *plain)
+/*
+ * The runner names the objects that each test ran, so that the counters of the others can go. A
+ * program that is linked with cases/tools/runners/counters.c writes only those that are wanted.
+ */
+static const struct subject *with_reach(const char *wanted)
 {
-	struct subject *reaching = g_memdup2(plain, sizeof(*plain));
+	struct subject *reaching = g_memdup2(subject, sizeof(*subject));
 
-	reaching->before = format("export DWS_REACH=1\n%s", plain->before ?: "");
+	reaching->before = format("export DWS_REACH=1 DWS_COUNTERS_OF=%s\n%s", shell_word(wanted),
+				  subject->before ?: "");
 	return reaching;
 }
 
-static void take(struct survey *survey, struct build *build)
+static void take(struct survey *survey, struct build *build, const GPtrArray *faults)
 {
 	g_autoptr(GPtrArray) listed = NULL, tests = NULL;
 	g_autoptr(GError) error = NULL;
@@ -146,7 +148,7 @@ static void take(struct survey *survey, struct build *build)
 		cover_keep_notes(survey);
 	progress_stage(survey->run.progress,
 		       format("running %s without a fault", text_count(tests->len, "test")));
-	build->subject = survey->notes ? with_reach(subject) : subject;
+	build->subject = survey->notes ? with_reach(cover_counters_for(survey, faults)) : subject;
 	g_setenv("DWS_REACH", "1", true);
 	if (tests->len)
 		run_batches(survey, tests);
@@ -154,7 +156,8 @@ static void take(struct survey *survey, struct build *build)
 	build->subject = subject;
 }
 
-struct survey *survey_take(const struct target *target, const char *sources)
+struct survey *survey_take(const struct target *target, const char *sources,
+			   const GPtrArray *faults)
 {
 	struct build *build = target_provide(target);
 	g_autoptr(GPtrArray) runs = NULL;
@@ -174,7 +177,7 @@ struct survey *survey_take(const struct target *target, const char *sources)
 	survey->witnesses = g_ptr_array_new();
 	survey->coverage = coverage_new();
 	survey->asked = g_hash_table_new(g_str_hash, g_str_equal);
-	take(survey, build);
+	take(survey, build, faults);
 	survey->seconds = seconds_now() - start;
 	return survey;
 }

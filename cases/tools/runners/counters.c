@@ -5,6 +5,10 @@
  * FOLDER/PROGRAM. With DWS_COUNTERS_WRITE=1 too, it does nothing but have libgcov write those sums.
  * A program that adds its counters also tells reach.c which objects it ran.
  *
+ * DWS_COUNTERS_OF overrides that, for `make mutate`. The program then writes .gcda files itself,
+ * but only for the objects that it ran. Unless the value is empty, it lists the names of those to
+ * write.
+ *
  * counters.lds gathers the counters, and the linker's --wrap brings libgcov's exit here.
  */
 #include <err.h>
@@ -39,7 +43,7 @@ struct gcov_functions {
 
 struct gcov_object {
 	uint32_t version;
-	const struct gcov_object *next;
+	struct gcov_object *next;
 	uint32_t stamp;
 #if __GNUC__ >= 12
 	uint32_t checksum;
@@ -50,7 +54,7 @@ struct gcov_object {
 	uintptr_t mergers[];
 };
 
-extern const struct gcov_object *__gcov_root;
+extern struct gcov_object *__gcov_root;
 extern uint64_t counters_start[], counters_end[];
 
 void __real___gcov_exit(void);
@@ -124,11 +128,21 @@ static void name_objects(void)
 	fclose(file);
 }
 
+static void drop_unwanted(const char *names)
+{
+	for (struct gcov_object **link = &__gcov_root; *link;) {
+		if ((!*names || strstr(names, basename((*link)->path))) && has_run(*link))
+			link = &(*link)->next;
+		else
+			*link = (*link)->next;
+	}
+}
+
 __attribute__((constructor)) static void choose_destination(void)
 {
 	const char *folder = getenv("DWS_COUNTERS");
 
-	if (!folder)
+	if (!folder || getenv("DWS_COUNTERS_OF"))
 		return;
 	snprintf(path, sizeof(path), "%s/%s", folder, program_invocation_short_name);
 	keeps_sums = !getenv("DWS_COUNTERS_WRITE");
@@ -144,6 +158,10 @@ void __wrap___gcov_exit(void)
 	static bool added;
 
 	if (!keeps_sums) {
+		const char *names = added ? NULL : getenv("DWS_COUNTERS_OF");
+
+		if (names)
+			drop_unwanted(names);
 		__real___gcov_exit();
 	} else if (!added) {
 		add_counters(map_sums(), counters_start);
