@@ -79,6 +79,22 @@ int take_jobs(const char *command, unsigned int *jobs)
 	return 0;
 }
 
+int take_cache_line(const char *command, uint32_t *line)
+{
+	enum {
+		MAX_CACHE_LINE = 4096
+	};
+	unsigned long bytes;
+
+	if (!parse_count(optarg, &bytes) || bytes < 8 || bytes > MAX_CACHE_LINE ||
+	    bytes & (bytes - 1))
+		return usage_error(command,
+				   "--cacheline takes a power of two from 8 to %d, not '%s'",
+				   MAX_CACHE_LINE, optarg);
+	*line = (uint32_t)bytes;
+	return 0;
+}
+
 int take_format(const char *command, enum format *format)
 {
 	if (!parse_format(optarg, format))
@@ -99,6 +115,15 @@ bool parse_format(const char *text, enum format *format)
 {
 	*format = strcmp(text, "json") == 0 ? FORMAT_JSON : FORMAT_TEXT;
 	return *format == FORMAT_JSON || strcmp(text, "text") == 0;
+}
+
+bool parse_count(const char *text, unsigned long *count)
+{
+	char *end;
+
+	errno = 0;
+	*count = strtoul(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+	return *text >= '0' && *text <= '9' && !*end && !errno;
 }
 
 bool parse_hex(const char *text, uint64_t *value)

@@ -38,11 +38,14 @@ void catch_bus_errors(void);
 
 /* Each reads the value of an option from optarg, and returns 0 or EXIT_USAGE. */
 int take_jobs(const char *command, unsigned int *jobs);
+int take_cache_line(const char *command, uint32_t *line);
 int take_format(const char *command, enum format *format);
 /* A filter, which may be given only once. */
 int take_list(const char *command, const char **list);
 
 bool parse_format(const char *text, enum format *format);
+/* Decimal, or hexadecimal with 0x. */
+bool parse_count(const char *text, unsigned long *count);
 /* Hexadecimal, with or without 0x. */
 bool parse_hex(const char *text, uint64_t *value);
 

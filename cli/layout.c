@@ -10,8 +10,6 @@
 #include "cli/output.h"
 #include "util/parallel.h"
 
-#define MAX_CACHE_LINE 4096
-
 struct request {
 	struct dws_object_options options;
 	const char *save;
@@ -47,19 +45,6 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-static int take_cache_line(uint32_t *line)
-{
-	char *end;
-	long number = strtol(optarg, &end, 10);
-
-	if (*end || number < 8 || number > MAX_CACHE_LINE || (number & (number - 1)))
-		return usage_error("layout",
-				   "--cacheline takes a power of two from 8 to %d, not '%s'",
-				   MAX_CACHE_LINE, optarg);
-	*line = (uint32_t)number;
-	return 0;
-}
-
 static int take_option(int option, char **argv, struct request *request)
 {
 	switch (option) {
@@ -67,7 +52,7 @@ static int take_option(int option, char **argv, struct request *request)
 		request->all = true;
 		return 0;
 	case 'c':
-		return take_cache_line(&request->line);
+		return take_cache_line("layout", &request->line);
 	case 's':
 		request->save = optarg;
 		return 0;

@@ -9,7 +9,6 @@
 #define DEFAULT_SORT "type,typeoff"
 #define DEFAULT_ROWS 40
 #define DEFAULT_CODE_ROWS 5
-#define MAX_CACHE_LINE 4096
 
 enum {
 	OPTION_BASELINE = OPTION_PROFILE_END,
@@ -50,28 +49,6 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-static bool parse_count(const char *text, unsigned long *count)
-{
-	char *end;
-
-	errno = 0;
-	*count = strtoul(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
-	return *text >= '0' && *text <= '9' && !*end && !errno;
-}
-
-static int take_cache_line(struct request *request)
-{
-	unsigned long bytes;
-
-	if (!parse_count(optarg, &bytes) || bytes < 8 || bytes > MAX_CACHE_LINE ||
-	    bytes & (bytes - 1))
-		return usage_error("report",
-				   "--cacheline takes a power of two from 8 to %d, not '%s'",
-				   MAX_CACHE_LINE, optarg);
-	request->options.report.cache_line = (uint32_t)bytes;
-	return 0;
-}
-
 static int take_top(struct request *request)
 {
 	unsigned long rows;
@@ -105,7 +82,7 @@ static int take_option(int option, char **argv, struct request *request)
 		request->baseline = optarg;
 		return 0;
 	case OPTION_CACHELINE:
-		return take_cache_line(request);
+		return take_cache_line("report", &request->options.report.cache_line);
 	case OPTION_TOP:
 		return take_top(request);
 	case OPTION_FORMAT:

@@ -48,8 +48,11 @@ void trial_add_option(struct planned *test, const char *option)
 /* Returns the descriptor to give to speak_again(). */
 static int fall_silent(void)
 {
-	int kept = dup(STDOUT_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+	int kept = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0),
+	    nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
+	if (kept < 0 || nowhere < 0)
+		die("cannot open /dev/null: %s", g_strerror(errno));
 	fflush(stdout);
 	if (!settings.verbose)
 		dup2(nowhere, STDOUT_FILENO);

@@ -165,11 +165,12 @@ static bool defines_type(const struct outline *outline, const struct span *funct
 static char *declarations_in(const char *path)
 {
 	g_autoptr(outline_t) outline = outline_read(path);
-	g_autofree bool *left_out = outline ? g_new0(bool, outline->count + 1) : NULL;
+	bool *left_out;
 	GString *text;
 
 	if (!outline)
 		return NULL;
+	left_out = g_new0(bool, outline->count + 1);
 	text = g_string_new(NULL);
 	array_for_each(const struct span, function, outline->functions)
 		if (!defines_type(outline, function))
@@ -179,6 +180,7 @@ static char *declarations_in(const char *path)
 		if (*g_strstrip(outline->text[line]) &&
 		    (!left_out[line] || *outline->text[line] == '#'))
 			g_string_append_printf(text, "%s\n", outline->text[line]);
+	g_free(left_out);
 	return g_string_free(text, false);
 }
 
