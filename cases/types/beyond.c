@@ -194,6 +194,37 @@ opaque int flags_past_a_header(const struct object *object)
 	// => maybe struct text.state.kind | struct text.state
 }
 
+struct blob {
+	struct object object;
+	short size[sizeof(long) / sizeof(short)];
+	unsigned char bytes[];
+};
+
+opaque void take_blob(struct blob *blob)
+{
+	keep(blob);
+}
+
+struct wide_text {
+	struct text text;
+	long *characters;
+};
+
+/* The variable's type is more than the access needs, and more than the object may have. */
+opaque void base_of_a_cast(struct object *object)
+{
+	volatile struct wide_text *wide = (struct wide_text *)object;
+
+	keep(wide->text.hash); // => struct text.hash
+	keep(object);
+}
+
+opaque void bit_field_or_buffer(const struct object *object)
+{
+	keep(((const struct text *)object)->state.interned == 1);
+	// => [x86_64] struct text.state.interned; maybe struct text.state.interned | struct text.state
+}
+
 struct chunk {
 	long size, owner;
 	struct chunk *next_free;

@@ -26,10 +26,11 @@ struct based_address based_address_of(const struct analysis *an, const struct op
 
 /* What the accesses of one routine have shown of its objects. A zeroed one is empty. */
 struct routine_notes {
-	struct whole_access *wholes; /* for each access */
-	struct table variants;	     /* that certain accesses have used, by object */
-	struct based_address *loads; /* for each operation that loads an integer member */
-	struct table uses;	     /* of the routines around, by subject */
+	struct whole_access *wholes;	 /* for each access */
+	struct table variants;		 /* that certain accesses have used, by object */
+	struct based_address *loads;	 /* for each operation that loads an integer member */
+	struct table uses;		 /* of the routines around, by subject */
+	const struct named_call **calls; /* for each step */
 };
 
 /* An access of the current step, whose resolution is being narrowed. */
@@ -83,6 +84,9 @@ void note_tag_uses(const struct question *question);
 void narrow_by_tag(const struct question *question);
 bool has_tested_tag(const struct question *question);
 
+/* namesakes.c */
+void narrow_by_names(const struct question *question);
+
 /* parts.c: names only a part of the struct, where the pointer may stand for that part. */
 void narrow_to_part(const struct question *question);
 /* Names the struct that a container's node holds for the user, and not the node. */
@@ -93,6 +97,8 @@ unsigned int doubts_of(const struct question *question, uint64_t mask);
 /* Whether the access may be one half of a 64-bit member. */
 bool may_be_half(const struct question *question);
 bool may_store_float(const struct question *question);
+/* The load that made the value of @origin; NULL for any other operation, and for the stack. */
+const struct op *load_of_origin(const struct analysis *an, uint32_t origin);
 
 /*
  * bit_fields.c: the bits of an access that the code around it uses or changes; 0 if unknown.

@@ -50,19 +50,28 @@ bool may_be_half(const struct question *question)
 	return false;
 }
 
+const struct op *load_of_origin(const struct analysis *an, uint32_t origin)
+{
+	uint32_t nth = origin & low_bits(ORIGIN_SHIFT);
+	const struct step *step;
+
+	if (!origin || (origin & ORIGIN_JOIN))
+		return NULL;
+	step = &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1];
+	return nth < step->op_count && step->ops[nth].kind == OP_LOAD &&
+			       step->ops[nth].sum.base != an->regs->sp &&
+			       step->ops[nth].sum.base != an->regs->frame_pointer ?
+		       &step->ops[nth] :
+		       NULL;
+}
+
 /* Whether the stored register comes straight from a load of the same size. */
 static bool stores_copy(const struct analysis *an, const struct op *op)
 {
 	struct value value = read_cell(an, op->src);
-	uint32_t nth = value.origin & low_bits(ORIGIN_SHIFT);
-	const struct step *step;
+	const struct op *load = value.delta ? NULL : load_of_origin(an, value.origin);
 
-	if (!value.origin || (value.origin & ORIGIN_JOIN) || value.delta)
-		return false;
-	step = &an->code->steps.at[(value.origin >> ORIGIN_SHIFT) - 1];
-	return nth < step->op_count && step->ops[nth].kind == OP_LOAD &&
-	       step->ops[nth].size == op->size && step->ops[nth].sum.base != an->regs->sp &&
-	       step->ops[nth].sum.base != an->regs->frame_pointer;
+	return load && load->size == op->size;
 }
 
 /*

@@ -71,10 +71,15 @@ static bool passes_or_fits_better(const struct fit *fit, const struct evidence *
 /* An inlined function that takes a pointer to one member of the union accesses that member. */
 static void narrow_by_variables(const struct question *question)
 {
+	const struct sum *sum = &question->op->sum;
+	struct value start = *question->address;
 	struct view view;
 
+	if (sum->index != CELL_NONE && sum->scale > 1)
+		start = value_plus(&question->an->domain, read_cell(question->an, sum->base),
+				   sum->disp);
 	for (const struct fact *fact = NULL;
-	     (fact = next_fact_on(question->an, question->address, fact, &view));)
+	     (fact = next_fact_on(question->an, &start, fact, &view));)
 		if (passes_any(question, passes_through, view))
 			keep_if(question, passes_or_fits_better, view);
 }
@@ -96,14 +101,20 @@ static const struct {
 	{ RULE_UNION_COMPANY, narrow_by_company },
 	{ RULE_UNION_CLEAR, widen_clearing },
 	{ RULE_NICHE, prefer_tag },
+	{ RULE_NAMESAKE, narrow_by_names },
 	{ RULE_TWINS, merge_twins },
 };
 
 /* A compiler may load a whole word for the sake of one member. */
 static bool is_wide_load(const struct op *op, const struct fits *fits)
 {
-	return op->kind == OP_LOAD && op->size <= sizeof(uint64_t) && fits->count == 1 &&
-	       fits->at->quality == FIT_SPAN && fits->at->leaf->kind == TYPE_STRUCT;
+	if (op->kind != OP_LOAD || op->size > sizeof(uint64_t) ||
+	    (fits->count != 1 && !fits->of_relatives))
+		return false;
+	for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++)
+		if (fit->quality == FIT_SPAN && fit->leaf->kind == TYPE_STRUCT)
+			return true;
+	return false;
 }
 
 /* Only a pointer's tag is read by itself, and no part of a float is. */

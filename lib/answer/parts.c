@@ -4,6 +4,7 @@
  * one part that is sure to be there where a pointer may lead into an object of another type.
  */
 #include "lib/answer/answer.h"
+#include "lib/dwarf/import/relatives.h"
 #include "lib/typedb/name.h"
 
 #define COMMON_SUFFIX "_common"
@@ -14,6 +15,7 @@
 struct whole_access {
 	uint32_t origin; /* of the pointer */
 	uint32_t step;
+	const struct type *type;
 };
 
 /* The kernel passes any socket as a struct sock, though some have only its struct sock_common. */
@@ -28,6 +30,27 @@ static bool is_common_part(const struct type *whole, const struct member *member
 	       strcmp(member->type->name + length, COMMON_SUFFIX) == 0;
 }
 
+/* Whether the value was loaded from another place than the stack, or comes from several paths. */
+static bool may_be_from_link(const struct analysis *an, uint32_t origin)
+{
+	if (origin & ORIGIN_JOIN)
+		return origin >> ORIGIN_SHIFT != join_origin(0, 0) >> ORIGIN_SHIFT;
+	return load_of_origin(an, origin);
+}
+
+/* A cast of a header to some struct shows no more of the object than the part that is accessed. */
+static bool is_base_of_cast(const struct question *question, const struct fit *fit)
+{
+	const struct member *member = fit->path.depth > 1 ? fit->path.steps[0] : NULL;
+	const struct value *address = question->address;
+
+	return member && address->cast.type && address->cast.offset == address->offset &&
+	       (question->resolution->rules & RULE(RULE_CAST)) && !member->offset && member->name &&
+	       member->type->kind == TYPE_STRUCT && !member->type->nameless &&
+	       !type_same(fit->type, address->type) &&
+	       fit->offset >= complete(&question->an->domain, address->type)->size;
+}
+
 /* A walk along a circular list makes a pointer to an entry from the list's head too. */
 static bool may_be_head(const struct question *question, const struct member *member)
 {
@@ -39,8 +62,28 @@ static bool may_be_head(const struct question *question, const struct member *me
 	    !type_same(link->members[1].type->target, link) || !is_link(link))
 		return false;
 	if (base.origin & ORIGIN_JOIN)
-		return base.origin >> ORIGIN_SHIFT != join_origin(0, 0) >> ORIGIN_SHIFT;
+		return may_be_from_link(question->an, base.origin);
 	return member->offset && base.offset - base.delta == (int64_t)member->offset;
+}
+
+/*
+ * A queue's head may only repeat the links that its entries begin with, as the kernel's struct
+ * sk_buff_head does. Returns the struct of those links, if the access is to one through another.
+ */
+static const struct type *links_of_queue(const struct question *question)
+{
+	const struct fit *fit = question->resolution->fits.at;
+	const struct type *owner = fit_owner(fit);
+	struct analysis *an = question->an;
+
+	if (question->resolution->fits.count != 1 || fit->offset > word_size(an) ||
+	    fit->quality != FIT_EXACT || fit->leaf->kind != TYPE_POINTER ||
+	    !type_same(fit->leaf->target, fit->type) || owner->member_count < 2 ||
+	    owner->members[1].type != owner->members->type || !owner->members->name ||
+	    !may_be_from_link(an, question->address->origin))
+		return NULL;
+	return queue_head_of(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),
+			     fit->type, owner->members->name);
 }
 
 /* Whether an access to the rest of the object precedes the current step, or must follow it. */
@@ -54,7 +97,8 @@ static bool is_whole(const struct question *question, uint32_t origin)
 	struct step_list later = { 0 };
 
 	for (uint32_t i = own - min(own, NEARBY_ACCESSES); dominators && i < end; i++) {
-		if (wholes[i].origin != origin)
+		if (wholes[i].origin != origin ||
+		    wholes[i].type->size < question->resolution->fits.at->type->size)
 			continue;
 		if (dominates(dominators, an->code->steps.at[wholes[i].step].block, an->block))
 			return true;
@@ -73,7 +117,8 @@ static void note_whole(const struct question *question, uint32_t origin)
 			arena_new(&an->budget->arena, struct whole_access, an->code->access_count);
 	if (notes->wholes)
 		notes->wholes[access_number(current_step(an), question->op)] =
-			(struct whole_access){ origin, an->step };
+			(struct whole_access){ origin, an->step,
+					       question->resolution->fits.at->type };
 }
 
 static void drop_first_steps(struct fit *fit, unsigned int count)
@@ -114,6 +159,28 @@ void narrow_to_element(const struct question *question)
 	}
 }
 
+static bool may_stand_for_part(const struct question *question, const struct fit *fit)
+{
+	const struct member *member = fit->path.steps[0];
+
+	return fit->path.depth > 1 &&
+	       (is_common_part(fit->type, member) || is_base_of_cast(question, fit) ||
+		may_be_head(question, member));
+}
+
+static void name_part(const struct question *question, struct fit *fit, const struct type *links)
+{
+	if (links) {
+		fit->type = links;
+		fit->path.depth = 1;
+		fit->path.steps[0] = &links->members[fit->offset != 0];
+		return;
+	}
+	do
+		drop_first_steps(fit, 1);
+	while (is_base_of_cast(question, fit));
+}
+
 void narrow_to_part(const struct question *question)
 {
 	struct fits *fits = &question->resolution->fits;
@@ -121,12 +188,13 @@ void narrow_to_part(const struct question *question)
 	const struct member *member =
 		fits->count && fits->at->path.depth ? fits->at->path.steps[0] : NULL;
 	uint32_t origin = question->address->origin;
+	const struct type *links;
 
 	if (!member || question->address->kind != VALUE_POINTER || !origin ||
 	    !uses_rule(&an->domain, RULE_PART))
 		return;
-	if (fits->at->path.depth < 2 ||
-	    (!is_common_part(fits->at->type, member) && !may_be_head(question, member))) {
+	links = links_of_queue(question);
+	if (!links && !may_stand_for_part(question, fits->at)) {
 		note_whole(question, origin);
 		return;
 	}
@@ -136,6 +204,6 @@ void narrow_to_part(const struct question *question)
 	if (is_whole(question, origin) || !is_second_round(an))
 		return;
 	for (struct fit *fit = fits->at; fit < fits->at + fits->count; fit++)
-		drop_first_steps(fit, 1);
+		name_part(question, fit, links);
 	question->resolution->rules |= RULE(RULE_PART);
 }

@@ -52,7 +52,7 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 	bool hidden = false;
 	const char *name;
 
-	if (a->type != b->type || a->place != b->place || !same_leaf(a, b))
+	if (a->place != b->place || !same_leaf(a, b))
 		return false;
 	for (; (name = name_above(&a->path, &a_depth)); same++) {
 		const char *other = name_above(&b->path, &b_depth) ?: "";
@@ -113,7 +113,8 @@ void drop_synonyms(const struct question *question)
 	for (size_t i = 0; i < fits->count; i++) {
 		marked[i] = fits->in_union && is_padding(&fits->at[i]);
 		for (size_t other = 0; other < fits->count && !marked[i]; other++)
-			marked[i] = other != i && is_alias(&fits->at[other], &fits->at[i]);
+			marked[i] = other != i && fits->at[other].type == fits->at[i].type &&
+				    is_alias(&fits->at[other], &fits->at[i]);
 	}
 	drop_marked(fits, marked);
 }
@@ -128,35 +129,46 @@ void drop_rcu_heads(const struct question *question)
 	drop_marked(fits, marked);
 }
 
-/* Whether @type is a struct of several integers, which leave no gap. */
-static bool is_all_pieces(const struct type *type)
+#define MAX_PIECES_SEEN 64
+
+/* Whether @type has only integers, and no buffer. *@seen counts the members so far. */
+static bool is_all_integers(const struct type *type, unsigned int *seen)
 {
-	uint64_t end = 0;
-
-	for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->member_count; i++) {
-		const struct member *piece = &type->members[i];
-
-		if (piece->type->kind != TYPE_INTEGER || piece->bit_size || piece->offset != end)
+	if (type->kind == TYPE_ARRAY && type_is_raw(type->target))
+		return false;
+	type = type_element(type);
+	for (uint32_t i = 0; type_is_aggregate(type) && i < type->member_count; i++)
+		if (++*seen > MAX_PIECES_SEEN || !is_all_integers(type->members[i].type, seen))
 			return false;
-		end += piece->size;
-	}
-	return type->member_count > 1 && end == type->size;
+	return type->kind == TYPE_INTEGER || type_is_aggregate(type);
+}
+
+/* An integer may be wrapped in structs, as in atomic_t. */
+static bool is_one_integer(const struct type *type)
+{
+	while (type->kind == TYPE_STRUCT && type->member_count == 1 && !type->members->bit_size)
+		type = type->members->type;
+	return type->kind == TYPE_INTEGER;
 }
 
 /*
- * Whether @fit is the number in a union that has nothing else but its pieces. A struct with a name
- * is a variant of its own, but one without only gives the same datum more names.
+ * Whether @type is a union of one number and of its pieces. A struct with a name is a variant of
+ * its own, but one without only gives the same datum more names.
  */
-static bool is_overlay(const struct fit *fit)
+static bool is_overlay(const struct type *type)
 {
-	const struct member *number = fit_member(fit), *pieces;
-	const struct type *owner = fit_owner(fit);
+	unsigned int named = 0, seen = 0;
 
-	if (!number || fit->leaf->kind != TYPE_INTEGER || owner->kind != TYPE_UNION ||
-	    owner->member_count != 2)
+	if (type->kind != TYPE_UNION || !is_all_integers(type, &seen))
 		return false;
-	pieces = &owner->members[number == owner->members];
-	return !pieces->name && pieces->size == number->size && is_all_pieces(pieces->type);
+	for (uint32_t i = 0; i < type->member_count; i++) {
+		const struct member *member = &type->members[i];
+
+		if (member->name &&
+		    (named++ || member->size != type->size || !is_one_integer(member->type)))
+			return false;
+	}
+	return named;
 }
 
 void drop_overlays(const struct question *question)
@@ -164,10 +176,11 @@ void drop_overlays(const struct question *question)
 	struct fits *fits = &question->resolution->fits;
 	bool marked[MAX_FITS];
 
-	if (fits->count != 2 || (!is_overlay(&fits->at[0]) && !is_overlay(&fits->at[1])))
+	if (fits->of_relatives || fits->bit_fields ||
+	    !is_overlay(object_at(fits->at, fork_depth(fits))))
 		return;
 	for (size_t i = 0; i < fits->count; i++)
-		marked[i] = fits->at[i].quality != FIT_EXACT;
+		marked[i] = fits->at[i].quality < FIT_SIZE;
 	drop_marked(fits, marked);
 }
 

@@ -6,6 +6,8 @@
  */
 #include "lib/answer/answer.h"
 #include "lib/code/cases.h"
+#include "lib/dwarf/import/enumerators.h"
+#include "lib/typedb/name.h"
 
 #define MAX_TAGS (2 * MAX_CASES)
 /* A tag lies no further from its union, in the same named struct, and a header is no longer. */
@@ -131,29 +133,37 @@ static void find_tags(const struct question *question, bool of_header, struct ta
 		add_tested_tags(question, tags);
 }
 
-/* The integer of @size bytes at @offset in @type, if no more than one name stands for it. */
-static const struct member *integer_at(const struct type *type, int64_t offset, uint32_t size)
+/* A member that may be a tag. */
+struct tag_member {
+	const struct type *owner;
+	const struct member *member;
+};
+
+/* Finds the one of @size bytes at @offset in @type, if no more than one name stands for it. */
+static bool tag_at(const struct type *type, int64_t offset, uint32_t size, struct tag_member *tag)
 {
 	struct probe probe = { .size = size, .reg_class = CLASS_INTEGER };
-	const struct member *found = NULL;
 	struct fits fits;
 
+	tag->member = NULL;
 	fits_clear(&fits);
 	layout_fit((struct view){ type, view_offset(offset), 0 }, false, &probe, &fits);
 	for (const struct fit *fit = fits.at; fit < fits.at + fits.count; fit++) {
 		const struct member *member = fit_member(fit);
 
 		if (fit->quality != FIT_EXACT || fit->leaf->kind != TYPE_INTEGER || !member ||
-		    !member->name || (found && strcmp(found->name, member->name) != 0))
-			return NULL;
-		found = member;
+		    !member->name || (tag->member && strcmp(tag->member->name, member->name) != 0))
+			return false;
+		*tag = (struct tag_member){ fit_owner(fit), member };
 	}
-	return found;
+	return tag->member && looks_like_tag(tag->member);
 }
 
 /* One decision on the way to a member: which variant of a union, or which struct after a header. */
 struct decision {
 	uint64_t subject, choice;
+	const char *name; /* of the choice; or NULL */
+	struct tag_member tag;
 };
 
 /*
@@ -166,7 +176,6 @@ static bool decision_at(const struct fit *fit, unsigned int depth, const struct 
 	const struct type *type = fit->type;
 	int64_t place = (int64_t)((uint64_t)tag->distance + fit->offset), start = 0;
 	int64_t holder_start = 0, holder_end = (int64_t)type->size;
-	const struct member *member;
 
 	for (unsigned int i = 0; i < depth && depth < fit->path.depth; i++) {
 		const struct member *step = fit->path.steps[i];
@@ -181,13 +190,15 @@ static bool decision_at(const struct fit *fit, unsigned int depth, const struct 
 	if (type->kind != (depth < fit->path.depth ? TYPE_UNION : TYPE_STRUCT) ||
 	    place < max(holder_start, start - MAX_TAG_DISTANCE) ||
 	    place >= min(holder_end, start + MAX_TAG_DISTANCE) ||
-	    !(member = integer_at(fit->type, place, tag->size)) || !looks_like_tag(member))
+	    !tag_at(fit->type, place, tag->size, &decision->tag))
 		return false;
-	decision->subject = hash_string((uint64_t)(place - start), member->name);
+	decision->subject = hash_string((uint64_t)(place - start), decision->tag.member->name);
+	decision->name = without_keyword(type->name);
 	decision->choice = type->likeness;
 	if (depth < fit->path.depth) {
 		decision->subject = hash_number(decision->subject, type->likeness);
 		decision->choice = (uint64_t)(fit->path.steps[depth] - type->members);
+		decision->name = fit->path.steps[depth]->name;
 	}
 	return true;
 }
@@ -359,26 +370,39 @@ static bool choose(const struct question *question, const struct tag *tag, bool 
 	return varies;
 }
 
-/* The number of steps at the end of its path, from the one at which the fits part. */
-static unsigned int steps_from_fork(const struct fits *fits, const struct fit *fit)
+/* Finds the one choice that the tag's value is named after, as "list" for VALUE_LIST. */
+static bool choose_by_name(const struct question *question, const struct tag *tag,
+			   const struct decision *decisions, uint64_t *choice)
 {
-	unsigned int depth = 0;
+	const struct decision *end = decisions + question->resolution->fits.count;
+	struct analysis *an = question->an;
+	struct enumerator value;
+	bool found = false;
 
-	for (; depth < fit->path.depth; depth++)
-		for (size_t i = 0; i < fits->count; i++)
-			if (depth == fits->at[i].path.depth ||
-			    fits->at[i].path.steps[depth] != fit->path.steps[depth])
-				return fit->path.depth - depth;
-	return 0;
+	if (tag->mask != low_bits(tag->size * 8U) ||
+	    !find_enumerator(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),
+			     decisions->tag.owner, decisions->tag.member, tag->value, &value))
+		return false;
+	for (const struct decision *own = decisions; own < end; own++) {
+		if (!own->name || !is_value_for(value.name, value.other, own->name))
+			continue;
+		if (found && own->choice != *choice)
+			return false;
+		found = true;
+		*choice = own->choice;
+	}
+	return found;
 }
 
 /* False unless all fits are choices of one subject, where their paths fork or in the last step. */
 static bool list_decisions(const struct fits *fits, const struct tag *tag, bool of_header,
 			   bool is_last, struct decision decisions[MAX_FITS])
 {
+	unsigned int fork = of_header || is_last ? 0 : fork_depth(fits);
+
 	for (size_t i = 0; i < fits->count; i++) {
 		const struct fit *fit = &fits->at[i];
-		unsigned int steps = of_header ? 0 : is_last ? 1 : steps_from_fork(fits, fit);
+		unsigned int steps = of_header ? 0 : is_last ? 1 : fit->path.depth - fork;
 
 		if ((!steps && !of_header) || steps > fit->path.depth ||
 		    fit->place != fits->at->place ||
@@ -399,7 +423,9 @@ static bool narrow_by(const struct question *question, const struct tag *tag, bo
 
 	if (!list_decisions(fits, tag, of_header, is_last, decisions))
 		return false;
-	if (is_second_round(question->an) && choose(question, tag, of_header, decisions, &choice)) {
+	if (is_second_round(question->an) &&
+	    (choose_by_name(question, tag, decisions, &choice) ||
+	     choose(question, tag, of_header, decisions, &choice))) {
 		for (size_t i = 0; i < fits->count; i++)
 			failed[i] = decisions[i].choice != choice;
 		drop_marked(fits, failed);
@@ -464,15 +490,13 @@ void narrow_by_tag(const struct question *question)
 bool has_tested_tag(const struct question *question)
 {
 	const struct fit *fit = question->resolution->fits.at;
+	struct tag_member unused;
 	struct tags tags;
 
 	find_tags(question, false, &tags);
-	for (const struct tag *tag = tags.at; tag < tags.at + tags.count; tag++) {
-		const struct member *member = integer_at(
-			fit->type, (int64_t)((uint64_t)tag->distance + fit->offset), tag->size);
-
-		if (member && looks_like_tag(member))
+	for (const struct tag *tag = tags.at; tag < tags.at + tags.count; tag++)
+		if (tag_at(fit->type, (int64_t)((uint64_t)tag->distance + fit->offset), tag->size,
+			   &unused))
 			return true;
-	}
 	return false;
 }

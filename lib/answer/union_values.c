@@ -98,6 +98,20 @@ static bool points_to(const struct fit *fit, const struct evidence *use)
 	return pointee && view_contains(use->domain, (struct view){ .type = pointee }, use->view);
 }
 
+static bool points_to_part(const struct fit *fit, const struct evidence *use)
+{
+	const struct type *pointee = pointee_of(fit, use);
+
+	return pointee && type_is_aggregate(pointee) &&
+	       view_contains(use->domain, use->view, (struct view){ .type = pointee });
+}
+
+/* The kernel marks a tree's node as unused with its own address, in an integer. */
+static bool may_hold_part(const struct fit *fit, const struct evidence *use)
+{
+	return is_pointer(fit, use) ? points_to_part(fit, use) : may_hold_pointer(fit, use);
+}
+
 static bool points_to_header(const struct fit *fit, const struct evidence *use)
 {
 	const struct type *pointee = pointee_of(fit, use);
@@ -122,11 +136,14 @@ static bool has_void_pointer(const struct fits *fits)
 	return false;
 }
 
-/* The member is a pointer to that type, or else to its header, or else a void pointer. */
+/* The member is a pointer to that type, or else to its part or its header, or else a void pointer.
+ */
 static void keep_pointers_to(const struct question *question, struct view view)
 {
 	if (passes_any(question, points_to, view)) {
 		keep_if(question, points_to, view);
+	} else if (view.offset > 0 && passes_any(question, points_to_part, view)) {
+		keep_if(question, may_hold_part, view);
 	} else if (passes_any(question, points_to_header, view)) {
 		keep_if(question, points_to_header, view);
 	} else {
@@ -176,7 +193,10 @@ void narrow_by_stored_value(const struct question *question)
 	/* A pointer with a flag in its lowest bit may be kept in a member of either kind. */
 	if (value.kind == VALUE_POINTER && (value.offset & 1) && !type_is_raw(value.type))
 		return;
-	if (value.kind == VALUE_POINTER)
+	if (value.kind == VALUE_POINTER && value.cast.type &&
+	    !passes_any(question, points_to, view_of(&value)))
+		keep_pointers_to(question, value.cast);
+	else if (value.kind == VALUE_POINTER)
 		keep_pointers_to(question, view_of(&value));
 	else if (value.kind == VALUE_ADDRESS || value.kind == VALUE_FRAME)
 		narrow_by_address(question, &value);

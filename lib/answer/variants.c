@@ -49,8 +49,8 @@ void note_variant(const struct question *question)
 	struct passage passage;
 
 	if (resolution->fits.count != 1 ||
-	    (resolution->rules &
-	     (RULE(RULE_TWINS) | RULE(RULE_UNION_SYNONYM) | RULE(RULE_UNION_COMPANY))))
+	    (resolution->rules & (RULE(RULE_TWINS) | RULE(RULE_UNION_SYNONYM) |
+				  RULE(RULE_UNION_COMPANY) | RULE(RULE_NAMESAKE))))
 		return;
 	variants->arena = &an->budget->arena;
 	for (unsigned int depth = 0; depth < fit->path.depth; depth++) {

@@ -23,6 +23,8 @@ struct variable {
 };
 
 const char *variable_name(const struct variable *variable);
+/* What the variable of this DIE points to; or NULL. */
+const struct type *unplaced_pointee(struct home *home, struct die variable);
 
 /* For the pcs in @range, which may be empty, a variable or a piece of it is at @place. */
 struct binding {
@@ -55,9 +57,11 @@ struct foreign_code {
 /* A zeroed one is empty. Reading another function reuses its memory. */
 struct locals {
 	VEC(struct variable) variables;	  /* in the order of their DIEs */
+	VEC(struct die) unplaced;	  /* the variables that have no location */
 	VEC(struct binding) bindings;	  /* in the same order */
 	VEC(struct call_site) calls;	  /* by return address */
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */
+	VEC(struct die) all_inlined;	  /* of any function, in the same order */
 	VEC(struct range) scopes;
 	struct unit_reader *source_unit;
 	VEC(struct foreign_code) foreign; /* in the order of their DIEs */

@@ -214,8 +214,10 @@ static struct value load_slot(struct analysis *an, struct access *access)
 	if (!slot)
 		return load_word(an, access);
 	an->frame.slots[slot - an->cells].loaded = true;
-	type = slot->kind == VALUE_POINTER && !type_is_raw(slot->type) ? NULL :
-									 declared_type(an, access);
+	type = slot->kind == VALUE_POINTER && !type_is_raw(slot->type) &&
+			       !(slot->flags & VALUE_ENCLOSED) ?
+		       NULL :
+		       declared_type(an, access);
 	if (!slot->origin) {
 		if (slot->kind == VALUE_UNKNOWN)
 			*slot = load_word(an, access);
@@ -376,7 +378,8 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 		an->answer(an->context, op, &access.address, &access.resolution);
 		if ((loaded.flags & VALUE_FROM_UNION) && is_word(an, op) &&
 		    access.resolution.fits.count == 1 &&
-		    (access.resolution.rules & (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY))))
+		    (access.resolution.rules &
+		     (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY) | RULE(RULE_NAMESAKE))))
 			loaded = load_chosen(an, &access);
 	}
 	if (!loaded.source && access.resolution.fits.count && value_is_bare(&loaded))

@@ -47,6 +47,14 @@ static bool is_induction(const struct value *mine, const struct value *theirs)
 	return mine->origin == theirs->origin || mine->kind == VALUE_NUMBER;
 }
 
+/* One path has seen only a member of the object, and the other the struct that has it there. */
+static bool is_enclosed_by(const struct domain *domain, const struct value *part,
+			   const struct value *whole)
+{
+	return value_is_enclosed(part) && whole->kind == VALUE_POINTER &&
+	       view_contains(domain, view_of(whole), view_of(part));
+}
+
 static void join_cell(struct analysis *an, struct renamer *renamer, unsigned int cell,
 		      const struct value *theirs, bool same_origin)
 {
@@ -54,6 +62,13 @@ static void join_cell(struct analysis *an, struct renamer *renamer, unsigned int
 	struct value joined = value_join(&an->domain, mine, theirs,
 					 renamer->back_edge && is_induction(mine, theirs));
 
+	if (same_origin && joined.kind == VALUE_CHOICE && uses_rule(&an->domain, RULE_WIDER_USE)) {
+		if (is_enclosed_by(&an->domain, mine, theirs))
+			joined = *theirs;
+		else if (is_enclosed_by(&an->domain, theirs, mine))
+			joined = *mine;
+		joined.rules |= joined.kind == VALUE_CHOICE ? 0 : RULE(RULE_WIDER_USE);
+	}
 	if (same_origin) {
 		joined.origin = mine->origin;
 		joined.delta = mine->delta;

@@ -32,6 +32,16 @@ static inline const struct type *fit_owner(const struct fit *fit)
 	return fit->type;
 }
 
+/* The object that the first @depth steps of the path lead to. */
+static inline const struct type *object_at(const struct fit *fit, unsigned int depth)
+{
+	const struct type *type = fit->type;
+
+	for (unsigned int i = 0; i < depth; i++)
+		type = fit->path.steps[i] ? fit->path.steps[i]->type : type->target;
+	return type;
+}
+
 static inline bool same_path(const struct fit *a, const struct fit *b)
 {
 	return a->type == b->type && a->path.depth == b->path.depth &&
@@ -42,6 +52,16 @@ static inline bool same_path(const struct fit *a, const struct fit *b)
 static inline bool fit_is_link(const struct fit *fit)
 {
 	return fit->leaf->kind == TYPE_POINTER && type_same(fit->leaf->target, fit_owner(fit));
+}
+
+/* How many steps all the paths have in common. */
+static inline unsigned int fork_depth(const struct fits *fits)
+{
+	for (unsigned int depth = 0;; depth++)
+		for (const struct fit *fit = fits->at; fit < fits->at + fits->count; fit++)
+			if (fit->type != fits->at->type || depth == fit->path.depth ||
+			    fit->path.steps[depth] != fits->at->path.steps[depth])
+				return depth;
 }
 
 static inline void drop_fits(struct fits *fits, size_t first, size_t end)

@@ -90,6 +90,8 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 /* The scalars, bit-fields and unions that a fit covers, in order. */
 typedef void layout_member_fn(const struct path *path, void *context);
 void layout_members(const struct fit *fit, uint32_t size, layout_member_fn *visit, void *context);
+/* The one bit-field that the mask of a fit lies in; or NULL. */
+const struct member *layout_bit_field(const struct fit *fit, uint32_t size);
 /* Such as "in.items[].key"; empty for a scalar. */
 void path_text(const struct path *path, char text[MAX_PATH_TEXT]);
 

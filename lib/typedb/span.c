@@ -11,6 +11,8 @@ struct listing {
 	const struct fit *fit;
 	uint32_t size;
 	unsigned int visits;
+	unsigned int arrays; /* that the path has entered, and in which the mask has no place */
+	int64_t start;	     /* of the access, in the object that is being listed */
 };
 
 static void list_object(struct listing *listing, const struct type *type, uint64_t from,
@@ -23,9 +25,11 @@ static void list_elements(struct listing *listing, const struct type *element, u
 	uint64_t size = element->size ?: 1, first = from % size, end = first + (to - from);
 
 	listing->visits++;
+	listing->arrays++;
 	list_object(listing, element, first, min(end, size));
 	if (end > size && first && type_is_aggregate(type_element(element)))
 		list_object(listing, element, 0, min(end - size, first));
+	listing->arrays--;
 }
 
 static void list_step(struct listing *listing, const struct member *member, const struct type *type,
@@ -50,7 +54,8 @@ static void list_object(struct listing *listing, const struct type *type, uint64
 			uint64_t to)
 {
 	const struct fit *fit = listing->fit;
-	bool masked = fit->mask && type == fit->leaf;
+	bool masked = fit->mask && (type == fit->leaf || !listing->arrays);
+	const int64_t start = type == fit->leaf ? (int64_t)from : listing->start;
 	const struct member *members = type->members;
 	size_t count = type->member_count;
 
@@ -75,9 +80,10 @@ static void list_object(struct listing *listing, const struct type *type, uint64
 		uint64_t first = max(from, member->offset);
 
 		if (first >= end ||
-		    (masked && !(fit->mask & member_bits(member, (int64_t)from, listing->size,
-							 type->big_endian))))
+		    (masked &&
+		     !(fit->mask & member_bits(member, start, listing->size, type->big_endian))))
 			continue;
+		listing->start = start - (int64_t)member->offset;
 		list_step(listing, member, member->type, first - member->offset,
 			  end - member->offset);
 	}
@@ -85,7 +91,7 @@ static void list_object(struct listing *listing, const struct type *type, uint64
 
 void layout_members(const struct fit *fit, uint32_t size, layout_member_fn *visit, void *context)
 {
-	struct listing listing = { visit, context, fit->path, fit, size, 0 };
+	struct listing listing = { visit, context, fit->path, fit, size, 0, 0, 0 };
 	uint64_t from = fit->leaf_offset;
 
 	if (fit->leaf_repeats)
@@ -111,4 +117,26 @@ void path_text(const struct path *path, char text[MAX_PATH_TEXT])
 		end = mempcpy(end, name, strnlen(name, room - 1));
 	}
 	*end = '\0';
+}
+
+struct lone_member {
+	const struct member *member;
+	unsigned int count;
+};
+
+static void count_member(const struct path *path, void *context)
+{
+	struct lone_member *lone = context;
+
+	lone->member = path->depth ? path->steps[path->depth - 1] : NULL;
+	lone->count++;
+}
+
+const struct member *layout_bit_field(const struct fit *fit, uint32_t size)
+{
+	struct lone_member lone = { 0 };
+
+	if (fit->mask)
+		layout_members(fit, size, count_member, &lone);
+	return lone.count == 1 && lone.member && lone.member->bit_size ? lone.member : NULL;
 }

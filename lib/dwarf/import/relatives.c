@@ -1,133 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/*
- * Lists a unit's structs once by the names of their first members, and by the structs that they
- * hold further in. A header's relatives are then found without importing any other struct.
- */
+/* Finds a header's relatives in the index of a unit's structs, and imports no other struct. */
 #include "lib/dwarf/import/relatives.h"
 
-#include <dwarf.h>
-
-#include "lib/dwarf/import/scope.h"
+#include "lib/dwarf/import/struct_index.h"
 #include "lib/typedb/layout.h"
-
-#define MAX_OPENING_DEPTH 16
-#define MAX_PARTIAL_UNITS 1024
-/* Of the structs with a first member of the header's name, and of those that hold the header. */
-#define MAX_CANDIDATES 1024
-
-/* A struct or its typedef, in a list of those with one key. */
-struct listed_struct {
-	struct die die;
-	uint64_t size;
-	uint64_t offset; /* of the member that it is listed for */
-	const struct listed_struct *next;
-};
-
-struct struct_index {
-	struct table by_opening; /* by the hash of each name on the way into the first member */
-	struct table
-		holders; /* by the DIE of a struct or its typedef; the list ends in @no_holder */
-	struct table relatives; /* by the header */
-	bool is_partial;
-};
-
-static const struct listed_struct no_holder;
-
-typedef void struct_visitor(struct struct_index *index, const struct entry *entry);
-
-static void visit_unit(struct struct_index *index, const struct entry *unit, struct table *visited,
-		       struct_visitor *visit)
-{
-	struct cursor cursor = cursor_below(unit);
-	struct entry partial;
-
-	cursor_for_each_child(child, &cursor, unit) {
-		if (child.tag == DW_TAG_structure_type || child.tag == DW_TAG_typedef)
-			visit(index, &child);
-		if (child.tag != DW_TAG_imported_unit ||
-		    !entry_follow(&child, AT_import, &partial) ||
-		    table_find(visited, (uintptr_t)partial.die.at))
-			continue;
-		index->is_partial |= visited->count == MAX_PARTIAL_UNITS ||
-				     !table_put(visited, (uintptr_t)partial.die.at, index);
-		if (!index->is_partial)
-			visit_unit(index, &partial, visited, visit);
-	}
-}
-
-static void add_to_list(struct table *lists, uint64_t key, struct listed_struct listed)
-{
-	const struct listed_struct *kept;
-
-	listed.next = table_find(lists, key);
-	kept = listed.next && listed.next->die.at == listed.die.at ?
-		       NULL :
-		       arena_copy(lists->arena, &listed, sizeof(listed));
-	if (kept)
-		table_put(lists, key, kept);
-}
-
-static void list_opening(struct struct_index *index, const struct entry *entry)
-{
-	struct entry type = *entry, member;
-	struct listed_struct listed = { .die = entry->die };
-
-	if (!entry_has(entry, AT_name) ||
-	    (entry->tag == DW_TAG_typedef && !entry_follow(entry, AT_type, &type)) ||
-	    type.tag != DW_TAG_structure_type)
-		return;
-	table_put(&index->holders, (uintptr_t)entry->die.at, &no_holder);
-	listed.size = entry_number(&type, AT_byte_size, 0);
-	for (unsigned int depth = 0; depth < MAX_OPENING_DEPTH; depth++) {
-		struct cursor cursor = cursor_below(&type);
-
-		if (is_aggregate(&type)) {
-			if (!cursor_next_child(&cursor, &type, &member))
-				return;
-			add_to_list(&index->by_opening,
-				    hash_string(HASH_START, entry_name(&member) ?: ""), listed);
-			type = member;
-		}
-		if (type.tag == DW_TAG_pointer_type || type.tag == DW_TAG_array_type ||
-		    !entry_follow(&type, AT_type, &type))
-			return;
-	}
-}
-
-static void list_holder(struct struct_index *index, const struct entry *entry)
-{
-	struct cursor cursor = cursor_below(entry);
-
-	cursor_for_each_child(member, &cursor, entry) {
-		uint64_t type = (uintptr_t)entry_target(&member, AT_type);
-		uint64_t offset = table_find(&index->holders, type) ?
-					  entry_number(&member, AT_data_member_location, 1) :
-					  0;
-
-		if (offset)
-			add_to_list(&index->holders, type,
-				    (struct listed_struct){ .die = entry->die, .offset = offset });
-	}
-}
-
-static struct struct_index *index_of(struct unit_reader *unit)
-{
-	struct_visitor *const passes[] = { list_opening, list_holder };
-	struct table empty = { .arena = &unit->debug->arena };
-	struct entry top;
-
-	if (unit->structs || !entry_read((struct die){ unit, unit->die.addr }, &top))
-		return unit->structs;
-	unit->structs =
-		arena_copy(empty.arena, &(struct struct_index){ empty, empty, empty, false },
-			   sizeof(*unit->structs));
-	for (size_t i = 0; unit->structs && i < ARRAY_SIZE(passes); i++) {
-		struct table visited = empty;
-
-		visit_unit(unit->structs, &top, &visited, passes[i]);
-	}
-	return unit->structs;
-}
 
 struct family {
 	struct home *home;
@@ -189,8 +65,7 @@ static bool is_table(const struct type *type, const struct type *header)
 static void find_family(struct family *family, const struct struct_index *index)
 {
 	const struct type *header = family->header;
-	const struct listed_struct *listed = table_find(
-		&index->by_opening, hash_string(HASH_START, header->members->name ?: ""));
+	const struct listed_struct *listed = structs_opening_with(index, header->members->name);
 
 	for (; listed && !family->too_many; listed = listed->next) {
 		const struct type *type =
@@ -204,6 +79,32 @@ static void find_family(struct family *family, const struct struct_index *index)
 		}
 	}
 	family->found.are_known &= !family->too_many && !index->is_partial;
+}
+
+/* Whether @head has nothing but the two links that @entry begins with. */
+static bool is_head_of(const struct type *head, const struct type *entry)
+{
+	return head->kind == TYPE_STRUCT && head->member_count == 2 && !head->nameless &&
+	       head->members->type->kind == TYPE_POINTER &&
+	       type_same(head->members->type->target, entry) && !type_same(head, entry) &&
+	       layout_starts_with(entry, head);
+}
+
+const struct type *queue_head_of(struct home *home, struct unit_reader *unit,
+				 const struct type *entry, const char *link)
+{
+	struct family family = { .home = home };
+
+	for (const struct listed_struct *listed = structs_opening_with(struct_index_of(unit), link);
+	     listed && !family.too_many; listed = listed->next) {
+		const struct type *type = listed->size == 2U * entry->word_size ?
+						  read_candidate(&family, listed) :
+						  NULL;
+
+		if (type && is_head_of(type, entry))
+			return type;
+	}
+	return NULL;
 }
 
 static void find_inherited(struct relative *list, size_t count)
@@ -225,8 +126,7 @@ const struct relatives *relatives_of(struct home *home, struct unit_reader *unit
 				     const struct type *header)
 {
 	static const struct relatives unknown;
-	struct struct_index *index =
-		unit && unit->language->is_plain_c && header->member_count ? index_of(unit) : NULL;
+	struct struct_index *index = header->member_count ? struct_index_of(unit) : NULL;
 	/* Only the home's own unit reads its types in a way of its own. */
 	uint64_t key = header->id + (unit == home->unit);
 	const struct relatives *known = index ? table_find(&index->relatives, key) : &unknown;

@@ -31,4 +31,8 @@ struct relatives {
 const struct relatives *relatives_of(struct home *home, struct unit_reader *unit,
 				     const struct type *header);
 
+/* The struct of @unit that repeats just the two links of @entry, of which @link is the first. */
+const struct type *queue_head_of(struct home *home, struct unit_reader *unit,
+				 const struct type *entry, const char *link);
+
 #endif

@@ -3,6 +3,8 @@
  * Finds what lies beyond the struct that a pointer is known to point at: the rest of a struct that
  * begins with it, or another element of an array.
  */
+#include <limits.h>
+
 #include "lib/dwarf/import/relatives.h"
 #include "lib/infer/address/request.h"
 #include "lib/infer/rules/rules.h"
@@ -26,12 +28,17 @@ bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned i
 	       relatives_in(an, view.type)->count;
 }
 
+static bool is_buffer(const struct fit *fit)
+{
+	return !fit_member(fit) && type_is_raw(fit->leaf);
+}
+
 /* Any byte could lie in a buffer, so only its first one counts. */
 static bool is_inside_buffer(const struct fit *fit, struct view view)
 {
 	int64_t start = 0;
 
-	if (fit_member(fit) || !type_is_raw(fit->leaf))
+	if (!is_buffer(fit))
 		return false;
 	for (unsigned int i = 0; i < fit->path.depth; i++)
 		start += fit->path.steps[i] ? (int64_t)fit->path.steps[i]->offset : 0;
@@ -62,7 +69,7 @@ static bool is_convincing(const struct fit *fit, const struct probe *probe, bool
 	       (fit->quality == FIT_SIZE && (probe->reg_class == CLASS_VECTOR || probe->also));
 }
 
-static bool fit_convincingly(struct request *request, struct view view)
+bool fit_convincingly(struct request *request, struct view view)
 {
 	struct fits *fits = &request->resolution->fits;
 	bool had_bit_fields = fits->bit_fields;
@@ -85,9 +92,27 @@ static bool fit_convincingly(struct request *request, struct view view)
 static bool has_only_buffers(const struct fits *fits)
 {
 	for (size_t i = 0; i < fits->count; i++)
-		if (fit_member(&fits->at[i]) || !type_is_raw(fits->at[i].leaf))
+		if (!is_buffer(&fits->at[i]))
 			return false;
 	return true;
+}
+
+/* A mask that covers just one bit-field was hardly made for an element of an array. */
+static void prefer_bit_field(struct fits *fits, const struct probe *probe)
+{
+	bool matches = false;
+	size_t kept = 0;
+
+	for (size_t i = 0; probe->mask && !matches && i < fits->count; i++) {
+		const struct member *field = layout_bit_field(&fits->at[i], probe->size);
+
+		matches = field && field->bit_size == count_ones(probe->mask) &&
+			  field->bit_size % CHAR_BIT;
+	}
+	for (size_t i = 0; i < fits->count; i++)
+		if (!matches || fits->at[i].mask || fit_member(&fits->at[i]))
+			copy_fit(&fits->at[kept++], &fits->at[i]);
+	fits->count = kept;
 }
 
 static struct view in_own_element(struct view view)
@@ -131,6 +156,7 @@ static void fit_downcast(struct request *request, struct view view)
 	}
 	if (fits->past_limit || (!view.stride && has_only_buffers(fits)))
 		fits_clear(fits);
+	prefer_bit_field(fits, request->probe);
 	fits->of_relatives = fits->count && fits->at[0].type != fits->at[fits->count - 1].type;
 	fits->in_union |= fits->of_relatives;
 	if (fits->count)
@@ -245,6 +271,19 @@ static bool has_only_links(const struct type *type)
 	return is_link(type);
 }
 
+static void fit_kin(struct request *request, const struct value *address, struct view view)
+{
+	const struct domain *domain = &request->an->domain;
+
+	if (uses_rule(domain, RULE_NEIGHBOUR))
+		fit_neighbour(request, address, view);
+	if (!request->resolution->fits.count && view.offset && view.type->kind == TYPE_STRUCT &&
+	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
+	    (view.offset > 0 || view.type->size >= MIN_EMBEDDED_SIZE) &&
+	    uses_rule(domain, RULE_DOWNCAST))
+		fit_downcast(request, view);
+}
+
 void fit_beyond(struct request *request, const struct value *address)
 {
 	const struct domain *domain = &request->an->domain;
@@ -254,14 +293,13 @@ void fit_beyond(struct request *request, const struct value *address)
 	if (fits->past_limit || !request->probe->size || !find_struct(address, &view))
 		return;
 	view.type = complete(domain, view.type);
-	if (view.type->declared || view.offset == INT32_MIN || has_only_links(view.type))
+	if (view.type->declared || view.offset == INT32_MIN)
 		return;
 	fits_clear(fits);
-	if (uses_rule(domain, RULE_NEIGHBOUR))
-		fit_neighbour(request, address, view);
-	if (!fits->count && view.offset && view.type->kind == TYPE_STRUCT &&
-	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
-	    (view.offset > 0 || view.type->size >= MIN_EMBEDDED_SIZE) &&
-	    uses_rule(domain, RULE_DOWNCAST))
-		fit_downcast(request, view);
+	if (!has_only_links(view.type))
+		fit_kin(request, address, view);
+	if (!fits->count && !view.stride && (uint64_t)view.offset >= view.type->size &&
+	    (is_link(view.type) || value_is_enclosed(address)) && view.type->is_plain_c &&
+	    uses_rule(domain, RULE_HOLDER))
+		fit_holder(request, view);
 }

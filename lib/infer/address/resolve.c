@@ -267,6 +267,13 @@ static bool is_storage(const struct fits *fits)
 	       (type_is_raw(fit->leaf) || path->steps[path->depth - 2]->size == fit->type->size);
 }
 
+/* A queue's head has links to its entries, and the code casts it to one of them. */
+static bool is_link_to_cast(const struct fits *fits, const struct value *address)
+{
+	return fits->at->leaf->kind == TYPE_POINTER && address->cast.offset < address->offset &&
+	       type_same(fits->at->leaf->target, address->cast.type);
+}
+
 /* Whether the cast says more of this access than the first type, which it fits too. */
 static bool cast_matters(const struct request *request, const struct value *address, bool *replaces)
 {
@@ -278,7 +285,8 @@ static bool cast_matters(const struct request *request, const struct value *addr
 	if (*replaces)
 		return true;
 	if (!type_is_aggregate(address->cast.type) || !variable_view(request->an, address, &view) ||
-	    view_contains(domain, view, address->cast))
+	    view_contains(domain, view, address->cast) ||
+	    is_link_to_cast(&request->resolution->fits, address))
 		return false;
 	*replaces = view_is_raw(view) || (is_storage(&request->resolution->fits) &&
 					  !view_contains(domain, address->cast, view));
@@ -322,6 +330,23 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 		return;
 	drop_fits(fits, 0, before);
 	resolution->rules = (resolution->rules & ~own) | RULE(RULE_CAST) | RULE(address->cast_rule);
+}
+
+/* A pointer to a scalar past the known struct may be to one member of a larger struct. */
+static void name_scalar(struct request *request, const struct value *address)
+{
+	struct resolution *resolution = request->resolution;
+	struct fits *fits = &resolution->fits;
+	rule_set own = resolution->rules;
+	struct fit scalar;
+
+	copy_fit(&scalar, fits->at);
+	fit_beyond(request, address);
+	if (fits->count == 1 && type_same(fits->at->leaf, scalar.leaf))
+		return;
+	fits_clear(fits);
+	copy_fit(&fits->at[fits->count++], &scalar);
+	resolution->rules = own;
 }
 
 /* The elements of a Rust hash table lie before its pointer, and its control bytes after it. */
@@ -407,6 +432,9 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 		fit_lower_bounds(&request, address);
 	if (!resolution->fits.count && (address->flags & VALUE_BEYOND))
 		fit_beyond(&request, address);
+	else if (!fitted && resolution->fits.count == 1 && !resolution->fits.at->path.depth &&
+		 address->kind == VALUE_POINTER)
+		name_scalar(&request, address);
 	if (resolution->fits.past_limit) {
 		resolution->fits.count = 0;
 		resolution->reason = REASON_TYPE_LIMIT;

@@ -413,7 +413,7 @@ static struct value mask(const struct domain *domain, struct value value, int64_
 	bool untags = bits < 0 && bits >= -8 && uses_rule(domain, RULE_UNTAG);
 
 	if (untags && value.kind == VALUE_POINTER && type_is_aggregate(value.type) &&
-	    !value.offset) {
+	    !value.offset && !(value.flags & VALUE_MAY_BE_NUMBER)) {
 		value.rules |= RULE(RULE_UNTAG);
 		return without_origin(value);
 	}

@@ -86,14 +86,26 @@ static struct view at_start_of(struct view view, struct view fact)
 	return view_moved(view, -(int64_t)fact.offset, 0);
 }
 
+/* A program may walk an array of integers with a pointer to another type of their size. */
+static bool is_like_integer(struct view object, void *context)
+{
+	const struct view *fact = context;
+
+	return !object.offset && !object.stride && object.type->kind == TYPE_INTEGER &&
+	       object.type->size == fact->type->size;
+}
+
 static void learn_scalar(const struct domain *domain, struct value *value, struct view fact,
 			 enum rule rule)
 {
-	struct view known = view_of(value);
+	struct view known = view_of(value), start = at_start_of(known, fact);
 
+	if (known.stride && fact.type->kind == TYPE_INTEGER &&
+	    layout_objects(start, false, is_like_integer, &fact))
+		return;
 	if (type_is_raw(known.type) || (known.stride && type_is_aggregate(known.type)))
 		replace(value, fact, rule);
-	else if (type_is_aggregate(known.type) && !is_inside(domain, at_start_of(known, fact)))
+	else if (type_is_aggregate(known.type) && !is_inside(domain, start))
 		set_cast(domain, value, fact, rule);
 }
 

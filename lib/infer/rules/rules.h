@@ -66,6 +66,17 @@ void leave_copy_loop(struct analysis *an, const struct block *loop);
 bool looks_like_tag(const struct member *member);
 bool looks_like_header(const struct type *type);
 
+/* How many of a member's words a name has. Case, plurals and a prefix do not count. */
+enum kinship {
+	KIN_NONE,
+	KIN_SOME,
+	KIN_ALL,
+};
+
+enum kinship kinship_of(const char *name, const char *member);
+/* Whether an enum's @value is @member plus words that the enum's @other value has too. */
+bool is_value_for(const char *value, const char *other, const char *member);
+
 /* unions.c. The first is called before a step, and notes what that does with its registers. */
 void note_operands(struct analysis *an);
 void note_passed(struct analysis *an, const struct callee *callee);
