@@ -9,6 +9,8 @@
 #include "harness/plugin/counting.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static uint64_t plugin;
+static atomic_bool has_begun;
 /* The page of the last instruction in the block that is being translated. */
 static struct {
 	uint64_t start;
@@ -32,8 +34,11 @@ static uint32_t region_of(const struct qemu_insn *insn)
 	return last.region;
 }
 
+/* The boot runs without callbacks, so what was translated for it has to go. */
 static void on_test_start(unsigned int cpu unused, void *data unused)
 {
+	if (!atomic_exchange(&has_begun, true))
+		translate_anew(plugin);
 	counting_pause(false);
 }
 
@@ -50,6 +55,8 @@ static void on_translate(uint64_t id unused, struct qemu_block *block)
 		qemu_plugin_register_vcpu_tb_exec_cb(block, on_test_start, QEMU_NO_REGISTERS, NULL);
 	if (is_marker(first, TEST_END_MARKER))
 		qemu_plugin_register_vcpu_tb_exec_cb(block, on_test_end, QEMU_NO_REGISTERS, NULL);
+	if (!has_begun)
+		return;
 	pthread_mutex_lock(&lock);
 	last.is_known = false;
 	counting_watch(block, false, region_of);
@@ -60,6 +67,7 @@ bool guest_profile_install(uint64_t id, const struct options *options)
 {
 	if (!counting_open(option(options, "counts")))
 		return false;
+	plugin = id;
 	counting_pause(true);
 	watch_translations(id, on_translate);
 	return true;

@@ -16,6 +16,9 @@
 #define MAX_INTERPRETERS 4
 #define BLANKS " \t"
 #define PRELOAD "LD_PRELOAD="
+#define PADDING "DWARFSCOPE_PADDING="
+#define STACK_ALIGNMENT 16
+#define PADDED_TO 4096
 
 static size_t count_words(const char *const *words)
 {
@@ -101,12 +104,39 @@ int launch_resolve(struct launch *launch)
 	return ELOOP;
 }
 
+static bool is_variable(const char *variable, const char *start)
+{
+	return strncmp(variable, start, strlen(start)) == 0;
+}
+
+/*
+ * The stack starts below the arguments and the environment. Moving it by a few bytes can change a
+ * program's misses by a fifth, so a variable fills them up to a whole page.
+ */
+static const char *padding(struct launch *launch)
+{
+	size_t bytes = strlen(launch->path) + 1 + sizeof(PADDING);
+	/* These are argc, the padding's address, and the ends of the two lists. */
+	size_t words = 4;
+
+	for (const char *const *word = launch->argv; *word; word++, words++)
+		bytes += strlen(*word) + 1;
+	for (const char *const *word = launch->environment; *word; word++) {
+		if (!is_variable(*word, PADDING)) {
+			bytes += strlen(*word) + 1;
+			words++;
+		}
+	}
+	bytes += (words * launch->bits / 8 + STACK_ALIGNMENT - 1) & -STACK_ALIGNMENT;
+	return arena_format(&launch->arena, PADDING "%*s", (int)(-bytes % PADDED_TO), "");
+}
+
 void launch_execute(struct launch *launch, const char *const *qemu)
 {
 	size_t variables = count_words(launch->environment);
 	size_t words = count_words(qemu) + 2 * variables + count_words(launch->argv) + 5;
 	const char **argv = arena_new(&launch->arena, const char *, words), **next_word;
-	const char **environment = arena_new(&launch->arena, const char *, variables + 1);
+	const char **environment = arena_new(&launch->arena, const char *, variables + 2);
 	const char **next_variable = environment;
 
 	if (!argv || !environment)
@@ -114,10 +144,11 @@ void launch_execute(struct launch *launch, const char *const *qemu)
 	next_word = append(argv, qemu);
 	/* QEMU's own loader must not preload what is meant for the program. */
 	for (const char *const *variable = launch->environment; *variable; variable++)
-		if (strncmp(*variable, PRELOAD, strlen(PRELOAD)) == 0)
+		if (is_variable(*variable, PRELOAD))
 			next_word = append(next_word, (const char *[]){ "-E", *variable, NULL });
-		else
+		else if (!is_variable(*variable, PADDING))
 			*next_variable++ = *variable;
+	*next_variable = padding(launch);
 	next_word = append(next_word,
 			   (const char *[]){ "-0", *launch->argv ?: "", "--", launch->path, NULL });
 	append(next_word, launch->argv + !!*launch->argv);

@@ -53,10 +53,20 @@ static void on_translate(uint64_t id, struct qemu_block *block)
 		watchers[i](id, block);
 }
 
+static void register_watchers(uint64_t id)
+{
+	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+}
+
 void watch_translations(uint64_t id, translation_fn *watcher)
 {
 	watchers[watcher_count++] = watcher;
-	qemu_plugin_register_vcpu_tb_trans_cb(id, on_translate);
+	register_watchers(id);
+}
+
+void translate_anew(uint64_t id)
+{
+	qemu_plugin_reset(id, register_watchers);
 }
 
 int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)

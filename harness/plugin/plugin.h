@@ -31,6 +31,8 @@ void *allocated(void *memory);
 
 typedef void translation_fn(uint64_t id, struct qemu_block *block);
 void watch_translations(uint64_t id, translation_fn *watcher);
+/* After this block, QEMU drops its translations, and all callbacks but those watchers. */
+void translate_anew(uint64_t id);
 
 /* Each starts one job, or says on standard error why it cannot. */
 bool oracle_install(uint64_t id, const struct options *options);

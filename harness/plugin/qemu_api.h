@@ -35,6 +35,7 @@ __attribute__((weak)) void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_
 								    int operation, void *number,
 								    uint64_t operand);
 
+void qemu_plugin_reset(uint64_t id, void (*done)(uint64_t));
 void qemu_plugin_register_flush_cb(uint64_t id, void (*)(uint64_t));
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id, void (*)(uint64_t, struct qemu_block *));
 void qemu_plugin_register_vcpu_init_cb(uint64_t id, void (*)(uint64_t, unsigned int));

@@ -220,7 +220,8 @@ static int profile(char **command, char **environment, int output)
 	if (access(".", W_OK))
 		die("cannot write " OUTPUT " in this folder: %s", g_strerror(errno));
 	qemu = qemu_words(arch, launch.path, counts);
-	dup2(output, STDOUT_FILENO);
+	if (dup2(output, STDOUT_FILENO) < 0)
+		close(STDOUT_FILENO);
 	status = run(&launch, qemu);
 	write_profile(arch, counts);
 	counts_free(counts);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "harness/settings.h"
@@ -45,7 +46,10 @@ static struct geometry parse_geometry(const char *value)
 struct counts *counts_new(const struct arch *arch)
 {
 	struct counts *counts = g_new(struct counts, 1);
+	struct rlimit limit;
 
+	if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+		die("a profile counts in a huge sparse file in memory, so it needs `ulimit -f unlimited`");
 	counts->file = memfd_create("counts", MFD_CLOEXEC);
 	counts->index = counts->file < 0 || ftruncate(counts->file, sizeof(*counts->index)) ?
 				MAP_FAILED :
