@@ -29,6 +29,18 @@ void text_name(const struct profile *profile, const char *name, size_t most, siz
 	text_padded(profile->full_names ? name : short_name(name, most, cell), width);
 }
 
+/* An exact event has billions of samples. */
+static int figure_width(const struct profile *profile, size_t event, enum figure figure)
+{
+	const struct dws_event_totals *totals =
+		figure == FIGURE_SAMPLES     ? event_of(profile, event) :
+		figure == FIGURE_OLD_SAMPLES ? old_event_of(profile, event) :
+					       NULL;
+	int width = totals ? snprintf(NULL, 0, " %" PRIu64, totals->total->samples) : 0;
+
+	return max(width, FIGURE_WIDTH);
+}
+
 void text_figures(const struct profile *profile, size_t event, const struct measure *measure,
 		  bool compared)
 {
@@ -36,7 +48,7 @@ void text_figures(const struct profile *profile, size_t event, const struct meas
 
 	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
 		if (figure_applies(profile, event, figure, compared))
-			printf("%*s", FIGURE_WIDTH,
+			printf("%*s", figure_width(profile, event, figure),
 			       measure ? figure_text(measure, figure, cell) :
 					 figure_heading(figure));
 	fputs("  ", stdout);
@@ -46,9 +58,12 @@ void text_event_names(const struct profile *profile, bool compared)
 {
 	for (size_t event = 0; profile->event_count > 1 && event < profile->event_count; event++) {
 		char name[CELL_SIZE];
-		size_t width = figure_count(profile, event, compared) * FIGURE_WIDTH;
+		size_t width = 0;
 
-		snprintf(name, width, "%s", event_of(profile, event)->name);
+		for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+			if (figure_applies(profile, event, figure, compared))
+				width += (size_t)figure_width(profile, event, figure);
+		snprintf(name, min(width, sizeof(name)), "%s", event_of(profile, event)->name);
 		fputs("  ", stdout);
 		text_padded(name, event + 1 < profile->event_count ? width : 0);
 	}

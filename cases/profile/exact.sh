@@ -33,6 +33,12 @@ exits() {
 	[ $status = "$1" ] || fail "expected the status $1, not $status"
 }
 
+# The addresses that use_account() touched, of which one is on the stack, within their page.
+stack_of() {
+	perf script -i "$1" -F addr,ip,sym | awk '$NF == "use_account" { print substr($1, length($1) - 2) }' |
+		sort -u | xargs
+}
+
 test_counts() {
 	build counted
 	succeeds profile -- ./counted
@@ -59,9 +65,14 @@ test_counts() {
 	profile -- ./counted
 	cmp <(perf script -F event,period,ip,addr) <(perf script -i perf.data.old -F event,period,ip,addr) ||
 		fail 'two runs differ'
-	build counted -static -no-pie 2>/dev/null
+	cp counted longer-name
+	MORE=words profile -- ./longer-name with arguments
+	[[ $(stack_of perf.data) && $(stack_of perf.data) = "$(stack_of perf.data.old)" ]] ||
+		fail "the stack has moved: $(stack_of perf.data.old) is now $(stack_of perf.data)"
+	build counted -static -no-pie -DROUNDS=4000000 2>/dev/null
 	profile -- ./counted
-	counts 1
+	counts 4000
+	says '% [0-9]{8}  total$'
 }
 
 test_cache() {
@@ -122,6 +133,10 @@ test_rebuilt() {
 		succeeds report --event accesses perf.data.old
 		says ' 3000 +struct account +read '
 	done
+	build counted -g0
+	profile -- ./counted
+	succeeds report
+	says 'counted: no debug info: it is stripped or was built without -g'
 }
 
 test_command() {

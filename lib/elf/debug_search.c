@@ -130,6 +130,17 @@ static void follow_links(struct elf_file *found)
 	found->path = real;
 }
 
+/* perf's cache has a folder at each file's path. */
+static void try_below(struct search *search, const char *root, const char *folder, const char *name)
+{
+	char path[PATH_MAX];
+	struct stat status;
+
+	if (snprintf(path, sizeof(path), "%s%s%s", root, folder, name) < PATH_MAX &&
+	    (stat(path, &status) || !S_ISDIR(status.st_mode)))
+		try_path(search, "%s", path);
+}
+
 /* For /usr/bin/x, a debug folder may have it in usr/bin/, in bin/, or at its top. */
 static void try_name(struct search *search, const char *path, const char *name)
 {
@@ -140,7 +151,7 @@ static void try_name(struct search *search, const char *path, const char *name)
 	try_path(search, "%s.debug/%s", folder, name);
 	for (const char *slash = folder; (slash = strchr(slash, '/')); slash++)
 		for (const char *rest = search->folders; next_folder(&rest, root);)
-			try_path(search, "%s%s%s", root, slash, name);
+			try_below(search, root, slash, name);
 }
 
 /* Without a link, only a build id can vouch for a file of a likely name. */
