@@ -53,6 +53,10 @@ struct pair {
 	long left, right;
 } pair __attribute__((aligned(256)));
 
+struct __attribute__((packed)) unaligned {
+	uint32_t word;
+};
+
 static char pool[POOL_SIZE] __attribute__((aligned(4096)));
 static pthread_barrier_t both;
 
@@ -113,8 +117,7 @@ opaque static void probe(void)
 	uint32_t state = 0;
 
 	for (int i = 0; i < PROBES; i++)
-		(void)*(volatile __attribute__((aligned(1)))
-			uint32_t *)(pool + next_offset(&state));
+		(void)((volatile struct unaligned *)(pool + next_offset(&state)))->word;
 }
 
 /* Moves the line to the front of its set, and tells whether it was missing. */

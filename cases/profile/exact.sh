@@ -3,6 +3,7 @@
 # `dwarfscope-harness profile` on a program whose accesses are known.
 #
 # usage: exact.sh PART HARNESS DWARFSCOPE CLANG
+# shellcheck disable=SC2016 # The profiled shells expand these.
 . cases/harness/support/expect.sh
 
 part=$1 harness=$(realpath "$2") dwarfscope=$(realpath "$3") clang=$4

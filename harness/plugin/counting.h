@@ -12,14 +12,14 @@
 #pragma GCC visibility push(hidden)
 
 /* Opens the file that the harness has prepared, or says why it cannot and returns NULL. */
-struct counts_index *counting_open(const char *path);
+struct counts_index *counting_open(const char *name);
 
 /* False once the harness has gone, which a daemon may outlive. */
 bool counting_is_open(void);
 
-/* Each returns the entry's place in the index. A region without a file has an empty @path. */
+/* Each returns the entry's place in the index. A region without a file has an empty @name. */
 uint32_t counting_add_name(const char *name);
-uint32_t counting_find_region(const struct region *region, const char *path);
+uint32_t counting_find_region(const struct region *region, const char *name);
 
 /*
  * Has the accesses of @block counted. @region_of tells the region that an instruction lies in.
@@ -36,7 +36,7 @@ void counting_pause(bool pauses);
 void counting_end_thread(void);
 
 /* The command name of this process's later sheets. */
-void counting_set_comm(const char *comm);
+void counting_set_comm(const char *name);
 
 #pragma GCC visibility pop
 

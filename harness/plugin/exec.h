@@ -7,8 +7,8 @@
 
 #pragma GCC visibility push(hidden)
 
-/* @qemu is where the words that start QEMU lie in the index's names. An empty one ends them. */
-void exec_init(const char *target, struct counts_index *index, uint32_t qemu);
+/* @name is QEMU's for its target. The @words that start it lie in the index, up to an empty one. */
+void exec_init(const char *name, struct counts_index *index, uint32_t words);
 /* If the system call is execve(), executes QEMU with its program. Otherwise it returns. */
 void exec_follow(int64_t number, uintptr_t guest_base, const uint64_t arguments[3]);
 

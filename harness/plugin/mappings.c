@@ -29,9 +29,10 @@ static struct mapping read_mapping(uint64_t address, uintptr_t host)
 {
 	struct region region = { .start = address & -(uint64_t)CODE_PAGE_SIZE };
 	FILE *maps = fopen("/proc/self/maps", "re");
-	cleanup_free char *line = NULL;
+	char *line = NULL;
 	const char *path = "";
 	size_t size = 0;
+	uint32_t number;
 
 	region.end = region.start + CODE_PAGE_SIZE;
 	while (maps && getline(&line, &size, maps) > 0) {
@@ -57,7 +58,9 @@ static struct mapping read_mapping(uint64_t address, uintptr_t host)
 		fclose(maps);
 	path = *path == '/' ? path : "";
 	region.identity = file_identity(path);
-	return (struct mapping){ region.start, region.end, counting_find_region(&region, path) };
+	number = counting_find_region(&region, path);
+	free(line);
+	return (struct mapping){ region.start, region.end, number };
 }
 
 uint32_t mappings_find(uint64_t address, uintptr_t host)

@@ -125,10 +125,10 @@ static void write_profile(struct run *run, const GPtrArray *threads)
 	const struct driver *driver = run->build->subject->driver;
 	const char *folder = format("%s/common/" KERNEL_FOLDER, run->work);
 	const struct counts *counts = run->counts;
-	g_autofree struct page *all = g_new0(struct page, counts->index->region_count);
+	struct page *all = g_new0(struct page, counts->index->region_count);
 	g_autoptr(GPtrArray) pages = list_pages(counts, threads, all), folders = list_folders(run);
 	struct perf_data data = { .arch = run->kernel->arch, .cache = counts->index->cache };
-	g_autoptr(GHashTable) placements = NULL;
+	GHashTable *placements;
 	struct running_kernel kernel;
 
 	running_kernel_read(&kernel, folder, driver ? driver->vmlinux(run->kernel, false) : NULL);
@@ -144,6 +144,8 @@ static void write_profile(struct run *run, const GPtrArray *threads)
 	record_counts(&data, &kernel, threads, all);
 	perf_data_end(&data, run_path(run, PROFILE_FILE));
 	g_array_unref(kernel.mappings);
+	g_hash_table_unref(placements);
+	g_free(all);
 	if (!run->quiet)
 		progress_say(run->progress, "%s: %s", run_path(run, PROFILE_FILE),
 			     perf_data_summary(&data));
