@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "cli/report.h"
+#include "cli/report_page.h"
 
 /* An iterator of Rust is inlined twenty calls deep. */
 #define MAX_SHOWN 4
@@ -45,6 +45,7 @@ void text_chain(const struct dws_row *row)
 void html_chain(const struct page *page, const struct dws_row *row)
 {
 	const struct dws_chain *chain = row->chain;
+	char cell[CELL_SIZE];
 
 	if (!chain || chain->count == 1)
 		return;
@@ -58,7 +59,8 @@ void html_chain(const struct page *page, const struct dws_row *row)
 		if (position->file)
 			printf(":%" PRIu64, position->line);
 		fputs(nth == chain->own ? "</b> in <code>" : " in <code>", stdout);
-		html_text(page, position->function ?: "[unknown]");
+		html_text(page, page_name(page, position->function ?: "[unknown]", MAX_COLUMN_WIDTH,
+					  cell));
 		puts("</code>");
 	}
 	puts("</ol></details>");

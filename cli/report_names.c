@@ -115,23 +115,29 @@ static void drop_defaults(char *name)
 	replace_all(name, "std::basic_string<char>", "std::string");
 }
 
-/* The first word that is a scope and not itself in one, outside or inside any brackets; or NULL. */
-static char *first_scope(char *name, bool inside)
+/* Whether @at, in @name, is a word that is a scope and is not itself in one. */
+static bool is_first_scope(const char *name, char *at)
 {
-	int depth = 0;
-
-	for (char *at = name; *at; at = after_token(at)) {
-		depth += nesting(*at);
-		if ((depth > 0) == inside && is_word_byte(*at) && (at == name || at[-1] != ':') &&
-		    starts_with(after_token(at), "::"))
-			return at;
-	}
-	return NULL;
+	return is_word_byte(*at) && (at == name || at[-1] != ':') &&
+	       starts_with(after_token(at), "::");
 }
 
 static void drop_scope(char *scope)
 {
 	replace(scope, after_token(scope) + strlen("::"), "");
+}
+
+static void drop_inner_scopes(char *name)
+{
+	int depth = 0;
+
+	for (char *at = name; *at; at = after_token(at)) {
+		while (depth > 0 && is_first_scope(name, at))
+			drop_scope(at);
+		if (!*at)
+			return;
+		depth += nesting(*at);
+	}
 }
 
 static const char *after_keyword(const char *name)
@@ -147,32 +153,39 @@ static const char *after_keyword(const char *name)
 /* A function keeps its class, or the module that it is in. */
 static bool drop_outer_scope(char *name)
 {
-	bool is_type = after_keyword(name) != name;
-	char *scope = first_scope(name, false);
-
-	if (!scope || (!is_type && !strstr(after_token(scope) + strlen("::"), "::")))
-		return false;
-	drop_scope(scope);
-	return true;
+	for (char *at = name; *at && !nesting(*at); at = after_token(at)) {
+		if (!is_first_scope(name, at))
+			continue;
+		if (after_keyword(name) == name && !strstr(after_token(at) + strlen("::"), "::"))
+			return false;
+		drop_scope(at);
+		return true;
+	}
+	return false;
 }
 
-/* Puts dots in the last of the deepest brackets that this makes shorter. */
-static bool drop_arguments(char *name)
+static int deepest_level(char *name)
 {
-	char *deepest = NULL;
 	int depth = 0, most = 0;
 
 	for (char *at = name; *at; at = after_token(at)) {
 		depth += nesting(*at);
-		if (nesting(*at) > 0 && depth >= most &&
-		    closing_bracket(at + 1) > at + 1 + strlen(DOTS)) {
-			deepest = at + 1;
-			most = depth;
-		}
+		most = max(most, depth);
 	}
-	if (deepest)
-		replace(deepest, closing_bracket(deepest), DOTS);
-	return deepest;
+	return most;
+}
+
+/* Puts dots in the brackets of one level, where that is shorter. */
+static void drop_arguments(char *name, int level)
+{
+	int depth = 0;
+
+	for (char *at = name; *at; at = after_token(at)) {
+		depth += nesting(*at);
+		if (nesting(*at) > 0 && depth == level &&
+		    closing_bracket(at + 1) > at + 1 + strlen(DOTS))
+			replace(at + 1, closing_bracket(at + 1), DOTS);
+	}
 }
 
 /* The start of the text's last @width characters, from @end backwards. */
@@ -205,11 +218,13 @@ const char *short_name(const char *name, size_t width, char cell[CELL_SIZE])
 		return without_middle(name, width, cell);
 	drop_defaults(copy);
 	if (text_width(copy) > width)
-		for (char *scope; (scope = first_scope(copy, true));)
-			drop_scope(scope);
-	while (text_width(copy) > width)
-		if (!drop_outer_scope(copy) && !drop_arguments(copy))
-			return without_middle(copy, width, cell);
+		drop_inner_scopes(copy);
+	while (text_width(copy) > width && drop_outer_scope(copy))
+		continue;
+	for (int level = deepest_level(copy); level && text_width(copy) > width; level--)
+		drop_arguments(copy, level);
+	if (text_width(copy) > width)
+		return without_middle(copy, width, cell);
 	snprintf(cell, CELL_SIZE, "%s", copy);
 	return cell;
 }

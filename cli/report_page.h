@@ -3,6 +3,8 @@
 #ifndef CLI_REPORT_PAGE_H
 #define CLI_REPORT_PAGE_H
 
+#include <string.h>
+
 #include "cli/report.h"
 
 /* The most characters of a name where the page has little room. */
@@ -30,6 +32,13 @@ void html_figures(const struct page *page, size_t event, const struct measure *m
 		  bool compared, enum figure_group group);
 size_t html_figure_count(const struct page *page, size_t event, bool compared,
 			 enum figure_group group);
+/* A path that has lost its start could no longer be recognised, and kept off the page. */
+static inline const char *page_name(const struct page *page, const char *name, size_t width,
+				    char cell[CELL_SIZE])
+{
+	return !page->source && strchr(name, '/') ? name : short_name(name, width, cell);
+}
+
 /* As code, shortened to @width. The whole name is then its tooltip. */
 void html_name(const struct page *page, const char *name, size_t width);
 void html_percent(double share);

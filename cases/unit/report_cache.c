@@ -131,6 +131,9 @@ START_TEST(commands_print_the_same)
 		assert_same_lines(printed(commands[i], recording, ""), expected);
 		ck_assert_int_eq(unlink(only_entry()), 0);
 		printed("report -s type", recording, "");
+		/* The first layout of any type adds the typedefs of all. */
+		if (strstr(commands[i], "--type") || strstr(commands[i], "html"))
+			printed(text_of("report --type %s", subjects[_i].type), recording, "");
 		entry = status_of(only_entry()).st_ino;
 		assert_same_lines(printed(commands[i], recording, ""), expected);
 		/* A run that had analysed anything would have replaced the entry. */

@@ -67,6 +67,25 @@ START_TEST(an_entry_serves_until_it_is_damaged)
 }
 END_TEST
 
+START_TEST(an_entry_keeps_typedefs)
+{
+	const char *recording = record_functions("data", FIXTURE("profiled/new"), "item_value");
+
+	for (int cached = 0; cached <= 1; cached++) {
+		struct sampled sampled cleanup_sampled = open_sampled(
+			recording,
+			(struct dws_report_options){ .cache = scratch("cache/analyses") });
+		const char *name;
+		uint64_t id;
+
+		ck_assert_int_eq(dws_report_find_type(sampled.report, "packet", 0, &id, NULL), 0);
+		ck_assert_int_eq(dws_report_typedef(sampled.report, id, 0, &name), 0);
+		ck_assert_str_eq(name, "packet_t");
+		ck_assert_int_eq(sampled.report->files.at[0]->object->has_units, !cached);
+	}
+}
+END_TEST
+
 START_TEST(less_work_gives_the_same_rows)
 {
 	const char *recording = record_functions("data", programs[_i].path, "");
@@ -90,5 +109,6 @@ UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_loop_test(tcase, an_entry_serves_until_it_is_damaged, 0, ARRAY_SIZE(programs));
+	tcase_add_test(tcase, an_entry_keeps_typedefs);
 	tcase_add_loop_test(tcase, less_work_gives_the_same_rows, 0, ARRAY_SIZE(programs));
 }

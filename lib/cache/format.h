@@ -10,7 +10,7 @@
 #include "lib/digest/digest.h"
 
 #define ENTRY_MAGIC "dwscache"
-#define ENTRY_VERSION 4
+#define ENTRY_VERSION 5
 /* How deeply a stored type may hold and point to others. */
 #define ENTRY_MAX_DEPTH 1024
 
@@ -32,6 +32,7 @@ enum entry_record {
 	ENTRY_POINT,
 	ENTRY_PEERS,
 	ENTRY_INLINE_NAME,
+	ENTRY_ALIAS,
 };
 
 /* Appends the records of @digests, whose lines are listed. False when memory runs out. */

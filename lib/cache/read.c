@@ -248,13 +248,26 @@ static void get_peers(struct entry_reader *reader)
 		require(reader, vec_push(&digests->consulted, (size_t)get_number(reader)));
 }
 
+static void get_alias(struct entry_reader *reader)
+{
+	struct alias alias = { .type_id = get_number(reader) };
+
+	alias.name = get_text(reader);
+	require(reader, vec_push(&reader->digests->aliases, alias));
+}
+
 bool records_read(struct digests *digests, struct reader records)
 {
 	static void (*const getters[])(struct entry_reader *reader) = {
-		[ENTRY_LINE_UNIT] = get_line_unit, [ENTRY_LINE_RANGE] = get_line_range,
-		[ENTRY_TYPE] = get_type,	   [ENTRY_VERDICT] = get_verdict,
-		[ENTRY_DIGEST] = get_digest,	   [ENTRY_POINT] = get_point,
-		[ENTRY_PEERS] = get_peers,	   [ENTRY_INLINE_NAME] = get_inline_name,
+		[ENTRY_LINE_UNIT] = get_line_unit,
+		[ENTRY_LINE_RANGE] = get_line_range,
+		[ENTRY_TYPE] = get_type,
+		[ENTRY_VERDICT] = get_verdict,
+		[ENTRY_DIGEST] = get_digest,
+		[ENTRY_POINT] = get_point,
+		[ENTRY_PEERS] = get_peers,
+		[ENTRY_ALIAS] = get_alias,
+		[ENTRY_INLINE_NAME] = get_inline_name,
 	};
 	struct entry_reader reader = { records, digests, .arena = &digests->arena };
 

@@ -191,6 +191,11 @@ bool records_write(const struct digests *digests, byte_vec *records)
 		put_digest(&writer, *digest);
 	for (size_t i = 0; i < digests->answered; i++)
 		put_point(&writer, digests->points.at[i]);
+	vec_for_each(alias, &digests->aliases) {
+		put_number(&writer, ENTRY_ALIAS);
+		put_number(&writer, alias->type_id);
+		put_text(&writer, alias->name);
+	}
 	table_free(&writer.types);
 	table_free(&writer.verdicts);
 	vec_free(&writer.numbers);

@@ -27,6 +27,7 @@ void digests_close(struct digests *digests)
 	table_free(&digests->point_table);
 	vec_free(&digests->all);
 	vec_free(&digests->points);
+	vec_free(&digests->aliases);
 	vec_free(&digests->consulted);
 	arena_free(&digests->arena);
 	*digests = (struct digests){};

@@ -82,6 +82,12 @@ struct point {
 	uint64_t part_end; /* of the routine's part that holds it */
 };
 
+/* A typedef of a type. One without a name tells that the file has been searched for the type's. */
+struct alias {
+	uint64_t type_id; /* type_public_id() */
+	const char *name;
+};
+
 /* What one thread has made. */
 struct digester {
 	struct arena arena;
@@ -95,13 +101,14 @@ struct digests {
 	struct dws_object *object;
 	bool sketches; /* Routines are only decoded, and no access has a type. */
 	bool stored;   /* They go into the cache, whose readers have no DIEs to ask. */
-	bool changed;  /* Points were answered since the cache was read or written. */
+	bool changed;  /* Points or aliases were added since the cache was read or written. */
 
 	struct arena arena;
 	struct table digest_table, point_table;
 	VEC(struct digest *) all;
 	VEC(struct point *) points;
 	size_t answered; /* The points from this one on are waiting. */
+	VEC(struct alias) aliases;
 
 	/* What the answers that were read from the cache rest on. */
 	uint64_t peers_key;    /* 0 if no type was looked for in other files */

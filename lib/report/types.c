@@ -132,55 +132,81 @@ int dws_report_find_type(struct dws_report *report, const char *name, size_t nth
 	return fail(error, -ENOENT, "no sample is in a type called '%s'", name);
 }
 
-/* The standard library's names for its own use would only crowd out those that people know. */
-static void add_typedef(void *context, struct name_match match, const struct type *named)
+/* With no @name, whether the file has been searched for the type's typedefs. */
+static bool has_alias(const struct sampled_file *file, uint64_t type_id, const char *name)
 {
-	struct dws_report *report = context;
-	struct sampled_type *type = table_find(&report->type_table, type_public_id(named));
-	struct type_alias **end;
-
-	if (!type || has_tag(type, match.name) || strncmp(match.name, "std::_", 6) == 0)
-		return;
-	for (end = &type->aliases; *end; end = &(*end)->next)
-		if (strcmp((*end)->name, match.name) == 0)
-			return;
-	*end = arena_copy(&report->arena, &(struct type_alias){ match.name, NULL }, sizeof(**end));
+	vec_for_each(alias, &file->digests.aliases)
+		if (alias->type_id == type_id && strcmp(alias->name ?: "", name ?: "") == 0)
+			return true;
+	return false;
 }
 
-/* One pass over a file serves all of its sampled types. */
+struct alias_search {
+	struct dws_report *report;
+	struct sampled_file *file;
+	struct table types; /* that it is for, by their key */
+};
+
+/* The standard library's names for its own use would only crowd out those that people know. */
+static void add_alias(void *context, struct name_match match, const struct type *named)
+{
+	struct alias_search *search = context;
+	const struct sampled_type *type = table_find(&search->types, type_public_id(named));
+
+	if (type && !has_tag(type, match.name) && strncmp(match.name, "std::_", 6) != 0 &&
+	    !has_alias(search->file, type->key, match.name))
+		report_push(search->report, &search->file->digests.aliases,
+			    (struct alias){ type->key, match.name });
+}
+
+/* One pass over a file serves all of its sampled types, and the cache keeps the result. */
 static void list_aliases(struct dws_report *report, struct sampled_file *file)
 {
+	struct alias_search search = { report, file, { 0 } };
+	struct digests *digests = &file->digests;
 	struct table tags = { 0 };
 
-	vec_for_each(type, &report->types) {
-		if ((*type)->object != file->name || !type_is_aggregate((*type)->type))
+	vec_for_each(entry, &report->types) {
+		const struct sampled_type *type = *entry;
+
+		if (type->object != file->name || !type_is_aggregate(type->type) ||
+		    has_alias(file, type->key, NULL))
 			continue;
-		(*type)->has_aliases = true;
+		report_push(report, &digests->aliases, (struct alias){ type->key, NULL });
 		report->arena.failed |=
-			!table_put(&tags, tag_key(without_scopes((*type)->name)), *type);
+			!table_put(&search.types, type->key, type) ||
+			!table_put(&tags, tag_key(without_scopes(type->name)), type);
 	}
-	if (report_whole_object(report, file))
-		report->arena.failed |= !list_typedefs(&file->object->debug, &tags, &report->arena,
-						       add_typedef, report);
+	if (report_whole_object(report, file)) {
+		report->arena.failed |= !list_typedefs(&file->object->debug, &tags, &digests->arena,
+						       add_alias, &search);
+		digests->changed = true;
+		report_save_files(report);
+	}
+	table_free(&search.types);
 	table_free(&tags);
 }
 
 int dws_report_typedef(struct dws_report *report, uint64_t type_id, size_t nth, const char **name)
 {
 	const struct sampled_type *type = table_find(&report->type_table, type_id);
-	const struct type_alias *alias;
 
 	if (!type || !type_is_aggregate(type->type))
 		return -ENOENT;
-	vec_for_each(file, &report->files)
-		if (!type->has_aliases && (*file)->name == type->object)
+	vec_for_each(file, &report->files) {
+		if ((*file)->name != type->object || !(*file)->in_use)
+			continue;
+		if (!has_alias(*file, type_id, NULL))
 			list_aliases(report, *file);
-	if (report->arena.failed)
-		return -ENOMEM;
-	for (alias = type->aliases; alias && nth; nth--)
-		alias = alias->next;
-	if (!alias)
-		return -ENOENT;
-	*name = alias->name;
-	return 0;
+		if (report->arena.failed)
+			return -ENOMEM;
+		vec_for_each(alias, &(*file)->digests.aliases) {
+			if (alias->type_id == type_id && alias->name && !nth--) {
+				*name = alias->name;
+				return 0;
+			}
+		}
+		break;
+	}
+	return -ENOENT;
 }
