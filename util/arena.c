@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The arenas of arena.h. libiberty's objalloc calls malloc() for each item of over 512 bytes, as
- * the state of each block of a function is.
+ * The arenas of arena.h. libiberty's objalloc would call malloc() for each item of over 512 bytes,
+ * and the solver's state for each basic block is larger than that.
  */
 #include "util/arena.h"
 
@@ -117,5 +117,5 @@ void arena_reset(struct arena *arena)
 void arena_free(struct arena *arena)
 {
 	arena_reset(arena);
-	take_spare(arena, SIZE_MAX); /* none is as large, so all go */
+	take_spare(arena, SIZE_MAX); /* No spare is this large, so all of them are freed. */
 }

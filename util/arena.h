@@ -13,9 +13,10 @@ struct arena {
 	char *next;
 	size_t left; /* in the first chunk */
 	size_t used;
-	size_t limit;	 /* of @used, unless it is 0 */
-	bool failed;	 /* some allocation did, so that a long computation can check once */
-	bool past_limit; /* and that is why */
+	size_t limit; /* the most that @used may reach; 0 for no limit */
+	/* An allocation has failed. A long computation need check this only once. */
+	bool failed;
+	bool past_limit; /* The failure came from reaching @limit. */
 };
 
 /* Each gives NULL when memory runs out. */
@@ -25,9 +26,9 @@ printf_like(2, 3) char *arena_format(struct arena *arena, const char *format, ..
 
 #define arena_new(arena, type, count) ((type *)arena_alloc((arena), (count), sizeof(type)))
 
-/* Leaves it empty and usable. @failed stays. */
+/* Frees all memory, and leaves the arena empty and usable. It does not clear @failed. */
 void arena_free(struct arena *arena);
-/* The same, but it keeps the memory for what comes next. */
+/* As arena_free(), but keeps the memory for later allocations. */
 void arena_reset(struct arena *arena);
 
 #endif

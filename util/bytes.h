@@ -75,7 +75,7 @@ static inline struct reader read_array(struct reader *reader, uint64_t count, si
 	return (struct reader){ start, start ? (size_t)total : 0, reader->big_endian, !start };
 }
 
-/* The text that the rest starts with. NULL, and an overrun, if it has no end. */
+/* Takes a NUL-terminated string. If the NUL is missing, returns NULL and sets @overrun. */
 static inline const char *read_text(struct reader *reader)
 {
 	const char *text = (const char *)reader->at;

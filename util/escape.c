@@ -32,7 +32,7 @@ static size_t sequence_length(const uint8_t *text, uint32_t *code)
 	return length;
 }
 
-/* These end a line, or turn the text around them back to front. */
+/* These Unicode characters end a line, or change the direction of the text around them. */
 static bool moves_text(uint32_t code)
 {
 	return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);

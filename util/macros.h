@@ -38,7 +38,7 @@ static inline uint64_t low_bits(unsigned int bits)
 	return bits >= 64 ? UINT64_MAX : BIT_ULL(bits) - 1;
 }
 
-/* Without an instruction for it, the compiler's built-in function would be a call. */
+/* On a CPU without a population count instruction, __builtin_popcount() would be a call. */
 static inline uint32_t count_ones(uint32_t bits)
 {
 	bits -= bits >> 1 & 0x55555555;
@@ -46,7 +46,7 @@ static inline uint32_t count_ones(uint32_t bits)
 	return ((bits + (bits >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
 }
 
-/* The lowest @width bits of @value, turned by any @count. The width is a power of two. */
+/* Rotates the lowest @width bits of @value by any @count. @width must be a power of two. */
 static inline uint64_t rotate_left(uint64_t value, unsigned int count, unsigned int width)
 {
 	value &= low_bits(width);

@@ -11,8 +11,8 @@
 unsigned int thread_count(unsigned int wanted);
 
 /*
- * Starts the tasks in order, and returns when all are done. Thread 0 is the caller, so the work
- * gets done even if no other starts.
+ * Starts the tasks in order, and returns when all are done. The caller is thread 0, so the work
+ * gets done even if no other thread can be started.
  */
 typedef void task_fn(void *context, unsigned int thread, size_t task);
 void run_in_parallel(unsigned int threads, size_t tasks, task_fn *run, void *context);

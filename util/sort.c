@@ -26,7 +26,7 @@ static uint64_t key_of(const struct deck *deck, size_t nth)
 	return key;
 }
 
-/* What holds a uint64_t is a whole number of longs. */
+/* An item holds a uint64_t, so its size is a multiple of sizeof(long). */
 static void swap(const struct deck *deck, size_t one, size_t other)
 {
 	char *a = item(deck, one), *b = item(deck, other), *end = a + deck->size;

@@ -9,7 +9,7 @@ typedef int sort_order_fn(const void *left, const void *right);
 
 void sort_by_key(void *items, size_t count, size_t size, size_t key_offset, sort_order_fn *order);
 
-/* As vec_sort(), for an @order that goes by the uint64_t member @key first. It is not stable. */
+/* As vec_sort(), for an @order that first compares the uint64_t member @key. It is not stable. */
 #define vec_sort_by(vec, key, order)                                                     \
 	do {                                                                             \
 		_Static_assert(_Generic((vec)->at->key, uint64_t: 1, default: 0), #key); \

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The hash tables of table.h, with open addressing. libiberty's hashtab calls out and reads the
- * entry for each probe, which took a twelfth of the time of a whole file.
+ * The hash tables of table.h, with open addressing. libiberty's hashtab calls a function and reads
+ * the entry for each probe, which took a twelfth of the time to analyse a whole file.
  */
 #include "util/table.h"
 

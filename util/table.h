@@ -22,7 +22,7 @@ struct table {
 	struct arena *arena; /* If it is set, it holds the slots, and the table needs no freeing. */
 };
 
-/* The first product keeps two pairs of small numbers from having the same exclusive or. */
+/* @hash is multiplied first, since pairs of small numbers often have the same exclusive or. */
 static inline uint64_t hash_number(uint64_t hash, uint64_t number)
 {
 	hash = (hash * UINT64_C(0xd6e8feb86659fd93) ^ number) * UINT64_C(0x9e3779b97f4a7c15);
@@ -47,7 +47,7 @@ static inline void *table_find(const struct table *table, uint64_t key)
 /* Replaces an entry with the same key. False when memory runs out, which also marks the arena. */
 bool table_put(struct table *table, uint64_t key, const void *entry);
 
-/* The same, for an entry whose first member is its key. */
+/* As table_put(), for an entry whose first member is its key. */
 must_check static inline bool table_add(struct table *table, const uint64_t *entry)
 {
 	return table_put(table, *entry, entry);
@@ -65,7 +65,9 @@ static inline uint64_t hash_text(uint64_t hash, const char *text)
 	return hash;
 }
 
-/* Several times faster than hash_text() on long names, but two calls do not hash the joined text.
+/*
+ * Several times faster than hash_text() on long names. Unlike with hash_text(), hashing two texts
+ * in turn does not give the hash of the two joined.
  */
 uint64_t hash_string(uint64_t hash, const char *text);
 

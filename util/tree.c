@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * AVL trees whose nodes never change: an edit builds new paths beside the old ones. Each function
- * that makes a subtree returns a reference to it, and takes over those that it is given to join.
- * The code is the same for both sides, so it takes one as an argument.
+ * that makes a subtree returns a reference to it, and takes over the references to the subtrees
+ * that it joins. Left and right are symmetric, so the functions take the side as an argument.
  */
 #include "util/tree.h"
 
@@ -77,7 +77,7 @@ static struct tree_node *make(struct edit *edit, enum side side, struct tree_nod
 	return node;
 }
 
-/* The same, where @far may be higher by two. */
+/* As make(), but @far may be two levels higher than @near. */
 static struct tree_node *balance(struct edit *edit, enum side side, struct tree_node *near,
 				 const void *item, struct tree_node *far)
 {
@@ -99,7 +99,7 @@ static struct tree_node *balance(struct edit *edit, enum side side, struct tree_
 	return top;
 }
 
-/* The same, for any heights. */
+/* As make(), for subtrees of any heights. */
 static struct tree_node *join(struct edit *edit, enum side side, struct tree_node *near,
 			      const void *item, struct tree_node *far)
 {
@@ -115,7 +115,7 @@ static struct tree_node *join(struct edit *edit, enum side side, struct tree_nod
 	return top;
 }
 
-/* The items below @node that are on that @side of @key. */
+/* Returns the items of the subtree @node whose keys lie on @side of @key. */
 static struct tree_node *beyond(struct edit *edit, const struct tree_node *node, enum side side,
 				uint64_t key)
 {

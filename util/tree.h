@@ -2,7 +2,7 @@
 /*
  * Ordered sets that are copied in constant time and changed in logarithmic time. An item is any
  * struct whose first member is its 64-bit key. A zeroed tree is empty. Copies share their memory,
- * so one thread at a time may use them all.
+ * so only one thread at a time may use a tree and its copies.
  */
 #ifndef UTIL_TREE_H
 #define UTIL_TREE_H

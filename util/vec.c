@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* @at is the address of a pointer of any type, hence the copies. */
+/* @at is the address of a pointer of any type, so it is read and written with memcpy(). */
 bool vec_grow(void *at, size_t *capacity, size_t needed, size_t item_size)
 {
 	size_t wanted = max(needed, *capacity * 2 + 8);
