@@ -59,7 +59,7 @@ static inline struct sum sum_extended(reg_t base, reg_t index, unsigned int bits
 /* The largest left shift that fits the scale of a sum. */
 #define MAX_SCALE_SHIFT 30
 
-/* An instruction that does nothing. Its operations are left unset, as they are most of it. */
+/* Starts @insn as an instruction that does nothing. Its large array of operations is left unset. */
 static inline void insn_start(struct insn *insn, unsigned int length)
 {
 	insn->target = 0;
@@ -78,7 +78,7 @@ static inline void insn_start(struct insn *insn, unsigned int length)
 	insn->op_count = 0;
 }
 
-/* @reg gets a value that no operation tells. */
+/* Marks @reg as written with a value that no operation describes. */
 static inline void clobber(struct insn *insn, reg_t reg)
 {
 	regset_add(&insn->written, reg);

@@ -152,18 +152,22 @@ struct insn {
 	uint8_t flow;	   /* enum flow */
 	uint8_t condition; /* enum condition */
 	reg_t target_reg;  /* holds an indirect target, in a temporary if loaded; else REG_NONE */
-	/* cbz, tbz: @condition compares this with 0, after any OP_AND, not the flags; or REG_NONE.
+	/*
+	 * For cbz and tbz, @condition compares this register with 0, after any OP_AND, instead of
+	 * testing the flags. Otherwise it is REG_NONE.
 	 */
 	reg_t zero_test;
 	/*
-	 * Not 0: all of the instruction, its flow too, happens only if the flags meet @condition,
-	 * and its operations are conditional. The same number is the same test, and the number
-	 * with its lowest bit flipped is the opposite one.
+	 * If not 0, the whole instruction, including its flow, happens only if the flags meet
+	 * @condition, and its operations are conditional. Equal numbers are the same test, and
+	 * flipping the lowest bit gives the opposite test.
 	 */
 	uint8_t predicate;
-	/* Not 0: it does what the instruction at @target does, decoded with this as its carry. */
+	/* If not 0, this executes the instruction at @target, decoded with this as its carry. */
 	uint8_t executes;
-	/* Not 0: the float register that a conversion reads an integer from, or leaves one in. */
+	/*
+	 * If not 0, the float register that a conversion reads an integer from, or leaves one in.
+	 */
 	reg_t integer_source, integer_result;
 	bool writes_flags;
 	bool is_nop;   /* may be padding */

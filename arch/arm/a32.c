@@ -17,7 +17,7 @@ static bool data_processing(struct arm_insn *arm, struct sum operand)
 		       reg_at(arm, 16), operand);
 }
 
-/* A multiplication has its destination where others have their first operand. */
+/* A multiplication has its destination in the field where others have their first operand. */
 static bool product(struct arm_insn *arm, bool accumulates, int32_t sign, bool halves)
 {
 	return arm_multiply(arm, reg_at(arm, 16), accumulates ? reg_at(arm, 12) : REG_NONE, sign,
@@ -136,7 +136,7 @@ static bool miscellaneous(struct arm_insn *arm)
 	}
 }
 
-/* A comparison that set no flags would do nothing, so other instructions have its place. */
+/* A comparison that sets no flags would do nothing, so other instructions use its encodings. */
 static bool is_flagless_test(uint32_t word)
 {
 	return matches(word, 0x01900000, 0x01000000);
@@ -152,7 +152,7 @@ static bool with_registers(struct arm_insn *arm)
 		return extra_transfer(arm);
 	if (is_flagless_test(word))
 		return bit(word, 7) ? multiply_halves(arm) : miscellaneous(arm);
-	/* Zeros change nothing either. */
+	/* A word of zeros is a nop too. */
 	arm->insn->is_nop = word == MOV_R0_R0 || !word;
 	return arm->insn->is_nop || data_processing(arm, shifted_register(arm));
 }

@@ -3,8 +3,8 @@
 #include "arch/arm/lower.h"
 
 /*
- * DWARF numbers d0 to d31 from 256, beyond a reg_t. So s0 to s31 have their older numbers, two of
- * them make each of d0 to d15, and d16 to d31 follow.
+ * DWARF numbers d0 to d31 from 256, which does not fit a reg_t. So s0 to s31 use their obsolete
+ * DWARF numbers, each of d0 to d15 is a pair of those, and d16 to d31 get the numbers that follow.
  */
 #define S0 64
 #define D16 96
@@ -51,7 +51,10 @@ static bool clobber_floats(struct arm_insn *arm, enum operand first, bool is_dou
 	return true;
 }
 
-/* A quadword register is an even doubleword one and the next. We do not ask which is meant. */
+/*
+ * A quadword register is an even doubleword register and the next. An even number may mean either,
+ * so both doublewords count as written.
+ */
 static bool clobber_vector(struct arm_insn *arm, enum operand operand)
 {
 	return clobber_floats(arm, operand, true, number_of(arm->word, operand, true) % 2 ? 1 : 2);
@@ -97,7 +100,7 @@ static struct op *move_floats(struct arm_insn *arm, bool is_list, struct sum add
 			  count == 1 ? reg : REG_NONE, address);
 }
 
-/* Any other coprocessor decides for itself how many words it moves. */
+/* For a coprocessor other than VFP, the number of words that are moved is not known. */
 static bool load_or_store(struct arm_insn *arm)
 {
 	uint32_t word = arm->word;
@@ -129,7 +132,7 @@ static bool move_two(struct arm_insn *arm)
 	return !is_floating(arm) || clobber_floats(arm, VM, is_double, is_double ? 1 : 2);
 }
 
-/* A kernel keeps the current task in TPIDRURO, and gives it back to user code on the way out. */
+/* In a kernel TPIDRURO holds the current task, and in user code the thread pointer. */
 static enum special_base base_read_by(uint32_t word)
 {
 	if (matches(word, 0x00ef0fef, 0x000d0f60))
@@ -161,7 +164,7 @@ static bool move_in(struct arm_insn *arm)
 	return !is_floating(arm) || field(arm->word, 23, 21) || clobber_floats(arm, VN, false, 1);
 }
 
-/* The result of a conversion may have the other width, so both readings count as written. */
+/* A conversion's result may have the other width, so the register is written at both widths. */
 static bool float_data(struct arm_insn *arm)
 {
 	bool is_double = coprocessor_of(arm) == CP_DOUBLE;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * A32 and Thumb encode nearly the same instructions. Each has a file that takes the fields apart,
- * and these functions lower what they find. They may name the pc as a destination like any other
- * register: decode.c makes a jump of that.
+ * and calls these functions to lower them. The functions may write the pc like any other register,
+ * and decode.c turns that into a jump.
  */
 #ifndef ARCH_ARM_LOWER_H
 #define ARCH_ARM_LOWER_H
@@ -32,7 +32,7 @@ static inline reg_t reg_at(const struct arm_insn *arm, unsigned int low)
 	return field(arm->word, low + 3, low);
 }
 
-/* Like the next two it returns true, as the last word on an instruction. */
+/* This and the next two return true, so that a decoder can end by returning their result. */
 static inline bool overwrite(struct arm_insn *arm, reg_t reg)
 {
 	clobber(arm->insn, reg);
@@ -66,7 +66,7 @@ static inline int64_t thumb_far_offset(uint32_t word)
 			   25);
 }
 
-/* The same of a conditional one. */
+/* The distance of a 32-bit Thumb conditional branch from the pc. */
 static inline int64_t thumb_near_offset(uint32_t word)
 {
 	return sign_extend(field(word, 26, 26) << 20 | field(word, 11, 11) << 19 |
@@ -127,18 +127,18 @@ static inline struct sum immediate(uint32_t value)
 	return sum_const((uint64_t)sign_extend(value, 32));
 }
 
-/* One that no sum expresses: a rotation, or a shift by a register. */
+/* An operand that no sum expresses: a rotation, or a shift by a register. */
 static inline struct sum opaque_operand(void)
 {
 	return sum_special(BASE_OTHER);
 }
 
-/* @count is as encoded, where 0 makes a right shift one by 32. */
+/* @count is as encoded: for a right shift, 0 means 32. */
 struct sum arm_shifted(struct arm_insn *arm, reg_t reg, enum shift shift, unsigned int count);
 struct sum arm_negated(struct sum operand);
 struct sum arm_plus(const struct arm_insn *arm, reg_t base, struct sum operand);
 
-/* Each of the rest returns whether there is such an instruction. */
+/* Each function from here on returns false if the encoding is no instruction. */
 bool arm_alu(struct arm_insn *arm, enum alu alu, bool sets_flags, reg_t dst, reg_t src,
 	     struct sum operand);
 bool arm_move_top(struct arm_insn *arm, reg_t dst, uint32_t half);

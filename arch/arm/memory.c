@@ -8,7 +8,7 @@ static struct op *move_register(struct insn *insn, bool is_load, unsigned int si
 	return is_load ? emit_load(insn, size, reg, address) : emit_store(insn, size, reg, address);
 }
 
-/* A push moves SP first and a pop last, so that nothing ever lies below it. */
+/* A push moves SP first and a pop moves it last, so that no live data lies below SP. */
 static bool is_push_or_pop(const struct transfer *how)
 {
 	return how->base == ARM_SP && how->writes_back && how->size == WORD_BYTES &&
@@ -88,7 +88,7 @@ bool arm_exception_state(struct arm_insn *arm, enum direction direction)
 	return set_flow(arm, returns ? FLOW_STOP : FLOW_NEXT);
 }
 
-/* tbb and tbh go on by as many halfwords as the entry says. */
+/* tbb and tbh jump forward by the number of halfwords in the table's entry. */
 bool arm_table_branch(struct arm_insn *arm, reg_t base, reg_t index, unsigned int size)
 {
 	struct sum entry = base == ARM_PC ? sum_address(arm->pc) : sum_reg(base);

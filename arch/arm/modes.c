@@ -8,7 +8,7 @@
 
 #define SAMPLE_WORDS 16
 
-/* "$a", "$t" and "$d" may go on after a dot. */
+/* "$a", "$t" and "$d" may be followed by a dot and any text. */
 static bool mapping_symbol(const char *name, uint32_t *mode)
 {
 	if (name[0] != '$' || !name[1] || !strchr("atd", name[1]) || (name[2] && name[2] != '.'))
@@ -18,8 +18,8 @@ static bool mapping_symbol(const char *name, uint32_t *mode)
 }
 
 /*
- * Most A32 instructions have the condition "always", and a function's first has no flags to test.
- * Of Thumb's halfwords, about one in twelve starts with those four bits.
+ * Most A32 instructions have the condition "always", and a function's first instruction has no
+ * flags to test. Only about one Thumb halfword in twelve starts with the same four bits.
  */
 static uint32_t guess_mode(const uint8_t *bytes, size_t size, uint64_t pc)
 {
@@ -36,12 +36,12 @@ struct survey {
 	const uint8_t *bytes;
 	bool *is_data;
 	uint32_t start, size;
-	uint32_t addresses[ARM_PC]; /* that registers got from the pc alone, or 0 */
+	uint32_t addresses[ARM_PC]; /* the pc-relative constant in each register, or 0 */
 	uint32_t bound;		    /* the constant of the last comparison */
-	uint32_t count; /* of entries, if a branch on that has just checked an index; or 0 */
+	uint32_t count; /* a table's entries, if a branch has just checked an index; or 0 */
 };
 
-/* In whole halfwords, as code goes on at one. */
+/* Marks the bytes as data, in whole halfwords, since code resumes at a halfword. */
 static void mark(struct survey *survey, uint32_t at, unsigned int size)
 {
 	uint32_t start = at & ~1U, end;
@@ -63,7 +63,7 @@ static uint32_t target_of(const struct survey *survey, uint32_t table, uint32_t 
 	return (entry - survey->start < survey->size ? entry - survey->start : table + entry) & ~1U;
 }
 
-/* A table ends with its count, and before any code that it leads to. */
+/* A table ends after its known count of entries, and before any code that it leads to. */
 static void mark_table(struct survey *survey, uint32_t table, unsigned int size)
 {
 	uint64_t counted = survey->count ? table + (uint64_t)survey->count * size : UINT32_MAX;
@@ -121,7 +121,10 @@ static void note_instruction(struct survey *survey, const struct insn *insn)
 		survey->addresses[op->dst] = (uint32_t)op->sum.disp;
 }
 
-/* Literals and tables are what the code loads by way of the pc. Nearly all follow that load. */
+/*
+ * Literals and tables are found by their pc-relative loads. Nearly all lie after the load, so one
+ * pass is enough.
+ */
 static void find_data(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t pc, bool *is_data)
 {
 	struct survey survey = {

@@ -32,7 +32,10 @@ static const struct arch_reg arm_regs[] = {
 #define NR_SIGRETURN "\x77"
 #define NR_RT_SIGRETURN "\xad"
 
-/* Past ucontext_t up to uc_mcontext, and three words about the fault. siginfo_t may come first. */
+/*
+ * The offset of the saved registers: ucontext_t up to uc_mcontext, and then three words about the
+ * fault. An rt frame has a siginfo_t before that.
+ */
 #define PLAIN_FRAME (20 + 12)
 #define RT_FRAME (128 + 20 + 12)
 
@@ -45,7 +48,7 @@ static const struct trampoline trampolines[] = {
 	SIGRETURN(CALL_A32(NR_RT_SIGRETURN), 4, RT_FRAME, sigcontext),
 	SIGRETURN(CALL_WIDE(NR_RT_SIGRETURN), 4, RT_FRAME, sigcontext),
 	SIGRETURN(CALL_NARROW(NR_RT_SIGRETURN), 2, RT_FRAME, sigcontext),
-	/* In .ARM.exidx, clone()'s end of a thread looks like any function that has no entry. */
+	/* .ARM.exidx does not tell clone()'s thread exit from any function without an entry. */
 	ORIGIN(EXIT, CALL_A32(NR_EXIT)),
 	ORIGIN(EXIT, CALL_WIDE(NR_EXIT)),
 	/* glibc's makecontext(): movs r0, r4; bne */

@@ -36,7 +36,7 @@ enum value {
 	ENTRY_FROM_PLACE,
 };
 
-/* Where it goes. From THUMB_LOW on, the place is two halfwords, or for the last two just one. */
+/* Where the value goes. From THUMB_LOW on, the place is two halfwords, or one for the last two. */
 enum slot {
 	DATA,
 	DATA_31,
@@ -148,7 +148,7 @@ static uint32_t patch_thumb_half(uint32_t word, uint32_t half)
 	return with_field(with_field(word, 12, 3, half >> 8), 0, 8, half);
 }
 
-/* A blx becomes a bl, which reaches any halfword. We only read the code. */
+/* A blx becomes a bl, which can reach any halfword. That is safe, as the code is never run. */
 static uint32_t patch_thumb_far(uint32_t word, uint32_t value)
 {
 	bool sign = bit(value, 24);

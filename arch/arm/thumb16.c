@@ -148,7 +148,7 @@ static bool miscellaneous(struct arm_insn *arm)
 	}
 }
 
-/* udf and svc have the two conditions that would test nothing. */
+/* udf and svc use the encodings of the two conditions that would test nothing. */
 static bool conditional_branch(struct arm_insn *arm)
 {
 	unsigned int condition = field(arm->word, 11, 8);

@@ -70,7 +70,7 @@ static bool data_processing(struct arm_insn *arm, struct sum operand)
 		{ ALU_AND, ALU_TST, ALU_AND },	  { ALU_BIC, ALU_BIC, ALU_BIC },
 		{ ALU_ORR, ALU_ORR, ALU_MOV },	  { ALU_ORN, ALU_ORN, ALU_MVN },
 		{ ALU_EOR, ALU_TEQ, ALU_EOR },	  { ALU_NONE, ALU_NONE, ALU_NONE },
-		{ ALU_ADC, ALU_ADC, ALU_ADC }, /* pkh, of which we know as little */
+		{ ALU_ADC, ALU_ADC, ALU_ADC }, /* pkh: like adc, it only clobbers */
 		{ ALU_NONE, ALU_NONE, ALU_NONE }, { ALU_ADD, ALU_CMN, ALU_ADD },
 		{ ALU_NONE, ALU_NONE, ALU_NONE }, { ALU_ADC, ALU_ADC, ALU_ADC },
 		{ ALU_SBC, ALU_SBC, ALU_SBC },	  { ALU_NONE, ALU_NONE, ALU_NONE },

@@ -16,13 +16,13 @@ enum reg_field {
 	RM = 16,
 };
 
-/* Number 31 is the stack pointer in some operands, which is also its DWARF number ... */
+/* In some operands, register 31 is the stack pointer, whose DWARF number is also 31. */
 static inline reg_t reg_or_sp(uint32_t word, enum reg_field at)
 {
 	return word >> at & 31;
 }
 
-/* ... and zero in the others. */
+/* In the other operands, register 31 reads as zero. */
 static inline reg_t general(unsigned int number)
 {
 	return number >= 31 ? REG_NONE : number;

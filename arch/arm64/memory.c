@@ -39,7 +39,7 @@ static void write_back(uint32_t word, int64_t offset, struct insn *insn)
 	emit_sum(insn, 8, reg_or_sp(word, RN), base_plus(word, offset));
 }
 
-/* As single registers and pairs encode it. Both of the other values mean a plain offset. */
+/* The indexing field of single registers and pairs. Its other two values mean a plain offset. */
 enum indexing {
 	POST_INDEX = 1,
 	PRE_INDEX = 3,

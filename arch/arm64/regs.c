@@ -41,8 +41,10 @@ static const struct saved_regs sigcontext[] = { { 0, 0, 33 }, {} };
 #define MOV_X0_0 "\x00\x00\x80\xd2"
 
 static const struct trampoline trampolines[] = {
-	/* mov x8, #__NR_rt_sigreturn. First come siginfo_t, ucontext_t's head and the fault
-	   address. */
+	/*
+	 * mov x8, #__NR_rt_sigreturn. The saved registers follow siginfo_t, the head of ucontext_t
+	 * and the fault address.
+	 */
 	SIGRETURN("\x68\x11\x80\xd2" SVC, 4, 128 + 176 + 8, sigcontext),
 	/* clone(): mov x8, #__NR_exit */
 	ORIGIN(EXIT, "\xa8\x0b\x80\xd2" SVC),

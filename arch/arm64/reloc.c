@@ -39,7 +39,7 @@ enum value {
 	ENTRY_FROM_GOT_PAGE,
 };
 
-/* Where it goes. */
+/* Where the value goes. */
 enum slot {
 	DATA,
 	IMM12,	/* add, and loads and stores */
@@ -49,7 +49,7 @@ enum slot {
 	SIGNED, /* an IMM16 whose instruction is movz or movn, by the sign */
 };
 
-/* Bits @low and up, @bits in number, of the value go to the slot. */
+/* The slot gets @bits bits of the value, from bit @low up. */
 struct recipe {
 	uint16_t type;
 	uint8_t value;

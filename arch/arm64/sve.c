@@ -76,7 +76,7 @@ static struct sum store_address(uint32_t word)
 	return form == 7 ? scalar_plus_immediate(word) : unknown_address();
 }
 
-/* More than one for ld2 to ld4. For their quadword forms we take the most. */
+/* How many registers a load writes: several for ld2 to ld4, and at most 4 for quadword forms. */
 static unsigned int contiguous_load_registers(uint32_t word)
 {
 	unsigned int form = field(word, 15, 13);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The registers of C-SKY. perf numbers them as struct pt_regs does, which the two ABIs fill
- * differently. */
+/*
+ * The registers of C-SKY. perf numbers them as struct pt_regs does, which the two ABIs fill
+ * differently.
+ */
 #include "arch/table.h"
 
 #define R(n, perf, perf_name, ...) REG("r" #n, perf, n, 32, ALIAS(perf_name), __VA_ARGS__)

@@ -57,7 +57,10 @@ static const struct arch_reg la32_regs[] = { REGISTERS };
 /* The PC, and then all registers from the one that is always zero. */
 static const struct saved_regs sigcontext[] = { { 0, 0, 1 }, { 16, 1, 31 }, {} };
 
-/* li.w a7, __NR_rt_sigreturn; syscall 0. First come siginfo_t and ucontext_t up to uc_mcontext. */
+/*
+ * li.w a7, __NR_rt_sigreturn; syscall 0. The saved registers follow siginfo_t, and ucontext_t up to
+ * uc_mcontext.
+ */
 static const struct trampoline la64_trampolines[] = {
 	SIGRETURN("\x0b\x2c\x82\x03\x00\x00\x2b\x00", 4, 128 + 176, sigcontext),
 	{},

@@ -16,7 +16,7 @@ static bool is_unconditional(uint32_t word)
 
 static enum condition condition_of(uint32_t word, struct comparison last)
 {
-	/* By the bit of the field, which is less, greater or equal, and the value asked for. */
+	/* Indexed by the CR field's bit (less, greater or equal), and the value that is tested. */
 	static const uint8_t conditions[4][2] = {
 		{ COND_ABOVE_OR_EQUAL, COND_BELOW },
 		{ COND_BELOW_OR_EQUAL, COND_ABOVE },
@@ -38,7 +38,7 @@ static void set_flow(uint32_t word, enum flow flow, struct insn *insn)
 		clobber(insn, LINK_REGISTER);
 }
 
-/* @always is the flow if there is no condition after all. */
+/* @always is the flow to use if the BO field makes the branch unconditional. */
 static bool conditional(uint32_t word, struct comparison last, enum flow always, struct insn *insn)
 {
 	set_flow(word, is_unconditional(word) ? always : FLOW_BRANCH, insn);

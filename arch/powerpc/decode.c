@@ -42,7 +42,10 @@ static bool illegal(struct insn *insn)
 	return true;
 }
 
-/* An entry that leads backwards reads as floating-point arithmetic, and might even be that. */
+/*
+ * A jump table's entry that leads backwards decodes as floating-point arithmetic. It may really be
+ * that, so its register counts as written.
+ */
 static bool backward_entry(uint32_t word, struct insn *insn)
 {
 	insn->is_nop = true;

@@ -52,8 +52,8 @@ static inline reg_t ra_or_zero(uint32_t word)
 }
 
 /*
- * The first 32 VSX registers hold the floating-point ones, and the others are the vector
- * registers. Compilers disagree on the DWARF numbers of those, so they get some that are free.
+ * The first 32 VSX registers hold the floating-point registers, and the others are the vector
+ * registers. Compilers disagree on the vector registers' DWARF numbers, so we use free numbers.
  */
 static inline reg_t vsx(unsigned int number, bool upper_half)
 {

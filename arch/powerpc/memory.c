@@ -2,7 +2,7 @@
 /* Lowers Power's loads and stores, from one table for each form of address. */
 #include "arch/powerpc/fields.h"
 
-/* In the frame of its caller, where a call through the PLT leaves the TOC pointer. */
+/* The stack slot in which a PLT stub saves its caller's TOC pointer. */
 #define TOC_SAVE_OFFSET 24
 
 /* Which registers RT names. */
@@ -37,7 +37,7 @@ struct transfer {
 #define LOAD(bank, size, ...) { bank, size, 0 __VA_OPT__(| __VA_ARGS__) }
 #define STORE(bank, size, ...) { bank, size, STORES __VA_OPT__(| __VA_ARGS__) }
 
-/* By the primary opcode. The same with an index have the extended opcode 32 * (that - 32) + 23. */
+/* By primary opcode. The indexed form of opcode n has the extended opcode 32 * (n - 32) + 23. */
 static const struct transfer displaced[64] = {
 	[32] = LOAD(GPR, 4),		       /* lwz */
 	[33] = LOAD(GPR, 4, UPDATES),	       /* lwzu */
@@ -91,7 +91,7 @@ static const struct transfer prefixed[64] = {
 	[62] = STORE(VSR_PAIR, 32),	    /* pstxvp */
 };
 
-/* By the extended opcode. A size of 0 is in a register. */
+/* By the extended opcode. A size of 0 means that a register gives the size. */
 static const struct transfer indexed[1024] = {
 	[21] = LOAD(GPR, 8),			/* ldx */
 	[53] = LOAD(GPR, 8, UPDATES),		/* ldux */
@@ -221,7 +221,7 @@ static void move_pair(struct transfer how, reg_t even, struct sum address, struc
 	move(how, first ^ 1, address, insn);
 }
 
-/* What is loaded is not what the register gets. */
+/* A byte-reversed access moves another value than the register holds. */
 static void move_reversed(struct transfer how, reg_t reg, struct sum address, struct insn *insn)
 {
 	move(how, how.flags & STORES ? REG_NONE : REG_TEMP0, address, insn);
@@ -229,7 +229,7 @@ static void move_reversed(struct transfer how, reg_t reg, struct sum address, st
 		clobber(insn, reg);
 }
 
-/* The stub that saves the TOC pointer is outside the function, whose own pointer this restores. */
+/* A PLT stub outside the function saves the TOC pointer, so the reload leaves r2 as it was. */
 static void move_toc_pointer(struct transfer how, struct sum address, struct insn *insn)
 {
 	move(how, REG_NONE, address, insn)->stack_op = true;
@@ -278,7 +278,7 @@ static bool transfer_at(uint32_t word, struct transfer how, int64_t unit, struct
 	return transfer(word, how, base_plus(word, immediate(word) & -unit), insn);
 }
 
-/* Words to or from the registers from RT on. A @size of 0 is in a register. */
+/* Moves words to or from the registers from RT on. A @size of 0 means that a register gives it. */
 static bool multiple(uint32_t word, bool stores, unsigned int size, struct sum address,
 		     struct insn *insn)
 {

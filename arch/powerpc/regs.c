@@ -95,7 +95,7 @@ static const struct saved_regs pt_regs32[] = { { 0, 0, 33 }, { 36 * 4, 36, 1 }, 
 /* ld r1, 0(r1); ld r3, 32(r1) */
 #define END_CONTEXT(order) order("\xe8", "\x21", "\0", "\0") order("\xe8", "\x61", "\0", "\x20")
 
-/* Past ucontext_t up to uc_mcontext, and that up to gp_regs. */
+/* The offset of gp_regs: that of uc_mcontext in ucontext_t, plus its own in uc_mcontext. */
 #define GP_REGS (168 + 64)
 
 /* A handler returns to code that first pops the frame that the kernel made for it. */
@@ -113,7 +113,7 @@ static const struct trampoline ppc64_trampolines[] = {
 	{},
 };
 
-/* Above that frame comes a sigcontext, or else a gap, siginfo_t and ucontext_t's head. */
+/* Above the handler's frame is a sigcontext, or a gap, siginfo_t and the head of ucontext_t. */
 static const struct trampoline ppc32_trampolines[] = {
 	SIGRETURN(CALL(BIG, NR_SIGRETURN), 4, 64 + 32, pt_regs32),
 	SIGRETURN(CALL(BIG, NR_RT_SIGRETURN), 4, 64 + 16 + 128 + 192, pt_regs32),

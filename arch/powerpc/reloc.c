@@ -53,7 +53,7 @@ enum value {
 	ENTRY_FROM_TOC,
 };
 
-/* Where it goes. Instructions are little-endian, so a 16-bit field is at the start of its word. */
+/* Where the value goes. Code is little-endian, so a 16-bit field is at the start of its word. */
 enum slot {
 	DATA32,
 	DATA64,

@@ -5,8 +5,7 @@
  */
 #include "arch/powerpc/fields.h"
 
-/* The source turns left by @count. The mask has @bits ones from bit @low up, and may wrap around.
- */
+/* The source rotates left by @count. The mask has @bits ones from bit @low up, and may wrap. */
 struct rotation {
 	unsigned int size, count, low, bits;
 	reg_t dst, src;
@@ -65,7 +64,7 @@ static void field_up(const struct rotation *r, reg_t src, struct insn *insn)
 		emit_insert(insn, r->size, r->dst, REG_NONE, r->low, r->bits, sum_reg(src));
 }
 
-/* Returns the register that holds the source once it is turned. */
+/* Rotates the source into @dst, and returns the register that has the result. */
 static reg_t turn(const struct rotation *r, reg_t dst, struct insn *insn)
 {
 	if (!r->count)

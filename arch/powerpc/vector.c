@@ -16,7 +16,7 @@ static bool altivec_writes_general(uint32_t word)
 	}
 }
 
-/* Code loads and stores the 64-bit integers of these as it does floats. */
+/* These conversions keep 64-bit integers in float registers, which code moves like floats. */
 static void note_conversion(uint32_t word, struct insn *insn)
 {
 	bool is_vsx = primary_opcode(word) == 60;
@@ -39,7 +39,7 @@ static void floating_point(uint32_t word, struct insn *insn)
 		clobber(insn, vsx((word >> RT) + 1, false));
 }
 
-/* A comparison has a condition field in place of the register, which does no harm. */
+/* A comparison has a CR field in place of the register. Clobbering that register is harmless. */
 bool ppc64_vector(uint32_t word, struct insn *insn)
 {
 	insn->writes_flags = true;

@@ -18,8 +18,9 @@ bool riscv_branch(uint32_t word, uint64_t pc, struct insn *insn)
 }
 
 /*
- * ra and t0 are the link registers: a PLT entry's jump leaves its address in t1 only for the lazy
- * binder. A routine that is called through t0 may make its caller's frame, as with -msave-restore.
+ * Only ra and t0 are link registers. A PLT entry's jump links in t1, but just to tell the lazy
+ * binder its address. A routine that is called through t0 may move SP to make its caller's frame,
+ * as with -msave-restore.
  */
 static void jump_or_call(uint32_t word, struct insn *insn)
 {
@@ -37,7 +38,7 @@ void riscv_jump(uint32_t word, uint64_t pc, struct insn *insn)
 	insn->target = pc + (uint64_t)riscv_immediate(&riscv_format_j, word);
 }
 
-/* After an auipc it is one of the direct calls and jumps that the linker did not shorten. */
+/* A jalr after an auipc is a direct call or jump that the linker did not shorten. */
 bool riscv_jump_register(uint32_t word, uint32_t previous, uint64_t pc, struct insn *insn)
 {
 	int64_t offset = riscv_immediate(&riscv_format_i, word);

@@ -99,7 +99,7 @@ static bool lower(uint32_t word, uint32_t previous, uint64_t pc, struct insn *in
 	}
 }
 
-/* The carry is the instruction before, for the jalr after an auipc. */
+/* The decoder's carry is the previous instruction, which a jalr after an auipc needs. */
 static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t size, uint64_t pc,
 		   struct insn *insn)
 {

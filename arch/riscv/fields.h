@@ -72,7 +72,7 @@ static inline reg_t float_reg(uint32_t word, enum reg_field at)
 	return FLOAT0 + (word >> at & 31);
 }
 
-/* vsetvli decides how many registers from vd on an instruction writes, so take the most. */
+/* An earlier vsetvli decides how many registers from vd on are written, so assume all eight. */
 static inline void clobber_vector_group(uint32_t word, struct insn *insn)
 {
 	for (unsigned int i = 0; i < 8; i++)
@@ -102,7 +102,7 @@ uint32_t riscv_with_immediate(const struct format *format, uint32_t word, uint64
 /* The full-size instruction that a compressed one stands for, or 0 for a reserved encoding. */
 uint32_t riscv_expand(uint32_t half);
 
-/* Those with a result are false for an encoding that is reserved, or too new for us. */
+/* Those that return bool are false for an encoding that is reserved, or too new for us. */
 void riscv_integer_immediate(uint32_t word, struct insn *insn);
 void riscv_integer_register(uint32_t word, struct insn *insn);
 bool riscv_load(uint32_t word, struct insn *insn);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Lowers RISC-V's integer arithmetic, with M, Zba, Zbb, Zbs and Zicond. All of these opcodes write
- * rd and nothing else, so one that is not listed here needs no more than that.
+ * rd and nothing else, so an instruction that is not listed here just clobbers rd.
  */
 #include "arch/riscv/fields.h"
 
@@ -165,7 +165,7 @@ enum register_function {
 	ANDN = FUNCT(0x20, 7),
 };
 
-/* Either operand of an add can be the base. A register on its own is, and so is SP. */
+/* Either operand of an add can be the base. SP is preferred, and so is a register added to x0. */
 static struct sum added(reg_t first, reg_t second)
 {
 	bool swaps = first == REG_NONE || second == X_SP;

@@ -41,7 +41,7 @@ bool riscv_store(uint32_t word, struct insn *insn)
 	return !bit(word, 14);
 }
 
-/* The size is the processor's or vsetvli's. A strided access is taken at its first element. */
+/* The size depends on the CPU or on vsetvli. A strided access is placed at its first element. */
 static void vector_access(uint32_t word, bool is_load, struct insn *insn)
 {
 	bool is_indexed = bit(word, 26);
@@ -54,7 +54,7 @@ static void vector_access(uint32_t word, bool is_load, struct insn *insn)
 		clobber_vector_group(word, insn);
 }
 
-/* Widths of 2 to 16 bytes are of one float. The others give the elements of a vector. */
+/* Widths of 2 to 16 bytes mean a single float. The other values of the field mean a vector. */
 bool riscv_float_access(uint32_t word, struct insn *insn)
 {
 	bool is_load = opcode_of(word) == OPCODE_LOAD_FP;

@@ -64,7 +64,10 @@ static const struct saved_regs sigcontext[] = { { 0, 0, 32 }, {} };
 #define RT_SIGRETURN "\x93\x08\xb0\x08\x73\x00\x00\x00"
 #define EXIT_THREAD "\x93\x08\xd0\x05\x73\x00\x00\x00"
 
-/* The vDSO's CFI names no register. They follow siginfo_t and ucontext_t up to uc_mcontext. */
+/*
+ * The vDSO's CFI names no register. The saved registers follow siginfo_t, and ucontext_t up to
+ * uc_mcontext.
+ */
 static const struct trampoline rv64_trampolines[] = {
 	SIGRETURN(RT_SIGRETURN, 4, 128 + 176, sigcontext),
 	ORIGIN(EXIT, EXIT_THREAD),

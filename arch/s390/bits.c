@@ -4,7 +4,9 @@
 
 static void load_part(const struct operands *in, struct insn *insn, uint64_t value)
 {
-	/* No compiler makes a zero so. Linux does, to patch in the place of a lowcore that moved.
+	/*
+	 * No compiler loads a zero this way. Linux does, as a placeholder that it patches with the
+	 * address of a relocated lowcore.
 	 */
 	bool is_lowcore = !value && in->opcode->width == 2;
 
@@ -55,7 +57,9 @@ struct selection {
 	bool is_field;
 };
 
-/* The forms for one half of a register have a @width of 4, and that half's place as @size. */
+/*
+ * For the forms on half a register, the opcode's @width is 4 and its @size is that half's offset.
+ */
 static struct selection selection_of(const struct operands *in)
 {
 	unsigned int last = in->opcode->width * 8 - 1;
@@ -126,7 +130,8 @@ static void rotate_and_combine(const struct operands *in, struct insn *insn)
 {
 	struct selection selection = selection_of(in);
 	enum action action = in->opcode->action;
-	reg_t dst = bits_at(in->word, 16, 1) ? REG_NONE : in->first; /* or it only tests */
+	/* With this bit set, it only tests. */
+	reg_t dst = bits_at(in->word, 16, 1) ? REG_NONE : in->first;
 
 	clobber(insn, dst);
 	if (!select_bits(in, insn, &selection, REG_TEMP0))

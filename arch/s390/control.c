@@ -16,7 +16,7 @@ static enum condition condition_of(unsigned int mask)
 	return conditions[mask >> 1];
 }
 
-/* With register 0 for its target, an instruction does the rest of its work and goes on. */
+/* With register 0 as its target, a branch does the rest of its work and falls through. */
 static void go(const struct operands *in, struct insn *insn, enum flow flow)
 {
 	const struct sum *address = &in->address;
@@ -37,7 +37,7 @@ static void go(const struct operands *in, struct insn *insn, enum flow flow)
 	}
 }
 
-/* Such a loop is part of the string instruction, which counts as repeated already. */
+/* A branch that restarts an unfinished string instruction is part of that repeated access. */
 static bool resumes_string(const struct operands *in, unsigned int mask)
 {
 	return in->carry == CARRY_INTERRUPTED && mask == UNFINISHED && in->address.pc_relative &&
@@ -65,8 +65,8 @@ static void branch_on(const struct operands *in, struct insn *insn, unsigned int
 }
 
 /*
- * Calls link in r14, and those of a tracer in r0. A short jump that links in another register goes
- * over data, such as a literal pool, for the sake of its address.
+ * Calls link in r14, and calls of a tracer in r0. A short branch that links in another register
+ * only jumps over data, such as a literal pool, to get that data's address.
  */
 static void link_and_branch(const struct operands *in, struct insn *insn)
 {
@@ -94,7 +94,7 @@ static void compare_and_branch(const struct operands *in, struct insn *insn)
 		insn->condition = COND_OTHER;
 }
 
-/* Where the target is not known, the table's r1 and r2 stand for what it may write. */
+/* If the target is not known, the opcode table's fixed r1 and r2 cover what it may write. */
 static void execute(const struct operands *in, struct insn *insn)
 {
 	if (!in->address.pc_relative) {

@@ -27,7 +27,7 @@ static struct sum simplified(struct sum sum)
 	return sum.index == REG_NONE || sum.index_bits ? sum : sum_reg(sum.index);
 }
 
-/* `ltr %r1,%r1` only tests, and must leave what the high half says of the register. */
+/* `ltr %r1,%r1` only tests, so it must not overwrite what is known of the whole register. */
 static void move(const struct operands *in, struct insn *insn)
 {
 	unsigned int width = in->opcode->width;
@@ -38,7 +38,7 @@ static void move(const struct operands *in, struct insn *insn)
 		return;
 	}
 	source = simplified(second_operand(in, insn));
-	/* Unoptimised code puts the halves together with a copy. */
+	/* Unoptimised code joins the two halves of the thread pointer with a copy. */
 	if (in->carry == CARRY_THREAD + (uint32_t)source.base)
 		width = 8;
 	if (source.base != in->first || !has_flag(in, CC))

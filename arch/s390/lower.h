@@ -17,7 +17,7 @@ enum {
 	CARRY_INTERRUPTED,  /* the one before may have stopped part of the way through a string */
 	CARRY_EXECUTED,	    /* it is the target of an execute */
 	CARRY_MODIFIED,	    /* the same, with a register or'ed into its second byte */
-	CARRY_THREAD,	    /* plus a register, which has just got the thread pointer's low half */
+	CARRY_THREAD,	    /* plus the register that has just got the thread pointer's low half */
 };
 
 enum second_operand {
@@ -74,9 +74,9 @@ static inline unsigned int range_length(const struct operands *in)
 	return (in->r3 - in->r1) % (has_flag(in, VECTOR) ? 32 : 16) + 1;
 }
 
-/* A size of the table in bytes, or 0 if it is not fixed. */
+/* Converts a size from the opcode table to bytes. Returns 0 if it is not fixed. */
 unsigned int s390_size(const struct operands *in, unsigned int size);
-/* An address of no register is in the lowcore. */
+/* An address without a register is in the lowcore. */
 struct op *s390_access(struct insn *insn, enum op_kind kind, unsigned int size, reg_t dst,
 		       reg_t src, struct sum address);
 /* Loads the second operand. */

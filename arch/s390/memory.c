@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Lowers the s390x instructions that are there to access one operand in storage. */
+/* Lowers the s390x instructions whose main job is to access one operand in storage. */
 #include "arch/s390/lower.h"
 
 unsigned int s390_size(const struct operands *in, unsigned int size)
@@ -48,7 +48,10 @@ struct op *s390_load(const struct operands *in, struct insn *insn, reg_t dst)
 	return op;
 }
 
-/* The value goes to a temporary, so that it is not taken for what R1 then holds. */
+/*
+ * For an access whose result we do not model. A loaded value goes to a temporary, so that it is not
+ * taken for R1's new value.
+ */
 static void access_in_passing(const struct operands *in, struct insn *insn)
 {
 	if (in->second != AT_ADDRESS || !in->opcode->size)

@@ -884,7 +884,7 @@ static const struct opcode group_ed[256] = {
 	[0xae ... 0xaf] = OP(RSL, READ, 0, L8, FX),	     /* cdpt, cxpt */
 };
 
-/* The opcodes that go on after the first byte, and where. */
+/* The opcodes that continue after the first byte, and the bits that hold their rest. */
 static const struct group {
 	const struct opcode *opcodes;
 	uint8_t first, bits;

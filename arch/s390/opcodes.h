@@ -39,7 +39,7 @@ enum format {
 };
 
 enum action {
-	/* memory.c. For the first three, a @size of 0 means that the address is no operand's. */
+	/* memory.c. For the first three, a @size of 0 means that the address is not accessed. */
 	READ,
 	WRITE,
 	UPDATE,
@@ -114,7 +114,7 @@ enum opcode_flag {
 	FLOAT = 1 << 3,	     /* R1 is a floating-point register */
 	VECTOR = 1 << 4,     /* R1 is a vector register */
 	FROM_FLOAT = 1 << 5, /* R2 is a floating-point register */
-	/* What it writes beyond what its action does. */
+	/* The registers that an instruction writes besides those of its action. */
 	W1 = 1 << 6,
 	W1_NEXT = 1 << 7, /* the other register of R1's pair */
 	W2 = 1 << 8,	  /* in the RS formats, R3 */

@@ -56,12 +56,13 @@ static const struct arch_reg s390x_regs[] = { REGISTERS, ROWS_16_TO_31(V) };
 static const struct arch_reg esa_regs[] = { REGISTERS };
 #undef WORD
 
-/* _sigregs has the PSW, the general registers, the access registers, and a word before the rest. */
+/* _sigregs has the PSW, the general and access registers, a word, and then the FP registers. */
 static const struct saved_regs sigregs[] = { { 8, 33, 1 }, { 16, 0, 16 }, { 216, 16, 16 }, {} };
 
 /*
- * svc __NR_sigreturn and svc __NR_rt_sigreturn. Above the handler's save area comes a sigcontext,
- * or else a padded instruction, siginfo_t, and ucontext_t up to uc_mcontext.
+ * svc __NR_sigreturn and svc __NR_rt_sigreturn. Above the handler's save area is a sigcontext for
+ * the first. For the second there is a padded instruction, siginfo_t, and ucontext_t up to
+ * uc_mcontext.
  */
 static const struct trampoline s390x_trampolines[] = {
 	SIGRETURN("\x0a\x77", 0, 160 + 16, sigregs),

@@ -26,7 +26,7 @@ enum dynamic_reloc s390_dynamic_reloc(uint32_t type)
 	}
 }
 
-/* What a relocation computes: one of these, plus the addend, less another. */
+/* A relocation computes one of these terms, plus the addend, minus another term. */
 enum term {
 	ZERO,
 	SYMBOL,
@@ -35,7 +35,7 @@ enum term {
 	PLACE,
 };
 
-/* Where it goes. */
+/* Where the value goes. */
 enum slot {
 	DATA,
 	HALFWORDS,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Lowers the s390x instructions with two operands in storage. The second one's row comes first. */
+/* Lowers the s390x instructions with two operands in storage. The second is accessed first. */
 #include "arch/s390/lower.h"
 
-/* Bytes move blindly, whatever their type. An execute gives a length that only a register knows. */
+/* These instructions move bytes of any type. Under an execute, the length is in a register. */
 static struct op *access_bytes(const struct operands *in, struct insn *insn, enum op_kind kind,
 			       unsigned int size, struct sum address)
 {
@@ -23,7 +23,7 @@ static void two_operands(const struct operands *in, struct insn *insn, enum op_k
 		access_bytes(in, insn, first_kind, in->opcode->width, in->address);
 }
 
-/* A word may be a pointer on its way to or from a stack slot. */
+/* A copy of one word may move a pointer to or from a stack slot, so its value is followed. */
 static void copy(const struct operands *in, struct insn *insn)
 {
 	two_operands(in, insn, OP_STORE);
@@ -31,7 +31,7 @@ static void copy(const struct operands *in, struct insn *insn)
 		insn->ops[0].dst = insn->ops[1].src = REG_TEMP0;
 }
 
-/* An operand that is combined with itself is how zeros are stored. */
+/* An exclusive or of an operand with itself is how compilers store zeros. */
 static void exclusive_or(const struct operands *in, struct insn *insn)
 {
 	if (bits_at(in->word, 16, 16) == bits_at(in->word, 32, 16))
@@ -45,7 +45,7 @@ static void access_string(struct insn *insn, enum op_kind kind, unsigned int siz
 	s390_access(insn, kind, size, REG_NONE, REG_NONE, sum_reg(base))->repeated = true;
 }
 
-/* Here a register holds each address, and even r0 can. */
+/* A string instruction has each address in a register, and r0 does not mean "none" here. */
 static void strings(const struct operands *in, struct insn *insn, enum op_kind first_kind)
 {
 	if (in->opcode->size)

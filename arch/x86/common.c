@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Reads the few dozen opcodes that make up nine tenths of compiled x86 code, several times faster
- * than Zydis. It fills in the parts of Zydis's form that lowering uses, so what an instruction
- * means is still said once. Anything else, and any prefix but one 0x66 and REX, is left to Zydis.
+ * than Zydis. It fills in those parts of Zydis's structs that lowering uses, so both readers share
+ * one lowering. Other opcodes, and any prefix but one 0x66 and REX, are left to Zydis.
  */
 #if X86_DECODER
 #include "arch/x86/lower.h"
@@ -26,7 +26,7 @@ enum place {
 
 enum trait {
 	BYTES = 1 << 0,	     /* the operand size is 8 bits */
-	WORD_SIZED = 1 << 1, /* it is that of an address, and no prefix may change it */
+	WORD_SIZED = 1 << 1, /* the operand size is an address's, and no prefix may change it */
 	SETS_FLAGS = 1 << 2,
 	WRITES = 1 << 3,   /* the first operand */
 	UPDATES = 1 << 4,  /* likewise, after reading it */
@@ -230,7 +230,7 @@ static void read_operand(struct encoding *encoding, enum place place, ZydisDecod
 	}
 }
 
-/* Reads the prefixes and the opcode, and settles the operand size but for the form's traits. */
+/* Reads the prefixes and the opcode, and sets the operand size. The form's traits may change it. */
 static void read_opcode(struct encoding *encoding)
 {
 	unsigned int byte = next_byte(encoding);
@@ -249,7 +249,7 @@ static void read_opcode(struct encoding *encoding)
 	encoding->opcode = byte == 0x0f ? ESCAPED(next_byte(encoding)) : byte;
 }
 
-/* Where these bytes are another instruction than the table's, or none. */
+/* Whether these bytes are a different instruction from the table's entry, or an invalid one. */
 static bool is_exception(const struct encoding *encoding)
 {
 	const struct form *form = &encoding->form;

@@ -6,7 +6,7 @@
 #define DST (&x86->operands[0])
 #define SRC (&x86->operands[1])
 
-/* Completes an operation that wrote to x86_result(). */
+/* Completes an operation that wrote to x86_result(), by merging a result of 8 or 16 bits. */
 static bool finish(struct x86_insn *x86)
 {
 	if (DST->size < 32)
@@ -162,7 +162,7 @@ static uint64_t mask_in_register(const struct x86_insn *x86, uint64_t mask)
 	return (mask & low_bits(DST->size)) << first_bit(DST);
 }
 
-/* On a part of a register, this is the same operation on all of it with a mask that is padded. */
+/* An operation on part of a register becomes one on the whole, with a mask that keeps the rest. */
 static bool mask_with(struct x86_insn *x86, enum op_kind kind, uint64_t mask)
 {
 	unsigned int size = operand_size(DST);

@@ -107,7 +107,7 @@ static inline unsigned int first_bit(const ZydisDecodedOperand *operand)
 	return reg >= ZYDIS_REGISTER_AH && reg <= ZYDIS_REGISTER_BH ? 8 : 0;
 }
 
-/* By one of AVX-512's mask registers. */
+/* Whether the instruction is masked by one of AVX-512's mask registers. */
 static inline bool is_masked(const struct x86_insn *x86)
 {
 	return x86->raw.avx.mask.mode > ZYDIS_MASK_MODE_DISABLED;

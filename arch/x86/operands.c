@@ -31,7 +31,10 @@ struct sum x86_address(const struct x86_insn *x86, const ZydisDecodedOperand *op
 	return sum;
 }
 
-/* A register whose low bits hold a general register or memory operand: its own, or else @temp. */
+/*
+ * Returns a register whose low bits hold @operand, a general register or memory. That is the
+ * operand's own register if possible, and otherwise @temp.
+ */
 reg_t x86_read(struct x86_insn *x86, const ZydisDecodedOperand *operand, reg_t temp)
 {
 	if (is_memory(operand))
@@ -44,7 +47,7 @@ reg_t x86_read(struct x86_insn *x86, const ZydisDecodedOperand *operand, reg_t t
 	return temp;
 }
 
-/* Likewise for a source, which may also be an immediate. It may take the first temporary. */
+/* As x86_read(), for a source that may also be an immediate. It may use REG_TEMP0. */
 struct sum x86_value(struct x86_insn *x86, const ZydisDecodedOperand *operand)
 {
 	if (is_immediate(operand))

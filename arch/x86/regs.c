@@ -7,7 +7,7 @@
 #define XMM_64(n) REG("xmm" #n, 32 + 2 * (n), 17 + (n), 128)
 #define XMM_32(n) REG("xmm" #n, 32 + 2 * (n), 21 + (n), 128)
 #define XMM_BITS MASK_BITS(32, 63)
-/* AVX-512's upper sixteen have none. */
+/* AVX-512's upper sixteen XMM registers have no mask bits. */
 #define HIGH_XMM(n) REG("xmm" #n, NONE, 67 - 16 + (n), 128)
 #define ST_64(n) REG("st" #n, NONE, 33 + (n), 80)
 #define ST_32(n) REG("st" #n, NONE, 11 + (n), 80)
@@ -108,7 +108,7 @@ static const struct trampoline x86_64_trampolines[] = {
 	{},
 };
 
-/* Its system calls have bit 30 set, and its ucontext_t has pointers of four bytes. */
+/* x32's system call numbers have bit 30 set, and its ucontext_t has pointers of four bytes. */
 static const struct trampoline x32_trampolines[] = {
 	SIGRETURN("\x48\xc7\xc0\x01\x02\0\x40" SYSCALL, 7, 24, sigcontext_64),
 	SIGRETURN("\xb8\x01\x02\0\x40" SYSCALL, 5, 24, sigcontext_64),

@@ -82,7 +82,7 @@ bool x86_lower_vector(struct x86_insn *x86)
 	SSE_AND_AVX(MOVSS):
 	SSE_AND_AVX(MOVSD):
 		return load_or_store(x86);
-	/* These keep them in a load, too. */
+	/* These keep the other lanes even in a load. */
 	SSE_AND_AVX(MOVLPS):
 	SSE_AND_AVX(MOVLPD):
 		return store(x86);
