@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* All layers draw on one allowance: the whole file, its sections, and the file in a section. */
+/*
+ * One size limit covers all layers of compression together: that of the whole file, of its
+ * sections, and of the file in .gnu_debugdata.
+ */
 #include "lib/files/expansion.h"
 
 #include <string.h>
@@ -29,7 +32,7 @@ static uint64_t claimed_size(Elf_Scn *scn)
 	return gelf_getchdr(scn, &header) ? header.ch_size : 0;
 }
 
-/* The old way: "ZLIB" and the size, in a section whose name starts with a z. */
+/* GNU's older format has "ZLIB" and the size at the start of a section named .z*. */
 static uint64_t claimed_gnu_size(const struct elf_section *section)
 {
 	const Elf_Data *raw =
@@ -52,7 +55,7 @@ static bool sections_fit(Elf *elf, uint64_t *room)
 	return true;
 }
 
-/* Fedora keeps the symbols of a stripped file in another, which is compressed with xz. */
+/* Fedora keeps a stripped file's symbols in .gnu_debugdata, an ELF file compressed with xz. */
 static int unpack_mini_debug_info(Elf_Scn *section, uint64_t *room)
 {
 	const Elf_Data *raw = elf_rawdata(section, NULL);

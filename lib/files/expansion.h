@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The limit on what a file may decompress to. elfutils has none, so ask first: libelf inflates even
- * the sections' names when it is asked for one.
+ * The limit on what a file may decompress to. elfutils has no limit, so check a file before any
+ * other use of it: libelf inflates the table of section names as soon as it is asked for a name.
  */
 #ifndef LIB_FILES_EXPANSION_H
 #define LIB_FILES_EXPANSION_H
@@ -15,8 +15,8 @@
 /* Whether the compressed sections hold far more than the file's size can explain. */
 bool inflates_too_far(Elf *elf);
 /*
- * That does not look into .gnu_debugdata, which is @section here. This gives a descriptor of the
- * file in it, or fails with the errors of unpack_stream().
+ * inflates_too_far() does not look into .gnu_debugdata. Given that @section, this function returns
+ * a descriptor of the ELF file in it, or fails with the errors of unpack_stream().
  */
 int open_mini_debug_info(Elf *elf, Elf_Scn *section);
 

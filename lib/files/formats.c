@@ -10,7 +10,7 @@
 #include "lib/files/places.h"
 #include "lib/files/unpack.h"
 
-/* The signature of s390's boot image lies furthest in. */
+/* The signature of s390's boot image has the highest offset. */
 #define LAST_SIGNATURE_END 0x10010
 
 struct signature {
@@ -35,7 +35,7 @@ struct signature {
 #define RECORDING { FILE_RECORDING, "a perf recording", "read it with dwarfscope report or stacks" }
 /* clang-format on */
 
-/* The first that fits counts. A tarball starts with a file's name, which may look like anything. */
+/* The first match counts. A tarball starts with a file name, which may look like any signature. */
 static const struct signature signatures[] = {
 	{ AT(0, "\177ELF"), { FILE_ELF, "an ELF file", "read it with dwarfscope types" } },
 	{ AT(0, "PERFILE2"), RECORDING },

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* So much of a file's start tells its format, also if the file is compressed. */
+/* This many bytes from the start of a file are enough to tell its format, even if compressed. */
 #define FORMAT_WINDOW ((size_t)1 << 18)
 
 enum file_kind {
@@ -29,7 +29,7 @@ struct file_format {
  */
 const struct file_format *format_of(const uint8_t *bytes, size_t size);
 
-/* A damaged compressed file shows no format. */
+/* An unknown format may be of any kind, since a damaged compressed file shows no signature. */
 static inline bool may_be(const struct file_format *format, enum file_kind kind)
 {
 	return !format || format->kind == kind;
@@ -40,8 +40,8 @@ int refuse_format(const struct file_format *format, const char *path, const char
 		  struct dws_error *error);
 
 /*
- * Fails with -ENOTDIR if an archive stands where @folders, which are colon-separated or NULL, has a
- * folder. Any other entry passes, since a list may name folders that this machine lacks.
+ * Fails with -ENOTDIR if an entry of @folders, which is colon-separated or NULL, is an archive. Any
+ * other entry passes, since a list may name folders that this machine lacks.
  */
 int refuse_archives(const char *folders, struct dws_error *error);
 

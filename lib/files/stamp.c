@@ -64,7 +64,10 @@ static bool same_inode(const struct stamp *a, const struct stamp *b)
 	return a->device == b->device && a->inode == b->inode && a->born == b->born;
 }
 
-/* `cp -p` sets the mtime back, so a ctime that neither link() nor chmod() explains counts too. */
+/*
+ * `cp -p` sets the mtime back, so a new ctime also counts as a write, unless link() or chmod()
+ * explains it.
+ */
 static bool was_written(const struct stamp *old, const struct stamp *now)
 {
 	return old->size != now->size || old->modified != now->modified ||

@@ -21,7 +21,7 @@ struct stamp {
 	uint32_t links, mode;
 };
 
-/* The ELF file that a search has chosen. A file with the same build id is as good. */
+/* Identifies the ELF file that a search chose. Any file with the same build id counts as it. */
 struct identity {
 	struct stamp stamp;
 	uint64_t build; /* a hash of its build id; 0 if it has none */
@@ -54,7 +54,7 @@ struct watched {
 
 typedef VEC(struct watched) watched_vec;
 
-/* Copies @path into @arena, and marks that as failed if memory runs out. */
+/* Adds a file to @files, with a copy of @path in @arena. Marks the arena if memory runs out. */
 void watch_file(watched_vec *files, struct arena *arena, const char *path, struct stamp stamp);
 /* stamp_check() for each. */
 int watched_check(const watched_vec *files, struct dws_error *error);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* One loop for each library. Each tells whether the stream ended well. */
+/* One decompression loop for each library. Each returns whether the stream ended without error. */
 #include "lib/files/unpack.h"
 
 #include <errno.h>
@@ -102,7 +102,7 @@ static bool unpack_zstd(const uint8_t *bytes, size_t size, struct sink *sink)
 	return !wanted;
 }
 
-/* What elfutils decompresses, but for bzip2. */
+/* The formats that elfutils decompresses, except bzip2. */
 static const struct compression {
 	const char *magic;
 	bool (*unpack)(const uint8_t *bytes, size_t size, struct sink *sink);

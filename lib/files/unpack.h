@@ -9,12 +9,13 @@
 
 #define DAMAGED_STREAM "truncated or damaged compressed file"
 
-/* Whether @bytes start such a stream. */
+/* Whether @bytes start a stream in one of those formats. */
 bool is_packed(const uint8_t *bytes, size_t size);
 
 /*
- * Writes the plain bytes to @fd, and takes their number off @room. Fails with -EFBIG, -ENOSPC or
- * -ENOMEM (it cannot write), -EBADMSG (the stream is damaged) or -ENOEXEC (it is none).
+ * Writes the plain bytes to @fd, and subtracts their number from *@room. Fails with -EFBIG if they
+ * exceed *@room, -ENOSPC or -ENOMEM if it cannot write, -EBADMSG if the stream is damaged, and
+ * -ENOEXEC if @bytes are no compressed stream.
  */
 int unpack_stream(const uint8_t *bytes, size_t size, uint64_t *room, int fd);
 
