@@ -2,7 +2,7 @@
 /* Reads mapping symbols. Without them, a function's symbol or else its bytes give its mode. */
 #include "lib/elf/code_map.h"
 
-/* An empty run of data may start where code does. */
+/* An empty run of data may start at the same address as code. The code's mark then sorts last. */
 static int by_address(const void *left, const void *right)
 {
 	const struct code_mark *a = left, *b = right;
@@ -24,7 +24,7 @@ bool code_map_read(struct image *image)
 		const char *name = dwfl_module_getsym_info(image->module, i, &sym, &placed, &number,
 							   NULL, NULL);
 
-		/* Debug sections have them too, and no number here. */
+		/* Debug sections have mapping symbols too, for which libdwfl gives section -1. */
 		if (!name || number == (GElf_Word)-1 || !modes->mapping_symbol(name, &mark.mode))
 			continue;
 		mark.address = image->relocatable ? placed : sym.st_value;
@@ -38,7 +38,10 @@ bool code_map_read(struct image *image)
 	return true;
 }
 
-/* A linker joins objects that have mapping symbols with those that have lost them. */
+/*
+ * A linker may join objects that have mapping symbols with objects that have lost them. So a mark
+ * does not hold for a later function whose symbol shows another mode.
+ */
 static bool is_contradicted(const struct code_mark *mark, const struct symbol *function)
 {
 	return function && function->address > mark->address && function->mode != mark->mode;

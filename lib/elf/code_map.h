@@ -13,10 +13,10 @@ struct code_run {
 
 /* Reads the mapping symbols, where the ABI has them. False when memory runs out. */
 must_check bool code_map_read(struct image *image);
-/* What starts at @pc in @section, up to @limit at most. The machine must have a decoder. */
+/* The run that starts at @pc in @section, cut off at @limit. The machine must have a decoder. */
 struct code_run code_run_at(const struct image *image, const struct section *section, uint64_t pc,
 			    uint64_t limit);
-/* For an address in any section, or none. */
+/* The decoder's mode at @pc, or MODE_DATA if @pc is not in a section of code. */
 uint32_t code_mode_at(const struct image *image, uint64_t pc);
 
 #endif

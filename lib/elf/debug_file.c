@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/*
- * Gives libdwfl an image's debug info, and refuses what libdw would read as empty without a word.
- */
+/* Gives libdwfl an image's debug info, and refuses what libdw would silently read as empty. */
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
@@ -16,10 +14,10 @@
 #include "lib/elf/linked.h"
 #include "lib/elf/unplace.h"
 
-/* Where a file without addresses of its own is laid out: clear of small numbers. */
+/* A file without addresses of its own is laid out here, so that no small number is an address. */
 #define LOAD_BASE 0x10000
 
-/* libdw decompresses a section in place, so one that is still compressed is one that it cannot. */
+/* libdw decompresses sections in place, so a section that is still compressed has defeated it. */
 static bool is_still_compressed(Elf *elf)
 {
 	GElf_Shdr shdr;
@@ -56,7 +54,7 @@ static int explain_absence(const struct image *image, struct dws_error *error)
 		    image->path);
 }
 
-/* Until the link, each type unit is in a section group, and libdw reads none of those. */
+/* Before linking, each type unit is in a section group, and libdw ignores sections in groups. */
 static bool has_grouped_units(Elf *elf)
 {
 	elf_for_each_section(section, elf)
@@ -67,7 +65,7 @@ static bool has_grouped_units(Elf *elf)
 	return false;
 }
 
-/* Where libdwfl has found no dwz file, libdw takes any that has the right name. */
+/* If libdwfl found no dwz file, libdw takes any file of the right name, so check its build id. */
 static int check_dwz_part(const struct image *image, struct dws_error *error)
 {
 	const void *wanted, *id;
@@ -102,8 +100,8 @@ static int check_other_parts(const struct image *image, struct dws_error *error)
 }
 
 /*
- * libdwfl tells no handle of a separate debug file before libdw has read it, except as the home of
- * the symbols. In a relocatable file it must patch the sections, and so inflates them itself.
+ * Before libdw has read a separate debug file, libdwfl reveals its handle only as the file that a
+ * symbol came from. libdwfl inflates the sections of a relocatable file itself, to patch them.
  */
 static bool inflate_debug_info(struct image *image)
 {
@@ -124,8 +122,9 @@ static bool inflate_debug_info(struct image *image)
 }
 
 /*
- * A linker script can give a section of a relocatable file an address, as that of kernel modules
- * does. libdwfl leaves it there, on top of those that it lays out, so it moves to the end.
+ * A linker script can give a section of a relocatable file an address, as the script for kernel
+ * modules does. libdwfl leaves such a section there, on top of those that it lays out, so this
+ * function moves it past the end of the module.
  */
 static void move_fixed_sections(struct image *image)
 {
@@ -147,8 +146,9 @@ static void move_fixed_sections(struct image *image)
 }
 
 /*
- * Takes over @fd, of the debug file at *@path. In that of a relocatable file, libdwfl lays out only
- * the sections that have no address. It would open a refused file by its path, so that is freed.
+ * Takes over @fd, of the debug file at *@path. For a relocatable file, the section addresses are
+ * cleared, since libdwfl lays out only the sections that have none. If the file is refused, *@path
+ * is freed, or libdwfl would open it by that path.
  */
 static int fit_debug_file(struct image *image, int fd, char **path)
 {
@@ -180,8 +180,8 @@ static int take_debug_file(struct image *image, int fd, char **path)
 }
 
 /*
- * libdwfl's search leaves its handle of a dwz file in the module, so libdwfl needs neither the name
- * nor the descriptor, which it would keep to the end.
+ * libdwfl's search leaves its handle of the dwz file in the module. So this function withholds the
+ * name and the descriptor, which libdwfl does not need and would keep open until it ends.
  */
 static int take_dwz_file(struct image *image, int fd, char **path)
 {
@@ -195,8 +195,8 @@ static int take_dwz_file(struct image *image, int fd, char **path)
 }
 
 /*
- * libdwfl asks for the dwz file in the same way, once it has the debug info. Its own search finds
- * that, a debug file that is compressed as a whole, and what debuginfod has.
+ * libdwfl calls this for the debug file, and then again for the dwz file. We leave three things to
+ * libdwfl's own search: the dwz file, a debug file that is compressed as a whole, and debuginfod.
  */
 static int find_debug_file(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
 			   const char *path, const char *link, GElf_Word crc, char **found)
@@ -209,7 +209,7 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 
 	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
 	for_dwz = bias != (Dwarf_Addr)-1;
-	/* It asks again for a file that it could not read, and would leak the first name. */
+	/* libdwfl asks again for a file that it could not read, and would leak the first name. */
 	free(*found);
 	*found = NULL;
 	if (!for_dwz && debug_search(&image->file, image->debug_path, DEBUG_INFO, &debug,
@@ -218,13 +218,13 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 		debug.path = NULL;
 		return take_debug_file(image, elf_file_into_fd(&debug), found);
 	}
-	/* It would take any file of a likely name, even one of another build. */
+	/* With no link and no build id, libdwfl would take a likely name from any build. */
 	if (!link && !image->file.id_size)
 		return -1;
 	if ((for_dwz ? check_dwz_file : check_debug_file)(path ?: image->path, link,
 							  &image->refusal))
 		return -1;
-	/* Only a server is left to ask, and loading its client takes longer than a short report. */
+	/* Only debuginfod is left, and loading its client takes longer than a short report. */
 	if (!link && !image->passed_over.code && !getenv("DEBUGINFOD_URLS"))
 		return -1;
 	fd = dwfl_standard_find_debuginfo(module, userdata, name, base, path, link, crc, found);
@@ -240,8 +240,9 @@ static int find_debug_file(Dwfl_Module *module, void **userdata, const char *nam
 }
 
 /*
- * The first two stand for the file's own folder and .debug in it. libdwfl takes any relative folder
- * in that way, and looks for no build id in it.
+ * Spells libdwfl's search path. Its first two entries stand for the file's own folder and .debug in
+ * it. The others are made absolute, since libdwfl takes a relative folder as relative to the file,
+ * and does not search it by build id.
  */
 static char *folders_for_dwfl(struct arena *arena, const char *folders)
 {
@@ -265,7 +266,7 @@ static int report_module(struct image *image, struct dws_error *error)
 
 	if (fd < 0)
 		return fail(error, -errno, "%s: %m", image->path);
-	/* libdwfl shifts all of a file that starts with a section that has an address. */
+	/* If the first loaded section has an address, libdwfl would shift the whole file. */
 	if (image->relocatable && next_loaded_section(image->elf, NULL, &first) && first.sh_addr)
 		fd = unplace_sections(fd);
 	if (fd < 0)
@@ -340,7 +341,10 @@ static bool has_skeletons(const struct image *image)
 	return type == DW_UT_skeleton;
 }
 
-/* A debug file is watched second, and split units use no dwz file. */
+/*
+ * Notes which file has the skeleton units. A separate debug file is second in @files. It cannot be
+ * confused with a dwz file, since split units use none.
+ */
 static void note_skeletons(struct image *image)
 {
 	Dwarf_Addr bias;
@@ -361,7 +365,7 @@ void image_close_descriptors(struct image *image)
 		close(image->dwz_fd);
 	}
 	image->dwz_fd = -1;
-	/* Other threads could not open such a file again, as only libdwfl relocates it. */
+	/* Other threads could not open this file again, as only libdwfl can relocate it. */
 	if (image->relocatable && is_split)
 		return;
 	elf = dwfl_module_getelf(image->module, &bias);

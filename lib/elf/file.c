@@ -8,7 +8,7 @@
 #include "lib/api.h"
 #include "lib/files/expansion.h"
 
-/* No section reaches into it, so that a step past an instruction cannot wrap around. */
+/* Sections are cut off before the last page, so that a step past an instruction cannot wrap. */
 #define LAST_PAGE (-UINT64_C(4096))
 
 static void identify(struct elf_file *file)
@@ -47,7 +47,10 @@ static void survey_sections(struct elf_file *file)
 	file->link = dwelf_elf_gnu_debuglink(file->handle, &file->link_crc);
 }
 
-/* x86's vmlinux has a segment of per-CPU offsets at 0, after its code: that is no address. */
+/*
+ * x86's vmlinux has a segment of per-CPU offsets at address 0, after its code. So @low comes from
+ * the first loaded segment, and not from the lowest.
+ */
 static bool read_segments(struct elf_file *file)
 {
 	GElf_Phdr phdr;
@@ -170,7 +173,7 @@ bool elf_file_sections(const struct elf_file *file, Elf *placed, section_vec *se
 			return false;
 	}
 	vec_sort(sections, by_address);
-	/* Overlays and damaged files have sections that overlap. Each address gets just one. */
+	/* Sections overlap in overlays and damaged files. Trim them, so an address is in one. */
 	for (size_t i = 1; i < sections->count; i++) {
 		struct section *before = &sections->at[i - 1];
 

@@ -28,7 +28,7 @@ struct section {
 
 typedef VEC(struct section) section_vec;
 
-/* A zeroed one is closed. */
+/* A zeroed struct is a closed file. */
 struct elf_file {
 	char *path;
 	int fd;
@@ -65,7 +65,7 @@ struct elf_file {
  */
 must_check int elf_file_open(struct elf_file *file, const char *path, bool may_be_packed,
 			     const struct identity *expected, struct dws_error *error);
-/* The same for @fd, which it takes over, and for bytes that outlive @file. */
+/* As elf_file_open(), for @fd, which @file takes over, or for @bytes that outlive @file. */
 must_check int elf_file_adopt(struct elf_file *file, const char *path, int fd,
 			      struct dws_error *error);
 must_check int elf_file_in_memory(struct elf_file *file, const char *path, char *bytes, size_t size,

@@ -17,7 +17,10 @@ void stub_trace_start(struct stub_trace *trace, const struct arch *arch, uint64_
 			(struct stub_value){ STUB_CONSTANT, global_pointer };
 }
 
-/* A loaded word may be copied, as to the register that a jump takes, but not computed with. */
+/*
+ * A stub may copy a loaded word, say to the register of its jump. Any arithmetic on that word gives
+ * an unknown value.
+ */
 static struct stub_value value_of(const struct stub_trace *trace, const struct sum *sum)
 {
 	struct stub_value value = sum->base == REG_NONE ? (struct stub_value){ STUB_CONSTANT, 0 } :

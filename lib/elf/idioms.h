@@ -17,7 +17,7 @@ struct stub_value {
 	uint64_t number; /* the constant, or the address of the word that was loaded */
 };
 
-/* What the registers hold on the way through a stub. */
+/* What each register is known to hold, at some point in a stub. */
 struct stub_trace {
 	uint64_t address_mask;
 	struct stub_value regs[REG_TEMP1 + 1];
@@ -41,7 +41,10 @@ static inline struct stub_value stub_trace_target(const struct stub_trace *trace
 /* Whether all that @insn does is one access of @kind to the top word of the stack. */
 bool touches_return_address(const struct arch *arch, const struct insn *insn, enum op_kind kind);
 
-/* The register that a PC thunk, @first and then @second, gives its return address; or REG_NONE. */
+/*
+ * If @first and then @second are a PC thunk, returns the register that receives the return address.
+ * Otherwise returns REG_NONE.
+ */
 static inline reg_t pc_thunk_reg(const struct arch *arch, const struct insn *first,
 				 const struct insn *second)
 {

@@ -67,7 +67,10 @@ static void describe(struct image *image)
 	image->fixed_address = file->header.e_type != ET_DYN || image->kernel;
 }
 
-/* A library's block is somewhere else at run time, but every TLS model agrees on this place. */
+/*
+ * Places the TLS block as if the file were the main program. A library's block lies elsewhere at
+ * run time, but the analysis needs only one place on which all TLS models agree.
+ */
 static void place_tls_block(struct image *image)
 {
 	const struct arch_code *code = image->arch->code;
@@ -95,7 +98,7 @@ int image_open(struct image *image, const char *path, const struct identity *exp
 	if (result)
 		return result;
 	describe(image);
-	/* libdwfl must patch the debug info of a relocatable file as it opens that. */
+	/* libdwfl relocates the debug info of a relocatable file at once, so that cannot wait. */
 	image->deferred = defer && !image->relocatable;
 	watch_file(&image->files, &image->arena, path, image->file.identity.stamp);
 	image->debug_path = arena_format(&image->arena, "%s", debug_path ?: DEBUG_ROOT);

@@ -53,7 +53,7 @@ static bool unpack(struct packed_section *section)
 {
 	bool whole;
 
-	/* A fault for each small page would cost a third as much as the work itself. */
+	/* With small pages, the faults would cost a third as much as the decompression. */
 	madvise(section->bytes, section->size, MADV_HUGEPAGE);
 	whole = decompress(section);
 	if (whole)
@@ -63,8 +63,8 @@ static bool unpack(struct packed_section *section)
 }
 
 /*
- * Reads the compression header, and sets aside room that costs nothing until it is written. A byte
- * more ends a last string that is cut short.
+ * Reads the compression header, and maps memory that costs nothing until it is written. One extra
+ * zero byte terminates the section's last string, in case that is cut short.
  */
 static bool prepare(struct packed_section *section, Elf *elf, Elf_Scn *scn)
 {
@@ -133,7 +133,7 @@ bool inflate_sections(packed_vec *sections, Elf *elf, bool defer)
 	return true;
 }
 
-/* libdw has the section already. A part of a damaged one would give wrong answers. */
+/* libdw already has the section, so a damaged one is zeroed: a part would give wrong answers. */
 static bool unpack_late(struct packed_section *section)
 {
 	if (section->packed && !unpack(section)) {

@@ -24,16 +24,16 @@ struct packed_section {
 typedef VEC(struct packed_section) packed_vec;
 
 /*
- * A section that is damaged stays as it is, for libdw to judge. False when memory runs out.
- * The line tables read as zeros until inflate_lines(), and sections that we never read always do.
- * With @defer, the others read as zeros too, until one of the next two functions inflates them.
+ * A damaged section stays compressed, for libdw to judge. False when memory runs out. The line
+ * tables read as zeros until inflate_lines(), and sections that we never read stay zero. With
+ * @defer, all other sections also read as zeros, until inflate_deferred() or inflate_section().
  */
 must_check bool inflate_sections(packed_vec *sections, Elf *elf, bool defer);
 /* False if a section is damaged. */
 must_check bool inflate_deferred(packed_vec *sections);
 void inflate_section(packed_vec *sections, const Elf_Scn *scn);
 void inflate_lines(packed_vec *sections);
-/* After libdw is done with them. */
+/* Call it after libdw is done with the sections. */
 void inflate_release(packed_vec *sections);
 
 #endif

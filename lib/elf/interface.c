@@ -5,7 +5,9 @@
 #include "lib/elf/needed.h"
 #include "lib/elf/symbols.h"
 
-/* Also sets *@scope to the key of what stands before the last "::", or to 0. */
+/*
+ * Returns class_key() of @name, and sets *@scope to that of the part before the last "::", or to 0.
+ */
 static uint64_t hash_outline(const char *name, uint64_t *scope)
 {
 	uint64_t hash = HASH_START;

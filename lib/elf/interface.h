@@ -12,7 +12,7 @@ struct member_import {
 	uint64_t symbol;
 };
 
-/* A zeroed one is empty. It holds no pointer into its file. */
+/* A zeroed struct is empty. It holds no pointer into its file. */
 struct interface {
 	struct table imports, exports;
 	VEC(struct member_import) members; /* by owner */

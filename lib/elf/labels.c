@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Gives each label the code that is shown to be its own. The next symbol is only an upper bound, as
- * a stripped file has functions without one. So a label also ends where an FDE starts or ends and,
- * in such a file, where its instructions do.
+ * Gives each label only the code that is shown to belong to it. The next symbol is just an upper
+ * bound, as a stripped file has functions without a symbol. So a label also ends where an FDE
+ * starts or ends and, in a stripped file, where control flow from the label ends.
  */
 #include "lib/elf/labels.h"
 
@@ -25,11 +25,14 @@ struct survey {
 	const struct elf_file *file;
 	const section_vec *sections;
 	VEC(struct label) labels;
-	bool has_locals; /* so the symbols were not stripped */
+	bool has_locals; /* There are local symbols, so the file was not stripped. */
 	bool has_sized_functions;
 };
 
-/* Of the names for one address, the last is the best. A label inside a sized symbol is none. */
+/*
+ * Collects the labels. Of several names for one address, it takes the last, which ranks highest. It
+ * skips labels that lie inside a symbol with a size.
+ */
 static bool collect(struct survey *survey, const symbol_vec *symbols)
 {
 	uint64_t covered = 0;
@@ -111,7 +114,10 @@ static void note_target(struct survey *survey, const struct insn *insn, uint64_t
 		label->looped_from = pc;
 }
 
-/* Where the instructions from @label on end, before @limit: at the first that none leads past. */
+/*
+ * Decodes from @label on, and returns the address of the first instruction that control cannot
+ * reach from those before it, or @limit.
+ */
 static uint64_t follow_code(struct survey *survey, const struct label *label, uint64_t limit)
 {
 	const struct arch_code *code = survey->file->code;
@@ -165,7 +171,7 @@ static bool may_be_inside(const struct label *label, const struct label *routine
 		is_named_after(label, routine));
 }
 
-/* Takes in the labels of its own branches and loops. Returns the label after those. */
+/* Extends @routine over the labels of its own branches and loops. Returns the next label. */
 static struct label *measure(struct survey *survey, struct label *routine)
 {
 	const struct label *end = survey->labels.at + survey->labels.count;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What the symbols without a size name. Such a label is a routine in assembly, or a mere marker. */
+/*
+ * Finds the code that a label names. A label is a symbol without a size: either a routine in
+ * assembly, or a mere marker.
+ */
 #ifndef LIB_ELF_LABELS_H
 #define LIB_ELF_LABELS_H
 

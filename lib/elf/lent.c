@@ -12,7 +12,7 @@ struct lent lend(int fd)
 	return (struct lent){ .fd = fd, .open = fd >= 0 && starts_like_elf(fd) };
 }
 
-/* A handle that has let go of its descriptor gives a new reference for any number. */
+/* elf_begin() rejects a wrong descriptor only while the handle still has its own. */
 static bool has_descriptor(Elf *elf)
 {
 	Elf *reference = elf_begin(INT_MAX, ELF_C_READ_MMAP, elf);
@@ -21,7 +21,7 @@ static bool has_descriptor(Elf *elf)
 	return !reference;
 }
 
-/* libdwfl may have closed that of a relocatable file by itself. */
+/* libdwfl may already have closed the descriptor of a relocatable file. */
 void lent_take_back(struct lent *lent, Elf *elf)
 {
 	if (!lent->open || !elf || !has_descriptor(elf))
@@ -30,7 +30,7 @@ void lent_take_back(struct lent *lent, Elf *elf)
 	lent->elf = elf_begin(lent->fd, ELF_C_READ_MMAP, elf);
 	if (!lent->elf)
 		return;
-	/* A file that could not be mapped, and does not fit into memory, is still read in parts. */
+	/* If the file can be neither mapped nor read whole, libelf still needs the descriptor. */
 	if (elf_cntl(elf, ELF_C_FDREAD)) {
 		lent_end(lent);
 		return;

@@ -9,14 +9,14 @@
 #include <libelf.h>
 #include <stdbool.h>
 
-/* The descriptor of a plain ELF file that libdwfl was given. A zeroed one is none. */
+/* The descriptor of a plain ELF file that libdwfl was given. A zeroed struct holds none. */
 struct lent {
 	int fd;
 	bool open;
 	Elf *elf; /* our reference, once the descriptor is closed */
 };
 
-/* None if @fd is negative, or is of a compressed file, which libdwfl closes by itself. */
+/* The result is empty if @fd is negative, or is of a compressed file, which libdwfl closes. */
 struct lent lend(int fd);
 /* Closes the descriptor. @elf is the handle that libdwfl has made of it. */
 void lent_take_back(struct lent *lent, Elf *elf);

@@ -19,12 +19,12 @@
 
 struct search {
 	const char *from;  /* the file beside which libdw looks */
-	bool may_have_dwz; /* what it finds may name a dwz file in turn */
+	bool may_have_dwz; /* The file that is found may name a dwz file in turn. */
 	struct dws_error *error;
-	bool explain; /* libdw has taken none, so each file that is there fails */
+	bool explain; /* libdw has taken no file, so say what is wrong with any that exists. */
 };
 
-/* What we cannot read as ELF may be bzip2 or a bzImage, which libdwfl would decompress. */
+/* A file that is not ELF to us fails: it may be bzip2 or a bzImage, which libdwfl would unpack. */
 static int check_contents(const struct search *search, const char *path)
 {
 	struct elf_file file;
@@ -76,7 +76,7 @@ static int check_in_folder_of(const struct search *search, const char *file, con
 			  *folder ? "/" : "", name);
 }
 
-/* @folder, which may be empty, is relative to the file as it was named, or as it really is. */
+/* @folder, which may be empty, is tried relative to the file's given path and to its real path. */
 static int check_beside(const struct search *search, const char *folder, const char *name)
 {
 	char real[PATH_MAX];

@@ -22,7 +22,7 @@ struct need {
 	const struct old_path *old_paths;
 };
 
-/* A DT_RPATH also holds for all that its file's libraries need. */
+/* A DT_RPATH applies to the needs of its own file, and to those of all libraries below that. */
 struct old_path {
 	const char *origin, *folders;
 	const struct old_path *outer;
@@ -36,7 +36,7 @@ struct library_search {
 	VEC(struct need) needs;
 	struct table names;
 	struct arena arena;
-	struct elf_file found; /* closed until one is */
+	struct elf_file found; /* closed until a library is found */
 	size_t tries;
 	int shortage;
 };
@@ -59,7 +59,7 @@ const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next)
 	return NULL;
 }
 
-/* When memory runs out, it is empty. */
+/* Copies @length bytes of @text into the arena. Returns "" when memory runs out. */
 static const char *keep(struct library_search *search, const char *text, size_t length)
 {
 	return arena_format(&search->arena, "%.*s", (int)min(length, INT_MAX), text) ?: "";
@@ -181,7 +181,7 @@ static void visit_matches(struct library_search *search, const char *pattern, ma
 		if (strchr("\\*?[", *at))
 			*end++ = '\\';
 	snprintf(end, NAME_MAX, "%s", pattern);
-	// NOLINTNEXTLINE(concurrency-mt-unsafe): only the expansion of a tilde is
+	// NOLINTNEXTLINE(concurrency-mt-unsafe): glob() is unsafe only with GLOB_TILDE
 	search->arena.failed |= glob(escaped, 0, NULL, &matches) == GLOB_NOSPACE;
 	for (size_t i = 0; i < matches.gl_pathc; i++)
 		visit(search, matches.gl_pathv[i]);
@@ -212,7 +212,7 @@ static void add_configured_folders(struct library_search *search, const char *pa
 	close(fd);
 }
 
-/* The folders of other machines do no harm, since may_load() refuses their files. */
+/* Folders for other architectures do no harm, since may_load() refuses their files. */
 static void list_system_folders(struct library_search *search)
 {
 	static const char *const usual[] = {

@@ -17,7 +17,9 @@ typedef bool library_fn(void *context, const struct elf_file *library);
 must_check int needed_libraries(const struct elf_file *file, const char *folders, library_fn *visit,
 				void *context);
 
-/* The text of the first dynamic entry with @tag from number *@next on, which it advances; or NULL.
+/*
+ * Returns the string of the first dynamic entry with @tag, or NULL. The search starts at entry
+ * number *@next, and advances *@next past the match.
  */
 const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next);
 

@@ -8,7 +8,7 @@
 #include "lib/elf/image.h"
 #include "util/bytes.h"
 
-/* Where the relocation of this number in its table applies. */
+/* The offset at which a relocation applies, and its index in its table. */
 struct place {
 	uint64_t offset;
 	int number;
@@ -16,13 +16,13 @@ struct place {
 
 struct linker {
 	struct image *image;
-	Elf_Data *symbols; /* of the table in hand */
+	Elf_Data *symbols; /* the symbol table that the relocations use */
 	size_t names;
 	uint64_t *imported; /* for each of those symbols: the address made up for it, or 0 */
 	size_t symbol_count;
 	uint64_t next_import;
-	Elf_Data *table;	  /* the relocations in hand */
-	VEC(struct place) places; /* of those, by offset; made on demand */
+	Elf_Data *table;	  /* the table of relocations that is being applied */
+	VEC(struct place) places; /* those of @table, by offset; made on demand */
 	bool failed;
 };
 
@@ -77,7 +77,10 @@ static void record_word(struct linker *linker, const GElf_Rela *rela, bool has_a
 	size_t symbol = GELF_R_SYM(rela->r_info);
 	unsigned int size = image->arch->word_size;
 
-	/* A REL jump slot holds its lazy stub, and a REL descriptor has its addend second. */
+	/*
+	 * Without RELA, the addend is in the word itself. But a jump slot holds its lazy stub
+	 * instead, and a TLS descriptor has the addend in its second word.
+	 */
 	if (!has_addend && word.kind != DYNAMIC_SYMBOL)
 		image_read(image, word.address + (word.kind == DYNAMIC_TLS_DESCRIPTOR ? size : 0),
 			   size, &word.value);
@@ -111,7 +114,7 @@ static int by_place(const void *left, const void *right)
 	return compare(a->offset, b->offset) ?: compare(b->number, a->number);
 }
 
-/* The first relocation of the table in hand at @offset. A table need not be in order. */
+/* Finds the first relocation at @offset in the current table, which need not be in order. */
 static bool find_partner(struct linker *linker, uint64_t offset, GElf_Rela *rela)
 {
 	size_t after;

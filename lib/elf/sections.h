@@ -40,7 +40,7 @@ static inline Elf_Scn *elf_section_named(Elf *elf, const char *name)
 	return NULL;
 }
 
-/* 0 if @scn is NULL. */
+/* The address of @scn, or 0 if @scn is NULL. */
 static inline uint64_t elf_section_address(Elf_Scn *scn)
 {
 	GElf_Shdr header;
@@ -53,7 +53,7 @@ static inline bool holds_relocations(const GElf_Shdr *header)
 	return header->sh_type == SHT_RELA || header->sh_type == SHT_REL;
 }
 
-/* Reads the @nth entry of such a section, whose contents are @data. False past the last. */
+/* Reads the @nth entry of a REL or RELA section whose contents are @data. False past the last. */
 static inline bool read_relocation(const GElf_Shdr *header, Elf_Data *data, int nth,
 				   GElf_Rela *relocation)
 {

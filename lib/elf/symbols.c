@@ -96,7 +96,7 @@ static bool is_name(const char *name)
 	return name && *name && *name != '$' && strncmp(name, ".L", 2) != 0;
 }
 
-/* False unless it names something in this file. */
+/* Sets the entry's type, and returns whether it names something that this file defines. */
 static bool check_entry(struct entry *entry)
 {
 	if (!is_name(entry->name))
@@ -243,14 +243,17 @@ const struct symbol *symbol_named(const symbol_vec *symbols, const char *name)
 	return NULL;
 }
 
-/* References to its earlier parts can double a name's length with every few bytes. */
+/* The length is limited, as back-references can double a demangled name with every few bytes. */
 struct spelling {
 	jmp_buf too_long;
 	size_t length;
 	char text[MAX_DEMANGLED];
 };
 
-/* The demanglers cannot be told to stop. With a callback they work on the stack. */
+/*
+ * The demanglers cannot be told to stop, so this jumps out of them. Nothing leaks, since their
+ * callback versions allocate only on the stack.
+ */
 static void append(const char *text, size_t length, void *context)
 {
 	struct spelling *spelling = context;
@@ -267,7 +270,7 @@ bool may_be_mangled(const char *name)
 				  (name[1] == 'G' && strncmp(name, "_GLOBAL_", 8) == 0));
 }
 
-/* Rust's older names are valid in C++ too. */
+/* Rust is tried first, since its legacy mangled names are valid in C++ too. */
 static bool spell(const char *name, unsigned int details, struct spelling *spelling)
 {
 	if (!may_be_mangled(name))

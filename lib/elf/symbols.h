@@ -31,24 +31,24 @@ enum symbol_flag {
  */
 must_check bool symbols_read(Dwfl_Module *module, unsigned int flags, uint32_t mode_bits,
 			     struct arena *arena, symbol_vec *symbols, symbol_vec *tls_symbols);
-/* Also of an absolute symbol, which symbols_read() leaves out. 0 if there is none. */
+/* The value of the symbol @name, or 0. Unlike symbols_read(), it also sees absolute symbols. */
 uint64_t module_symbol(Dwfl_Module *module, const char *name);
-/* Adds those among the code from the .symtab of @elf, whose addresses are @bias too low. */
+/* Adds the symbols in the code of @elf, from its .symtab, with @bias added to their addresses. */
 must_check bool symbols_add_code(Elf *elf, uint64_t bias, uint32_t mode_bits, struct arena *arena,
 				 symbol_vec *symbols);
 
 /* Whether linkers or their scripts give this name to the start or the end of a section. */
 bool is_boundary_name(const char *name);
-/* Whether the file gives it no size. */
+/* Whether the file gives @symbol no size. */
 bool symbol_is_label(const struct symbol *symbol);
-/* False for data, and for a symbol that marks such a boundary. */
+/* False for data, and for a symbol that marks the start or the end of a section. */
 bool symbol_may_name_code(const struct symbol *symbol);
 
 /* The best symbol that starts at or last before @address, whatever its size; or NULL. */
 const struct symbol *symbol_before(const symbol_vec *symbols, uint64_t address);
 /* The symbol whose extent holds @address, or NULL. */
 const struct symbol *symbol_at(const symbol_vec *symbols, uint64_t address);
-/* The same, where more labels lie inside that symbol than symbol_at() looks past. */
+/* As symbol_at(), for a symbol with more labels inside it than symbol_at() looks past. */
 const struct symbol *symbol_around_labels(const symbol_vec *symbols, uint64_t address);
 const struct symbol *symbol_named(const symbol_vec *symbols, const char *name);
 
@@ -62,7 +62,7 @@ bool may_be_mangled(const char *name);
 /* *@plain is a new string, or NULL if @name is not mangled. False when memory runs out. */
 must_check bool demangle_with(const char *name, unsigned int details, char **plain);
 
-/* Without details, as perf shows names. */
+/* Demangles without parameters or hash, as perf shows names. */
 must_check static inline bool demangle(const char *name, char **plain)
 {
 	return demangle_with(name, 0, plain);

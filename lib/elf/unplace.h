@@ -13,8 +13,8 @@
 Elf_Scn *next_loaded_section(Elf *elf, Elf_Scn *scn, GElf_Shdr *header);
 
 /*
- * Takes over @fd. Where it is of a relocatable file in which a section has an address, gives a
- * descriptor of a copy in memory in which none has, or -ENOMEM. Otherwise gives @fd itself.
+ * Takes over @fd. If it is a relocatable file in which a section has an address, returns a
+ * descriptor of a copy in memory with those addresses cleared, or -ENOMEM. Otherwise returns @fd.
  */
 int unplace_sections(int fd);
 
