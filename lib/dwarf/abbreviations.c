@@ -12,7 +12,7 @@
 const uint8_t attribute_codes[ATTRIBUTE_COUNT] = { FOR_EACH_ATTRIBUTE(ATTRIBUTE_CODE) };
 static const uint8_t attributes[UINT8_MAX + 1] = { FOR_EACH_ATTRIBUTE(ATTRIBUTE_OF_CODE) };
 
-/* -1 if it varies. */
+/* The size of a value of @form, or -1 if it varies. */
 static int fixed_size(const struct unit_reader *unit, uint64_t form)
 {
 	switch (form) {
@@ -92,7 +92,7 @@ enum extent form_extent(const struct unit_reader *unit, uint64_t form, uint32_t 
 	}
 }
 
-/* What each standard form takes in one unit, so that a look-up replaces form_extent(). */
+/* The results of form_extent() for each standard form in one unit, for a quick look-up. */
 struct form_sizes {
 	uint8_t extents[DW_FORM_addrx4 + 1];
 	uint32_t sizes[DW_FORM_addrx4 + 1];

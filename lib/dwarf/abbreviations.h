@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * A unit's abbreviations, in the form that a cursor needs. The values of varying length cut a DIE
- * into segments, and each attribute lies at a fixed offset in one of them. Most DIEs have one.
+ * into segments, and each attribute lies at a fixed offset in one of them. Most DIEs are a single
+ * segment.
  */
 #ifndef LIB_DWARF_ABBREVIATIONS_H
 #define LIB_DWARF_ABBREVIATIONS_H
@@ -72,10 +73,14 @@ struct abbreviation {
 	uint32_t tail; /* the bytes after the last stride */
 	uint32_t tag;
 	bool has_children;
-	uint8_t fields[ATTRIBUTE_COUNT]; /* 1 for its first field; 0 if it lacks the attribute */
+	/*
+	 * For each attribute, the index of its field from @first_field, plus 1; or 0 if it is
+	 * absent.
+	 */
+	uint8_t fields[ATTRIBUTE_COUNT];
 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct abbreviations {
 	uint64_t key;
 	VEC(struct abbreviation) list; /* by code */
@@ -86,12 +91,13 @@ struct abbreviations {
 /* The DW_AT_ numbers. */
 extern const uint8_t attribute_codes[ATTRIBUTE_COUNT];
 
-/* *@size is that of a fixed one, and else 0. */
+/* Sets *@size to the form's size if that is fixed, and otherwise to 0. */
 enum extent form_extent(const struct unit_reader *unit, uint64_t form, uint32_t *size);
 
 /*
- * Each sets the unit's abbreviations. When memory runs out, it marks the arena and is false. The
- * first keeps them in that arena. The second is for one visit, and lasts until the next call.
+ * Each sets the unit's abbreviations. When memory runs out, it marks the arena and returns false.
+ * abbreviations_keep() stores them in the arena. abbreviations_lend() is for one visit of the unit:
+ * its table lasts only until the next call.
  */
 must_check bool abbreviations_keep(struct unit_reader *unit);
 must_check bool abbreviations_lend(struct unit_reader *unit);

@@ -5,7 +5,7 @@
 
 #include "lib/dwarf/cursor.h"
 
-/* These look only in the entry itself. The first is dwarf_attr(). */
+/* The next functions look only in @entry itself. entry_attr() is like dwarf_attr(). */
 Dwarf_Attribute *entry_attr(const struct entry *entry, enum attribute attribute,
 			    Dwarf_Attribute *attr);
 /* False, with *@number as it was, if the attribute is absent or no constant. */
@@ -13,7 +13,10 @@ bool entry_constant(const struct entry *entry, enum attribute attribute, uint64_
 bool entry_address(const struct entry *entry, enum attribute attribute, uint64_t *address);
 /* Reads the DIE that a reference leads to. @target may be @entry. */
 bool entry_follow(const struct entry *entry, enum attribute attribute, struct entry *target);
-/* The address of that DIE, which is quicker to find, as a key for it. NULL if there is none. */
+/*
+ * The address of the DIE that a reference leads to, or NULL. It serves as a key for the DIE, and is
+ * quicker to find than entry_follow().
+ */
 const uint8_t *entry_target(const struct entry *entry, enum attribute attribute);
 /* As dwarf_ranges(). */
 ptrdiff_t entry_ranges(const struct entry *entry, ptrdiff_t at, Dwarf_Addr *base,

@@ -15,7 +15,7 @@ static const struct abbreviation *search_abbreviation(const struct abbreviations
 	return after && table->list.at[after - 1].code == code ? &table->list.at[after - 1] : NULL;
 }
 
-/* Compilers number them from 1, without gaps. */
+/* Compilers number abbreviations from 1 without gaps, so the code is usually an index. */
 static inline const struct abbreviation *abbreviation_of(const struct abbreviations *table,
 							 uint64_t code)
 {
@@ -75,7 +75,7 @@ enum outcome {
 	READ_DAMAGE,
 };
 
-/* Sets the end also at the end of a list. */
+/* Sets @entry->end even for the null entry that ends a list. */
 static inline __attribute__((always_inline)) enum outcome
 read_entry(struct unit_reader *unit, const uint8_t *at, struct entry *entry)
 {
@@ -123,7 +123,7 @@ bool entry_read_libdw(struct debug *debug, Dwarf_Die *die, uint32_t host, struct
 	return entry_read((struct die){ unit_around(debug, die, host), die->addr }, entry);
 }
 
-/* The sibling is only a short cut, so its rarer forms need not count. */
+/* DW_AT_sibling is only a short cut, so forms other than DW_FORM_ref4 can be ignored. */
 static inline const uint8_t *sibling_of(const struct entry *entry)
 {
 	const struct reader *unit = &entry->die.unit->bytes;
@@ -157,7 +157,7 @@ bool cursor_next_child(struct cursor *cursor, const struct entry *parent, struct
 			cursor->depth--;
 			continue;
 		}
-		/* Each DIE's place depends on the one before, so the processor cannot run ahead. */
+		/* Each DIE's address depends on the one before, so the CPU cannot read ahead. */
 		__builtin_prefetch(cursor->at + READ_AHEAD);
 		outcome = read_entry(cursor->unit, cursor->at, child);
 		cursor->at = child->end;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
  * Reads DIEs, each in one pass. libdw takes a lock to look up each DIE's abbreviation, and parses
- * the DIE again for each attribute and for the way to its sibling.
+ * the DIE again for each attribute and to find its sibling.
  */
 #ifndef LIB_DWARF_CURSOR_H
 #define LIB_DWARF_CURSOR_H
@@ -28,7 +28,7 @@ struct cursor {
 	struct unit_reader *unit;
 	const uint8_t *at;
 	size_t depth;		/* of the next DIE */
-	const uint8_t *sibling; /* the end of the last DIE's children, if it tells; or NULL */
+	const uint8_t *sibling; /* the last DIE's DW_AT_sibling, or NULL */
 };
 
 /* Each is false if there is no such DIE, or if it is damaged. */
@@ -38,7 +38,10 @@ bool entry_read_libdw(struct debug *debug, Dwarf_Die *die, uint32_t host, struct
 
 /* A cursor before the first child of @parent. One cursor serves for all levels below it. */
 struct cursor cursor_below(const struct entry *parent);
-/* Passes over whatever is unread of the children of the last @child. Damage ends all lists. */
+/*
+ * Reads the next child of @parent, and skips any unread descendants of the previous one. A damaged
+ * DIE ends the lists at all levels.
+ */
 bool cursor_next_child(struct cursor *cursor, const struct entry *parent, struct entry *child);
 
 #define cursor_for_each_child(child, cursor, parent) \

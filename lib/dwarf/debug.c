@@ -13,8 +13,8 @@
 #define MAX_HOME_BYTES (2 << 20)
 
 /*
- * libdw looks for .dwo and .dwp files beside the descriptor that a new handle's file has. So this
- * opens the file again, unless that has changed.
+ * libdw finds the folder of .dwo and .dwp files from the descriptor of a new handle's file. So this
+ * opens the file of the skeletons again, unless it has changed since the image was opened.
  */
 static void open_skeletons(struct debug *debug)
 {
@@ -54,7 +54,7 @@ void debug_trim(struct debug *debug)
 		forget_homes(debug);
 }
 
-/* A new handle reads the sections that the image's has already relocated and decompressed. */
+/* A new libdw handle reuses the sections that the image's handle has relocated and decompressed. */
 bool debug_open(struct debug *debug, struct index *index, bool share)
 {
 	const struct image *image = index->image;

@@ -95,7 +95,7 @@ bool global_at(struct home *home, uint64_t address, struct global *global)
 	if (find_defined(home, &own->globals, address, symbol, global) ||
 	    find_declared(home, own, symbol, true, global))
 		return address < global->extent.end;
-	/* Literals and tables have no symbol, and are not worth a walk of the file. */
+	/* Literals and tables have no symbol, and are not worth a scan of the whole file. */
 	if (!symbol && (!section || (section->constant && home->number != NO_UNIT)))
 		return false;
 	return (find_defined(home, &catalog(home->debug)->globals, address, symbol, global) ||

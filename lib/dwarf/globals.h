@@ -16,9 +16,11 @@ struct global {
 bool global_at(struct home *home, uint64_t address, struct global *global);
 bool thread_local_at(struct home *home, uint64_t offset, struct global *global);
 
-/* What a kernel's get_current() points to, if that is a struct task_struct; else NULL. */
+/* The struct task_struct that a kernel's get_current() points to, or NULL. */
 const struct type *current_task_type(struct home *home);
-/* One of the structs that all units agree on, as those of a kernel do, or NULL. */
+/*
+ * The struct called @tag, or NULL. Use it only where all units agree on the struct, as in a kernel.
+ */
 const struct type *struct_named(struct home *home, const char *tag);
 
 #endif

@@ -44,7 +44,10 @@ static bool add_units(struct index *index, Dwarf *dwarf, enum unit_home home)
 	return true;
 }
 
-/* Of ranges with one start, such as an inline function's in many units, the first unit's wins. */
+/*
+ * Ranges may share a start, as an inline function's do in many units. The first unit's sorts last,
+ * so that look-ups find it.
+ */
 static int by_start(const void *left, const void *right)
 {
 	const struct unit_range *a = left, *b = right;
@@ -142,7 +145,7 @@ static void sort_contents(struct contents *contents)
 	vec_sort_by(&contents->function_declarations, name, name_order);
 }
 
-/* Two threads may scan one unit at once. They find the same, and the slower drops its copy. */
+/* Two threads may scan one unit at once. Their results are equal, and the slower drops its copy. */
 const struct contents *unit_contents(struct debug *debug, uint32_t unit)
 {
 	struct contents *contents, *published;
@@ -168,7 +171,10 @@ const struct contents *unit_contents(struct debug *debug, uint32_t unit)
 	return published;
 }
 
-/* Two structs can agree in name, size and line by chance. A few copies show whether they differ. */
+/*
+ * Two structs can agree in name, size and line by chance. The catalog keeps this many definitions
+ * of each, so that a difference can be noticed.
+ */
 #define KEPT_DEFINITIONS 3
 
 struct tally {
@@ -245,7 +251,7 @@ const struct contents *catalog(struct debug *debug)
 	struct index *index = debug->index;
 
 	if (!index->catalog && !index->without_catalog && !debug->arena.failed) {
-		/* All threads that come to wait for it share the work. */
+		/* Every thread that needs the catalog helps to scan the units. */
 		for (size_t unit; (unit = index->next_to_scan++) < index->units.count;)
 			unit_contents(debug, (uint32_t)unit);
 		pthread_mutex_lock(&index->catalog_lock);

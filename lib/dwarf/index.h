@@ -18,7 +18,7 @@
 struct debug;
 struct peers;
 
-/* A DIE, in terms that hold for every handle. A distance of 0 is no DIE. */
+/* Refers to a DIE in a way that is valid in every libdw handle. A distance of 0 means no DIE. */
 struct die_ref {
 	uint32_t unit;
 	uint32_t distance; /* from the unit's own DIE */
@@ -83,7 +83,7 @@ struct index {
 	_Atomic size_t next_to_scan; /* for the catalog */
 	pthread_mutex_t catalog_lock;
 	struct contents *_Atomic catalog;
-	bool without_catalog;	  /* so it stays empty */
+	bool without_catalog;	  /* If it is set, the catalog stays empty. */
 	struct peers *peers;	  /* NULL if no other file may complete its types */
 	_Atomic bool lacks_parts; /* some unit's contents are missing */
 };

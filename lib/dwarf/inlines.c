@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Packs and unpacks the inlined calls of a function. They come in the order of their DIEs, as
- * ULEB128 numbers: the depth, the name, the file and the line, then for each range its length and
- * the step from the start of the range before, and then 0.
+ * Packs and unpacks the inlined calls of a function, in the order of their DIEs. Each call is a
+ * series of ULEB128 numbers: its depth, name, file and line; for each range, its length and its
+ * distance from the start of the previous range; and a final 0.
  */
 #include "lib/dwarf/inlines.h"
 

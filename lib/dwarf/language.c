@@ -117,7 +117,10 @@ static const struct language *named_language(Dwarf_Die *unit)
 	return bound ? &other_from_one : &other_from_zero;
 }
 
-/* A unit that dwz has made names no language. It has that of any importer that is not C or C++. */
+/*
+ * A partial unit that dwz has made names no language. It gets the language of any unit that imports
+ * it and is not C or C++, and otherwise the usual language.
+ */
 const struct language *language_of_unit(struct debug *debug, Dwarf_Die *unit)
 {
 	Dwarf_Die importer;

@@ -8,7 +8,7 @@
 
 struct debug;
 
-/* A language that we do not know has none of these. */
+/* For a language that we do not know, all of these flags are false. */
 struct language {
 	/* Calls preserve the registers that C's do, and return a scalar where C's do. */
 	bool c_registers;
@@ -16,7 +16,7 @@ struct language {
 	bool c_arguments;
 	/* C's rules say which results go through a hidden pointer. */
 	bool c_results;
-	/* A result of more than two of the widest scalars goes through that pointer. */
+	/* A result larger than two of the widest scalars goes through a hidden pointer. */
 	bool large_results;
 	/* A parameter of any type may be passed by reference, and is then located at a register. */
 	bool by_reference;
@@ -30,9 +30,9 @@ struct language {
 	bool templates;
 	/* The compiler is Go's, whose convention lib/infer/rules/go.c describes. */
 	bool go;
-	/* It has no namespaces, no functions in its structs, and no destructors. */
+	/* The language has no namespaces, no functions in its structs, and no destructors. */
 	bool is_plain_c;
-	/* Its debug info names functions, but says nothing of their arguments and results. */
+	/* The debug info names functions, but says nothing of their arguments and results. */
 	bool is_assembly;
 	/* The index of an array's first element, where the debug info gives none. */
 	int8_t first_index;

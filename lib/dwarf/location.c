@@ -170,7 +170,7 @@ static enum place_kind classify(const struct evaluation *eval)
 			return PLACE_NONE;
 		return eval->kind == PLACE_TLS ? PLACE_TLS : PLACE_GLOBAL;
 	}
-	/* What is added to an address is an index, and no pointer. */
+	/* A register that is added to a fixed address is an index, and not a pointer. */
 	if (eval->kind == PLACE_TLS || eval->has_address)
 		return PLACE_NONE;
 	if (term->index != NO_REGISTER)
@@ -228,7 +228,7 @@ static size_t evaluate(const struct unit_reader *unit, struct reader expression,
 size_t read_places(const struct unit_reader *unit, struct reader expression,
 		   const struct place *frame_base, struct place places[MAX_PIECES])
 {
-	/* Most are just a register. */
+	/* Most expressions are just a register. */
 	if (expression.left != 1 || *expression.at < DW_OP_reg0 || *expression.at > DW_OP_reg31)
 		return evaluate(unit, expression, frame_base, places);
 	*places = (struct place){ .kind = PLACE_REGISTER,
@@ -312,7 +312,7 @@ static uint64_t read_address(struct location_list *list, bool indexed)
 			 read_uint(&list->entries, list->unit->address_size);
 }
 
-/* The split lists of DWARF 4 have the first four kinds, with a length of four bytes. */
+/* DWARF 4's split lists use the first four kinds of entry, but give a length in four bytes. */
 static enum list_entry read_tagged_entry(struct location_list *list, struct range *range)
 {
 	struct reader *entries = &list->entries;
@@ -347,7 +347,7 @@ static enum list_entry read_tagged_entry(struct location_list *list, struct rang
 	}
 }
 
-/* Reads a LEB128 number of at most three bytes, without a look at the end of the section. */
+/* Reads a LEB128 number of at most three bytes. The caller must check that three bytes remain. */
 static inline bool read_short(const uint8_t **at, uint64_t *number)
 {
 	const uint8_t *bytes = *at;

@@ -13,12 +13,12 @@
 
 enum place_kind {
 	PLACE_NONE,
-	PLACE_REGISTER,	    /* the register holds it */
+	PLACE_REGISTER,	    /* it is held in reg */
 	PLACE_VALUE,	    /* its value is reg + offset */
 	PLACE_SUM,	    /* its value is reg + index + offset */
 	PLACE_MEMORY,	    /* it is stored at reg + offset */
 	PLACE_STORED_VALUE, /* its value is addend + the word at reg + offset */
-	PLACE_INDIRECT,	    /* its address is that */
+	PLACE_INDIRECT,	    /* its address is addend + the word at reg + offset */
 	PLACE_GLOBAL,	    /* it is stored at the address in @offset */
 	PLACE_TLS,	    /* it is stored at @offset in the TLS block */
 };
@@ -28,19 +28,21 @@ struct place {
 	int64_t offset;
 	int32_t addend;
 	uint32_t piece_offset, piece_size; /* both 0 for the whole variable */
-	uint32_t all_pieces; /* the sum of the sizes of all, also of those that are nowhere */
+	uint32_t all_pieces; /* the total size of all pieces, even those without a location */
 	uint16_t reg, index;
 	uint8_t kind; /* enum place_kind */
 };
 
-/* Returns how many @places it filled. Pieces of other kinds are left out. */
+/* Returns how many @places it filled. It leaves out pieces that match no place_kind. */
 size_t read_places(const struct unit_reader *unit, struct reader expression,
 		   const struct place *frame_base, struct place places[MAX_PIECES]);
 
 /* False if the attribute is absent, or no single expression. */
 bool read_expression(const struct entry *entry, enum attribute attribute,
 		     struct reader *expression);
-/* The first constant that @expression pushes, where only operations without operands precede it. */
+/*
+ * Reads the first constant that @expression pushes. Only DW_OP_dup and DW_OP_deref may precede it.
+ */
 bool first_constant(const struct unit_reader *unit, struct reader expression, uint64_t *number);
 
 struct location_list {

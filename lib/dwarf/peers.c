@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Lists the peers of a file, and opens each in steps. One that is missing or damaged is no error.
- */
+/* Lists a file's peers, and opens each in steps. A missing or damaged peer is not an error. */
 #include "lib/dwarf/peers.h"
 
 #include "lib/api.h"
@@ -44,7 +43,7 @@ int peers_check(const struct peers *peers, struct dws_error *error)
 	return 0;
 }
 
-/* Whether @code is 0. */
+/* Notes in @pool whether @code tells of a shortage, and returns whether @code is 0. */
 static bool went_well(struct peer_pool *pool, int code)
 {
 	pool->arena.failed |= code == -ENOMEM;
@@ -129,7 +128,10 @@ const struct interface *peer_interface(struct peers *peers, struct peer *peer)
 	return interface;
 }
 
-/* An image would go on to ask debuginfod, and so fetch the debug info of every library. */
+/*
+ * Looks only at local files. image_open() would go on to ask debuginfod, and so fetch the debug
+ * info of every library.
+ */
 static bool has_debug_info(struct peers *peers, const struct peer *peer)
 {
 	struct elf_file file, debug = {};
@@ -176,7 +178,7 @@ static bool read_units(struct peer_pool *pool, struct peer *peer)
 				       -ENOMEM);
 }
 
-/* A file of another machine can be in a recording's process, as under an emulator. */
+/* A peer of another architecture is refused. A process can map one, as under an emulator. */
 struct debug *peer_debug(struct peers *peers, struct peer_use *use)
 {
 	const struct image *image = peer_outline(peers, use);

@@ -14,7 +14,7 @@ enum peer_state {
 	PEER_UNOPENED,
 	PEER_OUTLINE, /* Its debug info has been found, and is not read yet. */
 	PEER_WHOLE,
-	PEER_DAMAGED, /* It is an outline for good. */
+	PEER_DAMAGED, /* Its debug info could not be read, so it stays an outline. */
 	PEER_BARE,    /* It has no debug info that can be used. */
 };
 
@@ -34,8 +34,9 @@ struct peer_pool {
 	pthread_mutex_t lock; /* for the pool, its peers, and each struct peers that uses it */
 	struct table by_path;
 	VEC(struct peer *) all;
-	struct arena arena; /* Its flag stands for any lack of memory. */
-	bool had_shortage;  /* of descriptors, so an answer may lack what a peer has */
+	struct arena arena; /* Its failed flag is set for any lack of memory in the pool. */
+	/* Descriptors or memory ran out, so an answer may lack what a peer has. */
+	bool had_shortage;
 };
 
 struct peer_use {
@@ -46,12 +47,11 @@ struct peer_use {
 struct peers {
 	const struct image *image;
 	struct peer_pool *pool;
-	/* It calls peers_add() for each. Without it, the peers are the libraries that are needed.
-	 */
+	/* Calls peers_add() for each peer. If NULL, the peers are the needed libraries. */
 	void (*list)(struct peers *peers);
 	void *context;
 
-	bool listed; /* so an answer may rest on which peers there are */
+	bool listed; /* The peers were listed, so an answer may depend on which there are. */
 	VEC(struct peer_use) uses;
 	bool has_interface;
 	struct interface interface; /* of the file itself */
@@ -64,12 +64,15 @@ void peers_close(struct peers *peers);
 /* As watched_check(), for the peers that were consulted. */
 int peers_check(const struct peers *peers, struct dws_error *error);
 
-/* The rest needs the pool's lock. */
+/* The caller must hold the pool's lock for the functions from here on. */
 void peers_list(struct peers *peers);
 /* @debug_path must outlive the pool. */
 void peers_add(struct peers *peers, const char *path, const struct identity *identity,
 	       const char *debug_path);
-/* That of the file itself, if @peer is NULL. It is empty if the file cannot be read. */
+/*
+ * The interface of @peer, or of the file itself if @peer is NULL. It is empty if the file cannot be
+ * read.
+ */
 const struct interface *peer_interface(struct peers *peers, struct peer *peer);
 /* Each marks the peer as consulted, and gives NULL if it has no debug info that can be used. */
 const struct image *peer_outline(struct peers *peers, struct peer_use *use);

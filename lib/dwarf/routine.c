@@ -17,7 +17,10 @@ static void cut_at(struct range *range, uint64_t boundary, uint64_t pc)
 		range->end = min(range->end, boundary);
 }
 
-/* A label inside a symbol that has a size does not divide it. */
+/*
+ * Narrows @range to the symbol, or the gap between symbols, that has @pc. A label inside a symbol
+ * with a size is no boundary.
+ */
 static void cut_at_symbols(const struct image *image, struct range *range, uint64_t pc)
 {
 	const struct symbol *holder = image_symbol_at(image, pc);
@@ -62,13 +65,16 @@ static bool has_other_function(struct debug *debug, uint32_t unit, const struct 
 	return false;
 }
 
-/* A linker that folds identical code leaves several functions' variables for it, and none holds. */
+/*
+ * After a linker has folded identical functions, several DIEs describe the same code, and the
+ * variables of none of them can be trusted.
+ */
 static bool is_folded(struct debug *debug, const struct function_part *part)
 {
 	const struct index *index = debug->index;
 	size_t after = vec_count_up_to(&index->ranges, start, part->start);
 
-	/* An inline function is in many units, so a few must stand for all. */
+	/* An inline function is in many units, so only the first few are checked. */
 	for (size_t i = after; i > 0 && after - i < MAX_FOLDED_UNITS; i--) {
 		const struct unit_range *range = &index->ranges.at[i - 1];
 

@@ -9,8 +9,9 @@
 #include "lib/dwarf/debug.h"
 
 struct routine {
-	struct range part;  /* the one around the address that was asked for */
-	struct die_ref die; /* the unit is known even if there is no DIE, or is NO_UNIT */
+	struct range part; /* the one around the address that was asked for */
+	/* Without a DIE the distance is 0, but the unit is still set, or NO_UNIT. */
+	struct die_ref die;
 };
 
 /* False if @pc is not in code. Each address of @part gives the same routine. */
@@ -18,11 +19,14 @@ bool routine_at(struct debug *debug, uint64_t pc, struct routine *routine);
 
 typedef VEC(struct range) range_vec;
 
-/* All parts, in address order and apart, and the first instruction. False if memory runs out. */
+/*
+ * Lists the routine's @parts in address order and without overlaps, and sets *@entry to its first
+ * instruction. False when memory runs out.
+ */
 must_check bool routine_parts(struct debug *debug, const struct routine *routine, range_vec *parts,
 			      uint64_t *entry);
 
-/* The assembler describes a function by its symbol, whose value has the mode bits. */
+/* The assembler takes a function's range from its symbol, whose value includes the mode bits. */
 static inline struct range without_mode(const struct image *image, struct range range)
 {
 	uint64_t mode = range.start & image->arch->mode_bits;

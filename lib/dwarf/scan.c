@@ -17,7 +17,7 @@ struct scan {
 	struct unit_reader unit;
 	struct cursor cursor;
 	struct contents *contents;
-	bool has_scopes; /* structs can hold functions and types */
+	bool has_scopes; /* Structs can hold functions and types. */
 	bool failed;
 };
 
@@ -97,8 +97,9 @@ static bool names_variable(const char *symbol, const char *name, bool in_functio
 }
 
 /*
- * The debug info often lacks a thread-local's offset: on arm64 there is no relocation for it, in
- * a relocatable file libdwfl does not apply that, and gcc's split DWARF has an address there.
+ * Finds a thread-local variable's symbol, since the debug info often lacks its offset. arm64 has no
+ * relocation for the offset, libdwfl does not apply that relocation in a relocatable file, and
+ * gcc's split DWARF has an address instead.
  */
 static const struct symbol *tls_symbol_of(struct scan *scan, const struct entry *variable,
 					  bool in_function)
@@ -124,7 +125,7 @@ static const struct symbol *tls_symbol_of(struct scan *scan, const struct entry 
 	return found;
 }
 
-/* Where gcc's split DWARF has an address, that is one in the file's image of the block. */
+/* gcc's split DWARF gives an address in the file's TLS segment instead of an offset. */
 static uint64_t tls_offset(const struct image *image, uint64_t number)
 {
 	const struct range *block = &image->tls_image;
@@ -217,7 +218,7 @@ static void scan_aggregate(struct scan *scan, const struct entry *type, struct c
 	}
 }
 
-/* An inlined function's statics stand in its abstract DIE, so its copies need no visit. */
+/* An inlined function's static variables are in its abstract DIE, so its copies are skipped. */
 static void scan_children(struct scan *scan, const struct entry *parent, struct context context)
 {
 	if (context.depth++ > MAX_NESTING)

@@ -90,12 +90,18 @@ static struct reader unit_bytes(struct unit_reader *unit)
 	return bytes;
 }
 
-/* From libdw 0.191 on, which may be the one that runs although an older one was built against. */
-// NOLINTNEXTLINE(readability-redundant-declaration): it makes the header's one weak
+/*
+ * This exists from libdw 0.191 on. The libdw at run time may have it even if the one at build time
+ * did not.
+ */
+// NOLINTNEXTLINE(readability-redundant-declaration): this makes libdw's own declaration weak
 extern int dwarf_cu_dwp_section_info(Dwarf_CU *cu, unsigned int section, Dwarf_Off *offsetp,
 				     Dwarf_Off *sizep) __attribute__((weak));
 
-/* A .dwp package joins the lists of all its units, and each counts from the start of its own. */
+/*
+ * A .dwp package joins the location lists of all its units, and each unit's offsets count from the
+ * start of its own part.
+ */
 static uint64_t start_of_lists(Dwarf_CU *unit)
 {
 	Dwarf_Off start = 0;
@@ -105,7 +111,10 @@ static uint64_t start_of_lists(Dwarf_CU *unit)
 	return start;
 }
 
-/* @unit has its debug, its DIE and its host. A unit that is not split is its own @skeleton. */
+/*
+ * Fills in @unit, whose @debug, @die and @host must be set. A unit that is not split is its own
+ * @skeleton.
+ */
 static bool describe(struct unit_reader *unit, Dwarf_Die *skeleton)
 {
 	struct debug *debug = unit->debug;
@@ -120,7 +129,7 @@ static bool describe(struct unit_reader *unit, Dwarf_Die *skeleton)
 	unit->apart = unit->version < 5 && (type == DW_UT_type || type == DW_UT_split_type);
 	unit->offset = dwarf_dieoffset(&unit->die) - dwarf_cuoffset(&unit->die);
 	dwarf_lowpc(skeleton, &unit->base_address);
-	/* A split unit's offsets follow the section's only header. */
+	/* A split unit has no such attribute: its offsets follow the section's only header. */
 	unit->list_base =
 		die_number(&unit->die, DW_AT_loclists_base, unit->offset_size == 8 ? 20 : 12);
 	unit->bytes = unit_bytes(unit);

@@ -5,9 +5,9 @@
 #include "lib/dwarf/import/importer.h"
 #include "lib/dwarf/location.h"
 
-/* As many as Fortran allows. */
+/* Fortran allows this many. */
 #define MAX_DIMENSIONS 15
-/* Room for that many dimensions, with a wide margin. */
+/* A descriptor of MAX_DIMENSIONS fits in this many bytes, with a wide margin. */
 #define MAX_DESCRIPTOR_SIZE 4096
 
 struct shape {
@@ -63,7 +63,7 @@ static void read_shape(const struct entry *array, struct shape *shape)
 		shape->at[low] = shape->at[high];
 		shape->at[high] = inner;
 	}
-	/* Columns of an unknown length leave a plain sequence of elements. */
+	/* If the length of a column is unknown, the array is read as one-dimensional. */
 	for (size_t i = 1; by_columns && i < shape->count; i++)
 		if (!shape->at[i].count)
 			*shape = (struct shape){ .stride_bits = shape->stride_bits };
@@ -88,7 +88,10 @@ static const struct type *make_integer(struct import import, uint64_t size, cons
 	return import_add(import, &(struct type){ .kind = TYPE_INTEGER, .size = size }, &name);
 }
 
-/* Ada and Pascal pack elements into fewer bits than their type has. Such an array is one number. */
+/*
+ * Ada and Pascal can pack elements into fewer bits than their type has. Such an array is imported
+ * as one integer.
+ */
 static const struct type *make_packed(struct import import, const struct entry *entry,
 				      const struct entry *alias, const struct shape *shape)
 {
@@ -122,7 +125,9 @@ static const struct type *import_elements(struct import import, const struct ent
 	return type;
 }
 
-/* Whether an attribute is just the word at *@offset of the object. */
+/*
+ * Whether the attribute's expression just loads a word of the object. Sets *@offset to its place.
+ */
 static bool is_own_word(const struct entry *entry, enum attribute name, uint64_t *offset)
 {
 	struct reader code;
@@ -181,7 +186,10 @@ static const struct type *import_descriptor(struct import import, const struct e
 	return import_add(import, &draft, &name);
 }
 
-/* A string of one character is a scalar. Beside a length, DWARF 4 gives the size of that length. */
+/*
+ * A string of one character is a scalar. With DW_AT_string_length, DWARF 4's DW_AT_byte_size is the
+ * size of the length field, and not of the string.
+ */
 static const struct type *import_string(struct import import, const struct entry *entry)
 {
 	const struct type *character = make_integer(import, 1, "character");

@@ -41,7 +41,7 @@ static const struct type *end_poll(struct poll *poll, bool is_opaque)
 			      poll->found, is_opaque);
 }
 
-/* Returns the peer's debug info, or NULL if it has none. */
+/* Adds one peer's definition to the poll. Returns its debug info, or NULL if it has none. */
 static struct debug *ask(struct poll *poll, struct peer_use *use)
 {
 	struct debug *debug = peer_debug(poll->peers, use);
@@ -117,8 +117,9 @@ static bool has_member_function(const struct entry *type)
 }
 
 /*
- * A compiler leaves a class to the unit that has its constructor or its virtual table, and two
- * files can share only what stands in a header.
+ * Whether the peer defines the class in a header, with a member function. Two files can share only
+ * what is in a header, and a compiler omits a class only if another unit has its constructor or its
+ * virtual table.
  */
 static bool may_be_shared(struct peer *peer, const struct type *declared)
 {
@@ -179,7 +180,7 @@ static bool mentions(const struct type *function, const struct type *declared)
 	return function->kind == TYPE_FUNCTION && leads_to(function->target, declared);
 }
 
-/* They do not change once they are read. */
+/* The file's imports do not change once they are read, so they can be used without the lock. */
 static const struct table *own_imports(struct debug *debug)
 {
 	struct peers *peers = debug->index->peers;

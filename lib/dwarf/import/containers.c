@@ -7,10 +7,10 @@
 
 #include "lib/dwarf/import/scope.h"
 
-/* The node is named by a base class of a base class at the furthest. */
+/* The node type is named at most this many base classes deep. */
 #define MAX_BASES 3
 #define MAX_ALIASES 16
-#define MAX_VISITS 4096 /* of children, in all of those classes */
+#define MAX_VISITS 4096 /* the child DIEs that one search may visit */
 
 /* clang-format off */
 #define PART(name, role) { name, sizeof(name) - 1, CONTAINER_##role }

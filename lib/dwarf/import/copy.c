@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Copies a type from a peer's table into the file's own. A class then is as if the file's compiler
- * had described it: the names in it mean what they mean in the file. The file has never seen the
- * inside of an opaque struct, so the names in that keep the peer's meaning.
+ * Copies a type from a peer's table into the file's own. A class is copied as if the file's
+ * compiler had described it, so the type names in it are looked up in the file. The file has never
+ * seen the inside of an opaque struct, so the type names in such a struct are looked up in the
+ * peer.
  */
 #include <stdio.h>
 #include <string.h>
@@ -20,7 +21,10 @@ struct loan {
 static const struct type *copy_type(const struct loan *loan, const struct type *type,
 				    bool by_value);
 
-/* The peer's offsets mean nothing here, and a name in its anonymous namespace is none of ours. */
+/*
+ * A copied declaration is found by name, since the peer's DIE offsets mean nothing in this file. A
+ * name in the peer's anonymous namespace is always looked up in the peer.
+ */
 static struct type_source source_here(const struct loan *loan, const struct type *declared)
 {
 	const uint64_t key =
@@ -42,7 +46,7 @@ static const struct type *add_named(struct debug *debug, struct type draft)
 	return import_add((struct import){ .debug = debug }, &draft, &name);
 }
 
-/* The lists wait on the thread's stacks, as they do while a type is read from its DIEs. */
+/* Members and related types collect on the thread's stacks, as when a type is read from DIEs. */
 static const struct type *copy_parts(const struct loan *loan, struct type draft, bool by_value)
 {
 	struct debug *debug = loan->debug;

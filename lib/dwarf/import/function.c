@@ -6,9 +6,10 @@
 #include "lib/dwarf/import/importer.h"
 
 /*
- * Go lists a function's results among its parameters. Their DIEs need not be complete or in order,
- * but one without a name is called ~rN. Where results are on the stack, no caller reads the
- * register that this types.
+ * The type of a Go function's first result if that is a pointer, and otherwise void. Go lists the
+ * results among the parameters. Their DIEs may be incomplete or out of order, but an unnamed result
+ * is called ~rN. If results go on the stack the answer is harmless, as no caller reads the result
+ * register.
  */
 static const struct type *go_result(struct import import, const struct entry *function)
 {

@@ -140,7 +140,7 @@ static const struct type *own_definition(struct debug *debug, const struct type 
 	return type->kind == TYPE_VOID ? declared : type;
 }
 
-/* A name that the file itself defines, even in several ways, is not one to look for elsewhere. */
+/* The peers are not asked for a name that the file itself defines, even if in several ways. */
 static bool is_left_to_peers(struct debug *debug, const struct type *declared)
 {
 	return debug->index->peers && declared->source.kind != SOURCE_IN_PEER &&
@@ -163,7 +163,7 @@ const struct type *distant_definition(struct debug *debug, const struct type *de
 	return type;
 }
 
-/* Only a compiler of C++ omits a definition that the code needs. */
+/* Only C++ compilers omit definitions that the code needs, so only their units ask the peers. */
 static const struct type *definition_for(struct import import, const struct type *declared)
 {
 	const struct home *home = import.home;

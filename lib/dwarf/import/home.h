@@ -22,7 +22,7 @@ struct home {
 /* The home lasts until debug_trim(). NULL when memory runs out. */
 struct home *home_of(struct debug *debug, uint32_t unit);
 
-/* None of these gives NULL: void stands for a missing type. The second reads DW_AT_type. */
+/* Neither gives NULL: void stands for a missing type. type_of() reads the DIE's DW_AT_type. */
 const struct type *type_at(struct home *home, const struct entry *entry);
 const struct type *type_of(struct home *home, const struct entry *entity);
 
@@ -30,7 +30,10 @@ const struct type *find_nearby_definition(struct home *home, const struct type *
 const struct type *find_any_definition(struct home *home, const struct type *type);
 const struct type *find_opaque_definition(struct home *home, const struct type *declared);
 
-/* The definition of a type that a pointer or a prototype names, if its own unit has that. */
+/*
+ * Resolves a type that a pointer or a prototype only declares, if the unit that refers to it has
+ * the definition. Otherwise returns @type.
+ */
 static inline const struct type *type_defined(struct home *home, const struct type *type)
 {
 	return type->declared || type->kind == TYPE_ARRAY ? find_nearby_definition(home, type) :
@@ -42,15 +45,19 @@ static inline const struct type *type_pointee(struct home *home, const struct ty
 	return type_defined(home, pointer->target);
 }
 
-/* The same, or else the one definition in the whole file, or for a C++ class that in a peer. */
+/*
+ * As type_defined(), but falls back on the only definition in the whole file, and for a C++ class
+ * on the definition in a peer.
+ */
 static inline const struct type *type_complete(struct home *home, const struct type *type)
 {
 	return type->declared ? find_any_definition(home, type) : type;
 }
 
 /*
- * The same, or else that of an opaque struct in the peer that hands it out. Nearly every program
- * has such pointers, so this is only for a type whose bytes are accessed.
+ * As type_complete(), but also looks for an opaque struct in the peer that hands it out. Nearly
+ * every program has pointers to such structs, so call this only for a type whose bytes are
+ * accessed.
  */
 static inline const struct type *type_accessed(struct home *home, const struct type *type)
 {

@@ -9,7 +9,7 @@
 
 #include "lib/dwarf/import/template.h"
 
-/* Scopes that wait for the spelling of another, which a template's argument stands in. */
+/* Spelling a scope's template arguments may need the names of other scopes, up to this deep. */
 #define MAX_WAITING 16
 
 /* A child that has children of its own. */
@@ -26,7 +26,7 @@ struct name_scope {
 	const char *tag; /* NULL for the unit, and for a class that has no name */
 	struct name_scope *outer;
 	branch_vec branches; /* in the arena */
-	bool is_named;	     /* The rest has been filled, or is being filled. */
+	bool is_named;	     /* @name and @key have been set, or are being set. */
 	struct qualified_name name;
 	uint64_t key;
 };
@@ -127,7 +127,7 @@ static struct qualified_name name_in(const struct name_scope *scope, const struc
 	return name;
 }
 
-/* The unit itself has no name, and gives NULL. */
+/* Returns @scope with its name filled in, or NULL for the unit itself, which has no name. */
 static const struct name_scope *named(struct unit_reader *unit, struct name_scope *scope)
 {
 	static const struct name_scope elided = { .name = { .text = "..." } };
@@ -140,7 +140,7 @@ static const struct name_scope *named(struct unit_reader *unit, struct name_scop
 		return scope;
 	if (unit->debug->scope_depth == MAX_WAITING)
 		return &elided;
-	/* A template whose argument stands in the template itself finds this much. */
+	/* A template argument that is nested in the template itself sees just this bare tag. */
 	scope->is_named = true;
 	scope->name = qualify(NULL, scope->tag);
 	outer = named(unit, scope->outer);
@@ -161,7 +161,7 @@ static const struct name_scope *named_scope_around(const struct entry *entry)
 		die = declaration.die;
 	if (die.unit->language->is_plain_c)
 		return NULL;
-	/* The reader of a scan keeps nothing. */
+	/* scan_unit() borrows a reader that has no arena, so switch to the unit's lasting one. */
 	if (!die.unit->types.arena) {
 		libdw = die.unit->die;
 		die.unit = unit_around(die.unit->debug, &libdw, die.unit->host);

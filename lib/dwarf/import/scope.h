@@ -16,13 +16,13 @@ static inline bool is_aggregate(const struct entry *entry)
 /* The name of the scope that the DIE is declared in, or NULL if it stands at the top. */
 const struct qualified_name *scope_name_around(const struct entry *entry);
 /*
- * The name of a type whose own is @tag, with its template's arguments. The index lists its
- * definition under *@key, which instances of one template may share.
+ * The qualified name of @type, whose own name is @tag, with its template arguments. The index lists
+ * its definition under *@key, which instances of one template may share.
  */
 struct qualified_name name_of_type(const struct entry *type, const char *tag, uint64_t *key);
 
 const char *namespace_name(const struct entry *entry);
-/* NULL if it has no tag. A reference to a type unit has the tag only there. */
+/* NULL if the type has no tag. For a reference to a type unit, the tag is read from that unit. */
 const char *aggregate_name(const struct entry *entry);
 
 #endif

@@ -13,7 +13,7 @@
 #define MAX_STEPS 1024
 
 struct speller {
-	struct arena *arena; /* that notes a lack of memory */
+	struct arena *arena; /* It is marked when memory runs out. */
 	VEC(char) text;
 	unsigned int steps;
 	bool with_scopes;
@@ -44,7 +44,7 @@ static bool is_parameter(const struct entry *entry)
 	       entry->tag == DW_TAG_GNU_template_parameter_pack;
 }
 
-/* A type unit has the parameters for its references. */
+/* If @entry refers to a type unit, the template parameters are there. */
 static const struct entry *instance_of(const struct entry *entry, struct entry *room)
 {
 	return entry_follow(entry, AT_signature, room) ? room : entry;

@@ -5,7 +5,7 @@
 #include "lib/dwarf/import/importer.h"
 #include "lib/dwarf/import/scope.h"
 
-/* How many types may wait for each other. Each takes up to 3 KiB of the stack. */
+/* The deepest recursion in importing a type. Each level takes up to 3 KiB of the stack. */
 #define MAX_IMPORT_DEPTH 128
 
 /* Stands in the table of imported DIEs for an aggregate whose members are being read. */
@@ -120,7 +120,10 @@ static const struct type *make_type(struct import import, const struct entry *en
 	}
 }
 
-/* The reference by which a DIE only stands for another type, or AT_OTHER. */
+/*
+ * If @entry only stands for another type, as a typedef does, returns the attribute that leads to
+ * that type. Otherwise returns AT_OTHER.
+ */
 static enum attribute way_on(const struct entry *entry)
 {
 	switch (entry->tag) {
@@ -140,7 +143,10 @@ static enum attribute way_on(const struct entry *entry)
 	}
 }
 
-/* Leaves the home for good if @unit is another, and returns the table of what was read there. */
+/*
+ * Returns the table of the types already read in @unit. If @unit is not the home unit, the rest of
+ * this import goes on without a home.
+ */
 static struct table *enter_unit(struct import *import, struct unit_reader *unit)
 {
 	if (import->home && import->home->unit != unit)
