@@ -14,7 +14,7 @@
 struct descent {
 	const struct type *type;
 	uint64_t offset;
-	uint64_t stride; /* 0 once arrays have accounted for it */
+	uint64_t stride; /* 0 once an array on the way down explains the stride */
 	uint64_t reach;	 /* gcd of the element sizes of the arrays so far */
 	uint64_t folded; /* bytes of the offset that belong to a variable index */
 	uint64_t array_left;
@@ -37,7 +37,7 @@ static inline size_t first_candidate(const struct type *type, uint64_t offset)
 	return first;
 }
 
-/* How many bytes the @nth member of the object at @at can take. */
+/* How many bytes @member of the object at @at can take. A flexible array may be UNBOUNDED. */
 static inline uint64_t member_extent(const struct descent *at, const struct member *member)
 {
 	const struct member *last = &at->type->members[at->type->member_count - 1];
@@ -83,8 +83,9 @@ static inline bool holds(const struct descent *at, const struct member *member, 
 }
 
 /*
- * The start for a view. A pointer may point into an array of its type, which then counts as the
- * first array on the way down; but only a stride of whole objects shows an offset to wrap.
+ * Sets @at to the start of a descent into @view. With @repeats, the pointer may point into an array
+ * of its type, which then counts as the first array on the way down. An offset into an aggregate
+ * wraps around to the next element only if the stride is a whole number of elements.
  */
 static inline bool descent_start(struct view view, bool repeats, struct descent *at)
 {

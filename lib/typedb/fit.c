@@ -13,7 +13,7 @@ struct search {
 	size_t first; /* of the fits that this search adds */
 	unsigned int visits;
 	bool in_variants;
-	struct fit fit; /* as far as the path goes */
+	struct fit fit; /* the fit so far */
 };
 
 static bool descend(struct search *search, const struct descent *at);
@@ -89,7 +89,11 @@ static bool follow(struct search *search, const struct descent *inner, const str
 	return found;
 }
 
-/* Without a mask, each bit-field of a unit is a reading; with whole members too, it is a copy. */
+/*
+ * If the probe has a mask, the fit is the bits that it selects. Otherwise each bit-field that the
+ * access covers is a fit of its own. If it also covers whole members, it is a copy, and this
+ * function adds nothing.
+ */
 static bool fit_bit_fields(struct search *search, const struct descent *at)
 {
 	const struct probe *probe = search->probe;
@@ -133,8 +137,9 @@ static bool has_only_spans(const struct search *search, size_t first)
 }
 
 /*
- * rustc loads a tag with the bytes after it, whichever variant they belong to. It also copies those
- * bytes from where the tag ends, in pieces that cut through the fields of most variants.
+ * Whether an access belongs to a Rust enum as a whole. rustc loads the tag together with the bytes
+ * after it, whichever variant they belong to. It also copies the bytes after the tag in pieces that
+ * cut through the fields of most variants.
  */
 static bool is_of_whole_enum(const struct descent *at, uint64_t size)
 {
@@ -179,7 +184,7 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 		return found;
 	if (size <= sizeof(uint64_t) && search->probe->reg_class == CLASS_INTEGER)
 		found |= fit_bit_fields(search, at);
-	/* A copy that fits several members of a union, and none exactly, is one of the union. */
+	/* A copy that spans several members of a union, and fits none exactly, fits the union. */
 	if (found && !at->stride && at->type->kind == TYPE_UNION && has_only_spans(search, before))
 		search->fits->count = before;
 	else if (found)
@@ -203,7 +208,10 @@ static bool descend(struct search *search, const struct descent *at)
 	return follow(search, &inner, NULL);
 }
 
-/* A bare array gives its element's type, so its indexes leave the path and the offset. */
+/*
+ * For an array that is not in a struct, the answer names the element's type. So the array's indexes
+ * are removed from the path and the offset.
+ */
 static void leave_bare_array(struct fit *fit)
 {
 	struct path *path = &fit->path;
@@ -218,7 +226,10 @@ static void leave_bare_array(struct fit *fit)
 	fit->offset %= fit->type->size ?: 1;
 }
 
-/* Bytes that are called padding only give a union its size. */
+/*
+ * Whether the fit is in an array of bytes. One with "pad" in its name does not count, as it only
+ * gives a union its size.
+ */
 static bool is_buffer(const struct fit *fit)
 {
 	const struct member *array =
@@ -228,7 +239,10 @@ static bool is_buffer(const struct fit *fit)
 	       !(array && array->name && strstr(array->name, "pad"));
 }
 
-/* A buffer of bytes in a union fits any access as well as the best of its other members. */
+/*
+ * Keeps the fits of the best quality, and those of the qualities in @also. It also keeps a buffer
+ * of bytes, which in a union suits any access as well as the best other member does.
+ */
 static void keep_best(struct fits *fits, size_t first, unsigned int also)
 {
 	enum fit_quality best = FIT_SPAN;
@@ -266,12 +280,12 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 		descend(&search, &at);
 	else
 		fit_element(&search, &at);
-	/* The readings so far may lack the true one. */
+	/* The search was cut short and may have missed the true fit, so drop all that it found. */
 	if (search.visits > MAX_VISITS) {
 		fits->count = search.first;
 		fits->past_limit = true;
 	}
-	/* rustc moves a variant's fields in whatever pieces it likes. */
+	/* rustc moves a variant's fields in pieces of any size, so no fit is better. */
 	if (!search.in_variants)
 		keep_best(fits, search.first, probe->also);
 	for (size_t i = search.first; view.type->kind == TYPE_ARRAY && i < fits->count; i++)

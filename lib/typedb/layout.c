@@ -73,7 +73,7 @@ bool layout_starts_with(const struct type *type, const struct type *header)
 	return layout_objects((struct view){ .type = type }, true, is_or_repeats, &header);
 }
 
-/* A struct that is too wide for this many has its later arrays left out. */
+/* The search for arrays stops after this many members, and misses any later arrays. */
 #define MAX_ARRAY_VISITS 1024
 
 struct array_walk {
@@ -114,7 +114,7 @@ static bool is_split_scalar(struct view object, void *context)
 	const struct type *type = object.type;
 
 	(void)context;
-	/* A word of a wider scalar, such as a long long on a 32-bit machine, moves by itself. */
+	/* Code moves a wide scalar word by word, such as a long long on a 32-bit machine. */
 	return type->kind != TYPE_ARRAY && !type_is_aggregate(type) &&
 	       object.offset % type->word_size;
 }

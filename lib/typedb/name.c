@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Less than the depth at which the import gives up, so that a type that was cut off says so. */
+/*
+ * This is below the importer's limit, so that a type which the importer cut off is spelled "...".
+ */
 #define MAX_DECLARATORS 64
 
 const char *spell_name(struct arena *arena, const char *keyword, const struct qualified_name *name)

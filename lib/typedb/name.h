@@ -31,7 +31,7 @@ static inline bool type_is_derived(const struct type *type)
 const char *spell_name(struct arena *arena, const char *keyword, const struct qualified_name *name);
 /* A type's name less its "struct " or the like. */
 const char *without_keyword(const char *name);
-/* The same, less its namespaces and outer classes too. Its template arguments remain. */
+/* A type's name without its keyword, namespaces and outer classes. Template arguments remain. */
 const char *without_scopes(const char *name);
 /* The result lies in the table or in @arena. NULL when memory runs out. */
 const char *spell_type(struct arena *arena, const struct type *type);

@@ -68,7 +68,7 @@ static uint64_t id_of(const struct type *draft, const struct qualified_name *nam
 	return id;
 }
 
-/* Until the members are sorted, @reach is a member's place among the declarations. */
+/* Until the members are sorted, @reach holds each member's index in the order of declaration. */
 static int by_offset(const void *left, const void *right)
 {
 	const struct member *a = left, *b = right;

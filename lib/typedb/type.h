@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * A type as the table holds it. It never changes, and it owes nothing to the format that it was
+ * A type as the table holds it. It never changes, and it does not depend on the format that it was
  * read from. Typedefs and qualifiers are gone, except for the typedef that names an untagged type.
  *
  * A type includes all that it holds by value. A pointer to a tagged struct leads only to a
- * declaration, so types form no cycles, and a struct is the same type in each unit that defines
- * it, whichever of its neighbours that unit defines too.
+ * declaration. So types form no cycles, and a struct is the same type in each unit that defines it,
+ * whether or not that unit defines the structs that it points to.
  */
 #ifndef LIB_TYPEDB_TYPE_H
 #define LIB_TYPEDB_TYPE_H
@@ -28,15 +28,16 @@ enum type_kind {
 	TYPE_UNION, /* also the variants of a Rust enum */
 };
 
-/* The part that an aggregate has in a container of a standard library. Its name tells that. */
+/* The part that an aggregate plays in a standard library's container, as told by its name. */
 enum container_role {
 	CONTAINER_NONE,
-	CONTAINER_STORAGE,   /* bytes that hold one element */
-	CONTAINER_LINK,	     /* the base class of all nodes, with the pointers between them */
-	CONTAINER_HEAD_LINK, /* the same, where code often reaches the container's head by one */
+	CONTAINER_STORAGE, /* bytes that hold one element */
+	CONTAINER_LINK,	   /* the base class of all nodes, with the pointers between them */
+	/* A link that often points to the container's head instead of a node. */
+	CONTAINER_HEAD_LINK,
 	CONTAINER_NODE,
 	CONTAINER_OWNER,    /* It holds links, and its target is their node. */
-	CONTAINER_ITERATOR, /* the same, in one word that is copied as a pointer is */
+	CONTAINER_ITERATOR, /* an owner of one word, which is copied as a pointer is */
 	CONTAINER_VECTOR,   /* Its pointer to bytes leads to an array of its target. */
 	CONTAINER_TABLE,    /* Its pointer to bytes leads to the end of such an array. */
 };
@@ -91,7 +92,10 @@ struct type {
 
 	uint32_t member_count, related_count;
 	const struct member *members; /* in the order of their offsets */
-	/* Of a pointer; an array's element; a function's result; what an aggregate's role says. */
+	/*
+	 * What a pointer points to, an array's element, a function's result, or the type that a
+	 * container's @role describes.
+	 */
 	const struct type *target;
 	const struct related_type *related;
 	/* As C spells it, such as "struct page". A pointer has just its sign, such as "&&". */
@@ -99,12 +103,13 @@ struct type {
 	union {
 		struct dimension dimension; /* of an array */
 		struct type_source source;  /* of a declaration */
-		/* Of a function: what C's result register returns; NULL if that is unknown. */
+		/* For a function, the type in C's result register, or NULL if that is unknown. */
 		const struct type *returned;
 	};
 
 	/* The table derives these too. */
-	const struct member *tag; /* of variants that hold their own */
+	/* The tag of a Rust enum's variants, if it is one of their members. */
+	const struct member *tag;
 	int64_t bias; /* of an array: the bytes from where all indexes would be 0 to its start */
 	uint64_t id;  /* a hash of all that the type holds, and its key in the table */
 	uint64_t name_hash; /* without the keyword */
@@ -138,8 +143,8 @@ static inline bool type_is_raw(const struct type *type)
 }
 
 /*
- * Whether a program would take the two for one type. Two entries of the table can be that: one may
- * be a declaration, or their pointers may lead to the definitions of different units.
+ * Whether a program would take @a and @b for one type. They may be different entries of the table:
+ * one may be a declaration, or their pointers may lead to definitions in different units.
  */
 static inline bool type_same(const struct type *a, const struct type *b)
 {

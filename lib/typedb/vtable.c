@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Of the classes that one search looks at. */
+/* One search looks at no more classes than this. */
 #define MAX_CLASSES 64
 
 static bool is_primary_base(const struct member *member)

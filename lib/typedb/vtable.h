@@ -5,12 +5,13 @@
 
 #include "lib/typedb/layout.h"
 
-/* The most derived class whose own table the accessed member points to, or NULL. */
+/* If @fit is a vtable pointer, the most derived class that shares that vtable. Otherwise NULL. */
 const struct type *vtable_owner(const struct fit *fit);
 
 /*
- * For the word at @offset from where that member points: a function's type at or after it, and
- * before it the virtual base whose distance it holds. NULL if the class does not say.
+ * Describes the word at @offset from where @owner's vtable pointer points. For an @offset of 0 or
+ * more, returns the virtual function's type. For a negative one, returns the virtual base whose
+ * offset the word holds. NULL if the class does not say.
  */
 const struct type *vtable_entry(const struct type *owner, int64_t offset);
 
