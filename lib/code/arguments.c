@@ -50,7 +50,7 @@ static bool hidden_words(const struct code *code, const struct type *result, uns
 	return *words || result->is_plain_c || result->role == CONTAINER_ITERATOR;
 }
 
-/* Stops at the first argument whose passing has more rules than a word's. */
+/* Places the arguments in order, and stops at the first that is not passed simply as one word. */
 void place_by_abi(struct callees *callees, const struct type *function, struct callee *callee)
 {
 	const struct code *code = callees->code;
@@ -58,7 +58,7 @@ void place_by_abi(struct callees *callees, const struct type *function, struct c
 	unsigned int position, word = code->image->arch->word_size;
 	bool on_stack = !code->regs.argument_count;
 
-	/* A kernel for such an ABI passes arguments in registers all the same. */
+	/* Where the ABI passes arguments on the stack, the kernel still uses registers. */
 	if ((on_stack && code->image->kernel) || !hidden_words(code, callee->result, &position))
 		return;
 	for (uint32_t i = 0; i < function->related_count; i++) {
@@ -90,7 +90,10 @@ static void add_in_register(const struct callees *callees, struct callee *callee
 		callee->integer_cells |= bit_of_cell(cell);
 }
 
-/* The compiler may have dropped, split or moved the arguments of a function that it sees whole. */
+/*
+ * Places the arguments by the locations of the parameters at @entry. A compiler that sees all calls
+ * of a function may have dropped, split or moved its arguments.
+ */
 void place_by_locations(struct callees *callees, const struct entry *function, uint64_t entry,
 			struct callee *callee)
 {

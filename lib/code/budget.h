@@ -8,10 +8,10 @@
 
 #define MAX_LIST_BYTES (256 << 20)
 #define MAX_STATE_BYTES (1 << 30)
-#define MAX_WORK (1 << 30) /* in looks at a fact, an edge or a table's entry */
+#define MAX_WORK (1 << 30) /* in visits of a fact, an edge or a table entry */
 
 struct budget {
-	struct arena arena; /* Its flags tell a lack of memory, and a limit that was passed. */
+	struct arena arena; /* Its flags tell whether memory ran out or a limit was passed. */
 	uint64_t work;
 };
 
@@ -34,7 +34,7 @@ static inline bool note_success(struct budget *budget, bool success)
 	return success;
 }
 
-/* Ends the work on this routine as a lack of memory would, but on this routine only. */
+/* Stops the analysis as a lack of memory would, but only for this routine. Returns false. */
 static inline bool give_up(struct budget *budget)
 {
 	budget->arena.failed = budget->arena.past_limit = true;

@@ -137,7 +137,7 @@ static bool is_foreign(const struct home *home, struct stub *stub)
 	return stub->is_external && stub->unit != home->number;
 }
 
-/* A declaration in this unit saves the scan of the callee's. */
+/* A declaration in the caller's unit is preferred, as it saves scanning the callee's unit. */
 static const struct callee *find_callee(struct callees *callees, uint64_t target,
 					const struct call_site *site)
 {

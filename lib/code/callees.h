@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Whom the calls of a routine call, and where those functions take and return pointers. */
+/* The functions that a routine calls, and where they take and return pointers. */
 #ifndef LIB_CODE_CALLEES_H
 #define LIB_CODE_CALLEES_H
 
@@ -10,8 +10,8 @@ enum callee_kind {
 	CALLEE_UNKNOWN,	       /* follows the ABI, as far as we can tell */
 	CALLEE_COMPILED,       /* has a DIE from a compiler */
 	CALLEE_TRACER,	       /* mcount and the like: changes nothing */
-	CALLEE_POPPING_TRACER, /* but for the word that its caller has pushed for it */
-	CALLEE_THREAD_POINTER, /* returns that, and changes nothing else */
+	CALLEE_POPPING_TRACER, /* a tracer that also pops a word which its caller pushed */
+	CALLEE_THREAD_POINTER, /* returns the thread pointer, and changes nothing else */
 	CALLEE_WRITE_BARRIER,  /* Go's, which changes only @cell */
 	CALLEE_TLS_RESOLVER,   /* __tls_get_addr() */
 	CALLEE_PC_THUNK,       /* puts its return address in @cell */
@@ -28,7 +28,7 @@ struct callee {
 	enum callee_kind kind;
 	uint32_t unit;		   /* that defines it, if it is CALLEE_COMPILED */
 	const struct type *result; /* NULL if unknown */
-	uint64_t integer_cells;	   /* the registers of its word-sized integers */
+	uint64_t integer_cells;	   /* the registers that pass word-sized integer arguments */
 	bool takes_aggregate;	   /* by value */
 	bool noreturn;
 	bool cloned; /* Its arguments and result may not be those that it declares. */
@@ -41,7 +41,7 @@ struct callee {
 struct stub {
 	uint64_t destination; /* where a PLT entry or veneer leads; else the address itself */
 	const char *name;     /* of the symbol there, or NULL */
-	bool is_external;     /* So is that symbol, and it is no clone's. */
+	bool is_external;     /* That symbol is external, and is not that of a clone. */
 	const struct callee *callee; /* if the code or the name tells enough; else NULL */
 
 	/* What the debug info has at the destination, once a call has needed that */
@@ -50,16 +50,17 @@ struct stub {
 	bool has_function, has_unit;
 };
 
-/* A zeroed one is empty. Most calls are like an earlier one, so it remembers what it has found. */
+/* A zeroed struct is empty. It caches what it finds, as most calls repeat an earlier one. */
 struct callees {
 	const struct code *code;
 	struct home *home;
-	const struct locals *locals;   /* of the routine */
-	const struct callee *self;     /* the routine itself; NULL without debug info */
-	bool reads_all_arguments;      /* Liveness is to keep those that no prototype shows. */
+	const struct locals *locals; /* of the routine */
+	const struct callee *self;   /* the routine itself; NULL without debug info */
+	/* Liveness takes every call to read all caller-saved registers. */
+	bool reads_all_arguments;
 	const struct callee **of_step; /* for each call and tail call */
 
-	uint32_t unit; /* whose view of the types the next two hold */
+	uint32_t unit; /* the unit whose types the cached signatures use */
 	struct table signatures;
 	struct arena signature_arena;
 	struct table stubs;
@@ -91,8 +92,7 @@ void place_by_locations(struct callees *callees, const struct entry *function, u
 /* Whether the ABI may return this aggregate in floating-point registers, whatever its size says. */
 bool may_return_in_floats(const struct image *image, const struct type *result);
 
-/* Whether an aggregate that needs no destructor comes back in the general registers, word by word.
- */
+/* Whether an aggregate without a destructor is returned word by word in general registers. */
 bool returns_in_words(const struct code *code, const struct type *result);
 
 /* The size of the largest aggregate that general registers return. */

@@ -5,7 +5,7 @@
 #define MAX_TRACED_STEPS 48
 #define MAX_TESTS 32
 
-/* A number as (what @load gave & @mask) + @added. Without a load it is just @added. */
+/* A number in the form (result of @load & @mask) + @added. Without a load it is just @added. */
 struct trace {
 	const struct op *load;
 	uint32_t step;
@@ -51,7 +51,10 @@ static bool find_setter(const struct code *code, struct point *point, uint8_t ce
 	return false;
 }
 
-/* Takes @op into the trace, and returns the cell that it reads; CELL_OTHER if it does too much. */
+/*
+ * Adds the effect of @op to @trace, and returns the cell that @op reads. Returns CELL_OTHER if a
+ * trace cannot express @op.
+ */
 static uint8_t step_back(const struct op *op, struct trace *trace)
 {
 	const struct sum *sum = &op->sum;
@@ -105,7 +108,7 @@ bool constant_stored(const struct code *code, const struct step *step, const str
 	return true;
 }
 
-/* The comparison or the test of bits that decides the branch at *@step, which moves to it. */
+/* Finds the comparison or bit test that decides the branch at *@step, and moves *@step to it. */
 static const struct op *find_test(const struct code *code, const struct step **step)
 {
 	for (int n = 0; *step && n < MAX_TRACED_STEPS; n++, *step = only_predecessor(code, *step)) {
@@ -148,7 +151,10 @@ static bool trace_test(const struct code *code, const struct step *branch, struc
 	return test->kind != OP_AND || !tested->added;
 }
 
-/* That a bit is clear tells little, so a masked number counts only if it is not 0. */
+/*
+ * Finds what @branch proves on its edge to @pc. A clear bit tells little, so a masked number counts
+ * only if it is not 0.
+ */
 static bool case_of_branch(const struct code *code, const struct step *branch, uint64_t pc,
 			   struct known_case *found)
 {
@@ -170,7 +176,9 @@ static bool case_of_branch(const struct code *code, const struct step *branch, u
 	return count_ones(tested.mask) == 1 && found->value;
 }
 
-/* The index of a jump table is the number that a branch has checked, or else the last load's index.
+/*
+ * Traces the index of a jump table. That is the number which the preceding branch checked against a
+ * bound, or else the index of the block's last load.
  */
 static bool trace_index(const struct code *code, const struct block *block, struct trace *index)
 {

@@ -7,7 +7,7 @@
 
 #define MAX_CASES 4
 
-/* The bits @mask of the number that @load has given are @value. */
+/* The number that @load gave, masked with @mask, is known to equal @value. */
 struct known_case {
 	const struct op *load;
 	uint32_t step; /* of the load */
@@ -17,7 +17,10 @@ struct known_case {
 /* Lists what holds on all paths to @block, nearest first, and returns the count. */
 size_t known_cases(const struct code *code, const uint32_t *dominators, uint32_t block,
 		   struct known_case cases[MAX_CASES]);
-/* Whether the @store of @step writes a constant that the code just before it has made. */
+/*
+ * Whether the @store of @step writes a constant, either an immediate or one that the preceding code
+ * put in a register.
+ */
 bool constant_stored(const struct code *code, const struct step *step, const struct op *store,
 		     uint64_t *constant);
 

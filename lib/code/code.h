@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The instructions of one routine, and their control-flow graph. One thread uses one struct for
- * routine after routine. Each function notes a failure in the budget, and then does less.
+ * The instructions of one routine, and their control-flow graph. A thread reuses one struct for all
+ * its routines. A function that fails notes that in the budget, and leaves its result incomplete.
  */
 #ifndef LIB_CODE_CODE_H
 #define LIB_CODE_CODE_H
@@ -12,7 +12,7 @@
 #include "lib/dwarf/routine.h"
 
 #define NO_INDEX UINT32_MAX
-/* The origins of values have room for the numbers of this many steps. */
+/* A value's origin has only enough bits to number this many steps. */
 #define MAX_STEPS ((1 << 22) - 1)
 /* Long runs of code are cut into blocks, so that one word has a bit for each step of a block. */
 #define MAX_BLOCK_STEPS 64
@@ -21,7 +21,7 @@
 struct step {
 	uint64_t pc;
 	uint64_t target;
-	uint64_t written, read; /* the cells of registers */
+	uint64_t written, read; /* a bit for each register cell */
 	struct op *ops;
 	uint32_t block;
 	uint32_t target_step;  /* of a direct jump or branch within the routine; else NO_INDEX */
@@ -31,13 +31,14 @@ struct step {
 	uint8_t length;
 	uint8_t flow;	   /* enum flow */
 	uint8_t condition; /* enum condition */
-	uint8_t predicate; /* of a step that may be skipped: it has a block with others like it */
+	/* It is set if the step may be skipped. Steps with one predicate share a block. */
+	uint8_t predicate;
 	uint8_t target_cell;
 	uint8_t zero_cell; /* as zero_test in struct insn */
 	bool branches_on_zero : 1;
 	bool changes_flags : 1;
 	bool is_nop : 1;
-	bool is_tail : 1;	/* of the call before it */
+	bool is_tail : 1; /* It is a nop or a stack load that belongs to the call before it. */
 	bool never_returns : 1; /* It calls a function that is known not to return. */
 	bool stands_apart : 1;	/* It starts a replacement, which nothing falls into. */
 	bool leader : 1;
@@ -70,7 +71,7 @@ struct block {
 	uint32_t first_pred, pred_count;
 	uint32_t first_succ, succ_count;
 	uint32_t order; /* in reverse postorder; NO_INDEX if it is left out */
-	uint32_t twin;	/* the block of a replacement for this one's start, or 0 */
+	uint32_t twin;	/* the block that a kernel may patch over this one's start, or 0 */
 	uint8_t step_count;
 	bool orphan; /* It is reached in a way that we do not know. */
 	bool padding;
@@ -85,7 +86,7 @@ struct code {
 	/* What is to be decoded */
 	const struct language *language;
 	range_vec parts;	      /* in address order */
-	replacement_vec replacements; /* those of the parts that are no code of its own */
+	replacement_vec replacements; /* the parts that a kernel's alternatives patch in */
 	uint64_t entry;
 
 	/* Its instructions */
@@ -94,7 +95,8 @@ struct code {
 	VEC(struct signpost) guide; /* from @entry on */
 	uint64_t written;	    /* the cells that any step writes */
 	uint32_t access_count;
-	bool too_long; /* for @steps, so it has none */
+	/* The routine has more instructions than @steps can take, so that is empty. */
+	bool too_long;
 
 	/* Its graph */
 	VEC(struct edge) hidden_edges; /* between steps */
@@ -117,7 +119,10 @@ void code_close(struct code *code);
 /* Starts another routine, whose parts and entry the caller then sets. */
 void code_start(struct code *code, const struct language *language);
 
-/* replacements.c. The first is routine_at(), but gives a replacement the function of its site. */
+/*
+ * replacements.c. As routine_at(), but for code that a kernel's alternatives patch in, it gives the
+ * function that is patched.
+ */
 bool routine_or_replacement_at(struct debug *debug, const struct kernel_edges *edges, uint64_t pc,
 			       struct routine *routine);
 /* Adds to the parts the code that a kernel's alternatives patch into them. */
@@ -126,21 +131,23 @@ void code_add_replacements(struct code *code, struct debug *debug);
 /* decode.c. A routine that is too long is handed to @overflow in pieces, each as its steps. */
 typedef void code_overflow_fn(const struct code *code, void *context);
 void code_decode(struct code *code, code_overflow_fn *overflow, void *context);
-/* Makes an instruction that executes another do what that one does, if it can be read. */
+/* If @insn executes another instruction that can be read, gives @insn the effects of that one. */
 void follow_execute(const struct image *image, struct insn *insn);
 
-/* graph.c. The first is called once, and the others again after each new jump table. */
+/* graph.c. Call code_mark_leaders() once, and the other two again after each new jump table. */
 void code_mark_leaders(struct code *code);
 void code_build_graph(struct code *code);
 void code_order_blocks(struct code *code, bool with_orphans);
 
-/* dominators.c: the immediate dominator of each block, in the routine's arena. NULL when memory
- * runs out. */
+/*
+ * dominators.c: the immediate dominator of each block, in the routine's arena. NULL when memory
+ * runs out.
+ */
 const uint32_t *find_dominators(const struct code *code);
-/* Whether all paths to @block pass @earlier. It gives up, with false, on a long way. */
+/* Whether all paths to @block pass @earlier. It is also false if the two are too far apart. */
 bool dominates(const uint32_t *dominators, uint32_t earlier, uint32_t block);
 
-/* known_zero.c: makes a constant of each copy that runs only if its source was just found 0. */
+/* known_zero.c: where a copy runs only after its source tested as 0, makes it load the constant. */
 void code_fold_known_zeros(struct code *code);
 
 /* shapes.c. The last comparison in @block, or NULL. */
@@ -156,8 +163,8 @@ const struct step *only_predecessor(const struct code *code, const struct step *
 #define SIGNPOST_BYTES 32
 
 /*
- * The first step at or after @pc; the count of steps if there is none. Each range of each variable
- * is looked up, so most of the code has a guide that saves the search.
+ * The first step at or after @pc, or the count of steps if there is none. This runs for each range
+ * of each variable, so @guide replaces the binary search for most addresses.
  */
 static inline uint32_t step_from(const struct code *code, uint64_t pc)
 {

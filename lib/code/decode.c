@@ -18,7 +18,10 @@ static uint64_t written_cells(const struct registers *regs, const struct regset 
 	return cells;
 }
 
-/* A branch under the same test as the steps before it is a jump that ends their block. */
+/*
+ * A branch with the same predicate as the step before it, or the opposite one, becomes a predicated
+ * jump. Any other branch gets no predicate.
+ */
 static void set_predicate(const struct code *code, struct step *step, uint8_t predicate)
 {
 	const struct step *last = code->steps.count ? &code->steps.at[code->steps.count - 1] : NULL;
@@ -31,7 +34,7 @@ static void set_predicate(const struct code *code, struct step *step, uint8_t pr
 	step->predicate = predicate;
 }
 
-/* The operations may move until the last step has been added. */
+/* Call it after the last step is added, since the array of operations may move until then. */
 static void link_steps(struct code *code)
 {
 	struct op *ops = code->ops.at;
@@ -110,7 +113,7 @@ static bool add_step(struct code *code, uint64_t pc, const struct insn *insn)
 	return true;
 }
 
-/* What the float registers hold, along the code in address order. */
+/* What the floating-point registers hold, as the code is read in address order. */
 struct floats {
 	struct regset loaded, integers;
 	uint32_t loads[REG_LIMIT]; /* the operation that loaded each */
@@ -118,8 +121,9 @@ struct floats {
 };
 
 /*
- * A float that is only stored again may be any bytes: compilers copy through those registers. One
- * that a conversion takes or gives as an integer is that.
+ * Corrects the register class of loads and stores. A float that is loaded and then stored may be
+ * any bytes, as compilers copy memory through those registers. A value that a conversion takes or
+ * gives as an integer is an integer.
  */
 static void classify_floats(struct code *code, const struct insn *insn, struct floats *floats)
 {
@@ -165,7 +169,7 @@ static void follow_floats(const struct code *code, const struct insn *insn, stru
 	}
 }
 
-/* While no register holds a float, only an instruction that brings one in changes anything. */
+/* While no register is tracked, only an instruction that moves or converts a float matters. */
 static bool concerns_floats(const struct insn *insn, const struct floats *floats)
 {
 	bool concerns = insn->integer_result;
@@ -177,7 +181,7 @@ static bool concerns_floats(const struct insn *insn, const struct floats *floats
 	return concerns;
 }
 
-/* A kernel pads its sections with megabytes of traps, which one step can stand for many of. */
+/* A kernel pads its sections with megabytes of traps, so a run of them is merged into one step. */
 static bool extend_padding(struct code *code, uint64_t pc, const struct insn *insn)
 {
 	struct step *last = code->steps.count ? &code->steps.at[code->steps.count - 1] : NULL;
@@ -205,7 +209,7 @@ void follow_execute(const struct image *image, struct insn *insn)
 	*insn = executed;
 }
 
-/* Bytes that do not decode are a step that nothing follows. */
+/* Bytes that do not decode become a step with FLOW_STOP. */
 static bool decode_run(const struct decoding *decoding, const struct section *section,
 		       struct range run, uint32_t mode)
 {
@@ -286,7 +290,7 @@ static bool decode_part(const struct decoding *decoding, const struct range *par
 	return true;
 }
 
-/* Over the part that has the entry. */
+/* Builds the guide of step_from(), from the entry to the end of the part that has it. */
 static void make_guide(struct code *code)
 {
 	const struct range *part = code->parts.at;

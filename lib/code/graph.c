@@ -2,7 +2,10 @@
 /* Builds the control-flow graph of a routine, and orders its blocks. */
 #include "lib/code/code.h"
 
-/* Compilers put a few conditional instructions in a row. Data that is read as code has no end. */
+/*
+ * Compilers put only a few conditional instructions in a row, but data that is decoded as code may
+ * have any number.
+ */
 #define MAX_SKIPS 32
 
 static bool jumps(const struct step *step)
@@ -83,7 +86,7 @@ void code_mark_leaders(struct code *code)
 	}
 }
 
-/* The caller, the blocks of steps in address order, then one block for each jump table. */
+/* The order is: block 0 for the caller, the blocks of steps by address, and one per jump table. */
 static bool make_blocks(struct code *code)
 {
 	code->blocks.count = 0;
@@ -118,8 +121,9 @@ static void add_edge(struct code *code, uint32_t from, uint32_t to)
 }
 
 /*
- * A conditional block runs or is skipped, and the same goes for those after it. The flags are known
- * to meet the predicate @holds, if that is not 0, so that of two opposite blocks just one runs.
+ * Adds an edge to the block @to. If that block is predicated it may be skipped, so the next block
+ * gets an edge too, and so on. @holds is a predicate that the flags are known to meet, or 0. It
+ * ensures that of two blocks with opposite predicates exactly one runs.
  */
 static void add_edges_past(struct code *code, uint32_t from, uint32_t to, uint8_t holds)
 {
@@ -163,8 +167,8 @@ static void add_jumps(struct code *code)
 }
 
 /*
- * Padding that nothing leads to leads nowhere. Code after a trap that nothing else leads to is
- * where the trap's handler resumes, as after a WARN().
+ * Unreachable padding gets no outgoing edge. A trap falls through if nothing else leads to the code
+ * after it, since that is where the handler resumes, as after a WARN().
  */
 static void add_fall_throughs(struct code *code)
 {
@@ -181,7 +185,7 @@ static void add_fall_throughs(struct code *code)
 	}
 }
 
-/* What leads to an alternative's site leads to each of its replacements. */
+/* Each edge to an alternative's site is copied for each of the site's replacements. */
 static void add_replacement_edges(struct code *code)
 {
 	size_t count = code->replacements.count ? code->edges.count : 0;
@@ -271,7 +275,10 @@ static void search_from(struct code *code, uint32_t root, struct edge *path)
 	}
 }
 
-/* Blocks without predecessors come first, so that a block in their wake is not taken for one. */
+/*
+ * Blocks without predecessors are searched first, so that the blocks which they reach are not taken
+ * for orphans. A second pass finds the unreachable cycles.
+ */
 static void search_orphans(struct code *code, struct edge *path)
 {
 	for (int cycles = 0; cycles < 2; cycles++) {

@@ -26,7 +26,7 @@ static unsigned int place_size(const struct image *image, const struct entry_lay
 	return layout->absolute ? image->arch->word_size : sizeof(int32_t);
 }
 
-/* A kernel that relocates itself may hold its addresses only in the relocations. */
+/* Reads an address in an entry. A relocatable kernel may hold it only in a relocation. */
 static bool read_place(const struct image *image, const struct entry_layout *layout, uint64_t at,
 		       uint64_t *address)
 {
@@ -61,7 +61,10 @@ static bool read_entry(const struct image *image, const struct entry_layout *lay
 	       ((layout->length_size && !entry->length) || is_code(image, entry->to));
 }
 
-/* The right layout finds code in nearly all entries: early boot code may lie in a data section. */
+/*
+ * A layout is right if nine entries in ten lead to code. The others are allowed for, as early boot
+ * code may lie in a data section.
+ */
 static bool has_layout(const struct image *image, struct range table,
 		       const struct entry_layout *layout)
 {
@@ -81,7 +84,10 @@ static bool has_layout(const struct image *image, struct range table,
 typedef bool entry_fn(struct kernel_edges *edges, const struct image *image,
 		      const struct table_entry *entry);
 
-/* Backports make the kernel's version no guide. A table that has none of @layouts adds nothing. */
+/*
+ * Tries each of @layouts, since backports make the kernel's version no guide. A table that matches
+ * none of them adds nothing.
+ */
 static bool add_table(struct kernel_edges *edges, const struct image *image, struct range table,
 		      const struct entry_layout layouts[MAX_ENTRY_LAYOUTS], entry_fn *add)
 {
@@ -124,14 +130,14 @@ static bool add_exception(struct kernel_edges *edges, const struct image *image,
 	return vec_push(&edges->list, (struct kernel_edge){ entry->from, entry->to });
 }
 
-/* A static key's instruction is a nop or a jump, by the value that the key starts with. */
+/* A static key's instruction is a nop or a jump, depending on the key's initial value. */
 static bool add_static_key(struct kernel_edges *edges, const struct image *image,
 			   const struct table_entry *entry)
 {
 	return add_exception(edges, image, entry) && add_fall_through(edges, image, entry->from);
 }
 
-/* A jump that is patched in leads to its target. Any other replacement goes on after its site. */
+/* If the replacement is a jump, the site leads to its target. Otherwise the site falls through. */
 static bool add_alternative(struct kernel_edges *edges, const struct image *image,
 			    const struct table_entry *entry)
 {

@@ -17,11 +17,11 @@ struct replacement {
 typedef VEC(struct replacement) replacement_vec;
 
 struct kernel_edges {
-	replacement_vec replacements, sites; /* the same, by @start and by @site */
+	replacement_vec replacements, sites; /* one list, sorted by @start and by @site */
 	VEC(struct kernel_edge) list;	     /* by @from; empty for a user program */
 };
 
-/* Into a zeroed one. */
+/* @edges must be zeroed. False when memory runs out. */
 must_check bool kernel_edges_read(struct kernel_edges *edges, const struct image *image);
 void kernel_edges_free(struct kernel_edges *edges);
 

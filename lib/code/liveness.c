@@ -5,7 +5,10 @@
  */
 #include "lib/code/callees.h"
 
-/* A call reads the registers of the pointers that we know it to take; if indirect, any argument. */
+/*
+ * The registers that a jump, call or return reads. A direct call reads those of its known pointer
+ * arguments, and an indirect call may read any caller-saved register.
+ */
 static uint64_t read_by_flow(const struct callees *callees, const struct step *step,
 			     const struct callee *callee)
 {
@@ -24,7 +27,7 @@ static uint64_t read_by_flow(const struct callees *callees, const struct step *s
 	return cells;
 }
 
-/* Returns what the block reads first, and sets *@written. */
+/* Returns the registers that @block reads before it writes them, and sets *@written. */
 static uint64_t read_first(const struct callees *callees, const struct block *block,
 			   uint64_t *written)
 {

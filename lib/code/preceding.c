@@ -18,7 +18,9 @@ static bool has_access(const struct step *step)
 	return false;
 }
 
-/* What the decoders give no operation, such as a division or a fence, may be slow by itself. */
+/*
+ * An instruction that the decoder gives no operation, such as a division or a fence, may be slow.
+ */
 static bool is_quick(const struct step *step)
 {
 	for (unsigned int i = 0; i < step->op_count; i++)

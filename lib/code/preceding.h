@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The access that a sample is about, when its event lands after the instruction that was slow. */
+/*
+ * Finds the access that caused a sample, for events that are reported after the slow instruction.
+ */
 #ifndef LIB_CODE_PRECEDING_H
 #define LIB_CODE_PRECEDING_H
 
@@ -10,7 +12,7 @@ struct code;
 enum preceding {
 	PRECEDING_FOUND,
 	PRECEDING_NONE,	    /* what ran before touches no memory */
-	PRECEDING_IN_DOUBT, /* several paths lead here, or one from another function */
+	PRECEDING_IN_DOUBT, /* several paths lead here, or one comes from another function */
 };
 
 /* @code is the routine of @pc, with its graph. Sets *@access only if it is found. */

@@ -48,8 +48,7 @@ static void leave_c_convention(struct registers *regs, const struct arch_code *c
 
 	if (language->go) {
 		fixed |= cell_bit(regs, code->go.goroutine);
-		/* Only the return address and the frame pointer are saved, and the CFA has no bias.
-		 */
+		/* Go saves only the return address and the frame pointer. Its CFA has no bias. */
 		regs->preserved &=
 			regs->caller_saved |
 			(regs->frame_pointer < regs->count ? BIT_ULL(regs->frame_pointer) : 0);

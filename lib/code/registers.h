@@ -25,7 +25,7 @@ struct registers {
 	uint8_t results[2];
 	uint8_t entry_cfa_offset, cfa_bias; /* as in arch.h, for the routine's language */
 	uint64_t caller_saved;
-	uint64_t preserved; /* what a function saves before it changes it: the return address too */
+	uint64_t preserved;   /* saved before they are changed; includes the link register */
 	uint8_t cell_of[256]; /* by reg_t */
 	const char *names[MAX_REGISTER_CELLS];
 };

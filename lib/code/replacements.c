@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The code that a kernel's alternatives patch in lies apart, without debug info. It is analysed as
- * a part of the function that it is for, and starts from the state at its site.
+ * The code that a kernel's alternatives patch in lies outside any function, and has no debug info.
+ * It is analysed as a part of the function that it patches, from the state at the patched site.
  */
 #include "lib/code/code.h"
 

@@ -13,7 +13,7 @@ static bool trace_op(const struct image *image, struct stub_trace *trace, const 
 {
 	const struct linked_word *word;
 
-	/* A stub may save the global pointer, which is a push of nothing that we follow. */
+	/* A stub may save the global pointer. That store changes nothing that we follow. */
 	if (op->kind == OP_STORE && op->stack_op && op->src == REG_NONE &&
 	    image->arch->code->entry_pointer)
 		return true;
@@ -29,8 +29,8 @@ static bool trace_op(const struct image *image, struct stub_trace *trace, const 
 }
 
 /*
- * A pc thunk loads its return address and returns. A retpoline calls on and overwrites it, or has
- * the indirect jump executed out of line.
+ * A PC thunk loads its return address and returns. A retpoline either calls code that overwrites
+ * the return address, or executes its indirect jump out of line.
  */
 static bool find_thunk(const struct code *code, uint64_t pc, const struct insn *first,
 		       bool executed, struct callee *callee)
@@ -57,7 +57,7 @@ static bool find_thunk(const struct code *code, uint64_t pc, const struct insn *
 	return false;
 }
 
-/* A jump there is the function's own, and no linker's stub. */
+/* A jump inside a function's symbol is the function's own code, and not a linker's stub. */
 static bool is_in_function(const struct image *image, uint64_t pc)
 {
 	const struct symbol *symbol = image_symbol_before(image, pc);
@@ -65,7 +65,7 @@ static bool is_in_function(const struct image *image, uint64_t pc)
 	return !symbol || symbol->function;
 }
 
-/* A linker puts such a jump before a stub that callers in the other mode need too. */
+/* A linker puts a jump that changes the mode before a stub which both modes call. */
 static bool changes_mode(const struct image *image, uint64_t pc, const struct insn *insn)
 {
 	return insn->flow == FLOW_JUMP && insn->target_reg == REG_NONE &&
@@ -113,7 +113,7 @@ static bool is_one_of(const char *name, const char *const *names)
 	return false;
 }
 
-/* The compiler's own run-time functions, for which it writes no declaration. */
+/* Knows the run-time functions that a compiler calls without writing a DIE for them. */
 static void describe_by_name(const char *name, struct callee *callee)
 {
 	static const char *const noreturn[] = {
@@ -168,8 +168,7 @@ static const char *after_prefix(const char *text, const char *prefix)
 	return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
 }
 
-/* Some functions of Go's run-time system never return, and its write barriers have their own rules.
- */
+/* Go's panic functions never return, and its write barriers have a convention of their own. */
 static void describe_go_function(const struct code *code, const char *name, struct callee *callee)
 {
 	static const char *const panics[] = { "gopanic",     "panicIndex",  "panicSlice",
