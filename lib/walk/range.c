@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Walks a range of addresses. Callers ask about the same functions again, so their rows are kept.
- */
+/* Walks a range of addresses. The rows are kept, as callers ask about the same functions again. */
 #include <inttypes.h>
 
 #include "lib/api.h"
@@ -8,7 +7,7 @@
 #include "lib/walk/walk.h"
 
 #define MAX_KEPT_BYTES (32 << 20)
-/* A generous guess, which saves measuring each. */
+/* A generous guess at the size of an explanation, which saves measuring each one. */
 #define EXPLANATION_BYTES 256
 
 struct instruction {

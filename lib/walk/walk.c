@@ -40,7 +40,7 @@ static struct worker *new_worker(struct dws_object *object, unsigned int thread)
 	bool opened = worker;
 
 	if (worker && thread) {
-		/* libelf may note what a new handle reads, in the Elf that all share. */
+		/* libelf may write to the shared Elf while a new libdw handle is opened. */
 		pthread_mutex_lock(&object->index.catalog_lock);
 		opened = debug_open(&worker->debug, &object->index, false);
 		pthread_mutex_unlock(&object->index.catalog_lock);

@@ -13,7 +13,7 @@ struct worker {
 	struct analyst analyst;
 };
 
-/* The routines that dws_types_range() has analysed. A zeroed one is empty. */
+/* The routines that dws_types_range() has analysed. A zeroed struct is empty. */
 struct kept_routines {
 	struct answer_options options;
 	struct table routines, names;
@@ -39,7 +39,7 @@ struct walk {
 	dws_access_fn *visit;
 	void *context;
 	struct dws_error *error;
-	struct kept_routines *kept;  /* if the names of symbols are worth keeping there */
+	struct kept_routines *kept;  /* where to cache the names of symbols; or NULL */
 	const struct symbol *symbol; /* of the last row */
 	const char *name;
 	char *demangled;
@@ -47,10 +47,12 @@ struct walk {
 
 /* Checks the options and the machine, and makes the object's cache. */
 int walk_start(struct walk *walk, const struct dws_types_options *options);
-/* Gives the caller the rows in @range among @count that are in address order. */
+/*
+ * Calls the visitor for each of the @count @rows that lies in @range. @rows are in address order.
+ */
 int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct range range);
 int walk_out_of_memory(const struct walk *walk);
-/* Returns @result. */
+/* Frees the walk's memory, warns of missing debug info, and returns @result. */
 int walk_end(struct walk *walk, int result);
 
 #endif

@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Walks a whole file on several threads. They scan the units, and then analyse the routines unit by
- * unit. Between its own routines, the calling thread hands out the rows that are next in address
- * order. A routine's answers depend on nothing that a thread has done before, so the result is the
- * same for any number of threads.
+ * unit. Between its own routines, the calling thread passes the finished rows to the visitor in
+ * address order. A routine's answers depend on nothing that a thread has done before, so the result
+ * is the same for any number of threads.
  */
 #include <stdatomic.h>
 
 #include "lib/walk/walk.h"
 #include "util/sort.h"
 
-/* Neighbours share their types, so a thread takes a run of routines. */
+/* Neighbouring routines share their types, so a thread takes this many at a time. */
 #define BATCH 128
 
-/* One part of a routine. The first part of each has the rows of all. */
+/* One part of a routine. The task of the first part holds the rows of the whole routine. */
 struct task {
 	struct routine routine;
-	uint64_t start; /* of its rows: in damaged debug info, parts overlap */
+	uint64_t start; /* where its rows start; parts overlap in damaged debug info */
 	struct task *first;
 	row_vec rows;
-	uint32_t parts_left; /* whose rows the caller has not had */
+	uint32_t parts_left; /* the parts whose rows have not been handed out */
 	atomic_bool done;
 };
 
@@ -126,7 +126,10 @@ static int by_order(const void *left, const void *right)
 	return compare(a->order, b->order) ?: compare(a->task, b->task);
 }
 
-/* The units take turns in the order of their first code. Code of no unit follows the latest. */
+/*
+ * Queues the routines by unit, and the units in the order of their first address. Code outside any
+ * unit comes after the last unit that started before it.
+ */
 static bool order_queue(struct job *job)
 {
 	cleanup_free uint32_t *ranks =
