@@ -16,7 +16,10 @@
 #define MAX_COLUMNS 2048
 #define MAX_REMEMBERED 256
 #define LONGEST_NUMBER 10
-/* Entries share their CIE, and the search table leads to each once more. */
+/*
+ * Bounds the bytes that are skimmed, as a multiple of the table's size. A valid table takes several
+ * passes: each FDE rereads its CIE, and the search table leads to each FDE once more.
+ */
 #define MAX_PASSES 32
 
 struct table {
@@ -34,7 +37,7 @@ static struct reader reader_of(const struct table *table, const uint8_t *start, 
 				false };
 }
 
-/* libdw leaves the rest of a longer one to be read as instructions. */
+/* An overlong LEB128 number is unsafe, as libdw would read the rest of it as instructions. */
 static uint64_t read_number(struct table *table, struct reader *reader)
 {
 	size_t before = reader->left;
@@ -44,7 +47,10 @@ static uint64_t read_number(struct table *table, struct reader *reader)
 	return number;
 }
 
-/* Less its base. No tool writes one of varying size, or with padding. */
+/*
+ * Reads an encoded pointer, without adding its base. One of varying size or with padding counts as
+ * unsafe, since no tool writes those.
+ */
 static uint64_t read_pointer(struct table *table, struct reader *reader, unsigned int encoding)
 {
 	const uint8_t sizes[8] = { table->ident[EI_CLASS] == ELFCLASS32 ? 4 : 8, 0, 2, 4, 8 };
@@ -56,7 +62,7 @@ static uint64_t read_pointer(struct table *table, struct reader *reader, unsigne
 						      value;
 }
 
-/* A column, another number, a block, a pointer, or so many bytes. */
+/* Each opcode's operands: c(olumn), other n(umber), b(lock), p(ointer), or a count of bytes. */
 static const char operands[DW_CFA_advance_loc][3] = {
 	[DW_CFA_set_loc] = "p",
 	[DW_CFA_advance_loc1] = "1",
@@ -132,7 +138,10 @@ static unsigned int encoding_of(struct table *table, const Dwarf_CIE *cie)
 	return encoding;
 }
 
-/* Sets @next, which is @offset at the end. False if there is no entry that libdw can read. */
+/*
+ * Sets *@next to the next entry's offset, or to @offset at the end of the table. False if there is
+ * no entry that libdw can read.
+ */
 static bool read_entry(struct table *table, Dwarf_Off offset, Dwarf_Off *next,
 		       Dwarf_CFI_Entry *entry)
 {
@@ -150,7 +159,7 @@ static bool read_entry(struct table *table, Dwarf_Off offset, Dwarf_Off *next,
 	return result == 0;
 }
 
-/* Gives the offset of the next. */
+/* Skims the FDE at @offset with its CIE, and returns the offset of the next entry. */
 static Dwarf_Off skim_entry(struct table *table, Dwarf_Off offset)
 {
 	Dwarf_CFI_Entry entry, parent;
@@ -220,7 +229,7 @@ static bool skim_indexed(struct table *table, struct index index)
 	return skim_all(table);
 }
 
-/* The data of a section, or NULL. Of two, we could not tell which one libdw takes. */
+/* The data of a section, or NULL. Two of one name are unsafe, as libdw might take either. */
 static Elf_Data *only_section(struct table *table, Elf *elf, const char *wanted, uint64_t *address)
 {
 	Elf_Scn *found = NULL;

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 bool eh_frame_is_safe(Elf *elf);
-/* Once libdw has decompressed it. */
+/* The same for .debug_frame. Call it after libdw has decompressed that section. */
 bool debug_frame_is_safe(Elf *elf);
 
 typedef void code_range_fn(uint64_t start, uint64_t end, void *context);

@@ -35,9 +35,9 @@ static bool open_debug_file(struct mapped_file *file)
 }
 
 /*
- * Not dwfl_standard_find_debuginfo(), which may stall an unwind on a debuginfod download, and
- * leaves the file in the module, which then misplaces all symbols. A link without a checksum asks
- * for the dwz file, which holds neither symbols nor CFI.
+ * This replaces dwfl_standard_find_debuginfo(), which may stall an unwind on a debuginfod download,
+ * and which leaves the file in the module, where it misplaces all symbols. A link without a
+ * checksum is a request for the dwz file, which holds neither symbols nor CFI.
  */
 int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
 		    const char *path, const char *link, GElf_Word crc, char **found)
@@ -57,7 +57,7 @@ int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwar
 	return max(file->lent_debug_file.fd, -1);
 }
 
-/* libdwfl tells the handle of a debug file only as the home of the symbols. */
+/* libdwfl reveals the handle of a debug file only as the file that a symbol came from. */
 bool file_find_symbols(struct mapped_file *file)
 {
 	Elf *home = NULL;
@@ -80,7 +80,7 @@ static bool has_debug_frame(Elf *elf)
 	return elf_section_named(elf, ".debug_frame") || elf_section_named(elf, ".zdebug_frame");
 }
 
-/* The section's name loses its dot, in our private copy of the headers. */
+/* Renames the section by dropping its leading dot, in our private copy of the headers. */
 void file_hide_mini_debug_info(struct mapped_file *file)
 {
 	elf_for_each_section(section, file->elf.handle) {
@@ -131,7 +131,10 @@ static void retype_debug_sections(Elf *elf, GElf_Word from, GElf_Word to)
 	}
 }
 
-/* libdw decompresses all debug sections that it sees, and passes over those without contents. */
+/*
+ * libdw decompresses every debug section that has contents, so the others are marked as SHT_NOBITS
+ * while it opens the file.
+ */
 static void open_debug_frame(struct mapped_file *file, Elf *elf)
 {
 	retype_debug_sections(elf, SHT_PROGBITS, SHT_NOBITS);
@@ -144,7 +147,7 @@ static void open_debug_frame(struct mapped_file *file, Elf *elf)
 	}
 }
 
-/* Android keeps it in .gnu_debugdata. */
+/* Android keeps .debug_frame inside .gnu_debugdata. */
 int file_debug_frame(struct mapped_file *file, Dwarf_CFI **cfi)
 {
 	if (!file->tried_debug_frame) {

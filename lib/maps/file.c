@@ -8,7 +8,7 @@
 #include "lib/api.h"
 
 #define MODE_TRIES 3
-/* Each look at the code searches them. Linkers make up to ten. */
+/* Every read of code searches the segments, so their number is limited. Linkers make up to ten. */
 #define MAX_SEGMENTS 256
 
 static int open_elf(struct mapped_file *file, struct dws_error *error)
@@ -88,7 +88,9 @@ static int report_module(struct mapped_file *file, const Dwfl_Callbacks *callbac
 	dwfl_report_end(file->dwfl, NULL, NULL);
 	dwfl_module_info(file->module, &userdata, NULL, NULL, NULL, NULL, NULL, NULL);
 	*userdata = file;
-	/* It reads only the headers that we have read, so nothing else can go wrong. */
+	/*
+	 * libdwfl reads only headers that we have checked, so it can fail only for lack of memory.
+	 */
 	return dwfl_module_getelf(file->module, &bias) ? 0 : -ENOMEM;
 }
 
@@ -109,7 +111,10 @@ int file_check(const struct mapped_file *file, struct dws_error *error)
 						      0;
 }
 
-/* The names of inlined functions, which the caller may still hold, lie in the mapped file. */
+/*
+ * Marks @file unusable. If its debug info was open, the whole set fails too, since the caller may
+ * still hold names of inlined functions that point into the changed file.
+ */
 static int give_up(struct mapped_file *file, struct dws_files *files, const struct dws_error *why)
 {
 	file->problem = strdup(why->message);
@@ -207,7 +212,10 @@ bool file_decode_next(const struct mapped_file *file, struct decoder_state *stat
 	return bytes && file->code && file->code->decode(state, bytes, left, address, insn);
 }
 
-/* The guess is made for the start of a function, and so is tried at a few instructions. */
+/*
+ * Without a symbol, the mode is guessed. The guess is meant for the start of a function, so it is
+ * tried at a few instructions in a row.
+ */
 uint32_t file_mode(const struct mapped_file *file, uint64_t address)
 {
 	const struct code_modes *modes = file->code ? file->code->modes : NULL;

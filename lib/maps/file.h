@@ -16,7 +16,7 @@ struct stub {
 	uint64_t start, end;
 	uint64_t slot;	  /* the GOT word that it jumps through */
 	const char *name; /* "NAME@plt", or NULL */
-	bool bound;	  /* a relocation fills the slot: all but the table's header */
+	bool bound;	  /* A relocation fills the slot, as for all but the PLT's header. */
 };
 
 typedef VEC(struct stub) stub_vec;
@@ -33,22 +33,22 @@ enum file_state {
 	FILE_UNREAD,
 	FILE_USABLE,
 	FILE_UNUSABLE,
-	FILE_ANONYMOUS, /* its name is that of no file */
+	FILE_ANONYMOUS, /* Its name, such as "[heap]", is not that of a file. */
 };
 
 struct mapped_file {
 	char *path;
-	const char *debug_path; /* the set's */
-	char *image;		/* stands for the file; or NULL */
+	const char *debug_path; /* owned by struct dws_files */
+	char *image;		/* bytes in memory that replace the file; or NULL */
 	size_t image_size;
 	enum file_state state;
 	const struct identity *expected; /* or NULL */
 	char *problem;			 /* why it is unusable; or NULL */
-	const char *debug_problem;	 /* why its debug file or debug info is; or NULL */
-	uint64_t period;		 /* the set's, when the file was last found unchanged */
+	const char *debug_problem;	 /* why its debug file or debug info is unusable; or NULL */
+	uint64_t period;		 /* the period in which the file was last found unchanged */
 	struct mapped_file *next_in_use;
 
-	/* The rest is set while it is usable. */
+	/* The fields from here on are set only while the file is usable. */
 	struct elf_file elf;	 /* its segments all lie within it */
 	const struct arch *arch; /* this and @code are those of @elf */
 	const struct arch_code *code;
@@ -56,7 +56,7 @@ struct mapped_file {
 	Dwfl_Module *module;
 	watched_vec watched; /* the file and its debug files */
 	struct lent lent_debug_file;
-	bool lacks_memory; /* libdwfl ran out of it, and does not try again */
+	bool lacks_memory; /* libdwfl ran out of memory, and does not try again. */
 	struct arena arena;
 
 	/* Each of these is read when first needed. */
@@ -66,7 +66,7 @@ struct mapped_file {
 	stub_vec stubs;
 	bool tried_debug_elf, tried_debug_frame;
 	struct elf_file debug_elf;
-	Dwarf *debug_frame; /* sees no other section */
+	Dwarf *debug_frame; /* a libdw handle that sees only .debug_frame */
 	uint64_t debug_frame_bias;
 	Elf_Scn *packed_mini; /* .gnu_debugdata, from when it is hidden until it is unpacked */
 	struct elf_file mini; /* the file in that section */
@@ -91,11 +91,10 @@ struct dws_files {
 	void *context;
 	const struct table *expected; /* of struct expected_file; or NULL */
 
-	/* A file is checked for changes before its first use in a period, and at the period's end.
-	 */
+	/* Files are checked for changes at their first use in a period, and at its end. */
 	uint64_t period;
 	struct mapped_file *in_use;
-	struct dws_error failure; /* a change that spoils what was given out */
+	struct dws_error failure; /* a change to a file that spoils earlier results */
 
 	/* Kept by lib/unwind between its calls. */
 	struct unwind_cache *unwind;
@@ -114,7 +113,7 @@ must_check int files_end_period(struct dws_files *files, struct dws_error *error
 
 /* Sets the callbacks with which libdwfl finds a mapped file and its debug file. */
 void file_set_callbacks(Dwfl_Callbacks *callbacks);
-/* The slow part of file_read(). */
+/* The slow path of file_read(). */
 must_check int file_begin_use(struct mapped_file *file, struct dws_files *files);
 
 /*
@@ -141,13 +140,13 @@ const uint8_t *file_bytes(const struct mapped_file *file, uint64_t address, size
 /* debug.c: libdwfl's find_debuginfo callback. */
 int file_find_debug(Dwfl_Module *module, void **userdata, const char *name, Dwarf_Addr base,
 		    const char *path, const char *link, GElf_Word crc, char **found);
-/* Has libdwfl find the symbols, and takes back the descriptor. False if memory runs out. */
+/* Makes libdwfl find the symbols, and takes back the descriptor. False if memory runs out. */
 must_check bool file_find_symbols(struct mapped_file *file);
 /* Keeps libdwfl from unpacking .gnu_debugdata, which it would do without a limit. */
 void file_hide_mini_debug_info(struct mapped_file *file);
-/* The file in that section, or NULL. Fails with -ENOMEM. */
+/* Sets *@mini to the ELF file in .gnu_debugdata, or to NULL. Fails with -ENOMEM. */
 must_check int file_mini_debug_info(struct mapped_file *file, Elf **mini);
-/* What to add to the addresses of a debug file, which stay as they were if a file is prelinked. */
+/* What to add to the addresses of a debug file. Prelinking moves a file but not its debug file. */
 uint64_t file_bias_of(const struct mapped_file *file, Elf *debug);
 /* The CFI in .debug_frame, or NULL. Fails with -ENOMEM. */
 must_check int file_debug_frame(struct mapped_file *file, Dwarf_CFI **cfi);
@@ -157,7 +156,10 @@ must_check int file_object(struct mapped_file *file, const struct dws_files *fil
 
 /* functions.c. Fails with -ENOMEM. */
 must_check int file_function(struct mapped_file *file, uint64_t address, struct function *function);
-/* stubs.c, once the symbols are read: sets @stub, to NULL if none. False if memory runs out. */
+/*
+ * stubs.c: sets *@stub to the stub at @address, or to NULL. The symbols must have been read. False
+ * if memory runs out.
+ */
 must_check bool file_stub_at(struct mapped_file *file, uint64_t address, const struct stub **stub);
 /* The decoder's mode for the code at @address, once the symbols are read. */
 uint32_t file_mode(const struct mapped_file *file, uint64_t address);
@@ -166,7 +168,7 @@ uint32_t file_mode(const struct mapped_file *file, uint64_t address);
 bool file_decode_next(const struct mapped_file *file, struct decoder_state *state, uint64_t address,
 		      struct insn *insn);
 
-/* The same, with no instruction before it. @address may carry the bits that give the mode. */
+/* As file_decode_next(), with no instruction before it. @address may carry the mode bits. */
 static inline bool file_decode(const struct mapped_file *file, uint64_t address, struct insn *insn)
 {
 	struct decoder_state state = { .mode = address & file->arch->mode_bits };

@@ -76,7 +76,7 @@ static bool read_symbols(struct mapped_file *file)
 	return done;
 }
 
-/* The caller keeps a name even if the file is overwritten. */
+/* Copies the name, so that it stays valid even if the file is overwritten. */
 static const char *lasting_name(struct arena *arena, const char *name)
 {
 	const char *readable = readable_name(arena, name);

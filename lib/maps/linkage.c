@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* A place in the section. Start with only @elf set. */
+/* A position in the dynamic section. Start with only @elf set. */
 struct dynamic {
 	Elf *elf;
 	Elf_Data *data;

@@ -18,7 +18,8 @@ struct window {
 struct dws_maps {
 	struct dws_files *files;
 	struct tree windows;
-	const struct mapped_file *byte_order_of; /* lib/unwind's: a usable file, or NULL */
+	/* A usable file that gives lib/unwind the byte order, or NULL. */
+	const struct mapped_file *byte_order_of;
 };
 
 /* Where a run-time address lies. */

@@ -9,14 +9,17 @@
 #include "lib/maps/file.h"
 #include "util/bytes.h"
 
-/* No stub that lies among the code is longer. */
+/* The greatest length of a stub that lies among the code, outside any PLT. */
 #define LONGEST_STUB 24
 /* A smaller sh_entsize is that of an instruction, or of a stub with nothing after its jump. */
 #define SMALLEST_ENTRY 16
-/* All stubs may have one name, and each has a copy. */
+/* Names are limited, since all stubs might share one long name and each gets a copy. */
 #define LONGEST_NAME 4096
 
-/* A stub may address its slot from the GOT, or from the TOC, whose address starts the GOT. */
+/*
+ * A stub may address its slot relative to the GOT or the TOC. The GOT's first word holds the TOC's
+ * address.
+ */
 static void start_trace(const struct mapped_file *file, struct stub_trace *trace)
 {
 	const struct arch *arch = file->arch;
@@ -30,8 +33,8 @@ static void start_trace(const struct mapped_file *file, struct stub_trace *trace
 }
 
 /*
- * The next stub from *@pc on, which is then just past its jump. False if there is none before @end.
- * Tables also hold data and padding, which do not decode or seem to have a condition.
+ * Finds the next stub from *@pc on, and moves *@pc just past its jump. False if there is none
+ * before @end. A PLT also holds data and padding, which fail to decode or seem to be predicated.
  */
 static bool next_stub(const struct mapped_file *file, const struct stub_trace *fresh, uint64_t *pc,
 		      uint64_t end, struct stub *stub)
@@ -62,7 +65,7 @@ static bool next_stub(const struct mapped_file *file, const struct stub_trace *f
 	return false;
 }
 
-/* A stub reaches up to the next, and so holds the part that lazy binding runs. */
+/* Each stub extends to the next one, and so includes the code that lazy binding runs. */
 static bool scan_table(struct mapped_file *file, const GElf_Shdr *table)
 {
 	const uint64_t entry = table->sh_entsize, end = table->sh_addr + table->sh_size;
@@ -86,7 +89,7 @@ static bool scan_table(struct mapped_file *file, const GElf_Shdr *table)
 	return true;
 }
 
-/* An IRELATIVE relocation has no symbol, but the address of the function that chooses one. */
+/* An IRELATIVE relocation has no symbol. It has the address of an ifunc resolver instead. */
 static const char *resolver_name(const struct mapped_file *file, const GElf_Rela *relocation)
 {
 	const uint8_t *word = file_bytes(file, relocation->r_offset, file->arch->word_size);
@@ -177,8 +180,7 @@ static bool read_tables(struct mapped_file *file)
 	return file->has_stubs;
 }
 
-/* Stubs that use the TOC lie anywhere among the code, and so are looked for only around @address.
- */
+/* Stubs that use the TOC may lie anywhere in the code, so only @address is searched for one. */
 static bool find_among_code(struct mapped_file *file, uint64_t address, const struct stub **found)
 {
 	uint64_t pc = (address & -(uint64_t)file->arch->code->alignment) - LONGEST_STUB;
