@@ -36,7 +36,7 @@ int dws_arch_by_elf(uint16_t machine, uint8_t elf_class, uint32_t flags,
 	return 0;
 }
 
-/* Not the pointer's width: x32 and n32 have 64-bit registers, and their samples say so. */
+/* This goes by the registers' width, not the pointers': x32 and n32 samples have the 64-bit ABI. */
 static uint64_t sample_abi(const struct arch *arch)
 {
 	return arch_reg_by_role(arch, ROLE_SP)->bits == 64 ? PERF_SAMPLE_REGS_ABI_64 :

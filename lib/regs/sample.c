@@ -19,7 +19,7 @@ uint64_t dws_arch_sample_mask(const struct dws_arch *kernel)
 	return table_mask(arch) & ~(arch->refused.bits | arch->precise_only | arch->optional);
 }
 
-/* Blames the lowest of @bits. */
+/* Fails with a message that names the lowest of @bits. */
 static int refuse(const struct arch *arch, uint64_t bits, const char *reason,
 		  struct dws_error *error)
 {
