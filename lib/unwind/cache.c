@@ -47,7 +47,7 @@ static struct file_rules *rules_of(struct unwind_cache *cache, struct mapped_fil
 struct route route_to(const struct file_rules *rules, const struct function *function,
 		      uint64_t address, bool exact)
 {
-	/* A part that the compiler split off starts with its function's frame, and a label may. */
+	/* A .cold part starts with its function's frame already built, and so may a label. */
 	const bool is_part =
 		function->is_label || (function->name && strstr(function->name, ".cold"));
 	const struct stub *stub = function->stub;
@@ -59,7 +59,7 @@ struct route route_to(const struct file_rules *rules, const struct function *fun
 		.mode = stub ? 0 : file_mode(rules->file, address + !exact),
 		.in_call = !exact,
 		.in_stub = stub,
-		/* Where calls push, so does a stub before it jumps to the table's header. */
+		/* If calls push, a stub pushes a word too before it jumps to the PLT's header. */
 		.pushed = stub && !stub->bound ? rules->abi.pushed_by_call : 0,
 	};
 }
@@ -99,7 +99,7 @@ static bool correct_rule(struct file_rules *rules, const struct function *functi
 	struct draft draft;
 	struct rule first;
 
-	/* A symbol at which there already is a frame is no entry. */
+	/* If the CFI shows a frame at the symbol's start, that is not the function's entry. */
 	if (!rule_from_cfi(rules, route.start, true, &first))
 		return false;
 	if (first.kind == RULE_PLAIN && (first.cfa_reg != rules->abi.sp || first.cfa_offset))
@@ -123,7 +123,7 @@ static bool prefer_code(struct file_rules *rules, const struct function *functio
 	return true;
 }
 
-/* Compilers for x86 describe every instruction. */
+/* Only machines with a link register need this: x86 compilers give CFI for every instruction. */
 static bool may_need_correction(const struct site *site, bool exact)
 {
 	return exact && site->rules->abi.link != REG_NONE &&
@@ -148,7 +148,10 @@ static bool fill_site(struct site *site, uint64_t address, bool exact)
 	site->symbol = function.name;
 	site->symbol_offset = function.name ? site->elf_address - function.start : 0;
 	site->in_function = function.end && !function.is_label;
-	/* Without a symbol, a prologue is only seen from the function's end. */
+	/*
+	 * .ARM.exidx is wrong in a prologue, which without a symbol cannot be followed from the
+	 * entry. So the rule is inferred from the function's return.
+	 */
 	if (exact && site->rule.kind == RULE_INDEXED && !site->in_function)
 		return prefer_code(site->rules, &function, address, &site->rule);
 	if (may_need_correction(site, exact))

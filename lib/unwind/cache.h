@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * All that a frame needs, kept by file and offset. So it serves every process that maps the file,
- * wherever it does, and no new mapping makes it stale.
+ * Caches all that a frame needs, by file and offset. So an entry serves every process that maps the
+ * file at any address, and no new mapping makes it stale.
  */
 #ifndef LIB_UNWIND_CACHE_H
 #define LIB_UNWIND_CACHE_H
@@ -21,19 +21,19 @@ struct site {
 	uint64_t elf_address; /* of the frame */
 	const char *symbol;
 	uint64_t symbol_offset;
-	bool in_function; /* or in a stub */
-	bool is_exact;	  /* also of a return address that no call left, such as a trampoline's */
-	/* Of a return address, once a guess has asked. */
+	bool in_function; /* The address is in a function or a stub. */
+	bool is_exact;	  /* also set for a return address that no call left, as in a trampoline */
+	/* is_return_address() sets these, when a guess first asks about the site. */
 	bool checked, follows_call;
-	/* Of its function, once that has had a return address of 0. */
+	/* is_top_frame() sets these, when the site first has a return address of 0. */
 	bool sought_callers, is_called;
-	const struct rule *inferred; /* once @rule has needed a register that was lost */
+	const struct rule *inferred; /* read from the code, once @rule has needed a lost register */
 };
 
 /* The compiled rows of .eh_frame or of .debug_frame. */
 struct cfi_rows {
 	Dwarf_CFI *cfi;
-	uint64_t bias; /* of the file's addresses over those in the CFI */
+	uint64_t bias; /* the file's addresses minus those in the CFI */
 	void *tree;    /* of struct row, for tsearch() */
 };
 
@@ -43,15 +43,16 @@ struct file_rules {
 	struct arena *arena;
 	struct table sites;
 	struct cfi_rows eh_frame, debug_frame;
-	struct callee_effect callees[KNOWN_CALLEES]; /* the latest of each hash */
+	struct callee_effect callees[KNOWN_CALLEES]; /* a direct-mapped cache, by address */
 	struct file_rules *next;
 };
 
 struct unwind_cache {
 	struct arena arena;
 	struct file_rules *files;
-	struct sample_plan plan;	       /* of the last sample */
-	struct site *recent[1 << RECENT_BITS]; /* in front of the files' tables */
+	struct sample_plan plan; /* of the last sample */
+	/* A direct-mapped cache in front of the files' tables. */
+	struct site *recent[1 << RECENT_BITS];
 };
 
 /* NULL when memory runs out. */
@@ -61,8 +62,8 @@ must_check int cache_find_site(struct dws_files *files, struct mapped_file *file
 			       struct site **site);
 
 /*
- * For the frame at the byte at @offset, or else for one whose return address follows that byte.
- * Fails with -ENOEXEC if that is in no segment of a usable file, or -ENOMEM.
+ * Finds the site of the byte at @offset or, without @exact, of the return address that follows that
+ * byte. Fails with -ENOEXEC if the byte is in no segment of a usable file, or -ENOMEM.
  */
 must_check static inline int cache_site(struct dws_files *files, struct mapped_file *file,
 					uint64_t offset, bool exact, struct site **site)
@@ -82,7 +83,9 @@ must_check static inline int cache_site(struct dws_files *files, struct mapped_f
 
 struct route route_to(const struct file_rules *rules, const struct function *function,
 		      uint64_t address, bool exact);
-/* The rule that the code gives, for a site that has CFI. NULL when memory runs out. */
+/*
+ * The rule that is inferred from the code, for a site that also has CFI. NULL when memory runs out.
+ */
 const struct rule *cache_inferred(struct site *site);
 
 /*

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Has libdw find the row of CFI for an address, and compiles each row once. */
+/* Asks libdw for the row of CFI at an address, and compiles each row once. */
 #include <search.h>
 
 #include "lib/unwind/cache.h"
 
 /*
- * After DW_CFA_restore_state libdw gives the start of the row that was remembered. So a row is
- * known by its end, and starts at the lowest address for which libdw has given it.
+ * After DW_CFA_restore_state, libdw reports the start of the remembered row as the row's start. So
+ * a row is identified by its end, and starts at the lowest address for which libdw has returned it.
  */
 struct row {
 	uint64_t first, last;
@@ -107,8 +107,8 @@ static bool row_at(struct file_rules *rules, uint64_t address, struct row **row)
 }
 
 /*
- * A handler returns to the first byte of its trampoline. Most start their CFI a byte early for
- * that, but those in the i386 vDSO of recent kernels do not.
+ * A signal handler returns to the first byte of its trampoline. Most trampolines start their CFI a
+ * byte early for that reason, but those in the i386 vDSO of recent kernels do not.
  */
 bool rule_from_cfi(struct file_rules *rules, uint64_t address, bool exact, struct rule *rule)
 {

@@ -3,7 +3,7 @@
 #include "lib/unwind/column.h"
 #include "lib/unwind/rule.h"
 
-/* With room for a bias. */
+/* Whether @offset fits an int32_t, with room to add the CFA's bias. */
 static bool is_near(int64_t offset)
 {
 	return offset >= INT32_MIN / 2 && offset <= INT32_MAX / 2;

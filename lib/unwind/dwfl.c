@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * One step by libdwfl: the reference that the compiled rules are tested against.
- *
- * Left to walk a whole stack, it guesses where CFI is missing, loses some
- * callee-saved registers, and reports a stack that was cut short as complete. So each frame is a
- * walk of its own that we end at the caller. That also lets a file be one module with no load
- * bias, whatever maps it and where.
+ * One step by libdwfl, which is the reference that the compiled rules are tested against. If
+ * libdwfl walks a whole stack, it guesses where CFI is missing, loses some callee-saved registers,
+ * and reports a stack that was cut short as complete. So we start a new walk for each frame, and
+ * end it at the caller. That also lets each file be one module with no load bias, wherever it is
+ * mapped.
  */
 #include "lib/unwind/column.h"
 #include "lib/unwind/step.h"
 
 #define ANY_PID 1
 #define DWFL_MAX_STEPS 4096
-/* ppc's link register in .debug_frame. libdwfl leaks the row for some higher ones. */
+/*
+ * The highest real return column is ppc's link register in .debug_frame. libdwfl leaks the row for
+ * some higher ones.
+ */
 #define MAX_RETURN_COLUMN 108
 
 struct dwfl_step {
@@ -113,8 +115,8 @@ static bool is_signal_row(Dwarf_Frame *row)
 }
 
 /*
- * A handler returns to the first byte of its trampoline. Most start their CFI a byte early for
- * that, but those in the i386 vDSO of recent kernels do not.
+ * A signal handler returns to the first byte of its trampoline. Most trampolines start their CFI a
+ * byte early for that reason, but those in the i386 vDSO of recent kernels do not.
  */
 static Dwarf_Frame *find_row(struct dwfl_step *run)
 {
@@ -150,7 +152,7 @@ static bool reads_unknown_register(const struct frame_state *frame, const struct
 	return false;
 }
 
-/* Why libdwfl, which says only that there is no caller, found none. */
+/* Works out why libdwfl found no caller, since libdwfl gives no reason. */
 static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row,
 			      const struct column *ra)
 {
@@ -167,8 +169,9 @@ static enum dws_stop diagnose(const struct dwfl_step *run, Dwarf_Frame *row,
 }
 
 /*
- * ppc64's vDSO branches back into the expression of another register, which libdwfl just refuses.
- * libdw gives the offset -1 to the push of the CFA that it puts first.
+ * Whether @branch goes backwards within its own expression. One that goes further back, as in
+ * ppc64's vDSO, is harmless because libdwfl refuses it. The expression starts at offset -1, where
+ * libdw inserts the push of the CFA.
  */
 static bool may_loop(const Dwarf_Op *branch)
 {
@@ -220,7 +223,7 @@ static bool is_harmful(const struct column *column, bool of_cfa)
 	return false;
 }
 
-/* It evaluates every column, also those of registers that we do not follow. */
+/* libdwfl evaluates every column, even those of registers that we do not follow. */
 static bool row_harms_dwfl(const struct frame_abi *abi, Dwarf_Frame *row)
 {
 	struct column column;

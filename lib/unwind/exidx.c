@@ -19,7 +19,7 @@
 struct virtual_frame {
 	const struct frame_abi *abi;
 	reg_t base;
-	int64_t sp; /* from @base, as are the places */
+	int64_t sp; /* an offset from @base, as are @places */
 	uint32_t popped;
 	int64_t places[CORE_REGS];
 };
@@ -66,8 +66,9 @@ static size_t unpack(uint32_t word, unsigned int count, uint8_t *bytes)
 }
 
 /*
- * The number of bytes of operations, or 0. They are in the entry itself or in .ARM.extab, and there
- * may follow the address of a personality routine: those of gcc and clang share one format.
+ * Copies the entry's operations to @bytes and returns their size, or 0. They are in the entry
+ * itself or in .ARM.extab, where they may follow the address of a personality routine. The routines
+ * of gcc and clang use the same format.
  */
 static size_t read_operations(const struct mapped_file *file, uint64_t place, uint8_t *bytes)
 {
@@ -113,8 +114,7 @@ static bool pop(struct virtual_frame *frame, uint32_t mask)
 	return mask;
 }
 
-/* gcc sets SP from the frame pointer first, or after skipping locals, which then count for nothing.
- */
+/* gcc sets SP from the frame pointer before any pop, so an earlier skip of locals is dropped. */
 static bool set_sp(struct virtual_frame *frame, reg_t reg)
 {
 	frame->base = reg;
@@ -128,7 +128,7 @@ static bool skip(struct virtual_frame *frame, int64_t size)
 	return true;
 }
 
-/* Floating-point and Wireless MMX registers, which a sample does not have. */
+/* Skips floating-point and Wireless MMX registers, which a sample does not have. */
 static bool skip_coprocessor(struct virtual_frame *frame, unsigned int code, struct reader *rest)
 {
 	const int64_t few = (code & 7) + 1;

@@ -84,7 +84,7 @@ static void dereference(struct machine *machine, uint64_t size)
 									     DWS_STOP_BAD_FRAME);
 }
 
-/* False if @atom takes no two operands, or has no result for these. */
+/* False if @atom is not a binary operator, or has no result for @a and @b. */
 static bool combine(const struct machine *machine, uint8_t atom, uint64_t a, uint64_t b,
 		    uint64_t *result)
 {
@@ -189,7 +189,10 @@ static size_t branch_target(struct machine *machine, const struct column *column
 	return column->count;
 }
 
-/* libdw puts the CFA before a register's expression, and marks one that gives no address. */
+/*
+ * libdw starts a register's expression with the CFA, and ends it with DW_OP_stack_value if the
+ * result is a value and not an address.
+ */
 static bool gives_address(const struct column *column)
 {
 	return column->ops[0].atom == DW_OP_call_frame_cfa &&

@@ -37,7 +37,7 @@ static bool is_untouched(const struct step *step, Dwarf_Frame *row, const struct
 
 	if (!read_column(row, reg->dwarf, &column))
 		return false;
-	/* libdw's defaults leave some out, such as rbx. */
+	/* libdw's defaults leave some callee-saved registers undefined, such as rbx. */
 	if (is_undefined(&column))
 		return true;
 	/* A slot below SP has been popped. On such machines the caller's SP is the CFA. */
@@ -53,7 +53,7 @@ void keep_callee_saved(struct step *step, Dwarf_Frame *row)
 			state_set(step->caller, reg, step->frame->values[reg->dwarf]);
 }
 
-/* libdw takes SP for unchanged where a leaf moves it without saving it. */
+/* libdw reports SP as unchanged where a leaf function moves it without saving it. */
 void unbias_sp(struct step *step, Dwarf_Frame *row)
 {
 	const struct arch *arch = step->abi->arch;

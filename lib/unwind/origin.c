@@ -16,9 +16,9 @@ static bool is_program(const struct elf_file *elf)
 }
 
 /*
- * Whether the entry point runs straight to a call that ends at or after @address, as ld.so's does.
- * A call may never return, and another function may then follow it. So with @first_only, it must be
- * the first.
+ * Whether the code runs straight from the entry point to a call that ends at or after @address, as
+ * in ld.so. A call may never return, and another function may then follow it. So with @first_only,
+ * the call must be the first one.
  */
 static bool runs_from_entry(const struct mapped_file *file, uint64_t address, bool first_only)
 {
@@ -58,7 +58,7 @@ static bool is_entry_code(const struct site *site, const struct function *functi
 	return runs_from_entry(file, address, described) && (!described || is_program(&file->elf));
 }
 
-/* Go's linker marks these in the CFI only on machines with a link register. */
+/* These functions start a Go stack. Go's linker says so in the CFI only with a link register. */
 static bool starts_go_stack(const char *name)
 {
 	static const char *const firsts[] = { "runtime.goexit", "runtime.rt0_go" };
@@ -102,8 +102,8 @@ static bool is_first_frame(const struct site *site, const struct trampoline *tra
 }
 
 /*
- * Whoever makes a fibre may plant the address of a function as the return address of its first.
- * The address of the entry point is no such sign, as every main thread's stack holds it.
+ * Code that creates a fibre may plant a function's address as the return address of the fibre's
+ * first frame. The program's entry point does not count, as every main thread's stack holds it.
  */
 static bool check_planted(struct site *site)
 {

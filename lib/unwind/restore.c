@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Restores a plain rule's registers one by one: at the ends of a stack, and on other machines. */
+/*
+ * Restores a plain rule's registers one by one. This is the slow path, for the ends of the sampled
+ * stack and for targets that are 32-bit or of the other byte order.
+ */
 #include "lib/unwind/rule.h"
 
 /* A slot below SP has been popped, and so the register has the caller's value again. */

@@ -4,7 +4,7 @@
 
 #include "lib/unwind/cache.h"
 
-/* Sets @site to NULL unless its rule is a plain one, or like one. */
+/* Sets *@site to NULL unless its rule is RULE_PLAIN or RULE_INFERRED. */
 static int plain_site_at(struct dws_maps *maps, uint64_t pc, struct site **site)
 {
 	const struct window *window = maps_window(maps, pc);

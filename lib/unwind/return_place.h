@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Where an instruction has its return address, for those who read the kernel's call chains. */
+/*
+ * Where the return address is at an instruction, for the code that reads the kernel's call chains.
+ */
 #ifndef LIB_UNWIND_RETURN_PLACE_H
 #define LIB_UNWIND_RETURN_PLACE_H
 
@@ -18,7 +20,7 @@ static inline bool always_chains_frames(const struct arch *arch)
 
 /* Fails with -ENOMEM. */
 must_check int unwind_return_place(struct dws_maps *maps, uint64_t pc, enum return_place *place);
-/* Whether the frame pointer at @pc is known not to be that of its function. Fails likewise. */
+/* Whether the frame pointer at @pc is known not to be that of its function. Fails with -ENOMEM. */
 must_check int unwind_lacks_frame(struct dws_maps *maps, uint64_t pc, bool *lacks_frame);
 
 #endif

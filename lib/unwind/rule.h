@@ -15,19 +15,19 @@ enum rule_kind {
 	RULE_ENTRY,    /* code that has no caller: where a program, thread or coroutine starts */
 	RULE_PLANTED,  /* a function's start as a return address: a fibre's end, or garbage */
 
-	RULE_PLAIN,	/* the CFA is a register plus an offset, and all else lies around it */
+	RULE_PLAIN,	/* the CFA is a register plus an offset, and saves are relative to it */
 	RULE_INDEXED,	/* like a plain one, but from .ARM.exidx, which libdw does not read */
 	RULE_GENERAL,	/* any other row, which is evaluated for each frame */
 	RULE_SIGRETURN, /* a signal's trampoline: its slots hold all registers, SP too */
 	RULE_OUTERMOST,
 };
 
-/* A plain rule speaks only of the registers below this, which fit a mask of one word. */
+/* A plain rule covers only the registers below this number, which fit a mask of one word. */
 #define PLAIN_REGS 64
 /* No frame that is read from code or from .ARM.exidx is larger. */
 #define MAX_FRAME (1 << 24)
 
-/* A rule's CFA is the caller's SP, also where the ABI's lies above that. */
+/* A rule's CFA is always the caller's SP, even where the ABI's CFA lies above that. */
 struct slot {
 	int32_t offset; /* from the CFA */
 	reg_t reg;
@@ -42,7 +42,7 @@ struct rule {
 	int32_t return_offset;
 	uint32_t slot_count;
 	int32_t lowest, highest; /* of the slots' offsets */
-	uint64_t kept;		 /* the caller has these registers as they are, and the CFA as SP */
+	uint64_t kept;		 /* the registers that the caller has unchanged */
 	uint64_t saved;		 /* those that have a slot */
 	union {
 		const struct slot *slots;
@@ -55,11 +55,11 @@ static inline bool rule_is_described(const struct rule *rule)
 	return rule->kind >= RULE_PLAIN;
 }
 
-/* A rule in the making. */
+/* A rule that is being built, with room for its slots. */
 struct draft {
 	struct rule rule;
 	struct slot slots[PLAIN_REGS];
-	bool assumed_pop; /* of an inferred rule: it crossed a call whose callee was not read */
+	bool assumed_pop; /* The inference crossed a call without seeing what the callee pops. */
 };
 
 static inline void draft_add_slot(struct draft *draft, reg_t reg, int32_t offset)
@@ -78,14 +78,14 @@ void compile_row(const struct frame_abi *abi, Dwarf_Frame *row, struct draft *dr
 /* exidx.c: an indexed rule, a signal's, or RULE_NONE. It holds only in a function's body. */
 void compile_exidx(const struct mapped_file *file, const struct frame_abi *abi, uint64_t address,
 		   struct draft *draft);
-/* signal.c: the known trampoline at an exact @address, or after the byte at any other; or NULL. */
+/* signal.c: the known trampoline at @address or, without @exact, after that byte. NULL if none. */
 const struct trampoline *trampoline_at(const struct mapped_file *file, uint64_t address,
 				       bool exact);
-/* For one of TRAMPOLINE_SIGNAL. */
+/* @trampoline must be of the kind TRAMPOLINE_SIGNAL. */
 void compile_sigreturn(const struct frame_abi *abi, const struct trampoline *trampoline,
 		       struct draft *draft);
 
-/* How far from the start of a function without a symbol we look for an instruction. */
+/* A function without a symbol is taken to start at most this far before an instruction in it. */
 #define NAMELESS_REACH 4096
 
 /* An instruction, and the function that holds it. */
@@ -104,14 +104,14 @@ must_check bool infer_rule(const struct mapped_file *file, const struct frame_ab
 			   const struct route *route, struct draft *draft);
 
 /*
- * Likewise, but only where @route's goal is in a prologue or an epilogue that contradicts
- * @described. clang's CFI, on most machines, and all of .ARM.exidx hold only in between.
+ * As infer_rule(), but gives a rule only if @route's goal is in a prologue or an epilogue that
+ * contradicts @described. .ARM.exidx, and on most machines clang's CFI, hold only in the body.
  */
 must_check bool infer_correction(const struct mapped_file *file, const struct frame_abi *abi,
 				 struct route route, const struct rule *described,
 				 struct draft *draft);
 
-/* What a plain or inferred rule finds first. */
+/* The CFA and the return address, which a step finds before it restores any register. */
 struct way_out {
 	uint64_t cfa;
 	uint64_t address;

@@ -13,7 +13,10 @@ static bool starts_at(const struct mapped_file *file, const struct trampoline *t
 	return code;
 }
 
-/* Where nothing returns to it, the code that ends a thread may do so from any depth. */
+/*
+ * An exact address matches only signal trampolines. Code that ends a thread marks the top of a
+ * stack only as a return address, since it can also be run from any depth.
+ */
 const struct trampoline *trampoline_at(const struct mapped_file *file, uint64_t address, bool exact)
 {
 	for (const struct trampoline *known = file->arch->trampolines; known && known->size;
@@ -63,7 +66,7 @@ bool step_over_signal(struct step *step, const struct rule *rule)
 	step->is_signal = true;
 	if (!rule_way_out(rule, step->abi, step->frame, step->stack, &out, &step->stop))
 		return false;
-	/* What the kernel does not save, such as a vector length, a handler does not change. */
+	/* A handler does not change what the kernel does not save, such as a vector length. */
 	*caller = *step->frame;
 	caller->pc = out.address;
 	for (const struct slot *slot = rule->slots; slot < rule->slots + rule->slot_count; slot++) {

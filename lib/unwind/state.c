@@ -5,7 +5,7 @@
 #include <dwarfscope/unwind.h>
 #include <errno.h>
 
-/* Wider registers hold no address, and a sample has none of them. */
+/* Registers of over 64 bits are left out, since they hold no address. */
 static reg_t frame_number(const struct arch *arch, const struct arch_reg *reg)
 {
 	return reg && reg_in_frame(arch, reg) && reg->bits <= 64 ? (reg_t)reg->dwarf : REG_NONE;
@@ -45,8 +45,7 @@ void sample_plan_init(struct sample_plan *plan, const struct dws_regs *regs)
 		uint64_t bit = reg_mask(reg);
 		struct pick pick = {
 			.index = (uint8_t)__builtin_popcountll(regs->mask & (bit - 1)),
-			/* A 64-bit kernel leaves the upper half of a 32-bit task's as it finds it.
-			 */
+			/* A 64-bit kernel leaves garbage in a 32-bit task's upper halves. */
 			.unused_bits = (uint8_t)(64 - reg->bits),
 			.reg = frame_number(arch, reg),
 		};
@@ -101,7 +100,7 @@ bool state_to_dwfl(const struct frame_state *state, uint64_t pc, Dwfl_Thread *th
 		if (state_knows(state, reg) &&
 		    !dwfl_thread_state_registers(thread, reg->dwarf, 1, &state->values[reg->dwarf]))
 			return false;
-	/* On its own: many machines give the PC no DWARF number, or one beyond the frame. */
+	/* The PC is set separately, as many machines give it no DWARF number within the frame. */
 	dwfl_thread_state_register_pc(thread, pc);
 	return true;
 }

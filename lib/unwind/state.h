@@ -14,7 +14,7 @@
 struct frame_abi {
 	const struct arch *arch;
 	uint64_t word_mask;
-	uint64_t code_mask; /* of a return address: less any bits that give the mode */
+	uint64_t code_mask; /* clears the mode bits of a return address */
 	reg_t sp, fp, link, pc;
 	int link_column; /* its number in CFI; or -1 */
 	uint8_t slot_size;
@@ -45,7 +45,7 @@ void sample_plan_init(struct sample_plan *plan, const struct dws_regs *regs);
 struct frame_state {
 	const struct arch *arch;
 	uint64_t pc;
-	bool exact;	     /* @pc is no return address */
+	bool exact;	     /* @pc is not a return address. */
 	struct regset known; /* by DWARF number, like @values */
 	uint64_t values[REG_LIMIT];
 };
@@ -55,7 +55,7 @@ static inline bool state_knows(const struct frame_state *state, const struct arc
 	return reg->dwarf != NO_NUMBER && regset_has(&state->known, (unsigned int)reg->dwarf);
 }
 
-/* Drops a register that is not in libdwfl's frame. */
+/* Ignores a register that libdwfl's frames do not hold. */
 void state_set(struct frame_state *state, const struct arch_reg *reg, uint64_t value);
 void state_forget(struct frame_state *state, reg_t reg);
 

@@ -21,7 +21,7 @@ struct step {
 	uint64_t cfa_of_zero; /* if the step stops at a return address of 0, the CFA; else 0 */
 };
 
-/* Each fills in either @caller and returns true, or @stop. */
+/* Each step function either fills in @caller and returns true, or sets @stop and returns false. */
 
 /* By a row of CFI, which we evaluate. */
 bool step_by_row(struct step *step, Dwarf_Frame *row);
@@ -32,9 +32,12 @@ bool step_over_signal(struct step *step, const struct rule *rule);
 
 /* Whether @row finds a return address of 0. */
 bool row_returns_to_zero(const struct step *step, Dwarf_Frame *row);
-/* Where the ABI's CFA lies above the caller's SP, sets that SP from it, as @row may not. */
+/*
+ * Where the ABI's CFA lies above the caller's SP, computes that SP from the CFA, since @row may
+ * have no rule for it.
+ */
 void unbias_sp(struct step *step, Dwarf_Frame *row);
-/* Gives the caller those callee-saved registers that @row leaves it by saying nothing of them. */
+/* Copies to the caller the callee-saved registers for which @row has no rule. */
 void keep_callee_saved(struct step *step, Dwarf_Frame *row);
 
 static inline bool step_stops(struct step *step, enum dws_stop stop)

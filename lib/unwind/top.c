@@ -23,15 +23,15 @@ bool code_returns_elsewhere(struct walk *walk, struct site *site)
 }
 
 /*
- * What lies above a fibre's stack may hold the PC at which another was suspended. So it takes two
- * return addresses, or one of an outermost frame.
+ * The memory above a fibre's stack may hold the PC at which another fibre was suspended. So one
+ * return address is not enough: it takes two, or one in an outermost frame.
  */
 bool has_frames_above(struct walk *walk, uint64_t address)
 {
 	const struct window *highest = tree_floor(&walk->maps->windows, UINT64_MAX);
 	uint64_t word, first = 0, mask = walk->abi->code_mask;
 
-	/* Most words are no addresses, so a signature is cut off in the cheapest way. */
+	/* Most words are not addresses, so a plain mask strips any pointer signature. */
 	if (walk->abi->arch->signed_above)
 		mask = UINT64_MAX >> __builtin_clzll(highest->last | 1);
 	for (; stack_read(&walk->stack, address, &word); address += walk->stack.slot_size) {
@@ -51,7 +51,7 @@ bool has_frames_above(struct walk *walk, uint64_t address)
 	return false;
 }
 
-/* A fibre's first function is only jumped to. Most others are called from close by. */
+/* A fibre's first function is only jumped to, whereas most other functions have a call nearby. */
 static bool is_called_nearby(const struct site *site)
 {
 	const struct mapped_file *file = site->rules->file;

@@ -4,11 +4,14 @@
 #include "lib/unwind/step.h"
 #include "lib/unwind/walk.h"
 
-/* More than the 64 KiB of stack that perf can sample will hold. */
+/* The 64 KiB of stack that perf can sample hold fewer frames than this. */
 #define DEFAULT_MAX_FRAMES 16384
-/* For the expressions of one stack. A signal frame takes about a hundred. */
+/* The DWARF operations that one stack may run. A signal frame takes about a hundred. */
 #define MAX_STEPS (1U << 20)
-/* Only a leaf, and the code that a signal interrupted on another stack, lie no higher. */
+/*
+ * How many frames in a row may fail to raise SP. In a sound stack only a leaf does that, and code
+ * that a signal interrupted on another stack.
+ */
 #define MAX_STALLED 16
 #define NULL_PAGE 4096
 #define PREFETCH_AHEAD 1024
@@ -26,7 +29,7 @@ const char *dws_stop_name(enum dws_stop stop)
 	return (size_t)stop < ARRAY_SIZE(names) ? names[stop] : NULL;
 }
 
-/* The PC's DWARF register too, which the CFI of a PLT reads. */
+/* Also sets the PC's DWARF register, which the CFI of a PLT reads. */
 static void set_pc(struct walk *walk, uint64_t pc, bool exact)
 {
 	walk->frame.pc = pc;
@@ -37,7 +40,7 @@ static void set_pc(struct walk *walk, uint64_t pc, bool exact)
 	}
 }
 
-/* The frame already has the caller's other registers; @sp is what it had before. */
+/* The frame must already have the caller's other registers. @sp is the callee's SP. */
 static inline bool return_to(struct walk *walk, uint64_t pc, uint64_t sp)
 {
 	uint64_t caller_sp = walk->frame.values[walk->abi->sp];
@@ -52,8 +55,8 @@ static inline bool return_to(struct walk *walk, uint64_t pc, uint64_t sp)
 }
 
 /*
- * Where a caller's frame lies is known only once the last was read, so each would wait for memory
- * in turn. A sample's stack is seldom in the cache.
+ * A sample's stack is seldom in the cache, and a frame's address is known only once the frame below
+ * it was read. Without a prefetch, each frame would wait for memory in turn.
  */
 static inline void prefetch_stack(struct walk *walk, uint64_t sp)
 {
@@ -138,7 +141,10 @@ static bool after_failed_step(struct walk *walk, struct site *site, const struct
 	return walk_stops(walk, step->stop);
 }
 
-/* All but the plain rules. It is not inlined, to keep a second frame off the fast path's stack. */
+/*
+ * Steps by any rule but a plain one. It is not inlined, so that its struct frame_state stays off
+ * the fast path's stack.
+ */
 __attribute__((noinline)) static bool step_slowly(struct walk *walk, struct site *site)
 {
 	struct frame_state *frame = &walk->frame, caller;
@@ -173,8 +179,8 @@ __attribute__((noinline)) static bool step_slowly(struct walk *walk, struct site
 }
 
 /*
- * A callee may have saved the frame pointer where no sample reaches: below SP on ppc64, and in a
- * floating-point register on s390. The code or the back chain can do without it.
+ * A callee may have saved the frame pointer where no sample reaches: below SP on ppc64, or in a
+ * floating-point register on s390. A guess from the code or the back chain does not need it.
  */
 static bool lost_frame_pointer(const struct walk *walk, const struct rule *rule)
 {
@@ -215,8 +221,9 @@ static void learn_byte_order(struct walk *walk)
 }
 
 /*
- * A call through a bad pointer faults before its callee runs. Such a PC is that of a frame that a
- * signal interrupted. A sampled one may only have lost its mapping, unless it is next to 0.
+ * Whether the frame's PC is the target of a call through a bad pointer, which faults before any
+ * callee runs. Such a PC is normally that of a frame which a signal interrupted. A sampled PC
+ * outside all code may only have lost its mapping, so it counts only if it is near 0.
  */
 static bool is_bad_call(const struct walk *walk)
 {
@@ -263,7 +270,7 @@ static bool find_caller(struct walk *walk, struct site *site)
 	return lost_frame_pointer(walk, &site->rule) && step_by_guess(walk, site, walk->stop);
 }
 
-/* Sets the window of the frame in hand, and describes it. */
+/* Sets @walk->window for the current frame, describes the frame in @shown, and returns its site. */
 static struct site *place_frame(struct walk *walk, struct dws_frame *shown)
 {
 	/* A call may be the last instruction of its function, or of its mapping. */
@@ -316,7 +323,9 @@ static int walk_frames(struct walk *walk, size_t frames_left, dws_frame_fn *visi
 	}
 }
 
-/* Leaves the frame's unknown registers unset, as they are many. False if the PC was not sampled. */
+/*
+ * The frame's many unknown registers are not cleared, for speed. False if the PC was not sampled.
+ */
 static bool start_walk(struct walk *walk, struct unwind_cache *cache, const struct dws_regs *regs,
 		       const struct dws_sample *sample)
 {

@@ -11,21 +11,23 @@ struct walk {
 	const struct frame_abi *abi; /* the sample's */
 	unsigned int flags;
 	struct stack stack;
-	size_t prefetched; /* bytes of it */
+	size_t prefetched; /* how many bytes of @stack */
 	enum dws_stop stop;
 	bool out_of_memory;
 	const struct regset *sampled;
 	size_t steps_left; /* for expressions */
 	uint64_t highest_sp;
-	unsigned int stalled; /* frames since SP was that high for the first time */
+	unsigned int stalled; /* the frames since @highest_sp last rose */
 	bool past_signal;
 
-	/* The frame in hand. */
+	/* The rest describes the current frame. */
 	const struct window *window; /* or NULL */
 	bool guessed;		     /* it was found without CFI */
-	bool doubtful;		     /* its SP rests on a frame record, so callers are checked */
-	bool sp_is_floor;	     /* its real SP may be higher */
-	bool bad_call;		     /* of one without a site: it is in no code, not even a JIT's */
+	/* Its SP came from a frame record, so its callers are checked. */
+	bool doubtful;
+	bool sp_is_floor; /* Its SP is only a lower bound. */
+	/* It has no site, and its PC is in no code, not even a JIT's. */
+	bool bad_call;
 	struct frame_state frame;
 };
 
@@ -47,7 +49,7 @@ static inline struct site *walk_site(struct walk *walk, const struct window *win
 		walk->out_of_memory |= result == -ENOMEM;
 		return NULL;
 	}
-	/* By the table, as a sample does not tell x32 from x86_64, or n32 from n64. */
+	/* Compare register tables, as a sample does not tell x32 from x86_64, or n32 from n64. */
 	return window->file->arch->regs == walk->abi->arch->regs ? site : NULL;
 }
 
@@ -57,7 +59,7 @@ uint64_t strip_signature(const struct walk *walk, uint64_t address);
 bool is_return_address(struct walk *walk, uint64_t address);
 /* The site of a return address, or NULL. @mapped tells whether it is in any code, a JIT's too. */
 struct site *return_site(struct walk *walk, uint64_t address, bool *mapped);
-/* Finds the real SP of a frame that has only a floor, from what @rule says of its frame record. */
+/* Finds the real SP of a frame with @sp_is_floor, from where @rule puts its frame record. */
 bool recover_sp(struct walk *walk, const struct rule *rule);
 /*
  * Restores the caller's registers where there is no CFI, and gives its PC. @site is NULL in
@@ -65,7 +67,7 @@ bool recover_sp(struct walk *walk, const struct rule *rule);
  */
 bool guess_caller(struct walk *walk, struct site *site, uint64_t *pc);
 
-/* top.c: whether the frame's code has a return address that is not the 0 which its CFI found. */
+/* top.c: the CFI found a return address of 0. Returns whether the frame's code finds another. */
 bool code_returns_elsewhere(struct walk *walk, struct site *site);
 /* Whether the sampled bytes from @address on hold the return addresses of further frames. */
 bool has_frames_above(struct walk *walk, uint64_t address);

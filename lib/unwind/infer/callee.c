@@ -7,7 +7,7 @@
 #define MAX_STEPS 1024
 #define MAX_BRANCHES 64
 
-/* Instructions differ in length, so the call's own is not known. */
+/* The call's length is not known, so each possible length is tried. */
 bool file_call_ends_at(const struct mapped_file *file, uint64_t end, struct insn *call)
 {
 	const unsigned int unit = file->code->alignment;
@@ -43,7 +43,10 @@ static void add_branch(struct branches *branches, uint64_t target)
 		branches->targets[branches->count++] = target;
 }
 
-/* All returns of a function pop alike, so any will do. Padding follows a call that is the last. */
+/*
+ * All returns of a function pop the same amount, so any will do. A path ends at a call that is
+ * followed by padding.
+ */
 static bool find_return(const struct mapped_file *file, uint64_t pc, uint16_t *popped)
 {
 	struct branches branches = {};

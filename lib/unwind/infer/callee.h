@@ -11,20 +11,23 @@ struct callee_effect {
 	uint32_t address;
 	uint16_t popped; /* bytes */
 	bool seen;	 /* one of its returns was found, so @popped is no mere assumption */
-	reg_t thunk_reg; /* all that it does is to load this with its return address; or REG_NONE */
+	reg_t thunk_reg; /* the register that a PC thunk sets; REG_NONE for other callees */
 };
 
 /* False unless a call ends at @end, which carries the bits that give the mode. */
 bool file_call_ends_at(const struct mapped_file *file, uint64_t end, struct insn *call);
 
-/* The same, in the mode of the code at @address. */
+/* As file_call_ends_at(), in the mode of the code at @address. */
 static inline bool file_call_before(const struct mapped_file *file, uint64_t address,
 				    struct insn *call)
 {
 	return file_call_ends_at(file, address + file_mode(file, address), call);
 }
 
-/* Nothing, unless callees may pop, and this one is in @file. That has its rules. */
+/*
+ * The effect is empty unless the ABI lets callees pop and @call is direct. @file->rules must be
+ * set.
+ */
 struct callee_effect effect_of_call(const struct mapped_file *file, const struct insn *call);
 
 #endif

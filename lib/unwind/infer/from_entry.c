@@ -15,11 +15,11 @@ enum mark {
 struct search {
 	struct paths paths;
 	const struct route *route;
-	size_t steps_left; /* marks do not stop a path with a predicate */
+	size_t steps_left; /* a bound for predicated paths, which ignore the marks */
 	uint8_t *marks;	   /* for each byte of the route */
 };
 
-/* Outside the route, all is visited. */
+/* Addresses outside the route count as visited. */
 static uint8_t marks_at(const struct search *search, uint64_t pc)
 {
 	const struct route *route = search->route;
@@ -92,7 +92,7 @@ static bool is_in_frame(const struct frame_abi *abi, struct term term)
 	return term.kind == TERM_SUM && term.base == abi->sp;
 }
 
-/* Where the value that @reg came with was stored, from SP at the entry. */
+/* Finds where the value that @reg had at the entry was stored, as an offset from the entry's SP. */
 static bool find_slot(const struct frame_abi *abi, const struct shape *shape, reg_t reg,
 		      int32_t *offset)
 {
@@ -107,7 +107,7 @@ static bool find_slot(const struct frame_abi *abi, const struct shape *shape, re
 	return false;
 }
 
-/* @cfa is its distance from SP at the entry. */
+/* @cfa is the CFA's offset from the SP at the entry. */
 static bool find_return_address(const struct frame_abi *abi, const struct shape *shape, int32_t cfa,
 				struct rule *rule)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Infers a rule by following the code on to a return, whose epilogue shows where all was saved.
- * That needs no symbol. A path that crosses a call is the last resort: the call may never return,
- * and then another function follows.
+ * Infers a rule by following the code on to a return, whose epilogue shows where each register was
+ * saved. That needs no symbol. A path that crosses a call is the last resort: the call may never
+ * return, and then another function follows.
  */
 #include "lib/unwind/infer/callee.h"
 #include "lib/elf/idioms.h"
@@ -47,7 +47,9 @@ static bool is_tail_call(const struct frame_abi *abi, const struct shape *shape,
 	       link.offset < sp.offset + abi->arch->cfa_bias;
 }
 
-/* Whether @insn leaves the function. @by then has the return address, unless that is on the stack.
+/*
+ * Whether @insn leaves the function. Sets *@by to the register with the return address, or to
+ * REG_NONE if that is on the stack.
  */
 static bool leaves(const struct frame_abi *abi, const struct shape *shape, const struct insn *insn,
 		   reg_t *by)
@@ -65,7 +67,10 @@ static bool is_slot(struct term term, struct term cfa)
 	return term.kind == TERM_LOADED && term.base == cfa.base;
 }
 
-/* A function makes its calls from within a frame, which it has taken down by its return. */
+/*
+ * A function makes its calls from within a frame, and takes that down before it returns. So SP at
+ * the return must be above SP at every call on the path.
+ */
 static bool called_from_frame(const struct shape *shape, struct term sp)
 {
 	return shape->called.kind != TERM_SUM || shape->called.base != sp.base ||
@@ -106,8 +111,9 @@ static bool draft_rule(const struct frame_abi *abi, const struct shape *shape, r
 }
 
 /*
- * A path that runs on into the next function mostly gives itself away, by returning to the call.
- * Not so without a link register, or where data lies between functions.
+ * Whether padding after a call must end a path. A path that runs on into the next function is
+ * usually rejected anyway, as its link register still points after the call. That test fails
+ * without a link register, and where data lies between functions.
  */
 static bool padding_ends_code(const struct paths *paths)
 {

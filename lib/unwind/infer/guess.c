@@ -8,12 +8,13 @@
 #include "lib/unwind/return_place.h"
 #include "lib/unwind/walk.h"
 
-/* A frame pointer further above SP than the usual limit of a stack points into none. */
+/* A frame pointer further above SP than the usual limit of a stack is taken for garbage. */
 #define STACK_LIMIT (8U << 20)
 
 /*
- * A sample does not say how wide the address space is, and so where a signature starts. It is at
- * least as wide as the stack's address; within that, take the widest cut that is mapped.
+ * A sample does not say how wide the address space is, and so where a pointer's signature starts.
+ * The space is at least as wide as the stack's address. Above that width, bits are dropped from the
+ * top until the address is mapped.
  */
 uint64_t strip_signature(const struct walk *walk, uint64_t address)
 {
@@ -22,7 +23,7 @@ uint64_t strip_signature(const struct walk *walk, uint64_t address)
 	if (!narrowest)
 		return address;
 	narrowest |= UINT64_MAX >> __builtin_clzll(walk->stack.address | 1);
-	/* Each cut that changes the address drops its highest bit. */
+	/* Each round clears the highest bit that is set. */
 	while (address > narrowest && !maps_window(walk->maps, address)) {
 		mask = UINT64_MAX >> __builtin_clzll(address) >> 1;
 		address &= mask;
@@ -91,7 +92,7 @@ static bool try_rule(struct walk *walk, const struct rule *rule, uint64_t *pc)
 	if (!rule_way_out(rule, walk->abi, &walk->frame, &walk->stack, &out, &stop))
 		return stop == DWS_STOP_STACK_END && walk_stops(walk, stop);
 	*pc = strip_signature(walk, out.address);
-	/* A frame is not its own caller, as the code of clone() suggests to a new thread. */
+	/* A frame cannot be its own caller, though clone()'s code suggests so in a new thread. */
 	if (out.cfa < sp || (out.cfa == sp && *pc == walk->frame.pc) ||
 	    !is_return_address(walk, *pc))
 		return false;
@@ -113,7 +114,10 @@ static bool fresh_return_address(const struct walk *walk, uint64_t *address)
 	return true;
 }
 
-/* That address may be stale. It is not if its call leads to the sampled instruction. */
+/*
+ * The address in the link register or on top of the stack may be stale. It is trusted only if the
+ * call before it leads to the sampled instruction.
+ */
 static bool try_as_leaf(struct walk *walk, const struct site *site, uint64_t *pc)
 {
 	struct file_rules *rules = site->rules;
@@ -184,7 +188,10 @@ static bool try_frame_record(struct walk *walk, uint64_t *pc)
 	return true;
 }
 
-/* A frame that made a call starts with its caller's SP. So does the sampled one, unless a leaf. */
+/*
+ * A frame that made a call starts with a copy of its caller's SP. So does the sampled frame, unless
+ * it is a leaf.
+ */
 static bool try_back_chain(struct walk *walk, bool in_file, uint64_t *pc)
 {
 	const struct frame_abi *abi = walk->abi;
@@ -199,7 +206,9 @@ static bool try_back_chain(struct walk *walk, bool in_file, uint64_t *pc)
 
 	if (!stack_read(&walk->stack, sp, &caller))
 		return walk_stops(walk, DWS_STOP_STACK_END);
-	/* Where all code keeps the chain, a thread's first frame ends it. A JIT may just drop it.
+	/*
+	 * Where all code keeps the back chain, a null link marks a thread's first frame. But a
+	 * JIT's code may just have dropped the chain.
 	 */
 	if (!caller && always_chains_frames(arch) && (in_file || !has_frames_above(walk, sp)))
 		return walk_stops(walk, DWS_STOP_OUTERMOST);

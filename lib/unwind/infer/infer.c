@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Infers the rule for code that has no CFI, from both ends of its function. Each way can go wrong
- * at a call, which may not return or may pop its arguments; so where they differ, only one that
- * crossed none is believed.
+ * Infers the rule for code that has no CFI, from both the entry and a return of its function.
+ * Either search can go wrong at a call, which may not return or may pop its arguments. So where
+ * they differ, only a search that crossed no call is believed.
  */
 #include "lib/elf/idioms.h"
 #include "lib/unwind/infer/shape.h"
@@ -14,8 +14,8 @@
 #define PROLOGUE_REACH UINT64_C(512)
 
 /*
- * A callee that popped a word unseen leaves the frame a size that the ABI does not allow. gcc
- * allows any before a callee that it knows, and so one that we can read.
+ * If a callee popped a word that we did not see, the inferred frame has a size that the ABI
+ * forbids. gcc breaks the alignment only for a callee that it knows, and we can read such a one.
  */
 static void drop_if_misaligned(const struct frame_abi *abi, const struct route *route,
 			       struct draft *draft)
@@ -41,8 +41,9 @@ static bool pushes_link(const struct frame_abi *abi, const struct insn *insn)
 }
 
 /*
- * For a function that has no symbol and never returns, such as a thread's first. In Arm's code the
- * last push of the link register is its start, if the goal can be reached from there.
+ * For a function that has no symbol and never returns, such as a thread's first. In Arm code, the
+ * last push of the link register before the goal is taken as the function's start, if the goal can
+ * be reached from there.
  */
 static bool infer_from_push(const struct mapped_file *file, const struct frame_abi *abi,
 			    struct route route, struct draft *draft)
@@ -58,7 +59,7 @@ static bool infer_from_push(const struct mapped_file *file, const struct frame_a
 			break;
 	if (route.goal - route.start >= NAMELESS_REACH)
 		return true;
-	/* A variadic function has pushed its arguments before. */
+	/* A variadic function pushes its argument registers before that. */
 	for (uint64_t push = route.start, pc = push - unit; push - pc <= BEFORE_PUSH; pc -= unit) {
 		if (!file_decode(file, pc + route.mode, &insn) || insn.flow != FLOW_NEXT)
 			break;
@@ -78,8 +79,9 @@ static bool pushes_saved_register(const struct frame_abi *abi, const struct insn
 }
 
 /*
- * The same where calls push. A function starts where nothing falls into it, and pushes a register
- * before its first branch or call. Gives 0 unless the code runs on from such a place to @goal.
+ * Finds the start of a function without a symbol, on machines where calls push the return address.
+ * A function starts where no code falls into it, and pushes a register before its first branch or
+ * call. Returns 0 unless the code runs on from such a place to @goal.
  */
 static uint64_t last_prologue(const struct mapped_file *file, const struct frame_abi *abi,
 			      uint64_t goal)
@@ -167,7 +169,10 @@ bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 	return true;
 }
 
-/* Either SP is elsewhere, or the frame pointer is not yet or no longer this function's. */
+/*
+ * The rules conflict if they put the CFA at different offsets from SP, or if @described uses a
+ * frame pointer that still, or again, holds the caller's value.
+ */
 static bool contradicts(const struct frame_abi *abi, const struct rule *inferred,
 			const struct rule *described)
 {

@@ -20,8 +20,8 @@ static void make_idle(struct insn *insn)
 }
 
 /*
- * A path that takes predicated instructions to run counts only if they lead elsewhere, as an early
- * return does: else the frame is the same without them.
+ * A forked path, on which the predicated instructions run, is kept only if they transfer control,
+ * as an early return does. Otherwise the frame is the same without them.
  */
 bool paths_fetch(struct paths *paths, struct shape *shape, struct insn *insn)
 {

@@ -72,8 +72,8 @@ static bool is_preserved(const struct frame_abi *abi, reg_t reg)
 }
 
 /*
- * Only a prologue's stores matter. It may move the link register first; and after a tail call it
- * stores again what the epilogue before it loaded.
+ * Records only the stores by which a prologue saves a register. A prologue may first copy the link
+ * register to another. After a tail call, it stores again what the previous epilogue loaded.
  */
 static bool store(struct shape *shape, const struct frame_abi *abi, struct term place, reg_t src,
 		  struct term value)
@@ -104,7 +104,7 @@ static bool is_frame_base(const struct frame_abi *abi, reg_t reg)
 	return reg == abi->sp || reg == abi->fp || (reg && reg == abi->arch->mode_frame_pointer);
 }
 
-/* @before has the temporaries as they are now. */
+/* @before has the registers as they were before the instruction, and the current temporaries. */
 static bool apply_op(struct shape *shape, const struct frame_abi *abi, struct term *before,
 		     const struct op *op)
 {
@@ -154,7 +154,7 @@ void shape_call(struct shape *shape, const struct frame_abi *abi, struct callee_
 		shape->regs[abi->link].kind = TERM_RETURNS;
 }
 
-/* A thunk needs no frame of its caller, and always returns. */
+/* A call of a PC thunk does not count as a call: it needs no frame, and always returns. */
 static void apply_call(struct shape *shape, const struct mapped_file *file,
 		       const struct frame_abi *abi, const struct insn *call)
 {

@@ -13,8 +13,8 @@
 
 enum term_kind {
 	TERM_UNKNOWN,
-	TERM_SUM,     /* what @base held at the start, or with REG_NONE 0, plus @offset */
-	TERM_LOADED,  /* what memory held at the start, at that sum */
+	TERM_SUM,     /* @offset plus the initial value of @base, or plus 0 for REG_NONE */
+	TERM_LOADED,  /* what memory initially held at that sum */
 	TERM_RETURNS, /* the return address of a call on the path */
 };
 
@@ -32,10 +32,10 @@ struct shape {
 	uint64_t pc;
 	struct decoder_state state;
 	uint8_t predicate;  /* if not 0, the instructions that have this one are taken to run */
-	uint8_t declined;   /* likewise, and another path has them run */
-	bool crossed_call;  /* which may not return, or on i386 may pop */
+	uint8_t declined;   /* if not 0, a predicate whose instructions run on a forked path */
+	bool crossed_call;  /* The path crossed a call, which may not return, or on i386 may pop. */
 	bool assumed_pop;   /* what one of those calls pops was not seen */
-	bool after_call;    /* only padding has followed one */
+	bool after_call;    /* Only padding has followed the last call. */
 	struct term called; /* the highest SP at a call */
 	unsigned int spill_count;
 	struct term regs[REG_TEMP1 + 1];
@@ -72,8 +72,8 @@ struct paths {
 };
 
 /*
- * Decodes the path's next instruction. Of one that has a predicate, @insn is only the length, and
- * another path takes it to run. False if the path ends.
+ * Decodes the path's next instruction. A predicated one is returned as a no-op of the same length,
+ * and a forked path runs it. False if the path ends.
  */
 must_check bool paths_fetch(struct paths *paths, struct shape *shape, struct insn *insn);
 static inline bool paths_are_full(const struct paths *paths)
