@@ -12,12 +12,12 @@
 GStrv edited_lines(const char *path, GError **error);
 
 /*
- * The same for a file whose first words must be `version VERSION`. That line and those that start
- * with `#` come back empty, so that an index is still a line's number less one.
+ * As edited_lines(), for a file whose first words must be `version VERSION`. That line and those
+ * that start with `#` come back empty, so that an index is still a line's number less one.
  */
 GStrv edited_versioned_lines(const char *path, const char *version, GError **error);
 
-/* What white space separates. None is empty. */
+/* Splits @line at white space. No word is empty. */
 GStrv edited_words(const char *line);
 
 #endif

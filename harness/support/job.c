@@ -19,7 +19,7 @@ void jobs_begin(unsigned int count)
 	total = count;
 	if (pipe(ends))
 		die("pipe: %s", g_strerror(errno));
-	/* make chooses whether its end blocks, so ours is opened apart. */
+	/* make decides whether the shared read end blocks, so we open a non-blocking one. */
 	own_end = open(format("/proc/self/fd/%d", ends[0]), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	if (own_end < 0)
 		die("/proc/self/fd: %s", g_strerror(errno));

@@ -5,7 +5,7 @@
 
 #include "util/macros.h"
 
-/* g_autoptr() spells the attribute of this name. */
+/* g_autoptr() uses the attribute `cleanup`, which our macro would replace. */
 #undef cleanup
 
 #endif

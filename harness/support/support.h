@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What every part of dwsreport needs from GLib and json-c, in one call each. */
+/* Wraps what the harness and the reports need from GLib and json-c, in one call each. */
 #ifndef HARNESS_SUPPORT_SUPPORT_H
 #define HARNESS_SUPPORT_SUPPORT_H
 
@@ -46,7 +46,10 @@ void find_files(const char *folder, const char *suffix, GPtrArray *paths);
 /* The names in @folder, sorted, without those that start with a dot. */
 GPtrArray *list_folder(const char *folder);
 
-/* Its standard output, or NULL and an error with its standard error. @environment may be NULL. */
+/*
+ * Returns the command's standard output, or NULL with its standard error in @error. @environment
+ * may be NULL.
+ */
 const char *command_run(const char *const *argv, char **environment, GError **error);
 
 /* Adds pairs of a key and a value to the configuration that git takes from @environment. */

@@ -23,7 +23,7 @@ bool file_exists(const char *path);
 char *read_file(const char *path);
 /* Atomic, and makes the folders on the way. A @size of -1 is a string's length. */
 void save_file(const char *path, const char *data, gssize size);
-/* The same, but a file that holds @contents already keeps its time. Tells whether it changed. */
+/* As save_file(), but leaves a file that already holds @contents. Tells whether it changed. */
 bool update_file(const char *path, const char *contents);
 void make_folder(const char *path);
 const char *real_path(const char *path);

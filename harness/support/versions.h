@@ -8,7 +8,7 @@
 #define LAYOUTS_VERSION 1 /* layouts.json */
 #define MUTANTS_VERSION 1 /* mutants.json */
 
-/* For any stored file of another release. It takes the version found and ours, as strings. */
+/* The message for a stored file of another release. It takes two strings: its version and ours. */
 #define OTHER_VERSION "its format is version %s, and this tree reads version %s"
 
 #endif
