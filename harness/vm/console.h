@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Reads a guest's last words from its console log, at @path. */
+/* Reads the end of a guest's console log, at @path. */
 #ifndef HARNESS_VM_CONSOLE_H
 #define HARNESS_VM_CONSOLE_H
 

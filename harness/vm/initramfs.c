@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Packs busybox, init and the modules for the boot. All else is a link into a sysroot, which the
- * guest mounts at the path that it has here. Each library and program has a link of its own, so
- * that the many failed look-ups of the loader and the shell never reach 9p.
+ * Packs busybox, init and the modules for the boot. Everything else is a link into a sysroot, which
+ * the guest mounts at the same path as on the host. Each library and program has a link of its own,
+ * so that the many failed look-ups of the loader and the shell never reach 9p.
  */
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -73,7 +73,9 @@ static void add_copy(struct archive *archive, const char *name, const char *path
 	add_member(archive, name, S_IFREG | 0755, data, size);
 }
 
-/* Over 9p each link on the way would cost a round trip for every process, so this one skips them.
+/*
+ * Links straight to the real file. Over 9p, each symbolic link on the way would cost every process
+ * a round trip.
  */
 static void link_file(struct archive *archive, const char *name, const struct sysroot *sysroot,
 		      const char *path)
@@ -160,7 +162,10 @@ static void link_programs(struct archive *archive, const struct sysroot *sysroot
 	link_file(archive, "usr/gnu/stdbuf", sysroot, "usr/bin/stdbuf");
 }
 
-/* `attach` runs before the sysroot is mounted, and not every sysroot's libc links statically. */
+/*
+ * `attach` runs before the sysroot is mounted, and not every sysroot's libc links statically. So
+ * the archive has copies of libc and the loader.
+ */
 static void add_boot_files(struct archive *archive, const struct machine *machine,
 			   const char *attach)
 {

@@ -10,7 +10,7 @@
 
 bool kvm_is_worth_trying(void);
 
-/* For when a guest that KVM did not boot has booted under emulation. */
+/* Call it when a guest that did not boot under KVM has booted under emulation. */
 void kvm_give_up(void);
 
 #endif

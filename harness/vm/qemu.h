@@ -17,8 +17,7 @@ unsigned int qemu_megabytes(const struct machine *machine);
  */
 GPtrArray *qemu_machine(const struct vm *vm, unsigned int exports, bool pauses);
 
-/* Connects the 9p devices to the work folder and to @exports, which has a struct export for each.
- */
+/* Connects the 9p devices to the work folder and to @exports, an array of struct export. */
 void qemu_add_folders(GPtrArray *argv, const char *work, const GArray *exports);
 /* Adds a virtio port, /dev/vport*p1, for the chardev "port". */
 void qemu_add_port(GPtrArray *argv);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The state is saved while init waits at a virtio port, before any 9p mount: QEMU cannot save
- * those, and this way the state serves for any folders. The memory is a file that each guest maps
- * privately, so a start reads only the pages that the guest touches. QEMU's migration carries only
- * the devices.
+ * The state is saved while init waits at a virtio port, before any 9p mount. QEMU cannot save such
+ * mounts, and without them one state serves for any shared folders. The memory is a file that each
+ * guest maps privately, so a start reads only the pages that the guest touches. QEMU's migration
+ * carries only the devices.
  */
 #include "harness/vm/resume.h"
 
@@ -135,7 +135,7 @@ static bool wait_for_pause(struct vm *vm, const struct session *session)
 	return true;
 }
 
-/* QEMU calls a migration complete before its `cat` has ended, so a rename tells of that. */
+/* QEMU reports a migration as complete before its `cat` has ended, so we wait for a rename. */
 static bool save_devices(struct vm *vm, const struct session *session, const struct state *state)
 {
 	g_autofree char *path = g_shell_quote(state->devices);
@@ -156,7 +156,7 @@ static enum resumption save(struct vm *vm, const GArray *exports, const struct s
 		copy_console(vm, state);
 		return BOOT_OVERRAN;
 	}
-	/* QEMU would add to the console's log that it was told to end. */
+	/* After SIGTERM, QEMU would add a message to the console's log, so it is killed. */
 	qemu_kill(&vm->qemu);
 	if (!is_saved)
 		return CANNOT_RESUME;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Starts an emulated guest from the saved state of an earlier boot, which takes a tenth of the
- * time. */
+/*
+ * Starts an emulated guest from the saved state of an earlier boot, which takes a tenth of the
+ * time.
+ */
 #ifndef HARNESS_VM_RESUME_H
 #define HARNESS_VM_RESUME_H
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* A folder keeps its path in the guest, so that debug information and messages hold on both sides.
- */
+/* A folder keeps its host path in the guest, so paths in debug info and messages work on both. */
 #include <errno.h>
 #include <sys/random.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * A state counts only while its `seal` has the inode and the change time of each file. No program
- * can write, replace or copy a file and keep those, and checking them costs nothing, whereas
- * reading the memory for a checksum would take longer than the guest's start.
+ * A state is valid only while its `seal` matches the inode and the change time of each file. No
+ * program can write, replace or copy a file and keep those. Checking them costs nothing, whereas a
+ * checksum of the memory would take longer than the guest's start.
  */
 #include "harness/vm/state.h"
 
@@ -14,7 +14,10 @@
 
 #include "harness/provision/cache.h"
 
-/* For each architecture. A user's kernels count apart, since each build makes a new state. */
+/*
+ * How many states are kept for each architecture. A user's own kernels have a separate limit, since
+ * each build makes a new state.
+ */
 #define KEPT_FOR_DEBIAN 4
 #define KEPT_FOR_OWN 2
 
@@ -56,7 +59,7 @@ static int lock_folder(const char *folder, int operation)
 	}
 }
 
-/* QEMU's file stands for its version, which only starting it would tell. */
+/* The stamp of QEMU's file stands in for its version, which only running QEMU would tell. */
 static const char *state_key(const struct kernel *kernel, const GPtrArray *argv)
 {
 	g_autofree char *qemu = g_find_program_in_path(argv->pdata[0]);
@@ -116,7 +119,9 @@ static int latest_first(const void *a, const void *b)
 	return (first < second) - (first > second);
 }
 
-/* A guest that is running keeps the memory that it has mapped. One that is starting has the lock.
+/*
+ * Removes the oldest states. That is safe for a running guest, which keeps the memory that it has
+ * mapped, and for a starting one, which holds the lock.
  */
 static void prune(const char *shelf)
 {

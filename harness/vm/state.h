@@ -21,7 +21,7 @@ struct state {
 bool state_open(struct state *state, const struct kernel *kernel, const GPtrArray *argv);
 /* Declares the files complete, and removes the states that have been unused for longest. */
 void state_seal(const struct state *state);
-/* Has the next guest save the state anew. */
+/* Makes the next guest save the state anew. */
 void state_discard(const struct state *state);
 void state_close(struct state *state);
 

@@ -9,7 +9,7 @@
 #include "harness/vm/shares.h"
 #include "util/escape.h"
 
-/* Several times what a boot takes under KVM, and about what it takes without. */
+/* This is several times what a boot takes under KVM, and about what it takes under emulation. */
 #define KVM_BOOT_SECONDS 4
 
 void job_add(GString *job, const char *words, const char *argument)

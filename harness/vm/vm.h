@@ -22,12 +22,11 @@ struct share {
 	enum share_mode mode;
 };
 
-/* What to boot. All guests of a run have the same. */
+/* What to boot. All guests of a run share one. */
 struct machine {
 	/* It has been through kernel_prepare(). */
 	const struct kernel *kernel;
-	/* The guest's own, and that of the architecture's compat if it has one. Both are fetched.
-	 */
+	/* The guest's sysroot, and that of its compat architecture if any. Both are fetched. */
 	const struct sysroot *sysroot, *compat_sysroot;
 	/* ACCEL=: "tcg", "kvm" or "auto". */
 	const char *accel;
@@ -36,7 +35,7 @@ struct machine {
 	const char *append;
 	/* What happens in the boot matters, so the guest does not start from a saved state. */
 	bool boots;
-	/* Unless it is 0, its clocks skip idle time and an instruction takes 2^icount ns. */
+	/* If not 0, the guest's clocks skip idle time and an instruction takes 2^icount ns. */
 	unsigned int icount;
 	/* struct share */
 	GArray *shares;
@@ -51,10 +50,12 @@ struct vm {
 	const char *common;	 /* may be NULL */
 	const char *console_log; /* NULL puts the console on the terminal */
 	const char *gdb_socket;	 /* may be NULL */
-	/* QEMU's -plugin, and a socket for its gdb stub; or NULL. Such a guest is emulated, and
-	 * boots. */
+	/*
+	 * QEMU's -plugin, and a socket for its gdb stub; or NULL. A guest with either is emulated,
+	 * and never starts from a saved state.
+	 */
 	const char *plugin, *stub_socket;
-	/* It waits for gdb before its first instruction, and vm_boot() returns then. */
+	/* The guest waits for gdb before its first instruction, and vm_boot() returns then. */
 	bool halts;
 
 	const char *accel; /* "kvm" or "tcg", once it has booted */
@@ -73,10 +74,10 @@ int vm_job_status(const struct vm *vm);
 /* In a few words, why the job has not finished. Ask before stopping QEMU. */
 const char *vm_failure(const struct vm *vm);
 
-/* @failure, where the console's log is, and its last lines. */
+/* Returns @failure, the path of the console's log, and the log's last lines. */
 char *vm_describe(const struct vm *vm, const char *failure);
 
-/* Prints both of those, outside a run. */
+/* Prints vm_describe() of vm_failure(), for use outside a run. */
 void vm_explain(const struct vm *vm);
 
 #endif
