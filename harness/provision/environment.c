@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Makes a subject's own build system cross-compile with coverage: make, autoconf, CMake or Meson.
- */
+/* Makes a subject's make, autoconf, CMake or Meson build cross-compile with coverage. */
 #include <elf.h>
 #include <errno.h>
 #include <sys/stat.h>
@@ -37,7 +36,10 @@ static const char *write_script(const struct toolchain *tools, const char *name,
 	return path;
 }
 
-/* With -Wl, gcc would link also when it is asked for its version or for a precompiled header. */
+/*
+ * -rpath-link goes in a specs file. Given as -Wl, it would make gcc link even when it is asked for
+ * its version or for a precompiled header.
+ */
 static const char *write_specs(const struct toolchain *tools)
 {
 	const char *path = format("%s/gcc.specs", tools->folder);
@@ -50,8 +52,9 @@ static const char *write_specs(const struct toolchain *tools)
 }
 
 /*
- * gcc names a source's counters after the output and the source's last name, so those of a/x.c and
- * b/x.c in one command would collide. Returns lines of shell that then put them beside the sources.
+ * gcc names a source's counters after the output and the source's base name, so those of a/x.c and
+ * b/x.c in one command would collide. Returns lines of shell that detect such a command, and put
+ * its counters beside the sources.
  */
 static const char *separate_twins(const struct toolchain *tools)
 {
@@ -83,8 +86,10 @@ static const char *compiler_script(const struct toolchain *tools, const char *na
 		return format("echo '%s-%s is missing: install the package %s%s' >&2\nexit 127\n",
 			      arch->triplet, name, name, package_suffix(arch));
 	flags = gcc_flags(tools->sysroot, g_str_equal(name, "g++"));
-	/* A counter must not become a call, which would clobber the registers of an inline system
-	 * call. */
+	/*
+	 * A counter's update must not become a call, which would clobber the registers of an inline
+	 * system call.
+	 */
 	if (g_str_has_prefix(arch->triplet, "aarch64"))
 		g_ptr_array_add(flags, (char *)"-mno-outline-atomics");
 	/* libgcov needs the C library. */
@@ -102,8 +107,7 @@ static const char *compiler_script(const struct toolchain *tools, const char *na
 	return format("%s\n", body->str);
 }
 
-/* The script has the name that autoconf looks for first, and serves a build that drops variables.
- */
+/* The script has the name that autoconf tries first, and works even if a build drops variables. */
 static const char *pkg_config_script(const struct toolchain *tools)
 {
 	return format("export PKG_CONFIG_SYSROOT_DIR=%s PKG_CONFIG_LIBDIR=%s\n"

@@ -4,7 +4,10 @@
 
 #include "harness/provision/internal.h"
 
-/* Debian has no cross packages for the host's architecture: the plain ones have its triplet too. */
+/*
+ * Debian has no cross packages for the host's architecture, but the plain packages install the
+ * tools under its triplet too.
+ */
 const char *package_suffix(const struct arch *arch)
 {
 	g_autofree char *triplet = g_strdup(arch->triplet);

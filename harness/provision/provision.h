@@ -11,7 +11,7 @@
 
 /* arch.c */
 
-/* One file of vmconfigs/. docs/harness.md describes the keys. Each list is there, if only empty. */
+/* One file of vmconfigs/. docs/harness.md describes the keys. A list may be empty, but not NULL. */
 struct arch {
 	const char *name;
 	const char *bits, *triplet, *debian, *suite, *folder, *multiarch, *uname, *elf_machine;
@@ -22,7 +22,10 @@ struct arch {
 	const struct arch *compat;
 };
 
-/* All of them, as const struct arch *, by name. A mistake in a file gets its file:line. */
+/*
+ * All architectures, as const struct arch *, sorted by name. A mistake in a file ends the program
+ * with its file:line.
+ */
 const GPtrArray *arches_all(void);
 /* By its name or an alias; NULL if there is none. */
 const struct arch *arch_find(const char *name);
@@ -39,19 +42,18 @@ struct sysroot {
 	GStrv packages;
 };
 
-/* Only says where the sysroot with @packages is or will be. */
+/* Returns where the sysroot with @packages is or will be. It fetches nothing. */
 const struct sysroot *sysroot_find(const struct arch *arch, GStrv packages);
 /* Fetches it unless it is there. */
 void sysroot_fetch(const struct sysroot *sysroot);
-/* What tells it from another, for the record. It must have been fetched. */
+/* Text that identifies the sysroot in a run's record. The sysroot must have been fetched. */
 const char *sysroot_version(const struct sysroot *sysroot);
 
 /* kernel/ */
 
 struct kernel {
 	const struct arch *arch;
-	/* The word of KERNEL=, with an absolute path if it has one; "default" for the arch's own.
-	 */
+	/* The word of KERNEL=, with any path made absolute; "default" for the arch's own. */
 	const char *word;
 	/* NULL for the default. A run on this kernel is called ARCH+LABEL. */
 	const char *label;
@@ -59,8 +61,10 @@ struct kernel {
 	bool is_own;
 	/* Whether the subject's driver builds it. It then counts as the user's own too. */
 	bool is_built;
-	/* kernel_prepare() sets the rest. The image to boot, and its release and hash for the
-	 * record. */
+	/*
+	 * kernel_prepare() sets the rest. These are the image to boot, and its release and hash for
+	 * the record.
+	 */
 	const char *image, *version;
 	/* The image where it was found, and the folder of its modules or NULL. */
 	const char *origin, *modules;
@@ -72,13 +76,13 @@ struct kernel {
 	const char *derived;
 };
 
-/* Only parses. */
+/* Parses @word, and fetches nothing. */
 struct kernel *kernel_find(const struct arch *arch, const char *word);
-/* Debian's release and package, and the entry in the cache, for one that is not the user's own. */
+/* For a kernel that is not the user's own: its Debian release and package, and its cache entry. */
 struct debian_kernel {
 	const char *suite, *package, *entry;
 } debian_kernel(const struct kernel *kernel);
-/* Fetches one of Debian's unless it is there. Does nothing for a user's own. */
+/* Fetches a Debian kernel unless the cache has it. Does nothing for a user's own. */
 void kernel_fetch(const struct kernel *kernel);
 
 struct kernel_needs {
@@ -88,7 +92,9 @@ struct kernel_needs {
 	GStrv fragments;
 };
 
-/* Fetches it, refuses it if it lacks an option, and puts what it must copy in @folder. */
+/*
+ * Fetches @kernel, refuses it if it lacks an option, and puts any copies that it needs in @folder.
+ */
 void kernel_prepare(struct kernel *kernel, const struct kernel_needs *needs, const char *folder);
 
 /* toolchain.c */
@@ -127,11 +133,11 @@ void qemu_user_fetch(void);
 
 /* packages.c */
 
-/* Adds those that the host needs to fetch anything into the cache. */
+/* Adds the Debian packages that the host needs to fetch anything into the cache. */
 void packages_for_fetching(GPtrArray *names);
 /* Adds the Debian packages that the host needs to build for, fetch and boot this guest. */
 void packages_for_guest(const struct arch *arch, GPtrArray *names);
-/* Installs those that are missing. */
+/* Installs those of @names that are missing. */
 void packages_install(const GPtrArray *names);
 
 #endif

@@ -62,8 +62,7 @@ const char *library_path(const struct sysroot *sysroot)
 	return format("%1$s/usr/lib/%2$s:%1$s/lib/%2$s", sysroot->path, sysroot->arch->multiarch);
 }
 
-/* Both compilers prefer the cross gcc's own libc to the sysroot's unless each path is spelled out.
- */
+/* gcc and clang prefer the cross gcc's own libc to the sysroot's unless each path is given. */
 static void add_paths(GPtrArray *flags, const struct sysroot *sysroot, const char *include)
 {
 	const char *root = sysroot->path, *multiarch = sysroot->arch->multiarch;

@@ -49,7 +49,7 @@ struct config *config_read(const char *path)
 	return parse(bytes, path);
 }
 
-/* Kconfig reads a fragment too, and would drop any other spelling without a word. */
+/* Kconfig reads these fragments too, and would silently drop an option in any other spelling. */
 GStrv config_read_required(const char *path)
 {
 	g_autoptr(GStrvBuilder) options = g_strv_builder_new();

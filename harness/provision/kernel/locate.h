@@ -9,12 +9,11 @@ struct kernel_files {
 	/* The entry in the cache, for one of Debian's kernels; or NULL. */
 	const char *entry;
 	const char *image;
-	/* The configuration that lies beside the image, and the modules' folder; NULL if unknown.
-	 */
+	/* The configuration beside the image, and the modules' folder; NULL if unknown. */
 	const char *config, *modules;
 };
 
-/* One of Debian's must have been fetched. */
+/* A Debian kernel must have been fetched. */
 struct kernel_files kernel_locate(const struct kernel *kernel);
 
 #endif

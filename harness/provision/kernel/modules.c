@@ -11,7 +11,7 @@
 /* The numbers have three digits, so that init's glob sorts them. */
 #define FIRST_NUMBER 100
 
-/* The kernel takes - and _ for the same. */
+/* The kernel treats - and _ in a module's name as equal. */
 static char *module_name(const char *file)
 {
 	return g_strdelimit(g_strndup(file, strcspn(file, ".")), "-", '_');

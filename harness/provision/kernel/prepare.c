@@ -17,7 +17,7 @@
 	"\xfd"   \
 	"7zXZ"
 
-/* What init loads. Any other option of ours must work before init runs. */
+/* The options that may be modules, which init loads. Our other options must be built in. */
 static const struct loadable {
 	const char *option, *module;
 	bool is_optional;
@@ -145,7 +145,9 @@ static void copy_boot_modules(struct preparation *work)
 		    "MODULES= names their folder: its build, or where they are installed.");
 }
 
-/* An x86 kernel takes seconds to decompress itself under emulation; QEMU also boots the ELF inside.
+/*
+ * An x86 kernel takes seconds to decompress itself under emulation, so QEMU boots the ELF file
+ * inside it instead.
  */
 static GBytes *unpack_image(GBytes *image, const char *path)
 {
