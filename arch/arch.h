@@ -168,6 +168,10 @@ struct arch_code {
 	uint32_t soft_float_flag;  /* with this ELF flag, floats are passed as integers are */
 	bool little_endian;	   /* the decoder reads no big-endian file */
 
+	/* In a struct, scalars of 8 bytes and wider ones are aligned to these; 0 for their size. */
+	uint8_t alignment_of_8, alignment_of_wider;
+	uint8_t max_vector_alignment; /* 0 if a vector is always aligned to its size */
+
 	/* Where a kernel has one, @thread_pointer points to this in place of the task. */
 	const struct cpu_block *cpu_block;
 	const struct kernel_tables *kernel_tables;

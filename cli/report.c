@@ -6,6 +6,8 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "cli/report_tuning.h"
+
 #define DEFAULT_SORT "type,typeoff"
 #define DEFAULT_ROWS 40
 #define DEFAULT_CODE_ROWS 5
@@ -15,17 +17,19 @@ enum {
 	OPTION_CACHELINE,
 	OPTION_FORMAT,
 	OPTION_FULL_NAMES,
+	OPTION_KEEP,
 	OPTION_NO_SOURCE,
+	OPTION_SUGGEST,
 	OPTION_TOP,
 };
 
 struct request {
 	struct profile_options options;
 	struct sort sort;
-	const char *type, *baseline;
+	const char *type, *baseline, *keep;
 	enum format format;
 	size_t top; /* 0 for the format's default */
-	bool html, no_source, full_names, sorted, help;
+	bool html, no_source, full_names, sorted, suggest, help;
 };
 
 static int print_help(void)
@@ -39,7 +43,9 @@ static int print_help(void)
 	      "                     typecln, sym, symoff, srcline, caller, dso, comm, pid, tgid,\n"
 	      "                     op, mem, snoop, tlb\n"
 	      "  -t, --type NAME    the layout of this type; with -s, a table of just its samples\n"
-	      "  --baseline FILE    compare with an earlier recording, by names\n"
+	      "  --suggest          with --type: a better order of its members, as C to paste\n"
+	      "  --keep MEMBER      with --suggest: the members up to this one stay in place\n"
+	      "  --baseline FILE    compare with an earlier recording, and say if it is noise\n"
 	      "  --cacheline BYTES  the size of a cache line (default: the recording's, or 64)\n"
 	      "  --top N            show N rows, or with 0 all (default: 40 in text, else all)\n"
 	      "  --format F         text (default), json or html\n"
@@ -99,6 +105,12 @@ static int take_option(int option, char **argv, struct request *request)
 		return 0;
 	case OPTION_NO_SOURCE:
 		request->no_source = true;
+		return 0;
+	case OPTION_KEEP:
+		request->keep = optarg;
+		return 0;
+	case OPTION_SUGGEST:
+		request->suggest = true;
 		return 0;
 	case 'h':
 		request->help = true;
@@ -236,7 +248,10 @@ static int print_page(const struct profile *profile, const struct request *reque
 			     tables,
 			     request->sorted,
 			     request->type,
-			     .source = !request->no_source };
+			     .source = !request->no_source,
+			     .type = request->type,
+			     .suggest = request->suggest,
+			     .keep = request->keep };
 	struct dws_rows shown;
 
 	if (!tables)
@@ -292,10 +307,14 @@ static int print_report(const struct profile *profile, struct request *request)
 				 find_layouts(profile, request->type, &layouts);
 	if (!status && request->html)
 		status = print_page(profile, request, &layouts);
+	else if (!status && request->suggest)
+		status = print_suggestions(profile, &layouts, request->keep, request->format);
 	else if (!status && request->type && !request->sorted)
 		print_layouts(profile, request, &layouts);
 	else if (!status)
 		status = print_tables(profile, request);
+	if (!status && !request->html)
+		status = print_verdict(profile, request->type, request->format, request->top);
 	if (!status && !request->html && request->format == FORMAT_JSON)
 		status = visit_notes(profile->recording, profile->report, json_note, NULL);
 	vec_free(&layouts);
@@ -346,6 +365,8 @@ int cmd_report(int argc, char **argv)
 		{ "format", required_argument, NULL, OPTION_FORMAT },
 		{ "full-names", no_argument, NULL, OPTION_FULL_NAMES },
 		{ "no-source", no_argument, NULL, OPTION_NO_SOURCE },
+		{ "suggest", no_argument, NULL, OPTION_SUGGEST },
+		{ "keep", required_argument, NULL, OPTION_KEEP },
 		{ "help", no_argument, NULL, 'h' },
 		PROFILE_OPTIONS,
 		{ 0 },
@@ -363,6 +384,10 @@ int cmd_report(int argc, char **argv)
 		return print_help();
 	if (take_recording_path("report", argv + optind, argc - optind, &request.options.recording))
 		return EXIT_USAGE;
+	if (request.suggest && (!request.type || request.sorted))
+		return usage_error("report", "--suggest needs --type NAME, and takes no --sort");
+	if (request.keep && !request.suggest)
+		return usage_error("report", "--keep needs --suggest");
 	if (!request.sorted)
 		take_sort(&request, DEFAULT_SORT);
 	if (!shows_types(&request))

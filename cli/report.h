@@ -182,7 +182,10 @@ struct page {
 	bool every_member;
 	bool source; /* quote the source files, and show whole paths */
 	size_t more_types;
-	size_t related; /* The layouts from this one on are of types without a row. */
+	const char *type; /* that the user asked for; or NULL */
+	bool suggest;
+	const char *keep; /* as for dws_report_suggest() */
+	size_t related;	  /* The layouts from this one on are of types without a row. */
 };
 
 /* Returns the exit status. */

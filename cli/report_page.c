@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/report_page.h"
+#include "cli/report_tuning.h"
 
 static bool is_shown(const struct page *page, size_t event, enum figure figure, bool compared,
 		     enum figure_group group)
@@ -306,6 +307,8 @@ int html_page(const struct page *page)
 	put_head(page);
 	put_types(page);
 	puts("<main>");
+	if (html_verdict(page) || html_suggestions(page))
+		return EXIT_FAILURE;
 	if (put_layouts(page))
 		return failure("%s: out of memory", profile->path);
 	if (page->sorted) {

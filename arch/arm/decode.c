@@ -119,6 +119,7 @@ const struct arch_code arm_code = {
 	.modes = &arm_modes,
 	.helpers = helpers,
 	.alignment = HALF_BYTES,
+	.max_vector_alignment = 8,
 	.result_pointer = REG_NONE,
 	.one_word_results = true,
 	.float_result_size = 64,

@@ -236,6 +236,7 @@ const struct arch_code s390x_code = {
 	.dynamic_reloc = s390_dynamic_reloc,
 	.relocate = s390_relocate,
 	.alignment = 2,
+	.alignment_of_wider = 8,
 	.entry_cfa_offset = SAVE_AREA,
 	.result_pointer = REG_NONE,
 	.by_reference = true,

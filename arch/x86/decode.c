@@ -369,6 +369,7 @@ const struct arch_code i386_code = {
 	.dynamic_reloc = i386_dynamic_reloc,
 	.relocate = i386_relocate,
 	.alignment = 1,
+	.alignment_of_8 = 4,
 	.entry_cfa_offset = 4,
 	.callee_may_pop = true, /* the pointer to a result in memory, or stdcall's arguments */
 	.result_pointer = REG_NONE,

@@ -19,6 +19,7 @@
 #include <dwarfscope/regs.h>
 #include <dwarfscope/report.h>
 #include <dwarfscope/structs.h>
+#include <dwarfscope/tuning.h>
 #include <dwarfscope/types.h>
 #include <dwarfscope/unwind.h>
 

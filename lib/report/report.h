@@ -63,8 +63,9 @@ struct sampled_type {
 	const struct type *type;
 	const char *name;
 	const char *object;
-	bool selected;		    /* by the latest select_types() */
-	struct type_use *uses;	    /* in the order of the tallies, once a layout has listed them */
+	bool selected;	       /* by the latest select_types() */
+	struct type_use *uses; /* in the order of the tallies, once a layout has listed them */
+	VEC(uint64_t) starts;  /* in the arena: how many objects were seen at each byte of a line */
 	struct type_use *holdings;  /* the same, of tallies that have it in their target's holder */
 	struct type_alias *aliases; /* its typedefs */
 	bool has_aliases;	    /* They have been looked for. */
@@ -122,6 +123,8 @@ struct sampled_code {
 	int64_t moved;		     /* by the shift */
 	const struct digest *digest; /* of its routine; or NULL */
 	enum shift shift;
+	/* In an exact profile: the low bits that were 1, and were 0, in any of its addresses. */
+	uint32_t address_ones, address_zeros;
 };
 
 /* Where a run-time address led lately. Each takes its slot from any other. */
@@ -164,6 +167,14 @@ struct conflict {
 	struct dws_sharing sharing;
 };
 
+/* One CPU wrote a target while another used one in the same cache line, or in the same object. */
+struct rivalry {
+	uint64_t key;
+	const struct target *written, *other;
+	int64_t distance; /* from the first's address to the second's */
+	const struct rivalry *next;
+};
+
 /* A function that annotate was asked for. */
 struct named_function {
 	struct sampled_file *file;
@@ -194,6 +205,8 @@ struct dws_report {
 	VEC(struct sampled_type *) types;
 	VEC(struct tally *) tallies;
 	VEC(struct conflict *) conflicts;
+	const struct rivalry *rivalries;
+	struct table rivalry_table; /* in the arena */
 	VEC(struct dws_event_totals) events;
 	struct dws_sums *total, *typed; /* what the events point into */
 	VEC(struct dws_note) notes;
@@ -296,7 +309,20 @@ void link_lines(const struct dws_report *report, const struct link *link, struct
 /* The member of @target, from the object of @link on; NULL if that is all of it. */
 const char *member_from(const struct target *target, const struct link *link);
 
+/* changes.c: the recording's event that is the report's @nth. */
+const struct dws_event *report_recorded_event(const struct dws_report *report, size_t nth);
+
+/* objects.c */
+void report_watch_objects(struct dws_report *report); /* in the batch */
+void report_add_rivalry(struct dws_report *report, const struct addressed_sample *writer,
+			const struct addressed_sample *other);
+/* The outermost link of a typed target whose offset rests on no array's index. */
+const struct link *first_exact_link(const struct target *target);
+
 /* sharing.c */
+bool sample_writes(const struct addressed_sample *sample);
+/* Whether the samples are of different CPUs, and at about the same time. */
+bool run_at_once(const struct addressed_sample *a, const struct addressed_sample *b);
 void report_find_sharing(struct dws_report *report); /* in the batch, which it spoils */
 void report_sort_sharing(struct dws_report *report);
 void layout_add_sharing(struct dws_report *report, const struct sampled_type *type,

@@ -135,6 +135,14 @@ static int start_tally(struct dws_report *report, struct tally *tally)
 	return find_code(report, !options->no_shift && meaning == IP_LATE, &tally->code);
 }
 
+static void note_address_bits(struct sampled_code *code, const struct dws_recorded_sample *sample)
+{
+	if (!sample->address_modulus)
+		return;
+	code->address_ones |= sample->address_remainder | -sample->address_modulus;
+	code->address_zeros |= ~sample->address_remainder;
+}
+
 static int add_sample(struct dws_report *report)
 {
 	bool has_stack = true;
@@ -145,6 +153,7 @@ static int add_sample(struct dws_report *report)
 		status = find_caller(report->recording, &tally.caller, &has_stack);
 	if (status || !tally.code)
 		return status;
+	note_address_bits(tally.code, &report->recording->sample.public);
 	report->stackless += has_stack ? 0 : tally.samples;
 	if (goes_by_address(report, &tally))
 		return add_addressed(report, &tally);

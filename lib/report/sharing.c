@@ -27,9 +27,9 @@ struct user {
 	bool hitm;
 };
 
-static bool writes(const struct tally *tally)
+bool sample_writes(const struct addressed_sample *sample)
 {
-	return tally->memory.op == DWS_MEMORY_STORE || tally->target->stores;
+	return sample->tally.memory.op == DWS_MEMORY_STORE || sample->tally.target->stores;
 }
 
 static int by_user(const struct addressed_sample *a, const struct addressed_sample *b)
@@ -64,11 +64,16 @@ static bool ends_before(const struct user *a, const struct user *b)
 	       b->first->address - a->first->address >= (a->first->tally.target->size ?: 1);
 }
 
-static bool contend(const struct user *a, const struct user *b)
+static bool meet(const struct user *a, const struct user *b)
 {
-	return run_apart(a, b) && (ends_before(a, b) || ends_before(b, a)) &&
-	       a->first->time <= b->last_time + SLACK_NS &&
+	return run_apart(a, b) && a->first->time <= b->last_time + SLACK_NS &&
 	       b->first->time <= a->last_time + SLACK_NS;
+}
+
+bool run_at_once(const struct addressed_sample *a, const struct addressed_sample *b)
+{
+	return meet(&(struct user){ a, .last_time = a->time },
+		    &(struct user){ b, .last_time = b->time });
 }
 
 /* The loads and the stores of a member, and all of an array's elements, are one party. */
@@ -105,9 +110,14 @@ static void compare_users(struct dws_report *report, const struct user *users, s
 {
 	for (const struct user *writer = users; writer < users + count; writer++) {
 		report->writers++;
-		for (size_t i = 0; writer->writes && i < count; i++)
-			if (contend(writer, &users[i]))
-				add_conflict(report, writer, &users[i]);
+		for (const struct user *other = users; writer->writes && other < users + count;
+		     other++) {
+			if (!meet(writer, other))
+				continue;
+			report_add_rivalry(report, writer->first, other->first);
+			if (ends_before(writer, other) || ends_before(other, writer))
+				add_conflict(report, writer, other);
+		}
 	}
 }
 
@@ -131,7 +141,7 @@ static void drop_unshared(struct dws_report *report, uint32_t line)
 		struct line_slot *slot = slot_of(slots, sample, line);
 
 		slot->mixed |= slot->used && (slot->tid != sample->tid || slot->cpu != sample->cpu);
-		slot->written |= writes(&sample->tally);
+		slot->written |= sample_writes(sample);
 		slot->used = true;
 		slot->tid = sample->tid;
 		slot->cpu = sample->cpu;
@@ -151,8 +161,10 @@ void report_find_sharing(struct dws_report *report)
 	struct user users[MAX_USERS], *last;
 	size_t count = 0;
 
-	if (report->batch.count)
-		drop_unshared(report, line);
+	if (!report->batch.count)
+		return;
+	report_watch_objects(report);
+	drop_unshared(report, line);
 	vec_sort(&report->batch, by_user_and_time);
 	vec_for_each(sample, &report->batch) {
 		/* Threads that fault on a new page have not yet met in its lines. */
@@ -170,7 +182,7 @@ void report_find_sharing(struct dws_report *report)
 		}
 		last = &users[count - 1];
 		last->last_time = sample->time;
-		last->writes += writes(&sample->tally);
+		last->writes += sample_writes(sample);
 		last->hitm |= sample->tally.memory.snoop >= DWS_SNOOP_HITM;
 	}
 	compare_users(report, users, count);

@@ -36,26 +36,35 @@ static uint64_t first_bit(const struct entry *entry, const struct member *member
 	       (entry->die.unit->bytes.big_endian ? from_top : unit_bits - from_top - bits);
 }
 
+bool import_member(struct import import, const struct entry *entry, struct member *member)
+{
+	uint64_t bits = entry_number(entry, AT_bit_size, 0);
+
+	*member = (struct member){ 0 };
+	if (entry_has(entry, AT_declaration) || !read_offset(entry, &member->offset))
+		return false;
+	member->name = entry_name(entry);
+	__builtin_prefetch(member->name);
+	member->type = import_complete(import, import_type_of(import, entry));
+	if (bits && bits <= MAX_FIELD_BITS) {
+		uint64_t first = first_bit(entry, member, bits) % (MAX_OFFSET * 8);
+
+		member->offset = first / 8;
+		member->bit_offset = first % 8;
+		member->bit_size = (uint8_t)bits;
+	}
+	return true;
+}
+
 static void add_member(struct import import, const struct entry *entry, const struct entry *parent)
 {
 	uint64_t variant_case = entry_number(parent, AT_discr_value, UINT64_MAX);
-	uint64_t bits = entry_number(entry, AT_bit_size, 0);
-	struct member member = { 0 };
+	struct member member;
 
-	if (entry_has(entry, AT_declaration) || !read_offset(entry, &member.offset))
+	if (!import_member(import, entry, &member))
 		return;
 	member.has_case = variant_case <= INT32_MAX;
 	member.variant_case = member.has_case ? (uint32_t)variant_case : 0;
-	member.name = entry_name(entry);
-	__builtin_prefetch(member.name);
-	member.type = import_complete(import, import_type_of(import, entry));
-	if (bits && bits <= MAX_FIELD_BITS) {
-		uint64_t first = first_bit(entry, &member, bits) % (MAX_OFFSET * 8);
-
-		member.offset = first / 8;
-		member.bit_offset = first % 8;
-		member.bit_size = (uint8_t)bits;
-	}
 	import.debug->arena.failed |= !vec_push(&import.debug->members, member);
 }
 

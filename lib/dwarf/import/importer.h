@@ -50,6 +50,8 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 const struct type *import_array(struct import import, const struct entry *entry,
 				const struct entry *alias);
 const struct type *import_function(struct import import, const struct entry *entry);
+/* aggregate.c: the name, type and place of a member or a base. False if it has no fixed place. */
+bool import_member(struct import import, const struct entry *entry, struct member *member);
 
 /* home.c: the definition of a declared type, or else @type itself. */
 const struct type *import_complete(struct import import, const struct type *type);
