@@ -4,6 +4,7 @@
 PACKAGES.selftest += linux-perf chromium fonts-dejavu-core g++ rustc
 
 $(O)/lint/cases/unit/fixtures/hostile.c.tidy: LINT_FLAGS += -fms-extensions -Wno-microsoft
+$(O)/lint/cases/profile/pages.c.tidy: LINT_FLAGS += -Wno-unknown-attributes
 
 ifdef COLLECTION
 

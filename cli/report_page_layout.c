@@ -99,7 +99,7 @@ static void put_sharing_notes(const struct card *card)
 void html_shares(const struct card *card, const struct dws_sums *counts)
 {
 	for (size_t i = 0; i < card->profile->event_count; i++) {
-		fputs(i ? " / <b>" : "<b>", stdout);
+		fputs(i ? "&nbsp;/ <b>" : "<b>", stdout);
 		html_percent(share_of_type(card->layout, counts, i));
 		fputs("</b>", stdout);
 	}
@@ -288,7 +288,7 @@ static void put_pointees(const struct card *card)
 			struct measure measure = measure_in_event(
 				card->profile, event, rows->at[i]->counts, rows->at[i]->before);
 
-			fputs(event ? " / <b>" : "<b>", stdout);
+			fputs(event ? "&nbsp;/ <b>" : "<b>", stdout);
 			html_percent(percent(measure.part->weight, measure.whole->weight));
 			fputs("</b>", stdout);
 			put_old_share(&measure);

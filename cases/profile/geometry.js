@@ -41,7 +41,7 @@ function* faultsOf(card) {
 function describe(frame) {
 	const page = frame.contentDocument, first = page.querySelector("section.type");
 	const faults = all(page, "section.type").flatMap((card) => [...faultsOf(card)]);
-	const texts = (selector) => all(first, selector).map((one) => one.innerText).join("; ");
+	const texts = (selector) => all(first, selector).map((one) => one.innerText).join("; ").replaceAll("\u00a0", " ");
 
 	if (page.documentElement.scrollWidth > frame.contentWindow.innerWidth)
 		faults.push("too wide");
