@@ -137,7 +137,6 @@ enum figure {
 
 /* Whether the samples of @event give the figure a meaning. */
 bool figure_applies(const struct profile *profile, size_t event, enum figure figure, bool compared);
-size_t figure_count(const struct profile *profile, size_t event, bool compared);
 const char *figure_heading(enum figure figure);
 /* Empty where there are no samples. */
 const char *figure_text(const struct measure *measure, enum figure figure, char cell[CELL_SIZE]);

@@ -170,15 +170,6 @@ bool figure_applies(const struct profile *profile, size_t event, enum figure fig
 	}
 }
 
-size_t figure_count(const struct profile *profile, size_t event, bool compared)
-{
-	size_t count = 0;
-
-	for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-		count += figure_applies(profile, event, figure, compared);
-	return count;
-}
-
 const char *figure_heading(enum figure figure)
 {
 	static const char *const headings[FIGURE_COUNT] = { "before", "share",	 "loads",

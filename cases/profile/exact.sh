@@ -95,7 +95,7 @@ test_processes() {
 	build counted
 	profile -- ./counted threads 2
 	counts 3
-	says 'one CPU writes struct pair.left .* while another uses struct pair.right'
+	says 'one CPU writes struct pair.left \(500[01] samples\) while another uses struct pair.right'
 	profile -- ./counted threads 1
 	counts 3
 	never_says 'one CPU writes'

@@ -182,7 +182,7 @@ void report_find_sharing(struct dws_report *report)
 		}
 		last = &users[count - 1];
 		last->last_time = sample->time;
-		last->writes += sample_writes(sample);
+		last->writes += sample_writes(sample) ? sample->tally.samples : 0;
 		last->hitm |= sample->tally.memory.snoop >= DWS_SNOOP_HITM;
 	}
 	compare_users(report, users, count);
