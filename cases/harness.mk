@@ -28,8 +28,9 @@ scratch-tree: tools-arm64 $(arm64.ready) $(KERNEL_TREE_READY)
 
 .PHONY: projects-selftest
 INCLUDES.projects-selftest += guest
-## projects-selftest: json-c and a part of liburing as subjects, on arm64 and s390x; and BASE's structs on i386
+## projects-selftest: json-c and a part of liburing as subjects, on arm64 and s390x; PROFILE=1; and BASE's structs on i386
 projects-selftest: $(HARNESS) $(DWARFSCOPE)
+	$(Q)$(outside_make) O=$(abspath $(O)) cases/projects/profile.sh
 	$(Q)$(outside_make) O=$(abspath $(O)) cases/projects/structs.sh
 	$(Q)$(outside_make) O=$(abspath $(O)) cases/projects/real.sh
 endif
