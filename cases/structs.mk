@@ -3,6 +3,8 @@
 
 $(O)/lint/cases/unit/fixtures/builds.c.tidy: LINT_FLAGS += -DUNIT=1 -DNEW=1
 
+UNIT_HOST_ONLY += layout_command
+
 ifdef COLLECTION
 
 # The third unit is C++, and has its types in type units. A name ends with the value of NEW.
