@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The goal `mutate`: chooses the faults, has each one tried, and reports those that survive. */
 #include <string.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 #include "harness/mutate/mutate.h"
@@ -144,6 +145,16 @@ static GPtrArray *take_surveys(const GPtrArray *targets, const char *sources,
 	return surveys;
 }
 
+/* Ours and that of the processes that have ended. */
+static double cpu_seconds(void)
+{
+	struct tms used;
+
+	times(&used);
+	return (double)(used.tms_utime + used.tms_stime + used.tms_cutime + used.tms_cstime) /
+	       (double)sysconf(_SC_CLK_TCK);
+}
+
 static void try_faults(struct mutation *mutation, const GPtrArray *faults, const GPtrArray *targets,
 		       unsigned int wanted)
 {
@@ -151,12 +162,13 @@ static void try_faults(struct mutation *mutation, const GPtrArray *faults, const
 		subject->driver ? subject->root : absolute_path(out_path("mutate/sources"));
 	g_autoptr(GPtrArray) surveys = NULL;
 	unsigned int count = 0;
-	double start;
+	double start, cpu_start;
 
 	if (!subject->driver)
 		sources_copy(subject, subject->root, sources);
 	surveys = take_surveys(targets, sources, faults);
 	start = seconds_now();
+	cpu_start = cpu_seconds();
 	array_for_each(struct mutant, mutant, faults) {
 		mutation->is_partial |= count == wanted;
 		if (count == wanted || interruption())
@@ -170,7 +182,8 @@ static void try_faults(struct mutation *mutation, const GPtrArray *faults, const
 			    mutant_fate(mutant)));
 	}
 	if (count)
-		printf("A mutant took %.1f s on average.\n", (seconds_now() - start) / count);
+		printf("A mutant took %.1f s on average, and %.1f s of CPU time.\n",
+		       (seconds_now() - start) / count, (cpu_seconds() - cpu_start) / count);
 	g_ptr_array_sort(mutation->mutants, by_place);
 }
 

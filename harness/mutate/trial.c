@@ -17,6 +17,8 @@
 #define SPARE_SECONDS 3
 /* The same for a whole trial, whose build may run the faulty code too. */
 #define SPARE_TRIAL_SECONDS 120
+/* How many tests the first of two rounds has. */
+#define FIRST_ROUND 8
 
 /* What the trial's process tells the first one, in memory that they share. */
 struct finding {
@@ -121,12 +123,13 @@ static void shorten_limit(struct planned *test, void *context)
 	trial_add_option(test, format("timeout=%u", test->line.timeout));
 }
 
-static const char *names_of(const GPtrArray *witnesses)
+static const char *names_of(const GPtrArray *witnesses, guint first, guint end)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
 
-	array_for_each(const struct witness, witness, witnesses)
-		g_string_append_printf(names, "%s%s", names->len ? " " : "", witness->name);
+	for (guint i = first; i < end; i++)
+		g_string_append_printf(names, "%s%s", i > first ? " " : "",
+				       ((const struct witness *)witnesses->pdata[i])->name);
 	return g_intern_string(names->str);
 }
 
@@ -159,12 +162,13 @@ static void judge(const struct trial *trial, const struct run *run)
 		g_strlcpy(finding->error, run->record->errors->pdata[0], sizeof(finding->error));
 }
 
-static void build_and_test(struct trial *trial)
+/* Builds and runs the tests from @first up to @end. */
+static void hold_round(struct trial *trial, guint first, guint end)
 {
 	struct run run = trial->survey->run;
 	struct build *build;
 
-	run.cases = names_of(trial->tests);
+	run.cases = names_of(trial->tests, first, end);
 	run.build = build = build_for(trial, run.cases);
 	run.stops_at_failure = true;
 	if (build_make(build)) {
@@ -174,6 +178,20 @@ static void build_and_test(struct trial *trial)
 	trial_execute(&run, shorten_limit, trial);
 	run_end(&run);
 	judge(trial, &run);
+}
+
+/* Where a build makes only what its tests need, the likeliest killers get a small one first. */
+static void build_and_test(struct trial *trial)
+{
+	const struct survey *survey = trial->survey;
+	bool narrows =
+		strstr(survey->run.build->recipe->build ?: "", "DWS_CASE") && !survey->is_ordered;
+	guint count = trial->tests->len, first = narrows ? MIN(count, FIRST_ROUND) : count;
+
+	hold_round(trial, 0, first);
+	if (first == count || trial->finding->fate != FATE_SURVIVED || interruption())
+		return;
+	hold_round(trial, first, count);
 }
 
 static void plant(const struct mutant *mutant, const char *sources)
@@ -241,6 +259,21 @@ static int by_promise(const void *a, const void *b, void *path)
 	return (left < right) - (left > right);
 }
 
+/* The variants of a case mostly fail together, so one of each case goes before all the others. */
+static void order_tests(GPtrArray *tests, const char *path)
+{
+	g_autoptr(GHashTable) cases = g_hash_table_new(g_str_hash, g_str_equal);
+	guint front = 0;
+
+	g_ptr_array_sort_with_data(tests, by_promise, (char *)path);
+	for (guint i = 0; i < tests->len; i++) {
+		const char *name = ((const struct witness *)tests->pdata[i])->name;
+
+		if (g_hash_table_add(cases, (char *)format("%.*s", (int)strcspn(name, "@"), name)))
+			g_ptr_array_insert(tests, (gint)front++, g_ptr_array_steal_index(tests, i));
+	}
+}
+
 /* Only a kernel's own fault can break a run without failing a test, as by keeping it from booting.
  */
 static void try_in(struct trial *trial, struct mutant *mutant, const char *sources)
@@ -251,7 +284,7 @@ static void try_in(struct trial *trial, struct mutant *mutant, const char *sourc
 	const char *killer = "the time limit";
 
 	*trial->finding = (struct finding){ FATE_KILLED, .witness = -1 };
-	g_ptr_array_sort_with_data(trial->tests, by_promise, (char *)mutant->path);
+	order_tests(trial->tests, mutant->path);
 	sources_copy_file(path, original);
 	mutant->fate = in_process(trial, sources) ? finding->fate : FATE_KILLED;
 	if (!subject->driver)
