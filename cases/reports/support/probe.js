@@ -33,7 +33,7 @@ function checkDashboard(page, all, expect) {
 		expect(box.width > 40 && box.right <= page.defaultView.innerWidth, "a cell is out of sight");
 	}
 	for (const code of all("td > code"))
-		expect(code.getClientRects().length <= 3, `squeezed ${code.textContent}`);
+		expect(new Set([...code.getClientRects()].map((box) => box.top)).size <= 3, `squeezed ${code.textContent}`);
 	return `verdict=${page.querySelector("h1").innerText} cells=${all("details .matrix td").length} ` +
 		`failures=${all(".matrix a[title]").length}`;
 }
