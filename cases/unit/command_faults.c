@@ -115,7 +115,9 @@ static char *close_capture(FILE *file)
 	size_t size = (size_t)ftell(file);
 	char *text = calloc(1, size + 1);
 
-	ck_assert(text && !fseek(file, 0, SEEK_SET) && fread(text, 1, size, file) == size);
+	ck_assert_ptr_nonnull(text);
+	ck_assert_int_eq(fseek(file, 0, SEEK_SET), 0);
+	ck_assert_uint_eq(fread(text, 1, size, file), size);
 	fclose(file);
 	return text;
 }

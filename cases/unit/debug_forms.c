@@ -227,7 +227,8 @@ static struct dws_object *open_beside_audit_dwo(struct copy *copy, const char *f
 
 	snprintf(program, sizeof(program), "%s/split", folder);
 	snprintf(dwo, sizeof(dwo), "%s/split-shop_audit.dwo", folder);
-	ck_assert(realpath(SHOP("split-shop_audit.dwo"), target) && symlink(target, dwo) == 0);
+	ck_assert_ptr_nonnull(realpath(SHOP("split-shop_audit.dwo"), target));
+	ck_assert_int_eq(symlink(target, dwo), 0);
 	ck_assert_int_eq(rename(save_copy(copy, copy->size), program), 0);
 	return open_fixture(program, options);
 }
@@ -255,7 +256,9 @@ START_TEST(a_missing_dwo_file_is_a_warning)
 	char folder[] = "/tmp/dwarfscope split XXXXXX";
 	char *lost, *kept;
 
-	ck_assert(name && log && mkdtemp(folder));
+	ck_assert_ptr_nonnull(name);
+	ck_assert_ptr_nonnull(log);
+	ck_assert_ptr_nonnull(mkdtemp(folder));
 	*name = 'c';
 	object = open_beside_audit_dwo(&copy, folder, &options);
 	lost = function_rows(object, "next_count");

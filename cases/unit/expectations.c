@@ -190,13 +190,15 @@ START_TEST(reads_a_manifest)
 				    "insn\t1\tffffffff81000000\tf\tmov a, b\nend\n",
 			    &manifest));
 	ck_assert_str_eq(manifest.program, "/tmp/c@v");
-	ck_assert(manifest.runs && !manifest.relocatable && !manifest.failure);
+	ck_assert(manifest.runs);
+	ck_assert(!manifest.relocatable);
+	ck_assert(!manifest.failure);
 	ck_assert_uint_eq(manifest.lines.count, 1);
 	line = manifest.lines.at;
 	ck_assert_uint_eq(line->number, 7);
 	ck_assert_str_eq(line->expectations.at[0], "int");
 	ck_assert_str_eq(manifest.objects.at[line->insns.at[0].object], "/tmp/c.so");
-	ck_assert(line->insns.at[0].address == UINT64_C(0xffffffff81000000));
+	ck_assert_uint_eq(line->insns.at[0].address, UINT64_C(0xffffffff81000000));
 	ck_assert_str_eq(line->insns.at[0].text, "mov a, b");
 	manifest_free(&manifest);
 }

@@ -129,8 +129,10 @@ START_TEST(names_stay_text)
 
 	assert_is_text(output);
 	ck_assert_msg(strstr(output, runs[_i].expected), "%s: %.2000s", arguments, output);
-	if (strstr(arguments, "html"))
-		ck_assert(!strstr(output, "<x") && !strstr(output, "\"'$A"));
+	if (strstr(arguments, "html")) {
+		ck_assert_ptr_null(strstr(output, "<x"));
+		ck_assert_ptr_null(strstr(output, "\"'$A"));
+	}
 	if (strstr(arguments, "json"))
 		json_object_put(parse_lines(strdup(output)));
 }
@@ -142,13 +144,16 @@ START_TEST(a_page_quotes_only_files_that_end)
 	const char *source = scratch(NAME ".c");
 	cleanup_free char *page = NULL;
 
-	if (_i == 0)
+	if (_i == 0) {
 		ck_assert(!truncate(source, (64 << 20) + 1));
-	else
-		ck_assert(!unlink(source) &&
-			  !(_i == 1 ? mkfifo(source, 0600) : symlink("/proc/self/status", source)));
+	} else {
+		ck_assert_int_eq(unlink(source), 0);
+		ck_assert_int_eq(
+			_i == 1 ? mkfifo(source, 0600) : symlink("/proc/self/status", source), 0);
+	}
 	page = run_dwarfscope(0, "report \"$DATA\" --format html 2>/dev/null");
-	ck_assert(strstr(page, AS_HTML ".c:") && !strstr(page, "<pre>"));
+	ck_assert_ptr_nonnull(strstr(page, AS_HTML ".c:"));
+	ck_assert_ptr_null(strstr(page, "<pre>"));
 }
 END_TEST
 
@@ -165,7 +170,8 @@ START_TEST(a_page_quotes_only_source_files)
 	const char *source = scratch(NAME ".c"), *target = scratch(linked_sources[_i].target);
 	cleanup_free char *page = NULL;
 
-	ck_assert(!rename(source, target) && !symlink(target, source));
+	ck_assert_int_eq(rename(source, target), 0);
+	ck_assert_int_eq(symlink(target, source), 0);
 	ck_assert_int_eq(utime(getenv("PROGRAM"), NULL), 0);
 	ck_assert(writer_save(&writer, getenv("DATA")));
 	page = run_dwarfscope(0, "report \"$DATA\" --format html 2>/dev/null");
@@ -257,7 +263,9 @@ START_TEST(lost_output_is_a_failure)
 	int ends[2];
 
 	assert_has(full, "dwarfscope: cannot write the output: No space left on device\n");
-	ck_assert(!pipe(ends) && !close(ends[0]) && dup2(ends[1], 9) == 9);
+	ck_assert_int_eq(pipe(ends), 0);
+	ck_assert_int_eq(close(ends[0]), 0);
+	ck_assert_int_eq(dup2(ends[1], 9), 9);
 	signal(SIGPIPE, SIG_IGN);
 	closed = run_dwarfscope(1, "%s 2>&1 >&9", printing[_i]);
 	assert_has(closed, "dwarfscope: cannot write the output: Broken pipe\n");

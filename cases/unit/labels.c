@@ -154,7 +154,8 @@ START_TEST(survives_each_failed_allocation)
 	struct dws_location location = { .size = sizeof(location) };
 	int result = -ENOMEM;
 
-	ck_assert(!dws_files_new(NULL, &scene.files) && !dws_maps_new(scene.files, &scene.maps));
+	ck_assert_int_eq(dws_files_new(NULL, &scene.files), 0);
+	ck_assert_int_eq(dws_maps_new(scene.files, &scene.maps), 0);
 	load_file(scene.maps, _i ? MINI : STRIPPED, BIAS);
 	for (unsigned long nth = 1; result; nth++) {
 		fail_small_allocation(nth);

@@ -92,7 +92,8 @@ START_TEST(an_address_is_in_256_inlined_calls)
 	struct dws_maps *maps;
 	size_t count;
 
-	ck_assert(!dws_files_new(NULL, &files) && !dws_maps_new(files, &maps));
+	ck_assert_int_eq(dws_files_new(NULL, &files), 0);
+	ck_assert_int_eq(dws_maps_new(files, &maps), 0);
 	load_file(maps, FIXTURE("limits"), 0);
 	ck_assert_int_eq(dws_maps_inlined(maps, pc, &names, &count), 0);
 	ck_assert_uint_eq(count, 256);

@@ -110,8 +110,8 @@ START_TEST(globals_are_found_by_any_of_their_bytes)
 	ck_assert_uint_eq(last.offset, sizeof(shelf_t) - 1);
 	ck_assert_str_eq(dws_type_name(last.type), "shelf_t");
 	ck_assert_uint_eq(dws_type_size(last.type), sizeof(shelf_t));
-	ck_assert(dws_object_global(object, end, &last) == -ENOENT ||
-		  strcmp(last.name, "window") != 0);
+	if (dws_object_global(object, end, &last) != -ENOENT)
+		ck_assert_str_ne(last.name, "window");
 	ck_assert_str_eq(global_at(object, "visits", 0).name, "visits");
 }
 END_TEST

@@ -39,7 +39,8 @@ static void set_up(void)
 	warnings = 0;
 	location.size = sizeof(location);
 	ck_assert(mkdtemp(strcpy(folder, "/tmp/maps XXXXXX")));
-	ck_assert(!dws_files_new(&options, &files) && !dws_maps_new(files, &maps));
+	ck_assert_int_eq(dws_files_new(&options, &files), 0);
+	ck_assert_int_eq(dws_maps_new(files, &maps), 0);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *where)
@@ -70,7 +71,9 @@ static const char *copy_to_scratch(const char *from, const char *name)
 	cleanup_free char *bytes = file_contents(from, &size);
 	FILE *file = fopen(scratch(name), "wb");
 
-	ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+	ck_assert_ptr_nonnull(file);
+	ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
+	ck_assert_int_eq(fclose(file), 0);
 	return scratch(name);
 }
 
@@ -229,12 +232,13 @@ static void expect_unusable(uint64_t address, const char *why)
 START_TEST(opens_only_regular_files)
 {
 	ck_assert_int_eq(mkfifo(scratch("fifo"), 0600), 0);
-	ck_assert(!add(1, 1, 0, scratch("fifo")) && !add(2, 1, 0, "/dev/zero") &&
-		  !add(3, 1, 0, folder));
+	ck_assert_int_eq(add(1, 1, 0, scratch("fifo")), 0);
+	ck_assert_int_eq(add(2, 1, 0, "/dev/zero"), 0);
+	ck_assert_int_eq(add(3, 1, 0, folder), 0);
 	for (uint64_t address = 1; address <= 3; address++)
 		expect_unusable(address, "not a regular file");
-	ck_assert(!add(4, 1, 0, scratch("gone (deleted)")) &&
-		  !add(5, 1, 0, FIXTURE("perf_regs/x86")));
+	ck_assert_int_eq(add(4, 1, 0, scratch("gone (deleted)")), 0);
+	ck_assert_int_eq(add(5, 1, 0, FIXTURE("perf_regs/x86")), 0);
 	expect_unusable(4, "No such file");
 	expect_unusable(5, "not an ELF file");
 }
@@ -323,7 +327,8 @@ START_TEST(finds_debug_file_by_build_id)
 	ssize_t length = dwelf_elf_gnu_build_id(elf, (const void **)&id);
 
 	for (ssize_t i = 0; i < length; i++) {
-		ck_assert(i > 1 || mkdir(scratch(name), 0700) == 0);
+		if (i <= 1)
+			ck_assert_int_eq(mkdir(scratch(name), 0700), 0);
 		end += sprintf(end, "%s%02x", i > 1 ? "" : "/", id[i]);
 	}
 	elf_end(elf);
@@ -334,7 +339,8 @@ START_TEST(finds_debug_file_by_build_id)
 		const char *const *list;
 
 		load_file(maps, copy_to_scratch(STRIPPED, "stripped"), BIAS);
-		ck_assert(!dws_maps_inlined(maps, BIAS, &list, &size) && !size);
+		ck_assert_int_eq(dws_maps_inlined(maps, BIAS, &list, &size), 0);
+		ck_assert_uint_eq(size, 0);
 		ck_assert_str_eq(
 			symbol_at(BIAS + symbol_value(STRIPPED ".whole", "hidden_function")),
 			"hidden_function");

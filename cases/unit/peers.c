@@ -142,7 +142,8 @@ START_TEST(only_what_is_needed_is_opened)
 	free(function_rows(user, "pass_on"));
 	free(function_rows(user, "read_node"));
 	free(function_rows(app, "read_ticks"));
-	ck_assert(!user->peers.listed && !app->peers.listed);
+	ck_assert(!user->peers.listed);
+	ck_assert(!app->peers.listed);
 	install(PEER("librival.so"), "lib/librival.so");
 	free(function_rows(app, "read_crate"));
 	ck_assert_uint_eq(app->peers.uses.count, 3);

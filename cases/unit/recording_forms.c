@@ -43,7 +43,8 @@ START_TEST(a_piped_file_is_saved_in_tmpdir)
 	const char *folder = scratch("spool");
 	struct stat status;
 
-	ck_assert(!mkdir(folder, 0700) && !utime(folder, &(struct utimbuf){}));
+	ck_assert_int_eq(mkdir(folder, 0700), 0);
+	ck_assert_int_eq(utime(folder, &(struct utimbuf){}), 0);
 	setenv("TMPDIR", folder, true);
 	run_program();
 	add_sample(.ip = in_program("busy"));
@@ -82,13 +83,23 @@ START_TEST(every_field_is_read_or_skipped)
 	recording = open_recording(save_recording());
 	sample = next_sample(recording);
 	ck_assert_str_eq(sample->comm, "name");
-	ck_assert(sample->pid == 10 && sample->tid == 11 && sample->cpu == 3);
-	ck_assert(sample->has_time && sample->time == 1001 && sample->period == 77);
-	ck_assert(sample->ip == 0x1122334455667788 && sample->exact_ip && sample->kernel);
-	ck_assert(sample->data_address == 0xabcd && sample->physical_address == 0x9000);
-	ck_assert(sample->weight == 250 && sample->memory->op == DWS_MEMORY_STORE);
-	ck_assert(sample->event->precise == 2 && sample->event->has_weight &&
-		  sample->event->has_memory && sample->event->samples == 1);
+	ck_assert_int_eq(sample->pid, 10);
+	ck_assert_int_eq(sample->tid, 11);
+	ck_assert_int_eq(sample->cpu, 3);
+	ck_assert(sample->has_time);
+	ck_assert_uint_eq(sample->time, 1001);
+	ck_assert_uint_eq(sample->period, 77);
+	ck_assert_uint_eq(sample->ip, 0x1122334455667788);
+	ck_assert(sample->exact_ip);
+	ck_assert(sample->kernel);
+	ck_assert_uint_eq(sample->data_address, 0xabcd);
+	ck_assert_uint_eq(sample->physical_address, 0x9000);
+	ck_assert_uint_eq(sample->weight, 250);
+	ck_assert_int_eq(sample->memory->op, DWS_MEMORY_STORE);
+	ck_assert_uint_eq(sample->event->precise, 2);
+	ck_assert(sample->event->has_weight);
+	ck_assert(sample->event->has_memory);
+	ck_assert_uint_eq(sample->event->samples, 1);
 	ck_assert_ptr_null(next_sample(recording));
 }
 END_TEST
@@ -104,8 +115,12 @@ START_TEST(an_old_recording_has_few_fields)
 				       .no_trailer = true };
 	add_sample(.ip = 8);
 	sample = next_sample(open_recording(save_recording()));
-	ck_assert(sample->ip == 8 && sample->period == 500 && !sample->has_time);
-	ck_assert(sample->pid == -1 && sample->tid == -1 && sample->cpu == -1);
+	ck_assert_uint_eq(sample->ip, 8);
+	ck_assert_uint_eq(sample->period, 500);
+	ck_assert(!sample->has_time);
+	ck_assert_int_eq(sample->pid, -1);
+	ck_assert_int_eq(sample->tid, -1);
+	ck_assert_int_eq(sample->cpu, -1);
 	ck_assert_int_eq(sample->memory->level, 0);
 }
 END_TEST
@@ -139,8 +154,9 @@ START_TEST(samples_find_their_event)
 	for (size_t i = ARRAY_SIZE(events); i--;) {
 		const struct dws_recorded_sample *sample = next_sample(recording);
 
-		ck_assert(sample->ip == i && sample->event->index == i &&
-			  sample->event->leader == i);
+		ck_assert_uint_eq(sample->ip, i);
+		ck_assert_uint_eq(sample->event->index, i);
+		ck_assert_uint_eq(sample->event->leader, i);
 		ck_assert_int_eq(sample->event->kind, events[i].kind);
 		ck_assert_str_eq(sample->event->name, events[i].name);
 		ck_assert_str_eq(sample->comm, "name");

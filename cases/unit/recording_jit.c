@@ -81,7 +81,8 @@ START_TEST(a_live_process_has_its_map_under_its_inner_pid)
 	pid_t child, pids[2];
 	const char *map;
 
-	ck_assert(pipe(channel) == 0 && pipe(report) == 0);
+	ck_assert_int_eq(pipe(channel), 0);
+	ck_assert_int_eq(pipe(report), 0);
 	child = fork();
 	if (!child) {
 		close(channel[1]);

@@ -333,8 +333,9 @@ START_TEST(a_file_that_inflates_too_far_is_refused)
 	add_sample(.ip = 0x1000);
 	assert_stacks(":10: [/bomb]\nmissing 1 /bomb\n");
 	assert_has(last_notes(), "bomb: would decompress to over");
-	ck_assert(!dws_files_new(NULL, &files) && !dws_maps_new(files, &maps) &&
-		  !dws_maps_add(maps, &mapping, NULL));
+	ck_assert_int_eq(dws_files_new(NULL, &files), 0);
+	ck_assert_int_eq(dws_maps_new(files, &maps), 0);
+	ck_assert_int_eq(dws_maps_add(maps, &mapping, NULL), 0);
 	ck_assert_int_eq(dws_maps_locate(maps, 0, &location), -ENOEXEC);
 	dws_maps_free(maps);
 	dws_files_free(files);

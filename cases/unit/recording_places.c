@@ -283,7 +283,9 @@ START_TEST(a_module_is_laid_out_as_the_kernel_does)
 	next_sample(recording);
 	ck_assert_int_eq(dws_recording_locate_ip(recording, &site), 0);
 	ck_assert_str_eq(site->section, ".text.unlikely");
-	ck_assert(site->kernel && site->elf_address == 2 && site->symbol_offset == 2);
+	ck_assert(site->kernel);
+	ck_assert_uint_eq(site->elf_address, 2);
+	ck_assert_uint_eq(site->symbol_offset, 2);
 }
 END_TEST
 

@@ -45,10 +45,17 @@ START_TEST(packets_become_a_sample)
 	recording = open_recording(save_recording());
 	ck_assert_int_eq(dws_recording_event(recording, 0)->kind, DWS_EVENT_SPE);
 	sample = next_sample(recording);
-	ck_assert(sample->ip == 0xffff800080001234 && sample->kernel && sample->exact_ip);
-	ck_assert(sample->data_address == 0xaaaa00001000 && sample->physical_address == 0x8000);
-	ck_assert(sample->weight == 321 && sample->period == 1024 && sample->time == 2102);
-	ck_assert(sample->tid == 77 && sample->cpu == 1 && sample->event->has_memory);
+	ck_assert_uint_eq(sample->ip, 0xffff800080001234);
+	ck_assert(sample->kernel);
+	ck_assert(sample->exact_ip);
+	ck_assert_uint_eq(sample->data_address, 0xaaaa00001000);
+	ck_assert_uint_eq(sample->physical_address, 0x8000);
+	ck_assert_uint_eq(sample->weight, 321);
+	ck_assert_uint_eq(sample->period, 1024);
+	ck_assert_uint_eq(sample->time, 2102);
+	ck_assert_int_eq(sample->tid, 77);
+	ck_assert_int_eq(sample->cpu, 1);
+	ck_assert(sample->event->has_memory);
 	ck_assert_ptr_null(next_sample(recording));
 }
 END_TEST

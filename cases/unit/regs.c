@@ -211,12 +211,13 @@ START_TEST(sample_abi_picks_the_table)
 		const struct dws_arch *wide = arch_named(pairs[i][0]),
 				      *narrow = arch_named(pairs[i][1]);
 
-		ck_assert(!dws_arch_by_sample(wide, PERF_SAMPLE_REGS_ABI_64, &arch, NULL) &&
-			  arch == wide);
-		ck_assert(!dws_arch_by_sample(wide, PERF_SAMPLE_REGS_ABI_32, &arch, NULL) &&
-			  arch == narrow);
-		ck_assert(!dws_arch_by_sample(narrow, PERF_SAMPLE_REGS_ABI_32, &arch, NULL) &&
-			  arch == narrow);
+		ck_assert_int_eq(dws_arch_by_sample(wide, PERF_SAMPLE_REGS_ABI_64, &arch, NULL), 0);
+		ck_assert_ptr_eq(arch, wide);
+		ck_assert_int_eq(dws_arch_by_sample(wide, PERF_SAMPLE_REGS_ABI_32, &arch, NULL), 0);
+		ck_assert_ptr_eq(arch, narrow);
+		ck_assert_int_eq(dws_arch_by_sample(narrow, PERF_SAMPLE_REGS_ABI_32, &arch, NULL),
+				 0);
+		ck_assert_ptr_eq(arch, narrow);
 		ck_assert_int_eq(dws_arch_by_sample(narrow, PERF_SAMPLE_REGS_ABI_64, &arch, NULL),
 				 -ENOTSUP);
 		ck_assert_int_eq(dws_arch_by_sample(wide, PERF_SAMPLE_REGS_ABI_NONE, &arch, NULL),
@@ -284,11 +285,19 @@ START_TEST(reads_packed_values)
 	};
 	struct dws_reg_value value = { .size = sizeof(value) };
 
-	ck_assert(!dws_regs_value(&regs, 1, &value) && value.low == values[0] && !value.high);
-	ck_assert(!dws_regs_value(&regs, 10, &value) && value.low == 0x33);
-	ck_assert(!dws_regs_value(&regs, 16, &value) && value.low == 8);
-	ck_assert(!dws_regs_value(&regs, 32, &value) && value.low == 0x10 && value.high == 0x11);
-	ck_assert(!dws_regs_value(&regs, 62, &value) && value.low == 0xf0 && value.high == 0xf1);
+	ck_assert_int_eq(dws_regs_value(&regs, 1, &value), 0);
+	ck_assert_uint_eq(value.low, values[0]);
+	ck_assert_uint_eq(value.high, 0);
+	ck_assert_int_eq(dws_regs_value(&regs, 10, &value), 0);
+	ck_assert_uint_eq(value.low, 0x33);
+	ck_assert_int_eq(dws_regs_value(&regs, 16, &value), 0);
+	ck_assert_uint_eq(value.low, 8);
+	ck_assert_int_eq(dws_regs_value(&regs, 32, &value), 0);
+	ck_assert_uint_eq(value.low, 0x10);
+	ck_assert_uint_eq(value.high, 0x11);
+	ck_assert_int_eq(dws_regs_value(&regs, 62, &value), 0);
+	ck_assert_uint_eq(value.low, 0xf0);
+	ck_assert_uint_eq(value.high, 0xf1);
 	ck_assert_int_eq(dws_regs_value(&regs, 0, &value), -ENODATA);
 	ck_assert_int_eq(dws_regs_value(&regs, 34, &value), -ENODATA);
 	ck_assert_int_eq(dws_regs_value(&regs, 33, &value), -ENOENT);
@@ -296,8 +305,11 @@ START_TEST(reads_packed_values)
 
 	/* A 32-bit task has no r8, but its sample has a word for it. */
 	regs.arch = arch_named("i386");
-	ck_assert(!dws_regs_value(&regs, 1, &value) && value.low == 0x11);
-	ck_assert(!dws_regs_value(&regs, 32, &value) && value.low == 0x10 && value.high == 0x11);
+	ck_assert_int_eq(dws_regs_value(&regs, 1, &value), 0);
+	ck_assert_uint_eq(value.low, 0x11);
+	ck_assert_int_eq(dws_regs_value(&regs, 32, &value), 0);
+	ck_assert_uint_eq(value.low, 0x10);
+	ck_assert_uint_eq(value.high, 0x11);
 	ck_assert_int_eq(dws_regs_value(&regs, 16, &value), -ENOENT);
 }
 END_TEST

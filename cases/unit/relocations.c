@@ -215,8 +215,8 @@ START_TEST(riscv_low_part_comes_from_its_auipc)
 				    .partner = &auipc };
 	uint8_t place[4] = {};
 
-	ck_assert(riscv_has_partner(R_RISCV_PCREL_LO12_I) &&
-		  riscv_has_partner(R_RISCV_PCREL_LO12_S));
+	ck_assert(riscv_has_partner(R_RISCV_PCREL_LO12_I));
+	ck_assert(riscv_has_partner(R_RISCV_PCREL_LO12_S));
 	ck_assert(!riscv_has_partner(R_RISCV_LO12_I));
 	auipc.type = R_RISCV_PCREL_HI20;
 	auipc.addend = 0x410;

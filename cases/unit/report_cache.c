@@ -213,9 +213,11 @@ START_TEST(another_kind_of_file_is_passed_over)
 
 	assert_report(recording, ANALYSED);
 	entry = only_entry();
-	ck_assert(!unlink(entry) && !mkfifo(entry, 0600));
+	ck_assert_int_eq(unlink(entry), 0);
+	ck_assert_int_eq(mkfifo(entry, 0600), 0);
 	assert_report(recording, ANALYSED);
-	ck_assert(!unlink(entry) && !mkdir(entry, 0700));
+	ck_assert_int_eq(unlink(entry), 0);
+	ck_assert_int_eq(mkdir(entry, 0700), 0);
 	assert_report(recording, ANALYSED);
 	only_entry();
 }

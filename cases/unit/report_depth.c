@@ -105,7 +105,8 @@ static bool has_same_line(struct dws_object *object, uint64_t pc)
 {
 	struct inline_chain *chain = object_chain(object, pc, NULL);
 
-	ck_assert(chain && chain_find_lines(object, chain));
+	ck_assert_ptr_nonnull(chain);
+	ck_assert(chain_find_lines(object, chain));
 	for (size_t i = 0; i <= chain->count; i++) {
 		struct dws_position expected = { .size = sizeof(expected) };
 		const struct source_line *line = &chain->lines[i];

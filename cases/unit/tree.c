@@ -78,7 +78,9 @@ START_TEST(an_edit_changes_only_its_own_copy)
 			model->tree = tree_copy(&origin->tree);
 		}
 		ck_assert(replace(model, low, min(low + more, KEYS - 1), step));
-		ck_assert(agrees(&models[0]) && agrees(&models[1]) && agrees(&models[2]));
+		ck_assert(agrees(&models[0]));
+		ck_assert(agrees(&models[1]));
+		ck_assert(agrees(&models[2]));
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(models); i++)
 		tree_free(&models[i].tree);
@@ -96,7 +98,7 @@ START_TEST(a_failed_edit_changes_nothing)
 	do {
 		fail_allocation(++nth);
 		done = replace(&model, 3, 150, 2);
-		ck_assert(allocation_failed() != done);
+		ck_assert_int_ne(allocation_failed(), done);
 		ck_assert(agrees(&model));
 	} while (!done);
 	ck_assert_uint_gt(nth, 8);
@@ -117,7 +119,8 @@ START_TEST(it_stays_shallow)
 
 		fail_allocation(64);
 		done = put(&tree, keys[_i], 1);
-		ck_assert(!allocation_failed() && done);
+		ck_assert(!allocation_failed());
+		ck_assert(done);
 	}
 	ck_assert_uint_gt(bytes, count * sizeof(struct item));
 	tree_free(&tree);
@@ -149,7 +152,8 @@ START_TEST(the_highest_key_is_the_last)
 	struct tree tree = {};
 	uint64_t sum = 0;
 
-	ck_assert(put(&tree, UINT64_MAX, 1) && put(&tree, 0, 2));
+	ck_assert(put(&tree, UINT64_MAX, 1));
+	ck_assert(put(&tree, 0, 2));
 	tree_for_each(struct item, item, &tree)
 		sum = sum * 10 + item->value;
 	ck_assert_uint_eq(sum, 21);

@@ -149,7 +149,8 @@ START_TEST(a_warm_walk_allocates_nothing)
 	ck_assert_str_eq(unwound(), "=plain by_fp_expression outermost /outermost");
 	fail_allocation(1);
 	result = try_unwind(NULL, &stop, NULL);
-	ck_assert(!allocation_failed() && !result);
+	ck_assert(!allocation_failed());
+	ck_assert_int_eq(result, 0);
 }
 END_TEST
 
@@ -526,7 +527,8 @@ static int compare_registers(Dwfl_Frame *frame, void *context)
 	Dwarf_Word value;
 
 	(void)context;
-	ck_assert(dwfl_frame_pc(frame, &value, NULL) && value == at("plain", 0));
+	ck_assert(dwfl_frame_pc(frame, &value, NULL));
+	ck_assert_uint_eq(value, at("plain", 0));
 	for (size_t i = 0; dws_reg_at(scene.regs.arch, i, DWS_REG_IN_FRAME, &reg) == 0; i++) {
 		int unknown = dwfl_frame_reg(frame, (unsigned int)reg.dwarf, &value);
 
@@ -630,8 +632,8 @@ START_TEST(sample_runner_judges)
 	if (pc)
 		snprintf(text, sizeof(text), "%.*s%" PRIx64, (int)(pc - expected), expected,
 			 fault.ip);
-	ck_assert(verdicts[_i].check(pc ? text : expected, &fault, scene.maps, &report) ==
-		  verdicts[_i].passes);
+	ck_assert_int_eq(verdicts[_i].check(pc ? text : expected, &fault, scene.maps, &report),
+			 verdicts[_i].passes);
 	fclose(report.mismatches);
 	fclose(report.matches);
 	said[strcspn(said, "\n")] = '\0';

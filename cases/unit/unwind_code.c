@@ -125,8 +125,8 @@ static unsigned int infer_each_instruction(const char *name, bool stripped)
 			continue;
 		route.in_call = insn.flow == FLOW_CALL;
 		route.goal += route.in_call ? insn.length - 1 : 0;
-		ck_assert(infer_rule(file, &file->rules->abi, &route, &draft) &&
-			  rule_from_cfi(file->rules, pc, true, &cfi));
+		ck_assert(infer_rule(file, &file->rules->abi, &route, &draft));
+		ck_assert(rule_from_cfi(file->rules, pc, true, &cfi));
 		if (stripped && draft.rule.kind == RULE_NONE)
 			continue;
 		/* While a loop probes the stack, the CFI counts from where it will end. */
@@ -291,7 +291,8 @@ START_TEST(decompresses_only_debug_frame)
 	describe(0);
 	ck_assert_str_eq(scene.frames, "=leaf calls_leaf /stack_end");
 	ck_assert(gelf_getshdr(elf_section_named(the_file()->elf.handle, ".debug_info"), &header));
-	ck_assert(header.sh_type == SHT_PROGBITS && (header.sh_flags & SHF_COMPRESSED));
+	ck_assert_uint_eq(header.sh_type, SHT_PROGBITS);
+	ck_assert_uint_ne(header.sh_flags & SHF_COMPRESSED, 0);
 	ck_assert_str_eq(unwound(), "=leaf calls_leaf /stack_end");
 }
 END_TEST
@@ -376,7 +377,8 @@ static const char *inlined_at(uint64_t address)
 	size_t count;
 
 	ck_assert_int_eq(dws_maps_inlined(scene.maps, address, &list, &count), 0);
-	ck_assert(dws_maps_inlined(scene.maps, address, &again, &count) == 0 && again == list);
+	ck_assert_int_eq(dws_maps_inlined(scene.maps, address, &again, &count), 0);
+	ck_assert_ptr_eq(again, list);
 	scene.frames[0] = '\0';
 	for (size_t i = 0; i < count; i++)
 		append("", list[i]);
@@ -409,8 +411,8 @@ START_TEST(survives_each_failed_allocation)
 
 		dws_maps_free(scene.maps);
 		dws_files_free(scene.files);
-		ck_assert(!dws_files_new(NULL, &scene.files) &&
-			  !dws_maps_new(scene.files, &scene.maps));
+		ck_assert_int_eq(dws_files_new(NULL, &scene.files), 0);
+		ck_assert_int_eq(dws_maps_new(scene.files, &scene.maps), 0);
 		load_file(scene.maps, scene.path, BIAS);
 		set_reg(machine->pc, stub);
 		return_to(caller);

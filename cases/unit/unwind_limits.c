@@ -214,7 +214,8 @@ START_TEST(checks_each_way_to_an_entry)
 	Elf *file = (elf_version(EV_CURRENT), elf_memory(image, size));
 	GElf_Shdr table;
 
-	ck_assert(expression && gelf_getshdr(elf_section_named(file, ".eh_frame"), &table));
+	ck_assert_ptr_nonnull(expression);
+	ck_assert_ptr_nonnull(gelf_getshdr(elf_section_named(file, ".eh_frame"), &table));
 	elf_end(file);
 	if (_i & 1)
 		memset(image + offsetof(Elf64_Ehdr, e_shoff), 0, 8),
@@ -236,7 +237,8 @@ START_TEST(checks_debug_frame_too)
 	Elf_Data *data = elf_compress(section, 0, 0) > 0 ? elf_rawdata(section, NULL) : NULL;
 	char *rule = data ? memmem(data->d_buf, data->d_size, "\x0c\x07\x08", 3) : NULL;
 
-	ck_assert(rule && debug_frame_is_safe(file));
+	ck_assert_ptr_nonnull(rule);
+	ck_assert(debug_frame_is_safe(file));
 	memcpy(rule, TOO_WIDE, sizeof(TOO_WIDE) - 1);
 	ck_assert(!debug_frame_is_safe(file));
 	elf_end(file);

@@ -46,8 +46,12 @@ START_TEST(arena_reuses_its_memory_and_clears_it)
 	ck_assert_str_eq(first, "");
 	arena_reset(&arena);
 	large = arena_alloc(&arena, 1000, 100);
-	ck_assert(large && !large[99999] && arena.used == 100000 && !arena.failed);
-	ck_assert(!arena_alloc(&arena, SIZE_MAX / 2, 4) && arena.failed);
+	ck_assert_ptr_nonnull(large);
+	ck_assert_int_eq(large[99999], 0);
+	ck_assert_uint_eq(arena.used, 100000);
+	ck_assert(!arena.failed);
+	ck_assert_ptr_null(arena_alloc(&arena, SIZE_MAX / 2, 4));
+	ck_assert(arena.failed);
 	arena_free(&arena);
 }
 END_TEST

@@ -19,7 +19,9 @@ char *file_contents(const char *path, size_t *size)
 	ck_assert_msg(file && fseek(file, 0, SEEK_END) == 0, "cannot read %s", path);
 	*size = (size_t)ftell(file);
 	bytes = calloc(1, *size + 1);
-	ck_assert(bytes && fseek(file, 0, SEEK_SET) == 0 && fread(bytes, 1, *size, file) == *size);
+	ck_assert_ptr_nonnull(bytes);
+	ck_assert_int_eq(fseek(file, 0, SEEK_SET), 0);
+	ck_assert_uint_eq(fread(bytes, 1, *size, file), *size);
 	fclose(file);
 	return bytes;
 }

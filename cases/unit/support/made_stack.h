@@ -117,7 +117,8 @@ static inline const struct machine *start_in(const char *folder, int machine, co
 	};
 	snprintf(scene.path, sizeof(scene.path), FIXTURE("%s/%s"), folder, scene.machine->file);
 	ck_assert(!dws_arch_by_name(scene.machine->arch, &scene.regs.arch, NULL));
-	ck_assert(!dws_files_new(NULL, &scene.files) && !dws_maps_new(scene.files, &scene.maps));
+	ck_assert_int_eq(dws_files_new(NULL, &scene.files), 0);
+	ck_assert_int_eq(dws_maps_new(scene.files, &scene.maps), 0);
 	scene.image = file_contents(scene.path, &scene.image_size);
 	load_file(scene.maps, scene.path, BIAS);
 	set_reg(scene.machine->pc, at(function, 0));

@@ -81,7 +81,9 @@ const char *write_file(const char *name, const void *bytes, size_t size)
 	const char *path = scratch(name);
 	FILE *file = fopen(path, "we");
 
-	ck_assert(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+	ck_assert_ptr_nonnull(file);
+	ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
+	ck_assert_int_eq(fclose(file), 0);
 	return path;
 }
 
