@@ -237,6 +237,11 @@ static const struct story {
 	  DWS_ADVICE_MARGINAL,
 	  "sent@0 received@8 limit@16 cold@24 /128",
 	  "has only 0.01% of misses" },
+	{ STEPS_EXACT,
+	  { { SENT, .misses = 100 }, { "idle", .misses = 900 } },
+	  DWS_ADVICE_KEEP,
+	  "sent@0 received@8 cold@16 limit@120 /128",
+	  "90% of misses has no type" },
 };
 
 START_TEST(heeds_addresses_and_misses)

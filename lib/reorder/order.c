@@ -18,11 +18,13 @@
 #define COST_ON_A_LINE 0.25 /* the same if the objects are aligned one day */
 #define COST_OF_SIZE 0.25
 #define COST_OF_GROWTH 10
-#define COST_OF_CUT 0.001 /* for each pair of neighbours that is parted: a small change is better \
-			   */
+#define COST_OF_CUT                                                                   \
+	0.001 /* for each pair of neighbours that is parted: a small change is better \
+	       */
 #define COST_OF_SWAP 0.0001 /* for each that follows a later one */
 #define COST_OF_DEPTH 0.05  /* if the hot members are not in the first line */
 #define MIN_STEP 1e-6
+#define MAX_COLDNESS 9
 
 /* Slots that stay together: a run of bit-fields, or the members of one declaration. */
 struct block {
@@ -296,18 +298,22 @@ static int as_declared(const void *left, const void *right)
 	return compare(a->first, b->first);
 }
 
-/* The members of one visit come together, with the hotter ones in each power of four first. */
+/* How often the heat must be multiplied by four to be near 1. */
+static int coldness(const struct block *block)
+{
+	int steps = 0;
+
+	while (steps < MAX_COLDNESS && block->heat * (4 << 2 * steps) < 1)
+		steps++;
+	return steps;
+}
+
+/* Among blocks that are about equally hot, those of one visit come together. */
 static int by_heat(const struct block *a, const struct block *b)
 {
-	int a_rank = 0, b_rank = 0;
-
-	for (double step = 0.25; step > MIN_STEP; step /= 4) {
-		a_rank += a->heat < step;
-		b_rank += b->heat < step;
-	}
-	return compare(a->section, b->section) ?:
-		       compare(a_rank, b_rank) ?:
-						 compare(a->visit, b->visit);
+	return compare(a->section, b->section)		 ?:
+		       compare(coldness(a), coldness(b)) ?:
+							   compare(a->visit, b->visit);
 }
 
 static int hot_first(const void *left, const void *right)

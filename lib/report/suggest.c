@@ -241,11 +241,12 @@ static int make_suggestion(struct adviser *adviser, const struct sampled_code *c
 
 	*made = (struct dws_suggestion){ type->name, type->key, .before = &none, &none, &none };
 	made->size = made->old_size = type->type->size;
-	adviser->kept = refusal ? 0 : items_up_to(definition, keep);
+	adviser->kept = definition ? items_up_to(definition, keep) : 0;
 	if (!refusal && keep && !adviser->kept)
 		return fail(error, -ENOENT, "%s has no member of its own called '%s'", type->name,
 			    keep);
-	refusal = refusal ?: advise(adviser, definition);
+	if (definition && !refusal)
+		refusal = advise(adviser, definition);
 	if (refusal) {
 		made->advice = DWS_ADVICE_NONE;
 		made->summary = refusal;

@@ -166,6 +166,17 @@ static const char *item_name(const struct adviser *adviser, size_t index)
 	return member->name ?: member->type->name ?: "";
 }
 
+static void remark_on_untyped(struct adviser *adviser, size_t event)
+{
+	const struct dws_event_totals *totals = &adviser->report->events.at[event];
+	uint64_t untyped = totals->total->weight - totals->typed->weight;
+
+	if (untyped > totals->typed->weight && untyped > adviser->counts->at[event].weight * 4)
+		remark(adviser,
+		       "%.0f%% of %s has no type. If much of that is in this one, the advice is unsound.",
+		       100 * (double)untyped / (double)totals->total->weight, totals->name);
+}
+
 static void remark_on_starts(struct adviser *adviser)
 {
 	const struct dws_suggestion *result = &adviser->result;
@@ -229,6 +240,7 @@ void add_remarks(struct adviser *adviser, const char *header_twin)
 
 	if (adviser->report->arena.failed)
 		return;
+	remark_on_untyped(adviser, event);
 	remark_on_starts(adviser);
 	remark_on_sharing(adviser);
 	if (adviser->kept && adviser->kept == demands->header)
