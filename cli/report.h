@@ -85,7 +85,7 @@ bool layout_next(struct layout_walk *walk);
 #define CELL_SIZE 512
 
 /* A few words on why such samples have no type; empty for a reason that we do not know. */
-const char *explain_reason(const char *reason);
+const char *explain_reason(const struct dws_event_totals *event, const char *reason);
 /* How the samples of @event were placed, as whole sentences on lines of their own. */
 void put_method(const struct dws_event_totals *event);
 /* A line if the event was counted or simulated. put_method() includes it. */

@@ -208,14 +208,14 @@ static const char *without_middle(const char *name, size_t width, char cell[CELL
 
 const char *short_name(const char *name, size_t width, char cell[CELL_SIZE])
 {
-	cleanup_free char *copy = NULL;
+	char copy[MAX_SHORTENED];
 
 	if (text_width(name) <= width)
 		return name;
 	/* The steps take quadratic time. */
-	copy = strlen(name) <= MAX_SHORTENED ? strdup(name) : NULL;
-	if (!copy)
+	if (strlen(name) >= sizeof(copy))
 		return without_middle(name, width, cell);
+	memcpy(copy, name, strlen(name) + 1);
 	drop_defaults(copy);
 	if (text_width(copy) > width)
 		drop_inner_scopes(copy);
@@ -225,7 +225,7 @@ const char *short_name(const char *name, size_t width, char cell[CELL_SIZE])
 		drop_arguments(copy, level);
 	if (text_width(copy) > width)
 		return without_middle(copy, width, cell);
-	snprintf(cell, CELL_SIZE, "%s", copy);
+	snprintf(cell, CELL_SIZE, "%.*s", CELL_SIZE - 1, copy);
 	return cell;
 }
 

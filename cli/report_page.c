@@ -270,7 +270,7 @@ static void put_untyped(const struct page *page, const struct event_table *table
 
 		open_row(page, table->event, &measure);
 		printf("<td class=reason>%s <span class=aside>%s</span>", row->reason,
-		       explain_reason(row->reason));
+		       explain_reason(event_of(profile, table->event), row->reason));
 		close_row(page, table->event, &measure);
 	}
 	puts("</table></div>");

@@ -145,7 +145,7 @@ static void put_typed_and_untyped(const struct profile *profile, const struct ev
 	puts(event->typed->samples ? "typed" : "none is typed");
 	for (size_t i = 0; i < table->untyped->count; i++) {
 		const struct dws_row *row = table->untyped->at[i];
-		const char *text = explain_reason(row->reason);
+		const char *text = explain_reason(event, row->reason);
 
 		put_row_figures(profile, table->event, row);
 		printf("%s%s%s\n", row->reason, *text ? ": " : "", text);

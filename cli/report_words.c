@@ -7,7 +7,7 @@
 
 #define MAX_TYPEDEFS 3
 
-const char *explain_reason(const char *reason)
+const char *explain_reason(const struct dws_event_totals *event, const char *reason)
 {
 	static const char *const texts[][2] = {
 		{ "no-access", "at an instruction that touches no memory" },
@@ -35,6 +35,9 @@ const char *explain_reason(const char *reason)
 		{ "thread-block", "the thread's control block, such as the stack canary" },
 	};
 
+	/* Each count of an exact event is an access, so the instruction does touch memory. */
+	if (event->exact && strcmp(reason, "no-access") == 0)
+		return "implicit accesses, such as a call's to its return address";
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		if (strcmp(reason, texts[i][0]) == 0)
 			return texts[i][1];

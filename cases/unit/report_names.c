@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Long names, as they are shortened for a column. */
+/* The words of a report: long names, as they are shortened for a column, and reasons. */
 #include "cases/unit/unit.h"
 #include "cli/report.h"
 
@@ -67,9 +67,17 @@ START_TEST(knows_its_own_short_forms)
 }
 END_TEST
 
+START_TEST(an_exact_event_has_no_sample_without_an_access)
+{
+	ck_assert_str_eq(explain_reason(&(struct dws_event_totals){ .exact = true }, "no-access"),
+			 "implicit accesses, such as a call's to its return address");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_loop_test(tcase, shortens, 0, ARRAY_SIZE(names));
 	tcase_add_loop_test(tcase, always_fits, 0, ARRAY_SIZE(names));
+	tcase_add_test(tcase, an_exact_event_has_no_sample_without_an_access);
 	tcase_add_test(tcase, knows_its_own_short_forms);
 }

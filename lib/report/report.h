@@ -53,11 +53,6 @@ struct type_use {
 	struct type_use *next;
 };
 
-struct type_alias {
-	const char *name;
-	struct type_alias *next;
-};
-
 struct sampled_type {
 	uint64_t key; /* type_public_id() */
 	const struct type *type;
@@ -66,9 +61,7 @@ struct sampled_type {
 	bool selected;	       /* by the latest select_types() */
 	struct type_use *uses; /* in the order of the tallies, once a layout has listed them */
 	VEC(uint64_t) starts;  /* in the arena: how many objects were seen at each byte of a line */
-	struct type_use *holdings;  /* the same, of tallies that have it in their target's holder */
-	struct type_alias *aliases; /* its typedefs */
-	bool has_aliases;	    /* They have been looked for. */
+	struct type_use *holdings; /* the same, of tallies that have it in their target's holder */
 };
 
 /* A link's index where it is no member's. */
