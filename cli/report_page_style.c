@@ -80,6 +80,7 @@ const char page_style[] =
 "summary{margin-top:8px;cursor:pointer;color:var(--link)}\n"
 "pre{margin:0 0 8px;overflow-x:auto;font-size:12px;tab-size:4;background:var(--card);\n"
 " border:1px solid var(--rule);border-radius:4px}\n"
+".suggestion pre{margin:8px 0 0;padding:8px;white-space:pre-wrap;overflow-wrap:anywhere}\n"
 "pre>span{display:flex;min-width:max-content}pre .at{background:var(--at)}\n"
 "pre i{width:7ch;padding-right:2ch;text-align:right;font-style:normal;color:var(--soft);\n"
 " user-select:none}\n"
@@ -89,6 +90,7 @@ const char page_style[] =
 " .wide .detail{display:none}}\n"
 /* On a phone, a member takes two lines: its name and shares, then its offset, size and type. */
 "@media(max-width:700px){nav,section{padding:10px}.line .thin{font-size:0}.detail{display:none}\n"
+" .suggestion pre{font-size:11px}\n"
 " .members,.members tbody,.members tr.code>td{display:block;max-width:none}\n"
 " .members tr:not(.code){display:flex;flex-wrap:wrap;padding:3px 0;\n"
 "  border-bottom:1px solid var(--rule)}\n"

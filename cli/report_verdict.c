@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/json.h"
+#include "cli/report_page.h"
 #include "cli/report_tuning.h"
 
 #define DEFAULT_TYPES 10
@@ -155,24 +156,29 @@ static void json_verdict(const struct verdict *verdict)
 	}
 }
 
+/* A phone has room for the change, but not for what it is made of. */
+static const char *class_of(size_t cell)
+{
+	return cell == CELL_CHANGE || cell == CELL_PERCENT ? "n" : "'n detail'";
+}
+
 static void page_verdict(const struct page *page, const struct verdict *verdict)
 {
 	fputs("<p>", stdout);
 	put_sentence(verdict, put_html);
-	fputs("<div class=scroll><table><tr>", stdout);
+	fputs("<div class=scroll><table><tr><th>type", stdout);
 	for (size_t i = 0; i < cell_count(verdict); i++)
-		printf("<th class=n>%s", headings.at[i]);
-	puts("<th>verdict<th>type");
+		printf("<th class=%s>%s", class_of(i), headings.at[i]);
+	puts("<th>verdict");
 	vec_for_each(row, &verdict->rows) {
 		const struct dws_change *change = *row;
 		struct cells cells = cells_of(verdict->changes, change);
 
-		fputs("<tr>", stdout);
+		fputs("<tr><td class=reason>", stdout);
+		html_name(page, change->type ?: "(the whole recording)", MAX_COLUMN_WIDTH);
 		for (size_t cell = 0; cell < cell_count(verdict); cell++)
-			printf("<td class=n>%s", cells.at[cell]);
-		printf("<td>%s<td>", trend_name(verdict->changes, change));
-		html_text(page, change->type ?: "(the whole recording)");
-		putchar('\n');
+			printf("<td class=%s>%s", class_of(cell), cells.at[cell]);
+		printf("<td>%s\n", trend_name(verdict->changes, change));
 	}
 	puts("</table></div>");
 }

@@ -45,6 +45,8 @@ function describe(frame) {
 
 	if (page.documentElement.scrollWidth > frame.contentWindow.innerWidth)
 		faults.push("too wide");
+	if (!all(page, "#verdict td:not(.detail)").every(isInSight))
+		faults.push("cut verdict");
 	for (const link of all(page, "a[href^='#']").filter((one) => !page.getElementById(one.hash.slice(1))))
 		faults.push(`dead link ${link.innerText}`);
 	return `PROBE ${frame.getAttribute("src")} ${frame.contentWindow.innerWidth} ` +

@@ -81,8 +81,10 @@ START_TEST(prints_a_verdict)
 	assert_has(
 		report(0, faster, text_of("%s --format json", old)),
 		"\"type\":\"struct shared\",\"unit\":\"ns\",\"before\":400000000,\"after\":300000000,\"change\":-100000000,");
-	assert_has(report(0, faster, text_of("%s --format html", old)),
-		   "<td class=n>-25.0%<td class=n>69.2 ms<td>less<td>struct shared");
+	assert_has(
+		report(0, faster, text_of("%s --format html", old)),
+		"<code>struct shared</code><td class='n detail'>400.0 ms<td class='n detail'>300.0 ms"
+		"<td class=n>-100.0 ms<td class=n>-25.0%<td class='n detail'>69.2 ms<td>less\n");
 	assert_has(report(0, counted, text_of("--baseline '%s'", counted)),
 		   "Verdict on misses: no change, by exact counts in a simulated cache.");
 }
