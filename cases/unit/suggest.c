@@ -151,6 +151,7 @@ END_TEST
 #define RECEIVED "write_received", .offset = 8
 #define READ "read_received", .offset = 8
 #define LIMIT "read_limit", .offset = 120
+#define COLD(at) "write_cold", .offset = (at)
 #define APART "received@0 cold@8 limit@112 sent@120 /128"
 
 /* Each runs `struct shared` through some samples. */
@@ -189,6 +190,17 @@ static const struct story {
 	  DWS_ADVICE_REORDER,
 	  "sent@0 received@8 limit@16 cold@24 /128",
 	  "neighbouring objects" },
+	/* They write different elements of one array, or one of them a neighbour of it. */
+	{ STEPS_ADDRESSED,
+	  { { COLD(16) }, { COLD(24), .cpu = 1 }, { READ, .object = 256 } },
+	  DWS_ADVICE_KEEP,
+	  "sent@0 received@8 cold@16 limit@120 /128",
+	  "false sharing inside one member" },
+	{ STEPS_ADDRESSED,
+	  { { COLD(40) }, { SENT, .cpu = 1 } },
+	  DWS_ADVICE_REORDER,
+	  "sent@0 received@8 cold@64 limit@168 /192",
+	  "sent or cold while" },
 	/* Both write both, as with a lock and its data. */
 	{ STEPS_ADDRESSED,
 	  { { SENT }, { RECEIVED }, { SENT, .cpu = 1 }, { RECEIVED, .cpu = 1 } },
@@ -290,11 +302,23 @@ START_TEST(keeps_the_members_that_it_is_told_to)
 }
 END_TEST
 
+START_TEST(has_no_advice_for_a_scalar_or_another_language)
+{
+	struct sampled sampled cleanup_sampled =
+		open_sampled(record_functions("data", FIXTURE("languages/others"), ""),
+			     (struct dws_report_options){});
+
+	assert_has(suggestion_for(sampled.report, "Item")->summary, "not a type of C or C++");
+	assert_has(suggestion_for(sampled.report, "integer")->summary, "no members to reorder");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_loop_test(tcase, suggests_for_each_kind_of_member, 0, ARRAY_SIZE(expected));
 	tcase_add_loop_test(tcase, heeds_addresses_and_misses, 0, ARRAY_SIZE(stories));
+	tcase_add_test(tcase, has_no_advice_for_a_scalar_or_another_language);
 	tcase_add_test(tcase, counts_the_lines_before_and_after);
 	tcase_add_test(tcase, keeps_the_members_that_it_is_told_to);
 }

@@ -15,6 +15,9 @@
 /* It needs this much of the other's weight, unless their line is the same. */
 #define NEARBY_MIN_WEIGHT 0.01
 
+/* An element of a long array counts as this far away, as no order gives it a neighbour. */
+#define FAR_LINES 128
+
 #define MAX_VISITS 48
 #define MAX_TOUCHES 128
 #define MIN_CHANCE 0.002
@@ -154,7 +157,7 @@ static void spread_over_array(const struct item *item, uint32_t line, struct tou
 	if (type->kind != TYPE_ARRAY || type->extends || touch->offset >= type->target->size)
 		return;
 	if (type->size > line) {
-		touch->offset += type->dimension.count / 2 * type->target->size;
+		touch->offset += (uint64_t)FAR_LINES * line;
 		return;
 	}
 	touch->offset = 0;
