@@ -97,12 +97,12 @@ opaque void by_another_name(volatile struct packet *packet)
 }
 
 typedef enum {
-	SHAPE_SQUARE,
-	SHAPE_CIRCLE,
-	SHAPE_HALF_CIRCLE,
-	SHAPE_STAR,
-	SHAPE_DISC,
-	SHAPE_RING = SHAPE_DISC
+	SHAPE_SQUARE = 0,
+	SHAPE_CIRCLE = 1,
+	SHAPE_HALF_CIRCLE = 2,
+	SHAPE_STAR = 3,
+	SHAPE_DISC = 4,
+	SHAPE_RING = 4
 } shape_kind;
 
 struct shape {
