@@ -11,33 +11,21 @@ struct link {
 	struct link *left, *right;
 };
 
-struct timer {
-	long owner;
+struct list {
+	struct link items;
+	long count;
+};
+
+struct item {
 	struct link link;
-	short slack;
+	long key;
 };
 
-struct job {
-	struct link ready, waiting;
-	long first, second, third;
-};
-
-opaque void take_timer(struct timer *timer)
+/* The list holds such a link too, but what follows this one is an item's. */
+opaque void past_a_link(struct list *list)
 {
-	keep(timer);
-}
-
-opaque void around_a_link(struct timer *timer)
-{
-	keep(*(volatile short *)&container_of(timer->link.left, struct timer, link)->slack);
-	// => struct timer.slack; maybe struct timer.link.left | struct link.left
-}
-
-/* Either link of a job would lead to a member. */
-opaque void around_one_of_two_links(struct job *job, struct link *link)
-{
-	keep(job);
-	keep(*(volatile long *)&container_of(link, struct job, ready)->first); // => unknown
+	keep(((volatile struct item *)list->items.left)->key);
+	// => unknown; maybe struct list.items.left
 }
 
 struct mutex {
@@ -85,8 +73,8 @@ struct buffer_links {
 };
 
 struct queue {
-	long count;
 	struct buffer_links links;
+	int count;
 } queue;
 
 /* The buffer before another may be the queue's head. */
@@ -105,58 +93,68 @@ opaque void next_buffer(volatile struct buffer *buffer)
 	keep(next->prev); // => struct buffer.prev
 }
 
-struct flags {
+struct tree {
+	struct tree *next, *prev;
+	long weight;
+};
+
+/* No queue begins with these, so they are only a pair of pointers. */
+struct pair {
+	struct tree *next, *prev;
+} pair;
+
+opaque void beside_a_pair(volatile struct tree *tree)
+{
+	struct tree *prev = tree->prev;
+
+	set(prev->next, 0); // => struct tree.next
+}
+
+struct counted {
 	union {
+		unsigned int both;
 		struct {
-			unsigned char blocked, urgent;
+			struct {
+				unsigned short held;
+			} lock;
+			unsigned short count;
 		};
-		struct {
-			unsigned char low;
-		};
-		struct {
-			unsigned short value;
-		} all;
 	};
 	union {
+		unsigned int time;
 		struct {
-			char text[4];
+			unsigned short x, y;
 		};
-		unsigned int code;
+		struct {
+			unsigned char key, modifiers;
+		};
 	};
 };
 
-opaque void number_or_pieces(volatile struct flags *flags)
+opaque void number_or_pieces(volatile struct counted *counted)
 {
-	keep(flags->urgent);	// => struct flags.urgent
-	keep(flags->all.value); // => struct flags.all.value
-	keep(flags->code);	// => ambiguous struct flags.code | struct flags.text[]
+	keep(counted->count); // => struct counted.count
+	keep(counted->both);  // => struct counted.both
+}
+
+/* Several structs are variants, and the two stores become one that fits another variant. */
+opaque void one_of_the_variants(struct counted *counted)
+{
+	counted->key = 13, counted->modifiers = 0;
+	// => maybe struct counted.key,modifiers | struct counted.key | struct counted.modifiers
 }
 
 struct entry {
 	long id;
 	union {
 		struct link link;
-		struct {
-			struct mutex *mutex;
-			void (*release)(void);
-		};
+		struct mutex *mutex;
 	};
 };
-
-opaque void release(void)
-{
-	barrier();
-}
 
 opaque void link_to_itself(struct entry *entry)
 {
 	set(entry->link.left, &entry->link); // => struct entry.link.left
-}
-
-opaque void compare_with_function(const struct entry *entry)
-{
-	keep(entry->release == release);
-	// => [x86_64 arm64] struct entry.release; maybe struct entry.release
 }
 
 int main(void)

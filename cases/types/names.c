@@ -73,27 +73,77 @@ opaque void by_function(const volatile struct packet *packet)
 	keep(PacketMark(packet));
 }
 
-opaque void pause(void)
+struct page {
+	long flags;
+	union {
+		unsigned long pages, pfn, deadline;
+	};
+};
+
+/* This function is named after the struct, and the next one after what it computes. */
+inlined unsigned long page_address(const volatile struct page *page)
 {
-	barrier();
+	return page->pfn; // => ambiguous struct page.pages | struct page.pfn | struct page.deadline
 }
 
-opaque void by_variable(volatile struct packet *packet)
+inlined unsigned long next_deadline(const volatile struct page *page)
 {
-	unsigned long refdst = packet->refdst;
-	// => [!i386] struct packet.refdst; maybe struct packet.refdst
-
-	keep(refdst);
-	pause();
+	return page->pfn + 100;
+	// => ambiguous struct page.pages | struct page.pfn | struct page.deadline
 }
 
-opaque void by_another_name(volatile struct packet *packet)
+opaque void by_misleading_functions(const volatile struct page *page)
 {
-	unsigned long deadline = packet->pk_arrival_time;
-	// => ambiguous struct packet.pk_deadline | struct packet.pk_arrival_time | struct packet.refdst
+	keep(page_address(page));
+	keep(next_deadline(page));
+}
 
-	keep(deadline);
-	pause();
+/* A variable is named after its own role. */
+opaque void by_variable(volatile struct page *page, unsigned long deadline)
+{
+	set(page->pfn, deadline);
+	// => ambiguous struct page.pages | struct page.pfn | struct page.deadline
+}
+
+struct symbol {
+	enum {
+		TYPE_NUMBER,
+		TYPE_STRING
+	} type;
+	union {
+		const char *string, *name;
+	};
+};
+
+/* This enum names one member by chance. */
+opaque void by_another_enum(const volatile struct symbol *symbol)
+{
+	if (symbol->type == TYPE_STRING)
+		keep(symbol->name); // => ambiguous struct symbol.string | struct symbol.name
+}
+
+struct value {
+	enum {
+		VALUE_LIST,
+		VALUE_SEQUENCE
+	} kind;
+	union {
+		struct page *list;
+		struct packet *sequence;
+	};
+};
+
+opaque void make_list(volatile struct value *value, struct packet *packet)
+{
+	value->kind = VALUE_LIST;
+	value->sequence = packet;
+}
+
+/* What the code shows of a value counts for more than its name. */
+opaque void against_the_evidence(const volatile struct value *value)
+{
+	if (value->kind == VALUE_LIST)
+		keep(value->sequence); // => maybe struct value.sequence
 }
 
 typedef enum {

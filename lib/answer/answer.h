@@ -84,8 +84,18 @@ void note_tag_uses(const struct question *question);
 void narrow_by_tag(const struct question *question);
 bool has_tested_tag(const struct question *question);
 
+/* A member that may be a tag. */
+struct tag_member {
+	const struct type *owner;
+	const struct member *member;
+};
+
 /* namesakes.c */
 void narrow_by_names(const struct question *question);
+/* The fit whose entry in @names, which may be NULL, the enum's @value is named after; or SIZE_MAX.
+ */
+size_t named_by_value(const struct question *question, struct tag_member tag, uint64_t value,
+		      const char *const names[MAX_FITS]);
 
 /* parts.c: names only a part of the struct, where the pointer may stand for that part. */
 void narrow_to_part(const struct question *question);

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Chooses among members that the code cannot tell apart by the names around the access: those of
- * the small inlined function that makes it, and of the variable that holds the value.
+ * Chooses among members that the code cannot tell apart by a name: that of the small inlined
+ * function that makes the access, or that of the value of an enum that is the tag.
  */
 #include "lib/answer/answer.h"
 #include "lib/dwarf/attributes.h"
+#include "lib/dwarf/import/enumerators.h"
 
 /* The name of a longer function says little of any one access. */
 #define MAX_NAMED_STEPS 12
+/* An enum that names this many candidates does not do so by chance. */
+#define ENOUGH_NAMED 3
 
 /* A step's small inlined calls, from the innermost on. */
 struct named_call {
@@ -95,10 +98,10 @@ static bool is_mentioned(const struct fit *fit, unsigned int depth, const char *
 }
 
 /*
- * Keeps the members of one name, if @name has all its words and none of any other candidate's. The
- * name of a variable must be that very one. Returns whether @name mentions any candidate.
+ * Keeps the members of one name, if the function @name has all its words and none of any other
+ * candidate's. Returns whether @name mentions any candidate.
  */
-static bool narrow_by_name(const struct question *question, const char *name, bool is_variable)
+static bool narrow_by_name(const struct question *question, const char *name)
 {
 	struct fits *fits = &question->resolution->fits;
 	unsigned int depth = fork_depth(fits);
@@ -106,16 +109,18 @@ static bool narrow_by_name(const struct question *question, const char *name, bo
 	bool failed[MAX_FITS];
 
 	for (size_t i = 0; name && i < fits->count; i++) {
-		const struct member *field = layout_bit_field(&fits->at[i], question->op->size);
-		const char *own = field ? field->name : telling_name(&fits->at[i]);
+		const struct fit *fit = &fits->at[i];
+		const struct member *field = layout_bit_field(fit, question->op->size);
+		const char *own = field ? field->name : telling_name(fit);
 
-		failed[i] = !is_mentioned(&fits->at[i], depth, name) &&
-			    !(field && own && kinship_of(name, own));
+		failed[i] =
+			!is_mentioned(fit, depth, name) && !(field && own && kinship_of(name, own));
 		if (failed[i])
 			continue;
-		if (!own ||
-		    (is_variable ? strcmp(name, own) != 0 : kinship_of(name, own) != KIN_ALL) ||
-		    (chosen && strcmp(own, chosen) != 0))
+		/* A function of struct page has "page" in its name, whichever member it reads. */
+		if (!own || kinship_of(name, own) != KIN_ALL ||
+		    (chosen && strcmp(own, chosen) != 0) ||
+		    (!fits->of_relatives && kinship_of(fit->type->name, own) == KIN_ALL))
 			return true;
 		chosen = own;
 	}
@@ -124,39 +129,99 @@ static bool narrow_by_name(const struct question *question, const char *name, bo
 	return chosen;
 }
 
-static void narrow_by_holder(const struct question *question)
+static bool computes(const struct op *op, uint8_t cell)
 {
-	const struct step *step = current_step(question->an);
-	const struct locals *locals = question->an->locals;
-	const struct op *op = question->op;
-	bool stores = op->kind == OP_STORE;
-	uint8_t cell = stores ? op->src : op->dst;
-	uint64_t pc = stores ? step->pc : step->pc + step->length;
+	if (op->src != cell && op->sum.base != cell && op->sum.index != cell)
+		return false;
+	return op->kind == OP_MULTIPLY ||
+	       (op->kind == OP_SUM && (op->sum.disp || op->sum.index != CELL_NONE));
+}
 
-	if (cell >= question->an->regs->count ||
-	    !spend(question->an->budget, locals->bindings.count))
-		return;
-	vec_for_each(binding, &locals->bindings)
-		if (binding->range.start <= pc && pc < binding->range.end && !binding->fixed &&
-		    binding->place.kind == PLACE_REGISTER &&
-		    cell_of_place(question->an->regs, binding->place.reg) == cell &&
-		    narrow_by_name(question,
-				   variable_name(&locals->variables.at[binding->variable]), true))
-			return;
+static bool step_computes(const struct step *step, uint8_t cell)
+{
+	for_each_op(op, step) if (computes(op, cell)) return true;
+	return false;
+}
+
+/*
+ * A function that computes with a member is named after its result. A load that is first used
+ * after a branch may serve both paths, each for another member.
+ */
+static bool may_be_misnamed(const struct question *question)
+{
+	const struct code *code = question->an->code;
+	const struct step *step = current_step(question->an);
+	const struct step *last = last_step_of(code, &code->blocks.at[step->block]);
+	uint8_t cell = question->op->dst;
+
+	if (question->op->kind != OP_LOAD)
+		return false;
+	if (!bit_of_cell(cell))
+		return step_computes(step, cell);
+	while (step++ < last && spend(question->an->budget, 1))
+		if (step->read & bit_of_cell(cell))
+			return step_computes(step, cell);
+	return last->flow == FLOW_BRANCH;
 }
 
 void narrow_by_names(const struct question *question)
 {
-	struct fits *fits = &question->resolution->fits;
+	const struct fits *fits = &question->resolution->fits;
 	struct entry entry;
 
-	if (!question->an->summaries || !fits->in_union)
+	if (!question->an->summaries || !fits->in_union ||
+	    (!fits->of_relatives && may_be_misnamed(question)))
 		return;
 	for (const struct named_call *call = calls_around(question); call; call = call->outer)
-		if (entry_read(call->die, &entry) &&
-		    narrow_by_name(question, entry_name(&entry), false))
+		if (entry_read(call->die, &entry) && narrow_by_name(question, entry_name(&entry)))
 			return;
-	/* Too many structs after a header have a member with a common name, such as "size". */
-	if (!fits->of_relatives)
-		narrow_by_holder(question);
+}
+
+/* The enum's first other value shows which words all of its values share. */
+static bool stands_for(const struct enumerators *values, size_t nth, const char *name)
+{
+	return name && is_value_for(values->at[nth].name, values->at[!nth].name, name);
+}
+
+static bool names_enough(const struct question *question, const struct enumerators *values,
+			 const char *const names[MAX_FITS])
+{
+	size_t candidates = 0, named = 0;
+
+	for (size_t i = 0; i < question->resolution->fits.count && named < ENOUGH_NAMED &&
+			   spend(question->an->budget, values->count);
+	     i++) {
+		size_t nth = 0;
+
+		while (nth < values->count && !stands_for(values, nth, names[i]))
+			nth++;
+		candidates += names[i] != NULL;
+		named += nth < values->count;
+	}
+	return named > 1 && named == min(candidates, ENOUGH_NAMED);
+}
+
+size_t named_by_value(const struct question *question, struct tag_member tag, uint64_t value,
+		      const char *const names[MAX_FITS])
+{
+	size_t own = 0, spellings = 0, chosen = SIZE_MAX;
+	struct analysis *an = question->an;
+	struct enumerators values;
+
+	read_enumerators(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),
+			 tag.owner, tag.member, &values);
+	for (size_t nth = 0; nth < values.count; nth++) {
+		spellings += values.at[nth].value == value;
+		own = values.at[nth].value == value ? nth : own;
+	}
+	if (spellings != 1 || values.count < 2 || !names_enough(question, &values, names))
+		return SIZE_MAX;
+	for (size_t i = 0; i < question->resolution->fits.count; i++) {
+		if (!stands_for(&values, own, names[i]))
+			continue;
+		if (chosen != SIZE_MAX)
+			return SIZE_MAX;
+		chosen = i;
+	}
+	return chosen;
 }

@@ -79,7 +79,8 @@ static const struct type *links_of_queue(const struct question *question)
 	if (question->resolution->fits.count != 1 || fit->offset > word_size(an) ||
 	    fit->quality != FIT_EXACT || fit->leaf->kind != TYPE_POINTER ||
 	    !type_same(fit->leaf->target, fit->type) || owner->member_count < 2 ||
-	    owner->members[1].type != owner->members->type || !owner->members->name ||
+	    owner->members[1].type != owner->members->type ||
+	    !member_name_has(owner->members, "next", "prev") ||
 	    !may_be_from_link(an, question->address->origin))
 		return NULL;
 	return queue_head_of(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),

@@ -97,8 +97,9 @@ static void add_caller(struct home *home, uint64_t target, uint64_t caller)
 static void note_address(struct home *home, uint64_t constant)
 {
 	uint64_t address = image_code_address(home->debug->image, constant);
+	const struct symbol *symbol = image_symbol_at(home->debug->image, address);
 
-	if (image_starts_function(home->debug->image, address))
+	if (symbol && symbol->function && symbol->address == address)
 		add_caller(home, address, UNKNOWN_CALLER);
 }
 

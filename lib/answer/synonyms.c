@@ -131,44 +131,32 @@ void drop_rcu_heads(const struct question *question)
 
 #define MAX_PIECES_SEEN 64
 
-/* Whether @type has only integers, and no buffer. *@seen counts the members so far. */
+/* Whether @type has only integers, and no array. *@seen counts the members so far. */
 static bool is_all_integers(const struct type *type, unsigned int *seen)
 {
-	if (type->kind == TYPE_ARRAY && type_is_raw(type->target))
-		return false;
-	type = type_element(type);
 	for (uint32_t i = 0; type_is_aggregate(type) && i < type->member_count; i++)
 		if (++*seen > MAX_PIECES_SEEN || !is_all_integers(type->members[i].type, seen))
 			return false;
 	return type->kind == TYPE_INTEGER || type_is_aggregate(type);
 }
 
-/* An integer may be wrapped in structs, as in atomic_t. */
-static bool is_one_integer(const struct type *type)
-{
-	while (type->kind == TYPE_STRUCT && type->member_count == 1 && !type->members->bit_size)
-		type = type->members->type;
-	return type->kind == TYPE_INTEGER;
-}
-
 /*
  * Whether @type is a union of one number and of its pieces. A struct with a name is a variant of
- * its own, but one without only gives the same datum more names.
+ * its own, and so is one of several. A single one without a name only gives the datum more names.
  */
 static bool is_overlay(const struct type *type)
 {
-	unsigned int named = 0, seen = 0;
+	const struct member *number, *pieces;
+	unsigned int seen = 0;
 
-	if (type->kind != TYPE_UNION || !is_all_integers(type, &seen))
+	if (type->kind != TYPE_UNION || type->member_count != 2)
 		return false;
-	for (uint32_t i = 0; i < type->member_count; i++) {
-		const struct member *member = &type->members[i];
-
-		if (member->name &&
-		    (named++ || member->size != type->size || !is_one_integer(member->type)))
-			return false;
-	}
-	return named;
+	number = &type->members[!type->members->name];
+	pieces = &type->members[number == type->members];
+	return number->type->kind == TYPE_INTEGER && !pieces->name &&
+	       pieces->type->member_count > 1 &&
+	       pieces->type->members[pieces->type->member_count - 1].reach == number->size &&
+	       is_all_integers(pieces->type, &seen);
 }
 
 void drop_overlays(const struct question *question)

@@ -6,7 +6,6 @@
  */
 #include "lib/answer/answer.h"
 #include "lib/code/cases.h"
-#include "lib/dwarf/import/enumerators.h"
 #include "lib/typedb/name.h"
 
 #define MAX_TAGS (2 * MAX_CASES)
@@ -132,12 +131,6 @@ static void find_tags(const struct question *question, bool of_header, struct ta
 	if (question->op->kind != OP_STORE || of_header)
 		add_tested_tags(question, tags);
 }
-
-/* A member that may be a tag. */
-struct tag_member {
-	const struct type *owner;
-	const struct member *member;
-};
 
 /* Finds the one of @size bytes at @offset in @type, if no more than one name stands for it. */
 static bool tag_at(const struct type *type, int64_t offset, uint32_t size, struct tag_member *tag)
@@ -370,28 +363,31 @@ static bool choose(const struct question *question, const struct tag *tag, bool 
 	return varies;
 }
 
-/* Finds the one choice that the tag's value is named after, as "list" for VALUE_LIST. */
+/* Whether the routines around show any meaning of the tag's value. */
+static bool has_evidence(const struct question *question, const struct tag *tag, uint64_t subject)
+{
+	for (const struct listed_use *listed = uses_around(question, subject);
+	     listed->use && spend(question->an->budget, 1); listed = listed->next)
+		if (is_same_case(listed->use, tag))
+			return true;
+	return false;
+}
+
 static bool choose_by_name(const struct question *question, const struct tag *tag,
 			   const struct decision *decisions, uint64_t *choice)
 {
-	const struct decision *end = decisions + question->resolution->fits.count;
-	struct analysis *an = question->an;
-	struct enumerator value;
-	bool found = false;
+	size_t count = question->resolution->fits.count, chosen;
+	const char *names[MAX_FITS];
 
 	if (tag->mask != low_bits(tag->size * 8U) ||
-	    !find_enumerator(an->domain.home, source_unit_at(an->locals, current_step(an)->pc),
-			     decisions->tag.owner, decisions->tag.member, tag->value, &value))
+	    has_evidence(question, tag, decisions->subject))
 		return false;
-	for (const struct decision *own = decisions; own < end; own++) {
-		if (!own->name || !is_value_for(value.name, value.other, own->name))
-			continue;
-		if (found && own->choice != *choice)
-			return false;
-		found = true;
-		*choice = own->choice;
-	}
-	return found;
+	for (size_t i = 0; i < count; i++)
+		names[i] = is_among(decisions[i].choice, decisions, i) ? NULL : decisions[i].name;
+	chosen = named_by_value(question, decisions->tag, tag->value, names);
+	if (chosen < count)
+		*choice = decisions[chosen].choice;
+	return chosen < count;
 }
 
 /* False unless all fits are choices of one subject, where their paths fork or in the last step. */
@@ -424,8 +420,8 @@ static bool narrow_by(const struct question *question, const struct tag *tag, bo
 	if (!list_decisions(fits, tag, of_header, is_last, decisions))
 		return false;
 	if (is_second_round(question->an) &&
-	    (choose_by_name(question, tag, decisions, &choice) ||
-	     choose(question, tag, of_header, decisions, &choice))) {
+	    (choose(question, tag, of_header, decisions, &choice) ||
+	     choose_by_name(question, tag, decisions, &choice))) {
 		for (size_t i = 0; i < fits->count; i++)
 			failed[i] = decisions[i].choice != choice;
 		drop_marked(fits, failed);

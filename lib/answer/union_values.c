@@ -109,7 +109,9 @@ static bool points_to_part(const struct fit *fit, const struct evidence *use)
 /* The kernel marks a tree's node as unused with its own address, in an integer. */
 static bool may_hold_part(const struct fit *fit, const struct evidence *use)
 {
-	return is_pointer(fit, use) ? points_to_part(fit, use) : may_hold_pointer(fit, use);
+	return points_to_part(fit, use) ||
+	       (may_hold_pointer(fit, use) &&
+		(!is_pointer(fit, use) || fit->leaf->target->kind == TYPE_VOID));
 }
 
 static bool points_to_header(const struct fit *fit, const struct evidence *use)

@@ -154,15 +154,6 @@ const char *variable_name(const struct variable *variable)
 	return declaration->name;
 }
 
-const struct type *unplaced_pointee(struct home *home, struct die variable)
-{
-	struct entry entry;
-	const struct declaration *declaration =
-		entry_read(variable, &entry) ? declaration_of(home, &entry) : NULL;
-
-	return declaration ? declaration->pointee : NULL;
-}
-
 /* Go leaves out the pieces that it has dropped, and then the others seem to start too early. */
 static void drop_partial_bindings(const struct reading *reading, size_t first, uint64_t size)
 {
@@ -188,12 +179,11 @@ static void read_variable(struct reading *reading, const struct entry *entry, st
 	struct variable variable = { .depth = scope->depth,
 				     .parameter = parameter && !scope->depth };
 
-	if (entry_has(entry, AT_location))
-		read_bindings(reading, entry, scope);
-	if (locals->bindings.count == before) {
-		reading->failed |= !vec_push(&locals->unplaced, entry->die);
+	if (!entry_has(entry, AT_location))
 		return;
-	}
+	read_bindings(reading, entry, scope);
+	if (locals->bindings.count == before)
+		return;
 	variable.declaration = declaration_of(reading->home, entry);
 	variable.type = variable.declaration ? variable.declaration->type : &void_type;
 	if (reading->is_go) {
@@ -328,7 +318,7 @@ static int by_return_pc(const void *left, const void *right)
 
 static void empty(struct locals *locals)
 {
-	locals->variables.count = locals->unplaced.count = locals->bindings.count = 0;
+	locals->variables.count = locals->bindings.count = 0;
 	locals->calls.count = locals->inlined.count = locals->scopes.count = 0;
 	locals->foreign.count = locals->all_inlined.count = 0;
 }
@@ -359,7 +349,6 @@ void locals_read(struct locals *locals, struct home *home, const struct entry *f
 void locals_free(struct locals *locals)
 {
 	vec_free(&locals->variables);
-	vec_free(&locals->unplaced);
 	vec_free(&locals->bindings);
 	vec_free(&locals->calls);
 	vec_free(&locals->inlined);

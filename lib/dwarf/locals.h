@@ -23,8 +23,6 @@ struct variable {
 };
 
 const char *variable_name(const struct variable *variable);
-/* What the variable of this DIE points to; or NULL. */
-const struct type *unplaced_pointee(struct home *home, struct die variable);
 
 /* For the pcs in @range, which may be empty, a variable or a piece of it is at @place. */
 struct binding {
@@ -57,7 +55,6 @@ struct foreign_code {
 /* A zeroed one is empty. Reading another function reuses its memory. */
 struct locals {
 	VEC(struct variable) variables;	  /* in the order of their DIEs */
-	VEC(struct die) unplaced;	  /* the variables that have no location */
 	VEC(struct binding) bindings;	  /* in the same order */
 	VEC(struct call_site) calls;	  /* by return address */
 	VEC(struct inlined_call) inlined; /* of accessors, in the order of their DIEs */

@@ -121,13 +121,6 @@ static inline const struct symbol *image_symbol_at(const struct image *image, ui
 	return symbol_at(&image->symbols, address);
 }
 
-static inline bool image_starts_function(const struct image *image, uint64_t address)
-{
-	const struct symbol *symbol = image_symbol_at(image, address);
-
-	return symbol && symbol->function && symbol->address == address;
-}
-
 /* The symbol that names the code at @pc, with a size even if the file gives it none; or NULL. */
 static inline const struct symbol *image_function_at(const struct image *image, uint64_t pc)
 {

@@ -97,7 +97,6 @@ void analysis_start(struct analysis *an, struct code *code, struct callees *call
 	an->exits = NULL;
 	an->changes.count = 0;
 	an->dominators = NULL;
-	an->pointees = NULL;
 	start_uses(an);
 	start_frame(an);
 	place_accessors(an);

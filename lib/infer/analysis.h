@@ -74,7 +74,6 @@ struct analysis {
 	struct virtual_load *virtual_loads; /* for each step, once there is one */
 	struct local_call *exits;	    /* for each step, in a summary */
 	const uint32_t *dominators;	    /* once they have been needed */
-	const struct pointees *pointees;    /* likewise */
 	struct table table_loads;
 	struct memo memo;
 

@@ -378,8 +378,7 @@ struct value run_access(struct analysis *an, const struct op *op, unsigned int n
 		an->answer(an->context, op, &access.address, &access.resolution);
 		if ((loaded.flags & VALUE_FROM_UNION) && is_word(an, op) &&
 		    access.resolution.fits.count == 1 &&
-		    (access.resolution.rules &
-		     (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY) | RULE(RULE_NAMESAKE))))
+		    (access.resolution.rules & (RULE(RULE_TAG) | RULE(RULE_UNION_COMPANY))))
 			loaded = load_chosen(an, &access);
 	}
 	if (!loaded.source && access.resolution.fits.count && value_is_bare(&loaded))

@@ -51,8 +51,9 @@ static bool is_induction(const struct value *mine, const struct value *theirs)
 static bool is_enclosed_by(const struct domain *domain, const struct value *part,
 			   const struct value *whole)
 {
-	return value_is_enclosed(part) && whole->kind == VALUE_POINTER &&
-	       view_contains(domain, view_of(whole), view_of(part));
+	return value_is_exact(part, VALUE_POINTER) && (part->flags & VALUE_ENCLOSED) &&
+	       part->offset - part->delta < 0 && type_is_aggregate(part->type) &&
+	       whole->kind == VALUE_POINTER && view_contains(domain, view_of(whole), view_of(part));
 }
 
 static void join_cell(struct analysis *an, struct renamer *renamer, unsigned int cell,

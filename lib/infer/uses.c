@@ -36,7 +36,6 @@ struct uses {
 	bool is_passed;
 	bool is_base; /* of an access, so that it is worth asking other routines */
 	bool disagree;
-	bool encloses; /* @widest holds the known struct at its very place, on whichever path */
 	bool outgrown; /* it had a type, but too small for an access */
 };
 
@@ -117,11 +116,8 @@ static void note_wider_use(struct analysis *an, struct uses *uses, const struct 
 			   struct view fact)
 {
 	if (uses->widest.type || !type_is_aggregate(fact.type) ||
-	    view_contains(&an->domain, view_of(holder), fact))
-		return;
-	uses->encloses =
-		value_is_enclosed(holder) && view_contains(&an->domain, fact, view_of(holder));
-	if (!uses->encloses && !step_must_follow(an, an->step, uses->first_need))
+	    view_contains(&an->domain, view_of(holder), fact) ||
+	    !step_must_follow(an, an->step, uses->first_need))
 		return;
 	uses->widest = view_moved(fact, -(int64_t)holder->delta, 0);
 	uses->widest_step = an->step;
@@ -424,16 +420,6 @@ struct view certain_use(struct analysis *an, uint32_t origin)
 		       (struct view){ 0 };
 }
 
-static void recall_enclosure(struct analysis *an, struct value *holder)
-{
-	struct uses *uses = need_uses(an, holder->origin);
-
-	if (uses)
-		uses->outgrown = true;
-	if (uses && uses->encloses && an->uses.are_known)
-		learn(an, holder, view_moved(uses->widest, holder->delta, 0), RULE_WIDER_USE);
-}
-
 void recall_use(struct analysis *an, uint8_t cell, bool is_base)
 {
 	struct value *holder = cell < an->regs->count ? &an->cells[cell] : NULL;
@@ -443,8 +429,6 @@ void recall_use(struct analysis *an, uint8_t cell, bool is_base)
 
 	if (!holder || !holder->origin || (!an->uses.are_known && an->round != ROUND_ANSWER))
 		return;
-	if (is_base && value_is_enclosed(holder))
-		recall_enclosure(an, holder);
 	if (holder->kind == VALUE_POINTER && !type_is_raw(holder->type) &&
 	    !(holder->flags & VALUE_MAY_BE_NUMBER))
 		return;

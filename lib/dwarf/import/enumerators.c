@@ -41,26 +41,23 @@ static bool find_enum(struct entry *entry, const char *name)
 	return false;
 }
 
-bool find_enumerator(struct home *home, struct unit_reader *unit, const struct type *owner,
-		     const struct member *member, uint64_t value, struct enumerator *enumerator)
+void read_enumerators(struct home *home, struct unit_reader *unit, const struct type *owner,
+		      const struct member *member, struct enumerators *list)
 {
-	unsigned int seen = 0, names = 0;
 	struct cursor cursor;
 	struct entry entry;
 
+	list->count = 0;
 	if (!find_definition(home, unit, owner, &entry) || !find_enum(&entry, member->name))
-		return false;
-	*enumerator = (struct enumerator){ 0 };
+		return;
 	cursor = cursor_below(&entry);
 	cursor_for_each_child(child, &cursor, &entry) {
-		if (++seen > MAX_CHILDREN)
-			return false;
-		if (entry_number(&child, AT_const_value, ~value) == value) {
-			enumerator->name = entry_name(&child);
-			names++;
-		} else if (!enumerator->other) {
-			enumerator->other = entry_name(&child);
+		if (list->count == MAX_ENUMERATORS) {
+			list->count = 0;
+			return;
 		}
+		list->at[list->count++] =
+			(struct enumerator){ entry_name(&child) ?: "",
+					     entry_number(&child, AT_const_value, UINT64_MAX) };
 	}
-	return names == 1 && enumerator->name && enumerator->other;
 }

@@ -5,14 +5,18 @@
 
 #include "lib/dwarf/import/home.h"
 
-struct enumerator {
-	const char *name;
-	const char *other; /* the enum's first other name, which has the words that all share */
+#define MAX_ENUMERATORS 512
+
+struct enumerators {
+	size_t count;
+	struct enumerator {
+		const char *name;
+		uint64_t value;
+	} at[MAX_ENUMERATORS];
 };
 
-/* Names @value of @member in @owner. False unless @unit shows it to be an enum with one such name.
- */
-bool find_enumerator(struct home *home, struct unit_reader *unit, const struct type *owner,
-		     const struct member *member, uint64_t value, struct enumerator *enumerator);
+/* Those of @member in @owner. There are none unless @unit shows it to be an enum of that many. */
+void read_enumerators(struct home *home, struct unit_reader *unit, const struct type *owner,
+		      const struct member *member, struct enumerators *list);
 
 #endif

@@ -90,19 +90,25 @@ static bool is_head_of(const struct type *head, const struct type *entry)
 	       layout_starts_with(entry, head);
 }
 
+/* The links alone could be any pair of pointers, so a queue's own struct must begin with them. */
 const struct type *queue_head_of(struct home *home, struct unit_reader *unit,
 				 const struct type *entry, const char *link)
 {
 	struct family family = { .home = home };
+	const struct relatives *queues;
 
 	for (const struct listed_struct *listed = structs_opening_with(struct_index_of(unit), link);
 	     listed && !family.too_many; listed = listed->next) {
-		const struct type *type = listed->size == 2U * entry->word_size ?
+		const struct type *type = listed->size == UINT64_C(2) * entry->word_size ?
 						  read_candidate(&family, listed) :
 						  NULL;
 
-		if (type && is_head_of(type, entry))
-			return type;
+		if (!type || !is_head_of(type, entry))
+			continue;
+		queues = relatives_of(home, unit, type);
+		for (size_t i = 0; i < queues->count; i++)
+			if (!layout_starts_with(queues->at[i].type, entry))
+				return type;
 	}
 	return NULL;
 }

@@ -69,7 +69,7 @@ static bool is_convincing(const struct fit *fit, const struct probe *probe, bool
 	       (fit->quality == FIT_SIZE && (probe->reg_class == CLASS_VECTOR || probe->also));
 }
 
-bool fit_convincingly(struct request *request, struct view view)
+static bool fit_convincingly(struct request *request, struct view view)
 {
 	struct fits *fits = &request->resolution->fits;
 	bool had_bit_fields = fits->bit_fields;
@@ -271,19 +271,6 @@ static bool has_only_links(const struct type *type)
 	return is_link(type);
 }
 
-static void fit_kin(struct request *request, const struct value *address, struct view view)
-{
-	const struct domain *domain = &request->an->domain;
-
-	if (uses_rule(domain, RULE_NEIGHBOUR))
-		fit_neighbour(request, address, view);
-	if (!request->resolution->fits.count && view.offset && view.type->kind == TYPE_STRUCT &&
-	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
-	    (view.offset > 0 || view.type->size >= MIN_EMBEDDED_SIZE) &&
-	    uses_rule(domain, RULE_DOWNCAST))
-		fit_downcast(request, view);
-}
-
 void fit_beyond(struct request *request, const struct value *address)
 {
 	const struct domain *domain = &request->an->domain;
@@ -293,13 +280,14 @@ void fit_beyond(struct request *request, const struct value *address)
 	if (fits->past_limit || !request->probe->size || !find_struct(address, &view))
 		return;
 	view.type = complete(domain, view.type);
-	if (view.type->declared || view.offset == INT32_MIN)
+	if (view.type->declared || view.offset == INT32_MIN || has_only_links(view.type))
 		return;
 	fits_clear(fits);
-	if (!has_only_links(view.type))
-		fit_kin(request, address, view);
-	if (!fits->count && !view.stride && (uint64_t)view.offset >= view.type->size &&
-	    (is_link(view.type) || value_is_enclosed(address)) && view.type->is_plain_c &&
-	    uses_rule(domain, RULE_HOLDER))
-		fit_holder(request, view);
+	if (uses_rule(domain, RULE_NEIGHBOUR))
+		fit_neighbour(request, address, view);
+	if (!fits->count && view.offset && view.type->kind == TYPE_STRUCT &&
+	    !(address->flags & (VALUE_ENCLOSED | VALUE_IN_ARRAY)) &&
+	    (view.offset > 0 || view.type->size >= MIN_EMBEDDED_SIZE) &&
+	    uses_rule(domain, RULE_DOWNCAST))
+		fit_downcast(request, view);
 }

@@ -23,12 +23,6 @@ void fit_indexed(struct request *request, const struct value *address);
 /* beyond.c: sets the fits of a pointer or a choice that has found none in its own type. */
 void fit_beyond(struct request *request, const struct value *address);
 
-/* Adds those fits at @view that are unlikely to be there by chance. False for none. */
-bool fit_convincingly(struct request *request, struct view view);
-
-/* holders.c: sets the fits of an access outside @part. */
-void fit_holder(struct request *request, struct view part);
-
 /* Whether an index past a header is one of a struct that begins with it, and no unrolled loop's. */
 bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned int flags);
 

@@ -332,23 +332,6 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	resolution->rules = (resolution->rules & ~own) | RULE(RULE_CAST) | RULE(address->cast_rule);
 }
 
-/* A pointer to a scalar past the known struct may be to one member of a larger struct. */
-static void name_scalar(struct request *request, const struct value *address)
-{
-	struct resolution *resolution = request->resolution;
-	struct fits *fits = &resolution->fits;
-	rule_set own = resolution->rules;
-	struct fit scalar;
-
-	copy_fit(&scalar, fits->at);
-	fit_beyond(request, address);
-	if (fits->count == 1 && type_same(fits->at->leaf, scalar.leaf))
-		return;
-	fits_clear(fits);
-	copy_fit(&fits->at[fits->count++], &scalar);
-	resolution->rules = own;
-}
-
 /* The elements of a Rust hash table lie before its pointer, and its control bytes after it. */
 static bool is_in_control_bytes(const struct value *address)
 {
@@ -432,9 +415,6 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 		fit_lower_bounds(&request, address);
 	if (!resolution->fits.count && (address->flags & VALUE_BEYOND))
 		fit_beyond(&request, address);
-	else if (!fitted && resolution->fits.count == 1 && !resolution->fits.at->path.depth &&
-		 address->kind == VALUE_POINTER)
-		name_scalar(&request, address);
 	if (resolution->fits.past_limit) {
 		resolution->fits.count = 0;
 		resolution->reason = REASON_TYPE_LIMIT;

@@ -260,13 +260,6 @@ static inline bool value_is_link(const struct value *value)
 	return value_is_exact(value, VALUE_POINTER) && !value->offset && type_is_link(value->type);
 }
 
-/* Whether all that is known of the object is one of its members, which is not the first. */
-static inline bool value_is_enclosed(const struct value *value)
-{
-	return value_is_exact(value, VALUE_POINTER) && (value->flags & VALUE_ENCLOSED) &&
-	       value->offset - value->delta < 0 && type_is_aggregate(value->type);
-}
-
 /* Whether it is declared as an integer, or computed from such. A null pointer is neither. */
 static inline bool value_is_integer(const struct value *value)
 {

@@ -84,8 +84,6 @@ const struct dws_rule rules[RULE_COUNT] = {
 		"An access past a header is in one of the unit's structs that begin with it."),
 	[RULE_NEIGHBOUR] = HINT("neighbour",
 		"An access that lands on a distinctive member, whole structs away, is in an array."),
-	[RULE_HOLDER] = HINT("holder",
-		"An access outside a part is in the one struct of the function that holds such a part."),
 	[RULE_STACK_NEARBY] = HINT("stack-nearby",
 		"A slot belongs to a variable whose scope is a few instructions away."),
 	[RULE_BYTES] = HINT("bytes",
@@ -132,7 +130,7 @@ const struct dws_rule rules[RULE_COUNT] = {
 	[RULE_NICHE] = PROOF("niche",
 		"A word that is a Rust enum's tag and a field of one variant is named as the enum."),
 	[RULE_NAMESAKE] = HINT("namesake",
-		"A function or a variable that is named after one of the candidates means that one."),
+		"A small inlined function that is named after one of the candidates means that one."),
 	[RULE_TWINS] = HINT("twins",
 		"Members of a union, or of a type and its cast, with one name and type are one."),
 };

@@ -81,24 +81,14 @@ static bool adds_constant(const struct analysis *an, const struct op *op, uint8_
 	       value_is_exact(&an->cells[other], VALUE_NUMBER);
 }
 
-static bool is_function(const struct analysis *an, const struct op *op, struct value value)
-{
-	if (op->kind == OP_COMPARE && op->sum.base == CELL_NONE && op->sum.index == CELL_NONE)
-		value = value_constant(&an->domain, op->sum.disp, false);
-	return value_is_exact(&value, VALUE_ADDRESS) &&
-	       image_starts_function(an->image,
-				     image_code_address(an->image, (uint64_t)value.offset));
-}
-
-/* Whatever is compared with an integer or a function, which is then @other, is one too. */
+/* Whatever is compared with an integer is one too. */
 static unsigned int treatment_of_operand(const struct analysis *an, const struct op *op,
-					 uint8_t cell, struct value other)
+					 uint8_t cell)
 {
+	struct value other = compared_with(an, op, cell);
+
 	if (value_is_integer(&other))
 		return TREATED_AS_TERM;
-	if (op->kind == OP_COMPARE && (cell == op->src || cell == op->sum.base) &&
-	    is_function(an, op, other))
-		return TREATED_AS_CODE;
 	return adds_constant(an, op, cell) ? 0 : treatment_by(op, cell);
 }
 
@@ -111,8 +101,7 @@ static void note_operand(struct analysis *an, const struct op *op, uint8_t cell)
 {
 	bool is_cut = !op_is_access(op) && op->dst != CELL_NONE && op->size < word_size(an);
 	struct value other = compared_with(an, op, cell);
-	unsigned int treatment =
-		is_cut ? TREATED_AS_TERM : treatment_of_operand(an, op, cell, other);
+	unsigned int treatment = is_cut ? TREATED_AS_TERM : treatment_of_operand(an, op, cell);
 
 	if ((cells_read_by(op) >> cell & 1) && (treatment || !only_moves(op)))
 		note_treatment(an, &an->cells[cell], treatment);
@@ -160,8 +149,7 @@ unsigned int treatments_in_step(const struct analysis *an, const struct op *load
 	if (load->dst < CELL_TEMP0)
 		return 0;
 	for (const struct op *op = load + 1; op < step->ops + step->op_count; op++)
-		treatments |=
-			treatment_of_operand(an, op, load->dst, compared_with(an, op, load->dst));
+		treatments |= treatment_of_operand(an, op, load->dst);
 	return treatments | (step->target_cell == load->dst ? TREATED_AS_CODE : 0);
 }
 
