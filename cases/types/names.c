@@ -92,10 +92,17 @@ inlined unsigned long next_deadline(const volatile struct page *page)
 	// => ambiguous struct page.pages | struct page.pfn | struct page.deadline
 }
 
+inlined unsigned long deadline_reason(const volatile struct page *page)
+{
+	return page->pfn;
+	// => ambiguous struct page.pages | struct page.pfn | struct page.deadline
+}
+
 opaque void by_misleading_functions(const volatile struct page *page)
 {
 	keep(page_address(page));
 	keep(next_deadline(page));
+	keep(deadline_reason(page));
 }
 
 /* A variable is named after its own role. */

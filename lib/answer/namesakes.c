@@ -118,8 +118,7 @@ static bool narrow_by_name(const struct question *question, const char *name)
 		if (failed[i])
 			continue;
 		/* A function of struct page has "page" in its name, whichever member it reads. */
-		if (!own || kinship_of(name, own) != KIN_ALL ||
-		    (chosen && strcmp(own, chosen) != 0) ||
+		if (!own || !is_accessor_of(name, own) || (chosen && strcmp(own, chosen) != 0) ||
 		    (!fits->of_relatives && kinship_of(fit->type->name, own) == KIN_ALL))
 			return true;
 		chosen = own;

@@ -108,6 +108,17 @@ enum kinship kinship_of(const char *name, const char *member)
 	return all && letters >= MIN_WORD_LENGTH ? KIN_ALL : any ? KIN_SOME : KIN_NONE;
 }
 
+bool is_accessor_of(const char *function, const char *member)
+{
+	struct word last = { 0 }, own = { 0 };
+
+	while (next_word(function, &last))
+		continue;
+	while (next_word(member, &own))
+		continue;
+	return kinship_of(function, member) == KIN_ALL && mentions(last.at, own);
+}
+
 bool is_value_for(const char *value, const char *other, const char *member)
 {
 	for (struct word word = { 0 }; next_word(value, &word);)

@@ -74,6 +74,8 @@ enum kinship {
 };
 
 enum kinship kinship_of(const char *name, const char *member);
+/* Whether @function has all the words of @member, and ends with the last of them. */
+bool is_accessor_of(const char *function, const char *member);
 /* Whether an enum's @value is @member plus words that the enum's @other value has too. */
 bool is_value_for(const char *value, const char *other, const char *member);
 
