@@ -53,26 +53,28 @@ struct static_reloc {
 	const struct static_reloc *partner; /* see has_partner(); else NULL */
 };
 
-/* A struct that a kernel has for each CPU, and the members that are more than their types say. */
+/* A struct that a kernel has for each CPU, and those of its members with a special meaning. */
 struct cpu_block {
 	const char *type;   /* its tag */
 	const char *task;   /* an integer that holds the current task, or NULL */
 	const char *offset; /* this CPU's offset to its per-CPU variables */
 };
 
-/* An entry of a kernel's table of code. It starts with two places: an instruction, and other code.
+/*
+ * An entry of a kernel's table of static keys, exceptions or alternatives. It starts with two code
+ * addresses: an instruction, and its target or replacement.
  */
 struct entry_layout {
 	uint8_t size;
-	bool absolute; /* the places are addresses, and not 32-bit distances from themselves */
+	bool absolute; /* They are stored as addresses, not as 32-bit offsets from the fields. */
 	uint8_t length_at, length_size; /* of an alternative: the length of its replacement */
 };
 
 #define MAX_ENTRY_LAYOUTS 3
 
 /*
- * The layouts that each table has had since Linux 5.10. Unused ones are zeroed. Where a table of
- * one layout can pass for one of another, the former comes first.
+ * The layouts that each table has had since Linux 5.10. Unused ones are zeroed. If a table of
+ * layout A could be mistaken for layout B, A is listed first.
  */
 struct kernel_tables {
 	struct entry_layout static_keys[MAX_ENTRY_LAYOUTS];
@@ -85,12 +87,12 @@ enum helper_kind {
 	HELPER_TRANSPARENT, /* leaves every register that its caller goes on to use as it was */
 	HELPER_TLS_RESOLVER,
 	HELPER_POPPING_TRACER, /* transparent, but pops a word */
-	HELPER_THREAD_POINTER, /* returns that */
+	HELPER_THREAD_POINTER, /* returns the thread pointer */
 };
 
 /* Code that the compiler or the linker calls of its own accord, and that has its own rules. */
 struct helper {
-	const char *name; /* a part of its symbol's */
+	const char *name; /* a substring of its symbol's name */
 	enum helper_kind kind;
 };
 
@@ -107,9 +109,9 @@ struct go_registers {
 struct code_modes {
 	/* True if @name is a mapping symbol. Code of that mode, or MODE_DATA, starts there. */
 	bool (*mapping_symbol)(const char *name, uint32_t *mode);
-	/* Without those: the mode of the function that starts with these bytes. */
+	/* Without mapping symbols: the mode of the function that starts with these bytes. */
 	uint32_t (*guess_mode)(const uint8_t *bytes, size_t size, uint64_t pc);
-	/* Likewise: sets the flag of each byte that the code shows to be data. */
+	/* Without mapping symbols: flags each byte that the code shows to be data. */
 	void (*find_data)(uint32_t mode, const uint8_t *bytes, size_t size, uint64_t pc,
 			  bool *is_data);
 };
@@ -123,7 +125,7 @@ struct arch_code {
 	/* Patches the @room bytes at @place as a linker would. False for a type that it lacks. */
 	bool (*relocate)(const struct static_reloc *reloc, uint8_t *place, size_t room);
 	const struct code_modes *modes; /* may be NULL */
-	/* Whether a type's symbol is the place of another relocation that it needs; or NULL. */
+	/* Whether a relocation of @type needs another one, at its symbol's address. May be NULL. */
 	bool (*has_partner)(uint32_t type);
 
 	uint8_t alignment;	  /* of instructions */
@@ -131,17 +133,21 @@ struct arch_code {
 	bool callee_may_pop;	  /* SP after a call can differ from SP before it */
 	/* The hidden pointer to a result in memory, or REG_NONE if it is the first argument. */
 	reg_t result_pointer;
-	/* Every struct is returned in memory, and so is any wider scalar passed or returned. */
-	bool by_reference;
-	/* Other registers that compilers keep general ones in, by DWARF number. */
-	uint64_t spill_registers;
-	/* TLS variant II: the block ends at the thread pointer, whose first word points to itself.
+	/*
+	 * All structs are returned, and scalars wider than a word passed and returned, in memory.
 	 */
+	bool by_reference;
+	/* The other registers that compilers spill general ones to, as bits by DWARF number. */
+	uint64_t spill_registers;
+	/* TLS variant II: the block ends at the thread pointer, which points to itself. */
 	bool tls_below_tp;
 	uint8_t tcb_size;   /* variant I: the block follows this many bytes at the thread pointer */
 	reg_t tls_argument; /* carries the argument of __tls_get_addr() */
 	reg_t plt_got_base; /* holds the GOT's address in a PIC PLT stub, or REG_NONE */
-	/* If not 0, that argument is an offset from this register, and the result one from TP. */
+	/*
+	 * If not 0, the argument of __tls_get_addr() is an offset from this register, and its
+	 * result is an offset from the thread pointer.
+	 */
 	reg_t tls_got_base;
 	uint16_t dtv_bias; /* what __tls_get_addr() adds to an offset that the linker wrote */
 
@@ -153,20 +159,21 @@ struct arch_code {
 	uint16_t thread_bias;	   /* how far the thread pointer lies past its place in variant I */
 
 	/*
-	 * If not 0, this register holds a function's own address on entry, from which it computes
-	 * the global pointer. A caller that has that already enters @local_entry bytes further on.
+	 * If not 0, this register holds a function's own address on entry, from which the function
+	 * computes the global pointer. A caller that has set the global pointer enters @local_entry
+	 * bytes further on.
 	 */
 	reg_t entry_pointer;
 	uint8_t local_entry;
 	/* A call may be followed by a nop or a pop, which the debug info counts as part of it. */
 	bool calls_have_tails;
 
-	bool floats_take_words;	   /* a float argument uses up an integer argument's register too */
-	uint8_t float_result_size; /* an aggregate of floats up to this size is returned in
-				      registers */
-	bool one_word_results;	   /* any other aggregate that is wider is returned in memory */
-	uint32_t soft_float_flag;  /* with this ELF flag, floats are passed as integers are */
-	bool little_endian;	   /* the decoder reads no big-endian file */
+	bool floats_take_words; /* a float argument uses up an integer argument's register too */
+	/* An aggregate of floats up to this size is returned in registers. */
+	uint8_t float_result_size;
+	bool one_word_results;	  /* any other aggregate that is wider is returned in memory */
+	uint32_t soft_float_flag; /* with this ELF flag, floats are passed as integers are */
+	bool little_endian;	  /* the decoder reads no big-endian file */
 
 	/* In a struct, scalars of 8 bytes and wider ones are aligned to these; 0 for their size. */
 	uint8_t alignment_of_8, alignment_of_wider;
@@ -225,7 +232,7 @@ enum frame_record {
 /* What the IP of a perf sample is, where this is the kernel's ABI. */
 struct sampling {
 	bool marks_exact; /* the kernel sets PERF_RECORD_MISC_EXACT_IP wherever that holds */
-	bool by_snapshot; /* the hardware notes the running instruction, and no interrupt does */
+	bool by_snapshot; /* The hardware records the running instruction; no interrupt does. */
 	bool watchpoints_trap_after; /* the access has run, and the IP is the next instruction's */
 	uint32_t
 		marked_event; /* the bit of a raw event that makes the PMU follow one instruction */
@@ -243,7 +250,7 @@ struct arch {
 	const struct arch_reg *regs;
 	size_t reg_count;
 
-	/* Where this is the kernel's ABI: the one of tasks whose samples say 32 bits, or NULL. */
+	/* Where this is the kernel's ABI: the name of the ABI of its 32-bit tasks, or NULL. */
 	const char *compat;
 	struct mask_rule refused;
 	uint64_t precise_only; /* mask bits that only interrupt registers of a precise event have */
@@ -253,8 +260,10 @@ struct arch {
 	struct sampling sampling;
 
 	uint8_t frame_regs; /* the size of libdwfl's frame */
-	/* If not 0, libdwfl takes only DWARF numbers below this: the rest of its frame is
-	 * renumbered. */
+	/*
+	 * If not 0, libdwfl takes only DWARF numbers below this: the rest of its frame is
+	 * renumbered.
+	 */
 	uint8_t frame_limit;
 	/* Compilers leave a register's CFI rule in force after the epilogue has popped it. */
 	bool rules_outlive_pops;
@@ -263,16 +272,20 @@ struct arch {
 	 * this is the fewest bits that an address space has.
 	 */
 	uint8_t signed_above;
-	uint32_t mode_bits;  /* of a return address, which are no part of it */
+	uint32_t mode_bits;  /* the bits of a return address that give the mode */
 	uint8_t link_column; /* the link register's number in CFI, if that is not its usual one */
-	reg_t mode_frame_pointer; /* that of code whose addresses have a mode bit */
-	reg_t stub_toc; /* if not 0, PLT stubs lie among the code, and address their slots from this
-			 */
+	reg_t mode_frame_pointer; /* the frame pointer of code whose addresses have a mode bit */
+	/* If not 0, PLT stubs lie among the code and address their slots from this register. */
+	reg_t stub_toc;
 	enum frame_record frame_record;
 	uint8_t chain_return; /* RECORD_CHAIN: the return address's offset from the caller's SP */
-	uint8_t chain_copy;  /* if not 0, that of a copy of this SP: not all code keeps the chain */
-	uint8_t cfa_bias;    /* the CFA less the caller's SP */
-	uint32_t exidx_type; /* PT_ARM_EXIDX, where files have that table; or 0 */
+	/*
+	 * If not 0, not all code keeps the chain, and a frame that does has a copy of its SP at
+	 * this offset.
+	 */
+	uint8_t chain_copy;
+	uint8_t cfa_bias;		      /* the CFA less the caller's SP */
+	uint32_t exidx_type;		      /* PT_ARM_EXIDX, where files have that table; or 0 */
 	const struct trampoline *trampolines; /* ends with a zeroed one; may be NULL */
 	bool true_signal_cfi; /* CFI that is marked as a signal frame's names all registers */
 

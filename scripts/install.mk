@@ -49,7 +49,7 @@ install-harness: harness decoder
 	$(Q)install -D -m 644 -t $(call staged,DOCDIR) $(HARNESS_DOCS)
 
 HARNESS_DOCS := $(patsubst %,docs/%.md,your-project subjects harness guest gate ci reproduce kernels perf \
-	kernel-patch kselftests kernel-coverage oops exact-profiles layout mutation)
+	kernel-patch kselftests kernel-coverage oops exact-profiles layout mutation glossary)
 HEADERS := $(patsubst lib/include/%,%,$(wildcard lib/include/*.h lib/include/*/*.h))
 EXAMPLES := $(patsubst docs/%,%,$(wildcard docs/examples/*.c))
 INSTALLED_LIBS := libdwarfscope.a libdwarfscope.so $(SONAME) pkgconfig/libdwarfscope.pc

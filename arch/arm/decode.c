@@ -46,8 +46,8 @@ static void make_conditional(struct insn *insn, unsigned int code)
 }
 
 /*
- * The carry is the architecture's ITSTATE: the next instruction's condition, and below that the low
- * bits of those that follow, closed by a set bit.
+ * The decoder's carry is ITSTATE: the next instruction's condition, then the lowest condition bit
+ * of each later instruction in the block, and then a set bit that ends the list.
  */
 static void follow_it_block(struct decoder_state *state, struct arm_insn *arm)
 {

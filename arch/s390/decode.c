@@ -118,7 +118,7 @@ static void name_registers(struct operands *in)
 	}
 }
 
-/* Floats pair up two apart. */
+/* The two registers of a floating-point pair have numbers that are two apart. */
 static void write_pair(const struct operands *in, struct insn *insn, unsigned int number,
 		       enum opcode_flag first, enum opcode_flag next)
 {
@@ -198,7 +198,9 @@ static bool decode(struct decoder_state *state, const uint8_t *bytes, size_t siz
 		return false;
 	in.word = bytes_load(bytes, length, true) << (MAX_LENGTH - length) * 8;
 	in.opcode = s390_opcode(in.word);
-	/* In any other format, the second byte of a modified instruction is more than a length. */
+	/*
+	 * An execute modifies its target's second byte, which only in format SS is a mere length.
+	 */
 	if (in.opcode->format == UNASSIGNED ||
 	    (in.carry == CARRY_MODIFIED && in.opcode->format != SS))
 		return false;

@@ -73,7 +73,7 @@ static void add_listed_writes(struct x86_insn *x86)
 	}
 }
 
-/* What Zydis does not list: whole register files, and results that other software leaves. */
+/* Adds the writes that Zydis does not list: whole register files, and what a hypervisor returns. */
 static void add_unlisted_writes(struct x86_insn *x86)
 {
 	switch (x86->raw.mnemonic) {
@@ -306,7 +306,8 @@ static bool read_with_zydis(struct x86_insn *x86, const uint8_t *bytes, size_t s
 static bool decode(const struct x86_mode *mode, struct decoder_state *state, const uint8_t *bytes,
 		   size_t size, uint64_t pc, struct insn *insn)
 {
-	struct x86_insn x86; /* over a kilobyte, of which a reader sets what lowering uses */
+	/* Not cleared: it is over a kilobyte, and the readers set all that lowering uses. */
+	struct x86_insn x86;
 
 	x86.mode = mode;
 	if (!x86_read_common(&x86, bytes, size) && !read_with_zydis(&x86, bytes, size))

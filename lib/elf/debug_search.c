@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Looks for a debug file by build id, then by name, in the places that gdb, libdwfl and perf use.
- */
+/* Looks for a debug file by build id, then by name, where gdb, libdwfl and perf do. */
 #include "lib/elf/debug_search.h"
 
 #include <libdeflate.h>

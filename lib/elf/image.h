@@ -16,7 +16,7 @@
 #include "lib/elf/symbols.h"
 #include "lib/files/passing.h"
 
-/* What the file only refers to gets an address too, beyond its end and this far from the next. */
+/* Each imported symbol gets a made-up address past the end of the file, this far from the next. */
 #define IMPORT_SPACING 0x4000
 
 struct range {
@@ -51,14 +51,15 @@ struct image {
 	Dwfl_Module *module;
 	Elf *placed; /* the handle in which libdwfl has laid out a relocatable file; or NULL */
 	Dwarf *dwarf;
-	struct dws_error refusal;     /* of a debug or dwz file, from inside libdwfl */
+	struct dws_error refusal;     /* why a callback from libdwfl refused a debug or dwz file */
 	struct dws_error passed_over; /* why the search did not take a debug file that it met */
 	struct watched skeletons;     /* the file that has the skeletons of split units; or zero */
-	packed_vec packed; /* its line tables are inflated later, by the thread that opened it */
+	packed_vec packed; /* The thread that opened the image inflates the line tables later. */
 	struct passing passing;
-	bool deferred; /* Its debug info waits for image_finish(). */
+	bool deferred; /* The debug info may not be read before image_finish(). */
 	bool soft_float;
-	bool fixed_address; /* so a plain number in the code can be an address */
+	/* The file is not moved when loaded, so a plain number in its code can be an address. */
+	bool fixed_address;
 	struct arena arena;
 
 	section_vec sections;	       /* by address */
@@ -67,11 +68,11 @@ struct image {
 	symbol_vec tls_symbols;	       /* the address is the offset in the TLS block */
 	VEC(struct linked_word) words; /* by address */
 	VEC(struct code_mark) marks;   /* by address */
-	uint64_t imports;	       /* the address of the first */
+	uint64_t imports;	       /* the address of the first imported symbol */
 	uint64_t got;		       /* _GLOBAL_OFFSET_TABLE_ */
-	uint64_t global_pointer;       /* the value of the ABI's register for that, or 0 */
+	uint64_t global_pointer;       /* the value of the ABI's global pointer register, or 0 */
 	struct range tls_image;	       /* where the file places the TLS block */
-	uint64_t tls_start;	       /* of the TLS block, from the thread pointer */
+	uint64_t tls_start;	       /* the offset of the TLS block from the thread pointer */
 };
 
 /*
@@ -87,7 +88,7 @@ static inline uint64_t image_address(const struct image *image, uint64_t number)
 	return number & low_bits(image->arch->word_size * 8);
 }
 
-/* Where a pointer to code leads. */
+/* The address that a code pointer leads to, without its mode bits. */
 static inline uint64_t image_code_address(const struct image *image, uint64_t pointer)
 {
 	return image_address(image, pointer) & ~(uint64_t)image->arch->mode_bits;
@@ -101,7 +102,7 @@ uint64_t image_next_code(const struct image *image, uint64_t address);
 /* The number that the file holds in the @size bytes at @address. */
 bool image_read(const struct image *image, uint64_t address, unsigned int size, uint64_t *value);
 
-/* One instruction by itself. The machine must have a decoder. */
+/* Decodes the instruction at @pc without those before it. The machine must have a decoder. */
 bool image_decode(const struct image *image, uint64_t pc, struct insn *insn);
 
 /* debug_file.c: finds and checks the debug info, and sets @dwfl, @module and @dwarf. */

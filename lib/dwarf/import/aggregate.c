@@ -69,9 +69,9 @@ static void add_member(struct import import, const struct entry *entry, const st
 }
 
 /*
- * A virtual function has an entry at or after the place that the table pointer points to, and a
- * virtual base's distance stands before it. A destructor has two entries, and clang gives it the
- * number of neither.
+ * A virtual function's entry lies at or after the address in the vtable pointer, and a virtual
+ * base's offset lies before it. Destructors are skipped: each has two entries, and clang gives the
+ * index of neither.
  */
 static void add_virtual(struct import import, const struct entry *entry)
 {
@@ -126,7 +126,7 @@ static void add_children(struct import import, struct cursor *cursor, const stru
 	}
 }
 
-/* The members wait on the thread's stacks, above those of the types that wait for this one. */
+/* The members collect on the thread's stacks, above those of the outer types still being read. */
 static const struct type *import_members(struct import import, struct cursor *cursor,
 					 const struct entry *entry, struct type *draft,
 					 const struct qualified_name *name)
@@ -155,7 +155,10 @@ static struct type_source place_of(struct die die)
 						   SOURCE_INFO };
 }
 
-/* A name leads to the definition only in the home unit, and only if no other there shares it. */
+/*
+ * A declaration refers to its definition by name only if that is in the home unit, and no other
+ * definition there has the name. Otherwise it refers to the DIE's offset.
+ */
 static struct type_source source_of(struct import import, const struct entry *entry,
 				    const struct entry *alias, uint64_t key)
 {

@@ -25,9 +25,8 @@ static inline bool is_found_by_name(const struct type *declared)
 struct import {
 	struct debug *debug;
 	struct home *home;  /* NULL once a reference has led out of the home unit */
-	bool by_reference;  /* A declaration will do for an aggregate, as it does behind a pointer.
-			     */
-	uint8_t prototypes; /* how many the type stands in */
+	bool by_reference;  /* An aggregate need only be declared, as behind a pointer. */
+	uint8_t prototypes; /* how many prototypes enclose the type */
 	bool is_pointee;    /* It is part of a struct that was read whole behind a pointer. */
 };
 
@@ -44,7 +43,7 @@ const struct type *import_add(struct import import, const struct type *draft,
 struct qualified_name import_name(const struct entry *entry, const struct entry *alias,
 				  struct type *draft, uint64_t *key);
 
-/* Each of these is in the file of its name. */
+/* These are in aggregate.c, array.c and function.c. */
 const struct type *import_aggregate(struct import import, const struct entry *entry,
 				    const struct entry *alias);
 const struct type *import_array(struct import import, const struct entry *entry,
