@@ -157,6 +157,28 @@ opaque void link_to_itself(struct entry *entry)
 	set(entry->link.left, &entry->link); // => struct entry.link.left
 }
 
+struct branch {
+	long key;
+	struct branch *children[2];
+};
+
+/* The root is null in the first round, and no variable has the branch that the walk is at. */
+opaque void grow(const long *keys, const long *end, struct branch *spare)
+{
+	struct branch *root = 0;
+
+	for (; keys < end; keys++) {
+		struct branch **link = &root;
+
+		for (long key = *keys; *link; key /= 2) {
+			keep(*(volatile long *)&(*link)->key);
+			// => struct branch.key
+			link = &(*link)->children[key & 1];
+		}
+		*link = spare++;
+	}
+}
+
 int main(void)
 {
 	return 0;

@@ -237,13 +237,23 @@ static bool is_word(const struct analysis *an, const struct op *op)
 		(op->reg_class == CLASS_VECTOR && min(op->dst, op->src) < CELL_OTHER));
 }
 
+/*
+ * A pointer that starts as null is just that in the first round of a loop. What is loaded through
+ * it and an index must not hide the type that later rounds bring.
+ */
+static bool is_indexed_null(const struct value *address)
+{
+	return address->kind == VALUE_NUMBER && address->stride > 1 && !address->cast.type &&
+	       address->offset >= 0 && address->offset < MAX_NULL_OFFSET;
+}
+
 static struct value load(struct analysis *an, struct access *access)
 {
 	const struct value *address = &access->address;
 	const struct op *op = access->op;
 	struct value loaded;
 
-	if (address->kind == VALUE_NONE || value_is_null_like(address))
+	if (address->kind == VALUE_NONE || value_is_null_like(address) || is_indexed_null(address))
 		return value_at(VALUE_NONE, 0);
 	if (load_table_entry(an, access, &loaded))
 		return loaded;

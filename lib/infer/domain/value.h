@@ -237,12 +237,15 @@ static inline struct view view_moved(struct view view, int64_t by, uint32_t stri
 	return view;
 }
 
+#define MAX_NULL_OFFSET 4096
+
 /* Null, a poison value or an error code: nothing is ever read through it. */
 static inline bool value_is_null_like(const struct value *value)
 {
 	return value->kind == VALUE_NUMBER &&
-	       (value->stride ? value->flags & VALUE_SMALL :
-				value->offset > -4096 && value->offset < 4096);
+	       (value->stride ?
+			value->flags & VALUE_SMALL :
+			value->offset > -MAX_NULL_OFFSET && value->offset < MAX_NULL_OFFSET);
 }
 
 /* The node of a standard container that @value is known to point at, or NULL. */
