@@ -21,7 +21,7 @@ template <typename T> struct order {
 };
 } // namespace exchange
 
-using Order = exchange::order<std::map<std::string, std::vector<exchange::fill> > >;
+using Order = exchange::order<std::map<std::string, std::vector<exchange::fill>>>;
 
 static opaque Order *untouched()
 {

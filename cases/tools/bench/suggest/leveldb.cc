@@ -21,7 +21,8 @@ int main()
 
 		hits += handle != nullptr;
 		if (!handle)
-			handle = cache->Insert(key, nullptr, 1, [](const leveldb::Slice &, void *) {});
+			handle = cache->Insert(key, nullptr, 1,
+					       [](const leveldb::Slice &, void *) {});
 		cache->Release(handle);
 	}
 	printf("%u\n", hits);
