@@ -47,6 +47,8 @@ static inline uint64_t item_end(const struct definition *definition, const struc
 void gather_visits(struct adviser *adviser);
 /* What all of the type's samples of @event cost, beside those of the other events. */
 double cost_of_event(const struct adviser *adviser, size_t event);
+/* The bytes of the object of @link that the access of @target uses. */
+struct range used_bytes(const struct target *target, const struct link *link);
 /* The first item that holds the byte at @offset, or the number of items. */
 size_t item_at(const struct definition *definition, uint64_t offset);
 

@@ -104,7 +104,8 @@ static struct party party_of(const struct adviser *adviser, const struct target 
 	const struct definition *definition = adviser->demands.definition;
 	struct party party = { .link = target_link(target, adviser->type) };
 
-	party.item = party.link ? item_at(definition, party.link->offset) : definition->count;
+	party.item = party.link ? item_at(definition, used_bytes(target, party.link).start) :
+				  definition->count;
 	if (party.item == definition->count)
 		party.link = NULL;
 	else if (party.link < first_exact_link(target))

@@ -58,6 +58,17 @@ size_t item_at(const struct definition *definition, uint64_t offset)
 	return i;
 }
 
+/* The unit that is loaded for a bit-field may cover its neighbours, which are not used. */
+struct range used_bytes(const struct target *target, const struct link *link)
+{
+	const struct member *member =
+		link->index < LINK_END ? &link->type->type->members[link->index] : NULL;
+
+	if (member && member->bit_size && target->size <= member->type->size)
+		return (struct range){ member->offset, member->offset + member->size };
+	return (struct range){ link->offset, link->offset + (target->size ?: 1) };
+}
+
 /* A handful of misses says little about which code matters. */
 double cost_of_event(const struct adviser *adviser, size_t event)
 {
@@ -71,9 +82,9 @@ static void add_hit(struct adviser *adviser, hit_vec *hits, const struct tally *
 		    const struct link *link)
 {
 	const struct definition *definition = adviser->demands.definition;
-	size_t item = item_at(definition, link->offset);
-	struct hit hit = { tally->code, hits->count, link->offset,
-			   .size = tally->target->size ?: 1 };
+	struct range used = used_bytes(tally->target, link);
+	size_t item = item_at(definition, used.start);
+	struct hit hit = { tally->code, hits->count, used.start, .size = used.end - used.start };
 	double whole = (double)(adviser->counts->at[tally->event].weight ?: 1), share;
 	struct dws_counts counts = { 0 };
 
@@ -139,11 +150,13 @@ static void imply_nearby(struct adviser *adviser, struct spots *spots, const str
 		const struct target *target =
 			target_of_verdict(adviser->report, code->file, access->verdict);
 		const struct link *link = target ? target_link(target, adviser->type) : NULL;
+		struct range used;
 
 		if (!link)
 			continue;
-		spot = spot_of(adviser, spots, link->offset, target->size ?: 1, &spare);
-		if (link->offset / line == hit->offset / line ||
+		used = used_bytes(target, link);
+		spot = spot_of(adviser, spots, used.start, used.end - used.start, &spare);
+		if (used.start / line == hit->offset / line ||
 		    spot->sampled >= weight * NEARBY_MIN_WEIGHT)
 			spot->implied = max(spot->implied, weight * NEARBY_CHANCE);
 	}
