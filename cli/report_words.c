@@ -37,7 +37,7 @@ const char *explain_reason(const struct dws_event_totals *event, const char *rea
 
 	/* Each count of an exact event is an access, so the instruction does touch memory. */
 	if (event->exact && strcmp(reason, "no-access") == 0)
-		return "implicit accesses, such as a call's to its return address";
+		return "accesses that the instruction makes implicitly";
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		if (strcmp(reason, texts[i][0]) == 0)
 			return texts[i][1];

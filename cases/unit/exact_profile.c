@@ -19,6 +19,13 @@ enum {
 	SAMPLED
 };
 
+static const struct writer_event events[] = {
+	[ACCESSES] = { "accesses", PMU_TYPE, 0, .sample_type = FIELDS,
+		       .pmu = "dwarfscope_exact_1" },
+	[MISSES] = { "misses", PMU_TYPE, 1, .sample_type = FIELDS },
+	[SAMPLED] = { "cycles", PERF_TYPE_HARDWARE, .sample_type = FIELDS },
+};
+
 static void add_count(struct writer *writer, size_t event, uint64_t ip, uint64_t count,
 		      uint32_t alignment)
 {
@@ -36,10 +43,7 @@ static void write_counts(char path[SCENE_PATH_SIZE], int form)
 {
 	cleanup_free char *program = realpath(FIXTURE("profiled/new"), NULL);
 	struct writer writer = {
-		.events = { { "accesses", PMU_TYPE, 0, .sample_type = FIELDS,
-			      .pmu = "dwarfscope_exact_1" },
-			    { "misses", PMU_TYPE, 1, .sample_type = FIELDS },
-			    { "cycles", PERF_TYPE_HARDWARE, .sample_type = FIELDS } },
+		.events = { events[ACCESSES], events[MISSES], events[SAMPLED] },
 		.cache_line = 128,
 		.big_endian = form & 1,
 		.pipe = form & 2,
@@ -108,8 +112,56 @@ START_TEST(a_report_has_the_counts_and_the_cache)
 }
 END_TEST
 
+static const struct {
+	const char *function;
+	uint64_t offset;
+	size_t event;
+	const char *reason;
+	uint64_t loads, stores;
+} implicit[] = {
+	{ "in_steps", 0, ACCESSES, "frame", .stores = 7 }, /* a call */
+	{ "two_loads", 7, ACCESSES, "frame", .loads = 7 }, /* a return */
+	{ "in_steps", 5, ACCESSES, "no-access" },	   /* a test of a register */
+	{ "in_steps", 0, SAMPLED, "no-access" },	   { "two_loads", 7, SAMPLED, "no-access" },
+};
+
+START_TEST(only_counted_calls_and_returns_are_in_the_frame)
+{
+	cleanup_free char *program = realpath(FIXTURE("profiled/x86"), NULL);
+	struct writer writer = { .events = { events[ACCESSES], events[MISSES], events[SAMPLED] },
+				 .pid = SCENE_PID,
+				 .tid = SCENE_PID };
+	struct dws_report_query query = { .size = sizeof(query),
+					  .keys = DWS_KEY_REASON,
+					  .event = DWS_ALL_EVENTS };
+	uint64_t code = BIAS + symbol_value(program, implicit[_i].function) + implicit[_i].offset;
+	const struct dws_rows *rows;
+	char path[SCENE_PATH_SIZE];
+	struct scene scene;
+	uint64_t loads = 0, stores = 0;
+
+	ck_assert(writer_map_elf(&writer, program, program, BIAS, NULL));
+	add_count(&writer, implicit[_i].event, code, 7, 1);
+	save_scene(path, &writer);
+	scene = read_scene(path, NULL);
+	ck_assert_int_eq(dws_report_table(scene.report, &query, &rows), 0);
+	ck_assert_uint_eq(rows->count, 1);
+	ck_assert_pstr_eq(rows->at[0]->reason, implicit[_i].reason);
+	for (size_t i = 0; dws_report_event(scene.report, i); i++) {
+		loads += dws_sums_at(rows->at[0]->counts, i)->loads;
+		stores += dws_sums_at(rows->at[0]->counts, i)->stores;
+	}
+	ck_assert_uint_eq(loads, implicit[_i].loads);
+	ck_assert_uint_eq(stores, implicit[_i].stores);
+	close_scene(&scene);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
+	if (X86_DECODER)
+		tcase_add_loop_test(tcase, only_counted_calls_and_returns_are_in_the_frame, 0,
+				    ARRAY_SIZE(implicit));
 	tcase_add_loop_test(tcase, a_sample_stands_for_its_count, 0, 4);
 	tcase_add_loop_test(tcase, a_report_has_the_counts_and_the_cache, 0, 4);
 }

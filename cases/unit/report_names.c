@@ -70,7 +70,7 @@ END_TEST
 START_TEST(an_exact_event_has_no_sample_without_an_access)
 {
 	ck_assert_str_eq(explain_reason(&(struct dws_event_totals){ .exact = true }, "no-access"),
-			 "implicit accesses, such as a call's to its return address");
+			 "accesses that the instruction makes implicitly");
 }
 END_TEST
 

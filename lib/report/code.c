@@ -93,6 +93,21 @@ static void take_accesses(struct dws_report *report, struct sampled_code *code,
 	}
 }
 
+/* On x86, a call stores the return address on the stack, and a return loads it from there. */
+static struct target *target_of_implicit(struct dws_report *report, const struct sampled_code *code)
+{
+	const struct image *image = &code->file->object->image;
+	struct verdict verdict = { .reason = "frame", .size = image->arch->word_size };
+	struct insn insn;
+
+	if (!image_decode(image, code->pc, &insn) ||
+	    (insn.flow != FLOW_CALL && insn.flow != FLOW_RETURN))
+		return NULL;
+	verdict.kind = insn.flow == FLOW_CALL ? DWS_ACCESS_STORE : DWS_ACCESS_LOAD;
+	verdict.key = hash_number(hash_name(verdict.size, "return address"), verdict.kind);
+	return target_of_verdict(report, code->file, &verdict);
+}
+
 void report_take_answer(struct dws_report *report, struct sampled_code *code,
 			const struct point *point)
 {
@@ -112,6 +127,8 @@ void report_take_answer(struct dws_report *report, struct sampled_code *code,
 		take_accesses(report, code, point->digest, point->landing.access);
 	else if (!shifts_it || code->shift == SHIFT_IN_DOUBT)
 		take_accesses(report, code, point->digest, point->landing.pc);
+	if (!code->target && code->counted)
+		code->target = target_of_implicit(report, code);
 	if (!code->target)
 		code->target = target_untyped(report, REASON_NO_ACCESS);
 }

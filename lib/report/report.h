@@ -116,6 +116,7 @@ struct sampled_code {
 	int64_t moved;		     /* by the shift */
 	const struct digest *digest; /* of its routine; or NULL */
 	enum shift shift;
+	bool counted; /* by an exact event, so it is known to access memory */
 	/* In an exact profile: the low bits that were 1, and were 0, in any of its addresses. */
 	uint32_t address_ones, address_zeros;
 };

@@ -115,6 +115,7 @@ static int start_tally(struct dws_report *report, struct tally *tally)
 	const struct dws_recorded_sample *sample = &report->recording->sample.public;
 	const struct dws_report_options *options = &report->options;
 	enum ip_meaning meaning = report->recording->meaning;
+	int status;
 
 	*tally = (struct tally){
 		.comm = sample->comm,
@@ -132,7 +133,10 @@ static int start_tally(struct dws_report *report, struct tally *tally)
 		return 0;
 	if (meaning == IP_FETCHED)
 		tally->target = target_untyped(report, "code-fetch");
-	return find_code(report, !options->no_shift && meaning == IP_LATE, &tally->code);
+	status = find_code(report, !options->no_shift && meaning == IP_LATE, &tally->code);
+	if (tally->code)
+		tally->code->counted |= sample->event->exact;
+	return status;
 }
 
 static void note_address_bits(struct sampled_code *code, const struct dws_recorded_sample *sample)
