@@ -135,7 +135,7 @@ START_TEST(samples_without_a_stack_get_a_note)
 {
 	struct dws_report *report cleanup_report = NULL;
 
-	run_where("x86_64");
+	run_where("aarch64");
 	writer.events[0].sample_type = WRITER_BASIC_FIELDS;
 	for (int i = 0; i <= _i; i++)
 		add_sample(.ip = at("after_key"));
@@ -265,7 +265,8 @@ END_TEST
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
-	tcase_add_loop_test(tcase, a_chain_gives_the_true_caller_or_none, 0, 2);
+	/* The first round is for x86_64, whose calls a big-endian host cannot decode. */
+	tcase_add_loop_test(tcase, a_chain_gives_the_true_caller_or_none, !X86_DECODER, 2);
 	tcase_add_test(tcase, a_leaf_in_a_library_has_no_known_caller);
 	tcase_add_loop_test(tcase, registers_give_the_caller_of_a_leaf, 0, 2);
 	tcase_add_loop_test(tcase, samples_without_a_stack_get_a_note, 0, 2);

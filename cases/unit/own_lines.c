@@ -147,7 +147,8 @@ START_TEST(a_row_has_the_own_line_with_and_without_the_cache)
 	ck_assert(writer_save(&writer, scratch("data")));
 	ck_assert_str_eq(first_row(DWS_REPORT_NO_TYPES, true), places[_i].row);
 	ck_assert_str_eq(first_row(0, true), places[_i].row);
-	ck_assert_str_eq(first_row(0, false), places[_i].row);
+	/* A file that cannot be decoded gets no entry in the cache. */
+	ck_assert_str_eq(first_row(0, !X86_DECODER), places[_i].row);
 }
 END_TEST
 
