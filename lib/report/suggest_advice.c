@@ -16,7 +16,13 @@
 
 #define sentence(adviser, ...) (arena_format(&(adviser)->report->arena, __VA_ARGS__) ?: "")
 #define remark(adviser, ...) \
-	report_push((adviser)->report, &(adviser)->remarks, sentence(adviser, __VA_ARGS__))
+	add_remark(adviser, arena_format(&(adviser)->report->arena, __VA_ARGS__))
+
+/* @text is NULL if memory has run out. */
+static void add_remark(struct adviser *adviser, const char *text)
+{
+	report_push(adviser->report, &adviser->remarks, text ?: "");
+}
 
 const char *obstacle(const struct sampled_type *type, const struct definition *definition)
 {
