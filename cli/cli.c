@@ -29,6 +29,15 @@ void warning(const char *format, ...)
 	fputc('\n', stderr);
 }
 
+/* Two threads may warn at once. */
+void library_warning(const char *text, void *context)
+{
+	(void)context;
+	flockfile(stderr);
+	warning("%s", text);
+	funlockfile(stderr);
+}
+
 int failure(const char *format, ...)
 {
 	va_list args;

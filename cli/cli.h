@@ -26,6 +26,8 @@ int cmd_layout(int argc, char **argv);
 
 /* Each prints one line on stderr, with control characters escaped. */
 printf_like(1, 2) void warning(const char *format, ...);
+/* For the @warn of an object's options. */
+void library_warning(const char *text, void *context);
 /* Returns EXIT_FAILURE. */
 printf_like(1, 2) int failure(const char *format, ...);
 /* Adds where to find help, and returns EXIT_USAGE. */

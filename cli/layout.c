@@ -69,15 +69,6 @@ static int take_option(int option, char **argv, struct request *request)
 	}
 }
 
-/* Two threads may warn at once. */
-static void warn(const char *message, void *context)
-{
-	(void)context;
-	flockfile(stderr);
-	warning("%s", message);
-	funlockfile(stderr);
-}
-
 /* A build has files without debug info among the others, such as those made from assembly. */
 static int save(const struct request *request, struct dws_structs *structs, char **paths)
 {
@@ -183,7 +174,8 @@ int cmd_layout(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{},
 	};
-	struct request request = { { .size = sizeof(request.options), .warn = warn }, .line = 64 };
+	struct request request = { { .size = sizeof(request.options), .warn = library_warning },
+				   .line = 64 };
 	int option;
 
 	while ((option = getopt_long(argc, argv, ":h", options, NULL)) != -1) {

@@ -73,12 +73,6 @@ static int take_option(int option, char **argv, struct request *request)
 	}
 }
 
-static void warn(const char *message, void *context)
-{
-	(void)context;
-	warning("%s", message);
-}
-
 /* A positive result is a visitor's, which has said why, or leaves that to main(). */
 static int status_of(int result, const struct dws_error *error)
 {
@@ -150,7 +144,8 @@ int cmd_types(int argc, char **argv)
 		{ 0 },
 	};
 	struct request request = {
-		.object_options = { .size = sizeof(request.object_options), .warn = warn },
+		.object_options = { .size = sizeof(request.object_options),
+				    .warn = library_warning },
 		.options = { .size = sizeof(request.options) },
 	};
 	int option;

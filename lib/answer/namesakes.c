@@ -18,12 +18,6 @@ struct named_call {
 	const struct named_call *outer;
 };
 
-static bool has_access(const struct step *step)
-{
-	for_each_op(op, step) if (op_is_access(op)) return true;
-	return false;
-}
-
 /* A function that accesses memory after a branch may convert one member to another's type. */
 static void place_call(const struct question *question, struct die die)
 {
@@ -43,7 +37,7 @@ static void place_call(const struct question *question, struct die die)
 		for (uint32_t step = step_from(code, range.start);
 		     step < code->steps.count && code->steps.at[step].pc < range.end; step++) {
 			if (count == MAX_NAMED_STEPS ||
-			    (branches && has_access(&code->steps.at[step])))
+			    (branches && step_has_access(&code->steps.at[step])))
 				return;
 			branches |= code->steps.at[step].flow == FLOW_BRANCH;
 			steps[count++] = step;
@@ -76,7 +70,7 @@ static const struct named_call *calls_around(const struct question *question)
  */
 static const char *telling_name(const struct fit *fit)
 {
-	if (fit->quality < FIT_SIZE || (!fit_member(fit) && type_is_raw(fit->leaf)))
+	if (fit->quality < FIT_SIZE || fit_is_buffer(fit))
 		return NULL;
 	for (unsigned int depth = fit->path.depth; depth--;)
 		if (fit->path.steps[depth])

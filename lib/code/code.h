@@ -222,4 +222,12 @@ static inline uint64_t cells_read_by(const struct op *op)
 	       (op->conditional ? bit_of_cell(op->dst) : 0);
 }
 
+static inline bool step_has_access(const struct step *step)
+{
+	for (unsigned int i = 0; i < step->op_count; i++)
+		if (op_is_access(&step->ops[i]))
+			return true;
+	return false;
+}
+
 #endif

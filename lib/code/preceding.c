@@ -10,14 +10,6 @@
  */
 #define MAX_QUICK_STEPS 3
 
-static bool has_access(const struct step *step)
-{
-	for (unsigned int i = 0; i < step->op_count; i++)
-		if (op_is_access(&step->ops[i]))
-			return true;
-	return false;
-}
-
 /*
  * An instruction that the decoder gives no operation, such as a division or a fence, may be slow.
  */
@@ -43,7 +35,7 @@ enum preceding preceding_access(const struct code *code, uint64_t pc, uint64_t *
 		/* After a call, what ran last is the callee. */
 		if (!step || step->flow == FLOW_CALL)
 			return passed ? PRECEDING_NONE : PRECEDING_IN_DOUBT;
-		if (has_access(step)) {
+		if (step_has_access(step)) {
 			*access = step->pc;
 			return PRECEDING_FOUND;
 		}

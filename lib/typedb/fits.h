@@ -42,6 +42,12 @@ static inline const struct type *object_at(const struct fit *fit, unsigned int d
 	return type;
 }
 
+/* Whether it is a byte that is no member by itself, such as an element of an array of bytes. */
+static inline bool fit_is_buffer(const struct fit *fit)
+{
+	return !fit_member(fit) && type_is_raw(fit->leaf);
+}
+
 static inline bool same_path(const struct fit *a, const struct fit *b)
 {
 	return a->type == b->type && a->path.depth == b->path.depth &&

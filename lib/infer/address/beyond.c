@@ -28,17 +28,12 @@ bool is_rest_of_relative(const struct analysis *an, struct view view, unsigned i
 	       relatives_in(an, view.type)->count;
 }
 
-static bool is_buffer(const struct fit *fit)
-{
-	return !fit_member(fit) && type_is_raw(fit->leaf);
-}
-
 /* Any byte could lie in a buffer, so only its first one counts. */
 static bool is_inside_buffer(const struct fit *fit, struct view view)
 {
 	int64_t start = 0;
 
-	if (!is_buffer(fit))
+	if (!fit_is_buffer(fit))
 		return false;
 	for (unsigned int i = 0; i < fit->path.depth; i++)
 		start += fit->path.steps[i] ? (int64_t)fit->path.steps[i]->offset : 0;
@@ -92,7 +87,7 @@ static bool fit_convincingly(struct request *request, struct view view)
 static bool has_only_buffers(const struct fits *fits)
 {
 	for (size_t i = 0; i < fits->count; i++)
-		if (!is_buffer(&fits->at[i]))
+		if (!fit_is_buffer(&fits->at[i]))
 			return false;
 	return true;
 }
