@@ -16,7 +16,7 @@ struct block {
 	unsigned int origin;
 };
 
-/* Blocks that overlap are equal. */
+/* Blocks that overlap compare as equal, so a search for one byte finds its block. */
 static int by_place(const void *left, const void *right)
 {
 	const struct range *a = left, *b = right;

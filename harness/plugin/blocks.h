@@ -12,10 +12,10 @@ struct heap {
 	bool is_big_endian;
 	uintptr_t guest_base;
 	uint64_t lowest_address; /* nothing is mapped below it */
-	void *blocks;		 /* a tree */
+	void *blocks;		 /* a tsearch() tree of struct block */
 };
 
-/* False if @line is about no block. */
+/* Adds or removes the block that the mark @line announces. Returns false for any other mark. */
 bool heap_take_mark(struct heap *heap, const char *line, FILE *trace);
 /* Counts the access if it starts in a block. */
 void heap_count(const struct heap *heap, struct insn *insn, struct range range, bool other);

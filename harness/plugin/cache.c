@@ -4,7 +4,7 @@
 #include "harness/plugin/plugin.h"
 
 #define NO_LINE UINT64_MAX
-/* Smaller ones are slow on some processors. */
+/* The clock starts here, since denormal doubles are slow on some processors. */
 #define FIRST_NORMAL_DOUBLE BIT_ULL(52)
 #define HINTS_PER_LINE 8
 

@@ -17,7 +17,10 @@
 
 struct way {
 	uint64_t line;
-	/* Positive doubles sort as their bits do, and their minimum is one instruction. */
+	/*
+	 * The stamp is compared as a double, whose minimum takes one instruction. Positive doubles
+	 * sort as their bits do.
+	 */
 	union {
 		uint64_t used;
 		double rank;
@@ -39,7 +42,10 @@ static inline struct way **cache_hint(const struct cache *cache, uint64_t line)
 	return &cache->hints[line & cache->hint_mask];
 }
 
-/* A tick is longer than a set, so a way can add its address, and one minimum finds both. */
+/*
+ * Stamps @way with the time plus its own address. A tick is larger than a set is in bytes, so the
+ * smallest stamp of a set also tells which way has it.
+ */
 static inline void touch_way(struct cache *cache, struct way *way)
 {
 	cache->clock += CACHE_TICK;
@@ -68,7 +74,10 @@ static inline struct way *oldest_way(struct way *set, size_t size)
 	return (struct way *)((char *)set + (oldest.used - (uintptr_t)set) % CACHE_TICK);
 }
 
-/* Uses a line, which is an address without its low bits, if its hint is right. */
+/*
+ * Marks @line as used and returns true if @hint points to it. A line is an address without
+ * its low bits.
+ */
 static inline bool cache_try(struct cache *cache, struct way **hint, uint64_t line)
 {
 	if (__builtin_expect((*hint)->line != line, false))
@@ -78,8 +87,10 @@ static inline bool cache_try(struct cache *cache, struct way **hint, uint64_t li
 }
 
 /*
- * Uses a line in any case, and tells whether it was there. Of the lines that share a hint, that
- * names the one that was used last. They share a set too, so once that line has gone, all have.
+ * Marks @line as used, brings it in if need be, and tells whether it was in the cache.
+ *
+ * Of the lines that share a hint, the hint points to the one that was used last. Those lines share
+ * a set too, so once that one has been evicted, all have been, and the set needs no search.
  */
 static inline bool cache_use(struct cache *cache, struct way **hint, uint64_t line)
 {

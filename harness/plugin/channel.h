@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* How a program talks to the oracle: it writes a line to a descriptor that no process has. */
+/* A program talks to the oracle by writing a line to a descriptor that no process has. */
 #ifndef HARNESS_PLUGIN_CHANNEL_H
 #define HARNESS_PLUGIN_CHANNEL_H
 
@@ -8,7 +8,10 @@
 
 #define TRACE_HEADER "dwarfscope-trace 1"
 
-/* An allocator sends these, with the address in hex. The size and the callers follow a block's. */
+/*
+ * An allocator sends these marks, each followed by an address in hex. In a BLOCK_MARK, the block's
+ * size and the allocator's callers come next.
+ */
 #define BLOCK_MARK "allocated\t"
 #define FREE_MARK "freed\t"
 #define MAX_MARK 512

@@ -19,11 +19,16 @@
 #include "harness/plugin/cache.h"
 
 #define NO_SITE UINT64_MAX
-/* Adding this to a site gives none either. QEMU can add without a call, but not store. */
+/*
+ * QEMU's inline code can add to a variable but not store to it. So a block resets last_site by
+ * adding this step, which gives a value that no site has.
+ */
 #define BLOCK_STEP (MAX_SITES * sizeof(struct counter))
 
 static __thread struct thread {
-	/* The sheet's counters. A site is known by the offset of its counter, which saves a shift.
+	/*
+	 * The sheet's counters. A site is identified by the byte offset of its counter here, which
+	 * saves a shift.
 	 */
 	char *counters;
 	uint64_t last_site;
@@ -37,15 +42,15 @@ static __thread struct thread {
 
 static struct thread *only_thread;
 
-/* For the low byte of QEMU's description of a piece, which has its size: that size less one. */
+/* The size of a piece less one, indexed by the low byte of QEMU's description of the piece. */
 static uint8_t piece_tails[UINT8_MAX + 1];
 
 static const char *path;
 static struct stat opened;
 static struct counts_index *shared;
-/* It takes the counts that are not wanted. */
+/* This sheet takes the counts that are not wanted, such as those made during a pause. */
 static struct sheet *scrap;
-/* A thread tests only @changes in each block, which rises when another of these has changed. */
+/* @changes rises whenever @phase or @is_paused changes, so a thread tests only it in each block. */
 static atomic_uint changes = 1, phase;
 static atomic_bool is_paused;
 static char comm[sizeof(((struct sheet_header *)NULL)->comm)];
@@ -116,7 +121,7 @@ uint32_t counting_add_name(const char *name)
 	return at;
 }
 
-/* Code that comes back to where it was is the same code. */
+/* A region that is mapped again at the same place keeps its entry. */
 uint32_t counting_find_region(const struct region *region, const char *name)
 {
 	uint64_t key = hash_number(hash_number(region->start, region->end), region->offset);
@@ -187,7 +192,7 @@ void counting_next_phase(void)
 {
 	phase++;
 	changes++;
-	/* A block that was translated for a thread alone does not look for changes. */
+	/* A block that was translated for a lone thread does not test @changes. */
 	if (self.sheet)
 		catch_up();
 }
@@ -256,7 +261,7 @@ static void on_piece(unsigned int cpu unused, uint32_t piece, uint64_t address, 
 	count_piece(&self, piece, address, (uintptr_t)site);
 }
 
-/* Thread-local storage is slower. */
+/* A lone thread is reached through a global, which is faster than thread-local storage. */
 static void on_piece_alone(unsigned int cpu unused, uint32_t piece, uint64_t address, void *site)
 {
 	count_piece(only_thread, piece, address, (uintptr_t)site);

@@ -2,7 +2,7 @@
 /*
  * The file in which the plugin counts memory accesses for the harness. All processes and guests of
  * a profile map it shared, so it is complete however they end. It is sparse, and in the host's byte
- * order: a struct counts_index, and then a struct sheet for each stretch of each thread.
+ * order: a struct counts_index, and then a struct sheet for each phase of each thread.
  */
 #ifndef HARNESS_PLUGIN_COUNTS_H
 #define HARNESS_PLUGIN_COUNTS_H
@@ -30,12 +30,12 @@ struct geometry {
 	uint32_t size, ways, line;
 };
 
-/* Some code: a mapping of a program, or a page of a guest. */
+/* A region of code is a mapping of a program, or a page of a guest. */
 struct region {
 	uint64_t start, end, offset;
 	/* The file_identity() of a mapping's file, or the page_identity() of a page. */
 	uint64_t identity;
-	/* Where its path starts in the index's names; 0 if it has none. */
+	/* The offset of the file's path in the index's names, or 0 if there is no file. */
 	uint32_t name;
 };
 
@@ -51,7 +51,7 @@ struct counts_index {
 	atomic_uint region_count, site_count, name_bytes, sheet_count;
 	/* The errno of something that kept the plugin from counting, or 0. */
 	atomic_int failure;
-	/* The name of a program that was started, but could not be emulated; or 0. */
+	/* The offset in @names of a program that was started but could not be emulated, or 0. */
 	atomic_uint escaped;
 	struct region regions[MAX_REGIONS];
 	struct site sites[MAX_SITES];
@@ -68,8 +68,8 @@ struct counter {
 struct sheet_header {
 	int32_t pid, tid;
 	/*
-	 * Rises when a process gets a second thread, and when it has only one again. So two threads
-	 * may have run at the same time only if they have sheets of the same phase.
+	 * The phase rises when a process gets a second thread, and when it has only one again. So
+	 * two threads may have run at the same time only if they have sheets of the same phase.
 	 */
 	uint32_t phase;
 	char comm[16];
@@ -85,7 +85,7 @@ static inline off_t sheet_offset(unsigned int nth)
 	return (off_t)sizeof(struct counts_index) + (off_t)nth * (off_t)sizeof(struct sheet);
 }
 
-/* Changes when the file is written or replaced. It is 0 if there is no such file. */
+/* Returns a hash that changes when the file is written or replaced, or 0 if there is no file. */
 static inline uint64_t file_identity(const char *path)
 {
 	struct stat status;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The plugin's job in a guest: it notes which probes of plan=FILE run, in out=FILE. probes.h
- * describes both. The output is a shared mapping, so it is complete however QEMU ends.
+ * Covers a guest's kernel: notes in out=FILE which probes of plan=FILE run. probes.h describes both
+ * files. The output is a shared mapping, so it is complete however QEMU ends.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -29,8 +29,9 @@ static const struct extent *functions, *probes;
 static struct pages pages;
 
 /*
- * For each CPU and function, where the last block that ran to its end there ended. Calls and
- * interrupts leave that alone, so a block that starts at the same address was not jumped to.
+ * For each CPU and function, the end address of the last block that ran to its end. Calls and
+ * interrupts do not change the entry, so a block that starts at that address was reached by falling
+ * through and not by a jump.
  */
 static uint64_t *last_ends;
 
@@ -104,7 +105,7 @@ static const struct extent *find_extent(const struct extent *extents, size_t cou
 struct translation {
 	struct qemu_block *handle;
 	const struct plan_page *page;
-	/* The page as the guest has it. */
+	/* The page's address and contents in the guest. */
 	uint64_t address;
 	const uint8_t *bytes;
 };
@@ -177,7 +178,9 @@ static void watch_edges(const struct translation *translation)
 	qemu_plugin_register_vcpu_insn_exec_cb(last, on_block_end, QEMU_NO_REGISTERS, block);
 }
 
-/* The image is contiguous in the guest's memory, and so in ours. */
+/*
+ * The image is contiguous in the guest's memory and in QEMU's, so any of its pages leads to the ID.
+ */
 static bool has_build_id(const struct translation *block)
 {
 	const struct build_id *id = &plan->build_id;

@@ -56,7 +56,9 @@ static const void *host_address(uintptr_t guest_base, uint64_t address)
 	return is_readable(host) ? host : NULL;
 }
 
-/* A list of strings that a null pointer ends. NULL if it cannot be read. */
+/*
+ * Reads the program's NULL-terminated array of strings at @list. Returns NULL if it is unreadable.
+ */
 static const char **read_words(struct arena *arena, uintptr_t guest_base, uint64_t list)
 {
 	const unsigned int size = target->bits / 8;

@@ -88,7 +88,10 @@ static void on_access(unsigned int cpu unused, uint32_t access, uint64_t address
 	}
 }
 
-/* s390x's. Of all that an exrl can execute, QEMU reports the accesses of comparisons alone. */
+/*
+ * These s390x instructions compare two places in memory. An exrl can execute other instructions
+ * too, but QEMU reports its accesses only for a comparison.
+ */
 static bool compares_places(const char *text)
 {
 	return has_prefix(text, "clc ") || has_prefix(text, "clst ") || has_prefix(text, "exrl ");
@@ -112,7 +115,7 @@ static struct insn *find_insn(const struct qemu_insn *handle, uint64_t bias)
 	return *(struct insn **)allocated(tsearch(insn, &insns, by_pc));
 }
 
-/* qemu-user translates one block at a time, and so does a guest with one CPU. */
+/* No lock is needed, since qemu-user and a guest with one CPU translate one block at a time. */
 void execution_watch(const struct qemu_block *block, uint64_t bias)
 {
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {

@@ -11,8 +11,8 @@
 
 struct insn {
 	uint64_t pc;   /* as in the ELF file */
-	char *text;    /* until it is written */
-	bool compares; /* two places, which it reads in turns */
+	char *text;    /* the disassembly, or NULL once the trace has it */
+	bool compares; /* it compares two places, which it reads in turns */
 };
 
 struct range {
@@ -31,9 +31,9 @@ void execution_finish(void);
 
 /* Writes the instruction's line, unless the trace has it. */
 void insn_introduce(struct insn *insn, FILE *trace);
-/* Writes how a line about an access starts. */
+/* Writes the first fields of the line for an access: its direction and its pc. */
 void insn_print_access(const struct insn *insn, bool other, FILE *trace);
-/* The row that the access belongs to, from 1; or 0 if its direction tells that. */
+/* Returns the access's row, counted from 1, or 0 if its direction is enough to find the row. */
 unsigned int insn_row(const struct insn *insn, bool other);
 
 #pragma GCC visibility pop

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* QEMU 7.2 lets no plugin read a guest's memory, but all of that is one block of ours. */
+/*
+ * QEMU 7.2 has no call that reads a guest's memory, but that memory is one mapping in QEMU's own.
+ */
 #include "harness/plugin/guest_memory.h"
 
 #include <endian.h>

@@ -11,20 +11,23 @@
 
 struct guest_memory {
 	bool is_x86;   /* or else arm64 */
-	uintptr_t ram; /* what makes a physical address one of ours */
+	uintptr_t ram; /* added to a physical address, it gives the host address */
 	uint64_t root; /* the physical address of the top table */
 };
 
 /*
- * @image makes an address of the kernel's image one of ours. @root is the address of its top table,
- * and @placement that of the variable which says where it was loaded.
+ * Finds the guest's RAM and its top page table. @image is the offset from an address in the
+ * kernel's image to the host address. @root is the address of the top table, and @placement is that
+ * of the variable which says where the kernel was loaded.
  */
 void guest_memory_locate(struct guest_memory *memory, uintptr_t image, uint64_t root,
 			 uint64_t placement);
 
-/* 0 if nothing is mapped at @address. */
+/* Returns the physical address for @address, or 0 if nothing is mapped there. */
 uint64_t guest_physical(const struct guest_memory *memory, uint64_t address);
-/* A number of @size bytes that lies in one page of RAM, or 0 if nothing is mapped there. */
+/*
+ * Reads a number of @size bytes, which must lie in one page. Returns 0 if nothing is mapped there.
+ */
 uint64_t guest_read(const struct guest_memory *memory, uint64_t address, size_t size);
 
 #pragma GCC visibility pop

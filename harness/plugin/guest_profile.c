@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The plugin's job for PROFILE=1: while a test runs, it counts a guest's accesses in counts=FILE.
- * QEMU knows nothing of the guest's processes and files, so a page of code goes by its contents.
+ * Implements PROFILE=1: while a test runs, counts a guest's accesses in counts=FILE. QEMU knows
+ * nothing of the guest's processes and files, so a page of code is identified by its contents.
  */
 #include <pthread.h>
 
@@ -34,7 +34,7 @@ static uint32_t region_of(const struct qemu_insn *insn)
 	return last.region;
 }
 
-/* The boot runs without callbacks, so what was translated for it has to go. */
+/* The boot runs without callbacks, so the first test has QEMU discard what it has translated. */
 static void on_test_start(unsigned int cpu unused, void *data unused)
 {
 	if (!atomic_exchange(&has_begun, true))

@@ -111,12 +111,15 @@ static bool is_variable(const char *variable, const char *start)
 
 /*
  * The stack starts below the arguments and the environment. Moving it by a few bytes can change a
- * program's misses by a fifth, so a variable fills them up to a whole page.
+ * program's misses by a fifth, so a variable pads them to a whole page.
  */
 static const char *padding(struct launch *launch)
 {
 	size_t bytes = strlen(launch->path) + 1 + sizeof(PADDING);
-	/* These are argc, the padding's address, and the ends of the two lists. */
+	/*
+	 * The four words are argc, the pointer to the padding, and the NULLs that end
+	 * the two lists.
+	 */
 	size_t words = 4;
 
 	for (const char *const *word = launch->argv; *word; word++, words++)

@@ -23,7 +23,7 @@ struct launch {
 
 /* Finds the ELF file that the kernel would run, and its real path. Returns 0 or an errno. */
 int launch_resolve(struct launch *launch);
-/* Executes the words of @qemu with the program after them. Returns only if that fails. */
+/* Executes the command line @qemu with the program appended. Returns only if that fails. */
 void launch_execute(struct launch *launch, const char *const *qemu);
 
 #pragma GCC visibility pop

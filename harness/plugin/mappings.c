@@ -44,7 +44,9 @@ static struct mapping read_mapping(uint64_t address, uintptr_t host)
 			continue;
 		rest[strcspn(rest, "\n")] = '\0';
 		path = after_fields(rest, 4);
-		/* The host may join memory without a file to QEMU's own, or split it as it is used.
+		/*
+		 * An anonymous mapping counts as a single page, since the host may merge it with
+		 * QEMU's own memory, or split it as it is used.
 		 */
 		if (*path == '/')
 			region = (struct region){

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The plugin's job under qemu-user: it writes to descriptor 3 which bytes each instruction of the
- * program touched, and the program's marks in between. truth.c reads the lines.
+ * Traces a program for the oracle under qemu-user: writes to descriptor 3 which bytes each
+ * instruction touched, and the program's marks in between. truth.c reads the lines.
  *
- * code=ADDRESS is where the ELF file puts its first code. With globals=START-END, only accesses to
- * those ELF addresses are recorded. With heap=8le or the like, which is the size and the byte order
- * of a word, only those to announced blocks are, and they are counted.
+ * code=ADDRESS is where the ELF file puts its first code. With globals=START-END, only
+ * accesses to those ELF addresses are recorded. With heap=8le or the like, which gives the
+ * size and the byte order of a word, only accesses to the blocks that the allocator announces
+ * are recorded, as counts.
  */
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +18,10 @@
 #define SEEN_BITS 20
 #define FIRST_PAGE_END 4096
 
-/* Forgets on a collision, which only costs a repeated line. A mark starts a new epoch. */
+/*
+ * The accesses that the trace already has. A collision evicts an entry, which only costs a repeated
+ * line. Each mark starts a new epoch, in which all accesses are new again.
+ */
 static struct seen {
 	const struct insn *insn;
 	struct range range;
@@ -71,7 +75,7 @@ static void begin_trace(const struct qemu_insn *first)
 {
 	heap.guest_base = (uintptr_t)qemu_plugin_insn_haddr(first) - qemu_plugin_insn_vaddr(first);
 	bias = qemu_plugin_start_code() - code;
-	/* QEMU maps all else of a 64-bit program above the program's file. */
+	/* QEMU puts every other mapping of a 64-bit program above the program's file. */
 	heap.lowest_address = max(heap.word_size == 8 ? bias : 0, FIRST_PAGE_END);
 	has_begun = true;
 	fprintf(trace, "bias\t%" PRIx64 "\n", bias);

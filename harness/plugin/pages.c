@@ -56,7 +56,7 @@ void pages_init(struct pages *pages, const struct plan_header *plan)
 	*pages = (struct pages){ all, plan->pages, plan->text, prints, count, 0 };
 }
 
-/* Whether more than @percent of the page's bytes are there. Zeros prove nothing. */
+/* Tells whether @bytes match more than @percent of the nonzero bytes of @page. */
 static bool resembles(const struct plan_page *page, const uint8_t *bytes, unsigned int percent)
 {
 	unsigned int known = 0, same = 0;
@@ -77,7 +77,10 @@ const struct plan_page *pages_recognise(const struct pages *pages, uint64_t addr
 
 	if (page)
 		return resembles(page, bytes, 50) ? page : NULL;
-	/* This is other code of the kernel, however like ours its stubs or its padding may be. */
+	/*
+	 * An unplanned page of .text is other code, even if its stubs or padding look like
+	 * a planned page's.
+	 */
 	if (extent_locate(&linked, &pages->text) == 0)
 		return NULL;
 	for (size_t offset = 0; offset < PLAN_PAGE_SIZE; offset += FINGERPRINT_STEP) {

@@ -18,7 +18,7 @@ struct pages {
 };
 
 void pages_init(struct pages *pages, const struct plan_header *plan);
-/* Which page the guest has at the virtual @address, where it holds @bytes. NULL if none of ours. */
+/* Returns the planned page that the guest has at the virtual @address with @bytes, or NULL. */
 const struct plan_page *pages_recognise(const struct pages *pages, uint64_t address,
 					const uint8_t *bytes);
 

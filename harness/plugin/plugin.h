@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What the jobs of the QEMU plugin share. It needs only the C library. */
+/* Declares what the jobs of the QEMU plugin share. The plugin needs only the C library. */
 #ifndef HARNESS_PLUGIN_PLUGIN_H
 #define HARNESS_PLUGIN_PLUGIN_H
 
@@ -20,18 +20,22 @@ struct options {
 /* The value of @name, or NULL. */
 const char *option(const struct options *options, const char *name);
 bool has_prefix(const char *text, const char *prefix);
-/* strtoull(). glibc 2.38 gave that name to a new symbol, which the C library of our qemu-user
- * lacks. */
+/*
+ * This is strtoull() under its old symbol. The headers of glibc 2.38 redirect that function to a
+ * new symbol, which the C library of our qemu-user lacks.
+ */
 __attribute__((visibility("default"))) unsigned long long
 parse_number(const char *text, char **end, int base) __asm__("strtoull");
-/* Whether the guest's marker of this @text starts with this instruction. */
+/* Tells whether @insn is the first instruction of the guest's marker with this @text. */
 bool is_marker(const struct qemu_insn *insn, const char *text);
 /* Returns @memory, or ends QEMU if that is NULL. */
 void *allocated(void *memory);
 
 typedef void translation_fn(uint64_t id, struct qemu_block *block);
 void watch_translations(uint64_t id, translation_fn *watcher);
-/* After this block, QEMU drops its translations, and all callbacks but those watchers. */
+/*
+ * Has QEMU drop its translations after this block, and all callbacks but the translation watchers.
+ */
 void translate_anew(uint64_t id);
 
 /* Each starts one job, or says on standard error why it cannot. */

@@ -3,9 +3,9 @@
  * The two files through which the harness and the plugin cover a kernel. Both are in the host's
  * byte order, and all addresses are those of vmlinux.
  *
- * The plan is a struct plan_header and then its pages, functions and probes, each sorted by
- * address. The output has a byte of enum probe_flag for each probe, and that again for each
- * segment.
+ * The plan is a struct plan_header and then its pages, functions and probes, each sorted
+ * by address. The output is a series of segments, each with one byte of enum probe_flag
+ * for each probe.
  */
 #ifndef HARNESS_PLUGIN_PROBES_H
 #define HARNESS_PLUGIN_PROBES_H
@@ -45,13 +45,15 @@ struct plan_page {
 
 /* A probe is an extent of code. Its flags say what became of it in a segment. */
 enum probe_flag {
-	/* Some instruction of it began to execute. */
+	/* Some instruction of the probe began to execute. */
 	PROBE_RAN = 1,
-	/* So did one that the kernel has not patched. */
+	/* An instruction that the kernel has not patched began to execute. */
 	PROBE_RAN_AS_LINKED = 2,
-	/* So did its first. */
+	/* The probe's first instruction began to execute. */
 	PROBE_ENTERED = 4,
-	/* Control came to its first instruction from the one before, or from a call in that one. */
+	/*
+	 * Control reached the probe from the instruction before it, or on return from a call there.
+	 */
 	PROBE_FALLEN_INTO = 8,
 };
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The plugin's job for `profile`: it counts a program's accesses in counts=FILE. qemu=NUMBER is
- * where that file has the words that start QEMU, for the programs that this one executes.
+ * Implements `profile`: counts a program's accesses in counts=FILE. qemu=NUMBER says where in that
+ * file QEMU's command line is, which is needed for the programs that this one executes.
  */
 #include <pthread.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 #include "harness/plugin/mappings.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* What makes an address of the program one of ours. */
+/* The offset from an address of the program to the host address. */
 static uintptr_t guest_base;
 static atomic_uint threads;
 /*
@@ -53,7 +53,9 @@ static void on_syscall(uint64_t id unused, unsigned int cpu unused, int64_t numb
 		       uint64_t a6 unused, uint64_t a7 unused, uint64_t a8 unused)
 {
 	exec_follow(number, guest_base, (uint64_t[]){ argument(a1), argument(a2), argument(a3) });
-	/* Each call that removes a mapping starts with its address and size, whatever its number.
+	/*
+	 * Every system call that removes a mapping takes its address and size first, so the call's
+	 * number need not be known.
 	 */
 	if (!a1 || a1 % CODE_PAGE_SIZE)
 		return;
@@ -82,7 +84,10 @@ static void on_thread_exit(uint64_t id unused, unsigned int cpu unused)
 		counting_next_phase();
 }
 
-/* Another thread may have held the lock. A child starts with a copy of its parent's cache. */
+/*
+ * The lock is taken across fork(), so that the child never inherits it from another thread. The
+ * child starts with a copy of its parent's simulated cache.
+ */
 static void before_fork(void)
 {
 	pthread_mutex_lock(&lock);

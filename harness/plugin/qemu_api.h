@@ -30,7 +30,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 /* Version 2 added this function. Its address is NULL in an older QEMU. */
 __attribute__((weak)) void *qemu_plugin_scoreboard_new(size_t element_size);
 
-/* Version 2 dropped this one. */
+/* Version 2 dropped this function. */
 __attribute__((weak)) void qemu_plugin_register_vcpu_tb_exec_inline(struct qemu_block *block,
 								    int operation, void *number,
 								    uint64_t operand);

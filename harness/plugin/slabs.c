@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The oracle's job in a guest with one CPU: between two markers, it counts the kernel's accesses to
- * slab objects, globals and per-CPU data, and writes them to descriptor 3. The options are the
- * addresses and offsets of `facts`, under their names in the kernel.
+ * Traces a kernel for the oracle, in a guest with one CPU. Between two markers, counts the accesses
+ * to slab objects, globals and per-CPU data, and writes them to descriptor 3. The options give the
+ * addresses and offsets in `facts`, under their names in the kernel.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -105,7 +105,9 @@ static void count(struct insn *insn, struct range range, bool other)
 	tally_add(&touch);
 }
 
-/* Each section of memory that is present starts with the address that page 0's struct would have.
+/*
+ * Returns the address that the struct page of frame 0 would have. The struct mem_section of each
+ * section that is present starts with that address.
  */
 static uint64_t find_page_array(void)
 {

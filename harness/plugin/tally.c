@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Both tables take a 64-bit hash for the whole key, since a trace has too few to meet a twin. */
+/* Both tables use a 64-bit hash in place of the key. A trace has too few keys for a collision. */
 #include "harness/plugin/tally.h"
 
 #include <inttypes.h>

@@ -18,7 +18,7 @@ struct touch {
 	bool other;
 };
 
-/* The number of the origin that @text describes. A new one is written to the trace. */
+/* Returns the number of the origin that @text describes, and writes a new origin to the trace. */
 unsigned int tally_origin(const char *text, FILE *trace);
 void tally_add(const struct touch *touch);
 void tally_write(FILE *trace);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The oracle's output. */
+/* Opens the trace that the plugin writes for the oracle. */
 #ifndef HARNESS_PLUGIN_TRACE_H
 #define HARNESS_PLUGIN_TRACE_H
 
