@@ -23,8 +23,8 @@ static struct accuracy_floor read_floor(GKeyFile *floors, const char *group)
 }
 
 /*
- * The groups are "ARCH KIND", "ARCH KIND 2" and so on. Names the one for @toolchain, or else the
- * first that is free.
+ * The groups are named "ARCH KIND", "ARCH KIND 2" and so on. Returns the name of the group for
+ * @toolchain, or else the first name that is free.
  */
 static char *group_for(GKeyFile *floors, const char *arch, const char *programs,
 		       const char *toolchain)
@@ -70,7 +70,7 @@ static const char *text_of(json_object *object, const char *key)
 	return json_text(object, key) ?: "";
 }
 
-/* Our own sum over the variants of one kind of programs, or NULL. */
+/* Returns the row that sums dwarfscope's grades over all variants of @programs, or NULL. */
 static json_object *find_row(json_object *scorecard, const char *programs)
 {
 	g_autoptr(GPtrArray) rows = json_items(scorecard, "rows");

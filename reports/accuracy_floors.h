@@ -14,15 +14,18 @@ struct accuracy_floor {
 /* accuracy_floors_file.c: a mistake in the file is an error that starts with file:line. */
 GKeyFile *accuracy_floors_read(const char *path, GError **error);
 
-/* What one kind of @programs is held to. False if the file has nothing for them on @arch. */
+/* Finds the floor for one kind of @programs. Returns false if @arch has none for that kind. */
 bool accuracy_floor_find(GKeyFile *floors, const char *arch, const char *programs,
 			 const char *toolchain, struct accuracy_floor *floor);
 
-/* Holds a score.json against the floors. The arrays get strings for g_free(). */
+/* Checks a score.json against the floors. The arrays get strings for g_free(). */
 void accuracy_floors_check(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
 			   GPtrArray *notes);
 
-/* The same for a run of only some kinds of program. One without a floor gets only a note. */
+/*
+ * Like accuracy_floors_check(), for a run that judged only some kinds of program. A kind without a
+ * floor gets only a note.
+ */
 void accuracy_floors_check_judged(GKeyFile *floors, json_object *scorecard, GPtrArray *problems,
 				  GPtrArray *notes);
 

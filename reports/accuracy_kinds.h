@@ -9,7 +9,7 @@
 
 struct accuracy_kind {
 	const char *name;
-	/* The architecture on which the gate wants it: "all", one, or NULL. */
+	/* Where the gate requires this kind: "all" architectures, a named one, or NULL. */
 	const char *gated_on;
 	/* A floor lies this many instructions lower, since the paths taken differ between hosts. */
 	unsigned int leeway;

@@ -46,7 +46,7 @@ static bool is_hash(const char *name)
 	return strlen(name) >= 7 && !name[strspn(name, "0123456789abcdef")];
 }
 
-/* The command that brings @name and the history that leads to it. */
+/* Returns the git command that fetches @name and the history that leads to it. */
 static const char *fetch_command(const char *name)
 {
 	const char *fetch = is_shallow() ? "git fetch --unshallow origin" : "git fetch origin";

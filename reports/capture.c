@@ -45,7 +45,7 @@ static void add_objects(GPtrArray *notes, const char *folder, bool ran, GHashTab
 
 		if (ran ? !has_counters(path) : g_hash_table_contains(seen, name))
 			continue;
-		/* A link may outlive the notes of one of configure's probes. */
+		/* A symbolic link may be left after configure has removed a probe's .gcno file. */
 		if (!g_file_test(path, G_FILE_TEST_EXISTS))
 			continue;
 		g_hash_table_add(seen, name);

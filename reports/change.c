@@ -32,7 +32,7 @@ static char **private_environment(const char *scratch)
 	return git_configure(environment, settings, G_N_ELEMENTS(settings));
 }
 
-/* Its lines are another repository's change, and git refuses to add its files. */
+/* A submodule's lines are another repository's change, and git refuses to add its files. */
 static bool in_submodule(const char *path)
 {
 	for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
@@ -105,7 +105,7 @@ static void add_line(struct change *change, const struct source *source,
 		.code = changed->code ?: "(the lines after this one are removed)",
 		.doubt = changed->code ? line->doubt : DOUBT_UNBUILT,
 	};
-	/* Nothing has even compiled such a file without the lines. */
+	/* A removal counts only in an unbuilt file: no run has compiled what is left of it. */
 	bool counts =
 		changed->code ? line->executable : strings_have(change->unbuilt, changed->path);
 

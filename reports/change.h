@@ -32,12 +32,14 @@ struct change {
 	struct ratio lines;
 	/* struct missed_line *, by path and number. */
 	GPtrArray *missed;
-	/* The same for the lines that ran, where their tests are known. */
+	/* Like @missed, for the lines that ran and whose tests are known. */
 	GPtrArray *reached;
 	/* The changed files that no run built, where that is known. */
 	GPtrArray *unbuilt;
-	/* The changed files that are not gated. Where the guests divide the sources, only such
-	 * sources. */
+	/*
+	 * The changed files that are not gated. If the subject gates its sources per guest, this
+	 * lists only the C sources that the present runs do not gate.
+	 */
 	GPtrArray *outside;
 };
 
@@ -52,7 +54,7 @@ GPtrArray *change_lines(const char *base, GPtrArray *ungated, GError **error);
  */
 bool change_measure(struct change *change, const char *base, struct coverage *coverage,
 		    const GPtrArray *scope, GError **error);
-/* "not covered", or what is known in place of that. */
+/* Returns "not covered", or a more precise phrase if the line is unbuilt or has no verdict. */
 const char *missed_verdict(const struct missed_line *line);
 
 #endif

@@ -7,7 +7,7 @@
 
 struct check {
 	const char *title;
-	/* The section of the dashboard that says more. */
+	/* The section of the dashboard that has the details. */
 	const char *section;
 	/* OUTCOME_SKIP for what was not judged. */
 	enum outcome outcome;

@@ -31,7 +31,7 @@ const char *ci_target_branch(void)
 	return variable("GITHUB_BASE_REF") ?: variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
 }
 
-/* The first is set only where HEAD is the result of the merge. */
+/* GitLab sets the first variable only if HEAD is the result of the merge. */
 const char *ci_target_commit(void)
 {
 	return variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA") ?:

@@ -8,7 +8,7 @@
 bool ci_is_running(void);
 /* The branch that a pull or merge request is for. */
 const char *ci_target_branch(void);
-/* Its commit, where the service names one: GitLab's clone lacks the branch. */
+/* The commit of the target branch, if the service names one. GitLab's clone lacks the branch. */
 const char *ci_target_commit(void);
 /* Where the branch was before this push; NULL for a new branch. */
 const char *ci_previous_tip(void);

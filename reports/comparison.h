@@ -23,8 +23,8 @@ extern const char *const effect_names[EFFECT_COUNT];
 struct compared_test {
 	const char *name;
 	/*
-	 * const char *: the points that changed, or why the test has none to compare. Those of an
-	 * unchanged test are the points that still fail.
+	 * const char *: the points that changed, or why the test has none to compare. For an
+	 * unchanged test, these are the points that still fail.
 	 */
 	GPtrArray *points;
 	/* const char *: in a fixed test, the points that fail both with the patch and without. */
@@ -42,15 +42,21 @@ void comparison_init(struct comparison *comparison);
 /* Takes @points, and returns the new test, whose @still_failing is empty. */
 struct compared_test *comparison_add(struct comparison *comparison, enum effect effect,
 				     const char *name, GPtrArray *points);
-/* Adds what @folder holds, which is nothing after a run without BASE. */
+/* Adds the comparison that is stored in @folder. A run without BASE stores none. */
 bool comparison_read(struct comparison *comparison, const char *folder, GError **error);
 bool comparison_write(const struct comparison *comparison, const char *folder, GError **error);
 
 /* "fixed 1, broke 0 and left 7 unchanged", then ", 2 of them still failing" if any is. */
 const char *comparison_summary(const struct comparison *comparison);
-/* "broke", "fixed" or "still failing". An unchanged test without points is in no such list. */
+/*
+ * Returns the list that @test belongs in: "broke", "fixed" or "still failing". Returns NULL for an
+ * unchanged test with no failing point.
+ */
 const char *comparison_list_name(enum effect effect, const struct compared_test *test);
-/* The tests that are in no list, by case, as there are many: "types/casts (5) types/dwz (4)". */
+/*
+ * Names the unchanged tests with no failing point. They are many, so a case is named once, with its
+ * number of variants: "types/casts (5) types/dwz (4)".
+ */
 const char *comparison_unchanged(const struct comparison *comparison);
 
 #endif

@@ -6,10 +6,10 @@
 #include "harness/subject/subject.h"
 #include "harness/support/support.h"
 
-/* Lines are kept in an array, so a damaged number must not size it. */
+/* Lines are kept in an array, which a damaged line number must not make huge. */
 #define MAX_LINE 10000000
 
-/* Why a line without a hit is not simply one that did not run. */
+/* The reason, if there is one, why a line has no hit other than that it did not run. */
 enum doubt {
 	DOUBT_NONE,
 	DOUBT_UNBUILT,
@@ -34,7 +34,7 @@ struct function {
 };
 
 struct source {
-	/* From the root of the tree, so that results from any machine agree. */
+	/* The path is relative to the root of the tree, so that results from any machine agree. */
 	const char *path;
 	/* struct line, indexed by its number. */
 	GArray *lines;
@@ -60,7 +60,7 @@ struct totals {
 struct folder {
 	/* Without a final slash; "." for the root. */
 	const char *path;
-	/* struct source *: those directly in it, which are all that @totals count. */
+	/* struct source *: the files directly in the folder. @totals counts only these. */
 	GPtrArray *sources;
 	struct totals totals;
 };
@@ -70,7 +70,9 @@ unsigned int ratio_permille(struct ratio ratio);
 /* "93.1%", or "-" where nothing was found. */
 const char *ratio_text(struct ratio ratio);
 
-/* Each entry of a scope is a folder with its final slash, a file's path, or "" for the whole tree.
+/*
+ * A scope is a list of the paths that count. Each entry is a folder with its final slash, a file's
+ * path, or "" for the whole tree.
  */
 GPtrArray *scope_new(const char *const *folders);
 bool scope_has(const GPtrArray *scope, const char *path);
@@ -84,7 +86,7 @@ struct source *coverage_find(const struct coverage *coverage, const char *path);
 /* Finds the source or adds it. */
 struct source *coverage_source(struct coverage *coverage, const char *path);
 struct totals coverage_totals(const struct coverage *coverage, const GPtrArray *scope);
-/* struct folder *; none for NULL. */
+/* Returns an array of struct folder *, which is empty if @coverage is NULL. */
 GPtrArray *coverage_folders(const struct coverage *coverage);
 
 struct source *source_new(const char *path);
@@ -111,8 +113,9 @@ void totals_add(struct totals *sum, struct totals more);
 enum merge {
 	MERGE_ALL,
 	/*
-	 * For a sanitizer build, whose checks are branches that no other build has. Where the two
-	 * differ in their number of branches, the new ones count only if they alone ran the line.
+	 * This is for a sanitizer build, whose checks add branches that no other build has. If a
+	 * line has different numbers of branches in two builds, those of the added build count only
+	 * if it alone ran the line.
 	 */
 	MERGE_MATCHING_BRANCHES,
 };
@@ -124,7 +127,7 @@ void coverage_merge(struct coverage *into, const struct coverage *from, const GP
 
 /* tracefile.c */
 
-/* Adds the counts in a tracefile of lcov 1.16 or 2.x. Sources outside the product are left out. */
+/* Adds the counts in a tracefile of lcov 1.16 or 2.x, for the sources in the subject's folders. */
 bool tracefile_read(struct coverage *coverage, const char *path, GError **error);
 /* Writes what lcov 1.16, lcov 2.x and diff-cover all read. Each path gets @prefix. */
 bool tracefile_write(const struct coverage *coverage, const char *prefix, const char *path,
@@ -142,8 +145,9 @@ bool reach_write(const struct coverage *coverage, const char *path, GError **err
 /* Adds, as never run, the lines of each function in @scope that no compiler has emitted. */
 void coverage_add_unbuilt(struct coverage *coverage, const GPtrArray *scope);
 /*
- * The same for a @scope of files, where @coverage has each one that was built. It also adds the
- * blocks that the configuration left out, and all code of the files that it lists in @unbuilt.
+ * Like coverage_add_unbuilt(), for a @scope of files. @coverage must have each file that was built.
+ * This also adds the blocks that the configuration left out. A file that was not built is appended
+ * to @unbuilt, and all of its code is added.
  */
 void coverage_add_left_out(struct coverage *coverage, const GPtrArray *scope, GPtrArray *unbuilt);
 

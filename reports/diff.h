@@ -8,7 +8,7 @@
 struct changed_line {
 	const char *path;
 	unsigned int number;
-	/* Without its indentation. NULL where lines were only removed, after the line @number. */
+	/* The line without its indentation, or NULL if lines were only removed after @number. */
 	const char *code;
 };
 

@@ -10,7 +10,7 @@
 /* A scope of more entries is named by the patterns that gave it. */
 #define SCOPE_NAMED 8
 
-/* ARCH+LABEL is that architecture on another kernel. */
+/* A run named ARCH+LABEL tested that architecture on another kernel. */
 static void load_kernel_runs(GPtrArray *runs, const struct arch *arch, GHashTable *sources)
 {
 	g_autoptr(GPtrArray) names = list_folder(out_path("results"));
@@ -61,8 +61,7 @@ static bool select_runs(struct gate *gate, const GPtrArray *known,
 	return true;
 }
 
-/* Whether the results are those of all the subject's architectures and measured runs on the host.
- */
+/* Whether the gate has all of the subject's measured runs, in guests and on the host. */
 static bool gates_everything(const struct gate *gate, const GPtrArray *known)
 {
 	g_autoptr(GPtrArray) arches = subject_arches();
@@ -74,7 +73,7 @@ static bool gates_everything(const struct gate *gate, const GPtrArray *known)
 	return true;
 }
 
-/* Adds the folders that one guest answers for. */
+/* Adds the folders that one guest gates. If @run is NULL, adds those that every guest gates. */
 static void add_guest_scope(GPtrArray *scope, const struct run *run)
 {
 	g_autoptr(GPtrArray) own =
@@ -131,7 +130,7 @@ struct coverage *merge_runs(const GPtrArray *runs, const GPtrArray *scope)
 		coverage_merge(merged, run->coverage, scope,
 			       run->arch_folder ? MERGE_ALL : MERGE_MATCHING_BRANCHES);
 	}
-	/* Much of a project may be for other machines or libraries, and no part of its totals. */
+	/* Unbuilt code counts only on request, as it may be for other machines or libraries. */
 	if (merged && subject->count_unbuilt)
 		coverage_add_unbuilt(merged, scope);
 	return merged;

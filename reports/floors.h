@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The committed coverage floors: a line `NAME LINES BRANCHES` for each architecture and "merged".
+/*
+ * The committed coverage floors. Their file has a line `NAME LINES BRANCHES` for each architecture,
+ * and one for "merged".
  */
 #ifndef REPORTS_FLOORS_H
 #define REPORTS_FLOORS_H
@@ -11,7 +13,7 @@ struct floor {
 	/* In tenths of a percent. */
 	unsigned int lines;
 	unsigned int branches;
-	/* Its index in the file's lines. */
+	/* The index of the floor's line in the file. */
 	unsigned int position;
 };
 
@@ -23,7 +25,7 @@ struct floors {
 	GPtrArray *rows;
 };
 
-/* Floors without a row, for a file that is not there yet. */
+/* Starts an empty set of floors, for a file that does not exist yet. */
 void floors_start(struct floors *floors, const char *path);
 bool floors_read(struct floors *floors, const char *path, GError **error);
 const struct floor *floors_find(const struct floors *floors, const char *name);

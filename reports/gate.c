@@ -13,7 +13,7 @@
 #include "reports/score.h"
 #include "reports/tally.h"
 
-/* The files outside the gate that are listed by name. */
+/* At most this many of the changed files that are not gated are listed by name. */
 #define UNGATED_SHOWN 40
 
 static void check_results(struct gate *gate, const struct gate_options *options)
@@ -205,7 +205,9 @@ static void check_change(struct gate *gate, const GPtrArray *known, const GError
 			   text_list(others));
 }
 
-/* Files outside the subject's own tree, as a built-in subject has them, are no part of its change.
+/*
+ * A built-in subject keeps its skips and floors outside its own tree, under absolute paths. Such
+ * files are no part of its change, so they are not compared with the base.
  */
 static void check_losses(struct gate *gate, const GPtrArray *known, bool has_floors)
 {

@@ -12,7 +12,9 @@
 #define CHANGED_LINES_FLOOR 900
 
 struct gate_options {
-	/* The names of the runs that must be there; none for all that are. */
+	/*
+	 * The names of the runs that must have results. If it is empty, all that have them count.
+	 */
 	const GPtrArray *runs;
 	/* The changed lines are left to a gate that has the results of all runs. */
 	bool defers_change;
@@ -26,7 +28,7 @@ struct measure {
 	/* What @totals count. */
 	GPtrArray *scope;
 	struct totals totals;
-	/* No run that belongs in it lacks its data. */
+	/* Every run that belongs in this measure has its coverage data. */
 	bool complete;
 	bool needs_floor;
 	const struct floor *floor;
@@ -43,7 +45,7 @@ struct gate {
 	const struct measure *merged;
 	struct floors floors;
 	struct base base;
-	/* Its @missed is NULL unless the changed lines were measured. */
+	/* @change.missed is NULL unless the changed lines were measured. */
 	struct change change;
 	struct mutation mutation;
 	unsigned int counts[OUTCOME_COUNT];

@@ -14,7 +14,7 @@ enum exclusion {
 
 /* A source of the subject. */
 struct file {
-	/* From the root. */
+	/* The path is relative to the root of the tree. */
 	const char *path;
 	/* An enum exclusion for each line, indexed by its number. */
 	GByteArray *exclusions;
@@ -24,7 +24,9 @@ struct gcov_reader {
 	/* The root as it was named, and without symbolic links. */
 	char *root, *real_root;
 	const GPtrArray *scope;
-	/* Maps the absolute path that a compiler used to a struct file, or to NULL to leave it out.
+	/*
+	 * Maps each absolute path that a compiler used to a struct file, or to NULL if the file
+	 * is left out.
 	 */
 	GHashTable *files;
 	struct coverage *coverage;
@@ -40,7 +42,10 @@ struct record {
 	GHashTable *first_branches;
 };
 
-/* Follows LCOV_EXCL_@kindSTART and STOP in @inside, and tells whether @line is excluded. */
+/*
+ * Returns whether @line is excluded by the LCOV_EXCL_ markers of @kind, which is "" or "BR_".
+ * @inside tracks whether a START marker is still open.
+ */
 static bool is_marked(const char *line, const char *kind, bool *inside)
 {
 	g_autofree char *marker = g_strconcat("LCOV_EXCL_", kind, NULL);
@@ -94,7 +99,10 @@ static char *path_below(const char *folder, const char *path)
 								       NULL;
 }
 
-/* A link counts as its target, which is the file that git sees change, unless that is outside. */
+/*
+ * A symbolic link counts as its target, which is the file that git sees change, unless the target
+ * is outside the tree.
+ */
 static char *path_from_root(const struct gcov_reader *reader, const char *absolute)
 {
 	g_autofree char *named = g_canonicalize_filename(absolute, NULL);
@@ -245,8 +253,10 @@ static void read_object(struct gcov_reader *reader, json_object *object)
 	const char *folder = raw_text(object, "current_working_directory");
 	g_autoptr(GPtrArray) items = json_items(object, "files");
 
-	/* Objects that are built in place are all compiled in the root, and stay valid when the
-	 * tree is moved. */
+	/*
+	 * Objects that are built in place are all compiled in the root, and stay valid when the
+	 * tree is moved.
+	 */
 	if (subject->in_place || !g_path_is_absolute(folder))
 		folder = reader->root;
 	array_for_each(json_object, item, items) {

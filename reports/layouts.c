@@ -38,7 +38,10 @@ static struct touched_line *line_numbered(GPtrArray *lines, uint64_t number)
 	return lines->pdata[at];
 }
 
-/* The heaviest row comes first, so among namesakes of different sizes the hottest is kept. */
+/*
+ * Rows are sorted by weight, so of several structs with one name and different sizes, only the
+ * hottest is kept.
+ */
 static void add_row(struct hot_side *side, json_object *row)
 {
 	const char *member = json_text(row, "member") ?: "";
@@ -106,7 +109,7 @@ bool layouts_read(struct layouts *layouts, const char *folder, GError **error)
 	if (!file)
 		return false;
 	layouts->base = layouts->base ?: json_text(file, "base");
-	/* Each shard has built the same. */
+	/* All shards build the same structs, so the first shard's list is enough. */
 	if (!layouts->changed && json_member(file, "structs", json_type_array))
 		layouts->changed = json_items(json_object_get(file), "structs");
 	if (json_member(file, "touched", json_type_array))
@@ -208,7 +211,7 @@ const char *variant_summary(const struct struct_variant *variant)
 		    size_of(variant->change, SIDE_NEW), text_list(variant->runs));
 }
 
-/* NULL if its size is the same in every run. */
+/* Describes how the struct's size changed, or returns NULL if it changed in no run. */
 static const char *sizes_text(const struct changed_struct *changed)
 {
 	const char *sizes = NULL;

@@ -6,7 +6,7 @@
 #include "harness/support/support.h"
 
 #define LAYOUTS_FILE "layouts.json"
-/* That of `dwarfscope layout`, unless it is told another. */
+/* The size of a cache line, which is the default of `dwarfscope layout`. */
 #define CACHE_LINE 64
 
 enum side {
@@ -29,7 +29,7 @@ struct touched_line {
 struct hot_struct {
 	const char *name;
 	struct hot_side {
-		/* 0 if the tests did not touch it there. */
+		/* The struct's size, or 0 if the tests did not touch it on this side. */
 		uint64_t size;
 		struct touches touches;
 		/* struct touched_line *, in order. */
@@ -40,7 +40,9 @@ struct hot_struct {
 struct layouts {
 	/* NULL unless the run had a base, and structs to compare. */
 	const char *base;
-	/* json_object *: the lines of `dwarfscope layout`. NULL if the base's structs are unknown.
+	/*
+	 * json_object *: the rows that `dwarfscope layout` printed, or NULL if the base's
+	 * structs are unknown.
 	 */
 	GPtrArray *changed;
 	/* struct hot_struct *, those with the most misses first; NULL without a profile. */
@@ -59,25 +61,24 @@ struct struct_variant {
 };
 
 struct changed_struct {
-	/* With its unit, if it has namesakes. */
+	/* The name includes the unit if several structs have the same name. */
 	const char *name;
 	/* struct struct_variant * */
 	GPtrArray *variants;
-	/* The names of the other runs that were compared. */
+	/* The names of the runs that were compared, and in which the struct did not change. */
 	GPtrArray *unchanged;
 	/* The most bytes that it gained in any run. */
 	int64_t growth;
 };
 
-/* For an array of struct run *: struct changed_struct *, those that grew most first. */
+/* @runs holds struct run *. Returns struct changed_struct *, those that grew most first. */
 GPtrArray *layouts_changed(const GPtrArray *runs);
-/* A number of the old or the new side of a struct's or a member's change. */
+/* Returns the number under @key on one side of a struct's or a member's change, or NULL. */
 json_object *change_figure(json_object *change, enum side side, const char *key);
 int64_t change_growth(json_object *change);
 /* "grew from 8 to 12 bytes on i386". */
 const char *variant_summary(const struct struct_variant *variant);
-/* Adds a check that lists the structs which changed size, and never fails, if any changed at all.
- */
+/* If any struct changed, adds a check that lists those whose size did. The check never fails. */
 void check_layouts(GPtrArray *checks, const GPtrArray *runs);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Holds losses against the trailers of the change's commits. */
+/* Checks each loss against the trailers of the change's commits. */
 #include "reports/losses.h"
 
 #include <string.h>

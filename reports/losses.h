@@ -9,7 +9,7 @@
 #include "reports/gate.h"
 
 struct loss {
-	/* What a trailer calls it: a test, or "floor ARCH [PROGRAMS]". */
+	/* The name by which a trailer accepts the loss: a test, or "floor ARCH [PROGRAMS]". */
 	const char *name;
 	const char *what;
 	/* The names of the runs that it holds for; empty for a floor. */
@@ -32,11 +32,15 @@ static inline bool subject_lists_skips(void)
 
 /* lost_skips.c: the tests that skipped, against the subject's list. @base_tree may be NULL. */
 void check_skips(struct gate *gate, const char *base_tree);
-/* lost_tests.c: the tests that the base has, against the results; and what one run's comparison
- * says. */
+/*
+ * lost_tests.c: the first checks that the results have every test of the base. The second judges
+ * one run's comparison with the base.
+ */
 void check_lost_tests(struct gate *gate, const char *base_tree);
 void check_patch(struct gate *gate, const struct run *run);
-/* lost_floors.c: both files of floors, against the base's. @known are all runs that there can be.
+/*
+ * lost_floors.c: checks the coverage floors and the accuracy floors against those of the base.
+ * @known lists every run that the subject can have.
  */
 void check_lost_floors(struct gate *gate, const GPtrArray *known, const char *base_tree);
 

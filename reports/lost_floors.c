@@ -34,7 +34,9 @@ static bool compare_coverage(GPtrArray *losses, const char *then_path, const str
 	return true;
 }
 
-/* Compares what the two files ask of the toolchain of each group in @listing, which is one of them.
+/*
+ * For the toolchain of each group in @listing, compares the floor in @then with that in @now.
+ * @listing is one of those two files.
  */
 static void compare_groups(GPtrArray *losses, GKeyFile *listing, GKeyFile *then, GKeyFile *now)
 {

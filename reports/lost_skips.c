@@ -9,7 +9,7 @@
 
 #define VERSION "1"
 
-/* Three globs. */
+/* One line of the list. Each field is a glob. */
 struct allowance {
 	const char *run, *test, *reason;
 };

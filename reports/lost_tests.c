@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Finds the tests that the base has and the results lack. The base's own rules list them, so it
- * does not matter how one went: with its file, a line of a makefile, or a variant in a case's
- * header.
+ * Finds the tests that the base has and the results lack. The base's own rules list its tests, so
+ * it does not matter whether a test was removed with its file, with a line of a makefile, or with a
+ * variant in a case's header.
  */
 #include <string.h>
 
@@ -10,7 +10,9 @@
 #include "harness/run/expected.h"
 #include "reports/losses.h"
 
-/* What the subject's command `names` prints in @tree: lines of `RUN TEST`. They are kept beside it.
+/*
+ * Returns the lines of `RUN TEST` that the subject's command `names` prints in @tree. They are
+ * cached in a file beside the tree.
  */
 static GStrv ask_names(const char *tree, GError **error)
 {
@@ -55,7 +57,10 @@ static const struct test *find_test(const struct run *run, const char *name)
 	return NULL;
 }
 
-/* A file outside the subject's tree is no part of its change. The run has reported any mistake. */
+/*
+ * Reads the expected failures in @tree. A file with an absolute path is skipped, since it is no
+ * part of the change. Mistakes in a file are ignored, since the run has reported them.
+ */
 static GPtrArray *read_expectations(const struct run *run, const char *tree)
 {
 	g_autoptr(GPtrArray) paths = expected_paths(run->name);
@@ -67,7 +72,7 @@ static GPtrArray *read_expectations(const struct run *run, const char *tree)
 	return expectations;
 }
 
-/* Where no comparison shows that a test broke, a line that the change added may hide it. */
+/* Without a comparison with the base, a newly expected failure may hide a test that broke. */
 static void find_newly_expected(GPtrArray *losses, const struct run *run, const char *base_tree)
 {
 	g_autoptr(GPtrArray) then = read_expectations(run, base_tree),
@@ -121,8 +126,7 @@ void check_lost_tests(struct gate *gate, const char *base_tree)
 			 gate->base.description);
 }
 
-/* A test that now skips, or fails as expected, has not failed the run, but it is a loss all the
- * same. */
+/* A test that now skips or fails as expected has not failed the run, but is still a loss. */
 void check_patch(struct gate *gate, const struct run *run)
 {
 	struct check *check = check_add(gate->checks, text("%s patch", run->name), "patch");

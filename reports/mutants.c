@@ -62,7 +62,7 @@ void mutation_write(const struct mutation *mutation, const char *hashes)
 		  -1);
 }
 
-/* A fate that we do not know is no kill. */
+/* A mutant whose fate has an unknown name counts as a survivor. */
 static struct mutant *mutant_from(json_object *object)
 {
 	struct mutant mutant = {

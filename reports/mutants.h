@@ -10,9 +10,9 @@
 enum fate {
 	FATE_KILLED,
 	FATE_SURVIVED,
-	/* No test runs its line, so it survives without a trial. */
+	/* No test runs the mutant's line, so it survives without being built. */
 	FATE_UNCOVERED,
-	/* It does not build, and counts for nothing. */
+	/* The mutant does not build, and counts as neither killed nor survived. */
 	FATE_UNBUILT,
 	FATE_COUNT,
 };
@@ -24,7 +24,7 @@ struct mutant {
 	/* The token that is there, what takes its place, and the whole line as it is written. */
 	const char *from, *to, *code;
 	enum fate fate;
-	/* What noticed it, such as "unit/regs@gcc on arm64"; or NULL. */
+	/* The test that killed the mutant, such as "unit/regs@gcc on arm64", or NULL. */
 	const char *killer;
 	/* How many tests run its line, or may do so. */
 	unsigned int tests;
@@ -43,7 +43,7 @@ struct mutation {
 	GPtrArray *mutants;
 };
 
-/* @hashes are those of the sources. What was found for any others is not read. */
+/* @hashes identifies the sources. Results that were written for other sources are not read. */
 void mutation_write(const struct mutation *mutation, const char *hashes);
 bool mutation_read(struct mutation *mutation, const char *hashes, GError **error);
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What the text of a C file shows without a compiler: its code, its functions and its statements.
- */
+/* The code, functions and statements of a C file, found from its text without a compiler. */
 #ifndef REPORTS_OUTLINE_H
 #define REPORTS_OUTLINE_H
 
@@ -15,7 +14,9 @@ struct span {
 struct outline {
 	/* The number of lines. The two arrays are indexed by a line's number, from 1. */
 	unsigned int count;
-	/* The lines without comments; and without literals and preprocessor lines too. */
+	/*
+	 * @text has the lines without comments. @code also lacks literals and preprocessor lines.
+	 */
 	GStrv text, code;
 	/* struct span * */
 	GPtrArray *functions;

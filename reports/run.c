@@ -45,7 +45,7 @@ static const char *rerun_command(const struct run *run, unsigned int index, unsi
 		    settings.repeated);
 }
 
-/* In ISO 8601, which sorts as text. A run that never finished comes before all others. */
+/* Returns the start time in ISO 8601, which sorts as text. An unfinished run sorts first. */
 static const char *started(const struct part *part)
 {
 	return part->record && part->record->started ? part->record->started : "";
@@ -192,7 +192,7 @@ static void load_comparison(struct run *run, const struct part *part)
 		add_fault(run, "%s: %s", part->name, error->message);
 }
 
-/* Returns whether the part adds all of its share to @coverage. */
+/* Loads one part of the run, and returns whether its whole coverage was added to @coverage. */
 static bool load_part(struct run *run, const struct part *part, GHashTable *sources,
 		      struct coverage *coverage)
 {

@@ -13,7 +13,7 @@ struct part {
 	const char *folder;
 	/* "arm64" or "arm64/shard-1-of-2". */
 	const char *name;
-	/* From 1; 1 of 1 for a whole run. */
+	/* The shard's number counts from 1. A whole run is shard 1 of 1. */
 	unsigned int index;
 	unsigned int count;
 	/* run.json, or NULL if it could not be read. */
@@ -34,7 +34,7 @@ struct test {
 	/* How often REPEAT= ran it, and how often it failed; both 0 without. */
 	unsigned int attempts, failures;
 	const struct part *part;
-	/* Its position in the run, by name. */
+	/* The test's position in the run, whose tests are sorted by name. */
 	unsigned int number;
 };
 
@@ -42,9 +42,9 @@ struct run {
 	const char *name;
 	/* The `folder` of its architecture, or NULL on the host. */
 	const char *arch_folder;
-	/* It must bring coverage. */
+	/* The run's results must include coverage. */
 	bool measured;
-	/* struct part *, but for those that are stale. */
+	/* struct part *, without the stale parts. */
 	GPtrArray *parts;
 	/* struct test *, sorted by name. */
 	GPtrArray *tests;
@@ -61,12 +61,14 @@ struct run {
 	struct layouts layouts;
 };
 
-/* Never fails: whatever is wrong goes into @faults. @sources has the hashes that results must
- * match. */
+/*
+ * Loads a run and never fails: whatever is wrong goes into its @faults. @sources has the hashes
+ * that the results must match.
+ */
 struct run *run_load(const char *results, const char *name, const char *arch_folder,
 		     GHashTable *sources);
 
-/* Such a run is called ARCH+LABEL. It has no floor and no scorecard of its own. */
+/* A run on another kernel is called ARCH+LABEL. It has no floor or scorecard of its own. */
 bool run_has_other_kernel(const struct run *run);
 
 /* The run's name without the label of its kernel, as `make list-tests` has it. */

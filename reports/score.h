@@ -15,9 +15,9 @@ struct score {
 };
 
 struct score score_of_row(json_object *row);
-/* Our own answers over all programs and variants. */
+/* Sums the grades of dwarfscope's answers over all programs and variants. */
 struct score score_total(json_object *scorecard);
-/* With two decimals, since a ceiling for wrong answers is well under 1%. */
+/* Formats a percentage with two decimals, since the share of wrong answers is well under 1%. */
 const char *score_share(uint64_t count, uint64_t judged);
 
 #endif

@@ -7,7 +7,7 @@
 /* GitHub takes 65,536 characters in a comment. */
 #define MAX_MARKDOWN_ITEMS 40
 #define MAX_MARKDOWN_POINTS 5
-/* A reason with an assertion fits. The last line of a log may be of any length. */
+/* This leaves room for a failed assertion. The last line of a log may be of any length. */
 #define MAX_REASON_CHARACTERS 500
 
 static const char *const outcome_words[OUTCOME_COUNT] = { "ok", "FAIL", "-" };
@@ -63,7 +63,7 @@ void put_plain(GString *out, const struct gate *gate, bool list_failures)
 		g_string_append_printf(out, "The gate FAILED on %s.\n", text_list(failed));
 }
 
-/* Text for a paragraph or a table's cell. */
+/* Escapes @plain for a Markdown paragraph or table cell. */
 static const char *escaped(const char *plain)
 {
 	g_autoptr(GString) out = g_string_new(NULL);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The sections on coverage: of the change, by run and folder, and what one architecture alone
- * reaches. */
+/*
+ * The sections on coverage: that of the change, that of each run and folder, and the lines that
+ * only one architecture reaches.
+ */
 #include <string.h>
 
 #include "reports/dashboard/dashboard.h"
@@ -212,7 +214,7 @@ static unsigned int put_stretches(GString *out, const struct gate *gate,
 	return count;
 }
 
-/* Returns whether the run has any such line. */
+/* Writes the lines that no guest but @run executed, and returns whether there are any. */
 static bool put_unique_to(GString *out, const struct gate *gate, const GPtrArray *guests,
 			  const struct run *run)
 {

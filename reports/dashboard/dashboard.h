@@ -10,7 +10,7 @@
 	"console.log", "results.ktap", "host.ktap", "run.json", "score.json", COMPARISON_FILE, \
 		LAYOUTS_FILE
 
-/* Of a longer list, the rest starts folded. */
+/* A list shows this many items, and any others start folded. */
 #define MAX_OPEN_ITEMS 5
 
 /* The attributes of an element that may scroll, which a keyboard must be able to reach. */
@@ -49,7 +49,7 @@ void put_patch(GString *out, const struct gate *gate);
 /* layouts.c: only for runs whose structs were compared with their base. */
 bool has_layouts(const struct gate *gate);
 void put_layouts(GString *out, const struct gate *gate);
-/* Both values with an arrow between them, or one if they are equal or the other is NULL. */
+/* Writes both values with an arrow between them, or just one if they are equal or one is NULL. */
 void put_transition(GString *out, const char *old, const char *new);
 
 /* hot.c: only for runs with a profile. */
@@ -71,7 +71,7 @@ void put_unique_lines(GString *out, const struct gate *gate);
 
 struct rank {
 	const char *label;
-	/* From the folder of a measure in the source view. */
+	/* The link is relative to the folder of a measure in the source view. */
 	const char *page;
 	struct totals totals;
 };
@@ -79,19 +79,19 @@ struct rank {
 /* Both return struct rank *, the most missed lines first. */
 GPtrArray *rank_folders(const GPtrArray *folders);
 GPtrArray *rank_sources(const GPtrArray *sources);
-/* @kind is "folder" or "file", and @view is the way to the measure's folder. */
+/* @kind is "folder" or "file", and @view is the relative path to the measure's folder. */
 void put_ranking(GString *out, const char *kind, const GPtrArray *ranks, const char *view,
 		 unsigned int limit);
 /* Opens a table, each of whose rows is a heading of the caller's and then put_totals(). */
 void put_totals_head(GString *out, const char *first);
 void put_totals(GString *out, struct totals totals, const struct floor *floor);
-/* One cell. @floor is in tenths of a percent, and 0 for none. */
+/* Writes one table cell. @floor is in tenths of a percent, or 0 for no floor. */
 void put_ratio(GString *out, struct ratio ratio, unsigned int floor);
 const char *scope_label(const GPtrArray *scope);
 
 /* view.c: the source view, with a folder for each measure below @folder. */
 bool view_write(const struct gate *gate, const char *folder, GError **error);
-/* Links from the folder of a measure. Line 12 of a source has the anchor L12. */
+/* Both return a link from the folder of a measure. Line 12 of a source has the anchor L12. */
 const char *folder_page(const char *path);
 const char *source_page(const char *path);
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The sections that the matrix links to: the failures, and the other tests that did not just pass.
- */
+/* The sections that the matrix links to: the failures, and the skips and expected failures. */
 #include <string.h>
 
 #include "reports/dashboard/dashboard.h"

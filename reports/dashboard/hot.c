@@ -89,7 +89,7 @@ static bool has_changed(const struct layouts *layouts, const struct hot_struct *
 	return false;
 }
 
-/* The structs that the change laid out anew come first, however cold they are. */
+/* The structs whose layout changed come first, however cold they are. */
 static void put_run(GString *out, const struct run *run, bool is_first)
 {
 	const struct layouts *layouts = &run->layouts;

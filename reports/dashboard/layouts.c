@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The section that shows, for each architecture, the structs that the change laid out anew. */
+/* The section that shows, for each architecture, the structs whose layout the change altered. */
 #include <inttypes.h>
 
 #include "reports/dashboard/dashboard.h"
 
-/* A member that is added to a common struct moves thousands. layouts.json has them all. */
+/* A new member in a common struct changes thousands of structs. layouts.json has them all. */
 #define MAX_STRUCTS 60
 #define MAX_MEMBERS 40
 

@@ -4,7 +4,10 @@
 
 #include "reports/dashboard/dashboard.h"
 
-/* The line is valid UTF-8 by now, which may have moved its bytes. It is then shown as it is. */
+/*
+ * Writes the line with its fault marked. Making the line valid UTF-8 may have moved its bytes, so
+ * if the token is no longer at its column, the line is written without a mark.
+ */
 static void put_code(GString *out, const struct mutant *mutant)
 {
 	size_t indent = strspn(mutant->code, " \t"), at = mutant->column - 1;

@@ -4,7 +4,7 @@
 
 #include "reports/dashboard/dashboard.h"
 
-/* The sections below say the rest. */
+/* The verdict lists this many details of a kind. The sections below it have the rest. */
 #define MAX_DETAILS 8
 
 __asm__(".pushsection .rodata\n"
@@ -67,7 +67,7 @@ static void put_failed_links(GString *out, const struct gate *gate)
 static void put_check(GString *out, const struct gate *gate, const struct check *check)
 {
 	static const char *const words[OUTCOME_COUNT] = { "ok", "failed", "not judged" };
-	/* The first details of the change are its missed lines, which its own section has too. */
+	/* The first details of the change's check are missed lines, which its section lists too. */
 	unsigned int missed = !strcmp(check->section, "change") && gate->change.missed ?
 				      gate->change.missed->len :
 				      0;

@@ -9,7 +9,7 @@ static void put_label(GString *out, enum effect effect, const char *label)
 	markup(out, "<tr><td><span class=\"pill %s\">%s</span></td>", classes[effect], label);
 }
 
-/* That of a test which failed leads to its log and its repro line. */
+/* The name of a test that failed links to its log and to the command that reruns it. */
 static void put_name(GString *out, const struct run *run, const char *name)
 {
 	array_for_each(const struct test, test, run->tests) {

@@ -5,7 +5,7 @@
 
 struct site {
 	const char *folder;
-	/* The first. Later ones are dropped, so that one failure costs one file. */
+	/* The first error. Later ones are dropped, and the other files are still written. */
 	GError *error;
 };
 
@@ -93,7 +93,7 @@ bool site_write(const struct gate *gate, const GPtrArray *history, const char *f
 	array_for_each(const struct run, run, gate->runs)
 		write_logs(&site, run);
 	view_write(gate, in_site(&site, "coverage"), next_error(&site));
-	/* Last, so that a kill leaves no page whose links lead nowhere. */
+	/* index.html is written last, so that a killed process leaves no page with dead links. */
 	put_page(page, gate, history);
 	write_file(in_site(&site, "index.html"), page->str, next_error(&site));
 	if (site.error)

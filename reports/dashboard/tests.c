@@ -5,7 +5,7 @@
 #include "reports/dashboard/dashboard.h"
 #include "reports/tally.h"
 
-/* A smaller matrix is shown whole. Of a larger one, the groups that passed start folded. */
+/* In a matrix with more rows than this, the groups without a failure start folded. */
 #define MAX_OPEN_ROWS 30
 #define MAX_TITLE_NAMES 20
 

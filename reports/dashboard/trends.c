@@ -21,7 +21,7 @@ enum {
 static const struct metric {
 	const char *title;
 	const char *key;
-	/* What it is a share of; NULL for a count. */
+	/* The key of the figure that this metric is a share of, or NULL for a plain count. */
 	const char *whole;
 } metrics[] = {
 	{ "Lines covered", "lines_hit", "lines" },

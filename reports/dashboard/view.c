@@ -22,7 +22,7 @@ static const char *link_to(const char *path, const char *suffix)
 	return text("%s%s", escaped, suffix);
 }
 
-/* The files in the root are on the index of all files. */
+/* The root has no page of its own: its files are on the index of all files. */
 static bool has_own_page(const char *folder)
 {
 	return !g_str_equal(folder, ".");

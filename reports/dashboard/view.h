@@ -12,7 +12,7 @@ struct listing {
 	char *html;
 	/* char *: the lines, from the first. */
 	GPtrArray *lines;
-	/* The indexes in the change's missed lines of this file's first, and of the next file's. */
+	/* This file's range in the change's missed lines. @end_missed is one past its last. */
 	unsigned int first_missed, end_missed;
 };
 
@@ -25,7 +25,7 @@ void put_listing(GString *out, const struct gate *gate, const struct measure *me
 
 /* view.c */
 
-/* The way from the page at @path up to its measure's folder: "", "../" and so on. */
+/* The relative path from the page at @path to its measure's folder: "", "../" and so on. */
 const char *path_to_view(const char *path);
 /* Starts the page at @path. Its navigation links to @folder, unless that is NULL. */
 void put_view_start(GString *out, const struct measure *measure, const char *path,
