@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The order of the stages that analyse a routine. */
+/* Runs the stages that analyse a routine, in order. */
 #include "lib/answer/analyst.h"
 
 void analyst_open(struct analyst *analyst, struct debug *debug,
@@ -57,7 +57,7 @@ bool decode_routine(struct analyst *analyst, const struct routine *routine)
 	return forgive_limit(&analyst->budget);
 }
 
-/* False if there is nothing to solve. */
+/* Decodes the routine and finds its callees. Returns false if there is nothing to solve. */
 static bool read_routine(struct analyst *analyst, const struct routine *routine,
 			 code_overflow_fn *overflow)
 {
@@ -91,8 +91,7 @@ static bool start_analysis(struct analyst *analyst, rule_set rules_off)
 	return !has_failed(&analyst->budget);
 }
 
-/* The blocks run in the order of the dataflow, so each access has its row before any is answered.
- */
+/* Reserves a row for each access in advance, since the dataflow does not go in address order. */
 static bool reserve_rows(struct analyst *analyst)
 {
 	size_t count = analyst->code.access_count;
@@ -107,7 +106,7 @@ static bool reserve_rows(struct analyst *analyst)
 	return true;
 }
 
-/* False past a limit, and when memory runs out. */
+/* Returns false if a limit is reached or memory runs out. */
 static bool answer_routine(struct analyst *analyst)
 {
 	struct analysis *an = &analyst->analysis;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* All that one thread needs to turn routine after routine into rows. */
+/* An analyst holds all that one thread needs to turn one routine after another into rows. */
 #ifndef LIB_ANSWER_ANALYST_H
 #define LIB_ANSWER_ANALYST_H
 
@@ -12,7 +12,10 @@ struct answer_options {
 	bool explain;
 };
 
-/* A store to a slot without a variable: a spill, or an argument if nothing here loads it. */
+/*
+ * A store to a slot that has no variable. It is a spill, or an outgoing argument if the routine
+ * never loads the slot.
+ */
 struct stack_store {
 	size_t row;
 	int64_t offset;
@@ -29,7 +32,7 @@ struct analyst {
 	struct debug *debug;
 	struct budget budget;
 
-	/* The stages, in their order. @code stays that of the last routine. */
+	/* The stages, in order. @code keeps the last routine until the next one starts. */
 	struct locals locals;
 	struct code code;
 	struct callees callees;
@@ -53,25 +56,28 @@ void analyst_open(struct analyst *analyst, struct debug *debug,
 void analyst_close(struct analyst *analyst);
 /*
  * Adds a row for each access of the routine, in address order. The rows point into the analyst.
- * False when memory runs out.
+ * Returns false when memory runs out.
  */
 must_check bool analyse(struct analyst *analyst, const struct routine *routine,
 			struct answer_options options, row_vec *rows);
 
-/* These two serve another analyst, whose homes they leave. Each is false when memory runs out. */
+/*
+ * An analyst's assistant runs these two in the middle of another analysis, so they free no home.
+ * Each returns false when memory runs out.
+ */
 must_check bool summarise(struct analyst *analyst, const struct routine *routine,
 			  rule_set rules_off, struct summary *summary);
-/* Only fills the analyst's code with steps. A routine that is too long has none. */
+/* Decodes the routine into the analyst's code. A routine that is too long gets no steps. */
 must_check bool decode_routine(struct analyst *analyst, const struct routine *routine);
 
-/* row.c. The first is the analysis's access_fn, and its context is the analyst. */
+/* row.c. write_row() is the analysis's access_fn, and its context is the analyst. */
 access_fn write_row;
-/* Adds an unknown row for each access of the steps, as they are past a limit. */
+/* Adds an unknown row for each access in the code, for a routine that is past a limit. */
 code_overflow_fn add_unanswered_rows;
-/* Marks the stores of outgoing arguments, which show once all blocks have run. */
+/* Marks the stores of outgoing arguments, which are known only once all blocks have run. */
 void mark_arguments(struct analyst *analyst);
 
-/* sources.c. Call the first for each row that is written, and the second once all are final. */
+/* sources.c. Call note_source() for each row that is written, and name_sources() at the end. */
 void note_source(struct analyst *analyst, const struct question *question, size_t row);
 void name_sources(struct analyst *analyst);
 

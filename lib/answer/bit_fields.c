@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Tells which bits of a loaded word the next instructions use, or change before they store it
- * back. That is all that shows which bit-field of a unit an access is for.
+ * Finds which bits of a loaded word the next instructions use, or change before they store it back.
+ * Nothing else shows which of the bit-fields in a word an access is for.
  */
 #include <limits.h>
 
 #include "lib/answer/answer.h"
 
 #define WINDOW 24
-/* While nothing has used the word, the search goes on along this many more paths. */
+/* While nothing has used the word, the search follows up to this many further branches. */
 #define MAX_BRANCHES 6
 #define LOOK_AROUND 256 /* operations */
 #define TEMPS 2
@@ -19,9 +19,9 @@ struct copy {
 	int shift;
 	bool constant; /* the register holds @number instead */
 	bool mixed;    /* a part of the word, with another value added or merged in */
-	bool altered;  /* by an or or an exclusive or, which may have changed any of @bits */
+	bool altered;  /* an OR or an XOR may have changed any of @bits */
 	uint64_t number;
-	uint8_t ring;  /* if not 0, it was rotated, so places count modulo this */
+	uint8_t ring;  /* if not 0, the word was rotated, and positions count modulo this */
 	uint64_t sign; /* the bit of the word that fills the register above it, or 0 */
 };
 
@@ -32,9 +32,9 @@ struct follower {
 	struct copy copies[MAX_REGISTER_CELLS + TEMPS + 1];
 	uint64_t used;
 	bool used_whole;
-	bool copied;	   /* whole, to another place in memory */
-	bool reckoned;	   /* the whole was scaled, subtracted or ordered */
-	bool reloaded;	   /* so a store to its place writes back the later load */
+	bool copied;	   /* the whole word was stored elsewhere in memory */
+	bool reckoned;	   /* the whole word was scaled, subtracted or ordered */
+	bool reloaded;	   /* the word was loaded again, so a store writes back that later load */
 	uint8_t condition; /* of the branch that ends the current block */
 	uint64_t changed;
 	const struct op *store;
@@ -49,7 +49,7 @@ static struct copy *copy_in(struct follower *follower, uint8_t cell)
 	return &follower->copies[MAX_REGISTER_CELLS + min(cell - CELL_TEMP0, TEMPS)];
 }
 
-/* The bits of the loaded word that stand where the register has @mask. */
+/* Returns the bits of the loaded word that lie under @mask in the register. */
 static uint64_t under(const struct copy *copy, uint64_t mask)
 {
 	if (copy->ring)
@@ -67,7 +67,10 @@ static struct copy use(struct follower *follower, struct copy copy)
 	return (struct copy){ 0 };
 }
 
-/* The end of a register's value. One that was cut down to some bits was made for their sake. */
+/*
+ * Ends the life of a register's value. If the value was cut down to some bits of the word, those
+ * bits count as used.
+ */
 static void retire(struct follower *follower, struct copy *copy)
 {
 	if (copy->bits != follower->whole)
@@ -82,7 +85,10 @@ static bool same_place(const struct op *a, const struct op *b)
 	       a->sum.disp == b->sum.disp;
 }
 
-/* The rest of a word stays in its place and as it was, and is likely the larger part. */
+/*
+ * Scores how likely @copy is to be the unchanged rest of the word, and not the field that is merged
+ * into it. The rest is neither shifted nor mixed, and usually has more bits.
+ */
 static int likeness_to_rest(const struct follower *follower, const struct copy *copy)
 {
 	if (!copy->bits || copy->bits == follower->whole)
@@ -90,7 +96,7 @@ static int likeness_to_rest(const struct follower *follower, const struct copy *
 	return __builtin_popcountll(copy->bits) + 64 * !copy->mixed + 128 * !copy->shift;
 }
 
-/* A field is merged into the rest of its word, which carries on. */
+/* Follows the merge of a field into the rest of its word, and returns the rest. */
 static struct copy merge(struct follower *follower, struct copy a, struct copy b)
 {
 	bool first = likeness_to_rest(follower, &a) >= likeness_to_rest(follower, &b);
@@ -116,7 +122,10 @@ static struct copy follow_index(struct follower *follower, const struct sum *sum
 	return copy;
 }
 
-/* A constant, a copy, an extension or a left shift. An addition into cleared bits is a merge. */
+/*
+ * Follows a constant, a copy, an extension or a left shift. An addition into cleared bits counts as
+ * a merge.
+ */
 static struct copy follow_sum(struct follower *follower, const struct sum *sum)
 {
 	struct copy base = *copy_in(follower, sum->base), index = follow_index(follower, sum);
@@ -165,7 +174,7 @@ static struct copy follow_insert(struct follower *follower, const struct op *op,
 	return merge(follower, into, part);
 }
 
-/* Code turns a field to the edge of the register, where a mask can reach it, and back. */
+/* Compilers rotate a field to the edge of the register, where a mask can reach it, and back. */
 static struct copy follow_rotation(struct copy copy, const struct op *op)
 {
 	unsigned int width = op->size * 8U;
@@ -231,11 +240,6 @@ static struct copy follow_op(struct follower *follower, const struct op *op)
 	return use(follower, copy);
 }
 
-static bool reads(const struct op *op, uint8_t cell)
-{
-	return op->src == cell || op->sum.base == cell || op->sum.index == cell;
-}
-
 static void follow_step(struct follower *follower, const struct op *op, const struct op *end,
 			uint64_t clobbered)
 {
@@ -248,7 +252,7 @@ static void follow_step(struct follower *follower, const struct op *op, const st
 			use(follower, copy);
 			continue;
 		}
-		if (op->dst < MAX_REGISTER_CELLS && !reads(op, op->dst))
+		if (op->dst < MAX_REGISTER_CELLS && !has_operand(op, op->dst))
 			retire(follower, copy_in(follower, op->dst));
 		*copy_in(follower, op->dst) = copy;
 		if (op->dst < MAX_REGISTER_CELLS)
@@ -291,7 +295,10 @@ static const struct step *follow_run(const struct analysis *an, uint32_t n, cons
 	return NULL;
 }
 
-/* Whether the whole word is still in a register, which a call leaves only the preserved ones. */
+/*
+ * Whether a register still holds the whole word. After a call, only the preserved registers count.
+ * All other copies are retired.
+ */
 static bool is_kept(const struct analysis *an, const struct step *last, struct follower *follower)
 {
 	bool kept = false;
@@ -335,7 +342,7 @@ static void follow_paths(const struct analysis *an, uint32_t n, const struct op 
 			     branches);
 }
 
-/* False if the value goes to no register that we follow. */
+/* Follows the value that @op loads. Returns false if it goes to no register that we follow. */
 static bool follow(const struct analysis *an, const struct op *op, struct follower *follower)
 {
 	const struct step *step = current_step(an);
@@ -418,7 +425,10 @@ static bool overlaps(const struct op *a, const struct op *b)
 	return ahead < b->size || -ahead < a->size;
 }
 
-/* To change only some fields of a unit, the code must have read the others. */
+/*
+ * Whether a nearby load may overlap @store. To change only some bit-fields of a word, the code must
+ * have read the others.
+ */
 static bool was_loaded(const struct analysis *an, const struct op *store)
 {
 	const struct op *end =

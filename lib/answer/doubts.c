@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Tells where a compiler may have changed an access, so that its size and class prove less. */
+/* Detects where a compiler may have changed an access's size or register class. */
 #include "lib/answer/answer.h"
 
 #define NEARBY_OPS 4
 
-/* A float constant goes through an integer register. None but 0.0 is a small number. */
+/*
+ * Compilers store a float constant through an integer register. Read as an integer, no usual float
+ * but 0.0 is a small number.
+ */
 bool may_store_float(const struct question *question)
 {
 	const struct fits *fits = &question->resolution->fits;
@@ -30,7 +33,7 @@ static bool is_double_word(struct analysis *an, const struct op *op, struct valu
 	return whole.fits.count && whole.fits.at->quality >= FIT_SIZE;
 }
 
-/* A 64-bit scalar goes through two 32-bit registers, so a word beside another may be its half. */
+/* A 32-bit target moves a 64-bit scalar as two words, so a word next to another may be a half. */
 bool may_be_half(const struct question *question)
 {
 	struct analysis *an = question->an;
@@ -57,7 +60,7 @@ const struct op *load_of_origin(const struct analysis *an, uint32_t origin)
 
 	if (!origin || (origin & ORIGIN_JOIN))
 		return NULL;
-	step = &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1];
+	step = &an->code->steps.at[origin_step(origin)];
 	return nth < step->op_count && step->ops[nth].kind == OP_LOAD &&
 			       step->ops[nth].sum.base != an->regs->sp &&
 			       step->ops[nth].sum.base != an->regs->frame_pointer ?
@@ -75,9 +78,10 @@ static bool stores_copy(const struct analysis *an, const struct op *op)
 }
 
 /*
- * Compilers narrow the load of a number to the bytes that are used, but not a sum that is stored
- * back. A copy moves a float or a small struct through an integer register, and one that we cannot
- * see may lie ahead. The loads of adjacent members become one to compare them or pass them on.
+ * Compilers narrow the load of a number to the bytes that are used, unless a sum is computed and
+ * stored back. They copy a float or a small struct through an integer register, and such a copy may
+ * lie further ahead than we look. They also merge the loads of adjacent members, to compare them or
+ * to pass them on.
  */
 static unsigned int doubts_of_load(const struct question *question)
 {
@@ -94,8 +98,8 @@ static unsigned int doubts_of_load(const struct question *question)
 }
 
 /*
- * Zeros clear a stretch of bytes, whatever members those hold, and the constants of several members
- * become one.
+ * A store of zero clears a range of bytes, whichever members lie there. Compilers also merge the
+ * constants for several members into one store.
  */
 static unsigned int doubts_of_store(const struct question *question)
 {
@@ -127,7 +131,7 @@ unsigned int doubts_of(const struct question *question, uint64_t mask)
 		return ALSO_PARTS | ALSO_SPANS;
 	if (op->kind == OP_UPDATE)
 		return op->has_imm ? ALSO_PARTS : 0;
-	/* This is also the class of a float that is only loaded and stored again. */
+	/* A float that is only loaded and stored again has this class too. */
 	if (op->reg_class == CLASS_VECTOR)
 		return ALSO_OTHER_CLASS | ALSO_SPANS;
 	return op->kind == OP_LOAD ? doubts_of_load(question) : doubts_of_store(question);

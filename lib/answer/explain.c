@@ -61,17 +61,17 @@ static void put_value(const struct analysis *an, FILE *out, const struct value *
 
 static void put_origin(const struct analysis *an, FILE *out, uint32_t origin)
 {
-	uint32_t number = (origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT;
+	uint32_t block = origin_block(origin);
 
 	if (!origin)
 		return;
 	if (!(origin & ORIGIN_JOIN))
-		fprintf(out, ", from %#" PRIx64, an->code->steps.at[number - 1].pc);
-	else if (!number)
+		fprintf(out, ", from %#" PRIx64, an->code->steps.at[origin_step(origin)].pc);
+	else if (!block)
 		fputs(", from the caller", out);
-	else if (an->code->blocks.at[number].step_count)
+	else if (an->code->blocks.at[block].step_count)
 		fprintf(out, ", from the paths that meet at %#" PRIx64,
-			an->code->steps.at[an->code->blocks.at[number].first_step].pc);
+			an->code->steps.at[an->code->blocks.at[block].first_step].pc);
 }
 
 static void put_register(const struct analysis *an, FILE *out, uint8_t cell)

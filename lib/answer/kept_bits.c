@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Traces each bit of a stored value back through the code before the store, to find those that the
- * memory already had. The others belong to the bit-fields that the store is for.
+ * Traces each bit of a stored value back through the code before the store, to find the bits that
+ * the memory already held. The remaining bits belong to the bit-fields that the store is for.
  */
 #include <string.h>
 
@@ -11,7 +11,7 @@
 #define MAX_TRACED 96 /* operations, for one store */
 #define BITS 64
 
-/* A bit below BITS is the one at that place in the memory before the store. */
+/* A value n below BITS stands for bit n of the memory as it was before the store. */
 enum bit {
 	BIT_ZERO = BITS,
 	BIT_ONE,
@@ -22,7 +22,7 @@ struct bits {
 	uint8_t at[BITS];
 };
 
-/* The moment before an operation: in the step that ran @age steps before the store's. */
+/* The moment before @op, which is in the step that ran @age steps before the store's step. */
 struct moment {
 	unsigned int age;
 	const struct op *op;
@@ -42,7 +42,7 @@ struct tracer {
 	unsigned int length;
 	unsigned int traced;
 	unsigned int oldest_load; /* the age of the earliest load that gives a bit */
-	bool trusts_masks;	  /* what is merged into a word fits the bits that were cleared */
+	bool trusts_masks;	  /* assume that a value merged into a word fits the cleared bits */
 };
 
 static struct bits bits_of_number(uint64_t number)
@@ -89,7 +89,7 @@ static bool is_number(const struct bits *bits)
 	return (places_of(bits, BIT_ZERO) | places_of(bits, BIT_ONE)) == UINT64_MAX;
 }
 
-/* To the left, or to the right if @by is negative. */
+/* Shifts @bits left, or right if @by is negative. */
 static struct bits shifted(struct bits bits, int by)
 {
 	struct bits result;
@@ -120,7 +120,7 @@ static uint8_t combine_bit(enum op_kind kind, uint8_t a, uint8_t b)
 	return a == b ? a : BIT_OTHER;
 }
 
-/* If @word is the memory with some bits cleared, takes @part to lie within those. */
+/* If @word is the old memory with some bits cleared, assumes that @part lies within those bits. */
 static void fit_into_hole(const struct tracer *tracer, const struct bits *word, struct bits *part)
 {
 	uint64_t kept = places_kept(word);
@@ -164,7 +164,10 @@ static const struct op *definition_in(const struct step *step, const struct op *
 	return NULL;
 }
 
-/* Where @cell got its value. Without an operation if that is unknown, or before the history. */
+/*
+ * Finds where @cell got its value. The result has no operation if that is unknown, or if it lies
+ * before the history.
+ */
 static struct moment definition_of(const struct tracer *tracer, struct moment now, uint8_t cell)
 {
 	const struct analysis *an = tracer->an;
@@ -224,7 +227,7 @@ static bool distance_from_store(const struct tracer *tracer, struct moment now, 
 	       (sum->index == CELL_NONE || sum->scale == own->scale);
 }
 
-/* The value that the access at @now moves. False if it has no byte of the store's. */
+/* Sets *@bits to what the access at @now moves. Returns false unless it overlaps the store. */
 static bool bits_in_memory(struct tracer *tracer, struct moment now, struct bits *bits)
 {
 	int64_t distance, size = now.op->size, own_size = tracer->store->size, first;
@@ -240,7 +243,10 @@ static bool bits_in_memory(struct tracer *tracer, struct moment now, struct bits
 	return true;
 }
 
-/* A register that was stored in the same place at an age between these is now that memory. */
+/*
+ * Whether @cell was stored to the same place at an age between @after and @before. If so, the
+ * register equals that memory, and *@bits says so.
+ */
 static bool was_stored(struct tracer *tracer, unsigned int after, unsigned int before, uint8_t cell,
 		       struct bits *bits)
 {
@@ -256,7 +262,10 @@ static bool was_stored(struct tracer *tracer, unsigned int after, unsigned int b
 	return false;
 }
 
-/* The dataflow knows a constant that is older than the history, if its register still has it. */
+/*
+ * A constant that was set before the history is known to the dataflow, as long as its register has
+ * not changed since.
+ */
 static struct bits bits_before_history(const struct tracer *tracer, uint8_t cell)
 {
 	const struct analysis *an = tracer->an;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Chooses among members that the code cannot tell apart by a name: that of the small inlined
- * function that makes the access, or that of the value of an enum that is the tag.
+ * Uses a name to choose among members that the code cannot tell apart. The name is that of the
+ * small inlined function that makes the access, or that of the enumerator in the tag.
  */
 #include "lib/answer/answer.h"
 #include "lib/dwarf/attributes.h"
@@ -12,13 +12,16 @@
 /* An enum that names this many candidates does not do so by chance. */
 #define ENOUGH_NAMED 3
 
-/* A step's small inlined calls, from the innermost on. */
+/* A list of the small inlined calls that a step belongs to, innermost first. */
 struct named_call {
 	struct die die;
 	const struct named_call *outer;
 };
 
-/* A function that accesses memory after a branch may convert one member to another's type. */
+/*
+ * Adds the inlined call @die to the lists of its steps, if it is small. A function that accesses
+ * memory after a branch is left out, since it may convert one member to another's type.
+ */
 static void place_call(const struct question *question, struct die die)
 {
 	const struct named_call **calls = question->notes->calls, *call;
@@ -65,8 +68,9 @@ static const struct named_call *calls_around(const struct question *question)
 }
 
 /*
- * The name of the member, or of the array that holds it; or NULL. A function is named after a
- * buffer or a tag for other reasons than to access it, as btf_type_is_int() is.
+ * Returns the name of the member, or of the array that holds it. Returns NULL for a buffer
+ * or a tag, since functions such as btf_type_is_int() are named after those without being
+ * their accessors.
  */
 static const char *telling_name(const struct fit *fit)
 {
@@ -92,8 +96,8 @@ static bool is_mentioned(const struct fit *fit, unsigned int depth, const char *
 }
 
 /*
- * Keeps the members of one name, if the function @name has all its words and none of any other
- * candidate's. Returns whether @name mentions any candidate.
+ * If the function @name has all the words of one candidate's name and none of any other's, keeps
+ * only the candidates of that name. Returns whether @name mentions any candidate.
  */
 static bool narrow_by_name(const struct question *question, const char *name)
 {
@@ -124,7 +128,7 @@ static bool narrow_by_name(const struct question *question, const char *name)
 
 static bool computes(const struct op *op, uint8_t cell)
 {
-	if (op->src != cell && op->sum.base != cell && op->sum.index != cell)
+	if (!has_operand(op, cell))
 		return false;
 	return op->kind == OP_MULTIPLY ||
 	       (op->kind == OP_SUM && (op->sum.disp || op->sum.index != CELL_NONE));
@@ -132,7 +136,9 @@ static bool computes(const struct op *op, uint8_t cell)
 
 static bool step_computes(const struct step *step, uint8_t cell)
 {
-	for_each_op(op, step) if (computes(op, cell)) return true;
+	for_each_op(op, step)
+		if (computes(op, cell))
+			return true;
 	return false;
 }
 
@@ -170,7 +176,10 @@ void narrow_by_names(const struct question *question)
 			return;
 }
 
-/* The enum's first other value shows which words all of its values share. */
+/*
+ * Whether the @nth enumerator is named after @name. Another enumerator shows which words all of
+ * them share.
+ */
 static bool stands_for(const struct enumerators *values, size_t nth, const char *name)
 {
 	return name && is_value_for(values->at[nth].name, values->at[!nth].name, name);

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Narrows the members of a union, or the bit-fields of a unit, to those that the code shows. */
+/* Narrows the members of a union, or the bit-fields of a word, to those that the code shows. */
 #include "lib/answer/answer.h"
 
 /*
- * Evidence tells the readings of one place apart. It rules out no other place, to which another
- * path or index leads; so evidence that fits no reading of a place is none.
+ * Evidence only separates the fits at one place. It cannot rule out another place, to which a
+ * different path or index leads. So if all fits at a place fail the test, they all stay.
  */
 void keep_if(const struct question *question, fit_test *test, struct view view)
 {
@@ -37,7 +37,7 @@ static bool is_whole_or_integer(const struct fit *fit, const struct evidence *un
 	return fit->quality != FIT_PART || fit->leaf->kind == TYPE_INTEGER;
 }
 
-/* Whether the path leads through an object that the evidence has the access in. */
+/* Whether the fit's path leads through the object that the evidence's view points into. */
 static bool passes_through(const struct fit *fit, const struct evidence *evidence)
 {
 	const struct type *type = fit->type;
@@ -55,7 +55,10 @@ static bool passes_through(const struct fit *fit, const struct evidence *evidenc
 	return false;
 }
 
-/* A pointer may be taken long before its use, so it does not outweigh a better shape. */
+/*
+ * A pointer may be taken long before its use, so it does not rule out a member that matches the
+ * access better in size and class.
+ */
 static bool passes_or_fits_better(const struct fit *fit, const struct evidence *evidence)
 {
 	const struct fits *fits = evidence->fits;
@@ -84,7 +87,7 @@ static void narrow_by_variables(const struct question *question)
 			keep_if(question, passes_or_fits_better, view);
 }
 
-/* Each of these, in this order, may drop readings while there are several. */
+/* These rules run in order, for as long as more than one fit remains. */
 static const struct {
 	enum rule rule;
 	void (*apply)(const struct question *question);
@@ -117,7 +120,10 @@ static bool is_wide_load(const struct op *op, const struct fits *fits)
 	return false;
 }
 
-/* Only a pointer's tag is read by itself, and no part of a float is. */
+/*
+ * Drops the fits that are part of a pointer or a float. Code reads no part of a float, and of a
+ * pointer only the tag bits.
+ */
 static void drop_parts(const struct question *question)
 {
 	uint64_t bits = question->resolution->fits.count > 1 ? bits_in_use(question, false) : 0;

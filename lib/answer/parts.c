@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Names a part of the known struct in its place: the user's element in a container's node, or the
- * one part that is sure to be there where a pointer may lead into an object of another type.
+ * Replaces the known struct in an answer by one of its parts. That is the user's element in a
+ * container's node, or the one part that is sure to exist where a pointer may lead into an object
+ * of another type.
  */
 #include "lib/answer/answer.h"
 #include "lib/dwarf/import/relatives.h"
 #include "lib/typedb/name.h"
 
 #define COMMON_SUFFIX "_common"
-/* Of the accesses nearest to the one in question, these many on each side are looked at. */
+/* is_whole() looks at this many accesses on each side of the one in question. */
 #define NEARBY_ACCESSES 256
 
-/* An access to more of an object than a part that it may stand for. */
+/* An access that shows a pointer to lead to the whole object, and not just to one part. */
 struct whole_access {
 	uint32_t origin; /* of the pointer */
 	uint32_t step;
@@ -30,15 +31,18 @@ static bool is_common_part(const struct type *whole, const struct member *member
 	       strcmp(member->type->name + length, COMMON_SUFFIX) == 0;
 }
 
-/* Whether the value was loaded from another place than the stack, or comes from several paths. */
+/* Whether the value was loaded from somewhere other than the stack, or comes from a join. */
 static bool may_be_from_link(const struct analysis *an, uint32_t origin)
 {
 	if (origin & ORIGIN_JOIN)
-		return origin >> ORIGIN_SHIFT != join_origin(0, 0) >> ORIGIN_SHIFT;
+		return origin_block(origin) != 0;
 	return load_of_origin(an, origin);
 }
 
-/* A cast of a header to some struct shows no more of the object than the part that is accessed. */
+/*
+ * If a header is cast to a struct and the access is to that struct's first member, only that member
+ * is sure to exist.
+ */
 static bool is_base_of_cast(const struct question *question, const struct fit *fit)
 {
 	const struct member *member = fit->path.depth > 1 ? fit->path.steps[0] : NULL;
@@ -51,7 +55,10 @@ static bool is_base_of_cast(const struct question *question, const struct fit *f
 	       fit->offset >= complete(&question->an->domain, address->type)->size;
 }
 
-/* A walk along a circular list makes a pointer to an entry from the list's head too. */
+/*
+ * A loop over a circular list, such as list_for_each_entry(), also applies container_of() to the
+ * list's head, which is in no entry.
+ */
 static bool may_be_head(const struct question *question, const struct member *member)
 {
 	const struct type *link = member->type;
@@ -67,8 +74,9 @@ static bool may_be_head(const struct question *question, const struct member *me
 }
 
 /*
- * A queue's head may only repeat the links that its entries begin with, as the kernel's struct
- * sk_buff_head does. Returns the struct of those links, if the access is to one through another.
+ * A queue's head may consist of just the links that its entries begin with, as the kernel's struct
+ * sk_buff_head does. If the access is to such a link, through a pointer that may have come from
+ * another link, returns the struct that holds just the links. Otherwise returns NULL.
  */
 static const struct type *links_of_queue(const struct question *question)
 {

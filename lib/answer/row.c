@@ -59,8 +59,7 @@ void add_unanswered_rows(const struct code *code, void *context)
 	struct analyst *analyst = context;
 
 	vec_for_each(step, &code->steps) {
-		for_each_op(op, step)
-		{
+		for_each_op(op, step) {
 			struct row row = row_of(code, step, op);
 
 			row.reason = REASON_WORK_LIMIT;

@@ -11,7 +11,7 @@
 
 struct stored_answer {
 	uint64_t key;
-	uint64_t wording; /* Answers that read the same share it, though their types may differ. */
+	uint64_t wording; /* Answers with the same text share this hash, even across types. */
 	const struct dws_answer *self; /* the list of answers of a typed access */
 	struct dws_answer answer;
 	const struct type *type;
@@ -44,7 +44,7 @@ struct type_name {
 	uint64_t hash;
 };
 
-/* NULL when memory runs out. */
+/* Returns NULL when memory runs out. */
 static const struct type_name *name_of(struct answer_store *store, const struct type *type)
 {
 	struct type_name *name = table_find(&store->type_names, type->id);

@@ -26,24 +26,24 @@ struct row {
 
 typedef VEC(struct row) row_vec;
 
-/* Drops the rows from the @first on. */
+/* Drops the rows from index @first on. */
 void rows_cut(row_vec *rows, size_t first);
 void rows_free(row_vec *rows);
 
-/* What rows point to: each text and each answer once. A zeroed one is empty. */
+/* Holds one copy of each text and answer that rows point to. A zeroed store is empty. */
 struct answer_store {
-	struct arena arena; /* Its flag tells a lack of memory. */
+	struct arena arena; /* Its flag is set when memory runs out. */
 	struct table texts, answers;
 	struct table type_names; /* by the type's id */
-	struct table sources;	 /* by their parts */
-	struct table fits;	 /* the answer that each gave */
-	/* Most names come again soon, at the same address. Each takes its slot from any other. */
+	struct table sources;	 /* the texts for `from`, by a hash of their parts */
+	struct table fits;	 /* the answer for each fit, by a hash of the fit */
+	/* A direct-mapped cache, since most names soon come again at the same address. */
 	struct {
 		const char *name, *stored;
 	} recent_names[1024];
 };
 
-/* The store's copy of a name from the debug info. NULL gives NULL. */
+/* Returns the store's copy of a name from the debug info, or NULL if @name is NULL. */
 const char *store_name(struct answer_store *store, const char *name);
 /* Sets the row's answers to the distinct ones among @fits. */
 void store_answers(struct answer_store *store, struct row *row, const struct fits *fits);

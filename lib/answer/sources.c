@@ -25,7 +25,7 @@ void note_source(struct analyst *analyst, const struct question *question, size_
 						   question->resolution->fits.at->in_bare_array });
 }
 
-/* The texts are the store's own, so their addresses stand for them. */
+/* Concatenates the four texts. The store holds each text once, so its address can be the key. */
 static const char *joined(struct answer_store *store, const char *outer, const char *separator,
 			  const char *inner, const char *suffix)
 {
@@ -40,7 +40,7 @@ static const char *joined(struct answer_store *store, const char *outer, const c
 	return text;
 }
 
-/* What the pointer that @load has read points into. */
+/* Names what the pointer that @load has read points into, such as "table.buckets[]". */
 static const char *behind(struct answer_store *store, const struct row *load)
 {
 	const struct dws_answer *answer;
@@ -59,7 +59,7 @@ static const char *behind(struct answer_store *store, const struct row *load)
 		      ".", answer->members[0], "[]");
 }
 
-/* It also sets the row's holder. */
+/* Returns the row's `from` text, and sets its holder. */
 static const char *source_of(struct analyst *analyst, const struct bare_row *bare)
 {
 	struct row *row = &analyst->rows->at[bare->row];

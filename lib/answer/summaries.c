@@ -51,7 +51,7 @@ static const struct summary *make_summary(struct analyst *analyst, const struct 
 	return arena->failed ? NULL : summary;
 }
 
-/* The home of the routine at @entry, or NULL if that has no summary. */
+/* Finds the routine that starts at @entry. Returns its home, or NULL if it gets no summary. */
 static struct home *find_routine(struct debug *debug, uint64_t entry, struct routine *routine)
 {
 	if (!routine_at(debug, entry, routine) || !routine->die.distance ||
@@ -73,7 +73,7 @@ static const struct summary *summary_at(struct summary_source *source, uint64_t 
 	return summary ?: &no_summary;
 }
 
-/* The list grows in the home's arena, by doubling. */
+/* The list lives in the home's arena, where a VEC cannot grow, so this function doubles it. */
 static void add_caller(struct home *home, uint64_t target, uint64_t caller)
 {
 	address_vec *callers = table_find(&home->callers, target) ?:
@@ -109,11 +109,13 @@ struct constants {
 	uint64_t of[MAX_REGISTER_CELLS];
 };
 
-/* An address takes one instruction, or a second that adds to what the first has made. */
+/*
+ * Notes the function addresses that @step makes. An address takes one instruction, or two of which
+ * the second adds to the result of the first.
+ */
 static void note_addresses(struct home *home, const struct step *step, struct constants *constants)
 {
-	for_each_op(op, step)
-	{
+	for_each_op(op, step) {
 		bool has_base = constants->cells & bit_of_cell(op->sum.base);
 		uint64_t sum =
 			(has_base ? constants->of[op->sum.base] : 0) + (uint64_t)op->sum.disp;

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Makes the summaries that an analyst asks for, with a second analyst, and keeps them in the homes.
- */
+/* Makes the summaries that an analyst asks for, with a second analyst. The homes keep them. */
 #ifndef LIB_ANSWER_SUMMARIES_H
 #define LIB_ANSWER_SUMMARIES_H
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Merges readings of an access that name one thing, and drops those that name nothing. */
+/* Merges the fits of an access that name the same thing, and drops those that name padding. */
 #include <string.h>
 
 #include "lib/answer/answer.h"
 
-/* The name of the next step up that has one; "[]" for an index. NULL at the top. */
+/*
+ * Moves *@depth up to the next named member of @path and returns its name, or "[]" for an index.
+ * Returns NULL at the top.
+ */
 static const char *name_above(const struct path *path, unsigned int *depth)
 {
 	while (*depth) {
@@ -23,7 +26,10 @@ static bool same_leaf(const struct fit *a, const struct fit *b)
 					 type_same(a->leaf, b->leaf));
 }
 
-/* A member has a second name to get past a const, or past the checks of RCU. */
+/*
+ * Programs give a member a second name, such as __flags or next_rcu, to bypass a const or the
+ * checks of RCU.
+ */
 static bool is_second_name(const char *name, const char *other, bool is_pointer)
 {
 	size_t length = strlen(name);
@@ -34,7 +40,7 @@ static bool is_second_name(const char *name, const char *other, bool is_pointer)
 	       (strcmp(other + length, "_rcu") == 0 || strcmp(other + length, "_raw") == 0);
 }
 
-/* The two structs of a group have the same members. */
+/* The two structs that struct_group() makes have the same members. */
 static bool is_same_group(const struct fit *a, const struct fit *b)
 {
 	return a->quality == FIT_SPAN && type_is_aggregate(a->leaf) && type_is_aggregate(b->leaf) &&
@@ -66,7 +72,9 @@ static bool is_alias(const struct fit *a, const struct fit *b)
 	return (same || is_same_group(a, b)) && (hidden || name_above(&b->path, &b_depth));
 }
 
-/* By convention, a member that only takes up room has such a name, after an underscore or a byte.
+/*
+ * By convention, padding has "pad" or "filler" in its name, and is either an array of bytes or
+ * starts with an underscore. In a union, the name "pad" is enough.
  */
 static bool is_padding(const struct fit *fit)
 {
@@ -141,8 +149,9 @@ static bool is_all_integers(const struct type *type, unsigned int *seen)
 }
 
 /*
- * Whether @type is a union of one number and of its pieces. A struct with a name is a variant of
- * its own, and so is one of several. A single one without a name only gives the datum more names.
+ * Whether @type is a union of one number and its pieces, such as
+ * `union { u32 all; struct { u16 lo, hi; }; }`. The struct must be the only one and have no name.
+ * Otherwise it is a variant in its own right.
  */
 static bool is_overlay(const struct type *type)
 {
@@ -188,7 +197,10 @@ static bool are_twins(const struct fit *a, const struct fit *b)
 	return true;
 }
 
-/* A struct that all the others begin with is true whichever is in use, and it is the smallest. */
+/*
+ * Whether @fit has the shorter path, or is in a smaller struct that @other's struct begins with.
+ * Such a common start is a true answer whichever struct is in use.
+ */
 static bool is_plainer(const struct fit *fit, const struct fit *other)
 {
 	if (fit->path.depth != other->path.depth)
@@ -197,7 +209,10 @@ static bool is_plainer(const struct fit *fit, const struct fit *other)
 	       layout_starts_with(fit_owner(other), fit_owner(fit));
 }
 
-/* A union that is no member may be allocated as one of its structs, so @fit's must begin each. */
+/*
+ * A union that is not a member may be allocated as just one of its structs. So @fit is true of all
+ * only if each struct of another size begins with @fit's struct.
+ */
 static bool is_true_of_all(const struct fit *fit, const struct fits *fits)
 {
 	const struct member *variant = fit->path.steps[0];
@@ -213,8 +228,8 @@ static bool is_true_of_all(const struct fit *fit, const struct fits *fits)
 }
 
 /*
- * Twins in two types are one only if both types are true, as a type and its cast are. Rust cannot
- * read one variant's field through another's.
+ * Members of two types are merged only if both types are true at once, as a type and its cast are.
+ * Rust is left out, since it cannot read one variant's field through another's.
  */
 void merge_twins(const struct question *question)
 {
@@ -236,7 +251,7 @@ void merge_twins(const struct question *question)
 	fits->count = 1;
 }
 
-/* The aggregate that the last @steps of the path start from; NULL if that is an array. */
+/* Returns the aggregate that the last @steps of the path start from, or NULL for an array. */
 static const struct type *owner_of(const struct fit *fit, unsigned int steps)
 {
 	const struct path *path = &fit->path;
@@ -269,7 +284,7 @@ static bool share_owner(const struct fit *a, const struct fit *b, unsigned int s
 	return true;
 }
 
-/* Only a path without an index tells the offset in its owner. */
+/* Cuts the path down to its last @steps. Fails if those have an index, which hides the offset. */
 static bool rebase(struct fit *fit, unsigned int steps)
 {
 	struct path *path = &fit->path;

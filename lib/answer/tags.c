@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Chooses a union's member, or the struct behind a header, by the tag that the code has tested or
- * stores beside it. The accesses that need no tag, in the routines around, show what each value
- * means.
+ * Chooses a union's member, or the struct behind a header, by a tag that the code has tested or
+ * that it stores alongside. The unambiguous accesses in nearby routines show what each value of the
+ * tag means.
  */
 #include "lib/answer/answer.h"
 #include "lib/code/cases.h"
 #include "lib/typedb/name.h"
 
 #define MAX_TAGS (2 * MAX_CASES)
-/* A tag lies no further from its union, in the same named struct, and a header is no longer. */
+/*
+ * A tag lies within this many bytes of the start of its union or header, in the same named struct.
+ */
 #define MAX_TAG_DISTANCE 64
 /* How far the store of a tag may be from that of the value. */
 #define NEARBY_STEPS 8
@@ -17,7 +19,7 @@
 #define NEARBY_BYTES (48 << 10)
 #define NEARBY_ROUTINES 256 /* on each side */
 
-/* An integer at @distance from the access has the bits @mask at @value. */
+/* The integer at @distance from the access is known to satisfy `(tag & mask) == value`. */
 struct tag {
 	int64_t distance;
 	uint64_t mask, value;
@@ -93,16 +95,16 @@ static void add_tags_stored_by(const struct question *question, const struct ste
 	const struct sum *own = &question->op->sum;
 	uint64_t constant;
 
-	for_each_op(op, step) if (op->kind == OP_STORE && op != question->op &&
-				  op->sum.base == own->base && op->sum.index == own->index &&
-				  op->sum.scale == own->scale &&
-				  constant_stored(question->an->code, step, op, &constant))
-		add_tag(tags, (struct tag){ (int64_t)((uint64_t)op->sum.disp - (uint64_t)own->disp),
-					    low_bits(op->size * 8U), constant, op->size });
+	for_each_op(op, step)
+		if (op->kind == OP_STORE && op != question->op && op->sum.base == own->base &&
+		    op->sum.index == own->index && op->sum.scale == own->scale &&
+		    constant_stored(question->an->code, step, op, &constant))
+			add_tag(tags, (struct tag){ (int64_t)((uint64_t)op->sum.disp -
+							      (uint64_t)own->disp),
+						    low_bits(op->size * 8U), constant, op->size });
 }
 
-/* The stores in the same block, as far as they go through the same registers with the same values.
- */
+/* Adds the constants that nearby steps of the block store through the same base and index. */
 static void add_stored_tags(const struct question *question, struct tags *tags)
 {
 	const struct step *own = current_step(question->an), *step;
@@ -122,7 +124,10 @@ static void add_stored_tags(const struct question *question, struct tags *tags)
 	}
 }
 
-/* A store may change the variant, so only the new tag counts for it. A struct stays what it is. */
+/*
+ * A store may change a union's variant, so only a newly stored tag counts for it. The struct behind
+ * a header never changes, so there a tested tag counts too.
+ */
 static void find_tags(const struct question *question, bool of_header, struct tags *tags)
 {
 	tags->count = 0;
@@ -132,7 +137,9 @@ static void find_tags(const struct question *question, bool of_header, struct ta
 		add_tested_tags(question, tags);
 }
 
-/* Finds the one of @size bytes at @offset in @type, if no more than one name stands for it. */
+/*
+ * Finds the tag member of @size bytes at @offset in @type. Fails if those bytes have several names.
+ */
 static bool tag_at(const struct type *type, int64_t offset, uint32_t size, struct tag_member *tag)
 {
 	struct probe probe = { .size = size, .reg_class = CLASS_INTEGER };
@@ -160,8 +167,9 @@ struct decision {
 };
 
 /*
- * The decision at the step @depth of the path, if that is in a union, as @tag would show it. At
- * the path's end it is that of the struct, whose header holds the tag.
+ * Describes the decision that @tag would settle at step @depth of the path, which must select a
+ * union's member. If @depth is the path's length, the decision is which struct follows the header
+ * that holds the tag.
  */
 static bool decision_at(const struct fit *fit, unsigned int depth, const struct tag *tag,
 			struct decision *decision)
@@ -208,9 +216,9 @@ static void add_use(const struct question *question, const struct fit *fit, unsi
 }
 
 /*
- * An access with one fit shows what the tags at its place mean: the variant of each union on its
- * path, and the struct that follows a header. After twins were merged, only the last step is
- * certain.
+ * An access with one fit shows what the known tags mean: the variant of each union on its path, and
+ * the struct that follows a header. If merge_twins() made that fit, only the last step of its path
+ * is certain.
  */
 void note_tag_uses(const struct question *question)
 {
@@ -256,7 +264,10 @@ static bool is_on_paths(const struct type *type, const struct fits *fits)
 	return false;
 }
 
-/* A function that takes or returns such an object may show its tags. */
+/*
+ * Whether @function is the current one, or takes or returns an object on the fits' paths. Only such
+ * a function is likely to show what the object's tags mean.
+ */
 static bool is_worth_asking(struct analysis *an, const struct function_part *function,
 			    const struct fits *fits)
 {
@@ -284,7 +295,7 @@ static const struct listed_use *list_uses(struct analysis *an, const struct summ
 	return list;
 }
 
-/* The list ends with an entry that has no use. */
+/* Lists the tag uses for @subject in nearby routines. The last entry has a NULL @use. */
 static const struct listed_use *uses_around(const struct question *question, uint64_t subject)
 {
 	static const struct listed_use end;
@@ -316,7 +327,7 @@ static const struct listed_use *uses_around(const struct question *question, uin
 	return list && table_put(known, key, list) ? list : &end;
 }
 
-/* One of the two says all that the other does. */
+/* Whether one mask includes the other, and the two values agree in the bits that both have. */
 static bool is_same_case(const struct tag_use *use, const struct tag *tag)
 {
 	uint64_t common = use->mask & tag->mask;
@@ -334,9 +345,9 @@ static bool is_among(uint64_t choice, const struct decision *decisions, size_t c
 }
 
 /*
- * Finds the choice that all uses of the tag's value agree on. False unless another value has
- * another choice, as a true tag's does. For a header, the uses of structs that are no candidates do
- * not count.
+ * Finds the choice that all uses of the tag's value agree on. Returns false unless some other
+ * value has another choice, as is so for a real tag. For a header, only the uses of candidate
+ * structs count.
  */
 static bool choose(const struct question *question, const struct tag *tag, bool of_header,
 		   const struct decision *decisions, uint64_t *choice)
@@ -390,7 +401,10 @@ static bool choose_by_name(const struct question *question, const struct tag *ta
 	return chosen < count;
 }
 
-/* False unless all fits are choices of one subject, where their paths fork or in the last step. */
+/*
+ * Fills in a decision for each fit: that of the header, that of the last step if @is_last, or else
+ * that of the step where the paths fork. Returns false unless all have the same subject.
+ */
 static bool list_decisions(const struct fits *fits, const struct tag *tag, bool of_header,
 			   bool is_last, struct decision decisions[MAX_FITS])
 {
@@ -457,7 +471,7 @@ static bool is_other_variant(const struct fit *fit, const struct tag *tag)
 	return false;
 }
 
-/* The debug info has the meaning of a Rust enum's tag. */
+/* For a Rust enum, the debug info says which variant each value of the tag selects. */
 static void narrow_by_case(struct fits *fits, const struct tag *tag)
 {
 	bool failed[MAX_FITS];

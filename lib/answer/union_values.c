@@ -43,7 +43,7 @@ static bool is_no_link(const struct fit *fit, const struct evidence *unused)
 	return !is_code(fit, unused) && !fit_is_link(fit);
 }
 
-/* Whether the union that @fit is a member of has one of this @kind for the same access. */
+/* Whether @fit is a member of a union in which a member of @kind fits the same access. */
 static bool has_sibling(const struct fit *fit, const struct fits *fits, enum type_kind kind)
 {
 	size_t above = fit->path.depth - 1;
@@ -61,7 +61,7 @@ static bool has_sibling(const struct fit *fit, const struct fits *fits, enum typ
 
 /*
  * Programs cast between pointers and integers to keep one in a member of the other kind. They have
- * no need to where a member of the right kind stands beside it.
+ * no need to if the union also has a member of the right kind.
  */
 static bool may_hold_integer(const struct fit *fit, const struct evidence *evidence)
 {
@@ -75,7 +75,7 @@ static bool may_hold_pointer(const struct fit *fit, const struct evidence *evide
 	       (is_pointer(fit, evidence) || !has_sibling(fit, evidence->fits, TYPE_POINTER));
 }
 
-/* Of the pointers, only one to bytes has any number of bytes added to it. */
+/* A value that is added to another is an integer, or a pointer to integers such as bytes. */
 static bool may_hold_term(const struct fit *fit, const struct evidence *evidence)
 {
 	return may_hold_integer(fit, evidence) ||
@@ -106,7 +106,7 @@ static bool points_to_part(const struct fit *fit, const struct evidence *use)
 	       view_contains(use->domain, use->view, (struct view){ .type = pointee });
 }
 
-/* The kernel marks a tree's node as unused with its own address, in an integer. */
+/* The kernel's RB_CLEAR_NODE() stores a node's own address in an integer member. */
 static bool may_hold_part(const struct fit *fit, const struct evidence *use)
 {
 	return points_to_part(fit, use) ||
@@ -123,7 +123,7 @@ static bool points_to_header(const struct fit *fit, const struct evidence *use)
 				  complete(use->domain, pointee));
 }
 
-/* Pointers to other types are ruled out by a void pointer beside them. */
+/* If a union has a void pointer, that rules out its pointers to unrelated types. */
 static bool may_point_anywhere(const struct fit *fit, const struct evidence *evidence)
 {
 	return !is_pointer(fit, evidence) || fit->leaf->target->kind == TYPE_VOID ||
@@ -138,7 +138,9 @@ static bool has_void_pointer(const struct fits *fits)
 	return false;
 }
 
-/* The member is a pointer to that type, or else to its part or its header, or else a void pointer.
+/*
+ * Keeps the pointers to @view. If there is none, tries the pointers to a part of it, then those to
+ * its header, and at last any member that may hold a pointer.
  */
 static void keep_pointers_to(const struct question *question, struct view view)
 {
@@ -166,26 +168,9 @@ static void narrow_by_address(const struct question *question, const struct valu
 	}
 }
 
-static struct value value_stored(const struct question *question)
-{
-	const struct op *op = question->op;
-
-	if (op->has_imm)
-		return value_constant(&question->an->domain, (int64_t)op->imm, false);
-	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) :
-				      read_cell(question->an, op->src);
-}
-
-/* A number other than 0 and an error code. A large one may be the bits of a float. */
-static bool is_small_constant(const struct value *value)
-{
-	return value_is_exact(value, VALUE_NUMBER) && value->offset > 0 &&
-	       value_is_null_like(value);
-}
-
 void narrow_by_stored_value(const struct question *question)
 {
-	struct value value = value_stored(question);
+	struct value value = stored_operand(question->an, question->op);
 	const struct view none = { 0 };
 
 	/* What came from a union that also holds a number is not known to be a pointer. */
@@ -209,7 +194,7 @@ void narrow_by_stored_value(const struct question *question)
 			value_is_integer(&value) && !may_be_half(question) ? may_hold_integer :
 									     is_no_link,
 			none);
-	else if (is_small_constant(&value) ||
+	else if (value_is_small_positive(&value) ||
 		 (value.kind == VALUE_UNKNOWN && value.reason == REASON_DIFFERENCE))
 		keep_if(question, may_hold_integer, none);
 	else if (value.kind == VALUE_UNKNOWN && value.reason == REASON_VOID_POINTER && !value.flags)
@@ -315,7 +300,8 @@ bool is_moved_whole(const struct question *question)
 {
 	if (question->op->kind == OP_LOAD)
 		return treatments_of_load(question) & TREATED_AS_WHOLE;
-	return question->op->kind == OP_STORE && (value_stored(question).flags & VALUE_FROM_UNION);
+	return question->op->kind == OP_STORE &&
+	       (stored_operand(question->an, question->op).flags & VALUE_FROM_UNION);
 }
 
 static bool is_copy(const struct question *question)
@@ -332,7 +318,10 @@ static bool is_clearing(const struct question *question)
 	return stores_constant(question->an, question->op, &constant) && !constant;
 }
 
-/* A union that is no member would leave the row without any name. */
+/*
+ * If @applies, replaces each fit by the union that the access covers. The union must be a member,
+ * or the row would be left without any name.
+ */
 static void widen_to_union(const struct question *question,
 			   bool (*applies)(const struct question *))
 {

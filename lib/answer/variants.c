@@ -2,7 +2,7 @@
 /* Chooses among the structs of a union by the routine's other accesses to the same object. */
 #include "lib/answer/answer.h"
 
-/* Of the certain accesses to one union, the latest that are looked at. */
+/* Only this many of the latest unambiguous accesses to a union are looked at. */
 #define MAX_WITNESSES 64
 
 struct witness {
@@ -11,13 +11,16 @@ struct witness {
 	uint32_t step;
 };
 
-/* One union on the path to a member, in one object. */
+/* A union on the path to a member. @key identifies the union within one object. */
 struct passage {
 	uint64_t key;
 	const struct member *variant;
 };
 
-/* The union that the step @depth of the path leaves. False if there is none, or past an index. */
+/*
+ * Describes the union whose member step @depth of the path selects. Returns false if that step is
+ * in no union, or if an index follows it.
+ */
 static bool passage_at(const struct question *question, const struct fit *fit, unsigned int depth,
 		       struct passage *passage)
 {
@@ -74,7 +77,7 @@ static bool precedes(struct analysis *an, const struct witness *witness)
 			    block == an->block && witness->step < an->step;
 }
 
-/* The variant of all the certain accesses that precede this one, or NULL. */
+/* Returns the struct variant that all earlier unambiguous accesses agree on, or NULL. */
 static const struct member *variant_in_use(const struct question *question, uint64_t key)
 {
 	const struct witness *witness = table_find(&question->notes->variants, key);
@@ -106,7 +109,9 @@ void narrow_by_company(const struct question *question)
 	bool failed[MAX_FITS] = { false };
 	struct passage passage;
 
-	/* A store may be the first of another variant, and a test of the tag shows a doubt of it.
+	/*
+	 * A store may be the first access to another variant. A test of the tag shows that the
+	 * program itself does not know the variant.
 	 */
 	if (question->op->kind == OP_STORE || !fits->in_union || !has_struct_variant(fits) ||
 	    !is_second_round(question->an) || has_tested_tag(question))

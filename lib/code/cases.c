@@ -189,9 +189,11 @@ static bool trace_index(const struct code *code, const struct block *block, stru
 	if (check && check->flow == FLOW_BRANCH && check->condition >= COND_BELOW)
 		return trace_test(code, check, index, &limit);
 	for (const struct step *step = first + block->step_count; step-- > first;)
-		for_each_op(op, step) if (op->kind == OP_LOAD) return op->sum.index != CELL_NONE &&
-			op->sum.scale == op->size &&
-			trace_cell(code, step, op, op->sum.index, index) && index->load;
+		for_each_op(op, step)
+			if (op->kind == OP_LOAD)
+				return op->sum.index != CELL_NONE && op->sum.scale == op->size &&
+				       trace_cell(code, step, op, op->sum.index, index) &&
+				       index->load;
 	return false;
 }
 

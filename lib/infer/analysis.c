@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Sets an analysis up for a routine. The graph and the dataflow complete each other here. */
+/* Sets up the analysis of a routine, and uses the dataflow to add jump tables to its graph. */
 #include <string.h>
 
 #include "lib/infer/rules/rules.h"
 
-/* Each round finds the switches that stand in the cases of those found before. */
+/* Each round finds the switches that are nested in the cases of those found before. */
 #define MAX_TABLE_ROUNDS 16
 
 static bool variable_at(const struct domain *domain, const struct value *address, struct view *view)
@@ -48,8 +48,8 @@ static void start_afresh(struct analysis *an)
 }
 
 /*
- * The cases of a switch are orphans until its table is known, and would make the table's address
- * unknown where they loop back. So orphans join in only at the end.
+ * The cases of a switch have no predecessor until its table is known. If such an orphan loops back,
+ * it makes the table's address unknown. So orphans join the order only at the end.
  */
 static void complete_graph(struct analysis *an, struct code *code)
 {

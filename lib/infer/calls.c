@@ -20,12 +20,11 @@ static void pass_arguments(struct analysis *an, const struct callee *callee, int
 		const struct argument *argument = &callee->arguments[i];
 		struct value *holder = argument_holder(an, argument, stack_shift);
 
-		if (holder)
-			learn(an, holder, (struct view){ .type = argument->pointee },
-			      RULE_ARGUMENT);
-		if (holder)
-			note_change(an, holder, true);
-		if (holder && argument->cell != CELL_NONE && argument->pointee->kind == TYPE_VOID)
+		if (!holder)
+			continue;
+		learn(an, holder, (struct view){ .type = argument->pointee }, RULE_ARGUMENT);
+		note_change(an, holder, true);
+		if (argument->cell != CELL_NONE && argument->pointee->kind == TYPE_VOID)
 			note_untyped_argument(an, holder, argument->cell);
 	}
 	if (an->uses.of_unions)
@@ -70,8 +69,9 @@ static struct value tls_argument(const struct analysis *an)
 }
 
 /*
- * The argument points to two words of the GOT: the module, and an offset in its block. The GOT that
- * we make up for a relocatable file has just the second, and starts with a 0 for the block itself.
+ * The argument of __tls_get_addr() points to two words of the GOT: the module, and an offset in the
+ * module's block. The GOT that we make up for a relocatable file has only the offset, and starts
+ * with a 0 for the block itself.
  */
 static struct value tls_address(const struct analysis *an)
 {
@@ -93,8 +93,8 @@ static struct value tls_address(const struct analysis *an)
 }
 
 /*
- * The @nth word of a small aggregate. C++ returns some of those in memory, but the caller knows
- * their address, and does not read the register.
+ * Returns the @nth word of a small aggregate result. C++ returns some such aggregates in memory.
+ * That does no harm, since the caller then knows the address and does not read the register.
  */
 static struct value word_of_result(const struct analysis *an, const struct callee *callee,
 				   unsigned int nth)
@@ -123,8 +123,9 @@ static struct value result_of(const struct analysis *an, const struct callee *ca
 
 /*
  * A compiler that knows which registers a callee leaves alone keeps values in them across the
- * call. It reads no other caller-saved register afterwards, so keeping them all does no harm.
- * That is so only within a unit: another may have less debug info, where every function looks void.
+ * call. It reads no other caller-saved register afterwards, so keeping them all does no harm. We
+ * do this only within a unit, since another unit may have less debug info, in which every
+ * function looks void.
  */
 static uint64_t clobbered_by(const struct analysis *an, const struct callee *callee)
 {
@@ -233,7 +234,9 @@ void run_exit(struct analysis *an)
 		note_returned(an, self->result);
 }
 
-/* Rust returns a pair of scalars in registers, and has no fixed place for a pointer on the stack.
+/*
+ * Whether a large @result is returned through a hidden pointer, as in C. Rust returns a pair of
+ * scalars in registers, and has no fixed place for that pointer on the stack.
  */
 static bool returns_as_c(const struct analysis *an, const struct type *result)
 {

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Notes the stores and calls that may change an object, after which its earlier state shows
- * nothing. */
+/* Notes the stores and calls that may change an object, and so void what was known of it. */
 #include "lib/infer/analysis.h"
 
-/* With more of them between two steps, any object counts as changed. */
+/* If more changes than this lie between two steps, every object counts as changed. */
 #define MAX_CHANGES_BETWEEN 512
 
 /* The first round answers the blocks in their order, so these numbers rise as it goes. */
@@ -14,8 +13,7 @@ static uint64_t moment_of(const struct analysis *an, uint32_t step)
 
 void note_change(struct analysis *an, const struct value *pointer, bool is_call)
 {
-	if (pointer->origin && pointer->kind == VALUE_POINTER && an->round == ROUND_ANSWER &&
-	    !an->uses.are_known)
+	if (pointer->origin && pointer->kind == VALUE_POINTER && is_collecting(an))
 		push_or_fail(an->budget, &an->changes,
 			     (struct change){ moment_of(an, an->step), pointer->origin,
 					      is_call ? ANY_PLACE : pointer->delta });

@@ -2,7 +2,7 @@
 /* Turns the locations of pointer variables into facts on blocks, and applies them. */
 #include "lib/infer/rules/rules.h"
 
-/* What a register holds if that is the piece @place of @variable, which is an aggregate. */
+/* Returns the value of a register that holds the piece @place of the aggregate @variable. */
 static struct value value_of_piece(const struct analysis *an, const struct variable *variable,
 				   const struct place *place)
 {
@@ -43,7 +43,10 @@ bool view_of_binding(const struct analysis *an, const struct binding *binding, s
 	return view->type;
 }
 
-/* An aggregate, or any parameter of Fortran's, that is passed or returned by reference. */
+/*
+ * Whether the variable is passed or returned by reference, as an aggregate or a Fortran parameter
+ * may be. Sets @fact's view to the variable's type.
+ */
 static bool is_referenced(const struct analysis *an, const struct binding *binding,
 			  struct fact *fact)
 {
@@ -69,8 +72,9 @@ static bool is_fallen_into(const struct analysis *an, uint32_t step)
 }
 
 /*
- * An empty range is a variable that lives between two instructions, as the parameter of a small
- * inlined function does. Before a label, it belongs to just one of the paths to it.
+ * Adds @fact for each block that @range covers. An empty range is a variable that lives between two
+ * instructions, as the parameter of a small inlined function does. If a label stands there, the
+ * variable belongs to just one of the paths, and is ignored.
  */
 static void add_facts(struct analysis *an, struct range range, struct fact fact)
 {
@@ -94,7 +98,7 @@ static void add_facts(struct analysis *an, struct range range, struct fact fact)
 	}
 }
 
-/* Within a block they keep the order of their DIEs, so outer scopes come first. */
+/* Within a block, facts keep the order of their DIEs, so outer scopes come first. */
 static void sort_by_block(struct analysis *an)
 {
 	struct facts *facts = &an->facts;
@@ -126,7 +130,10 @@ static void sort_by_block(struct analysis *an)
 	}
 }
 
-/* Loads look at the variables in a slot by themselves. This is for copies that were made before. */
+/*
+ * A load from a slot looks up the slot's variables itself. This fact types the copies that were
+ * made before the variable's range starts.
+ */
 static void add_slot_fact(struct analysis *an, const struct binding *binding, struct fact fact)
 {
 	uint32_t step = step_at(an->code, binding->range.start);
@@ -147,8 +154,9 @@ static bool writes(const struct analysis *an, uint32_t step, uint8_t cell)
 }
 
 /*
- * Without location views, gcc gives a variable that never leaves its register that place for all of
- * its scope. The register has other values first, until the block that sets it has ended.
+ * Without location views, gcc says that a variable which never leaves its register is there for all
+ * of its scope. In fact the register has other values until the first block that sets it has done
+ * so for the last time. The facts before that point are marked as early.
  */
 static void add_early_facts(struct analysis *an, struct range *range, struct fact fact)
 {
@@ -185,7 +193,7 @@ static bool may_be_reused(const struct analysis *an, const struct binding *bindi
 	       ((an->code->written | BIT_ULL(an->regs->results[0])) >> cell & 1);
 }
 
-/* A word that is no pointer matters only where it starts, since its copies share what it shows. */
+/* An integer or a union needs a fact only where its range starts, since all copies share it. */
 static void add_word_fact(struct analysis *an, const struct binding *binding, struct fact fact,
 			  enum fact_kind kind)
 {
@@ -277,7 +285,7 @@ static bool is_untyped_pointer(const struct value *value)
 		       value->kind == VALUE_POINTER && type_is_raw(value->type);
 }
 
-/* A value that has no type yet gets that of the pointers in the union, as if it had been loaded. */
+/* Gives a value without a type the type of the union's pointers, as if it had been loaded. */
 static void learn_union(struct analysis *an, struct value *holder, const struct fact *fact)
 {
 	const struct variable *variable = &an->locals->variables.at[fact->variable];
@@ -303,7 +311,7 @@ void apply_facts(struct analysis *an, uint64_t written)
 		    (an->step < fact->first_step || an->step >= fact->end_step ||
 		     !(written >> fact->cell & 1)))
 			continue;
-		holder = fact->kind ? &an->cells[fact->cell] : holder_of(an, fact);
+		holder = fact->kind == FACT_POINTER ? holder_of(an, fact) : &an->cells[fact->cell];
 		if (fact->kind == FACT_INTEGER)
 			learn_number(an, holder);
 		else if (fact->kind == FACT_UNION)
@@ -311,7 +319,7 @@ void apply_facts(struct analysis *an, uint64_t written)
 		else if (holder && (!fact->early || is_untyped_pointer(holder)))
 			learn(an, holder, fact->view,
 			      fact->early ? RULE_EARLY_VARIABLE : RULE_VARIABLE);
-		if (holder && !fact->kind && !fact->early && !holder->source &&
+		if (holder && fact->kind == FACT_POINTER && !fact->early && !holder->source &&
 		    !fact->view.offset && value_is_bare(holder))
 			holder->source = SOURCE_VARIABLE | fact->variable;
 	}
@@ -346,7 +354,7 @@ const struct fact *next_fact_on(const struct analysis *an, const struct value *v
 		const struct fact *fact = &an->facts.list.at[i];
 
 		if (an->step < fact->first_step || an->step > fact->end_step || fact->stored ||
-		    fact->kind ||
+		    fact->kind != FACT_POINTER ||
 		    (an->step == fact->end_step && fact->first_step != fact->end_step) ||
 		    an->cells[fact->cell].origin != value->origin)
 			continue;

@@ -21,46 +21,50 @@ struct fact {
 	uint32_t block;
 	uint32_t first_step, end_step; /* equal for a fact that holds only between two steps */
 	uint32_t variable;
-	int32_t slot_offset; /* from @cell, or from the CFA for CELL_NONE; of a union, in its
-				variable */
+	int32_t slot_offset; /* from @cell or the CFA; for a union, its offset in the variable */
 	uint8_t cell;
 	uint8_t kind; /* enum fact_kind */
 	bool stored;
 	bool early;	   /* the register may not hold the variable yet */
-	bool unless_frame; /* of the frame pointer's register, where that holds something else */
+	bool unless_frame; /* the fact is void while @cell serves as the frame pointer */
 };
 
 struct facts {
-	VEC(struct fact) list, unsorted; /* the first by block */
+	VEC(struct fact) list, unsorted; /* @list is sorted by block */
 	VEC(const struct binding *) sums;
 };
 
 struct block_facts {
 	uint32_t first, count;
-	uint64_t starts;	 /* a bit for each step at which one starts */
-	uint64_t lasting_cells;	 /* of those that last longer than a step */
-	uint64_t cells_on_entry; /* of those that hold at the first step */
+	uint64_t starts;	 /* a bit for each step at which a fact starts */
+	uint64_t lasting_cells;	 /* the cells of the facts that last longer than a step */
+	uint64_t cells_on_entry; /* the cells of the facts that hold at the first step */
 };
 
 void place_facts(struct analysis *an);
 void facts_free(struct facts *facts);
 
-/* Whether a fact comes into force, or may have been @written over, before the @nth step. */
+/* Whether a fact starts at the block's @nth step, or has its cell among those just @written. */
 static inline bool has_facts_due(const struct block_facts *facts, uint32_t nth, uint64_t written)
 {
 	return (facts->starts >> nth & 1) || (facts->lasting_cells & written);
 }
 
-/* Applies those before the current step. */
+/* Applies the facts that are due before the current step. */
 void apply_facts(struct analysis *an, uint64_t written);
-/* What the register or the stored word that a binding names points at, if the binding shows it. */
+/*
+ * Finds what the register or stored word of @binding points at. Returns false if that is unknown.
+ */
 bool view_of_binding(const struct analysis *an, const struct binding *binding, struct view *view);
 /* Types @address, the value of @sum, if a variable is said to be that sum. */
 void learn_sum(struct analysis *an, const struct sum *sum, struct value *address);
-/* The fact on @value after @last, or the first one, and what it says that @value points at. */
+/*
+ * Returns the next fact on @value after @last, or the first if @last is NULL. Sets *@view to what
+ * the fact says that @value points at.
+ */
 const struct fact *next_fact_on(const struct analysis *an, const struct value *value,
 				const struct fact *last, struct view *view);
-/* A pointer variable that holds @value now, or NULL. */
+/* Returns the name of a pointer variable that holds @value now, or NULL. */
 const char *variable_holding(const struct analysis *an, const struct value *value);
 
 #endif

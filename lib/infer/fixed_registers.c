@@ -42,8 +42,9 @@ struct value special_base(struct analysis *an, enum special_base base)
 }
 
 /*
- * Code that writes such a register has another use for it, as a shadow call stack has. The value
- * gets no origin: it leads to many objects, so a fact about a copy is none about it.
+ * Gives @reg its fixed value, unless the routine writes it and so has another use for it, such as a
+ * shadow call stack. The value gets no origin: it leads to many objects, so a fact about one copy
+ * must not spread to the others.
  */
 static void set_fixed(struct analysis *an, reg_t reg, struct value value)
 {
@@ -70,7 +71,7 @@ void set_fixed_registers(struct analysis *an)
 			value_constant(&an->domain, (int64_t)an->code->entry, true);
 	if (!image->global_pointer)
 		return;
-	/* Where each function sets it for itself, a write shows no other use. */
+	/* If each function sets the global pointer itself, a write is no sign of another use. */
 	if (code->entry_pointer)
 		an->cells[an->regs->cell_of[code->global_pointer]] = global;
 	else

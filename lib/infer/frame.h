@@ -24,9 +24,9 @@ struct frame_range {
 struct stack_variable {
 	uint64_t place; /* @base and @start, to sort by */
 	int64_t start, end;
-	int64_t reach; /* the highest end up to here, among those with this base */
+	int64_t reach; /* the highest @end so far among the entries with this base */
 	const struct binding *binding;
-	uint32_t first_step, end_step; /* at which it can count */
+	uint32_t first_step, end_step; /* the steps at which it can count */
 	uint8_t base;		       /* a cell, or CELL_NONE for the CFA */
 };
 
@@ -56,10 +56,10 @@ struct occupant {
 	const struct variable *variable;
 	int64_t address; /* of its first byte, from the CFA */
 	struct frame_range extent;
-	bool is_nearby; /* Its scope is only close to the current step. */
+	bool is_nearby; /* The variable's scope is only close to the current step. */
 };
 
-/* CELL_NONE for the CFA. */
+/* Returns the cell of the register @reg, or CELL_NONE for the CFA. */
 static inline uint8_t cell_of_place(const struct registers *regs, uint16_t reg)
 {
 	if (reg == PLACE_CFA)
@@ -76,7 +76,10 @@ static inline bool is_stored(const struct place *place)
 /* stack_variables.c */
 void start_frame(struct analysis *an);
 void frame_free(struct frame *frame);
-/* Those at @offset from the CFA at the current step, or just after it if it is a @store. */
+/*
+ * Finds the variables at @offset from the CFA at the current step, or just after it for a @store.
+ * Returns their number.
+ */
 size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 		    struct occupant occupants[MAX_OCCUPANTS]);
 
@@ -84,12 +87,14 @@ size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 void learn_located(struct analysis *an, const struct op *op, const struct value *address,
 		   struct value *loaded);
 
-/* slots.c: the cell of the word at @offset. NULL if there is none and @create fails or is not set.
+/*
+ * slots.c: returns the cell of the word at @offset from the CFA. If there is none, makes one if
+ * @create is set and there is room, and otherwise returns NULL.
  */
 struct value *slot_at(struct analysis *an, int64_t offset, bool create);
 void forget_slots(struct analysis *an, int64_t offset, uint64_t size);
 void forget_escaped_slots(struct analysis *an);
-/* @value goes where we may lose track of it: if it points into the frame, others may write there. */
+/* Notes that we lose track of @value. If it points into the frame, other code may write there. */
 void note_escape(struct analysis *an, const struct value *value);
 /* Whether @op at @offset saves or restores a register for the caller. */
 bool is_register_save(struct analysis *an, const struct op *op, int64_t offset);

@@ -11,7 +11,7 @@
 struct guard {
 	struct value left, right;
 	uint8_t left_cell, right_cell; /* the right one is CELL_NONE for a constant */
-	enum condition condition;      /* that holds on the edge in question */
+	enum condition condition;      /* the condition that holds on the edge in question */
 };
 
 static enum condition opposite(enum condition condition)
@@ -134,7 +134,10 @@ static bool can_stop_at(const struct value *moving, const struct value *end)
 				 moving->origin == end->origin);
 }
 
-/* Whether a counter or a pointer has reached its end on this edge, which makes it the left side. */
+/*
+ * Whether a counter or a pointer has reached its end on this edge. Moves that value to the left
+ * side of @guard.
+ */
 static bool ends_loop(const struct analysis *an, const struct block *block, struct guard *guard)
 {
 	uint64_t distance = (uint64_t)guard->left.offset - (uint64_t)guard->right.offset;
@@ -169,8 +172,7 @@ static void stop_at(const struct analysis *an, struct value *moving, int64_t dis
 	moving->delta = delta;
 }
 
-/* A compiler that knows where a loop has left its pointer goes on from there into the next array.
- */
+/* A compiler that knows where a loop has left its pointer may use it for the next array. */
 const struct state *state_on_edge(const struct analysis *an, const struct block *pred,
 				  struct state *scratch)
 {
@@ -190,8 +192,7 @@ const struct state *state_on_edge(const struct analysis *an, const struct block 
 		scratch->cells[guard.left_cell].rules |= RULE(RULE_LOOP_END);
 		return scratch;
 	}
-	/* In the dataflow's first round of the loop, the two differ, so no execution has them here.
-	 */
+	/* The two still differ in the dataflow's first pass, so no execution has them here. */
 	if (!guard.left.stride) {
 		rule_out(an, scratch, guard.left_cell);
 		rule_out(an, scratch, guard.right_cell);
@@ -278,7 +279,7 @@ static bool divides_loop(struct analysis *an, const struct block *block, const s
 
 	if (counter->kind != VALUE_NUMBER || !counter->stride || !(counter->origin & ORIGIN_JOIN))
 		return false;
-	head = &an->code->blocks.at[(counter->origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT];
+	head = &an->code->blocks.at[origin_block(counter->origin)];
 	rounds = ((uint64_t)guard->right.offset - (uint64_t)counter->offset +
 		  (uint64_t)counter->delta) /
 		 counter->stride;

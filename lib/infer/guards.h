@@ -6,8 +6,8 @@
 #include "lib/infer/analysis.h"
 
 /*
- * The state on the edge from @pred to the current block. That is @pred's own, unless a loop ends
- * there; then it is @scratch, whose cells must have room for MAX_CELLS values.
+ * Returns the state on the edge from @pred to the current block. That is @pred's own state, unless
+ * a loop ends there. Then it is @scratch, which must have room for MAX_CELLS values.
  */
 const struct state *state_on_edge(const struct analysis *an, const struct block *pred,
 				  struct state *scratch);
@@ -15,7 +15,10 @@ const struct state *state_on_edge(const struct analysis *an, const struct block 
 /* Whether the current block runs only once some number is known to be below @count. */
 bool index_is_checked(const struct analysis *an, uint64_t count);
 
-/* Whether the current block is on one side of a loop that divides its rounds after @count. */
+/*
+ * Whether the current block is in the later part of a loop that branches on whether its counter has
+ * reached @count.
+ */
 bool loop_divides_at(struct analysis *an, uint64_t count);
 
 #endif

@@ -4,11 +4,11 @@
 
 #define MAX_ENTRIES 65536
 #define MAX_BLOCKS_BACK 3
-#define ENTRY_COST 8 /* beside MAX_WORK */
+#define ENTRY_COST 8 /* counted against MAX_WORK */
 
 /*
- * A branch that compares two registers itself. On the way to the table the index is the lower, so
- * the other is the bound.
+ * Returns the bound of a branch that itself compares two registers, or 0. On the way to the table
+ * the index is the lower of the two, so the other is the bound.
  */
 static uint64_t register_bound(const struct state *state, const struct step *branch,
 			       const struct op *check, bool taken)
@@ -60,7 +60,7 @@ static bool read_target(const struct analysis *an, const struct value *jump, uin
 	uint64_t address = jump->table->address + nth * size, entry;
 	const struct linked_word *word = image_word_at(an->image, address);
 
-	/* Where data among the code is known as such, a table ends before the next instruction. */
+	/* If the target marks its data among the code, a table ends at the next instruction. */
 	if (an->image->arch->code->modes && step_at(an->code, address) != NO_INDEX)
 		return false;
 	if (word)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The value that a word has by the members that it may be. */
+/* Computes the value of a loaded word from the members that it may be. */
 #include "lib/infer/rules/rules.h"
 
-/* The first of these that applies to a loaded pointer says more of it. */
+/* The first of these rules that applies to a loaded pointer refines it. */
 static const struct {
 	enum rule rule;
 	member_rule_fn *apply;
@@ -37,7 +37,10 @@ static bool has_one_place(const struct fits *fits)
 	return true;
 }
 
-/* More than a choice can hold would meet at their first members, which are no struct's. */
+/*
+ * If the pointers lead to more types than a choice can hold, a join would fall back to their first
+ * members, and so name no struct.
+ */
 static bool has_too_many_pointees(const struct fits *fits)
 {
 	const struct type *seen[MAX_CHOICES + 1];
@@ -103,8 +106,10 @@ struct value value_of_members(const struct analysis *an, const struct value *add
 	struct value value = value_at(VALUE_NONE, 0);
 	bool one_place = has_one_place(fits);
 
-	/* The structs after a header are less certain than a union's members, so they show no
-	 * pointer. */
+	/*
+	 * The structs after a header are less certain than a union's members, so a load from them
+	 * gives no typed pointer.
+	 */
 	if (fits->of_relatives) {
 		value = value_unknown(REASON_PATHS_DISAGREE);
 		value.flags = VALUE_FROM_UNION;

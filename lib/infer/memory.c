@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What a load gives, and what a store changes and shows. */
+/* Runs loads and stores: finds the value that a load gives, and what a store changes and shows. */
 #include "lib/infer/rules/rules.h"
 
 struct access {
@@ -10,7 +10,10 @@ struct access {
 	bool resolved;
 };
 
-/* gcc says of a variable that it is still in the register that addresses such a descriptor. */
+/*
+ * gcc may place a variable in a register that already holds the address of a TLS descriptor. That
+ * address must not take the variable's type.
+ */
 static bool is_tls_descriptor(const struct image *image, const struct value *address)
 {
 	const struct linked_word *word =
@@ -114,7 +117,7 @@ static struct value linked_value(const struct analysis *an, const struct linked_
 	}
 }
 
-/* A word of the GOT or a literal pool. */
+/* Reads a word of the GOT or of a literal pool. */
 static struct value read_constant(const struct analysis *an, const struct value *address)
 {
 	uint64_t at = image_address(an->image, (uint64_t)address->offset), number;
@@ -127,20 +130,20 @@ static struct value read_constant(const struct analysis *an, const struct value 
 	return value_constant(&an->domain, (int64_t)number, false);
 }
 
-/* The table's own address, without what the dataflow knows of the index on this path. */
+/* Finds the start of the table that the access indexes, whatever the index is on this path. */
 static bool find_table(struct analysis *an, const struct access *access, uint64_t *table)
 {
 	const struct op *op = access->op;
 	struct value start = access->address;
 	struct sum base = op->sum;
 
-	if (base.index != REG_NONE && base.scale == op->size) {
-		base.index = REG_NONE;
+	if (base.index != CELL_NONE && base.scale == op->size) {
+		base.index = CELL_NONE;
 		base.scale = 0;
 		if (op->size > 1 || base.pc_relative ||
 		    read_cell(an, base.base).kind == VALUE_ADDRESS)
 			start = evaluate_sum(an, &base);
-	} else if ((base.index == REG_NONE || base.scale == 1) && start.start && op->size &&
+	} else if ((base.index == CELL_NONE || base.scale == 1) && start.start && op->size &&
 		   (start.stride ? start.stride % op->size == 0 : op->size < word_size(an))) {
 		start.offset = (int64_t)((uint64_t)start.start + (uint64_t)base.disp);
 	} else if (start.stride != op->size) {
@@ -150,7 +153,7 @@ static bool find_table(struct analysis *an, const struct access *access, uint64_
 	return start.kind == VALUE_ADDRESS;
 }
 
-/* A switch's table is no variable. That of a computed goto is an array of void pointers. */
+/* A switch's table has no variable, and a computed goto's table is an array of void pointers. */
 static bool load_table_entry(struct analysis *an, struct access *access, struct value *entry)
 {
 	const struct type *type;
@@ -205,7 +208,7 @@ static struct value load_word(struct analysis *an, struct access *access)
 	return value_unknown(resolution->reason);
 }
 
-/* The slot keeps what it gives, so that all loads of one value share their origin. */
+/* The slot remembers the value that it gives, so that all loads of it share one origin. */
 static struct value load_slot(struct analysis *an, struct access *access)
 {
 	struct value *slot = slot_at(an, access->address.offset, true);
@@ -229,7 +232,10 @@ static struct value load_slot(struct analysis *an, struct access *access)
 	return *slot;
 }
 
-/* A blind copy carries a pointer too, if it goes through a cell. */
+/*
+ * Whether @op moves a word that may be a pointer. A copy of unknown class counts if it goes through
+ * a cell.
+ */
 static bool is_word(const struct analysis *an, const struct op *op)
 {
 	return op->size == word_size(an) &&
@@ -238,8 +244,8 @@ static bool is_word(const struct analysis *an, const struct op *op)
 }
 
 /*
- * A pointer that starts as null is just that in the first round of a loop. What is loaded through
- * it and an index must not hide the type that later rounds bring.
+ * A pointer that starts as null is still null in the dataflow's first pass over a loop. What is
+ * loaded through it with an index must not hide the type that later passes bring.
  */
 static bool is_indexed_null(const struct value *address)
 {
@@ -259,7 +265,10 @@ static struct value load(struct analysis *an, struct access *access)
 		return loaded;
 	if (!is_word(an, op) && op->reg_class != CLASS_INTEGER)
 		return value_unknown(REASON_INSTRUCTION);
-	/* Code that keeps an int on the stack is not optimised, and subtracts before it extends. */
+	/*
+	 * Code that keeps an int on the stack is unoptimised. It subtracts an index's bias before
+	 * it extends the index, so the index starts at 0.
+	 */
 	if (!is_word(an, op))
 		return value_is_exact(address, VALUE_FRAME) ? value_from_zero(1) :
 							      value_any_number(1);
@@ -278,9 +287,7 @@ static struct value stored_value(const struct analysis *an, const struct op *op)
 {
 	if (op->kind == OP_UPDATE || op->conditional)
 		return value_unknown(REASON_ARITHMETIC);
-	if (op->has_imm)
-		return value_constant(&an->domain, (int64_t)op->imm, false);
-	return op->src == CELL_NONE ? value_unknown(REASON_INSTRUCTION) : read_cell(an, op->src);
+	return stored_operand(an, op);
 }
 
 static void store_in_frame(struct analysis *an, const struct access *access, struct value value)
@@ -306,7 +313,10 @@ static void store_in_frame(struct analysis *an, const struct access *access, str
 		*slot = value;
 }
 
-/* The value's type is then as certain as that of the place, and rests on the same rules. */
+/*
+ * Gives a stored value the type of its destination. That type is only as certain as the
+ * destination's, and rests on the same rules.
+ */
 static void learn_stored(struct analysis *an, struct value *holder, const struct type *type,
 			 const struct access *access)
 {
@@ -354,8 +364,10 @@ static void store(struct analysis *an, struct access *access)
 		note_escape(an, &value);
 }
 
-/* The code around a load has chosen the member of a union. In a loop that counts only for its
- * block. */
+/*
+ * Loads the word again, once the code around the load has chosen a member of the union. In a loop,
+ * the result counts only for the load's own block.
+ */
 static struct value load_chosen(struct analysis *an, struct access *access)
 {
 	struct value loaded;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The stack slots that the state follows, and what makes it forget them. */
+/* Keeps the stack slots that the state follows, and forgets those that may have changed. */
 #include "lib/infer/analysis.h"
 
 static bool covers(const struct frame_range *ranges, size_t count, int64_t offset)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Runs the blocks in reverse postorder. One that is in no loop runs once, and gives its answers as
- * it does. A stretch that loops runs until its states stop changing, and once more for answers.
+ * Runs the blocks in reverse postorder. A block outside any loop runs once, and answers its
+ * accesses as it runs. The blocks of a loop run until their states stop changing, and then once
+ * more for the answers.
  */
 #include <string.h>
 
@@ -10,7 +11,7 @@
 
 /* Real functions take 2 to 10 runs of each step. */
 #define WORK_PER_STEP 200
-/* Of a step or a join, beside MAX_WORK. */
+/* The cost of one step or join, counted against MAX_WORK. */
 #define RUN_COST 16
 
 static void load_state(struct analysis *an, const struct state *state)
@@ -66,7 +67,7 @@ static void enter_routine(struct analysis *an)
 		watch_parameters(an);
 }
 
-/* A loop head starts from its last entry state, so that the state only rises. */
+/* A loop head starts from its previous entry state, so that the state only grows more general. */
 static bool join_paths(struct analysis *an, const struct block *block)
 {
 	bool reached = block->orphan || flow_of(an, block)->in.count;
@@ -98,7 +99,7 @@ static bool join_paths(struct analysis *an, const struct block *block)
 	return reached;
 }
 
-/* Paths can disagree on SP only if we took one that does not exist. The CFI knows better. */
+/* Paths can disagree on SP only if we took one that does not exist. Then the CFI gives SP. */
 static void check_stack_pointer(struct analysis *an, const struct block *block)
 {
 	struct value *sp = &an->cells[an->regs->sp];
@@ -127,7 +128,9 @@ static bool run_block(struct analysis *an, uint32_t number)
 	an->current = NULL;
 	check_stack_pointer(an, block);
 	for (uint32_t n = 0; n < block->step_count; n++) {
-		/* A variable that a call overwrites is said to be there up to the end of its tail.
+		/*
+		 * The debug info keeps a variable that a call overwrites in its register up to the
+		 * end of the call's tail.
 		 */
 		uint64_t pending = an->code->steps.at[block->first_step + n].is_tail ? written : 0;
 
@@ -162,7 +165,9 @@ static bool run_and_spread(struct analysis *an, uint32_t number)
 	return again;
 }
 
-/* The end of the shortest stretch of the order from @first on that no back edge leads into. */
+/*
+ * Returns the end of the shortest stretch of the order, from @first on, that no back edge enters.
+ */
 static uint32_t stretch_end(const struct analysis *an, uint32_t first, bool *dirty)
 {
 	uint32_t end = first + 1;

@@ -31,7 +31,10 @@ static bool is_incoming(const struct analysis *an, const struct binding *binding
 	       binding->place.offset >= 0 && an->locals->variables.at[binding->variable].parameter;
 }
 
-/* Those in its range, those where it lingers(), and the store that starts the range. */
+/*
+ * Finds the steps at which @entry can count: those in its range, those where it lingers(), and the
+ * store that starts the range.
+ */
 static void find_steps(const struct analysis *an, struct stack_variable *entry)
 {
 	const struct binding *binding = entry->binding;
@@ -70,7 +73,10 @@ static void add_to_region(struct region *region, const struct stack_variable *va
 			       entry->end;
 }
 
-/* A slot of a large function holds thousands of variables in turn, of which a step needs a few. */
+/*
+ * In a large function, one slot holds thousands of variables in turn. So the steps are divided into
+ * regions, and each region lists only the variables that can count in it.
+ */
 static void fill_regions(struct analysis *an)
 {
 	struct stack_variable *room;
@@ -169,8 +175,8 @@ static bool encloses(const struct analysis *an, const struct occupant *outer,
 }
 
 /*
- * A variable that is a copy of another, or of its member, may be said to live in that one's place.
- * The larger counts then; of two scalars, the one declared first.
+ * If a variable is a copy of another, or of its member, the debug info may give both the same
+ * place. The larger one then wins. Of two scalars, the one that was declared first wins.
  */
 static bool outranks(const struct analysis *an, const struct occupant *a, const struct occupant *b)
 {
@@ -200,9 +206,9 @@ static void admit(const struct analysis *an, struct census *census, const struct
 		census->crowded = true;
 }
 
-struct query {
+struct occupant_query {
 	int64_t offset;
-	uint64_t pc, next_pc; /* the second differs only for a store */
+	uint64_t pc, next_pc; /* @next_pc differs from @pc only for a store */
 	struct census now, ever;
 };
 
@@ -231,7 +237,7 @@ static bool is_close(const struct analysis *an, struct range range)
  * Compilers move accesses a little way out of their variable's scope. Further off, the place may
  * be that of a temporary without a name.
  */
-static bool lingers(const struct analysis *an, const struct query *query,
+static bool lingers(const struct analysis *an, const struct occupant_query *query,
 		    const struct binding *binding)
 {
 	if (!uses_rule(&an->domain, RULE_STACK_NEARBY))
@@ -241,7 +247,7 @@ static bool lingers(const struct analysis *an, const struct query *query,
 	return query->pc == query->next_pc && is_incoming(an, binding);
 }
 
-static void search_base(const struct analysis *an, struct query *query, uint8_t base,
+static void search_base(const struct analysis *an, struct occupant_query *query, uint8_t base,
 			int64_t base_offset)
 {
 	int64_t offset = query->offset - base_offset;
@@ -273,7 +279,7 @@ size_t occupants_of(const struct analysis *an, int64_t offset, bool store,
 {
 	const struct step *step = current_step(an);
 	const struct census *found;
-	struct query query;
+	struct occupant_query query;
 	int64_t base_offset;
 
 	query.offset = offset;

@@ -17,7 +17,10 @@ struct renamer {
 	struct renaming at[MAX_CELLS];
 };
 
-/* Copies on both paths are still copies, so they get one new origin, named after the first. */
+/*
+ * Cells that are copies of each other on both paths remain copies. They share one new origin, which
+ * is named after the first of them.
+ */
 static void rename_origin(struct renamer *renamer, unsigned int cell, const struct value *mine,
 			  const struct value *theirs, struct value *joined)
 {
@@ -41,13 +44,13 @@ static void rename_origin(struct renamer *renamer, unsigned int cell, const stru
 	joined->delta = (int32_t)((uint32_t)mine->delta - (uint32_t)renaming->delta);
 }
 
-/* On the way round a loop, a pointer moves on if it comes back with a constant added. */
+/* Whether a value that comes round a loop is the same one with a constant added, or a number. */
 static bool is_induction(const struct value *mine, const struct value *theirs)
 {
 	return mine->origin == theirs->origin || mine->kind == VALUE_NUMBER;
 }
 
-/* One path has seen only a member of the object, and the other the struct that has it there. */
+/* Whether one path knows only a member of an object, and the other knows the struct around it. */
 static bool is_enclosed_by(const struct domain *domain, const struct value *part,
 			   const struct value *whole)
 {

@@ -3,7 +3,10 @@
 #include "lib/infer/address/resolve.h"
 #include "util/sort.h"
 
-/* A type that only its own unit can complete would mean another one to the asker. */
+/*
+ * Returns what @value points at, in a form that another unit can use. The type is completed here,
+ * since its name may mean another type in the unit that asks.
+ */
 static struct view exported(struct analysis *an, const struct value *value)
 {
 	struct view view = { 0 };
@@ -18,7 +21,7 @@ static struct view exported(struct analysis *an, const struct value *value)
 	return view.type->declared || view.type->kind == TYPE_VOID ? (struct view){ 0 } : view;
 }
 
-/* Each step has its record, since it may be answered twice. */
+/* Each step has its own record, so that a step that is answered twice counts once. */
 static struct local_call *record_of_step(struct analysis *an)
 {
 	if (!an->exits)
@@ -49,9 +52,7 @@ static void note_cells(struct analysis *an, uint64_t target, uint64_t cells)
 void note_for_summary(struct analysis *an)
 {
 	const struct step *step = current_step(an);
-	const struct stub *stub = step->target && an->callees->of_step[an->step] ?
-					  stub_at(an->callees, step->target) :
-					  NULL;
+	const struct stub *stub = stub_called(an, step);
 
 	if (step->flow == FLOW_RETURN)
 		note_cells(an, 0, bit_of_cell(an->regs->results[0]));

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * What one routine shows to the analysis of others. A summary rests on no other summary, so it is
- * the same whoever asks for it, and asking costs a fixed depth.
+ * What the analysis of one routine tells the analysis of others. A summary depends on no other
+ * summary. So it is the same whoever asks for it, and the analyses nest only one deep.
  */
 #ifndef LIB_INFER_SUMMARY_H
 #define LIB_INFER_SUMMARY_H
@@ -15,7 +15,7 @@ struct analysis;
 struct cell_view {
 	struct view view;
 	uint8_t cell;
-	bool is_variable; /* It is the address of one, which may be room for any type. */
+	bool is_variable; /* It points to a variable, which may be storage for any type. */
 };
 
 /* A call of a function that no other unit can name. */
@@ -33,8 +33,8 @@ struct tag_use {
 };
 
 struct summary {
-	struct view result;		  /* that all paths return, if the prototype does not say */
-	VEC(struct cell_view) parameters; /* that have no type, and that all paths use as this */
+	struct view result;		  /* what all paths return */
+	VEC(struct cell_view) parameters; /* untyped parameters, as all paths use them */
 	VEC(struct local_call) calls;	  /* by target */
 	VEC(struct tag_use) tag_uses;
 };
@@ -46,7 +46,7 @@ typedef VEC(uint64_t) address_vec;
 
 /* Where an analysis gets the summaries of other routines. */
 struct summary_source {
-	/* That of the routine that starts at @entry; an empty one past a limit. Never NULL. */
+	/* Returns the summary of the routine at @entry, which is empty past a limit. Never NULL. */
 	const struct summary *(*summary_at)(struct summary_source *source, uint64_t entry);
 	/* The entries of the home unit's routines that call @entry; NULL if they are not known. */
 	const address_vec *(*callers_of)(struct summary_source *source, struct analysis *an,

@@ -64,8 +64,9 @@ static uint64_t take_negative_part(const struct analysis *an, struct value *valu
 }
 
 /*
- * The arithmetic drops what C subtracts from an index. A lower bound must be kept: the compiler
- * merges it with the offset of its array, and fit_lower_bounds() tells the two apart.
+ * The arithmetic drops a constant that is subtracted from an index, which is right for C. An
+ * array's lower bound must be kept, though: the compiler merges it with the array's offset, and
+ * fit_lower_bounds() tells the two apart.
  */
 static struct value add_biased_index(struct analysis *an, struct value base, const struct sum *sum)
 {
@@ -76,14 +77,14 @@ static struct value add_biased_index(struct analysis *an, struct value base, con
 	return value_plus(&an->domain, add_index(an, base, index, sum), (int64_t)bias);
 }
 
-/* A large displacement from a mere number is the address of an array. */
+/* A large displacement that is added to a plain number may be the address of an array. */
 static struct value add_displacement(const struct analysis *an, struct value value,
 				     const struct sum *sum)
 {
 	bool from_number = value.kind == VALUE_NUMBER || value.kind == VALUE_UNKNOWN;
 	struct value constant;
 
-	/* The second half of a constant. */
+	/* The displacement is the second half of a constant that takes two instructions. */
 	if (value_is_exact(&value, VALUE_NUMBER) && !value_is_null_like(&value) && sum->disp &&
 	    !value.cast.type && !sum->special && !sum->pc_relative && sum->index == CELL_NONE)
 		return value_constant(&an->domain,
@@ -116,7 +117,7 @@ static __attribute__((noinline)) struct value evaluate_any_sum(struct analysis *
 	return value_unknown(REASON_SEGMENT);
 }
 
-/* Most are a pointer plus a constant, which is not worth the copies that the general way makes. */
+/* Most sums are a pointer plus a constant. They take a fast path that copies fewer values. */
 struct value evaluate_sum(struct analysis *an, const struct sum *sum)
 {
 	if (sum->base < CELL_TEMP0 && sum->index == CELL_NONE && !sum->special &&
@@ -167,7 +168,9 @@ static struct value run_arithmetic(struct analysis *an, const struct op *op)
 		return value_extend(result, op->size * 8, false);
 	if (result.kind != VALUE_FRAME)
 		return result;
-	/* What the program says of one address in the frame, it does not say of SP. */
+	/*
+	 * SP gets a fresh value, so that a fact about one address in the frame does not reach it.
+	 */
 	if (op->dst == an->regs->sp && op->stack_op && result.stride)
 		return value_at(VALUE_FRAME, REALIGNED_FRAME);
 	if (op->dst == an->regs->sp)
@@ -198,7 +201,10 @@ static struct value run_op(struct analysis *an, const struct op *op, unsigned in
 	return result;
 }
 
-/* All operations read the old registers, so their results wait. Returns the cells that they set. */
+/*
+ * All operations of a step read the old registers, so the results are written at the end. Returns
+ * the cells that the operations set.
+ */
 static __attribute__((noinline)) uint64_t run_ops(struct analysis *an, const struct step *step)
 {
 	struct value results[INSN_MAX_OPS];
@@ -236,7 +242,7 @@ uint64_t run_step(struct analysis *an)
 	const struct step *step = current_step(an);
 	uint64_t defined, written;
 
-	if (an->uses.of_unions && an->round == ROUND_ANSWER && !an->uses.are_known)
+	if (an->uses.of_unions && is_collecting(an))
 		note_operands(an);
 	defined = only_steers(step) ? 0 : run_ops(an, step);
 	written = step->written | defined;

@@ -8,35 +8,37 @@
 #define MAX_JOINS 2
 #define MAX_JOIN_DEPTH 4
 #define MAX_SEARCH 48
-/* The key of the steps that wait for the second round, whatever the first one shows. */
+/* The key under which is_second_round() lists the steps that must be answered again. */
 #define WAITING UINT64_MAX
 
-/* A value that served as a base while it had no type, or came from a union; or a type, by its id.
+/*
+ * The uses of a value that served as a base while it had no type, or that came from a union.
+ * The key is the value's origin. A record whose key is a type's id tells whether that type is
+ * in an array.
  */
 struct uses {
 	uint64_t key;
 	struct view view; /* of the value at delta 0; the smallest, if uses differ but agree */
-	struct step_list steps;	  /* that show @view */
-	struct step_list readers; /* that do anything with a value from a union */
+	struct step_list steps;	  /* the steps that show @view */
+	struct step_list readers; /* the steps that read a value from a union */
 	uint32_t first_need;
 	struct view widest; /* the first use that enlarges a known struct */
 	uint32_t widest_step;
 	const struct uses *joins[MAX_JOINS]; /* the values that it becomes where paths meet */
 	uint8_t treatments;		     /* enum treatment */
-	bool is_shown; /* of a type: the routine reaches its elements from their neighbours */
+	bool is_shown; /* for a type: the routine reaches one element from another */
 	struct {
 		uint32_t step;
 		uint8_t cell;
 	} passed;	       /* the first call that gets it as a void pointer, if @is_passed */
 	struct view elsewhere; /* what another routine shows, by @rule */
-	int32_t first_offset;  /* of a place in a type: at which the routine reaches it in a
-				  neighbour */
+	int32_t first_offset;  /* for a member: its offset in the first access to a neighbour */
 	uint8_t rule;
 	bool is_guess; /* @view is only the pointer of a union that an access has fitted */
 	bool is_passed;
-	bool is_base; /* of an access, so that it is worth asking other routines */
+	bool is_base; /* The value is the base of an access, so other routines are asked. */
 	bool disagree;
-	bool outgrown; /* it had a type, but too small for an access */
+	bool outgrown; /* The value had a type, but one too small for an access. */
 };
 
 static bool leaves_routine(const struct analysis *an, const struct block *block)
@@ -101,7 +103,7 @@ static bool use_counts(struct analysis *an, const struct uses *uses, uint32_t st
 		return false;
 	*rule = RULE_ALLOCATION;
 	if (uses_rule(&an->domain, *rule) && !(origin & ORIGIN_JOIN) &&
-	    allocates(an, &an->code->steps.at[(origin >> ORIGIN_SHIFT) - 1]))
+	    allocates(an, &an->code->steps.at[origin_step(origin)]))
 		return true;
 	*rule = RULE_LATER_USE;
 	return uses_rule(&an->domain, *rule) && use_must_follow(an, &uses->steps, step);
@@ -150,11 +152,6 @@ static void note_use(struct analysis *an, struct uses *uses, const struct value 
 	add_step(&uses->steps, an->step);
 }
 
-static bool is_collecting(const struct analysis *an)
-{
-	return an->round == ROUND_ANSWER && !an->uses.are_known;
-}
-
 static struct uses *uses_of(struct analysis *an, uint64_t key)
 {
 	struct uses *uses = table_find(&an->uses.by_origin, key);
@@ -199,21 +196,21 @@ static void consider(struct uses *uses, enum rule rule, struct view view)
 	uses->rule = rule;
 }
 
-/* The result of an accessor that we do not follow, a parameter, or an argument. */
+/* Asks the summaries for the type of a parameter, of a call's result, or of an argument. */
 static void ask_other_routines(struct analysis *an, struct uses *uses)
 {
-	uint32_t origin = (uint32_t)uses->key, number = (origin & ~ORIGIN_JOIN) >> ORIGIN_SHIFT;
+	uint32_t origin = (uint32_t)uses->key;
 	uint8_t tag = (uint8_t)origin;
 
 	uses->is_base = false;
-	if ((origin & ORIGIN_JOIN) && !number && tag < an->regs->count &&
+	if ((origin & ORIGIN_JOIN) && !origin_block(origin) && tag < an->regs->count &&
 	    uses_rule(&an->domain, RULE_CALLERS))
 		consider(uses, RULE_CALLERS, callers_argument(an, tag));
 	if (!(origin & ORIGIN_JOIN) && tag == CLOBBER_TAG(an->regs->results[0]) &&
-	    an->code->steps.at[number - 1].flow == FLOW_CALL &&
+	    an->code->steps.at[origin_step(origin)].flow == FLOW_CALL &&
 	    uses_rule(&an->domain, RULE_CALLEE_RESULT))
 		consider(uses, RULE_CALLEE_RESULT,
-			 callee_result(an, &an->code->steps.at[number - 1]));
+			 callee_result(an, &an->code->steps.at[origin_step(origin)]));
 	if (!uses->elsewhere.type && uses->is_passed && uses_rule(&an->domain, RULE_CALLEE_USE))
 		consider(uses, RULE_CALLEE_USE,
 			 callee_parameter(an, &an->code->steps.at[uses->passed.step],
@@ -238,13 +235,14 @@ static bool changes_answer(struct analysis *an, const struct need *need)
 {
 	struct uses *uses = need->uses;
 	enum rule rule;
+	bool counts = use_counts(an, uses, need->step, &rule);
 
-	if (use_counts(an, uses, need->step, &rule) && !type_is_raw(uses->view.type))
+	if (counts && !type_is_raw(uses->view.type))
 		return true;
 	if (uses->is_base && an->summaries)
 		ask_other_routines(an, uses);
 	return uses->widest.type || uses->is_shown || all_treatments(uses, 0) ||
-	       elsewhere_counts(an, uses, need->step) || use_counts(an, uses, need->step, &rule);
+	       elsewhere_counts(an, uses, need->step) || counts;
 }
 
 bool recall_uses(struct analysis *an)
@@ -315,7 +313,7 @@ unsigned int treatments_of(struct analysis *an, uint32_t origin)
 	       (use_must_follow(an, &uses->readers, an->step) ? 0 : TREATED_OTHERWISE);
 }
 
-/* The record of @value while uses are being collected; or NULL. */
+/* Returns the record of @value while uses are being collected, and otherwise NULL. */
 static struct uses *open_uses(const struct analysis *an, const struct value *value)
 {
 	return an->uses.by_origin.count && is_collecting(an) ?
@@ -364,10 +362,10 @@ void note_join(struct analysis *an, const struct value *value, const struct valu
 	uses = uses_of(an, value->origin);
 	later = uses_of(an, joined->origin);
 	an->uses.of_unions = true;
-	while (uses && nth < MAX_JOINS - 1 && uses->joins[nth] && uses->joins[nth] != later)
-		nth++;
 	if (!uses)
 		return;
+	while (nth < MAX_JOINS - 1 && uses->joins[nth] && uses->joins[nth] != later)
+		nth++;
 	uses->joins[nth] = later;
 	add_step(&uses->readers, an->step);
 }
@@ -484,11 +482,15 @@ void learn(struct analysis *an, struct value *holder, struct view fact, enum rul
 	if (!knows(holder, fact))
 		spread(an, holder, fact, rule);
 	if (holder->flags & VALUE_DOUBTS) {
-		for_each_copy(copy, an, holder) copy->flags &= ~VALUE_DOUBTS;
+		for_each_copy(copy, an, holder)
+			copy->flags &= ~VALUE_DOUBTS;
 	}
 }
 
-/* The other reasons tell that the value is a pointer, or what arithmetic may be done with it. */
+/*
+ * Whether @value may still turn out to be an integer. The other reasons already show that it is a
+ * pointer, or what arithmetic may be done with it.
+ */
 static bool may_become_number(const struct value *value)
 {
 	return (value->flags & VALUE_FROM_UNION) ||
@@ -502,8 +504,7 @@ void learn_number(struct analysis *an, struct value *holder)
 	note_treatment(an, holder, TREATED_AS_INTEGER);
 	if (!may_become_number(holder))
 		return;
-	for_each_copy(copy, an, holder)
-	{
+	for_each_copy(copy, an, holder) {
 		struct value number = value_unknown(REASON_INTEGER);
 
 		number.origin = copy->origin;

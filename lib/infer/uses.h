@@ -29,8 +29,8 @@ struct need {
 struct later_uses {
 	struct table by_origin;
 	VEC(struct need) needs;
-	bool of_unions; /* Some are those of a value from a union. */
-	bool are_known; /* They have all been collected, and now they count. */
+	bool of_unions; /* Some of the uses are of a value from a union. */
+	bool are_known; /* All uses have been collected, and the second round applies them. */
 };
 
 #define MAX_USES 6
@@ -40,7 +40,7 @@ struct step_list {
 	uint32_t at[MAX_USES];
 };
 
-/* A full list stays as it is. */
+/* Appends @step, unless the list is full or already ends with it. */
 void add_step(struct step_list *steps, uint32_t step);
 /* Whether every path from @step that returns passes one of the @uses. */
 bool use_must_follow(struct analysis *an, const struct step_list *uses, uint32_t step);
@@ -49,11 +49,11 @@ void start_uses(struct analysis *an);
 
 /* The program treats the value in @holder, and so its copies, as pointing to @fact. */
 void learn(struct analysis *an, struct value *holder, struct view fact, enum rule rule);
-/* The same, for a value that goes where @type is declared. */
+/* Like learn(), for a value that goes where @type is declared. */
 void learn_declared(struct analysis *an, struct value *holder, const struct type *type,
 		    enum rule rule);
 
-/* The same, for an integer. That takes no type from a pointer, unless it came from a union. */
+/* Like learn(), for an integer. A pointer keeps its type, unless it came from a union. */
 void learn_number(struct analysis *an, struct value *holder);
 
 /* Notes a treatment of @value, if it came from a union. */
@@ -63,12 +63,18 @@ void note_pointer_use(struct analysis *an, const struct value *value, struct vie
 		      bool is_guess);
 /* @value, from a union, becomes @joined where paths meet, and shares its treatments. */
 void note_join(struct analysis *an, const struct value *value, const struct value *joined);
-/* All those of the value that the current step loads from a union; none in the first round. */
+/*
+ * Returns the treatments of the value that the current step loads from a union. They are known only
+ * in the second round, so the first gets 0.
+ */
 unsigned int treatments_of(struct analysis *an, uint32_t origin);
 
 /* The routine reaches an element of @type from its neighbour. That counts in the second round. */
 void note_elements(struct analysis *an, const struct type *type);
-/* The same, once the routine has accessed one member of two elements, as an unrolled loop does. */
+/*
+ * Calls note_elements() once the routine has accessed the same member of two elements, as an
+ * unrolled loop does.
+ */
 void note_element_access(struct analysis *an, const struct type *type, int32_t offset);
 bool has_elements(struct analysis *an, const struct type *type);
 
@@ -77,18 +83,21 @@ bool is_second_round(struct analysis *an);
 
 /* @value goes to the current step's callee as a void pointer, in @cell. */
 void note_untyped_argument(struct analysis *an, const struct value *value, uint8_t cell);
-/* For a summary: call the first on entry. The second gives what all paths use a parameter as. */
+/*
+ * For a summary, call watch_parameters() on entry. use_of_parameter() then returns the type that
+ * all paths use a parameter as.
+ */
 void watch_parameters(struct analysis *an);
 struct view use_of_parameter(struct analysis *an, uint8_t cell);
 
 /*
- * @cell is about to be part of a sum, and @is_base of an access: gives it the type of a later use
- * or of another routine's, if it has none.
+ * Call before @cell becomes part of a sum. If its value has no type, it gets the one that a later
+ * use or another routine shows. @is_base says that @cell is the base of an access.
  */
 void recall_use(struct analysis *an, uint8_t cell, bool is_base);
-/* The type that later uses give the value of this origin, and by which rule; or no type. */
+/* Returns the type that later uses give the value of @origin, if any, and sets *@rule. */
 struct view later_use(struct analysis *an, uint32_t origin, enum rule *rule);
-/* A larger type than it has now, which every path from here on gives it; or no type. */
+/* Returns a larger type that every path from here on gives the value of @origin, if any. */
 struct view certain_use(struct analysis *an, uint32_t origin);
 /* Makes dirty the blocks in which a later use counts, and returns whether there are any. */
 bool recall_uses(struct analysis *an);

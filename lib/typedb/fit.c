@@ -6,7 +6,7 @@
 #include "lib/typedb/descent.h"
 #include "lib/typedb/fits.h"
 
-struct search {
+struct fit_search {
 	const struct probe *probe;
 	struct fits *fits;
 	uint64_t stride;
@@ -16,9 +16,9 @@ struct search {
 	struct fit fit; /* the fit so far */
 };
 
-static bool descend(struct search *search, const struct descent *at);
+static bool descend(struct fit_search *search, const struct descent *at);
 
-static bool add_fit(struct search *search, const struct descent *at, enum fit_quality quality,
+static bool add_fit(struct fit_search *search, const struct descent *at, enum fit_quality quality,
 		    uint64_t mask)
 {
 	struct fits *fits = search->fits;
@@ -45,7 +45,7 @@ static bool add_fit(struct search *search, const struct descent *at, enum fit_qu
 	return true;
 }
 
-static bool fit_scalar(struct search *search, const struct descent *at)
+static bool fit_scalar(struct fit_search *search, const struct descent *at)
 {
 	const struct probe *probe = search->probe;
 	bool is_float = at->type->kind == TYPE_FLOAT;
@@ -60,7 +60,7 @@ static bool fit_scalar(struct search *search, const struct descent *at)
 		       0);
 }
 
-static bool fit_span(struct search *search, const struct descent *at)
+static bool fit_span(struct fit_search *search, const struct descent *at)
 {
 	return !splits_scalar(at, at->offset, &search->visits) &&
 	       !splits_scalar(at, at->offset + search->probe->size, &search->visits) &&
@@ -68,13 +68,14 @@ static bool fit_span(struct search *search, const struct descent *at)
 }
 
 /* @at is in one element of an array, which the access may overrun. */
-static bool fit_element(struct search *search, const struct descent *at)
+static bool fit_element(struct fit_search *search, const struct descent *at)
 {
 	return at->offset + search->probe->size <= at->type->size ? descend(search, at) :
 								    fit_span(search, at);
 }
 
-static bool follow(struct search *search, const struct descent *inner, const struct member *member)
+static bool follow(struct fit_search *search, const struct descent *inner,
+		   const struct member *member)
 {
 	struct path *path = &search->fit.path;
 	bool found;
@@ -94,7 +95,7 @@ static bool follow(struct search *search, const struct descent *inner, const str
  * access covers is a fit of its own. If it also covers whole members, it is a copy, and this
  * function adds nothing.
  */
-static bool fit_bit_fields(struct search *search, const struct descent *at)
+static bool fit_bit_fields(struct fit_search *search, const struct descent *at)
 {
 	const struct probe *probe = search->probe;
 	const struct member *members = at->type->members;
@@ -122,7 +123,7 @@ static bool fit_bit_fields(struct search *search, const struct descent *at)
 	return !at->stride;
 }
 
-static bool has_only_spans(const struct search *search, size_t first)
+static bool has_only_spans(const struct fit_search *search, size_t first)
 {
 	const struct fits *fits = search->fits;
 	const struct path *path = &search->fit.path;
@@ -151,7 +152,7 @@ static bool is_of_whole_enum(const struct descent *at, uint64_t size)
 	       at->offset % min(size, at->type->word_size);
 }
 
-static bool fit_aggregate(struct search *search, const struct descent *at)
+static bool fit_aggregate(struct fit_search *search, const struct descent *at)
 {
 	uint64_t size = search->probe->size;
 	bool found = false, held = false, touched = false;
@@ -184,17 +185,18 @@ static bool fit_aggregate(struct search *search, const struct descent *at)
 		return found;
 	if (size <= sizeof(uint64_t) && search->probe->reg_class == CLASS_INTEGER)
 		found |= fit_bit_fields(search, at);
+	if (!found)
+		return (at->offset + size <= at->type->size || (at->open && at->type->extends)) &&
+		       fit_span(search, at);
 	/* A copy that spans several members of a union, and fits none exactly, fits the union. */
-	if (found && !at->stride && at->type->kind == TYPE_UNION && has_only_spans(search, before))
+	if (!at->stride && at->type->kind == TYPE_UNION && has_only_spans(search, before)) {
 		search->fits->count = before;
-	else if (found)
-		return true;
-	if ((at->offset + size > at->type->size && !(at->open && at->type->extends)) && !found)
-		return false;
-	return found ? add_fit(search, at, FIT_SPAN, 0) : fit_span(search, at);
+		return add_fit(search, at, FIT_SPAN, 0);
+	}
+	return true;
 }
 
-static bool descend(struct search *search, const struct descent *at)
+static bool descend(struct fit_search *search, const struct descent *at)
 {
 	struct descent inner;
 
@@ -263,7 +265,7 @@ static void keep_best(struct fits *fits, size_t first, unsigned int also)
 
 void layout_fit(struct view view, bool repeats, const struct probe *probe, struct fits *fits)
 {
-	struct search search;
+	struct fit_search search;
 	struct descent at;
 
 	if (!probe->size || !descent_start(view, repeats, &at))

@@ -12,7 +12,7 @@
 /* In a larger struct, an access to something else would too often land on a member. */
 #define MAX_ELEMENT_WORDS 8
 #define MAX_ELEMENTS_AWAY 64
-/* A member is distinctive if no more than one in this many places of its size holds such a one. */
+/* A member is distinctive if at most one in this many places of the struct fits the access. */
 #define RARITY 4
 
 static const struct relatives *relatives_in(const struct analysis *an, const struct type *type)
@@ -54,7 +54,7 @@ static bool starts_at_bit_fields(const struct fit *fit)
 	return false;
 }
 
-/* Compilers rarely read a part of a number. */
+/* Compilers rarely read a part of a number, so such a fit is no evidence for a struct. */
 static bool is_convincing(const struct fit *fit, const struct probe *probe, bool bit_fields)
 {
 	if (fit->quality == FIT_SPAN)
@@ -92,7 +92,7 @@ static bool has_only_buffers(const struct fits *fits)
 	return true;
 }
 
-/* A mask that covers just one bit-field was hardly made for an element of an array. */
+/* A mask that covers exactly one bit-field is unlikely to be meant for an array's element. */
 static void prefer_bit_field(struct fits *fits, const struct probe *probe)
 {
 	bool matches = false;
@@ -188,7 +188,10 @@ static bool is_distinctive(const struct type *type, const struct probe *probe)
 	return (uint64_t)alike * RARITY * probe->size <= type->size;
 }
 
-/* What links to its own kind is kept in a list or a tree. */
+/*
+ * Whether @type has no relatives and no link to its own kind. A struct with such a link is kept in
+ * a list or a tree, and not in an array.
+ */
 static bool stands_alone(const struct analysis *an, const struct type *type)
 {
 	const struct relatives *relatives = relatives_in(an, type);
@@ -198,9 +201,9 @@ static bool stands_alone(const struct analysis *an, const struct type *type)
 }
 
 /*
- * Whether one access shows @view to be in an array. A struct with a pointer in a union is a tagged
- * value, and those are kept in arrays. Any other struct must be no part of a larger one. What
- * follows a struct without pointers may be the payload of a message.
+ * Whether a single access shows @view to be in an array. A struct with a pointer in a union is a
+ * tagged value, and programs keep those in arrays. Any other struct must not be part of a larger
+ * one. A struct without pointers may be a message's header, which a payload follows.
  */
 static bool is_element(const struct request *request, const struct value *address, struct view view)
 {
@@ -217,7 +220,10 @@ static bool is_element(const struct request *request, const struct value *addres
 	return stands_alone(request->an, view.type);
 }
 
-/* An access that lands on a distinctive member vouches for the routine's others to that type. */
+/*
+ * Fits the access to another element of an array of the struct. Once one access lands on a
+ * distinctive member, the routine's other accesses to that type count as well.
+ */
 static void fit_neighbour(struct request *request, const struct value *address, struct view view)
 {
 	struct fits *fits = &request->resolution->fits;
@@ -240,7 +246,7 @@ static void fit_neighbour(struct request *request, const struct value *address, 
 		request->resolution->rules |= RULE(RULE_NEIGHBOUR);
 }
 
-/* The one struct that @address points at, beside the functions that a union may point to. */
+/* Finds the one struct that @address points at. A union's function pointers are ignored. */
 static bool find_struct(const struct value *address, struct view *view)
 {
 	size_t count = 0;
@@ -260,7 +266,7 @@ static bool find_struct(const struct value *address, struct view *view)
 
 static bool has_only_links(const struct type *type)
 {
-	for (uint32_t i = 0; is_link(type) && i < type->member_count; i++)
+	for (uint32_t i = 0; i < type->member_count; i++)
 		if (type->members[i].size != type->word_size)
 			return false;
 	return is_link(type);

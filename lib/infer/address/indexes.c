@@ -6,12 +6,12 @@
 #include "lib/infer/guards.h"
 #include "lib/infer/address/request.h"
 
-/* Between two arrays, as gcc aligns them. */
+/* gcc leaves up to this many bytes of padding between two arrays. */
 #define MAX_PADDING 32
 /* How far before an array its index may start, in elements: enough for c - 'a'. */
 #define MAX_BIAS 128
 
-/* Fits another place than those so far, which no evidence about them can rule out. */
+/* Adds fits at a new place, so that evidence about the earlier fits cannot rule them out. */
 static bool fit_elsewhere(struct request *request, const struct value *address, int64_t elements,
 			  const char **variable)
 {
@@ -42,7 +42,10 @@ static int64_t elements_in(uint64_t bytes, uint32_t stride)
 	return (int64_t)((bytes + stride - 1) / stride);
 }
 
-/* The rival is worse if it fits less well, unless only its elements are as long as the stride. */
+/*
+ * Whether @rival fits less well than @fit. A rival that is at least FIT_PART does not lose if the
+ * stride is not the size of @fit's elements.
+ */
 static bool loses_to(const struct fit *rival, const struct fit *fit)
 {
 	return rival->quality < fit->quality && (fit->whole_steps || rival->quality < FIT_PART);
@@ -58,11 +61,13 @@ struct contest {
 	int64_t run_end;    /* of the arrays that follow the first one without a gap */
 	int64_t reach;	    /* in elements, within which any other array competes too */
 	bool looks_back;
-	bool needs_like_kind; /* a rival must hold pointers, integers or floats, as the first does
-			       */
+	bool needs_like_kind; /* a rival must have the first array's kind of scalar */
 };
 
-/* Returns the elements up to the end of the rival array, or 0 if there is none at that place. */
+/*
+ * Adds the array that lies @elements away as a rival. Returns the number of elements from there to
+ * its end, or 0 if there is no array.
+ */
 static int64_t add_rival(const struct contest *contest, int64_t elements)
 {
 	struct resolution *resolution = contest->request->resolution;
@@ -111,8 +116,9 @@ static void add_rival_member(int64_t start, uint64_t size, void *context)
 }
 
 /*
- * The first array is @distance elements from the address. If it is a[i] or a[i - 1], chance would
- * hardly put another array's index just there: only one that runs on from it, as in c[i - 16].
+ * The first array is @distance elements from the address. If the access is a plain a[i] or a[i -
+ * 1], another array's index is unlikely to land just there by chance. Then only an array that
+ * directly follows competes, as c does in c[i - 16].
  */
 static void add_rival_members(struct contest *contest, int64_t distance)
 {
@@ -138,7 +144,7 @@ static void add_rival_members(struct contest *contest, int64_t distance)
 	layout_arrays(view, add_rival_member, contest);
 }
 
-/* Goes on from variable to variable, @elements past the address, as long as they are arrays. */
+/* Adds the variables from @elements past the address on as rivals, as long as they are arrays. */
 static void add_rival_variables(const struct contest *contest, int64_t elements)
 {
 	int64_t gap = 0, last = max(elements, MAX_BIAS);
@@ -151,7 +157,10 @@ static void add_rival_variables(const struct contest *contest, int64_t elements)
 	}
 }
 
-/* On a first element, only an array that adjoins competes, and only if it changes the type. */
+/*
+ * If the address is that of a first element, only the adjoining array competes, and only if it has
+ * another type.
+ */
 static void add_next_variable(const struct contest *contest, int64_t elements)
 {
 	struct resolution *resolution = contest->request->resolution;
@@ -220,7 +229,7 @@ static void add_rivals(struct contest *contest)
 	int64_t left = elements_in(fit->array_left, address->stride);
 	bool at_start = fit->first_element, in_doubt;
 
-	/* A loop's first round shows exactly where it starts, but not always where it is now. */
+	/* The dataflow knows where a loop's pointer starts, but not always where it is now. */
 	if (!(address->flags & VALUE_FREE)) {
 		if (fit->array_left && loop_divides_at(contest->request->an, (uint64_t)left))
 			add_rival(contest, left);
@@ -243,8 +252,8 @@ static void add_rivals(struct contest *contest)
 }
 
 /*
- * Returns how many elements away it found an array, or 0. Further from a global lie other ones, and
- * tables that have no name.
+ * Looks for an array near the address, and returns how many elements away it is, or 0. The search
+ * is shorter around a global, since other globals and unnamed tables lie there.
  */
 static int fit_nearby(struct request *request, const struct value *address)
 {
@@ -286,13 +295,19 @@ static bool fit_lone_member(struct request *request, const struct value *address
 	return fits->count > before;
 }
 
-/* Right before an array, a count or a member of an outer struct is where a[i - 1] lands. */
+/*
+ * Whether @lone is just where a[i - 1] lands: a count, or a member of an outer struct, right before
+ * the array.
+ */
 static bool is_before_first(const struct fit *lone, const struct fit *array)
 {
 	return lone->leaf->kind == TYPE_INTEGER || lone->path.depth + 1 < array->path.depth;
 }
 
-/* Of a product with the size of a struct, the dataflow may have seen only the last shift. */
+/*
+ * If an index is multiplied by the size of a struct, the dataflow may have seen only the last
+ * shift. The stride is then a divisor of that size.
+ */
 static bool may_step_over_structs(const struct contest *contest)
 {
 	struct view view;
@@ -302,7 +317,9 @@ static bool may_step_over_structs(const struct contest *contest)
 	       type_element(view.type)->size % view.stride == 0;
 }
 
-/* Programs index the address of a lone member too: to reach those after it, or as an array of one.
+/*
+ * Programs also index the address of a member that is no array, as in (&p->x)[i]. They do so to
+ * reach the members after it, or to treat it as an array of one.
  */
 static void add_lone_members(const struct contest *contest, int distance)
 {
@@ -350,7 +367,10 @@ static void fit_children(struct request *request, struct value address)
 		resolution->rules |= RULE(RULE_CHILDREN);
 }
 
-/* Before an object that lies inside an unknown one, an index is one of that other object's. */
+/*
+ * Whether a constant of the index may have moved the address. If the address lies before an object
+ * that is inside an unknown one, the index belongs to the outer object instead.
+ */
 static bool may_be_biased(const struct request *request, const struct value *address)
 {
 	return (address->flags & VALUE_FREE) &&

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * An array of Fortran, Ada or Pascal is indexed from where its element 0 would be. For m(i, j) that
- * is a column and an element before m, and so often in another array. This file adds each array
- * whose lower bounds explain an address to the readings of the access.
+ * is a column and an element before m, and so often in another array. This file adds a fit for each
+ * array whose lower bounds explain an address.
  */
 #include "lib/infer/address/request.h"
 
@@ -11,10 +11,10 @@
 
 /* How many elements an index may be off its variable, as in a(i + 1). */
 #define MAX_SLACK 1
-/* The symbols from an address on that are tried. */
+/* The search tries this many symbols, starting at the address. */
 #define MAX_GLOBALS 64
 
-struct origin_search {
+struct bounds_search {
 	struct analysis *an;
 	const struct value *address;
 	const struct probe *probe;
@@ -31,7 +31,7 @@ static bool has_fit(const struct fits *fits, const struct fit *fit)
 	return false;
 }
 
-static void add_reading(struct origin_search *search, int64_t shift)
+static void add_reading(struct bounds_search *search, int64_t shift)
 {
 	struct value address = value_plus(&search->an->domain, *search->address, shift);
 	struct resolution *resolution = search->resolution, found;
@@ -52,7 +52,7 @@ static void add_reading(struct origin_search *search, int64_t shift)
 }
 
 /* The address, moved by @shift, is @offset bytes from the start of an object of @type. */
-static void search_type(struct origin_search *search, const struct type *type, int64_t offset,
+static void search_type(struct bounds_search *search, const struct type *type, int64_t offset,
 			int64_t shift, unsigned int depth)
 {
 	const struct member *members = type->members;
@@ -83,15 +83,15 @@ static void search_type(struct origin_search *search, const struct type *type, i
 	}
 }
 
-static void search_object(struct origin_search *search, const struct type *type, uint64_t start)
+static void search_object(struct bounds_search *search, const struct type *type, uint64_t start)
 {
 	int64_t offset = (int64_t)((uint64_t)search->address->offset - start);
 
 	search_type(search, complete(&search->an->domain, type), view_offset(offset), 0, 0);
 }
 
-/* A common block is one symbol for several variables. */
-static void search_globals(struct origin_search *search)
+/* The search steps by variable where it can, since a common block is one symbol for several. */
+static void search_globals(struct bounds_search *search)
 {
 	struct analysis *an = search->an;
 	const symbol_vec *symbols = &an->image->symbols;
@@ -110,7 +110,7 @@ static void search_globals(struct origin_search *search)
 	}
 }
 
-static void search_frame(struct origin_search *search)
+static void search_frame(struct bounds_search *search)
 {
 	const struct analysis *an = search->an;
 
@@ -126,7 +126,7 @@ static void search_frame(struct origin_search *search)
 void fit_lower_bounds(const struct request *request, const struct value *address)
 {
 	struct resolution *resolution = request->resolution;
-	struct origin_search search = { request->an, address, request->probe,
+	struct bounds_search search = { request->an, address, request->probe,
 					resolution,  0,	      request->store };
 	size_t before = resolution->fits.count;
 

@@ -127,9 +127,9 @@ static enum reason why_not(const struct target *target)
 }
 
 /*
- * A pointer to bytes says nothing of a wider access, unless it is shown to be one of bytes.
- * Nor does an offset that may be any number of bytes, which is how a program
- * steps from a header to what follows it.
+ * Whether the address says nothing of an access that is wider than a byte. That is so for a pointer
+ * to bytes, unless the access is known to move bytes. It is also so for an offset that may be any
+ * number of bytes, which is how a program steps from a header to its payload.
  */
 static bool is_bytewise(const struct target *target, const struct probe *probe)
 {
@@ -144,9 +144,10 @@ static bool is_bytewise(const struct target *target, const struct probe *probe)
 }
 
 /*
- * What follows a header need not be more headers, unless the offset is within one round of an
- * unrolled loop, or the step shows it. Before a table of virtual functions stand offsets, and
- * around a list's link lie the other members of its struct.
+ * Whether the address lies outside the object and outside any array of such objects. What follows a
+ * header need not be more headers, unless the offset is within one iteration of an unrolled loop,
+ * or the stride shows an array. A table of virtual functions has offsets before it, and a list's
+ * link has the other members of its struct around it.
  */
 static bool leaves_object(const struct target *target, unsigned int flags)
 {
@@ -204,7 +205,10 @@ bool fit_at(struct request *request, struct value address, int64_t elements, con
 
 static bool fit_address(struct request *request, const struct value *address);
 
-/* Each path must fit: one that does not has a type that we do not know. */
+/*
+ * Fits the access for each path's pointer. If one does not fit, that path has a type that we do not
+ * know, so all fits are dropped.
+ */
 static void fit_each_path(struct request *request, const struct value *address)
 {
 	struct fits *fits = &request->resolution->fits;
@@ -224,7 +228,10 @@ static void fit_each_path(struct request *request, const struct value *address)
 	}
 }
 
-/* A part of a pointer is hardly ever read, and neither are two small members at once. */
+/*
+ * If some fit is exact, drops those that are part of a pointer or that span several members. Code
+ * hardly ever makes such accesses.
+ */
 static void drop_odd_fits(struct fits *fits, size_t first)
 {
 	bool any_exact = false;
@@ -240,7 +247,10 @@ static void drop_odd_fits(struct fits *fits, size_t first)
 	fits->count = kept;
 }
 
-/* Of the pointers in a union, one that does not fit is not the one in use. */
+/*
+ * Returns whether @address has any fit. If it was loaded from a union of pointers, a pointer that
+ * does not fit is simply not the one in use.
+ */
 static bool fit_address(struct request *request, const struct value *address)
 {
 	size_t before = request->resolution->fits.count;
@@ -256,7 +266,10 @@ static bool fit_address(struct request *request, const struct value *address)
 	return request->resolution->fits.count > before;
 }
 
-/* An array of bytes, or of integers that are all of an opaque struct, is room for any type. */
+/*
+ * Whether the fit is in storage for any type: an array of bytes, or an array of integers that makes
+ * up a whole opaque struct.
+ */
 static bool is_storage(const struct fits *fits)
 {
 	const struct fit *fit = fits->at;
@@ -267,14 +280,17 @@ static bool is_storage(const struct fits *fits)
 	       (type_is_raw(fit->leaf) || path->steps[path->depth - 2]->size == fit->type->size);
 }
 
-/* A queue's head has links to its entries, and the code casts it to one of them. */
+/* A queue's head has links to its entries, and code casts the head itself to an entry. */
 static bool is_link_to_cast(const struct fits *fits, const struct value *address)
 {
 	return fits->at->leaf->kind == TYPE_POINTER && address->cast.offset < address->offset &&
 	       type_same(fits->at->leaf->target, address->cast.type);
 }
 
-/* Whether the cast says more of this access than the first type, which it fits too. */
+/*
+ * The access fits the address's own type. Returns whether the cast adds to that, and sets
+ * *@replaces if the cast's fits are to be the only ones.
+ */
 static bool cast_matters(const struct request *request, const struct value *address, bool *replaces)
 {
 	const struct domain *domain = &request->an->domain;
@@ -315,7 +331,7 @@ static void fit_cast(struct request *request, const struct value *address, bool 
 	cast.flags = address->flags & (VALUE_INDEX_FLAGS | VALUE_DOWN);
 	if (address->cast.offset == address->offset)
 		cast.flags |= address->flags & VALUE_ENCLOSED;
-	/* A cast that starts past the known object is that of a part of some larger one. */
+	/* A cast that starts past the known object is a part of some larger object. */
 	if (address->kind == VALUE_POINTER && address->cast.offset < address->offset)
 		cast.flags |= VALUE_ENCLOSED;
 	if ((fitted && !cast_matters(request, address, &replaces)) || !fit_address(request, &cast))

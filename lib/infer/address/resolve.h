@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* From the value of an address to the members that an access through it touches. */
+/* Finds the members that an access touches, from the value of its address. */
 #ifndef LIB_INFER_ADDRESS_RESOLVE_H
 #define LIB_INFER_ADDRESS_RESOLVE_H
 
@@ -18,13 +18,13 @@ struct resolution {
 void resolve(struct analysis *an, const struct value *address, const struct probe *probe,
 	     bool store, struct resolution *resolution);
 
-/* No fits. That is final for a push or a pop, whatever variable may be there. */
+/* Sets @resolution to no fits. That is final for a push or a pop, whatever variable is there. */
 void resolve_nothing(struct resolution *resolution);
 
-/* The address of a variable as a pointer into its type. False if there is no one variable. */
+/* Sets *@view to what @address points into. Returns false unless that is exactly one object. */
 bool variable_view(struct analysis *an, const struct value *address, struct view *view);
 
-/* probe.c: what an instruction shows by itself of the data that it moves. */
+/* probe.c: describes what an instruction alone shows of the data that it moves. */
 struct probe probe_for(const struct analysis *an, const struct op *op, const struct value *address);
 /* Whether @op stores a number that is known, which is then *@constant. */
 bool stores_constant(const struct analysis *an, const struct op *op, uint64_t *constant);

@@ -33,7 +33,10 @@ static struct value without_origin(struct value value)
 	return value;
 }
 
-/* Per-CPU variables are left out: on x86 their addresses are small numbers like any other. */
+/*
+ * Makes a number or an address. The address of a per-CPU variable is not recognised, since on x86
+ * it is a small number like any other.
+ */
 struct value value_constant(const struct domain *domain, int64_t number, bool is_address)
 {
 	uint64_t address = image_address(domain->image, (uint64_t)number);
@@ -62,7 +65,10 @@ struct value settle_entry(const struct value *entry)
 	return settled;
 }
 
-/* A difference has had its bias subtracted already, and bit operations leave none. */
+/*
+ * An index that is a difference has had its bias subtracted already, and one that comes from bit
+ * operations has none. So both start at 0.
+ */
 static struct value unknown_as_number(struct value unknown)
 {
 	bool from_zero = (unknown.flags & VALUE_FROM_ZERO) || unknown.reason == REASON_ARITHMETIC;
@@ -73,8 +79,8 @@ static struct value unknown_as_number(struct value unknown)
 }
 
 /*
- * Compilers fold a member's offset into the index, so what was added to an unknown index counts.
- * What was subtracted is the source's own, as in table[c - 'a'], and must not move the base.
+ * Compilers fold a member's offset into the index, so a constant added to an unknown index is kept.
+ * A subtracted constant comes from the source, as in table[c - 'a'], and must not move the base.
  */
 static struct value as_number(struct value value)
 {
@@ -100,9 +106,9 @@ static struct value as_number(struct value value)
 }
 
 /*
- * A large constant in an index leaves a pointer far from its object. Its place in an element is
- * still known, unless the constant's product with the element's size may have wrapped around. Only
- * a size that is a power of two survives that.
+ * A large constant in an index leaves a pointer far from its object. The offset within an element
+ * is still known, so this function reduces the pointer to that. If the constant times the element's
+ * size may have wrapped around, that works only for a size that is a power of two.
  */
 static struct value in_reach(const struct domain *domain, struct value pointer)
 {
@@ -190,7 +196,7 @@ struct value value_multiply(struct value a, struct value b)
 	return value_any_number(1);
 }
 
-/* In (x + c) - q * n, which is how compilers take a remainder, c no longer counts. */
+/* Compilers compute a remainder as (x + c) - q * n. The constant c is no offset of the result. */
 static bool takes_remainder(const struct value *dividend, const struct value *multiple)
 {
 	return multiple->factor < 0 && (multiple->flags & VALUE_FREE) && dividend->factor >= 0 &&
@@ -221,7 +227,10 @@ static struct value add_numbers(struct value a, struct value b)
 	return sum;
 }
 
-/* An index into a member of a[i + 1] would hide the stride that shows a to be an array. */
+/*
+ * Moves a pointer at a[i + 1] back to a[i]. An index into a member is about to hide the stride,
+ * which is what shows a to be an array.
+ */
 static struct value in_first_element(struct value pointer)
 {
 	if (pointer.kind == VALUE_POINTER && pointer.stride == pointer.type->size &&
@@ -244,7 +253,10 @@ static struct value add_index(const struct domain *domain, struct value base, st
 	return is_far_element(&base) ? in_reach(domain, base) : base;
 }
 
-/* A per-CPU pointer or variable is an offset, so it may be of any kind but unknown. */
+/*
+ * Adds @other to a CPU's offset. A per-CPU pointer or variable is itself an offset, so it may look
+ * like a pointer, an address or a number.
+ */
 static struct value add_to_cpu_offset(const struct domain *domain, struct value cpu,
 				      struct value other)
 {
@@ -288,7 +300,10 @@ static struct value add_to_unknown(struct value unknown, struct value other)
 	return sum;
 }
 
-/* In a program at a fixed and low address, an offset in a large struct or frame looks like one. */
+/*
+ * In a program that is linked at a fixed, low address, an offset in a large struct or frame can
+ * look like an address.
+ */
 static bool is_large_offset(const struct domain *domain, const struct value *base,
 			    const struct value *offset)
 {
@@ -298,7 +313,10 @@ static bool is_large_offset(const struct domain *domain, const struct value *bas
 		 (uint64_t)offset->offset <= complete(domain, base->type)->size + 4096));
 }
 
-/* No program adds any number of bytes to a pointer to a struct, so a union has given its number. */
+/*
+ * Whether @value, which came from a union, must be the union's number. No program adds an arbitrary
+ * number of bytes to a pointer to a struct.
+ */
 static bool is_number_of_union(const struct value *value, const struct value *added)
 {
 	if ((value->flags & VALUE_DOUBTS) != VALUE_DOUBTS ||
@@ -356,8 +374,8 @@ struct value value_add(const struct domain *domain, struct value a, struct value
 }
 
 /*
- * The distance between two objects leads from one to the other: compilers use that to walk both
- * with one register. Added to a pointer, it must not keep that pointer's type.
+ * Compilers add the distance between two objects to a pointer into one of them, to walk both with
+ * one register. So a pointer must lose its type when such a distance is added.
  */
 static struct value distance(struct value a, struct value b)
 {
@@ -428,7 +446,7 @@ static struct value mask(const struct domain *domain, struct value value, int64_
 	return value_from_zero(stride_times(1, (uint64_t)bits & -(uint64_t)bits));
 }
 
-/* clang adds a small constant to an aligned address or index with an or. */
+/* clang uses an OR to add a small constant to an aligned address or index. */
 static bool or_adds(const struct value *value, int64_t constant)
 {
 	if (constant < 0 || constant >= 64 || (value->offset & constant))
@@ -437,7 +455,10 @@ static bool or_adds(const struct value *value, int64_t constant)
 	       (value->kind == VALUE_NUMBER && (value->stride & -value->stride) > constant);
 }
 
-/* Without an instruction that extends an index, code shifts it to the top and part way back. */
+/*
+ * On a target that has no instruction to extend an index, code shifts the index to the top of the
+ * register and then part of the way back. This function is the left shift.
+ */
 static struct value raise_to_top(struct value value, unsigned int shift)
 {
 	value = value_scale(as_number(value_extend(value, 64 - shift, false)),
@@ -466,7 +487,7 @@ static bool is_truth_mask(const struct value *value)
 	return value->stride == 1 && value_is_null_like(value);
 }
 
-/* Code without a select instruction masks a pointer to itself or null, and ors two of those. */
+/* Without a select instruction, compilers write `c ? p : q` as `(p & mask) | (q & ~mask)`. */
 static bool selects(const struct op *op, const struct value *a, const struct value *b)
 {
 	if (op->kind == OP_AND)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What is known where paths meet. */
+/* Joins the values that a cell has on two paths. */
 #include <string.h>
 
 #include "lib/infer/domain/value.h"
@@ -30,7 +30,7 @@ static bool is_in_same_array(struct view object, void *context)
 	       ((uint64_t)other < array->size || array->extends);
 }
 
-/* Two places in one type are one place with an index if only an array's index tells them apart. */
+/* Whether two views of one type differ only by an array's index, so that a stride joins them. */
 static bool differ_by_index(const struct domain *domain, struct view a, struct view b)
 {
 	int64_t distance = (int64_t)b.offset - a.offset;
@@ -45,23 +45,23 @@ static bool differ_by_index(const struct domain *domain, struct view a, struct v
 	return layout_objects(a, false, is_in_same_array, &distance);
 }
 
-/* Each costs a search of the other type. */
+/* Each candidate costs a search of the other type, so their number is limited. */
 #define MAX_CANDIDATES 256
 
 /* A search for an object that holds both the byte of one view and that of @other. */
-struct common {
+struct common_search {
 	const struct domain *domain;
 	struct view other;
 	struct view mine; /* the candidate */
 	unsigned int candidates;
-	bool scalars;	   /* may be the common type */
-	bool enter_unions; /* of @other */
+	bool scalars;	   /* A scalar may be the common type. */
+	bool enter_unions; /* The search enters the unions of @other. */
 	bool saw_union;
 };
 
 static bool matches_mine(struct view object, void *context)
 {
-	struct common *common = context;
+	struct common_search *common = context;
 
 	common->saw_union |= object.type->kind == TYPE_UNION;
 	if (!type_same(object.type, common->mine.type) ||
@@ -73,7 +73,7 @@ static bool matches_mine(struct view object, void *context)
 
 static bool is_common(struct view object, void *context)
 {
-	struct common *common = context;
+	struct common_search *common = context;
 
 	common->saw_union |= object.type->kind == TYPE_UNION;
 	if (!type_is_aggregate(object.type) &&
@@ -84,7 +84,7 @@ static bool is_common(struct view object, void *context)
 	       layout_objects(common->other, common->enter_unions, matches_mine, common);
 }
 
-static bool find_common(struct common *common, struct view view, struct view other)
+static bool find_common(struct common_search *common, struct view view, struct view other)
 {
 	common->other = other;
 	common->candidates = 0;
@@ -94,23 +94,24 @@ static bool find_common(struct common *common, struct view view, struct view oth
 /* The choices of two values, while they are being merged. */
 struct merger {
 	const struct domain *domain;
-	bool scalars; /* may be what two structs meet at */
+	bool scalars; /* Two structs may meet at a scalar. */
 	rule_set rules;
 	size_t count;
 	struct view at[2 * MAX_CHOICES];
 };
 
 /*
- * Finds the largest object that both point at. Two structs that only start alike have none. Any
- * member of a union could be in use, so one counts only if the other path points at its type.
+ * Finds the largest object that both views point at. Two structs that only start alike have
+ * none. Any member of a union could be in use, so a member counts only if the other path points
+ * at its type.
  */
 static void search_both(const struct merger *merger, struct view a, struct view b,
 			struct recollection *outcome)
 {
-	struct common common = { .domain = merger->domain,
-				 .scalars = merger->scalars ||
-					    !type_is_aggregate(type_element(a.type)) ||
-					    !type_is_aggregate(type_element(b.type)) };
+	struct common_search common = { .domain = merger->domain,
+					.scalars = merger->scalars ||
+						   !type_is_aggregate(type_element(a.type)) ||
+						   !type_is_aggregate(type_element(b.type)) };
 
 	outcome->found = find_common(&common, a, b);
 	if (!outcome->found && common.saw_union) {
@@ -146,7 +147,10 @@ static bool meet(struct merger *merger, struct view *a, struct view b, bool indu
 	return true;
 }
 
-/* What two views meet at may meet a third, so that the order of the paths does not matter. */
+/*
+ * Adds @view, and merges the views that have a common object. The result of a merge is tried
+ * against the others again, so that the order of the paths does not matter.
+ */
 static void add_choice(struct merger *merger, struct view view, bool inductive)
 {
 	size_t place = merger->count, other = 0;
@@ -175,7 +179,10 @@ static bool points_into(const struct domain *domain, const struct value *value, 
 	return true;
 }
 
-/* A string literal has no variable, but it is an array of characters. */
+/*
+ * Lists what @value may point into. A string literal has no variable, so its cast to characters
+ * stands in for one.
+ */
 static bool choices_of(const struct domain *domain, const struct value *value,
 		       struct choices *choices)
 {
@@ -194,7 +201,7 @@ static bool choices_of(const struct domain *domain, const struct value *value,
 	return value->cast.type;
 }
 
-/* False if too many remain. */
+/* Returns false if more than MAX_CHOICES remain. */
 static bool merge_choices(struct merger *merger, const struct choices *a, const struct choices *b,
 			  bool inductive, bool scalars)
 {
@@ -241,7 +248,7 @@ static struct value join_pointers(const struct domain *domain, const struct valu
 	memcpy(choices->at, merger.at, merger.count * sizeof(*merger.at));
 	joined.choices = choices;
 	joined.rules = merger.rules;
-	/* The pointers of a union are still that, however far a loop has moved them. */
+	/* A choice among a union's pointers stays one, however far a loop has moved it. */
 	joined.is_loaded = is_from_union(a, merger.count) && is_from_union(b, merger.count);
 	return joined;
 }
@@ -256,7 +263,7 @@ static struct value join_numbers(const struct value *a, const struct value *b, b
 		joined.flags |= VALUE_SMALL;
 	if (joined.stride)
 		joined.reason = REASON_INTEGER;
-	/* A count that runs down starts from an element of its array as well as any other. */
+	/* Prefer the lower non-negative offset, as a counter that runs down may start anywhere. */
 	if (!inductive && b->offset >= 0 && (b->offset < a->offset || a->offset < 0) && !a->stride)
 		joined.offset = b->offset;
 	if (a->term != b->term || a->factor != b->factor)
@@ -264,7 +271,10 @@ static struct value join_numbers(const struct value *a, const struct value *b, b
 	return joined;
 }
 
-/* Two addresses of one kind stay one, with an index, inside one array or along a loop. */
+/*
+ * Whether two addresses of one kind join into one with a stride. They do within one array, and
+ * along a loop.
+ */
 static bool stays_address(const struct domain *domain, const struct value *a, const struct value *b,
 			  bool inductive)
 {
@@ -315,7 +325,7 @@ static struct value join_kinds(const struct domain *domain, const struct value *
 	return join_pointers(domain, a, b, inductive);
 }
 
-/* A cast holds if each path has it, or has that type for a fact. */
+/* A cast survives a join if each path has that type, either as its cast or as its own type. */
 static struct view join_casts(const struct value *a, const struct value *b, bool inductive)
 {
 	struct view left = a->cast, right = b->cast;
@@ -330,7 +340,10 @@ static struct view join_casts(const struct value *a, const struct value *b, bool
 	return stretched(left, right);
 }
 
-/* A search that may end at its container's head goes on, if at all, in the node that it found. */
+/*
+ * A search of a container gives a node on one path, and maybe the container's head on another. Code
+ * that goes on to use the result uses the node, so the node becomes the cast.
+ */
 static void keep_node(const struct value *a, const struct value *b, struct value *joined)
 {
 	const struct type *mine = value_node(a), *theirs = value_node(b);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* How a fact, such as the type of a variable that holds a value, changes what we know of it. */
+/* Updates a value with a fact, such as the type of a variable that holds it. */
 #include "lib/infer/domain/value.h"
 
 static bool is_same_object(struct view object, void *context)
@@ -9,7 +9,10 @@ static bool is_same_object(struct view object, void *context)
 	return !object.offset && !object.stride && type_same(object.type, inner->type);
 }
 
-/* A pointer that never gets dereferenced should not cost the search for its type's definition. */
+/*
+ * The first test needs no definition of the type, which spares that search for a pointer that is
+ * never dereferenced.
+ */
 bool view_contains(const struct domain *domain, struct view outer, struct view inner)
 {
 	struct recollection *outcome;
@@ -80,7 +83,7 @@ static void set_cast(const struct domain *domain, struct value *value, struct vi
 	value->cast_rule = rule;
 }
 
-/* The same place as seen from the start of @fact's object. */
+/* Returns @view, moved to where @fact's object starts. */
 static struct view at_start_of(struct view view, struct view fact)
 {
 	return view_moved(view, -(int64_t)fact.offset, 0);
@@ -120,15 +123,15 @@ bool links_to_own_kind(const struct type *type)
 	return false;
 }
 
-/* A struct may hold several of these, at any distances. */
+/* A struct may hold several links at any distances, so two of them do not show an array. */
 bool is_link(const struct type *type)
 {
 	return type->member_count <= 3 && links_to_own_kind(type);
 }
 
 /*
- * A variable of the same type, whole objects away, shows that the pointer is into an array, unless
- * both are members of its cast.
+ * A variable of the same type that points whole objects away shows the pointer to be into an array.
+ * The caller rules out that both objects are members of the value's cast.
  */
 static bool is_next_element(struct view known, struct view fact)
 {
@@ -147,8 +150,9 @@ static bool is_node_of_link(const struct value *value, struct view fact)
 
 /*
  * A variable of a larger type that starts where the known object does is a downcast. Compilers
- * often let its location begin before the check that guards it, so it only becomes the cast. One
- * that starts before the known object was computed from it, as container_of() does.
+ * often let its location begin before the check that guards the downcast, so the type only becomes
+ * the cast. A variable that starts before the known object was computed from it, as by
+ * container_of(), and replaces the type.
  */
 static void learn_aggregate(const struct domain *domain, struct value *value, struct view fact,
 			    enum rule rule)
@@ -211,9 +215,9 @@ static bool is_union(struct view object, void *context)
 }
 
 /*
- * Of a union's pointers, those that agree with the fact remain. A path that disagrees with it has a
- * cast, and is taken all the same. Paths into a union that all agree with a struct meet in that
- * member.
+ * If the choice is among a union's pointers, those that agree with the fact remain. If it is among
+ * paths, one that disagrees has a cast in the source and may still be taken, so the fact replaces
+ * the choice. The fact also replaces paths into a union that all agree with its struct.
  */
 static void learn_choice(const struct domain *domain, struct value *value, struct view fact,
 			 enum rule rule)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Equality of choices, the value that a type stands for, and the words for reasons. */
+/* Compares choices, makes the value of a declared type, and names the reasons. */
 #include "lib/infer/domain/value.h"
 
 bool choices_equal(const struct choices *a, const struct choices *b)

@@ -23,7 +23,7 @@ enum value_kind {
 	VALUE_RESOLVER, /* the function of a TLS descriptor, which returns @offset */
 };
 
-/* Why a value or an access is unknown. reason_name() has the words. */
+/* The reasons why a value or an access is unknown. reason_name() names them. */
 enum reason {
 	REASON_NO_LOCATION,
 	REASON_VOID_POINTER,
@@ -57,24 +57,22 @@ enum value_flag {
 	VALUE_SIGNED = 1 << 3,	 /* the table's entry is sign-extended */
 	VALUE_DOWN = 1 << 4,	 /* k is subtracted */
 	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
-	VALUE_GUESSED = 1 << 6,	 /* its type rests on a hint, and yields to a proof */
+	VALUE_GUESSED = 1 << 6,	 /* the type rests on a hint, and yields to a proof */
 	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
 	VALUE_UNALIGNED = VALUE_RAISED, /* a pointer has been used for an unaligned number */
 	VALUE_LOOSE = 1 << 8,		/* nothing shows that a free k can be as low as 0 */
 	VALUE_FROM_ZERO = 1 << 9,	/* an unknown value is a remainder or a difference */
 	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
-	VALUE_ONE_LINK = 1 << 11, /* it points at a link in a list's element or head */
-	VALUE_MAY_BE_NUMBER = 1 << 12, /* it came from a union that holds numbers too */
-	VALUE_FROM_UNION =
-		1 << 13, /* it is what a union held, and nothing has shown which member */
-	VALUE_BEYOND =
-		1 << 14, /* of an access's address: no type that it is known by holds the access */
+	VALUE_ONE_LINK = 1 << 11, /* the value points at one link in a list's element or head */
+	VALUE_MAY_BE_NUMBER = 1 << 12, /* the value came from a union that also has numbers */
+	VALUE_FROM_UNION = 1 << 13,    /* the value came from an unknown member of a union */
+	VALUE_BEYOND = 1 << 14,	       /* none of the address's known types holds the access */
 };
 
-/* What a value is no longer once the program has shown it to be a pointer. */
+/* These flags are cleared once the program has shown a value to be a pointer. */
 #define VALUE_DOUBTS (VALUE_MAY_BE_NUMBER | VALUE_FROM_UNION)
 
-/* What an index passes on to the sums that it is part of. */
+/* An index passes these flags on to the sums that it is part of. */
 #define VALUE_INDEX_FLAGS (VALUE_FREE | VALUE_LOOSE)
 
 struct choices {
@@ -106,25 +104,25 @@ struct value {
 		const struct type *type;
 		const struct choices *choices;
 		const struct table_load *table;
-		int64_t start; /* of an address that a register was added to: the address before */
+		int64_t start; /* of an address with an index: the address before it was added */
 	};
-	/* A second type that the program gave this address. It counts where the first does not. */
+	/* A second type that the program gave this address, used where the first does not fit. */
 	struct view cast;
 	int64_t offset;
 	uint32_t stride;
 	uint32_t origin;
 	int32_t delta;
 	/*
-	 * Where a pointer to no aggregate came from: 1 + the number of the access that loaded it,
-	 * or SOURCE_VARIABLE + that of a variable. It lasts through arithmetic. 0 is none.
+	 * Where a pointer to a bare value came from: 1 + the number of the access that loaded it,
+	 * or SOURCE_VARIABLE + the number of a variable, or 0 if unknown. Arithmetic keeps it.
 	 */
 	uint32_t source;
 	uint32_t kind : 4;	/* enum value_kind */
 	uint32_t flags : 15;	/* enum value_flag */
-	uint32_t is_loaded : 1; /* Its type, or each of its choices, is that of a member. */
-	uint32_t reason : 6;	/* enum reason, should the value be used as an address in vain */
+	uint32_t is_loaded : 1; /* The type, or each choice, is that of a loaded member. */
+	uint32_t reason : 6;	/* enum reason, given if an access through the value has no type */
 	uint32_t cast_rule : 6; /* enum rule, which made the cast */
-	rule_set rules;		/* that the rest is owed to */
+	rule_set rules;		/* the rules that led to this value */
 };
 
 enum search {
@@ -143,7 +141,7 @@ struct recollection {
 	bool found;
 };
 
-/* A zeroed one is empty. Each outcome takes its slot from any other. */
+/* A direct-mapped cache of outcomes. A zeroed one is empty. */
 struct memo {
 	struct recollection slots[512];
 };
@@ -156,8 +154,7 @@ struct domain {
 	struct memo *memo;
 	rule_set rules_off;
 	unsigned int word_size;
-	/* The address of a variable as a pointer into its type. False if there is no one variable.
-	 */
+	/* Sets *@view to what @address points into. Returns false unless that is one object. */
 	bool (*variable_at)(const struct domain *domain, const struct value *address,
 			    struct view *view);
 };
@@ -239,13 +236,23 @@ static inline struct view view_moved(struct view view, int64_t by, uint32_t stri
 
 #define MAX_NULL_OFFSET 4096
 
-/* Null, a poison value or an error code: nothing is ever read through it. */
+/* Whether @value is null, a poison value or an error code. Nothing is read through those. */
 static inline bool value_is_null_like(const struct value *value)
 {
 	return value->kind == VALUE_NUMBER &&
 	       (value->stride ?
 			value->flags & VALUE_SMALL :
 			value->offset > -MAX_NULL_OFFSET && value->offset < MAX_NULL_OFFSET);
+}
+
+/*
+ * Whether @value is a small positive constant, which only an integer holds. A pointer may hold 0 or
+ * an error code, and a large number may be the bits of a float.
+ */
+static inline bool value_is_small_positive(const struct value *value)
+{
+	return value_is_exact(value, VALUE_NUMBER) && value->offset > 0 &&
+	       value_is_null_like(value);
 }
 
 /* The node of a standard container that @value is known to point at, or NULL. */
@@ -263,7 +270,7 @@ static inline bool value_is_link(const struct value *value)
 	return value_is_exact(value, VALUE_POINTER) && !value->offset && type_is_link(value->type);
 }
 
-/* Whether it is declared as an integer, or computed from such. A null pointer is neither. */
+/* Whether @value is declared as an integer, or computed from one. A null pointer is neither. */
 static inline bool value_is_integer(const struct value *value)
 {
 	if (value->kind == VALUE_NUMBER)
@@ -272,7 +279,7 @@ static inline bool value_is_integer(const struct value *value)
 	       !(value->flags & VALUE_FROM_UNION);
 }
 
-/* Whether it points to a scalar, or may turn out to. */
+/* Whether @value points to a scalar, or may turn out to. */
 static inline bool value_is_bare(const struct value *value)
 {
 	if (value->kind == VALUE_UNKNOWN)
@@ -286,7 +293,10 @@ static inline bool view_equal(struct view a, struct view b)
 	return a.type == b.type && a.offset == b.offset && a.stride == b.stride;
 }
 
-/* The slot for a search of two views. If *@known is false, the caller must fill in the outcome. */
+/*
+ * Returns the memo's slot for a search of two views. If *@known is false, the caller must fill in
+ * the outcome.
+ */
 static inline struct recollection *recollect(const struct domain *domain, enum search search,
 					     struct view a, struct view b, bool *known)
 {
@@ -302,7 +312,7 @@ static inline struct recollection *recollect(const struct domain *domain, enum s
 
 bool choices_equal(const struct choices *a, const struct choices *b);
 
-/* The reason and the rules only explain, so a change in them alone is none. */
+/* The reason and the rules only explain a value, so they are not compared. */
 static inline bool value_equal(const struct value *a, const struct value *b)
 {
 	if (a->origin != b->origin || a->kind != b->kind || a->offset != b->offset ||
@@ -326,7 +336,7 @@ static inline bool value_equal(const struct value *a, const struct value *b)
 
 const char *reason_name(enum reason reason);
 
-/* A value of type @type, as a variable or member of it holds one. */
+/* Returns the value that a variable or member of @type holds. */
 struct value value_of_type(const struct domain *domain, const struct type *type, enum rule rule);
 
 /* arithmetic.c. A result keeps the origin only where a constant was added. */
@@ -339,7 +349,7 @@ struct value value_extend(struct value value, unsigned int bits, bool is_signed)
 struct value value_multiply(struct value a, struct value b);
 struct value value_bitwise(const struct domain *domain, const struct op *op, struct value a,
 			   struct value b);
-/* An entry of a table as the number or address that it is if the table is no jump table. */
+/* Turns an entry of a table into a plain number or address, for a use other than a jump. */
 struct value settle_entry(const struct value *entry);
 
 static inline struct value value_settle(struct value value)
@@ -347,7 +357,7 @@ static inline struct value value_settle(struct value value)
 	return value.kind == VALUE_ENTRY ? settle_entry(&value) : value;
 }
 
-/* join.c. @inductive: on a loop's back edge, @b is @a moved on. */
+/* join.c. @inductive says that the edge is a loop's back edge, and that @b is @a moved on. */
 struct value value_join(const struct domain *domain, const struct value *a, const struct value *b,
 			bool inductive);
 
@@ -356,7 +366,7 @@ void value_learn(const struct domain *domain, struct value *value, struct view f
 		 enum rule rule);
 /* Whether an object of @inner.type lies at the same place as @inner says, inside @outer. */
 bool view_contains(const struct domain *domain, struct view outer, struct view inner);
-/* Whether it is small and points to its own kind, as a list's or a tree's link does. */
+/* Whether @type is small and points to its own kind, as a list's or a tree's link does. */
 bool is_link(const struct type *type);
 bool links_to_own_kind(const struct type *type);
 bool view_is_raw(struct view view);

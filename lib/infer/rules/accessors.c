@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What small inlined functions say of the instructions that they became. */
+/* Uses the prototypes of small inlined functions to type the instructions that they became. */
 #include "lib/infer/rules/rules.h"
 
 /* A longer function does more than to fetch or convert. */
 #define MAX_ACCESSOR_STEPS 12
-/* In which to look for the uses of its result. */
+/* The uses of an accessor's result are looked for in this many steps. */
 #define MAX_LATER_STEPS 32
 
-struct body {
+struct inlined_body {
 	size_t count;
 	const struct step *at[MAX_ACCESSOR_STEPS];
 };
 
-static bool find_body(struct analysis *an, const struct inlined_call *call, struct body *body)
+static bool find_body(struct analysis *an, const struct inlined_call *call,
+		      struct inlined_body *body)
 {
 	body->count = 0;
 	for (size_t i = 0; i < call->range_count; i++) {
@@ -28,7 +29,7 @@ static bool find_body(struct analysis *an, const struct inlined_call *call, stru
 	return body->count;
 }
 
-/* clang gives a constant no place in the source, so it counts to the code before it. */
+/* clang gives a constant no source location, so the constant seems part of the code before it. */
 static bool makes_constant(const struct step *step)
 {
 	const struct op *op = step->ops;
@@ -37,8 +38,8 @@ static bool makes_constant(const struct step *step)
 	       op->sum.index == CELL_NONE && !op->sum.special;
 }
 
-/* The one that makes the result, unless that comes from a call or from one of several paths. */
-static const struct step *last_step(const struct body *body)
+/* Returns the step that makes the result, or NULL if the body has a call or a branch. */
+static const struct step *last_step(const struct inlined_body *body)
 {
 	const struct step *last = NULL;
 
@@ -52,7 +53,7 @@ static const struct step *last_step(const struct body *body)
 }
 
 static bool has_base_from(const struct analysis *an, const struct step *last,
-			  const struct body *body)
+			  const struct inlined_body *body)
 {
 	uint8_t base = last->op_count ? last->ops->sum.base : CELL_NONE;
 
@@ -62,7 +63,10 @@ static bool has_base_from(const struct analysis *an, const struct step *last,
 	return false;
 }
 
-/* An inner call comes later, and knows better: the outer one may add a member's offset. */
+/*
+ * An inner call comes later in the list and overrides the outer one, which may add a member's
+ * offset to the result.
+ */
 void place_accessors(struct analysis *an)
 {
 	const struct step *first = an->code->steps.at;
@@ -70,7 +74,7 @@ void place_accessors(struct analysis *an)
 	an->inlined = NULL;
 	vec_for_each(call, &an->locals->inlined) {
 		const struct step *last = NULL;
-		struct body body;
+		struct inlined_body body;
 
 		if (!find_body(an, call, &body))
 			continue;
@@ -90,7 +94,10 @@ void place_accessors(struct analysis *an)
 	}
 }
 
-/* A pointer to bytes is a buffer's start until something has been added to it. */
+/*
+ * Whether the accessor's type may replace that of @result. A pointer to bytes that was just loaded
+ * is a buffer's start, and keeps its type until something is added to it.
+ */
 static bool needs_type(const struct op *op, const struct value *result)
 {
 	return result->kind == VALUE_UNKNOWN ||
@@ -125,8 +132,8 @@ static bool points_into_parameter(struct analysis *an, struct value pointer)
 }
 
 /*
- * A function that takes pointers loads through one of them first. A load through anything else
- * fetches its argument.
+ * A function that takes pointers first loads through one of them. So a load through anything else
+ * belongs to the caller, and fetches the function's argument.
  */
 static bool loads_argument(struct analysis *an, const struct op *op)
 {
@@ -138,7 +145,7 @@ static bool loads_argument(struct analysis *an, const struct op *op)
 	       !points_into_parameter(an, value_plus(&an->domain, base, op->sum.disp));
 }
 
-/* Whether @op could be an accessor's last: it makes another word from the one in @cell. */
+/* Whether @op could be an accessor's last operation, which makes a word from the one in @cell. */
 static bool derives_word(const struct analysis *an, const struct op *op, uint8_t cell)
 {
 	if (op->dst >= an->regs->count || op->size != word_size(an))
@@ -149,8 +156,9 @@ static bool derives_word(const struct analysis *an, const struct op *op, uint8_t
 }
 
 /*
- * gcc counts an instruction to the statement that uses its value, if that is the only use. An
- * accessor's last instruction then counts to its caller, and the one before seems to be the last.
+ * gcc attributes an instruction to the statement that uses its value, if that is the only use.
+ * An accessor's last instruction then belongs to the caller, and the one before it seems to be
+ * the last.
  */
 static bool may_be_intermediate(const struct analysis *an, uint8_t cell)
 {
@@ -160,9 +168,8 @@ static bool may_be_intermediate(const struct analysis *an, uint8_t cell)
 	bool derived = false;
 
 	while (++step < end) {
-		for_each_op(op, step)
-		{
-			if (op->src != cell && op->sum.base != cell && op->sum.index != cell)
+		for_each_op(op, step) {
+			if (!has_operand(op, cell))
 				continue;
 			if (derived || !derives_word(an, op, cell))
 				return false;

@@ -2,10 +2,13 @@
 /* Types a value by what the routine's callers pass, or by what a callee returns or does with it. */
 #include "lib/infer/rules/rules.h"
 
-/* A function with more callers than this is a general one. */
+/* A function with more callers than this is taken to be generic. */
 #define MAX_CALLERS 8
 
-/* A small struct that links to its own kind may be a free list's, which stands for any memory. */
+/*
+ * Whether @view is worth passing on. A small struct that links to its own kind is not, since it may
+ * be a free list's node, which stands for any memory.
+ */
 static bool is_telling(struct view view)
 {
 	return view.type && type_is_aggregate(view.type) && !view.type->declared &&
@@ -45,9 +48,9 @@ struct view callee_parameter(struct analysis *an, const struct step *call, uint8
 }
 
 /*
- * Joins into *@passed what @caller passes in @cell. False if it passes what we do not know. The
- * compiler has made a clone whose parameters are @split for arguments of one type, so any caller
- * shows that.
+ * Joins into *@passed what @caller passes in @cell. Returns false if that is unknown. @split says
+ * that the function is an .isra clone. The compiler made it for arguments of one type, so a single
+ * caller with a known type is enough.
  */
 static bool join_passed(struct analysis *an, const struct summary *caller, uint8_t cell, bool split,
 			struct value *passed)

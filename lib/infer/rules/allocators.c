@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The debug info does not say that a function returns fresh memory, so its name must. */
+/* Recognises allocators by name, since the debug info does not say which functions they are. */
 #include "lib/infer/rules/rules.h"
 
 static const char *name_called(const struct analysis *an, const struct step *step)
 {
-	const struct stub *stub = step->target && an->callees->of_step[step - an->code->steps.at] ?
-					  stub_at(an->callees, step->target) :
-					  NULL;
+	const struct stub *stub = stub_called(an, step);
 
 	return stub && stub->name ? stub->name : "";
 }
@@ -15,7 +13,7 @@ bool allocates(const struct analysis *an, const struct step *step)
 {
 	const char *name = name_called(an, step);
 
-	/* The other two are the mangled names of operator new and new[]. */
+	/* _Znw and _Zna start the mangled names of operator new and new[]. */
 	return strcasestr(name, "alloc") || strncmp(name, "_Znw", 4) == 0 ||
 	       strncmp(name, "_Zna", 4) == 0;
 }

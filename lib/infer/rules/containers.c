@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * The links of a std::map or a std::list have one type for all containers, and the pointer of a
- * Rust vector is one to bytes. The container or the iterator that holds such a pointer knows
- * better.
+ * The links of a std::map or a std::list have the same type in all containers, and a Rust vector
+ * has a pointer to bytes. This rule takes the real type from the container or iterator that holds
+ * such a pointer.
  */
 #include "lib/infer/rules/rules.h"
 
 /*
- * The innermost object on the path that tells what the pointer at its end leads to, or NULL. A node
- * tells that only of its own links, which it has from its base classes.
+ * Returns the innermost object on the path that tells what the pointer at its end leads to, or
+ * NULL. A node tells that only for its own links, which it inherits from its base classes.
  */
 static const struct type *holder_on_path(const struct fit *fit)
 {
@@ -45,7 +45,10 @@ static const struct type *node_behind(const struct analysis *an, const struct fi
 	return node_of(an, holder_on_path(fit)) ?: node_of(an, complete(&an->domain, link));
 }
 
-/* The holder of a pointer to bytes that stand for elements of another type; or NULL. */
+/*
+ * If @fit is a container's pointer to bytes, sets *@element to the type that the bytes really have,
+ * and returns the container. Otherwise returns NULL.
+ */
 static const struct type *holder_of_elements(const struct analysis *an, const struct fit *fit,
 					     const struct type **element)
 {
@@ -106,7 +109,7 @@ bool load_elements(const struct analysis *an, const struct value *address, const
 	return true;
 }
 
-/* The node of a link or a container that @callee gets; or NULL. */
+/* Returns the node type of the link or container that is passed as @argument, or NULL. */
 static const struct type *node_passed(struct analysis *an, const struct argument *argument)
 {
 	const struct value *link = argument_holder(an, argument, an->regs->cfa_bias);

@@ -5,7 +5,10 @@
  */
 #include "lib/infer/rules/rules.h"
 
-/* Nothing tells where the area for arguments and results ends, but it lies below every variable. */
+/*
+ * Nothing tells where the area for arguments and results ends, so every slot below the lowest
+ * variable is forgotten.
+ */
 void go_forget_results(struct analysis *an)
 {
 	int64_t end = 0;
@@ -21,14 +24,15 @@ void go_forget_results(struct analysis *an)
 
 static bool reads(const struct step *step, uint8_t cell)
 {
-	for_each_op(op, step) if (op->src == cell || op->sum.base == cell ||
-				  op->sum.index == cell) return true;
+	for_each_op(op, step)
+		if (has_operand(op, cell))
+			return true;
 	return false;
 }
 
 /*
- * The check loads a pointer's first byte and drops it: into no register, into the assembler's own,
- * or into a test against whatever another register holds.
+ * A nil check loads a pointer's first byte and drops it. The byte goes to no register, to the
+ * assembler's scratch register, or into a test against some other register.
  */
 bool go_is_nil_check(const struct analysis *an, const struct op *op)
 {

@@ -2,7 +2,7 @@
 /* The variables and members in which Linux keeps a CPU's offset and the current task. */
 #include "lib/infer/rules/rules.h"
 
-/* clang describes no variable that is only declared, so a module of its has just the symbol. */
+/* clang describes no variable that is only declared, so in a module it built we use the symbol. */
 static bool is_cpu_offset(const struct image *image, const struct value *address, const char *name)
 {
 	const struct symbol *symbol;

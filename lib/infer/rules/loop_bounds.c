@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Holds a fit against the end of its loop. A loop that copies a struct in blocks starts like one
- * that is unrolled over the array at that offset, but runs on past it, and so does its tail.
+ * Checks a fit against the end of its loop. A loop that copies a struct in blocks starts like an
+ * unrolled loop over the array at that offset. But it runs past the array, and so does its tail.
  */
 #include "lib/infer/rules/rules.h"
 
@@ -14,21 +14,21 @@ static bool is_written_later(const struct analysis *an, const struct block *bloc
 	return false;
 }
 
-/* What the block adds to @cell; 0 unless that is a positive constant. */
+/* Returns the positive constant that @block adds to @cell, or 0. */
 static uint64_t step_of(const struct analysis *an, const struct block *block, uint8_t cell)
 {
 	for (uint32_t n = 0; n < block->step_count; n++) {
 		const struct step *step = &an->code->steps.at[block->first_step + n];
 
-		for_each_op(op, step) if (op->kind == OP_SUM && op->dst == cell &&
-					  op->sum.base == cell &&
-					  op->sum.disp > 0) return (uint64_t)op->sum.disp;
+		for_each_op(op, step)
+			if (op->kind == OP_SUM && op->dst == cell && op->sum.base == cell &&
+			    op->sum.disp > 0)
+				return (uint64_t)op->sum.disp;
 	}
 	return 0;
 }
 
-/* How often the pointer in @moving steps on until it meets that in @end; 0 if that does not show.
- */
+/* Returns how many iterations the pointer in @moving needs to reach the one in @end, or 0. */
 static uint64_t rounds_until(const struct analysis *an, const struct block *block, uint8_t moving,
 			     uint8_t end)
 {
@@ -43,7 +43,7 @@ static uint64_t rounds_until(const struct analysis *an, const struct block *bloc
 	return ((uint64_t)to.offset - (uint64_t)from.offset) / step;
 }
 
-/* The comparison that ends a loop of just this block, when two registers meet; or NULL. */
+/* If @block is a whole loop that ends when two registers meet, returns their comparison. */
 static const struct op *end_check(const struct analysis *an, const struct block *block)
 {
 	const struct step *last = last_step_of(an->code, block);
@@ -62,7 +62,10 @@ static uint64_t rounds_left(const struct analysis *an, const struct block *block
 		       rounds_until(an, block, check->sum.base, check->src);
 }
 
-/* Where a loop's end does not show, a copy may be of any length. Any other has two rounds. */
+/*
+ * If the number of iterations is unknown, a copy loop counts as endless, and any other loop as
+ * having two.
+ */
 static uint64_t rounds_of_loop(const struct analysis *an, const struct block *block)
 {
 	const struct op *check = end_check(an, block);
@@ -79,7 +82,7 @@ static bool overruns(const struct analysis *an, const struct op *op, const struc
 	uint64_t rounds = rounds_of_loop(an, block);
 	uint64_t step = rounds ? step_of(an, block, op->sum.base) : 0;
 
-	/* Any other loop that starts at an index may start at any element. */
+	/* Unless the loop is a copy, an unknown index means that it may start at any element. */
 	if (step && (address->flags & VALUE_FREE) && !only_copies(an->code, block))
 		return false;
 	return step > op->size && (!fit->whole_steps || step != address->stride) &&

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What the words in a name tell: that a member is a tag, or that another name refers to it. */
+/* Reads the words in names, to tell whether a member is a tag or another name refers to it. */
 #include <ctype.h>
 #include <strings.h>
 
 #include "lib/infer/rules/rules.h"
 
-/* Words are parted by underscores and digits, and by a capital after a small letter. */
+/* Words are separated by underscores and digits, and by a capital after a small letter. */
 static bool is_word_edge(const char *name, const char *at)
 {
 	return at == name || !isalpha((unsigned char)at[-1]) || !isalpha((unsigned char)*at) ||

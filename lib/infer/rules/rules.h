@@ -7,7 +7,7 @@
 
 /*
  * A rule for a pointer that was just loaded from @address, which is the member of @fit. It returns
- * whether it applies, and then changes *@loaded. memory.c has the list of these.
+ * whether it applies, and if so changes *@loaded. members.c lists these rules.
  */
 typedef bool member_rule_fn(const struct analysis *an, const struct value *address,
 			    const struct fit *fit, struct value *loaded);
@@ -22,10 +22,10 @@ static inline bool member_name_has(const struct member *member, const char *one,
 	return member->name && (strstr(member->name, one) || strstr(member->name, other));
 }
 
-/* accessors.c: what a step owes to the small inlined function that it came from. */
+/* accessors.c: what is known of a step from the small inlined function that it came from. */
 struct inlined_step {
-	const struct accessor *ends; /* It makes the result of this function. */
-	bool ends_chain;	     /* The function's earlier steps made its base. */
+	const struct accessor *ends; /* the function whose result the step makes, or NULL */
+	bool ends_chain;	     /* The function's earlier steps made the base register. */
 	bool moves_memory;	     /* The function takes a void pointer. */
 };
 
@@ -33,20 +33,22 @@ void place_accessors(struct analysis *an);
 /* Types the @result of @op, in a step that ends an accessor, if nothing else has. */
 void learn_yield(struct analysis *an, const struct op *op, struct value *result);
 
-/* across.c. Each gives no type if the summaries show none. */
+/* across.c. Each returns a view without a type if the summaries show none. */
 struct view callee_result(struct analysis *an, const struct step *call);
 struct view callee_parameter(struct analysis *an, const struct step *call, uint8_t cell);
 struct view callers_argument(struct analysis *an, uint8_t cell);
 
-/* allocators.c: whether a step calls for fresh memory, or gives some back. */
+/* allocators.c: whether a step calls a function that allocates memory, or that may free it. */
 bool allocates(const struct analysis *an, const struct step *step);
 bool frees(const struct analysis *an, const struct step *step);
 
-/* containers.c: a function that takes a link or its container and returns a link stays in that
- * container. Call before the call. */
+/*
+ * containers.c: if a function takes a link or its container and returns a link, the result is in
+ * the same container. Call this before the call's effects are applied to the state.
+ */
 void follow_link_call(struct analysis *an, const struct callee *callee, struct value *result);
 
-/* go.c. Call the first after a call: it forgets the slots in which the callee may leave results. */
+/* go.c: forgets the slots in which a callee may have left results. Call this after each call. */
 void go_forget_results(struct analysis *an);
 /* Whether @op of the current step only makes a nil pointer fault. */
 bool go_is_nil_check(const struct analysis *an, const struct op *op);
@@ -61,7 +63,9 @@ void check_loop_bound(const struct analysis *an, const struct op *op, const stru
 /* Call with the state at @loop's exit. If @loop is a copy, moves its pointers to their ends. */
 void leave_copy_loop(struct analysis *an, const struct block *loop);
 
-/* names.c: whether a member may tell the kind of its object, and whether a struct has such a one.
+/*
+ * names.c: whether a member may tell the kind of its object, and whether a struct looks like the
+ * common header of several kinds of object.
  */
 bool looks_like_tag(const struct member *member);
 bool looks_like_header(const struct type *type);
@@ -79,21 +83,27 @@ bool is_accessor_of(const char *function, const char *member);
 /* Whether an enum's @value is @member plus words that the enum's @other value has too. */
 bool is_value_for(const char *value, const char *other, const char *member);
 
-/* unions.c. The first is called before a step, and notes what that does with its registers. */
+/* unions.c. Call note_operands() before a step, to note what the step does with its registers. */
 void note_operands(struct analysis *an);
 void note_passed(struct analysis *an, const struct callee *callee);
 void note_returned(struct analysis *an, const struct type *result);
 /* What the later operations of the current step do with the value that @load gives. */
 unsigned int treatments_in_step(const struct analysis *an, const struct op *load);
-/* What the pointer points at that the step compares that value with; or no type. */
+/* If the step compares that value with a pointer, returns what the pointer points at. */
 struct view pointer_compared_in_step(const struct analysis *an, const struct op *load);
-/* The base of @op came from a union. If the access has @fits in one type, it points to that. */
+/*
+ * Call if the base of @op came from a union. If just one of the union's pointers explains all the
+ * @fits, the base gets that pointer's type.
+ */
 void learn_from_access(struct analysis *an, const struct op *op, const struct fits *fits);
 
-/* virtual.c. The current step loads the value of @origin from @address: notes a table in that. */
+/*
+ * virtual.c. Call when the current step loads the value of @origin from @address. Notes the load of
+ * a vtable's address or of a virtual base's offset, and types a loaded virtual function.
+ */
 void note_virtual_load(struct analysis *an, uint32_t origin, const struct value *address,
 		       const struct fits *fits, struct value *loaded);
-/* Whether @object plus @distance is a virtual base; then sets @object to it. */
+/* If @object plus @distance is a virtual base, points @object at that base and returns true. */
 bool reach_virtual_base(const struct analysis *an, struct value *object,
 			const struct value *distance);
 

@@ -8,7 +8,7 @@ static bool is_plain_number(const struct sum *sum)
 	const struct value number = value_at(VALUE_NUMBER, sum->disp);
 
 	return sum->base == CELL_NONE && sum->index == CELL_NONE && !sum->pc_relative &&
-	       sum->disp > 0 && value_is_null_like(&number);
+	       value_is_small_positive(&number);
 }
 
 static unsigned int treatment_in_sum(const struct op *op, uint8_t cell)
@@ -53,7 +53,10 @@ static unsigned int treatment_by(const struct op *op, uint8_t cell)
 	}
 }
 
-/* A test for equality may also be a subtraction or an exclusive or, and two for null an or. */
+/*
+ * Compilers also test for equality with a subtraction or an XOR, and test two values for null with
+ * an OR.
+ */
 static bool may_compare(const struct op *op)
 {
 	return op->kind == OP_COMPARE || op->kind == OP_XOR || op->kind == OP_OR ||
@@ -127,7 +130,8 @@ void note_operands(struct analysis *an)
 
 		if (!(an->cells[cell].flags & VALUE_FROM_UNION))
 			continue;
-		for_each_op(op, step) note_operand(an, op, cell);
+		for_each_op(op, step)
+			note_operand(an, op, cell);
 	}
 	if (step->zero_cell < an->regs->count)
 		note_treatment(an, &an->cells[step->zero_cell], 0);
@@ -135,7 +139,10 @@ void note_operands(struct analysis *an)
 		note_treatment(an, &an->cells[step->target_cell], TREATED_AS_CODE);
 }
 
-/* An instruction that takes an integer and that we do not follow divides or converts it. */
+/*
+ * A load of a word by an instruction that we do not follow is taken to be a division or a
+ * conversion, and so the word is a number.
+ */
 unsigned int treatments_in_step(const struct analysis *an, const struct op *load)
 {
 	const struct step *step = current_step(an);

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* All tables have one type, so the class is kept by the step that loaded the table's address. */
+/*
+ * Types virtual calls and virtual bases. All vtable pointers have the same type, so the class is
+ * remembered with the step that loaded the pointer.
+ */
 #include "lib/infer/rules/rules.h"
 
 #include "lib/typedb/vtable.h"
 
 struct virtual_load {
 	const struct type *owner;
-	const struct type *base; /* whose distance was loaded; NULL for the table's address */
+	const struct type *base; /* the base whose offset was loaded; NULL for a vtable pointer */
 	uint32_t origin;
 };
 
@@ -16,7 +19,7 @@ static struct virtual_load *load_of(const struct analysis *an, uint32_t origin)
 
 	if (!an->virtual_loads || !origin || (origin & ORIGIN_JOIN))
 		return NULL;
-	load = &an->virtual_loads[(origin >> ORIGIN_SHIFT) - 1];
+	load = &an->virtual_loads[origin_step(origin)];
 	return load->origin == origin ? load : NULL;
 }
 
@@ -36,7 +39,7 @@ void note_virtual_load(struct analysis *an, uint32_t origin, const struct value 
 	const struct virtual_load *table = load_of(an, address->origin);
 	struct virtual_load *earlier = load_of(an, origin);
 
-	/* A loop's first round may have known more. */
+	/* Forget what an earlier pass over a loop noted here, since it may no longer hold. */
 	if (earlier)
 		earlier->origin = 0;
 	if (owner && uses_rule(&an->domain, RULE_VIRTUAL))
