@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Finds code that gcov knows nothing of: a file that no rule builds, an inline function that nobody
- * calls, a function under a false #if. No compiler can say which of its lines are executable, so
- * every line of such a function counts that holds a word.
+ * calls, a function under a false #if. No compiler can say which lines of such a function are
+ * executable, so every line with a word in it counts.
  */
 #include <string.h>
 
@@ -115,7 +115,7 @@ static bool block_has_count(const struct source *source, const struct outline *o
 	return source_has_lines(source, first, last);
 }
 
-/* Tells whether a statement that has no count was left out, or merely amounts to nothing. */
+/* Whether a statement without a count was configured out, rather than compiled to no code. */
 static bool is_left_out(const struct source *source, const struct outline *outline,
 			unsigned int number)
 {

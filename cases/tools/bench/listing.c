@@ -113,7 +113,7 @@ static GStrv objdump_command(const struct listing *listing)
 	g_strv_builder_add_many(command, listing->objdump, "--disassemble", "--wide", NULL);
 	if (listing->is_x86)
 		g_strv_builder_add(command, "-Mintel");
-	/* Otherwise it tries the opcodes of embedded processors too. */
+	/* Without this, objdump also tries the opcodes of embedded processors. */
 	if (listing->machine == EM_PPC64)
 		g_strv_builder_add(command, "-Mpower10");
 	if (listing->section)

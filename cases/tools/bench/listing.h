@@ -16,7 +16,7 @@ struct listed {
 	uint8_t bytes[LISTED_MAX_BYTES];
 	unsigned int length;
 	unsigned int unit;    /* objdump shows the bytes in groups of this many */
-	bool is_doubtful;     /* it calls the instruction unpredictable, or a part of it illegal */
+	bool is_doubtful;     /* objdump calls it unpredictable, or a part of it illegal */
 	const char *text;     /* the whole instruction, without objdump's comment */
 	const char *mnemonic; /* without prefixes; empty if there are only prefixes */
 	const char *operands[LISTED_MAX_OPERANDS]; /* those past the count are empty */

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* `make bench`: the typed share, time and memory of `dwarfscope types` on real files, and perf's.
+/*
+ * `make bench`: measures the typed share, time and memory of `dwarfscope types` on real files, and
+ * those of perf beside it.
  */
 #include <dwarfscope.h>
 #include <fcntl.h>
@@ -12,8 +14,8 @@
 #include "cases/tools/bench/measure.h"
 
 /*
- * perf does not finish a kernel, and on other machines than x86_64 it takes minutes or types
- * nothing. There it gets an even sample, and a limit.
+ * perf does not finish a kernel, and outside x86_64 it takes minutes or types nothing. So it gets
+ * an even sample of a file with many operands, and outside x86_64 also a time limit.
  */
 #define PERF_MAX_OPERANDS 300000
 #define PERF_SAMPLE 20000
@@ -37,7 +39,7 @@ static bool read_header(const char *path, GElf_Ehdr *header)
 	return ok;
 }
 
-/* @entry is NAME=OBJDUMP, with any of an architecture's names. NULL if it is another's. */
+/* Returns the OBJDUMP of an @entry NAME=OBJDUMP if NAME is any name of @arch, or else NULL. */
 static const char *objdump_for(const struct dws_arch *arch, const char *entry)
 {
 	const char *equals = strchrnul(entry, '=');

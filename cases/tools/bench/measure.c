@@ -74,7 +74,7 @@ bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operan
 	return measure(command, -1, read_our_answer, operands, result, error);
 }
 
-/* perf puts what is no type in parentheses. Its canary counts for it, member or not. */
+/* perf prints a non-type in parentheses. "(stack canary)" counts as typed, in perf's favour. */
 static bool read_perf_answer(const char *line, uint64_t *address, bool *typed)
 {
 	char *rest;

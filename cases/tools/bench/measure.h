@@ -15,14 +15,14 @@ struct measurement {
 	struct cost cost;
 };
 
-/* Types the whole file, and is judged on @operands. */
+/* Runs dwarfscope on the whole file, and counts its answers for @operands. */
 bool measure_dwarfscope(const char *dwarfscope, const char *path, GArray *operands,
 			struct measurement *result, GError **error);
 
 /* The status of timeout(1), which comes as a G_SPAWN_EXIT_ERROR. */
 #define EXIT_TIMED_OUT 124
 
-/* Asks @perf about just @operands. It has @limit seconds, or any time for 0. */
+/* Asks @perf about just @operands, and stops it after @limit seconds unless that is 0. */
 bool measure_perf(const char *askperf, const char *perf, const char *path, int limit,
 		  GArray *operands, struct measurement *result, GError **error);
 

@@ -19,7 +19,7 @@ void cache_home_free(CacheHome *home);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CacheHome, cache_home_free)
 
-/* A file with no name, on disk: a kernel's rows would not fit a small machine's memory. */
+/* Opens a nameless file on disk, since a kernel's rows would not fit a small machine's memory. */
 int scratch_file(GError **error);
 
 /*

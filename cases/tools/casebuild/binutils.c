@@ -61,7 +61,7 @@ static const char *keep_without(GStringChunk *strings, const char *text, const c
 	return g_string_chunk_insert_len(strings, text, (gssize)(strlen(text) - strlen(suffix)));
 }
 
-/* Not data, such as .word, nor an instruction's second relocation, which has a line of its own. */
+/* objdump also lists data such as .word, and puts a second relocation on a line of its own. */
 static bool is_instruction(const char *text)
 {
 	return *text != '.' && !g_str_has_prefix(text, "R_");

@@ -17,7 +17,7 @@ struct listed_insn {
 
 /* The instructions of all of the test's objects. Their strings are added to @strings. */
 GArray *list_code(const struct build *build, GStringChunk *strings, GError **error);
-/* Sets the line of each. */
+/* Sets the source line of each of @insns. */
 bool find_lines(const struct build *build, GArray *insns, GError **error);
 /* readelf's lines about all of the test's objects, with single spaces. */
 GStrv list_with_readelf(const struct build *build, enum listing listing, GError **error);

@@ -166,7 +166,7 @@ static bool link_file(struct build *build, const char *output, const GPtrArray *
 	return true;
 }
 
-/* A library or a companion: one unit, linked on its own. */
+/* Builds a library or a companion, which is one unit that is linked on its own. */
 static bool build_alone(struct build *build, const struct directive *unit, GPtrArray *program,
 			GError **error)
 {

@@ -9,7 +9,7 @@
 
 #define fail(error, ...) (g_set_error(error, CASE_ERROR, 0, __VA_ARGS__), false)
 
-/* With what only looks like white space, such as a pasted no-break space. */
+/* White space, and the non-ASCII bytes that may look like it, such as a no-break space. */
 #define GAP "[\\s\\x80-\\xff]*"
 
 static const char *const key_names[] = {
@@ -128,7 +128,7 @@ static bool check_variants(GStrv names, GError **error)
 	return true;
 }
 
-/* @arch and @variants apply before there is a variant, so a word of one would never hold. */
+/* @arch and @variants apply before a variant is chosen, so they cannot name a part of one. */
 static bool check_machine(GStrv words, GError **error)
 {
 	for (; *words; words++) {
@@ -241,7 +241,7 @@ static char *header_text(const char *line)
 	return end ? g_strndup(at, (gsize)(end - at)) : g_strdup(at);
 }
 
-/* What was meant as a directive would else be a plain comment, and check nothing. */
+/* Refuses a misspelled directive, which would otherwise be a comment that checks nothing. */
 static bool refuse_near_miss(const char *line, GError **error)
 {
 	if (strchr(line, '@') && matches("(^\\*|/[/*])" GAP "@[a-z]+.*:", line))
@@ -268,7 +268,7 @@ static bool parse_line(struct parser *parser, const char *line, GError **error)
 		return parse_header_line(parser, header, error);
 	if (expectations)
 		return parse_expectations(parser, expectations, error);
-	/* What clang-format wraps onto a line of its own would else be lost without a word. */
+	/* clang-format may wrap an expectation, and its second line would be silently lost. */
 	if (only_comment && parser->code_line &&
 	    strstr(parser->test_case->lines[parser->line - 2], "=>"))
 		return fail(error, "a comment that continues an expectation must start with '=>'");

@@ -56,10 +56,10 @@ void case_free(struct test_case *test_case);
 /* The directives with @key whose condition holds for @variant. The case keeps owning them. */
 GPtrArray *case_select(const struct test_case *test_case, enum case_key key,
 		       const struct variant *variant);
-/* The value of the last of them. */
+/* The value of the last directive that case_select() finds, or @otherwise if it finds none. */
 const char *case_value(const struct test_case *test_case, enum case_key key,
 		       const struct variant *variant, const char *otherwise);
-/* The names of the case's variants on the architecture of @machine: none if it is not for it. */
+/* The names of the case's variants on @machine; none if the case is not for that architecture. */
 GStrv case_variants(const struct test_case *test_case, const struct variant *machine);
 
 #endif

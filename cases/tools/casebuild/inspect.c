@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Checks a built test's shapes, finds the instructions of each line that has expectations, and
- * writes the manifest. What is amiss goes into it, so that one test fails and the others still run.
+ * writes the manifest. A failed check is recorded in the manifest, so that this test fails and the
+ * others still run.
  */
 #include <string.h>
 
@@ -12,7 +13,7 @@ struct inspection {
 	const struct build *build;
 	GStringChunk *strings;
 	GArray *insns;		    /* NULL until needed */
-	GStrv texts[LISTING_COUNT]; /* readelf's, likewise */
+	GStrv texts[LISTING_COUNT]; /* readelf's output; each is NULL until needed */
 	GString *records;
 	GString *failure;
 };

@@ -29,16 +29,22 @@ struct variant {
 
 /* Sets all traits but the architecture and its bits from a name such as clang-O2-dw4. */
 bool variant_parse(const char *name, struct variant *variant, GError **error);
-/* @name, less what the architecture's toolchain cannot do. */
+/* Returns the variant @name without the parts that the architecture's toolchain cannot build. */
 char *variant_for_arch(const char *name, const char *arch);
 bool variant_is(const struct variant *variant, const char *word);
-/* For compiling and linking alike. Position independence depends on the output, so is left out. */
+/*
+ * Adds the flags for both compiling and linking. Those for position independence are left out,
+ * since they depend on the kind of output.
+ */
 void variant_add_flags(const struct variant *variant, GStrvBuilder *command);
 
 bool condition_check(const char *const *words, const char *const *arches, GError **error);
 /* Whether a word is about the architecture or its bits, and not about a variant. */
 bool condition_names_machine(const char *word);
-/* Of each trait that @words name, one must be the variant's; and none that has '!' before it. */
+/*
+ * A condition holds if, for each trait that @words mention, the variant has one of the words given
+ * for it. The variant must also have none of the words that start with '!'.
+ */
 bool condition_holds(const char *const *words, const struct variant *variant);
 
 #endif

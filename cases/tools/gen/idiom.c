@@ -186,7 +186,7 @@ static void do_record(struct scene *scene, const struct call *call)
 		record_define(scene->program, scene->current, record, &needs);
 }
 
-/* The marks for a type that the idiom spells out itself. */
+/* Emits the oracle's marks for a type that the idiom spells out itself. */
 static void do_describe(struct scene *scene, const struct call *call)
 {
 	emit(scene->current->layouts, 1, "%s;", call->rest);
@@ -299,7 +299,7 @@ static void do_free(struct scene *scene, const struct call *call)
 	emit(scene->current->code, call->depth, "free(%s);", call->word);
 }
 
-/* A zeroed object in any storage, which $NAME then points to. */
+/* Creates a zeroed object in a random kind of storage, and makes $NAME point to it. */
 static void do_object(struct scene *scene, const struct call *call)
 {
 	static const char *const storages[] = { NULL, NULL, "", "", "static ", "static __thread " };
@@ -327,7 +327,7 @@ static void do_drop(struct scene *scene, const struct call *call)
 		emit(scene->current->code, call->depth, "FORGET(%s);", call->word);
 }
 
-/* A copy moves a union's bytes whichever member is active, so it is about none of them. */
+/* Tells the oracle that a copy moves all of a union's bytes, whichever member is active. */
 static void do_whole(struct scene *scene, const struct call *call)
 {
 	const struct record *record = find_record(scene, call->after_word);

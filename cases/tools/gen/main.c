@@ -6,7 +6,7 @@
 #include "cases/tools/gen/idiom.h"
 #include "cases/tools/gen/record.h"
 
-/* A seed is built in one of these, in turn. */
+/* Each seed is built in one of these variants, which are taken in turn. */
 static const char *const variants[] = {
 	"clang-O2-lto",	      "gcc-O2",	    "clang-O2",		  "gcc-O0-dw4-nopie",
 	"clang-O3-dw4-nopie", "gcc-O3",	    "clang-O1-dw4-split", "gcc-Os-nopie-split",
@@ -26,7 +26,7 @@ static const GOptionEntry options[] = {
 	{ 0 },
 };
 
-/* Each scene has its own dice, so that it comes out the same when the others are left away. */
+/* Each scene has its own dice, so that it comes out the same when the others are left out. */
 static bool add_scenes(struct program *program, const glob_t *paths, GError **error)
 {
 	g_autofree char *wanted = only ? g_strdup_printf("/%s.in", only) : NULL;

@@ -154,7 +154,7 @@ static void use_element(struct writer w, const char *lvalue, const struct member
 	}
 }
 
-/* What the last arm left in these bytes is no valid value of the new one. */
+/* After a union switches arms, the old bytes are not a valid value of the new member. */
 static void reset_member(struct writer w, const char *lvalue, const struct member *member)
 {
 	if (member->dimensions[0] || member->kind == MEMBER_RECORD)

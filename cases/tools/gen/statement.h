@@ -14,7 +14,10 @@ enum usage {
 	USE_BOTH = USE_READ | USE_WRITE
 };
 
-/* @pointer is C: "p", "p->next" or "&table[i]". What it points to is zeroed, or used only so. */
+/*
+ * @pointer is a C expression such as "p", "p->next" or "&table[i]". The record that it points to
+ * must have been zeroed, and its random members changed only by these statements since.
+ */
 void emit_statement(struct program *program, GString *out, unsigned int depth, const char *pointer,
 		    const struct record *record, enum usage usage);
 

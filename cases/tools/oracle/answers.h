@@ -5,7 +5,7 @@
 
 #include "cases/tools/oracle/judge.h"
 
-/* Each gives one GArray of struct claim for each of truth->judged; or NULL. */
+/* Both return a GArray of struct claim for each instruction in truth->judged, or NULL. */
 GPtrArray *ask_dwarfscope(const char *command, const struct truth *truth, GError **error);
 
 /* Leaves @data behind: a perf.data whose Nth sample is the Nth judged instruction. */

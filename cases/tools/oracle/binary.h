@@ -20,7 +20,10 @@ void binary_close(struct binary *binary);
 /* "file:line", or "?". */
 char *binary_source_line(struct binary *binary, uint64_t pc);
 
-/* 0 if the address is in no section, as that of a variable which the linker dropped. */
+/*
+ * Returns the flags of the section that holds @address. Returns 0 if there is none, as for a
+ * variable that the linker dropped.
+ */
 uint64_t binary_section_flags(const struct binary *binary, uint64_t address);
 
 /* The symbol table, with its section's @header; or NULL. */

@@ -37,7 +37,7 @@ struct card {
 	GPtrArray *problems, *notes;
 };
 
-/* Makes the rest from the members up to @sheets. */
+/* Computes the members after @sheets. The caller sets those up to it. */
 void card_add_up(struct card *card);
 void card_clear(struct card *card);
 

@@ -88,7 +88,7 @@ static bool is_record(int tag)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
-/* Each instance of a function template gives its local types another meaning. */
+/* Local types are never merged: each instance of a function template has its own. */
 static void add_type(struct catalog *catalog, Dwarf_Die *die, bool is_local)
 {
 	g_autofree char *key = dwarf_diename(die) ? identity(catalog, die) : NULL;
@@ -108,7 +108,7 @@ static void add_type(struct catalog *catalog, Dwarf_Die *die, bool is_local)
 struct place {
 	const char *scope; /* "" or "outer::inner::" */
 	bool is_local;
-	bool has_scopes; /* the language does */
+	bool has_scopes; /* the unit's language has scoped names */
 };
 
 static void add_children(struct catalog *catalog, Dwarf_Die *parent, struct place place);

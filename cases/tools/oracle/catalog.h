@@ -19,7 +19,10 @@ void catalog_clear(struct catalog *catalog);
 /* @dwarf may be NULL. */
 void catalog_add(struct catalog *catalog, Dwarf *dwarf);
 
-/* With its scopes, as in "std::vector<int>::iterator". To be freed; NULL if @die has no name. */
+/*
+ * Returns the name of @die with its scopes, as in "std::vector<int>::iterator", or NULL if it has
+ * none. The caller frees it.
+ */
 char *catalog_name(const struct catalog *catalog, Dwarf_Die *die);
 /* The first copy of the struct, class or union that @die defines or declares; or else @die. */
 Dwarf_Die catalog_definition(const struct catalog *catalog, Dwarf_Die *die);

@@ -19,9 +19,9 @@ static void line_free(void *memory)
 }
 
 /*
- * A true answer stands as it is, since it may name an inner type where the oracle sees the outer.
- * An answer that is ambiguous or on the stack never contradicts a case's "maybe", so a wrong one
- * gets a firm expectation.
+ * Returns the expectation for one instruction. A true answer is kept, since it may name an inner
+ * type where the oracle sees the outer one. An answer that is ambiguous or on the stack never
+ * contradicts a case's "maybe", so if such an answer is wrong, its expectation has no "maybe".
  */
 static char *expectation(const struct judgement *judgement)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The verdicts. docs/accuracy.md states these rules in words. */
+/* Grades a resolver's claims. docs/accuracy.md states these rules in words. */
 #include "cases/tools/oracle/judge.h"
 
 #include <inttypes.h>
@@ -43,7 +43,7 @@ void claim_print(GString *out, const struct claim *claim)
 	g_string_append_printf(out, " +%" PRIu64, claim->offset);
 }
 
-/* One member of one claim, held against one execution. */
+/* One member of one claim, checked against one execution of the instruction. */
 struct trial {
 	const struct site *site;
 	struct site_survey survey;
@@ -138,7 +138,10 @@ static bool is_element(const struct step *step)
 	return step->field && step->field->role == FIELD_ELEMENT;
 }
 
-/* The way through a node to its element may be spelled in any manner, or not at all. */
+/*
+ * The path through a container's node to its element may be spelled in any way, or left out. So
+ * each suffix of @path is tried from the element.
+ */
 static enum verdict try_endings(const struct site *site, const char *path,
 				const struct step *element, const struct step *scalar)
 {
@@ -279,7 +282,7 @@ static struct type_name *types_of(const struct layouts *layouts, const struct cl
 	return types;
 }
 
-/* Each execution may bear out another candidate, but it must bear out one. */
+/* Different executions may confirm different candidates, but each must confirm one. */
 static enum verdict try_site(const struct site *site, const struct claim *claim,
 			     const struct type_name *types)
 {
@@ -319,7 +322,10 @@ static void judge_part(const struct layouts *layouts, const GArray *sites,
 	}
 }
 
-/* A store-exclusive also loads, in QEMU: where no claim is about a direction, all of them are. */
+/*
+ * QEMU also reports a load for a store-exclusive. So if no claim is about a direction, all claims
+ * are judged on it.
+ */
 static struct judgement judge_direction(const struct layouts *layouts, const GArray *sites,
 					enum direction direction, const struct claim *claims,
 					unsigned int count)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Holds what a resolver claims about an instruction against all that the instruction did. */
+/* Checks what a resolver claims about an instruction against all that the instruction did. */
 #ifndef CASES_TOOLS_ORACLE_JUDGE_H
 #define CASES_TOOLS_ORACLE_JUDGE_H
 
@@ -19,7 +19,7 @@ enum verdict {
 
 extern const char *const verdict_names[VERDICTS];
 
-/* One row of a resolver's answer. Strings are its own. */
+/* One row of a resolver's answer. The claim owns its strings. */
 struct claim {
 	bool about[DIRECTIONS];
 	bool on_stack;
@@ -37,8 +37,8 @@ void claim_print(GString *out, const struct claim *claim);
 
 struct judgement {
 	enum verdict verdict;
-	const struct claim *claim; /* that decided; NULL if the resolver said nothing */
-	struct site site;	   /* likewise */
+	const struct claim *claim; /* the claim that decided; NULL if there was none */
+	struct site site;	   /* the site that decided */
 };
 
 /* Several claims about one direction divide its bytes evenly, as the halves of a register pair. */

@@ -7,7 +7,7 @@
 struct layouts {
 	GPtrArray *all;
 	GHashTable *by_name;	 /* plain name -> GPtrArray of struct layout */
-	GHashTable *by_spelling; /* likewise */
+	GHashTable *by_spelling; /* name with its scopes -> GPtrArray of struct layout */
 	GStringChunk *strings;
 };
 

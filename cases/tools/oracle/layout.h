@@ -56,7 +56,7 @@ const char *layouts_intern(struct layouts *layouts, const char *text);
 struct layout *layout_new(struct layouts *layouts, enum layout_kind kind, const char *name,
 			  uint64_t size, const struct layout *element);
 void layouts_name(struct layouts *layouts, const char *name, const struct layout *layout);
-/* A name with its scopes and no keyword. It counts only where it is spelled just so. */
+/* Gives @layout a name that has scopes and no keyword. Only that exact spelling will match. */
 void layouts_spell(struct layouts *layouts, const char *name, const struct layout *layout);
 struct type_name layouts_look_up(const struct layouts *layouts, const char *name);
 

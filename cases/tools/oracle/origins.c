@@ -12,7 +12,7 @@ struct call {
 	uint64_t pc;
 	GArray *guesses;
 	const char *place;
-	bool passes_on; /* the block to its own caller, and knows no type for it */
+	bool passes_on; /* it returns the block to its caller, and shows no type for it */
 };
 
 static void call_free(void *memory)
@@ -64,7 +64,7 @@ static bool ask_frame(struct origins *origins, const struct frame *frame, GArray
 		return !guesses->len;
 	if (label)
 		return false;
-	/* This is std::allocator's, in either C++ library. */
+	/* In both C++ libraries, std::allocator's allocate() returns an array of its type. */
 	if (target && target->size && !strcmp(function, "allocate"))
 		g_array_append_vals(guesses, &(struct guess){ target, { .form = FORM_ARRAY } }, 1);
 	else
@@ -103,7 +103,7 @@ static const struct call *call_at(struct origins *origins, uint64_t pc)
 	return call;
 }
 
-/* The size must leave exactly one type. */
+/* Returns the object for a block of @size bytes, or an empty one unless exactly one type fits. */
 static struct object choose(struct layouts *layouts, const GArray *guesses, uint64_t size)
 {
 	const struct layout *type = NULL;
@@ -128,8 +128,7 @@ void origins_add_block(struct origins *origins, char *words)
 	uint64_t size = g_ascii_strtoull(words, &words, 16), address;
 	struct origin origin = { .place = "?" };
 
-	/* Two bytes before a return address is inside the call, also where its lowest bit is set.
-	 */
+	/* The lowest bit of a return address may be set, so step two bytes back into the call. */
 	while ((address = g_ascii_strtoull(words, &words, 16))) {
 		const struct call *call = call_at(origins, address - origins->bias - 2);
 

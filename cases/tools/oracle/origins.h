@@ -9,7 +9,7 @@
 
 struct origin {
 	struct object object; /* its size is 0 if it has no known type */
-	const char *place;    /* that gave the type, or that should have */
+	const char *place;    /* the code or cache that gave the type, or should have */
 	uint64_t accesses;
 	enum {
 		ORIGIN_BLOCKS,
@@ -40,7 +40,7 @@ void origins_add_slab(struct origins *origins, char *words);
 /* The origin of a kernel's variables, which are found by their addresses. */
 void origins_add_image(struct origins *origins);
 
-/* Prints the place, the type and the count of accesses of each, after @prefix. */
+/* Prints a line for each place and type: @prefix, those two, and the count of accesses. */
 void origins_print(const struct origins *origins, const char *prefix, GString *out);
 
 #endif

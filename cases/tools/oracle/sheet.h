@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* One program's marks: every resolver's verdicts on it, counted and listed. */
+/* A sheet is one program's results: every resolver's verdicts on it, counted and listed. */
 #ifndef CASES_TOOLS_ORACLE_SHEET_H
 #define CASES_TOOLS_ORACLE_SHEET_H
 
@@ -34,14 +34,14 @@ struct sheet {
 	char *toolchain; /* NULL unless the trace names one */
 	unsigned int counts[RESOLVERS][VERDICTS];
 	uint64_t executions[RESOLVERS][VERDICTS];  /* of those instructions, if they are counted */
-	unsigned int by_rule[MAX_RULES][VERDICTS]; /* our verdicts that rest on each */
+	unsigned int by_rule[MAX_RULES][VERDICTS]; /* our verdicts that rest on each rule */
 	unsigned int left_out[OMISSIONS];
 	GPtrArray *reasons[RESOLVERS]; /* a string for each unknown */
 	GArray *findings;
 	GString *origins;	   /* lines of origins.tsv */
 	char *failing;		   /* the case that was written for a failing seed */
-	char *error;		   /* nothing was judged */
-	char *failures[RESOLVERS]; /* it gave no answers, and all count as unknown */
+	char *error;		   /* why nothing was judged or written; or NULL */
+	char *failures[RESOLVERS]; /* why it gave no answers, which count as unknown */
 };
 
 /* Fills in a sheet of which only @trace is set. Several may be marked at once. */

@@ -100,7 +100,10 @@ static void descend_array(struct walk *walk, unsigned int depth, const struct st
 		descend(walk, depth + 1, (struct step){ element, start, element->size, NULL });
 }
 
-/* Which of the words touched the scalar starts in; WORDS_SEEN or more if that one was not seen. */
+/*
+ * The index, among the words touched, of the one in which @scalar starts. The trace has values only
+ * for those below WORDS_SEEN.
+ */
 static uint64_t word_of(const struct site *site, const struct step *scalar)
 {
 	return scalar->start / site->word_size - (uint64_t)site->offset / site->word_size;
@@ -116,7 +119,7 @@ static bool is_refuted(const struct site *site, const struct leaf *leaf)
 
 	for (const struct step *step = leaf->steps; step < scalar; step++)
 		in_union |= step->layout->is_union;
-	/* The tag of a Rust enum is there whatever else is. */
+	/* The tag of a Rust enum is present in every variant, so no value rules it out. */
 	if (!in_union || word_of(site, scalar) >= WORDS_SEEN ||
 	    (scalar[-1].layout->is_union && !scalar->field->name))
 		return false;
@@ -199,7 +202,10 @@ bool leaf_is_storage(const struct leaf *leaf)
 	return false;
 }
 
-/* double is the type that aligns an arena for anything, as that of CPython's dtoa.c. */
+/*
+ * An array of bytes is raw storage. So is a large array of double, which programs such as CPython's
+ * dtoa.c declare to get an arena that is aligned for anything.
+ */
 static bool is_arena(const struct step *array, const struct step *element)
 {
 	return element->size == 1 || (element->layout->kind == LAYOUT_REAL && array->size >= 2048);

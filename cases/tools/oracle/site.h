@@ -11,7 +11,7 @@ struct site {
 	struct object object;
 	int64_t offset; /* negative if the access began in the object before */
 	uint64_t size;
-	unsigned int row; /* from 1, if it is all of that row's and nothing of another's */
+	unsigned int row; /* the one row of the answer that it is for, from 1; or 0 */
 	bool any_byte;	  /* an answer may start with any member that is touched */
 	uint8_t word_size;
 	uint8_t words; /* an enum word_value for each of the first words touched */
@@ -38,7 +38,7 @@ typedef void leaf_fn(const struct leaf *leaf, void *context);
  */
 void site_for_each_leaf(const struct site *site, leaf_fn *visit, void *context);
 
-/* Forgets the value of each word in which it would leave no member. */
+/* Forgets the value of each word for which that value would rule out every member. */
 void site_settle_words(struct site *site);
 
 /* Whether the leaf is a byte that only stands in an element's place. */
@@ -48,15 +48,15 @@ bool leaf_is_storage(const struct leaf *leaf);
 void site_take_share(struct site *site, unsigned int nth, unsigned int parts);
 
 struct site_survey {
-	bool any;	/* else it is padding */
+	bool any;	/* a scalar is touched, and not just padding */
 	bool raw;	/* storage whose declared type says nothing */
-	bool bit_field; /* one is among the scalars */
+	bool bit_field; /* a bit-field is among the scalars */
 	uint64_t first; /* the first byte that is no padding */
 };
 
 struct site_survey site_survey(const struct site *site);
 
-/* The outermost type and the path to the first scalar. Either string is to be freed. */
+/* The outermost type and the path to the first scalar. The caller frees both strings. */
 struct description {
 	char *type;
 	char *member; /* NULL for a scalar */

@@ -24,7 +24,9 @@ void guess_by_statement(GArray *guesses, struct reader *reader, const struct fra
 /* A table that keeps the files which statement_at() has read. */
 GHashTable *sources_new(void);
 
-/* The statement at a frame's line, without comments and strings; "" if there is none. To be freed.
+/*
+ * Returns the statement at the frame's line without comments and strings, or "" if there is none.
+ * The caller frees it.
  */
 char *statement_at(GHashTable *sources, const struct frame *frame);
 

@@ -25,7 +25,7 @@ extern const char *const omission_names[OMISSIONS];
 struct instruction {
 	uint64_t pc;
 	const char *text;
-	const char *unit;		 /* its name, once that was needed */
+	const char *unit;		 /* the name of its unit; NULL until it is needed */
 	GArray *sites[DIRECTIONS];	 /* NULL if there is none */
 	uint64_t executions[DIRECTIONS]; /* at those sites; 0 if the trace does not count */
 	enum omission omission;

@@ -13,12 +13,15 @@ struct active {
 };
 
 enum trust {
-	TRUST_ALL,	 /* the program itself named the object */
-	TRUST_BUT_BYTES, /* DWARF did, and an array of bytes may hold anything */
-	TRUST_NONE	 /* any array of scalars that is writable may; or two variables overlap */
+	TRUST_ALL,	 /* the program itself declared the object's type */
+	TRUST_BUT_BYTES, /* DWARF gave it, so an array of bytes may hold anything */
+	TRUST_NONE	 /* it is a writable array of scalars, or overlaps another variable */
 };
 
-/* Sites keep a copy, so what it points to is never changed, and lives as long as the world. */
+/*
+ * Sites keep a copy of their object, so all that it points to must stay unchanged for as long as
+ * the world lives.
+ */
 struct object {
 	uint64_t start, size;
 	const struct layout *layout;

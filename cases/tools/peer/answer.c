@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Parses "struct a +0x8 (link.next)", "struct a +0x4 (bits:3)", "int +0 (no field)", "(unknown)".
+/*
+ * Parses perf's answers, such as "struct a +0x8 (link.next)", "struct a +0x4 (bits:3)", "int +0 (no
+ * field)" and "(unknown)".
  */
 #include "cases/tools/peer/answer.h"
 

@@ -22,7 +22,10 @@ char *perf_command_for_sample(const char *perf, const char *data, unsigned int i
 /* @argv as one line for a shell. */
 char *command_line(const char *const *argv);
 
-/* Runs a command. If it fails, the error holds the command and the end of what it said. */
+/*
+ * Runs a command and returns its output. If it fails, the error holds the command and the start of
+ * its standard error.
+ */
 char *command_output(const char *const *argv, GError **error);
 
 #endif

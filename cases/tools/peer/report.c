@@ -6,7 +6,10 @@
 
 #define SAID_LIMIT 400
 
-/* No name holds this separator. With one, perf cuts the last column unless it is given a width. */
+/*
+ * The separator is ';', which no name contains. When a separator is set, perf cuts the last column
+ * short unless it is given a width.
+ */
 #define REPORT_ARGUMENTS                                                            \
 	"--stdio", "-q", "-t", ";", "-w", "0,1,1024", "-s", "symoff,typeoff", "-F", \
 		"period,symoff,typeoff"

@@ -14,7 +14,7 @@
 #define PIE_BASE 0x10000000
 #define NANOSECONDS 1000000000
 
-/* As uname has them. */
+/* The name of each machine, as uname prints it. */
 static const char *const machine_names[] = {
 	[EM_386] = "i686",	[EM_AARCH64] = "aarch64", [EM_ARM] = "armv7l",
 	[EM_PPC64] = "ppc64le", [EM_RISCV] = "riscv64",	  [EM_S390] = "s390x",

@@ -12,7 +12,7 @@
 #define RECORD_ATTR 64
 #define RECORD_FEATURE 80
 #define RECORD_COMPRESSED2 83
-/* Small and odd, so that records span compressed ones. */
+/* The payload of each compressed record is small and odd, so that plain records span several. */
 #define PACKED_SIZE 61
 
 enum {
@@ -108,7 +108,7 @@ static void put_caches(struct writer_bytes *bytes, uint32_t line)
 	}
 }
 
-/* Empty if the recording lacks it. */
+/* Returns the contents of the section of @feature, which are empty if the recording lacks it. */
 static struct writer_bytes feature_of(const struct writer *writer, unsigned int feature)
 {
 	const char *const strings[FEATURES] = { [HOSTNAME] = "made-up",
@@ -251,7 +251,10 @@ struct writer_bytes writer_contents(const struct writer *writer)
 	return bytes;
 }
 
-/* In pieces: in the riscv64 guest on QEMU 7.2, one large write is 15 times slower. */
+/*
+ * The file is written in pieces: in the riscv64 guest on QEMU 7.2, one large write is
+ * 15 times slower.
+ */
 bool writer_save(const struct writer *writer, const char *path)
 {
 	const size_t piece = 64 << 10;

@@ -151,7 +151,7 @@ static void put_stack(struct writer *writer, const struct writer_sample *sample)
 	}
 }
 
-/* With its size, it is padded to whole words. */
+/* The raw data and its 32-bit size are together padded to whole words. */
 static void put_raw(struct writer *writer, const struct writer_bytes *raw)
 {
 	size_t padding = raw ? -(raw->size + 4) % 8 : 0;
@@ -226,7 +226,7 @@ void writer_sample(struct writer *writer, const struct writer_sample *sample)
 	writer_end(writer);
 }
 
-/* Padded to 20 bytes. Returns its size. */
+/* Parses @hex into @id, which is padded with zeros. Returns the size of the id. */
 static size_t parse_build_id(const char *hex, uint8_t id[20])
 {
 	size_t size = 0;
@@ -314,7 +314,7 @@ void writer_round(struct writer *writer)
 	writer_record(writer, RECORD_FINISHED_ROUND, 0, (struct writer_words){});
 }
 
-/* An old perf, which is one without trailers here, does not say how long an id is. */
+/* An old perf does not say how long an id is. A writer without trailers stands for one. */
 void writer_build_id(struct writer *writer, uint16_t misc, const char *name, const char *build_id)
 {
 	struct writer_bytes *bytes = writer->pipe ? &writer->data : &writer->build_ids;

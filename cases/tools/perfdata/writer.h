@@ -104,26 +104,26 @@ void writer_comm(struct writer *writer, const char *comm, bool exec);
 void writer_fork(struct writer *writer, int32_t pid, int32_t tid);
 void writer_exit(struct writer *writer);
 void writer_round(struct writer *writer);
-/* In the header of a file; here and now in a pipe. */
+/* Adds a build id to the header of a file, or at the current position of a pipe. */
 void writer_build_id(struct writer *writer, uint16_t misc, const char *name, const char *build_id);
 
 /* Any other record: begin it, put its fields into @writer->data, and end it. */
 void writer_begin(struct writer *writer, uint32_t type, uint16_t misc);
 void writer_end(struct writer *writer);
-/* One whose fields are all words. */
+/* Adds a record whose fields are all 64-bit words. */
 void writer_record(struct writer *writer, uint32_t type, uint16_t misc, struct writer_words words);
 /* An AUXTRACE record of buffer @number, for the current CPU and thread. */
 void writer_trace(struct writer *writer, uint32_t number, const struct writer_bytes *trace);
 
 void put_number(struct writer_bytes *bytes, unsigned int size, uint64_t value);
-/* NULL puts zeros. */
+/* Appends @size bytes, which are zeros if @from is NULL. */
 void put_bytes(struct writer_bytes *bytes, const void *from, size_t size);
-/* With its NUL, padded to whole words. */
+/* Appends @text with its NUL, padded to whole words. */
 void put_padded(struct writer_bytes *bytes, const char *text);
 
 /* The whole file, which the caller frees. */
 struct writer_bytes writer_contents(const struct writer *writer);
-/* False, with errno, if it cannot. A writer may be saved again, in another form too. */
+/* Returns false with errno set on failure. A writer may be saved again, also in another form. */
 bool writer_save(const struct writer *writer, const char *path);
 void writer_free(struct writer *writer);
 
@@ -137,7 +137,10 @@ struct writer_spe {
 	uint16_t source;
 };
 
-/* Says that the first event is SPE, on @cpus cores of the make @midr; in the old form if 0. */
+/*
+ * Declares the first event to be SPE, on @cpus cores whose MIDR is @midr. If @cpus is 0, the record
+ * has its old form.
+ */
 void writer_spe_info(struct writer *writer, uint32_t cpus, uint64_t midr);
 void put_spe(struct writer_bytes *trace, const struct writer_spe *operation);
 

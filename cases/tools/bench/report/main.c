@@ -17,7 +17,7 @@ static size_t samples_in(json_object *event, const char *key)
 		json_object_object_get(json_object_object_get(event, key), "samples"));
 }
 
-/* Only an event's line has these two. */
+/* Only the JSON line of an event has the keys "total" and "typed". */
 static void count_ours(const char *line, struct share *samples)
 {
 	g_autoptr(json_object) row = json_tokener_parse(line);
@@ -26,7 +26,10 @@ static void count_ours(const char *line, struct share *samples)
 	samples->typed += samples_in(row, "typed");
 }
 
-/* "SHARE% SAMPLES TYPE". perf puts what is no type in parentheses; its canary counts for it. */
+/*
+ * A row is "SHARE% SAMPLES TYPE". perf prints a non-type in parentheses. "(stack canary)" counts as
+ * typed, in perf's favour.
+ */
 static void count_perfs(const char *line, struct share *samples)
 {
 	const char *after_share = strchr(line, '%');

@@ -69,7 +69,7 @@ static bool address_of(const struct source *source, const char *wanted, uint64_t
 	return false;
 }
 
-/* The room that a symbol takes in a list of global functions. __pfx_ symbols are only padding. */
+/* The weight of a symbol in the list of global functions, or 0. __pfx_ symbols are padding. */
 static uint64_t weight_of(const char *name, const GElf_Sym *symbol, bool by_size)
 {
 	if (symbol->st_info != GELF_ST_INFO(STB_GLOBAL, STT_FUNC) || !symbol->st_size ||
@@ -78,7 +78,7 @@ static uint64_t weight_of(const char *name, const GElf_Sym *symbol, bool by_size
 	return by_size ? symbol->st_size : 1;
 }
 
-/* Writes the functions at evenly spaced points of that list. */
+/* Writes the names of the global functions at evenly spaced points of the weighted list. */
 static bool write_functions(const struct source *source, bool by_size, const char *path,
 			    GError **error)
 {
@@ -104,7 +104,7 @@ static bool write_names(const struct source *source, const char *path, GError **
 	return write_functions(source, false, path, error);
 }
 
-/* A large function is then as likely to be named as it is to hold any one address. */
+/* Weighting by size names a function as often as a random address would fall in it. */
 static bool write_names_by_size(const struct source *source, const char *path, GError **error)
 {
 	return write_functions(source, true, path, error);
@@ -184,7 +184,7 @@ static bool write_kernel(const struct source *source, const char *path, GError *
 	return finish(&writer, path, error);
 }
 
-/* As `perf mem record` writes them on Intel. @fields adds to what each sample holds. */
+/* Writes samples as `perf mem record` does on Intel. @fields adds to what each one holds. */
 static bool write_memory_samples(const struct source *source, uint64_t fields, const char *path,
 				 GError **error)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Each run of a job has a cache of its own, so that no run gains from another. */
+/* Times the jobs of a row. Each run has a cache of its own, so that none gains from another. */
 #include "cases/tools/bench/speed/race.h"
 
 #include <math.h>
@@ -66,7 +66,10 @@ static GIOChannel *run_line(const struct track *track, const char *command, cons
 	return output;
 }
 
-/* Sets @number to the one that starts the match, or to 0. */
+/*
+ * Checks that the output matches the job's pattern. Sets @number to the number at the start of the
+ * match, or to 0.
+ */
 static bool check_output(const struct job *job, GIOChannel *output, double *number, GError **error)
 {
 	g_autoptr(GRegex) pattern = g_regex_new(job->expected, G_REGEX_RAW, 0, NULL);
@@ -121,7 +124,7 @@ static bool run_job(const struct track *track, const struct job *job, double lea
 	return true;
 }
 
-/* The jobs take turns, so that a change of load meets both. */
+/* The jobs take turns, so that a change in the machine's load affects both. */
 bool race(const struct track *track, const struct row *row, struct result *result, GError **error)
 {
 	result->has_peer = has_peer(track, row);

@@ -38,7 +38,7 @@ static void print_contender(const struct contender *contender, const struct cont
 	       cost->cpu_seconds, cost->peak_megabytes, cost->cpu_seconds / ours->best.cpu_seconds);
 }
 
-/* They take turns, so that a change of load hits all alike. */
+/* The contenders take turns, so that a change in the machine's load affects all alike. */
 static bool race(const struct settings *settings, const char *path, GError **error)
 {
 	struct contender contenders[] = {
@@ -68,7 +68,7 @@ static void print_frame_cost(const char *name, struct frame_cost cost, struct fr
 	       cost.nanoseconds / ours.nanoseconds);
 }
 
-/* The race comes first: a child's peak memory starts at its parent's. */
+/* The commands run before the samples are loaded, as a child inherits its parent's peak memory. */
 static bool bench(const struct settings *settings, const char *path, GError **error)
 {
 	struct warm_result warm;

@@ -17,7 +17,7 @@ struct kept_sample {
 typedef struct process {
 	pid_t pid;
 	struct dws_files *files;
-	struct dws_maps *maps; /* as at the end, like @dwfl */
+	struct dws_maps *maps; /* as at the end of the recording, like @dwfl */
 	Dwfl *dwfl;
 	GArray *samples;		   /* of struct kept_sample */
 	const struct kept_sample *current; /* for libdwfl's callbacks */

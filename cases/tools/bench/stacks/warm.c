@@ -10,7 +10,7 @@
 
 typedef uint64_t unwinder_fn(struct process *process, const struct kept_sample *sample);
 
-/* Of all that a caller sees of the frames. */
+/* The number of frames, and a hash of all that a caller sees of them. */
 struct digest {
 	uint64_t frames;
 	uint64_t hash;
@@ -81,7 +81,7 @@ static bool set_registers(Dwfl_Thread *thread, void *process)
 	return dws_regs_to_dwfl(&((struct process *)process)->current->regs, thread) == 0;
 }
 
-/* It takes only the PC, where our frames also come with their object and symbol. */
+/* libdwfl is asked only for the PC, while our frames also come with their object and symbol. */
 static int count_dwfl_frame(Dwfl_Frame *frame, void *frames)
 {
 	Dwarf_Addr pc;

@@ -19,7 +19,7 @@ struct warm_result {
 	struct frame_cost rules, libdwfl;
 };
 
-/* On the samples of the recording's first process, which must have this machine's byte order. */
+/* Measures the recording's first process, which must have this machine's byte order. */
 bool measure_warm(const char *recording, unsigned int rounds, struct warm_result *result,
 		  GError **error);
 
