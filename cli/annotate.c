@@ -38,7 +38,10 @@ static int print_functions(const struct profile *profile, const char *name, enum
 	return 0;
 }
 
-/* A function often has the name of a file, such as its program's, but not of one like these. */
+/*
+ * Whether a lone operand is the recording rather than the function. That a file of this name exists
+ * is not enough, since a function is often named like its program.
+ */
 static bool is_recording(const char *operand)
 {
 	return strcmp(operand, "-") == 0 || strcmp(operand, "perf.data") == 0 ||
@@ -81,7 +84,7 @@ int cmd_annotate(int argc, char **argv)
 		return usage_error("annotate", "give a function, or a recording and a function");
 	if (take_recording_path("annotate", argv + optind, argc - optind, &options.recording))
 		return EXIT_USAGE;
-	/* JSON ends with the typed share of each event, which takes all functions. */
+	/* JSON ends with the typed share of each event, for which all functions are analysed. */
 	options.report.flags = format == FORMAT_TEXT ? DWS_REPORT_ON_DEMAND : 0;
 	status = profile_open(&profile, options.recording.path, &options) ?:
 			 print_functions(&profile, name, format);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Turns SIGBUS into an error that names the file. Binaries and recordings are mapped, and the
- * library, which owns no signal, can only look between its reads whether one was cut short.
+ * Turns SIGBUS into an error that names the file. Binaries and recordings are mapped into memory,
+ * so reading one that was truncated raises the signal. The library installs no handler, and can
+ * only check for truncation between its reads.
  */
 #include <inttypes.h>
 #include <limits.h>
@@ -13,7 +14,7 @@
 
 #include "cli/cli.h"
 
-/* The path of the file that is mapped at @address, which it leaves in @line; or NULL. */
+/* Returns the path of the file that is mapped at @address, or NULL. It points into @line. */
 static const char *file_at(uintptr_t address, char *line, int size)
 {
 	FILE *maps = fopen("/proc/self/maps", "re");

@@ -66,7 +66,7 @@ int option_error(int result, char **argv)
 
 	if (result == ':')
 		return usage_error(argv[0], "%s needs a value", word);
-	if (optopt && strncmp(word, "--", 2) != 0)
+	if (optopt && !starts_with(word, "--"))
 		return usage_error(argv[0], "unknown option -%c", optopt);
 	if (optopt && strchr(word, '='))
 		return usage_error(argv[0], "%.*s takes no value", (int)strcspn(word, "="), word);
@@ -131,7 +131,7 @@ bool parse_count(const char *text, unsigned long *count)
 	char *end;
 
 	errno = 0;
-	*count = strtoul(text, &end, strncmp(text, "0x", 2) == 0 ? 16 : 10);
+	*count = strtoul(text, &end, starts_with(text, "0x") ? 16 : 10);
 	return *text >= '0' && *text <= '9' && !*end && !errno;
 }
 

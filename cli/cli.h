@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "util/macros.h"
 
@@ -26,13 +27,13 @@ int cmd_layout(int argc, char **argv);
 
 /* Each prints one line on stderr, with control characters escaped. */
 printf_like(1, 2) void warning(const char *format, ...);
-/* For the @warn of an object's options. */
+/* The callback for the @warn field of struct dws_object_options. */
 void library_warning(const char *text, void *context);
 /* Returns EXIT_FAILURE. */
 printf_like(1, 2) int failure(const char *format, ...);
 /* Adds where to find help, and returns EXIT_USAGE. */
 printf_like(2, 3) int usage_error(const char *command, const char *format, ...);
-/* For getopt_long()'s '?' and ':', given an option string that starts with ':'. */
+/* Reports a '?' or ':' from getopt_long(), whose option string must start with ':'. */
 int option_error(int result, char **argv);
 
 /* From now on, a mapped file that is cut short ends the command with an error. */
@@ -42,7 +43,7 @@ void catch_bus_errors(void);
 int take_jobs(const char *command, unsigned int *jobs);
 int take_cache_line(const char *command, uint32_t *line);
 int take_format(const char *command, enum format *format);
-/* A filter, which may be given only once. */
+/* Reads a filter's comma-separated list. Each filter may be given only once. */
 int take_list(const char *command, const char **list);
 
 bool parse_format(const char *text, enum format *format);
@@ -50,6 +51,11 @@ bool parse_format(const char *text, enum format *format);
 bool parse_count(const char *text, unsigned long *count);
 /* Hexadecimal, with or without 0x. */
 bool parse_hex(const char *text, uint64_t *value);
+
+static inline bool starts_with(const char *text, const char *start)
+{
+	return strncmp(text, start, strlen(start)) == 0;
+}
 
 static inline double percent(uint64_t part, uint64_t whole)
 {

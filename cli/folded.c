@@ -8,7 +8,7 @@
 #include "cli/stack_set.h"
 #include "util/append.h"
 
-/* How a frame stands in a line, with its semicolon. */
+/* A frame's text in a folded line, including the semicolon after it. */
 struct spelling {
 	const char *text;
 	size_t length;
@@ -89,7 +89,7 @@ static bool append_name(struct folder *folder, const char *name)
 	return append_bytes(&folder->line, spelling->text, spelling->length);
 }
 
-/* NULL when memory runs out. */
+/* Returns the stack's folded line without its weight, or NULL if memory runs out. */
 static const char *spell_line(struct folder *folder, const struct set_stack *stack)
 {
 	byte_vec *line = &folder->line;
@@ -132,7 +132,7 @@ static int by_text(const void *left, const void *right)
 	return strcmp(a->text, b->text);
 }
 
-/* Functions of one name, in two files or static, are two frames but make one line. */
+/* Functions that share a name are distinct frames, so lines with equal text are merged here. */
 int folded_print(struct stack_set *set)
 {
 	const size_t count = set->stacks.count;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * Writes JSON Lines to the output. A @key is one of our own words, or NULL for an element of an
- * array. Each value ends in a comma, which the bracket that closes its object or array replaces,
- * so no caller needs to know which value is the first. Do not call out_flush() inside a line.
+ * Writes JSON Lines to the output. A @key is a literal that needs no escapes, or NULL for an
+ * element of an array. Each value ends in a comma, which the bracket that closes its object or
+ * array replaces, so no caller needs to know which value is the first. Do not call out_flush()
+ * inside a line.
  */
 #ifndef CLI_JSON_H
 #define CLI_JSON_H
@@ -85,7 +86,7 @@ out_inline void json_string(const char *key, const char *text)
 	out_word("\",");
 }
 
-/* As json_string(), for a @word that out_word() takes. */
+/* Like json_string(), for a short @word that needs no escapes. */
 out_inline void json_word(const char *key, const char *word)
 {
 	if (!word) {

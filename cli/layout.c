@@ -69,7 +69,7 @@ static int take_option(int option, char **argv, struct request *request)
 	}
 }
 
-/* A build has files without debug info among the others, such as those made from assembly. */
+/* A file without debug info, such as one made from assembly, only warns unless all are so. */
 static int save(const struct request *request, struct dws_structs *structs, char **paths)
 {
 	struct dws_error error;
@@ -118,7 +118,7 @@ static void print_totals(const struct request *request, size_t total)
 	out_word(".\n");
 }
 
-/* A name that fits nothing does not keep the others from being printed. */
+/* A name that matches no struct is an error, but the other names are still printed. */
 static int compare_builds(struct request *request, struct build builds[2], char **names)
 {
 	const struct dws_structs *before = builds[0].structs, *after = builds[1].structs;

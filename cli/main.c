@@ -47,7 +47,10 @@ static int dispatch(int argc, char **argv)
 	return usage_error("", "unknown command '%s'", argv[1]);
 }
 
-/* Returns why stdio lost output, or 0. The errno of an old write is gone, so another must fail. */
+/*
+ * Returns the errno for which stdio lost output, or 0. The errno of an earlier failed write is gone
+ * by now, so one more byte is written to fail in the same way.
+ */
 static int flush_stdio(void)
 {
 	if (ferror(stdout))

@@ -89,8 +89,7 @@ static void finish_splat(struct request *request)
 				 .frames = splat->frames };
 }
 
-/* The read function of the log's stream. Before it waits for long, all that it has read is shown.
- */
+/* The read function of the log's stream. It prints all that it has before a long wait. */
 static ssize_t read_log(void *cookie, char *buffer, size_t size)
 {
 	struct request *request = cookie;
@@ -105,7 +104,10 @@ static ssize_t read_log(void *cookie, char *buffer, size_t size)
 	return read(request->log, buffer, size);
 }
 
-/* What a file is that starts with @bytes, if it is one that would pass without a splat found. */
+/*
+ * Describes the file that starts with @bytes if it is clearly no plain log, or returns NULL. Such a
+ * file would otherwise be copied without any splat being found.
+ */
 static const char *other_format(const char *bytes)
 {
 	if (starts_with(bytes, "\x1f\x8b") || starts_with(bytes, "\xfd\x37zXZ") ||

@@ -27,11 +27,6 @@ static inline const char *after(const char *text, const char *words)
 	return found ? found + strlen(words) : NULL;
 }
 
-static inline bool starts_with(const char *text, const char *start)
-{
-	return strncmp(text, start, strlen(start)) == 0;
-}
-
 static inline bool ends_with(const char *text, size_t length, const char *end)
 {
 	return length >= strlen(end) && memcmp(text + length - strlen(end), end, strlen(end)) == 0;
@@ -46,7 +41,7 @@ struct log_line {
 };
 
 enum frame_role {
-	ROLE_MENTION, /* in a sentence: a return address, or with no offset a function's pointer */
+	ROLE_MENTION, /* in a sentence: a return address, or a function pointer at +0 */
 	ROLE_TRACE,   /* a line of a call trace */
 	ROLE_LINK,    /* the link register */
 	ROLE_WARNING, /* in the heading of a warning: its trap, or the return address of its call */
@@ -80,13 +75,13 @@ struct frame {
 	struct dws_object *object;
 	struct dws_symbol symbol;
 	uint64_t pc;	/* in @object: a byte of the instruction that the frame stands for */
-	bool is_return; /* so that is the call before the frame's address */
+	bool is_return; /* @pc is in the call before the frame's address */
 	size_t position_count;
 	const struct dws_position *positions; /* innermost first */
 };
 
 enum fault_kind {
-	FAULT_ACCESS, /* the log does not say which */
+	FAULT_ACCESS, /* the log does not say if it is a read or a write */
 	FAULT_READ,
 	FAULT_WRITE,
 	FAULT_FETCH,
@@ -94,13 +89,13 @@ enum fault_kind {
 
 struct fault {
 	enum fault_kind kind;
-	size_t line;		   /* of the pc */
+	size_t line;		   /* the index of the line that has the pc */
 	const struct frame *frame; /* NULL if the pc has no symbol */
 	uint64_t address;
 	uint64_t granule; /* the true address is less than this past @address; 0 if there is none */
 	unsigned int address_bits;
 	bool in_check;	/* the pc is in KASAN's check of the access */
-	uint32_t size;	/* or 0 */
+	uint32_t size;	/* of the access, or 0 if unknown */
 	bool in_object; /* KASAN has found the address in a heap object, at @object_offset */
 	uint64_t object_offset;
 	const char *cause; /* in the words of KASAN or KFENCE, or NULL */
@@ -132,7 +127,7 @@ struct splat {
 	struct named_access access;
 };
 
-/* The functions of a file that fit the name and the size in a frame. */
+/* The functions of a file that have the name and the size that a frame gives. */
 struct namesakes {
 	uint64_t key;
 	const char *contradiction; /* why the file cannot be the frame's, or NULL */
@@ -145,7 +140,7 @@ struct kernel_file {
 	struct dws_object *object; /* NULL if it is not open */
 	bool tried;
 	const char *problem;	   /* why it cannot be used, or NULL */
-	const char *contradiction; /* why it is not of the kernel that the log has now, or NULL */
+	const char *contradiction; /* why it does not match the log's current kernel, or NULL */
 };
 
 struct module_folder {
@@ -164,20 +159,20 @@ struct kernel {
 	VEC(struct module_folder) folders;
 	struct table namesakes, warnings;
 	uint64_t running; /* a hash of the latest splat's @kernel */
-	bool refused;	  /* vmlinux was not that of some splat */
+	bool refused;	  /* vmlinux did not match the kernel of some splat */
 };
 
 /* oops_lines.c. The line points into @bytes, and into @text, which needs room for @size + 1. */
 struct log_line read_log_line(const char *bytes, size_t size, char *text);
 bool may_have_frame(const struct log_line *line);
-/* Adds those of the splat's last line. */
+/* Adds the frames in the splat's last line to its @frames. */
 void find_frames(struct splat *splat);
 /* What follows the label of a program counter in @text, or NULL. */
 const char *after_pc_label(const char *text);
 
 /* oops_splat.c */
 bool starts_splat(const struct splat *splat, const struct log_line *line);
-/* False if the line is no part of a splat. */
+/* Appends @line to the splat. Returns false if the line is no part of a splat. */
 bool add_to_splat(struct splat *splat, const struct log_line *line);
 bool is_complete(const struct splat *splat);
 /* Tells program counters from return addresses. Call once, when the splat has all its lines. */
@@ -185,28 +180,34 @@ void settle_roles(struct splat *splat);
 
 /* oops_fault.c */
 bool announces_fault(const char *text);
-/* False if the splat is not about a bad access. It may make a frame the pc. */
+/*
+ * Fills @fault, or returns false if the splat is not about a bad access. For a checker's report,
+ * this may change the role of the first frame to ROLE_PC.
+ */
 bool read_fault(struct splat *splat, struct fault *fault);
 
 /* oops_files.c */
 int open_kernel(struct kernel *kernel, const char *vmlinux);
 void close_kernel(struct kernel *kernel);
-/* vmlinux with the types of all its units, which take long to find; or NULL. */
+/* Returns vmlinux opened with the types of all its units, which are slow to find, or NULL. */
 struct dws_object *thorough_vmlinux(struct kernel *kernel);
 void add_module_folder(struct kernel *kernel, const char *path, bool named_by_user);
-/* The @nth file, open or with a problem, that may be the module @name; or NULL. */
+/*
+ * Returns the @nth file that may be the module @name, or NULL. The file is either open or has
+ * its @problem set.
+ */
 struct kernel_file *module_file(struct kernel *kernel, const char *name, size_t nth);
-/* NULL only if memory runs out. */
+/* Finds the functions of @file that match @function. Returns NULL only if memory runs out. */
 const struct namesakes *find_namesakes(struct kernel *kernel, const struct kernel_file *file,
 				       const struct dws_function_query *function);
-/* @path from the root of the kernel's source, if it is below that. */
+/* Returns @path relative to the root of the kernel's source, if it lies below that root. */
 const char *source_path(struct kernel *kernel, struct arena *arena, const char *path);
 printf_like(2, 3) void warn_once(struct kernel *kernel, const char *format, ...);
 
 /* oops_frames.c */
 void decode_frames(struct kernel *kernel, struct splat *splat);
 
-/* oops_access.c: completes the splat's @access, whose fault is read. */
+/* oops_access.c: completes the splat's @access, after read_fault() has set its fault. */
 void name_access(struct kernel *kernel, struct splat *splat);
 
 /* oops_print.c */

@@ -22,7 +22,7 @@ struct reading {
 struct search {
 	struct splat *splat;
 	const struct fault *fault;
-	VEC(struct reading) readings; /* one of an access that is not typed has no type */
+	VEC(struct reading) readings; /* an untyped access gives a reading with no type */
 };
 
 /* Whether the code at @pc is of the frame's source line, in the same inlined call. */
@@ -135,9 +135,10 @@ static bool is_in_a_register(const struct splat *splat, int64_t value, unsigned 
 }
 
 /*
- * Near NULL, the address tests a reading. A pointer above NULL is that of a struct inside another,
- * and so is aligned. One below is an error code or the result of container_of(), which only a
- * register can show where the address itself is above NULL.
+ * Whether the faulting address is consistent with @reading, which can only be told near NULL. The
+ * address minus the member's offset is the base pointer. A base above NULL points to a struct
+ * inside another, so it must be aligned. A base below NULL is an error code or the result of
+ * container_of(), and is believed only if a register holds it.
  */
 static bool fits_address(const struct splat *splat, const struct reading *reading)
 {
@@ -154,7 +155,10 @@ static bool fits_address(const struct splat *splat, const struct reading *readin
 	return base == 0x122 || base % max(alignment, 1) == 0;
 }
 
-/* Whether the log has the member's very offset: as the address, or as that in a heap object. */
+/*
+ * Whether the log gives the member's exact offset, either as the address of a NULL dereference or
+ * as an offset into a heap object.
+ */
 static bool is_confirmed(const struct fault *fault, const struct member *member)
 {
 	return (fault->granule < SMALLEST_PAGE && is_through_null(fault, member)) ||
@@ -182,7 +186,7 @@ static bool is_same_member(const struct member *a, const struct member *b)
 	       (!a->path_count || strcmp(a->paths[0], b->paths[0]) == 0);
 }
 
-/* False if there are too many to be of use. */
+/* Adds @member unless it is listed. Returns false if there are too many to be of use. */
 static bool keep_member(struct named_access *access, const struct member *member)
 {
 	for (size_t i = 0; i < access->reading_count; i++)
@@ -194,7 +198,7 @@ static bool keep_member(struct named_access *access, const struct member *member
 	return true;
 }
 
-/* A reading that the log confirms beats the others. Without one, each that may be true counts. */
+/* If the log confirms any readings, only those are kept. Otherwise all plausible ones are. */
 static void choose_readings(struct splat *splat, const struct search *search)
 {
 	struct named_access *access = &splat->access;

@@ -77,14 +77,14 @@ bool announces_fault(const char *text)
 	return announcement_in(text);
 }
 
-/* Takes the address at @at, which may be NULL, unless the fault has one. */
+/* Reads the address at @at into @fault, unless @at is NULL or the fault already has one. */
 static bool take_address(struct fault *fault, const char *at, uint64_t granule)
 {
 	if (!at || fault->granule || !isxdigit((unsigned char)*at))
 		return false;
 	fault->address = strtoull(at, NULL, 16);
 	fault->granule = granule;
-	/* ppc64 too prints 8 digits of a small address, but there @at is at its 0x. */
+	/* ppc64 also prints a small address with 8 digits, but @at then points at its "0x". */
 	fault->address_bits = strspn(at, HEX_DIGITS) == 8 ? 32 : 64;
 	return true;
 }

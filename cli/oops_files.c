@@ -53,7 +53,10 @@ void add_module_folder(struct kernel *kernel, const char *path, bool named_by_us
 	kernel->arena.failed |= !path || !vec_push(&kernel->folders, folder);
 }
 
-/* A package has boot/vmlinux-RELEASE beside lib/modules/RELEASE, and a build has them below it. */
+/*
+ * A package has boot/vmlinux-RELEASE beside lib/modules/RELEASE. A build tree has its modules below
+ * the folder of vmlinux.
+ */
 static void add_usual_folders(struct kernel *kernel)
 {
 	struct arena *arena = &kernel->arena;
@@ -130,7 +133,7 @@ static size_t module_name_length(const char *file)
 	return 0;
 }
 
-/* It follows no link to a folder: those in lib/modules and in a build lead to the source. */
+/* Links to folders are not followed: in lib/modules and in a build, they lead to the source. */
 static void list_modules(struct kernel *kernel, struct module_folder *folder, const char *path,
 			 unsigned int depth)
 {
@@ -182,7 +185,7 @@ static bool is_file_of(const struct kernel_file *file, const char *module)
 	return module_name_length(name) == length;
 }
 
-/* Any other file of the module's name may be its debug file, which the build id decides. */
+/* Any other file with the module's name may be its debug file. The build id decides. */
 static const char *debug_path_of(struct kernel *kernel, const char *module)
 {
 	const char *path = kernel->debug_path ?: DEBUG_ROOT;
@@ -323,8 +326,8 @@ static const char *find_source_root(struct kernel *kernel)
 }
 
 /*
- * The build's own folder holds the generated headers. An assembler may not have been told to
- * shorten the root as the compiler was.
+ * Shortens an absolute path that is not below the source root. Generated headers lie in the build's
+ * own folder, and the assembler may not have been told to shorten the root as the compiler was.
  */
 static const char *without_other_root(const char *path)
 {

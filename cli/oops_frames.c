@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Finds the file, the instruction and the source positions of each frame. Most functions keep their
- * size from one build to the next while their lines move, so a file that one frame contradicts
- * decodes none.
+ * size from one build to the next while their lines move. So if one frame contradicts a file, no
+ * frame is decoded with that file.
  */
 #include <errno.h>
 
@@ -42,7 +42,7 @@ static void give_up(struct splat *splat, const char *module, enum frame_status s
 			frame->status = status;
 }
 
-/* The kernel names these as it does modules, but makes their code as it runs. */
+/* The kernel labels BPF programs and trampolines like modules, but no file has their code. */
 static bool is_made_at_run_time(const char *module)
 {
 	return strcmp(module, "bpf") == 0 || starts_with(module, "__builtin__");
@@ -77,7 +77,10 @@ static void match_module(struct kernel *kernel, struct splat *splat, const char 
 		  cause ?: "its file was not found; name its folder with --modules");
 }
 
-/* A release that differs only after its numbers may be a faithful rebuild, as the sizes tell. */
+/*
+ * A release that differs only after its version numbers may be a faithful rebuild, so it gets just
+ * a warning. The sizes of the functions then decide.
+ */
 static void check_release(struct kernel *kernel, const char *running)
 {
 	size_t length = strcspn(running, " "), numbers = strspn(running, DIGITS ".");
@@ -223,7 +226,10 @@ static bool fits_address(const struct frame *frame, const struct dws_symbol *sym
 	       (frame->address - frame->offset - symbol->address) % SMALLEST_PAGE == 0;
 }
 
-/* Namesakes that the size and the address leave are one if they are copies of one source. */
+/*
+ * Several functions may have the frame's name, size and address within the page. The frame is still
+ * decoded if all of them give the same source positions.
+ */
 static enum frame_status decode_frame(struct kernel *kernel, struct splat *splat,
 				      struct frame *frame)
 {

@@ -7,7 +7,7 @@
 
 #define ESCAPE '\033'
 #define SHORTEST_ADDRESS 8
-/* The kernel prints two at most. The limit bounds the work for a line of any length. */
+/* The kernel prints at most two frames in a line. The limit bounds the work on a long line. */
 #define MAX_FRAMES_IN_LINE 8
 
 /* The length of the terminal's control sequence at @at, such as a colour, or 0. */
@@ -22,7 +22,10 @@ static size_t sequence_length(const char *at, const char *end)
 	return (size_t)(last - at) + (last < end);
 }
 
-/* "[   12.345678]", "[  T123]", "[Fri Jan  1 10:00:00 2027]" or "<4>", but no address. */
+/*
+ * The length of a stamp such as "[   12.345678]", "[  T123]", "[Fri Jan  1 10:00:00 2027]" or "<4>"
+ * at @at, or 0. An address in brackets is not a stamp.
+ */
 static size_t stamp_length(const char *at)
 {
 	size_t length;
@@ -42,7 +45,10 @@ static size_t margin_length(const char *text)
 	const char *at = text, *syslog = after(text, "kernel: ");
 	const char *first = text + strspn(text, " ");
 
-	/* A test's result may quote the kernel, and no added line may start as a result does. */
+	/*
+	 * A TAP result may quote the kernel. Its start must not become the margin, or the lines
+	 * that are added with that margin would look like results too.
+	 */
 	if (syslog && !starts_with(first, "ok ") && !starts_with(first, "not ok "))
 		at = syslog;
 	for (;;) {

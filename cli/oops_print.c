@@ -3,7 +3,7 @@
 #include "cli/json.h"
 #include "cli/oops.h"
 
-/* An inlined call stands above its frame, unless that is far into a sentence. */
+/* An inlined call is indented to the column of its frame, unless that is further in than this. */
 #define MAX_INDENT 48
 
 const char *fault_kind_name(enum fault_kind kind)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Divides a log into splats, and finds out which of their frames are no return addresses. */
+/* Divides a log into splats, and finds out which of their frames are not return addresses. */
 #include <ctype.h>
 
 #include "cli/oops.h"
@@ -17,7 +17,10 @@ static bool has_any(const char *text, const char *const *words)
 	return *words;
 }
 
-/* The first line of a report. No fault that was announced before it has its pc after it. */
+/*
+ * Whether @text is the first line of a report. Such a line never comes between the announcement of
+ * a fault and its pc, so it can start a new splat.
+ */
 static bool announces_report(const char *text)
 {
 	static const char *const words[] = {
@@ -28,7 +31,10 @@ static bool announces_report(const char *text)
 	return has_any(text, words) || announces_fault(text);
 }
 
-/* A line of an oops before its trace, which may be the first if others are missing. */
+/*
+ * Whether @text is a line that an oops has before its trace. It starts the splat if the lines
+ * before it are missing.
+ */
 static bool is_heading(const char *text)
 {
 	static const char *const words[] = { " [#", "Oops", "#PF: ", "Failing address: ", NULL };
@@ -135,10 +141,11 @@ static bool stays_at_instruction(unsigned long code)
 }
 
 /*
- * s390's PSW is past the instruction that trapped, unless that can be tried again. The line
- * "Oops: 0004 ilc:3" has the cause and the length in halfwords. For a protection exception only
- * some kernels print it past the instruction, and their trace then starts with the instruction.
- * A warning has no such line, but names its trap.
+ * Returns how far s390's PSW is past the instruction that trapped. It points after the
+ * instruction, unless that can be retried. The line "Oops: 0004 ilc:3" gives the cause, and the
+ * length in halfwords. For a protection exception, only some kernels print the PSW past the
+ * instruction, and their trace then starts with the instruction. A warning has no "ilc:" line,
+ * but its heading names the trap.
  */
 static uint32_t psw_overshoot(const struct splat *splat, const struct frame *psw)
 {

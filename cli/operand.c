@@ -17,7 +17,7 @@
 /* Each take_ function moves *@at past what it finds there, and leaves it alone otherwise. */
 static bool take(const char **at, const char *text)
 {
-	if (strncmp(*at, text, strlen(text)) != 0)
+	if (!starts_with(*at, text))
 		return false;
 	*at += strlen(text);
 	return true;
@@ -43,7 +43,7 @@ static bool take_number(const char **at, int base, uint64_t *number)
 /* gdb writes an offset in decimal, and objdump with 0x. */
 static bool take_offset(const char **at, uint64_t *offset)
 {
-	return take_number(at, strncmp(*at, "0x", 2) == 0 ? 16 : 10, offset);
+	return take_number(at, starts_with(*at, "0x") ? 16 : 10, offset);
 }
 
 static const char *skip_blanks(const char *at)
@@ -100,7 +100,7 @@ size_t lead_length(const char *text)
 	return (size_t)(at - text);
 }
 
-/* Where the name starts that ends at @end in @text. In brackets it may have any characters. */
+/* Returns the start of the name that ends at @end. Any character may be inside its brackets. */
 static const char *name_start(const char *text, const char *end)
 {
 	const char *at = memmem(text, (size_t)(end - text), "operator", strlen("operator"));
@@ -115,8 +115,8 @@ static const char *name_start(const char *text, const char *end)
 			depth -= !!strchr("(<[{", at[-1]);
 		else if (at[-1] == ':' && at - text > 1 && at[-2] == ':')
 			at--;
-		else if (!is_in_name(at[-1]) && strncmp(at - 1, " const+", 7) != 0 &&
-			 strncmp(at - 1, " [clone ", 8) != 0)
+		else if (!is_in_name(at[-1]) && !starts_with(at - 1, " const+") &&
+			 !starts_with(at - 1, " [clone "))
 			break;
 	}
 	return at;
@@ -140,7 +140,10 @@ bool take_module(struct arena *arena, const char **at, struct dws_function_query
 	return true;
 }
 
-/* The first NAME+OFFSET in @text: with @sized one that "/SIZE" follows, and else one with 0x. */
+/*
+ * Finds the first NAME+OFFSET in @text. With @sized, "/SIZE" must follow it. Without, the offset
+ * must start with 0x.
+ */
 static bool find_offset(struct arena *arena, const char *text, bool sized, struct operand *operand)
 {
 	for (const char *plus = text; (plus = strchr(plus, '+')); plus++) {
@@ -184,8 +187,8 @@ static void read_name_and_offset(struct arena *arena, const char *start, const c
 static const char *label_end(const char *at)
 {
 	for (const char *end = at; (end = strchr(end, '>')); end++)
-		if (!end[1] || (end[1] == ':' && end[2] != ':') || strncmp(end, "> and ", 6) == 0 ||
-		    strncmp(end, "> but ", 6) == 0)
+		if (!end[1] || (end[1] == ':' && end[2] != ':') || starts_with(end, "> and ") ||
+		    starts_with(end, "> but "))
 			return end;
 	return NULL;
 }
@@ -230,7 +233,10 @@ static bool find_label(struct arena *arena, const char *text, struct operand *op
 	return false;
 }
 
-/* @rest follows the colon of a row of objdump. */
+/*
+ * Whether a line only looks like a row of objdump: a relocation, the file's heading, or the
+ * remaining bytes of a long instruction. @rest is what follows its colon.
+ */
 static bool is_filler(const char *rest)
 {
 	const char *at = skip_blanks(rest);
@@ -241,7 +247,7 @@ static bool is_filler(const char *rest)
 	       strspn(at, DIGITS "abcdef") == 2;
 }
 
-/* "0010:" before x86's instruction pointer. */
+/* Skips the segment, such as "0010:", before x86's instruction pointer. */
 static void skip_segment(const char **at)
 {
 	const char *end = *at + strspn(*at, HEX_DIGITS);
@@ -250,7 +256,7 @@ static void skip_segment(const char **at)
 		*at = end;
 }
 
-/* The forms that start with an address and have more than that. */
+/* Parses the forms that start with an address and are more than a bare number. */
 static bool parse_address(struct arena *arena, const char *text, struct operand *operand)
 {
 	const char *at = text;
@@ -258,7 +264,7 @@ static bool parse_address(struct arena *arena, const char *text, struct operand 
 
 	skip_segment(&at);
 	bracketed = take(&at, "[<") || take(&at, "([<");
-	bare = strncmp(at, "0x", 2) != 0;
+	bare = !starts_with(at, "0x");
 	if (!take_number(&at, 16, &operand->address))
 		return false;
 	if (bracketed) {

@@ -18,14 +18,16 @@ enum operand_form {
 	FORM_FILLER,   /* a line that only starts like a row, such as a relocation */
 };
 
-/* With a function it is all of that, or the instruction at @offset; without, the one at @address.
+/*
+ * An operand that names a function means all of it, or with @has_offset the instruction at @offset.
+ * An operand without a function means the instruction at @address.
  */
 struct operand {
 	const char *text;
 	size_t line; /* of standard input, or 0 */
 	enum operand_form form;
 	struct dws_function_query function;
-	const char *section; /* that the listing was in, or NULL */
+	const char *section; /* the listing's section at this line, or NULL */
 	uint64_t offset, address;
 	bool has_offset, has_address;
 	bool stamped; /* its line starts as those of a log do */
@@ -40,7 +42,9 @@ size_t lead_length(const char *text);
 /* Moves *@at past " [MODULE]" or " [MODULE BUILD-ID]", and puts those into @function. */
 bool take_module(struct arena *arena, const char **at, struct dws_function_query *function);
 
-/* operand_list.c: the operands in @words and, for "-", on standard input. Returns the exit status.
+/*
+ * operand_list.c: reads the operands in @words, where "-" stands for those on standard input.
+ * Returns the exit status.
  */
 int read_operands(struct arena *arena, char **words, operand_vec *operands);
 

@@ -10,7 +10,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* What the lines of standard input show it to be. A list is none of these. */
+/* What kind of text standard input is. In a plain list of operands, no flag is set. */
 struct document {
 	bool has_frames, has_rows;
 	bool is_oops;
@@ -22,7 +22,7 @@ static const char *heading_name(struct arena *arena, const char *text, const cha
 {
 	size_t length = strlen(text), skipped = strlen(start);
 
-	if (strncmp(text, start, skipped) != 0 || text[length - 1] != ':')
+	if (!starts_with(text, start) || text[length - 1] != ':')
 		return NULL;
 	return arena_format(arena, "%.*s", (int)(length - skipped - 1), text + skipped);
 }
@@ -45,7 +45,10 @@ static void place_in_document(struct arena *arena, struct document *document,
 		operand->function.name = document->function;
 }
 
-/* A mistyped name must not pass for the prose around the frames and the rows. */
+/*
+ * Whether a line in a log or a listing is an operand that the user added, rather than prose. A
+ * mistyped name must be reported, and not be dropped as prose.
+ */
 static bool looks_typed(const struct operand *operand)
 {
 	const char *text = operand->text;
@@ -83,7 +86,10 @@ static bool is_wanted(const struct document *document, const struct operand *ope
 	}
 }
 
-/* Adds each word if all are places, as in "0x1139 f+4". Otherwise they make one operand. */
+/*
+ * Adds each word as an operand if all name an instruction, as in "0x1139 f+4". Otherwise adds
+ * @whole as one operand.
+ */
 static void add_operands(struct arena *arena, struct operand whole, operand_vec *operands)
 {
 	bool is_named_address = whole.has_address && whole.function.name;
@@ -116,7 +122,7 @@ static int read_lines(struct arena *arena, struct document *document, operand_ve
 	int cause;
 
 	while ((length = getline(&line, &capacity, stdin)) >= 0 && strlen(line) == (size_t)length) {
-		bool marked = strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0;
+		bool marked = starts_with(line, BYTE_ORDER_MARK);
 		struct operand operand =
 			parse_operand(arena, line + (marked ? strlen(BYTE_ORDER_MARK) : 0));
 
@@ -152,7 +158,7 @@ static bool is_lead(const char *word)
 	return *word && !word[lead_length(word)];
 }
 
-/* "[mod]", or the halves of "[mod BUILD-ID]", but no time stamp and no "[<ADDRESS>]". */
+/* Whether @word is "[mod]" or half of "[mod BUILD-ID]", not a time stamp or "[<ADDRESS>]". */
 static bool is_of_module(const char *word)
 {
 	return ((*word == '[' && word[1]) || strchr(word, ']')) && !strpbrk(word, ".<(:");

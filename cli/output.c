@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The buffer of standard output, and the spelling of names and numbers into it. */
+/* The buffer of standard output, and the functions that append names and numbers to it. */
 #include "cli/output.h"
 
 #include <errno.h>
 #include <stdarg.h>
 #include <unistd.h>
 
-/* A batch leaves half of the buffer to its last record. */
+/* A batch is at most half of the buffer, which leaves room for its last record. */
 #define MAX_BATCH (OUT_CAPACITY / 2)
-/* Writing a file takes up to half as long if each write starts and ends at a multiple of this. */
+/* Writes that start and end at a multiple of this are up to twice as fast. */
 #define BLOCK (MAX_BATCH / 2)
 /* How many bytes of a long text are escaped at a time. */
 #define PIECE ((size_t)1024)

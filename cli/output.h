@@ -32,8 +32,9 @@ extern struct output output;
 /* Writes all that is buffered. Returns the errno of the first write that failed, or 0. */
 int out_flush(void);
 /*
- * Call after each row or sample. A terminal gets it at once. Elsewhere the first does too, and the
- * batches then double, so that `| head` has its lines early and the next write ends the command.
+ * Call this after each row or sample. A terminal gets every record at once. A file or a pipe gets
+ * the first record at once, and then batches that double in size. That way `| head` has its lines
+ * early, and the next write ends the command.
  */
 void out_end_record(void);
 

@@ -80,7 +80,7 @@ static void put_number(struct encoder *encoder, byte_vec *to, enum field field, 
 	put_varint(encoder, to, number);
 }
 
-/* Empties @from. */
+/* Appends @from to @to as a length-delimited field, and empties @from. */
 static void put_bytes(struct encoder *encoder, byte_vec *to, enum field field, byte_vec *from)
 {
 	put_varint(encoder, to, field << WIRE_BITS | WIRE_BYTES);
@@ -100,7 +100,10 @@ static bool take_id(struct encoder *encoder, struct table *table, uint64_t key, 
 	return true;
 }
 
-/* The format wants UTF-8, and pprof prints names to a terminal as they are. It uses @inner. */
+/*
+ * Returns the index of @text in the string table, and overwrites @inner. The text is escaped, since
+ * the format requires UTF-8 and pprof prints names to a terminal as they are.
+ */
 static uint64_t string_index(struct encoder *encoder, const char *text)
 {
 	size_t length = strlen(text);
@@ -117,7 +120,7 @@ static uint64_t string_index(struct encoder *encoder, const char *text)
 	return id - 1;
 }
 
-/* It has no system name, since pprof would then cut the template arguments out of the other. */
+/* A function gets no system name, or pprof would cut the template arguments from its name. */
 static uint64_t function_id(struct encoder *encoder, const struct set_frame *frame)
 {
 	uint64_t name = string_index(encoder, frame->symbol);
@@ -132,7 +135,10 @@ static uint64_t function_id(struct encoder *encoder, const struct set_frame *fra
 	return id;
 }
 
-/* Addresses are the file's own, so it lies at 0. The flags keep pprof from looking for names. */
+/*
+ * Addresses are those of the ELF file, so each mapping starts at 0. The flags keep pprof from
+ * symbolising the addresses itself.
+ */
 static uint64_t mapping_id(struct encoder *encoder, const char *object)
 {
 	uint64_t file = string_index(encoder, object), id;
@@ -207,7 +213,7 @@ static void put_sample(struct encoder *encoder, const struct set_stack *stack)
 	put_bytes(encoder, &encoder->profile, PROFILE_SAMPLE, &encoder->sample);
 }
 
-/* Returns the index of its name. @name is NULL if memory has run out. */
+/* Writes a sample type, and returns the index of its name. A NULL @name means out of memory. */
 static uint64_t put_type(struct encoder *encoder, const char *name, const char *unit)
 {
 	uint64_t index = string_index(encoder, name ?: ""),

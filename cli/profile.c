@@ -46,7 +46,10 @@ int take_profile_option(int option, char **argv, struct profile_options *options
 	}
 }
 
-/* NULL if the user has no place for it. The XDG specification has a relative path ignored. */
+/*
+ * Returns the folder of the cache, or NULL if the user has none. The XDG specification says to
+ * ignore a relative path.
+ */
 static const char *cache_folder(char folder[PATH_MAX])
 {
 	const char *root = getenv("XDG_CACHE_HOME"), *below = "";

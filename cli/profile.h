@@ -71,7 +71,10 @@ int profile_open_recording(struct profile *profile, const char *path,
 			   const struct profile_options *options);
 int profile_make_report(struct profile *profile, const struct profile_options *options);
 int fail_for_filters(const char *path);
-/* Warns of what was missing, and frees the profile. Returns @status unless that fails. */
+/*
+ * Warns of what was missing, and frees the profile. Returns @status, or EXIT_FAILURE if a last
+ * check of the report or its notes fails.
+ */
 must_check int profile_close(struct profile *profile, int status);
 
 static inline const struct dws_event_totals *event_of(const struct profile *profile, size_t event)

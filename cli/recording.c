@@ -12,7 +12,10 @@
 
 /* A recording of a whole machine may lack hundreds of files. */
 #define MAX_WARNINGS 5
-/* How many of those may be about the recording itself, which can have a file for each CPU. */
+/*
+ * At most this many warnings without a count of samples come first. They are about the recording
+ * itself, which can have a file for each CPU.
+ */
 #define MAX_URGENT 2
 
 static int set_path(const char *command, const char *path, struct recording_request *request)
@@ -111,7 +114,7 @@ struct summary {
 	struct ranked_note {
 		const struct dws_note *note;
 		uint64_t rank;
-	} worst[MAX_WARNINGS + 2]; /* the last is room for a newcomer */
+	} worst[MAX_WARNINGS + 2]; /* one more to show, and one to insert */
 	size_t count, urgent;
 	uint64_t samples;
 };
@@ -141,7 +144,7 @@ int print_notes(struct dws_recording *recording, const struct dws_report *report
 	fflush(stdout);
 	if (visit_notes(recording, report, add_to_summary, &summary))
 		return EXIT_FAILURE;
-	/* A line for the rest would save nothing if that is one note. */
+	/* One note over the limit is shown, since a line that counts it would be no shorter. */
 	shown = summary.count > MAX_WARNINGS + 1 ? MAX_WARNINGS : summary.count;
 	for (size_t i = 0; i < shown; i++) {
 		warning("%s", summary.worst[i].note->message);

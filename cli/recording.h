@@ -44,11 +44,11 @@ int take_recording_option(int option, char **argv, struct recording_request *req
 /* Sets the path from the @count operands that are left for it, or to perf.data. */
 int take_recording_path(const char *command, char **operands, int count,
 			struct recording_request *request);
-/* For each name in @list, which may be NULL, that no event has. */
+/* Warns of each name in @list that matches no event. @list may be NULL. */
 void warn_of_absent_events(struct dws_recording *recording, const char *path, const char *list);
 /*
- * Warns of the worst that was missing or lost, after flushing the results. @report may be NULL.
- * Returns the exit status.
+ * Flushes the results, and then prints the most important notes on what was missing or lost.
+ * @report may be NULL. Returns the exit status.
  */
 must_check int print_notes(struct dws_recording *recording, const struct dws_report *report);
 /* Calls @visit for each note of the recording, and then of @report. Returns the exit status. */

@@ -178,10 +178,12 @@ static int add_layout(const struct profile *profile, uint64_t type_id, layout_ve
 	int result = dws_report_layout(profile->report, type_id, baseline_of(profile), &layout);
 	const char *name;
 
-	/* Only the baseline has samples in a type that is not found. */
+	/* A type that is not found has samples only in the baseline. */
 	if (result == -ENOENT)
 		return 0;
-	/* Only the first look for a typedef can fail, so the printers need not check theirs. */
+	/*
+	 * Only the first lookup of a typedef can fail. It is made here, so printers need no check.
+	 */
 	if (result || dws_report_typedef(profile->report, type_id, 0, &name) == -ENOMEM ||
 	    !vec_push(layouts, layout))
 		return failure("%s: out of memory", profile->path);
@@ -274,7 +276,7 @@ static int print_page(const struct profile *profile, const struct request *reque
 	return html_page(&page);
 }
 
-/* @name may have been copied from a table, which shortened it. It then stands for the whole name. */
+/* If @name is a shortened name that was copied from a table, replaces it by the whole name. */
 static int expand_type_name(const struct profile *profile, const char **name)
 {
 	const struct dws_rows *types;

@@ -18,7 +18,7 @@ static void put_position(const struct dws_position *position)
 	printf(":%" PRIu64, position->line);
 }
 
-/* A long chain keeps its two ends, its own line and the call that this makes. */
+/* A long chain shows only its two ends, the row's own line, and the call that this line makes. */
 static bool is_shown(const struct dws_chain *chain, size_t nth)
 {
 	return chain->count <= MAX_SHOWN || !nth || nth == chain->count - 1 || nth == chain->own ||

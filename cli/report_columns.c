@@ -133,7 +133,7 @@ const char *field_name(const struct dws_field *field)
 		return "(hole)";
 	if (field->path)
 		return field->path;
-	return strstr(field->type, "<anonymous>") || strncmp(field->type, "union ", 6) == 0 ?
+	return strstr(field->type, "<anonymous>") || starts_with(field->type, "union ") ?
 		       "(unnamed)" :
 		       "(base)";
 }

@@ -128,7 +128,10 @@ static bool step_to_place(struct layout_walk *walk, const struct dws_row *const 
 	return true;
 }
 
-/* A field's places follow it. One of the type's own stands before the first field in it. */
+/*
+ * The places in a field follow that field. A place that belongs to the type itself comes before the
+ * first field that it overlaps.
+ */
 bool layout_next(struct layout_walk *walk)
 {
 	const struct dws_layout *layout = walk->layout;

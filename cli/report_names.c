@@ -30,18 +30,16 @@ static bool is_word_byte(char byte)
 	return isalnum((unsigned char)byte) || byte == '_' || byte & 0x80;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-	return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Puts @text, which is no longer, in place of the bytes from @from to @to. */
 static void replace(char *from, const char *to, const char *text)
 {
 	memmove(mempcpy(from, text, strlen(text)), to, strlen(to) + 1);
 }
 
-/* The next token: a word, an operator's name, an arrow, or one byte. Only that can be a bracket. */
+/*
+ * Returns the end of the token at @at, which is a word, an operator's name, an arrow, or one byte.
+ * Only a one-byte token can be a bracket.
+ */
 static char *after_token(char *at)
 {
 	char *end = at;
@@ -72,7 +70,10 @@ static void replace_all(char *name, const char *old, const char *new)
 		replace(at, at + strlen(old), new);
 }
 
-/* A default argument is the last one. Dropping it may leave another in that place. */
+/*
+ * Drops each template argument that begins with @start and is the last of its list, as a default
+ * argument is. That may leave another default argument last.
+ */
 static bool drop_last_argument(char *name, const char *start)
 {
 	bool dropped = false;
@@ -115,7 +116,7 @@ static void drop_defaults(char *name)
 	replace_all(name, "std::basic_string<char>", "std::string");
 }
 
-/* Whether @at, in @name, is a word that is a scope and is not itself in one. */
+/* Whether the word at @at is followed by "::", and is the first part of its qualified name. */
 static bool is_first_scope(const char *name, char *at)
 {
 	return is_word_byte(*at) && (at == name || at[-1] != ':') &&
@@ -150,7 +151,7 @@ static const char *after_keyword(const char *name)
 	return name;
 }
 
-/* A function keeps its class, or the module that it is in. */
+/* Drops the outermost scope, if it can. A function keeps its own class or module. */
 static bool drop_outer_scope(char *name)
 {
 	for (char *at = name; *at && !nesting(*at); at = after_token(at)) {
@@ -188,7 +189,7 @@ static void drop_arguments(char *name, int level)
 	}
 }
 
-/* The start of the text's last @width characters, from @end backwards. */
+/* Returns the position that lies @width characters before @end. */
 static const char *back_from(const char *end, size_t width)
 {
 	while (width)

@@ -45,9 +45,7 @@ size_t html_figure_count(const struct page *page, size_t event, bool compared,
 void html_name(const struct page *page, const char *name, size_t width)
 {
 	char cell[CELL_SIZE];
-	/* A path that has lost its start could no longer be recognised, and kept off the page. */
-	const char *shown =
-		!page->source && strchr(name, '/') ? name : short_name(name, width, cell);
+	const char *shown = page_name(page, name, width, cell);
 
 	fputs("<code", stdout);
 	if (shown != name) {
@@ -121,7 +119,7 @@ static bool is_only_source(const struct page *page, const struct dws_layout *lay
 	return true;
 }
 
-/* A struct has its typedefs below its name, and a scalar what leads to most of its samples. */
+/* Below its name, a struct shows its typedefs, and a scalar shows its main holder. */
 static void put_subtitle(const struct page *page, const struct dws_layout *layout)
 {
 	char cell[CELL_SIZE];
@@ -162,7 +160,7 @@ static void put_type_entry(const struct page *page, const struct dws_row *row)
 	puts("</a>");
 }
 
-/* Of the types without a row, those that have samples or those that have none. */
+/* Lists the types without a row of their own: those with samples if @sampled, else the others. */
 static void put_related(const struct page *page, bool sampled, const char *heading)
 {
 	size_t count = 0;
@@ -195,7 +193,7 @@ static void put_types(const struct page *page)
 	puts("</nav>");
 }
 
-/* What names a row follows its share, and its details come last. No @measure gives headings. */
+/* A row has its shares, then its name, then its details. A NULL @measure gives the headings. */
 static void open_row(const struct page *page, size_t event, const struct measure *measure)
 {
 	fputs("\n<tr>", stdout);

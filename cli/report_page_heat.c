@@ -12,7 +12,10 @@
 
 /* A larger type shows only the lines that have samples. */
 #define MAX_LINES_IN_FULL 8
-/* Below these percentages of a bar, a cell has no text on any screen, and on a narrow one. */
+/*
+ * A cell narrower than these percentages of a bar has no text: the first limit holds on any screen,
+ * and the second on a phone.
+ */
 #define MIN_LABELLED 4
 #define MIN_LABELLED_ON_PHONE 12
 
@@ -20,8 +23,8 @@
 struct spot {
 	const struct dws_row *place;
 	const char *name;
-	size_t field;	    /* its index; past the fields, the type itself */
-	uint64_t last_line; /* that the map shows it in */
+	size_t field;	    /* the field's index, or field_count for the type */
+	uint64_t last_line; /* the last line in which the map shows it */
 	unsigned int lane;  /* in the current line; spots that overlap lie one below the other */
 };
 
@@ -100,7 +103,10 @@ static bool overlaps(const struct map *map, const struct spot *spot, uint64_t st
 						      min(min(spot->place->end, end), map->end);
 }
 
-/* The style gives a spot a least width, which on a phone is as much as three bytes of 64. */
+/*
+ * Whether two spots would overlap on the screen. The style sheet gives a spot a minimum width,
+ * which on a phone is as much as three bytes of 64.
+ */
 static bool collide(const struct map *map, const struct spot *a, const struct spot *b)
 {
 	uint64_t least = (uint64_t)map->card->line_size * 3 / 64;
@@ -128,7 +134,7 @@ static bool stands_alone(const struct map *map, const struct spot *spot)
 	return true;
 }
 
-/* Returns how many the line needs. */
+/* Gives each spot in the current line a lane, and returns how many lanes the line needs. */
 static unsigned int assign_lanes(struct map *map)
 {
 	unsigned int count = 1;
@@ -151,7 +157,7 @@ struct cell {
 	bool labelled, stacked;
 };
 
-/* The caller goes on with the tooltip. */
+/* Leaves the cell's title attribute open, so that the caller can add to the tooltip. */
 static void open_cell(const struct map *map, const struct cell *cell)
 {
 	uint64_t bits = (uint64_t)map->card->line_size * 8;
@@ -166,7 +172,10 @@ static void open_cell(const struct map *map, const struct cell *cell)
 	html_text(map->card->page, cell->name);
 }
 
-/* The end of a path tells it from its neighbours, but not from other variants or elements. */
+/*
+ * A cell's label is the last part of its member's path. The whole path is shown where that part
+ * would not tell it from other members of a union or other elements of an array.
+ */
 static void close_cell(const struct map *map, const struct cell *cell)
 {
 	const struct dws_layout *layout = map->card->layout;
@@ -299,7 +308,7 @@ static uint64_t next_hot_line(const struct map *map, uint64_t line)
 	return next;
 }
 
-/* No spot starts or ends in the gap, so one that has its first line has them all. */
+/* No spot starts or ends in a gap, so a spot that covers its first line covers all of it. */
 static void put_gap(const struct map *map, uint64_t line, uint64_t end)
 {
 	const struct spot *over = NULL;

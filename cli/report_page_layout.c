@@ -137,7 +137,7 @@ static void put_change(const struct dws_field *field)
 		printf(" <i>was at %" PRIu64 "</i>", field->old_offset);
 }
 
-/* With no @field, the headings. */
+/* Prints the figures of @field in each event, or their headings if @field is NULL. */
 static void put_figures(const struct card *card, const struct dws_field *field,
 			enum figure_group group)
 {

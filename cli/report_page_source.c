@@ -75,7 +75,7 @@ int html_source(const struct page *page, const struct dws_rows *rows, size_t nth
 	return result == -ENOMEM ? result : 0;
 }
 
-/* Not the slashes of "cpu/mem-loads/P", "operator/" or "a / b". */
+/* Whether an absolute path starts at @at. None does in "cpu/mem-loads/P" or "a / b". */
 static bool starts_path(const char *text, const char *at)
 {
 	return *at == '/' && at[1] && at[1] != ' ' &&

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The page's style sheet. A member's code shows while the address names it, so a link opens it. */
+/*
+ * The page's style sheet. A member's code is shown while the URL's fragment names it, so a link
+ * opens it without a script.
+ */
 #include "cli/report_page.h"
 
 /* clang-format off */

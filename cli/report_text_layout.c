@@ -19,7 +19,7 @@ struct sheet {
 	uint64_t next_line;
 };
 
-/* With no @counts, the headings. */
+/* Prints the figures of @counts in each event, or their headings if @counts is NULL. */
 static void put_figures(const struct sheet *sheet, const struct dws_sums *counts,
 			const struct dws_sums *before)
 {
@@ -79,7 +79,7 @@ static void put_boundary(struct sheet *sheet, uint64_t line)
 	sheet->next_line = line + 1;
 }
 
-/* Of the lines that pass inside one member, only those with samples are shown. */
+/* A cache line in which no member starts gets a boundary only if it has samples. */
 static void put_boundaries_before(struct sheet *sheet, uint64_t line)
 {
 	const struct dws_rows *sampled = sheet->layout->lines;
@@ -229,7 +229,7 @@ static void put_sources(const struct sheet *sheet)
 	}
 }
 
-/* The column of @key in the rows that are shown, with the gap after it. */
+/* The width of the column of @key in the rows that are shown, with the gap after it. */
 static size_t shown_width(const struct sheet *sheet, const struct dws_rows *rows, enum dws_key key)
 {
 	struct dws_rows shown = { min(rows->count, sheet->top), rows->at };

@@ -156,7 +156,7 @@ static void json_verdict(const struct verdict *verdict)
 	}
 }
 
-/* A phone has room for the change, but not for what it is made of. */
+/* A phone shows only the change, and hides the amounts and the noise. */
 static const char *class_of(size_t cell)
 {
 	return cell == CELL_CHANGE || cell == CELL_PERCENT ? "n" : "'n detail'";
@@ -202,7 +202,7 @@ static bool choose_rows(struct verdict *verdict, size_t top)
 	return true;
 }
 
-/* With a @page, @format does not count. */
+/* If @page is set, the verdicts are printed as HTML and @format is ignored. */
 static int put_verdicts(const struct profile *profile, const char *type, size_t top,
 			enum format format, const struct page *page)
 {

@@ -28,7 +28,7 @@ struct set_stack {
 	const uint32_t *frames; /* their numbers, innermost first */
 };
 
-/* A zeroed one is empty. */
+/* A zeroed set is empty. */
 struct stack_set {
 	bool keeps_addresses;
 	struct arena arena;
@@ -37,18 +37,21 @@ struct stack_set {
 	VEC(struct set_stack *) stacks;
 	uint64_t first_time, last_time;
 
-	/* Of the sample in hand */
+	/* The frame numbers of the sample that is being added, and their hash. */
 	VEC(uint32_t) numbers;
 	uint64_t hash;
 };
 
-/* A dws_site_fn: gets each frame of a sample. Then stack_set_count(). All fail with -ENOMEM. */
+/*
+ * To add a sample, pass each frame to stack_set_add_frame(), which is a dws_site_fn, and then call
+ * stack_set_count(). Both fail with -ENOMEM.
+ */
 int stack_set_add_frame(const struct dws_site *site, void *context);
 must_check int stack_set_count(struct stack_set *set, const struct dws_recorded_sample *sample,
 			       uint64_t weight);
 void stack_set_free(struct stack_set *set);
 
-/* What the weights of @event are sums of, if @asked is. Never DWS_WEIGHT_AUTO. */
+/* The weight that @event uses when the user asks for @asked. It is never DWS_WEIGHT_AUTO. */
 static inline enum dws_weight weight_in_use(const struct dws_event *event, enum dws_weight asked)
 {
 	if (asked == DWS_WEIGHT_AUTO || asked == DWS_WEIGHT_LATENCY)

@@ -35,7 +35,7 @@ struct run {
 	enum style style;
 	bool members, weighted, help;
 
-	struct profile profile; /* It has a report only for the members. */
+	struct profile profile; /* It has a report only with --members. */
 	struct stack_task task;
 	struct dws_error error;
 	struct stack_printer *printer;
@@ -65,7 +65,10 @@ static int print_help(void)
 	return EXIT_SUCCESS;
 }
 
-/* NULL when memory runs out. stackcollapse-perf.pl would drop a name in parentheses. */
+/*
+ * Names the frame that stands for an access, or returns NULL if memory runs out. A reason is put in
+ * brackets, since stackcollapse-perf.pl would drop a name in parentheses.
+ */
 static const char *spell_member(struct arena *arena, const struct dws_row *row)
 {
 	if (row->reason)

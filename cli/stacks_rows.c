@@ -12,7 +12,7 @@
 #define NANOSECONDS 1000000000
 #define ADDRESS_WIDTH 16
 
-/* The script knows no path with a space. */
+/* stackcollapse-perf.pl cannot parse a path with a space, so spaces are escaped. */
 static void print_path(const char *path)
 {
 	char piece[PATH_MAX];
@@ -57,7 +57,10 @@ static bool is_whole(const char *stop)
 	       strcmp(stop, "no_stack") == 0;
 }
 
-/* The script wants two characters before the space, of which the first is no space and no '#'. */
+/*
+ * stackcollapse-perf.pl needs two characters before the space that ends the command's name. The
+ * first of them must not be a space or a '#'.
+ */
 static void print_comm(const char *comm)
 {
 	bool hides_first = *comm == ' ' || *comm == '#';

@@ -73,7 +73,10 @@ static int take_option(int option, char **argv, struct request *request)
 	}
 }
 
-/* A positive result is a visitor's, which has said why, or leaves that to main(). */
+/*
+ * A positive result comes from a visitor, which has either reported its error or leaves a failed
+ * write for main() to report.
+ */
 static int status_of(int result, const struct dws_error *error)
 {
 	if (result < 0)

@@ -44,14 +44,15 @@ void free_stats(struct stats *stats);
 
 struct span {
 	uint64_t start, end;
-	const char *operand; /* NULL if it may well make no access */
+	const char *operand; /* for the warning if it makes no access, or NULL for no warning */
 };
 
 typedef VEC(struct span) span_vec;
 
 /*
- * types_operands.c: what the operands name, in address order. Returns the exit status. A bad line
- * of standard input leaves the spans of the others, and a bad argument leaves none.
+ * types_operands.c: finds the spans that the operands name, in address order, and returns the exit
+ * status. After a bad line of standard input, the spans of the other lines are kept. After a bad
+ * argument, none is.
  */
 int resolve_operands(struct dws_object *object, const char *path, const operand_vec *operands,
 		     span_vec *spans);

@@ -76,7 +76,10 @@ static void add_cold_parts(struct resolver *resolver, const char *function)
 	free(name);
 }
 
-/* An operand that has an address too has it from the file, or from a process that has loaded it. */
+/*
+ * If the operand gives both a function and an address, checks that they agree. The address may come
+ * from a process, so only its offset in the page is compared.
+ */
 static bool is_at_address(const struct resolver *resolver, const struct dws_symbol *function)
 {
 	const struct operand *operand = resolver->operand;
@@ -86,7 +89,9 @@ static bool is_at_address(const struct resolver *resolver, const struct dws_symb
 	       (operand->address - operand->offset - function->address) % SMALLEST_PAGE == 0;
 }
 
-/* Static functions may share a name. With an offset, one instruction of each that is long enough.
+/*
+ * Called for each function with the operand's name, which static functions may share. With an
+ * offset, adds that one instruction of each function that is long enough.
  */
 static int add_function(const struct dws_symbol *function, void *context)
 {
@@ -127,7 +132,7 @@ static int resolve_address(struct resolver *resolver)
 		      resolver->path, operand->address);
 }
 
-/* The functions of the operand's name exist, and none has the place. */
+/* Refuses an operand whose function exists, but not with that offset or at that address. */
 static int refuse_place(const struct resolver *resolver)
 {
 	const struct operand *operand = resolver->operand;
