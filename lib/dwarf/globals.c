@@ -19,7 +19,7 @@ static const struct contents *own_contents(const struct home *home)
 
 static bool read_variable(struct home *home, struct die_ref ref, struct global *global)
 {
-	uint64_t key = (uint64_t)ref.unit << 32 | ref.distance;
+	uint64_t key = die_ref_key(ref);
 	struct known_variable *known = table_find(&home->globals, key);
 	struct entry entry;
 

@@ -24,6 +24,12 @@ struct die_ref {
 	uint32_t distance; /* from the unit's own DIE */
 };
 
+/* Packs @ref into one number. The numbers sort by unit, and then by position in the unit. */
+static inline uint64_t die_ref_key(struct die_ref ref)
+{
+	return (uint64_t)ref.unit << 32 | ref.distance;
+}
+
 /* One address range of a function. */
 struct function_part {
 	uint64_t start, end;

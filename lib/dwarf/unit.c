@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "lib/dwarf/language.h"
+#include "lib/elf/sections.h"
 
 enum section_kind {
 	SECTION_INFO,
@@ -39,16 +40,11 @@ static bool is_section(const char *name, enum section_kind kind, bool split)
 
 static void find_sections(struct debug_file *file, Elf *elf, bool split, bool big_endian)
 {
-	size_t names = 0;
-	GElf_Shdr header;
-
-	elf_getshdrstrndx(elf, &names);
-	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(elf, scn)) && gelf_getshdr(scn, &header);) {
-		const char *name = elf_strptr(elf, names, header.sh_name) ?: "";
-
+	elf_for_each_section(section, elf) {
 		for (enum section_kind kind = 0; kind < SECTION_KINDS; kind++) {
-			const Elf_Data *data =
-				is_section(name, kind, split) ? elf_getdata(scn, NULL) : NULL;
+			const Elf_Data *data = is_section(section.name, kind, split) ?
+						       elf_getdata(section.scn, NULL) :
+						       NULL;
 
 			if (data && data->d_buf && !file->sections[kind].at)
 				file->sections[kind] = (struct reader){ data->d_buf, data->d_size,

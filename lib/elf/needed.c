@@ -41,22 +41,44 @@ struct library_search {
 	int shortage;
 };
 
-const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next)
+/* Finds the next entry with @tag, from number *@next on. @strings gets its string table's index. */
+static bool next_entry(const struct elf_file *file, int64_t tag, int *next, GElf_Dyn *entry,
+		       size_t *strings)
 {
 	elf_for_each_section(section, file->handle) {
 		Elf_Data *data;
-		GElf_Dyn entry;
 
 		if (section.header.sh_type != SHT_DYNAMIC)
 			continue;
 		data = elf_getdata(section.scn, NULL);
-		while (gelf_getdyn(data, (*next)++, &entry) && entry.d_tag != DT_NULL)
-			if (entry.d_tag == tag)
-				return elf_strptr(file->handle, section.header.sh_link,
-						  (size_t)entry.d_un.d_val);
+		*strings = section.header.sh_link;
+		while (gelf_getdyn(data, (*next)++, entry) && entry->d_tag != DT_NULL)
+			if (entry->d_tag == tag)
+				return true;
 		break;
 	}
-	return NULL;
+	return false;
+}
+
+bool dynamic_number(const struct elf_file *file, int64_t tag, uint64_t *value)
+{
+	GElf_Dyn entry;
+	size_t strings;
+
+	if (!next_entry(file, tag, &(int){ 0 }, &entry, &strings))
+		return false;
+	*value = entry.d_un.d_val;
+	return true;
+}
+
+const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next)
+{
+	GElf_Dyn entry;
+	size_t strings;
+
+	if (!next_entry(file, tag, next, &entry, &strings))
+		return NULL;
+	return elf_strptr(file->handle, strings, (size_t)entry.d_un.d_val);
 }
 
 /* Copies @length bytes of @text into the arena. Returns "" when memory runs out. */

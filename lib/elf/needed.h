@@ -22,5 +22,7 @@ must_check int needed_libraries(const struct elf_file *file, const char *folders
  * number *@next, and advances *@next past the match.
  */
 const char *dynamic_text(const struct elf_file *file, int64_t tag, int *next);
+/* Sets @value from the first dynamic entry with @tag. Returns false if there is none. */
+bool dynamic_number(const struct elf_file *file, int64_t tag, uint64_t *value);
 
 #endif

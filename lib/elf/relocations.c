@@ -9,7 +9,7 @@
 #include "util/bytes.h"
 
 /* The offset at which a relocation applies, and its index in its table. */
-struct place {
+struct reloc_site {
 	uint64_t offset;
 	int number;
 };
@@ -21,8 +21,8 @@ struct linker {
 	uint64_t *imported; /* for each of those symbols: the address made up for it, or 0 */
 	size_t symbol_count;
 	uint64_t next_import;
-	Elf_Data *table;	  /* the table of relocations that is being applied */
-	VEC(struct place) places; /* those of @table, by offset; made on demand */
+	Elf_Data *table;	       /* the table of relocations that is being applied */
+	VEC(struct reloc_site) places; /* those of @table, by offset; made on demand */
 	bool failed;
 };
 
@@ -109,7 +109,7 @@ static struct static_reloc describe(struct linker *linker, const struct section 
 
 static int by_place(const void *left, const void *right)
 {
-	const struct place *a = left, *b = right;
+	const struct reloc_site *a = left, *b = right;
 
 	return compare(a->offset, b->offset) ?: compare(b->number, a->number);
 }
@@ -121,8 +121,8 @@ static bool find_partner(struct linker *linker, uint64_t offset, GElf_Rela *rela
 
 	if (!linker->places.count) {
 		for (int i = 0; !linker->failed && gelf_getrela(linker->table, i, rela); i++)
-			linker->failed =
-				!vec_push(&linker->places, (struct place){ rela->r_offset, i });
+			linker->failed = !vec_push(&linker->places,
+						   (struct reloc_site){ rela->r_offset, i });
 		vec_sort(&linker->places, by_place);
 	}
 	after = vec_count_up_to(&linker->places, offset, offset);

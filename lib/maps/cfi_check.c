@@ -22,7 +22,7 @@
  */
 #define MAX_PASSES 32
 
-struct table {
+struct cfi_section {
 	const unsigned char *ident;
 	Elf_Data data;
 	bool is_eh_frame;
@@ -31,14 +31,15 @@ struct table {
 	bool unsafe;
 };
 
-static struct reader reader_of(const struct table *table, const uint8_t *start, const uint8_t *end)
+static struct reader reader_of(const struct cfi_section *table, const uint8_t *start,
+			       const uint8_t *end)
 {
 	return (struct reader){ start, (size_t)(end - start), table->ident[EI_DATA] == ELFDATA2MSB,
 				false };
 }
 
 /* An overlong LEB128 number is unsafe, as libdw would read the rest of it as instructions. */
-static uint64_t read_number(struct table *table, struct reader *reader)
+static uint64_t read_number(struct cfi_section *table, struct reader *reader)
 {
 	size_t before = reader->left;
 	uint64_t number = read_uleb128(reader);
@@ -51,7 +52,8 @@ static uint64_t read_number(struct table *table, struct reader *reader)
  * Reads an encoded pointer, without adding its base. One of varying size or with padding counts as
  * unsafe, since no tool writes those.
  */
-static uint64_t read_pointer(struct table *table, struct reader *reader, unsigned int encoding)
+static uint64_t read_pointer(struct cfi_section *table, struct reader *reader,
+			     unsigned int encoding)
 {
 	const uint8_t sizes[8] = { table->ident[EI_CLASS] == ELFCLASS32 ? 4 : 8, 0, 2, 4, 8 };
 	const unsigned int size = sizes[encoding & 7];
@@ -89,7 +91,8 @@ static const char operands[DW_CFA_advance_loc][3] = {
 	[DW_CFA_val_expression] = "cb",
 };
 
-static void skim_operand(struct table *table, struct reader *code, char kind, unsigned int encoding)
+static void skim_operand(struct cfi_section *table, struct reader *code, char kind,
+			 unsigned int encoding)
 {
 	if (kind == 'n')
 		read_number(table, code);
@@ -101,7 +104,7 @@ static void skim_operand(struct table *table, struct reader *code, char kind, un
 		read_bytes(code, kind == 'b' ? read_number(table, code) : (uint64_t)(kind - '0'));
 }
 
-static void skim_instructions(struct table *table, struct reader code, unsigned int encoding)
+static void skim_instructions(struct cfi_section *table, struct reader code, unsigned int encoding)
 {
 	size_t remembered = 0;
 
@@ -120,7 +123,7 @@ static void skim_instructions(struct table *table, struct reader code, unsigned 
 	}
 }
 
-static unsigned int encoding_of(struct table *table, const Dwarf_CIE *cie)
+static unsigned int encoding_of(struct cfi_section *table, const Dwarf_CIE *cie)
 {
 	struct reader data = { cie->augmentation_data, cie->augmentation_data_size, false, false };
 	unsigned int encoding = DW_EH_PE_absptr;
@@ -142,7 +145,7 @@ static unsigned int encoding_of(struct table *table, const Dwarf_CIE *cie)
  * Sets *@next to the next entry's offset, or to @offset at the end of the table. False if there is
  * no entry that libdw can read.
  */
-static bool read_entry(struct table *table, Dwarf_Off offset, Dwarf_Off *next,
+static bool read_entry(struct cfi_section *table, Dwarf_Off offset, Dwarf_Off *next,
 		       Dwarf_CFI_Entry *entry)
 {
 	int result;
@@ -160,7 +163,7 @@ static bool read_entry(struct table *table, Dwarf_Off offset, Dwarf_Off *next,
 }
 
 /* Skims the FDE at @offset with its CIE, and returns the offset of the next entry. */
-static Dwarf_Off skim_entry(struct table *table, Dwarf_Off offset)
+static Dwarf_Off skim_entry(struct cfi_section *table, Dwarf_Off offset)
 {
 	Dwarf_CFI_Entry entry, parent;
 	const Dwarf_CIE *cie = &parent.cie;
@@ -185,7 +188,7 @@ static Dwarf_Off skim_entry(struct table *table, Dwarf_Off offset)
 	return next;
 }
 
-static bool skim_all(struct table *table)
+static bool skim_all(struct cfi_section *table)
 {
 	for (Dwarf_Off at = 0, next; !table->unsafe && (next = skim_entry(table, at)) > at;)
 		at = next;
@@ -193,16 +196,17 @@ static bool skim_all(struct table *table)
 }
 
 /* .eh_frame_hdr, whose search table may lead into the middle of an entry. */
-struct index {
+struct eh_frame_hdr {
 	uint64_t address, table_address, count;
 	unsigned int encoding;
 	struct reader pairs;
 };
 
-static struct index read_index(struct table *table, const Elf_Data *data, uint64_t address)
+static struct eh_frame_hdr read_index(struct cfi_section *table, const Elf_Data *data,
+				      uint64_t address)
 {
 	const uint8_t *start = data ? data->d_buf : NULL, *head;
-	struct index index = { .address = address };
+	struct eh_frame_hdr index = { .address = address };
 
 	if (!start || data->d_size < 4)
 		return index;
@@ -218,7 +222,7 @@ static struct index read_index(struct table *table, const Elf_Data *data, uint64
 	return index;
 }
 
-static bool skim_indexed(struct table *table, struct index index)
+static bool skim_indexed(struct cfi_section *table, struct eh_frame_hdr index)
 {
 	for (; index.count && index.pairs.left && !table->unsafe; index.count--) {
 		read_pointer(table, &index.pairs, index.encoding);
@@ -230,7 +234,8 @@ static bool skim_indexed(struct table *table, struct index index)
 }
 
 /* The data of a section, or NULL. Two of one name are unsafe, as libdw might take either. */
-static Elf_Data *only_section(struct table *table, Elf *elf, const char *wanted, uint64_t *address)
+static Elf_Data *only_section(struct cfi_section *table, Elf *elf, const char *wanted,
+			      uint64_t *address)
 {
 	Elf_Scn *found = NULL;
 
@@ -245,14 +250,14 @@ static Elf_Data *only_section(struct table *table, Elf *elf, const char *wanted,
 }
 
 /* Without section headers, the table is taken to reach to the end of the file. */
-static struct index index_in_segment(struct table *table, Elf *elf)
+static struct eh_frame_hdr index_in_segment(struct cfi_section *table, Elf *elf)
 {
 	size_t size = 0;
 	char *file = elf_rawfile(elf, &size);
 	GElf_Phdr segment;
 
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		struct index index;
+		struct eh_frame_hdr index;
 		uint64_t offset;
 
 		if (segment.p_type != PT_GNU_EH_FRAME)
@@ -266,18 +271,18 @@ static struct index index_in_segment(struct table *table, Elf *elf)
 		table->data = (Elf_Data){ .d_buf = file + offset, .d_size = size - (size_t)offset };
 		return index;
 	}
-	return (struct index){};
+	return (struct eh_frame_hdr){};
 }
 
-static struct table table_of(Elf *elf, bool is_eh_frame)
+static struct cfi_section table_of(Elf *elf, bool is_eh_frame)
 {
-	return (struct table){ .ident = (const unsigned char *)elf_getident(elf, NULL),
-			       .is_eh_frame = is_eh_frame };
+	return (struct cfi_section){ .ident = (const unsigned char *)elf_getident(elf, NULL),
+				     .is_eh_frame = is_eh_frame };
 }
 
 bool eh_frame_is_safe(Elf *elf)
 {
-	struct table table = table_of(elf, true);
+	struct cfi_section table = table_of(elf, true);
 	uint64_t address = 0;
 	Elf_Data *entries = only_section(&table, elf, ".eh_frame", &table.address);
 	Elf_Data *index = only_section(&table, elf, ".eh_frame_hdr", &address);
@@ -290,7 +295,7 @@ bool eh_frame_is_safe(Elf *elf)
 
 bool debug_frame_is_safe(Elf *elf)
 {
-	struct table table = table_of(elf, false);
+	struct cfi_section table = table_of(elf, false);
 	Elf_Data *plain = only_section(&table, elf, ".debug_frame", &table.address);
 	Elf_Data *old = only_section(&table, elf, ".zdebug_frame", &table.address);
 
@@ -302,7 +307,7 @@ bool debug_frame_is_safe(Elf *elf)
 
 void eh_frame_each_range(Elf *elf, code_range_fn *visit, void *context)
 {
-	struct table table = table_of(elf, true);
+	struct cfi_section table = table_of(elf, true);
 	const Elf_Data *entries = only_section(&table, elf, ".eh_frame", &table.address);
 	const uint64_t mask = low_bits(gelf_getclass(elf) == ELFCLASS32 ? 32 : 64);
 	Dwarf_Off cie = (Dwarf_Off)-1, next = 0, after_cie;

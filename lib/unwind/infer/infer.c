@@ -137,7 +137,7 @@ static bool infer_from_prologue(const struct mapped_file *file, const struct fra
 bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 		const struct route *route, struct draft *draft)
 {
-	bool entry_in_doubt = false, return_in_doubt, differ;
+	bool entry_in_doubt = false, return_in_doubt, conflict;
 	struct rule *rule = &draft->rule;
 	struct draft ahead;
 
@@ -159,11 +159,12 @@ bool infer_rule(const struct mapped_file *file, const struct frame_abi *abi,
 	drop_if_misaligned(abi, route, &ahead);
 	if (ahead.rule.kind == RULE_NONE)
 		return true;
-	differ = ahead.rule.cfa_reg == rule->cfa_reg;
-	if (rule->kind == RULE_NONE || (differ && !return_in_doubt)) {
+	/* The rules do not agree, but that is a conflict only if they use the same CFA register. */
+	conflict = ahead.rule.cfa_reg == rule->cfa_reg;
+	if (rule->kind == RULE_NONE || (conflict && !return_in_doubt)) {
 		*draft = ahead;
 		rule->slots = draft->slots;
-	} else if (differ && entry_in_doubt) {
+	} else if (conflict && entry_in_doubt) {
 		*rule = (struct rule){ .kind = RULE_NONE };
 	}
 	return true;
