@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The cache of analyses: a private folder with one entry for each file, which holds its digests.
- * Nothing here fails. An entry that cannot be read is as none, and one that cannot be written is
- * left out.
+ * The cache of analyses is a private folder with one entry for each file, which holds its digests.
+ * Nothing here fails. An entry that cannot be read counts as missing, and one that cannot be
+ * written is left out.
  */
 #ifndef LIB_CACHE_CACHE_H
 #define LIB_CACHE_CACHE_H
@@ -27,13 +27,13 @@ void cache_trim(const char *folder);
 
 /* key.c */
 struct cache_key {
-	uint64_t name;	  /* of the entry: a new state of the file takes the place of the old */
-	uint64_t content; /* of all that the answers depend on */
+	uint64_t name;	  /* names the entry, so a changed file replaces its old entry */
+	uint64_t content; /* a hash of everything that the answers depend on */
 };
 
-/* False if our own code has no build id, which tells it from other versions. */
+/* Returns false if this library has no build id, which is needed to tell its versions apart. */
 bool cache_key_of(const struct image *image, struct cache_key *key);
-/* Of the files that are listed, and of the debug info of those that were consulted. It is not 0. */
+/* Returns a hash, never 0, of the listed peers and of the debug info of the consulted ones. */
 uint64_t cache_key_of_peers(const struct peers *peers);
 
 #endif

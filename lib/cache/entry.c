@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Loads and saves the file of an entry. A new one is renamed into place, so a reader sees all of
- * the old or all of the new. The checksum tells what a crash or a bad disk has left, so nothing is
- * synced.
+ * Loads and saves the file of an entry. A new file is renamed into place, so a reader sees all of
+ * the old one or all of the new one. The checksum detects damage from a crash or a bad disk, so
+ * nothing is synced.
  */
 #include <fcntl.h>
 #include <inttypes.h>

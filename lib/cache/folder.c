@@ -61,7 +61,7 @@ static bool is_entry_name(const char *name)
 	       strncmp(name + NAME_DIGITS, ENTRY_SUFFIX, strlen(ENTRY_SUFFIX)) == 0;
 }
 
-/* What a killed run has left of an entry is listed too, and goes in its turn. */
+/* Temporary files that a killed run left behind are listed too, and age out like entries. */
 static bool list_entries(DIR *dir, int fd, kept_entry_vec *entries)
 {
 	for (const struct dirent *found; (found = readdir(dir));) {

@@ -1,16 +1,19 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The folder of the cache. Its entries tell of private code, and decide what a report says. */
+/*
+ * The cache's folder must be private, since its entries describe private code and decide what
+ * a report says.
+ */
 #ifndef LIB_CACHE_FOLDER_H
 #define LIB_CACHE_FOLDER_H
 
 #include <stdbool.h>
 
-/* The name of an entry is 16 hex digits and this. While it is being written, more follows. */
+/* An entry's name is 16 hex digits and this suffix. A temporary file has a further suffix. */
 #define ENTRY_SUFFIX ".analysis"
 
-/* Whether it is ours, and closed to all others. */
+/* Whether we own @folder, and nobody else has access to it. */
 bool folder_is_private(const char *folder);
-/* Makes it and the folders above it if they are missing, and returns whether it is private. */
+/* Makes @folder and its parents if they are missing, and returns whether @folder is private. */
 bool folder_make(const char *folder);
 
 #endif

@@ -14,7 +14,7 @@
 /* How deeply a stored type may hold and point to others. */
 #define ENTRY_MAX_DEPTH 1024
 
-/* In the host's byte order. */
+/* The header's fields are in the host's byte order. */
 struct entry_header {
 	char magic[sizeof(ENTRY_MAGIC) - 1];
 	uint32_t version;

@@ -33,7 +33,7 @@ static int find_our_id(struct dl_phdr_info *module, size_t size, void *context)
 	return 1;
 }
 
-/* A build id does not cover all: a linker may be given any, and dwz or a patch keeps it. */
+/* A build id is not enough: a linker can be given any id, and dwz or a patch keeps it. */
 static uint64_t hash_stamp(uint64_t hash, const struct stamp *stamp)
 {
 	const uint64_t numbers[] = { stamp->device, stamp->inode, stamp->size, stamp->modified,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Turns the records of an entry into digests. The checksum has vouched for the answers. This makes
- * sure that no bytes at all lead a report out of bounds, or into a loop.
+ * Turns the records of an entry into digests. The checksum vouches for the answers. This file makes
+ * sure that no input at all can lead a report out of bounds or into a loop.
  */
 #include "lib/cache/format.h"
 
@@ -31,7 +31,7 @@ static uint64_t get_number(struct entry_reader *reader)
 	return read_uleb128(&reader->in);
 }
 
-/* 0 on a failure. */
+/* Reads a number that must not exceed @most. Returns 0 on a failure. */
 static uint64_t get_up_to(struct entry_reader *reader, uint64_t most)
 {
 	uint64_t number = get_number(reader);
@@ -91,7 +91,10 @@ static void get_inline_name(struct entry_reader *reader)
 	require(reader, name.raw && vec_push(&reader->digests->object->inlined.names.all, name));
 }
 
-/* Raises *@depth above that of the type. It gives void on a failure. */
+/*
+ * Reads a reference to an earlier type, and raises *@depth above that type's depth. Returns void
+ * on a failure.
+ */
 static const struct type *get_earlier_type(struct entry_reader *reader, unsigned int *depth)
 {
 	const struct stored_type *stored = get_item(reader, &reader->types);

@@ -5,8 +5,8 @@
 
 struct entry_writer {
 	byte_vec *out;
-	struct table types, verdicts; /* the number of each that has a record, plus 1 */
-	VEC(size_t) numbers;	      /* of the verdicts of one digest */
+	struct table types, verdicts; /* the record number of each, plus 1 */
+	VEC(size_t) numbers;	      /* the numbers of one digest's verdicts, plus 1 */
 	bool failed;
 };
 
@@ -97,7 +97,7 @@ static void put_reading(struct entry_writer *writer, const struct verdict_readin
 	put_text(writer, reading->member);
 }
 
-/* Returns its number, plus 1. */
+/* Returns the verdict's record number, plus 1. */
 static size_t put_verdict(struct entry_writer *writer, const struct verdict *verdict)
 {
 	for (unsigned int i = 0; i < verdict->reading_count; i++)

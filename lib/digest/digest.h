@@ -2,7 +2,7 @@
 /*
  * What a report knows of the code of one file. A digest is what remains of the analysis of one
  * routine, and a point is an address that was asked about. Neither refers to the debug info, so
- * lib/cache can store them, and a later run can answer the same points from an outline.
+ * lib/cache can store them, and a later run can answer the same points without reading the units.
  */
 #ifndef LIB_DIGEST_DIGEST_H
 #define LIB_DIGEST_DIGEST_H
@@ -44,7 +44,7 @@ struct access_list {
 	size_t count;
 };
 
-/* What an imprecise sample at @pc is about. */
+/* The access that an imprecise sample at @pc is attributed to. */
 struct landing {
 	uint64_t pc;
 	uint64_t access; /* if it is PRECEDING_FOUND */
@@ -61,7 +61,10 @@ struct digest {
 	struct access_list accesses; /* in address order */
 	struct packed_calls calls;   /* only where the digests are to be stored */
 
-	/* One for each instruction, if they were kept for later points. The cache omits them. */
+	/*
+	 * One landing for each instruction, if they were kept for later points. The
+	 * cache omits them.
+	 */
 	struct {
 		const struct landing *at;
 		size_t count;
@@ -79,16 +82,19 @@ struct point {
 	struct landing landing;
 	enum point_status status;
 	const struct digest *digest;
-	uint64_t part_end; /* of the routine's part that holds it */
+	uint64_t part_end; /* the end of the routine's part that holds the point */
 };
 
-/* A typedef of a type. One without a name tells that the file has been searched for the type's. */
+/*
+ * A typedef of a type. An alias without a name records that the file has been searched for
+ * that type's typedefs.
+ */
 struct alias {
 	uint64_t type_id; /* type_public_id() */
 	const char *name;
 };
 
-/* What one thread has made. */
+/* The results and the scratch space of one thread. */
 struct digester {
 	struct arena arena;
 	struct table verdicts;
@@ -96,7 +102,7 @@ struct digester {
 	struct inline_packer packer;
 };
 
-/* A zeroed one can be closed. */
+/* The digests and points of one file. A zeroed struct can be closed. */
 struct digests {
 	struct dws_object *object;
 	bool sketches; /* Routines are only decoded, and no access has a type. */
@@ -110,7 +116,7 @@ struct digests {
 	size_t answered; /* The points from this one on are waiting. */
 	VEC(struct alias) aliases;
 
-	/* What the answers that were read from the cache rest on. */
+	/* These describe the peers that the answers from the cache depend on. */
 	uint64_t peers_key;    /* 0 if no type was looked for in other files */
 	VEC(size_t) consulted; /* the numbers of peers */
 
@@ -118,7 +124,7 @@ struct digests {
 	struct digester *digesters[MAX_THREADS];
 };
 
-/* digest.c. Those that give a pointer give NULL when memory runs out. */
+/* digest.c. The functions that return a pointer return NULL when memory runs out. */
 void digests_open(struct digests *digests, struct dws_object *object, bool sketches);
 void digests_close(struct digests *digests);
 /* A new point waits for answer_points(). */
@@ -139,7 +145,7 @@ uint64_t verdict_key(const struct verdict *verdict);
 const struct verdict *verdict_of_row(struct digester *digester, const struct row *row,
 				     bool sketched);
 
-/* points.c. The first fails as dws_types_range() does for a file that cannot be analysed. */
+/* points.c. points_start() fails as dws_types_range() does if the file cannot be analysed. */
 int points_start(struct digests *digests, struct dws_error *error);
 /*
  * Answers the waiting points of all @files. Each object needs its units, unless it is sketched.

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Answers points on several threads, in two rounds. The first finds the routine of each point,
- * which scans its unit. The second analyses each of those routines once. No answer depends on the
- * thread.
+ * Answers points on several threads, in two rounds. The first finds the routine of each
+ * point, which scans its unit. The second analyses each of those routines once. No answer
+ * depends on the thread.
  */
 #include <stdatomic.h>
 
@@ -24,7 +24,7 @@ struct request {
 struct point_task {
 	struct digests *file;
 	struct request *first, *end;
-	uint64_t size; /* of its code, if that is large */
+	uint64_t size; /* the size of a large routine in the task, or 0 */
 };
 
 typedef VEC(struct point_task) task_vec;
@@ -37,7 +37,7 @@ struct point_job {
 
 int points_start(struct digests *digests, struct dws_error *error)
 {
-	return walk_start(&(struct walk){ .object = digests->object, .error = error }, NULL);
+	return walk_start(&(struct access_walk){ .object = digests->object, .error = error }, NULL);
 }
 
 static void find_routines(void *context, unsigned int thread, size_t nth)
@@ -59,7 +59,7 @@ static void find_routines(void *context, unsigned int thread, size_t nth)
 		if (task->file->sketches)
 			routine->part = hot_part_of(&task->file->cold_parts, analyst->code.image,
 						    routine->part);
-		next->order = (uint64_t)routine->die.unit << 32 | routine->die.distance;
+		next->order = die_ref_key(routine->die);
 	}
 	if (!worker || debug_failed(worker->analyst.debug))
 		job->failed = true;
@@ -286,7 +286,7 @@ static void plan_analysis(struct point_job *job, struct point_task all)
 	add_task(job, task);
 }
 
-/* Or all threads but one would end up waiting for an interpreter's loop. */
+/* Large routines go first, or all other threads would end up waiting for an interpreter's loop. */
 static int largest_first(const void *left, const void *right)
 {
 	const struct point_task *a = left, *b = right;

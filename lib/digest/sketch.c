@@ -8,7 +8,7 @@
 #include "util/sort.h"
 
 #define COLD_SUFFIX ".cold"
-/* Of the cold parts that share a name, a function is paired with no more than these. */
+/* A function is paired with at most this many cold parts of the same name. */
 #define MAX_NAMESAKES 64
 
 struct cold_symbol {

@@ -19,13 +19,13 @@ struct cold_pair {
 
 typedef VEC(struct cold_pair) cold_pair_vec;
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct cold_parts {
 	cold_pair_vec by_hot, by_cold;
 	bool found;
 };
 
-/* Does nothing the second time. False when memory runs out. */
+/* Finds the cold parts of @image, once. Returns false when memory runs out. */
 must_check bool cold_parts_find(struct cold_parts *parts, const struct image *image);
 void cold_parts_free(struct cold_parts *parts);
 /* The function that @part was split from; or @part itself. */

@@ -20,7 +20,7 @@ enum lookup_kind {
 	LOOK_FOR_SPELLING,
 };
 
-/* What a search gave. */
+/* The result of one search by name, kept for later look-ups of that name. */
 struct outcome {
 	uint64_t key;
 	const char *name;
@@ -114,7 +114,10 @@ static const struct outcome *look_up(struct dws_object *object, const char *name
 	return table_add(&names->outcomes, &outcome->key) ? outcome : NULL;
 }
 
-/* Lists one symbol for each function, and with a @length only those that an oops gives it. */
+/*
+ * Lists one symbol for each function. If @length is not 0, lists only the functions for which an
+ * oops could print that length.
+ */
 static int list_functions(struct dws_object *object, const char *name, enum lookup_kind kind,
 			  uint64_t length, function_vec *functions, struct dws_error *error)
 {

@@ -6,19 +6,22 @@
 #include "lib/object/name_index.h"
 #include "util/table.h"
 
-/* What an object keeps between its look-ups. A zeroed one is empty. */
+/* What an object keeps between look-ups by name. A zeroed struct is empty. */
 struct function_names {
 	struct name_index index;
-	struct table outcomes; /* of earlier searches, since a C++ name costs much demangling */
+	struct table outcomes; /* earlier results, since a C++ name costs much demangling */
 	struct arena arena;
 };
 
 void function_names_free(struct function_names *names);
 
-/* Adds the functions that fit to @search. The key of each is @first_key plus its symbol's index. */
+/* Adds the matching functions to @search. Each key is @first_key plus the symbol's index. */
 void offer_functions(struct dws_object *object, struct name_search *search, uint64_t first_key);
 
-/* A symbol without a size gets that of its code. False when memory runs out. */
+/*
+ * Fills @function from @symbol. If the symbol has no size, the length reaches to the end of the
+ * routine's part that holds it. Returns false when memory runs out.
+ */
 must_check bool describe_function(struct dws_object *object, const struct symbol *symbol,
 				  struct dws_symbol *function);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Reads a function's inlined calls once, where dwarf_getscopes() walks its DIEs for each address,
- * and keeps the answer for each address.
+ * Reads a function's inlined calls once, and caches the answer for each address. dwarf_getscopes()
+ * would walk the function's DIEs again for every address.
  */
 #include "lib/object/inlined.h"
 
@@ -26,7 +26,7 @@ static struct die_ref function_at(struct dws_object *object, uint64_t pc)
 	return routine_at(&object->debug, pc, &routine) ? routine.die : (struct die_ref){};
 }
 
-/* These two give NULL when memory runs out. */
+/* tree_of_bytes() and tree_of_die() return NULL when memory runs out. */
 static const struct inline_tree *tree_of_bytes(struct inlined_cache *cache,
 					       const struct packed_calls *packed)
 {
@@ -40,7 +40,7 @@ static const struct inline_tree *tree_of_bytes(struct inlined_cache *cache,
 
 static const struct inline_tree *tree_of_die(struct dws_object *object, struct die_ref function)
 {
-	const uint64_t key = (uint64_t)function.unit << 32 | function.distance;
+	const uint64_t key = die_ref_key(function);
 	struct inlined_cache *cache = &object->inlined;
 	const struct inline_tree *tree = table_find(&cache->functions, key);
 	struct packed_calls packed;
@@ -111,7 +111,10 @@ static struct dws_position position_of_row(Dwarf_Line *row)
 				      .line = (uint32_t)line };
 }
 
-/* Where the call stands that is @outward steps from @call. @skeleton has the unit's files. */
+/*
+ * Returns the source position of the call that is @outward levels outside @call. @skeleton is the
+ * unit DIE that has the file table.
+ */
 static struct dws_position position_of_call(Dwarf_Die *skeleton, const struct inline_call *call,
 					    size_t outward)
 {

@@ -9,7 +9,7 @@
 #include "lib/dwarf/inlines.h"
 #include "lib/object/lines.h"
 
-/* A zeroed one is empty. */
+/* A zeroed cache is empty. */
 struct inlined_cache {
 	struct arena arena;
 	struct table chains;		/* by address */
@@ -21,7 +21,10 @@ struct inlined_cache {
 struct inline_chain {
 	uint64_t key;
 	const struct inline_call *innermost;
-	/* One for each name, and then one in the function itself; NULL until they are asked for. */
+	/*
+	 * The source line in each inlined function, and then the line in the function that holds
+	 * them all. It is NULL until chain_find_lines() is called.
+	 */
 	const struct source_line *lines;
 	size_t count;
 	const char *names[]; /* innermost first */
@@ -30,12 +33,16 @@ struct inline_chain {
 void inlined_cache_free(struct inlined_cache *cache);
 
 /*
- * The chain lives as long as the object, and is NULL when memory runs out. The object needs its
- * units, unless @known has the calls of the function at @pc. @known may be NULL.
+ * Returns the chain of inlined calls at @pc, which lives as long as the object, or NULL when memory
+ * runs out. @known is the packed calls of the function at @pc, or NULL. Without @known, the
+ * object's units must have been read.
  */
 struct inline_chain *object_chain(struct dws_object *object, uint64_t pc,
 				  const struct packed_calls *known);
-/* Sets the chain's lines. The object needs its units, or its lines listed. False as above. */
+/*
+ * Sets the chain's lines. The object's units must have been read, or its line tables listed.
+ * Returns false when memory runs out.
+ */
 must_check bool chain_find_lines(struct dws_object *object, struct inline_chain *chain);
 
 #endif

@@ -34,7 +34,7 @@ static bool read_header(struct line_table *table, struct reader bytes)
 	read_bytes(&table->program, table->version >= 5 ? 2 : 0);
 	header = read_array(&table->program, read_uint(&table->program, table->offset_size), 1);
 	table->address_unit = (uint8_t)read_uint(&header, 1);
-	/* The operations in an instruction matter only to VLIW machines, and is_stmt not to us. */
+	/* Skip the operations per instruction, which only VLIW needs, and default_is_stmt. */
 	read_bytes(&header, table->version >= 4 ? 2 : 1);
 	table->line_base = (int8_t)read_uint(&header, 1);
 	table->line_range = (uint8_t)read_uint(&header, 1);
@@ -112,7 +112,10 @@ next_row(const struct line_table *table, struct line_state *state)
 	return LINE_PROGRAM_END;
 }
 
-/* A mark is the first row at its address. False when memory runs out. */
+/*
+ * Runs one sequence of @program and leaves marks in it. Each mark is the first row at its address.
+ * Returns false when memory runs out.
+ */
 static bool mark_sequence(struct line_table *table, const struct image *image,
 			  struct reader *program)
 {
@@ -172,7 +175,7 @@ void line_table_free(struct line_table *table)
 	vec_free(&table->marks);
 }
 
-/* Of several rows for one address, the last holds. */
+/* If several rows have the same address, the last one applies. */
 bool line_table_row(const struct line_table *table, uint64_t pc, uint32_t *file, uint32_t *line)
 {
 	size_t after = vec_count_up_to(&table->marks, address, pc);
@@ -190,7 +193,7 @@ bool line_table_row(const struct line_table *table, uint64_t pc, uint32_t *file,
 	return true;
 }
 
-/* Before DWARF 5, both lists count from 1 and end with an empty name. */
+/* Before DWARF 5, the lists of folders and files count from 1 and end with an empty name. */
 static bool find_in_old_list(struct reader *names, bool of_files, uint64_t wanted,
 			     struct line_entry *entry)
 {
@@ -208,7 +211,7 @@ static bool find_in_old_list(struct reader *names, bool of_files, uint64_t wante
 	}
 }
 
-/* Each form takes at least a byte, or ends the list. */
+/* Every form consumes at least one byte or sets the overrun flag, so a list cannot loop forever. */
 static void read_field(const struct line_table *table, struct reader *names, uint64_t content,
 		       uint64_t form, struct line_entry *entry)
 {
@@ -245,7 +248,7 @@ static void read_field(const struct line_table *table, struct reader *names, uin
 		entry->md5 = block;
 }
 
-/* Reads up to the @wanted entry, or else the whole list. */
+/* Reads the list up to entry number @wanted. Without such an entry, skips the whole list. */
 static bool find_in_list(const struct line_table *table, struct reader *names, bool of_files,
 			 uint64_t wanted, struct line_entry *entry)
 {

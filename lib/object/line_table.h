@@ -13,12 +13,12 @@
 
 /* The state of the line program at a row, from which a look-up runs it again. */
 struct line_mark {
-	uint64_t address, end; /* of the rows up to the next mark */
+	uint64_t address, end; /* the code that the rows up to the next mark cover */
 	uint32_t left;	       /* bytes of the program after the row */
 	uint32_t file, line;
 };
 
-/* A zeroed one has no rows. */
+/* A zeroed table has no rows. */
 struct line_table {
 	struct reader program;
 	struct reader names; /* the lists of folders and files */
@@ -37,16 +37,19 @@ struct line_string {
 
 struct line_entry {
 	struct line_string name;
-	uint64_t folder;    /* of a file: its number */
-	const uint8_t *md5; /* of a file; or NULL */
+	uint64_t folder;    /* for a file, the number of its folder */
+	const uint8_t *md5; /* a file's checksum, or NULL */
 };
 
-/* @bytes start with the table. A damaged one has fewer rows. False when memory runs out. */
+/*
+ * Reads the table at the start of @bytes. A damaged table just yields fewer rows. Returns false
+ * when memory runs out.
+ */
 must_check bool line_table_read(struct line_table *table, const struct image *image,
 				struct reader bytes);
 void line_table_free(struct line_table *table);
 
-/* Each is false if the table has none. */
+/* These return false if the table has no such row, file or folder. */
 bool line_table_row(const struct line_table *table, uint64_t pc, uint32_t *file, uint32_t *line);
 bool line_table_file(const struct line_table *table, uint64_t number, struct line_entry *file);
 bool line_table_folder(const struct line_table *table, uint64_t number, struct line_entry *folder);

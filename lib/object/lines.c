@@ -26,7 +26,7 @@ static struct line_unit describe_unit(struct lines *lines, Dwarf *dwarf, const s
 static bool list_units(struct lines *lines, struct dws_object *object)
 {
 	const struct index *index = &object->index;
-	/* Each unit that is listed has its number there, from 1. */
+	/* For each unit of the index, this holds its position in lines->units plus 1, or 0. */
 	cleanup_free uint32_t *numbers = calloc(index->units.count + 1, sizeof(*numbers));
 
 	lines->units.count = lines->ranges.count = 0;
@@ -63,7 +63,7 @@ void lines_free(struct lines *lines)
 	*lines = (struct lines){};
 }
 
-/* The section .NAME or .zNAME, from @offset on. libdw has inflated one of the second kind. */
+/* Returns the section .NAME or .zNAME from @offset on. libdw has already inflated a .zNAME. */
 static struct reader section_from(struct image *image, const char *name, uint64_t offset)
 {
 	struct reader bytes = { .big_endian = image->big_endian };
@@ -84,7 +84,7 @@ static struct reader section_from(struct image *image, const char *name, uint64_
 	return bytes;
 }
 
-/* NULL if it is not there. */
+/* Returns NULL if the string cannot be read. */
 static const char *text_of(struct image *image, struct line_string string)
 {
 	struct reader bytes;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * The source lines of a file. Only the list of its line tables comes from its units. The cache
- * stores that list, so that an outline has lines too.
+ * The source lines of an ELF file. The units are needed only to list the line tables. The cache
+ * stores that list, so an object that is only an outline (see object.h) has lines too.
  */
 #ifndef LIB_OBJECT_LINES_H
 #define LIB_OBJECT_LINES_H
@@ -15,12 +15,12 @@ struct dws_object;
 
 struct line_unit {
 	uint64_t offset;    /* of its table in .debug_line; or NO_LINE_TABLE */
-	const char *folder; /* in which it was compiled; or NULL */
+	const char *folder; /* the folder in which the unit was compiled, or NULL */
 	bool is_read;
 	struct line_table table;
 };
 
-/* From the nearest to the user to the farthest. */
+/* Whose code a source file is, ordered from the user's own to the system's. */
 enum source_owner {
 	OWNER_USER,
 	OWNER_INCLUDE, /* The file lies below some other folder named "include". */
@@ -35,22 +35,25 @@ struct line_file {
 	enum source_owner owner;
 };
 
-/* Both are 0 if either is not known. The file lasts as long as its struct lines. */
+/* If the file or the line is unknown, both are 0. The file lives as long as its struct lines. */
 struct source_line {
 	const struct line_file *file;
 	unsigned int line;
 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct is empty. */
 struct lines {
 	bool listed;
 	VEC(struct line_unit) units;
 	VEC(struct unit_range) ranges; /* as the index has them */
 	struct table files;
-	struct arena arena; /* Its flag tells a lack of memory. */
+	struct arena arena; /* Its failed flag is set when memory runs out. */
 };
 
-/* @object needs its units, unless they are listed already. False when memory runs out. */
+/*
+ * Lists the line tables, once. If they are not yet listed, the units of @object must have been
+ * read. Returns false when memory runs out.
+ */
 must_check bool lines_list(struct lines *lines, struct dws_object *object);
 void lines_free(struct lines *lines);
 /* NULL if the code at @pc has no unit, or memory runs out. */

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Chains the symbols by the hash of their stems. That costs less than one search of them all. */
+/*
+ * Chains the symbols by the hash of their stems. Building the index costs less than
+ * one full search.
+ */
 #include "lib/object/name_index.h"
 
 #include <string.h>
 
 #include "util/table.h"
 
-/* The names lie in another order than the symbols, so each is fetched this many turns early. */
+/* Names are not stored in symbol order, so each is prefetched this many symbols early. */
 #define FETCH_AHEAD 8
-/* So many scans for an exact name cost as much as filling the index. */
+/* This many linear scans for an exact name cost as much as filling the index. */
 #define MAX_SCANS 3
 
 static size_t stem_length(const char *name)
@@ -16,7 +19,7 @@ static size_t stem_length(const char *name)
 	return strcspn(name, ".:< (");
 }
 
-/* It takes eight bytes at a time, which makes it several times as fast as hash_text(). */
+/* Hashes eight bytes at a time, which is several times as fast as hash_text(). */
 static size_t chain_of_stem(const struct name_index *index, const char *stem, size_t length)
 {
 	uint64_t hash = length, word = 0;
@@ -45,7 +48,7 @@ static size_t chain_of_symbol(const struct name_index *index, const char *name)
 							      chain_of_stem(index, name, length);
 }
 
-/* It starts from the last symbol, so that each chain is in address order. */
+/* Inserts the symbols from last to first, so that each chain is in address order. */
 static bool fill(struct name_index *index, const struct image *image)
 {
 	const symbol_vec *symbols = &image->symbols;
@@ -94,7 +97,7 @@ static bool is_spelled(const struct symbol *symbol, const char *name)
 	       strcmp(symbol->name, name) == 0;
 }
 
-/* The chain that has the earliest symbol left, or NULL. */
+/* Returns the one of @links that leads to the earliest symbol, or NULL if all chains have ended. */
 static uint32_t *earliest(uint32_t links[], size_t count)
 {
 	uint32_t *found = NULL;

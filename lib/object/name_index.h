@@ -7,20 +7,21 @@
 #include "lib/object/name_search.h"
 
 /*
- * A plain symbol fits only a name with its stem: what precedes the suffix of a clone, or
- * parameters. Those symbols are in a hash table. A mangled or scoped symbol may fit by any of its
- * parts, so each search looks at all of those. A zeroed index is filled by its first search.
+ * The stem of a name is the text before a clone's suffix or the parameters. A plain symbol can
+ * match only a name with the same stem, so such symbols are in a hash table. A mangled or scoped
+ * symbol may match by any of its parts, so every search looks at all of those. A zeroed index is
+ * filled by its first search.
  */
 struct name_index {
-	uint32_t *first;    /* of each chain: a symbol's position plus 1, or 0 for none */
-	uint32_t *next;	    /* the same, for each symbol */
+	uint32_t *first;    /* the head of each chain: a symbol's position plus 1, or 0 */
+	uint32_t *next;	    /* each symbol's successor in its chain, in the same form */
 	size_t mask;	    /* chain @mask + 1 has the mangled and the scoped symbols */
-	unsigned int scans; /* for an exact name, before it was filled */
+	unsigned int scans; /* linear scans for an exact name while the index was empty */
 };
 
 /*
- * Adds to @search, in address order, the symbols in the code that fit it; with @exact, only those
- * that are spelled as its name is. The key of each is @first_key plus its position.
+ * Adds the matching code symbols to @search, in address order. With @exact, adds only those that
+ * are spelled exactly as the name. Each key is @first_key plus the symbol's position.
  */
 void name_index_offer(struct name_index *index, const struct image *image,
 		      struct name_search *search, bool exact, uint64_t first_key);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Takes a typed name apart, ranks the names that it fits, and lists them if it is ambiguous. */
+/* Parses a name that the user typed, ranks the matches, and lists them if the name is ambiguous. */
 #include "lib/object/name_search.h"
 
 #include <stdio.h>
@@ -19,7 +19,7 @@ static size_t parameters_start(const char *name)
 	const char *at = strrchr(name, ')');
 	size_t depth = 0, length = strlen(name), word = strlen("operator");
 
-	/* Only qualifiers and "[clone .cold]" follow them. */
+	/* Only qualifiers and "[clone .cold]" can follow the parameters. */
 	if (!at || !strchr(" &cv", at[1]) || strpbrk(at, ":>}"))
 		return length;
 	for (; at > name; at--) {
@@ -167,7 +167,7 @@ bool name_search_symbol(struct name_search *search, const char *symbol, struct n
 	search->arena.failed |= !demangle_with(symbol, search->details, &plain);
 	if (!plain && !strpbrk(symbol, ":<") && !search->parameters.count && !search->rooted)
 		return false;
-	/* The name of a thunk has parameters even so. */
+	/* A thunk's demangled name has parameters even when none were asked for. */
 	whole = plain && strcmp(plain, search->name) == 0;
 	match->fit = whole ? 0 : fit_of_name(search, plain ?: symbol);
 	if (match->fit == NO_FIT)
@@ -192,7 +192,7 @@ static const char *past_tags(const char *text)
 	return text;
 }
 
-/* Overloads are one name, though only some of them may have an ABI tag. */
+/* Overloads count as one name, even if only some of them have an ABI tag. */
 static bool is_one_name(const char *a, const char *b)
 {
 	for (;; a++, b++) {
@@ -203,7 +203,7 @@ static bool is_one_name(const char *a, const char *b)
 	}
 }
 
-/* A typedef is another name for its type. */
+/* A typedef and its type have the same key, so matching both is not ambiguous. */
 static bool is_ambiguous(const struct name_search *search)
 {
 	const struct name_match *first = search->matches.at;

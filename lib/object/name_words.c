@@ -6,7 +6,7 @@
 
 #define ANONYMOUS "(anonymous namespace)"
 
-/* Not isalnum(), which depends on the caller's locale. */
+/* isalnum() would depend on the caller's locale. */
 static bool is_letter(char c)
 {
 	return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
@@ -95,7 +95,7 @@ static void move_word(word_vec *words, size_t from, size_t to)
 	words->at[to] = moved;
 }
 
-/* Drops or moves the word that was just added, where a name can be spelled without it or so. */
+/* Drops or moves the word that was just added, so that equivalent spellings give the same list. */
 static void respell_last(word_vec *words, bool tags)
 {
 	size_t last = words->count - 1, first = last;
@@ -168,7 +168,10 @@ static bool is_char_typedef(const struct comparison *c)
 		    word_at(c->typed, c->in_typed));
 }
 
-/* A type in brackets may lack its outer scopes, and any name the scopes that no source spells. */
+/*
+ * A type inside brackets may omit its outer scopes. Any name may omit the scopes that source code
+ * never spells, such as the anonymous namespace or __cxx11.
+ */
 static bool is_optional_scope(const struct comparison *c)
 {
 	struct word word = word_at(c->name, c->in_name);
@@ -180,7 +183,7 @@ static bool is_optional_scope(const struct comparison *c)
 	return c->depth;
 }
 
-/* Passes over what the name has here and people leave out. False if there is no such thing. */
+/* Skips the next part of the full name if people often omit it. Returns false otherwise. */
 static bool omit(struct comparison *c)
 {
 	size_t next = c->in_name;

@@ -23,18 +23,20 @@ enum omission {
 };
 
 /*
- * Replaces @words with those of the @length bytes at @text, in the demangler's spelling: "const
- * long int *" becomes "long const *". ABI tags are left out unless @tags. False when memory runs
- * out.
+ * Replaces @words with those of the @length bytes at @text, in the demangler's spelling:
+ * "const long int *" becomes "long const *". ABI tags are left out unless @tags. False when
+ * memory runs out.
  */
 must_check bool words_read(word_vec *words, const char *text, size_t length, bool tags);
 
-/* Each returns a sum of omissions. With @rooted, @typed starts at the outermost scope. */
+/* These return a sum of enum omission. With @rooted, @typed starts at the outermost scope. */
 unsigned int words_fit_name(const word_vec *typed, bool rooted, const word_vec *name);
 /* Both lists start with the parenthesis. */
 unsigned int words_fit_parameters(const word_vec *typed, const word_vec *parameters);
 
-/* A word of @typed that each mangled name which fits it holds too. Its length is 0 if none is sure.
+/*
+ * Returns a word of @typed that every matching mangled name must contain. The word is empty if
+ * there is no such word.
  */
 struct word words_needle(const word_vec *typed);
 

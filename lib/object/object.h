@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What stands behind the public handle of an object. */
+/* The private definition of struct dws_object. */
 #ifndef LIB_OBJECT_OBJECT_H
 #define LIB_OBJECT_OBJECT_H
 
@@ -27,12 +27,12 @@ struct dws_object {
 	struct dws_object_options options;
 	struct image image;
 	struct index index;
-	struct debug debug; /* that of the caller's thread */
+	struct debug debug; /* the reader for the caller's thread */
 	struct peers peers;
-	struct peer_pool peer_pool; /* A report gives the peers its own instead. */
+	struct peer_pool peer_pool; /* A report uses its own pool instead. */
 	struct variable_cache variables;
 	struct public_types public_types;
-	bool has_units; /* Otherwise it is an outline. */
+	bool has_units; /* If false, the object is an outline. */
 	bool warned_of_missing;
 	struct lines lines;
 	struct inlined_cache inlined;
@@ -49,25 +49,29 @@ int object_open(const char *path, const struct identity *expected,
 		struct dws_error *error);
 
 /*
- * The same, but the object is an outline: it has its code and its symbols, and its debug info has
- * been found, but it acts as if that had no units. This saves most of the cost of opening.
+ * Like object_open(), but opens only an outline. An outline has its code and its symbols, and
+ * its debug info has been found, but it acts as if there were no units. This saves most of the
+ * cost of opening.
  */
 int object_open_outline(const char *path, const struct identity *expected,
 			const struct dws_object_options *options, struct dws_object **result,
 			struct dws_error *error);
-/* Makes an outline whole. After a failure it is not to be called again. */
+/* Reads the units of an outline. Do not call it again after a failure. */
 int object_read_units(struct dws_object *object, struct dws_error *error);
 
 /* The line table's row for @pc, or NULL. Sets @skeleton to the unit that has the table. */
 Dwarf_Line *object_line_at(struct dws_object *object, uint64_t pc, Dwarf_Die *skeleton);
 
 void variable_cache_free(struct variable_cache *cache);
-/* @type as the code of @unit sees it. When memory runs out it is NULL, and debug_failed() tells. */
+/*
+ * Returns the handle of @type as the code of @unit sees it. When memory runs out, returns NULL, and
+ * debug_failed() becomes true.
+ */
 const struct dws_type *public_type(struct dws_object *object, uint32_t unit,
 				   const struct type *type);
 void public_types_free(struct public_types *types);
 
-/* Tells the caller, once, if a unit that was scanned has lost its split part. */
+/* Warns the caller, once, if the split debug info of a scanned unit is missing or unusable. */
 void object_warn_of_missing(struct dws_object *object);
 
 #endif

@@ -14,7 +14,7 @@
 #define LARGEST_PAGE 65536
 /* In struct module, the name follows the state and two links. */
 #define WORDS_BEFORE_NAME 3
-/* A release is longer than any name of a module. */
+/* A kernel release can be longer than any module's name, so this size serves both. */
 #define WORD_SIZE DWS_RELEASE_SIZE
 
 static uint64_t rest_of_section(const struct image *image, const struct symbol *symbol)
@@ -38,7 +38,10 @@ static bool is_unlisted(const char *name)
 	return false;
 }
 
-/* From @symbol to the first symbol that is more than @offset after it, or to its section's end. */
+/*
+ * Returns the distance from @symbol to the first listed symbol that is more than @offset after it,
+ * or to the end of its section.
+ */
 static uint64_t distance_to_next(const struct image *image, const struct symbol *symbol,
 				 uint64_t offset)
 {
@@ -63,7 +66,10 @@ static bool is_init(const struct section *section)
 	return strncmp(section->name, ".init", strlen(".init")) == 0;
 }
 
-/* A module's code is loaded in two blocks of pages: what is freed after its start, and the rest. */
+/*
+ * The kernel loads a module's code into two blocks of pages: the .init sections, which it frees
+ * after the module has started, and the rest.
+ */
 static bool has_block_to_itself(const struct image *image, const struct section *own)
 {
 	vec_for_each(section, &image->sections)
@@ -115,7 +121,7 @@ static void read_module_info(const struct image *image, const char *key, char wo
 			read_word(info, at + strlen(key), word);
 }
 
-/* .modinfo goes first, since a kernel may shuffle the members of struct module. */
+/* The name in .modinfo takes priority, since a kernel may shuffle the members of struct module. */
 static void read_module_name(const struct image *image, char name[WORD_SIZE])
 {
 	*name = '\0';

@@ -5,11 +5,14 @@
 
 #include "lib/elf/image.h"
 
-/* Each takes a symbol of code in @image. The kernel counts up to the next symbol. */
+/* @symbol must be a code symbol of @image. The kernel counts a length up to the next symbol. */
 uint64_t oops_length(const struct image *image, const struct symbol *symbol);
 bool oops_length_fits(const struct image *image, const struct symbol *symbol, uint64_t length);
 
-/* Fails with -ESTALE if the file is not the module that @query has. The message names no file. */
+/*
+ * Fails with -ESTALE if the file is not the module or build that @query names. The message does not
+ * name the file.
+ */
 int oops_check_module(const struct image *image, const struct dws_function_query *query,
 		      struct dws_error *error);
 

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Goes by paths alone: the debug info has no mark for a system header, and the file may be gone. */
+/* Judges by the path alone: debug info does not mark system headers, and the file may be gone. */
 #include "lib/object/own_code.h"
 
 #include <fnmatch.h>
 
-/* A path may lie below a sysroot, and clang's lead to include/c++ through "..". */
+/*
+ * These match anywhere in a path, since it may lie below a sysroot, and clang's paths reach
+ * include/c++ through "..".
+ */
 static const char *const system_folders[] = {
 	"/usr/include/", "/usr/local/include/", "/include/c++/",   "/libstdc++-v3/include/",
 	"/lib/gcc/",	 "/lib64/gcc/",		"/lib/gcc-cross/", "/lib/clang/",
@@ -43,7 +46,10 @@ enum source_owner owner_of_path(const char *path)
 	return OWNER_USER;
 }
 
-/* A program's include/ is its own code. A kernel's holds its lists, locks and atomics. */
+/*
+ * A program's include/ folder is its own code. The kernel's holds library code, such as lists,
+ * locks and atomics.
+ */
 static enum source_owner owner_of_line(const struct source_line *line, bool in_kernel)
 {
 	if (line->file->owner == OWNER_INCLUDE)
@@ -51,7 +57,7 @@ static enum source_owner owner_of_line(const struct source_line *line, bool in_k
 	return line->file->owner;
 }
 
-/* Where all lines are the system's, the outermost is at least in the function that was sampled. */
+/* If all lines are in system files, the outermost wins: it is at least in the sampled function. */
 const struct source_line *own_line(const struct inline_chain *chain, bool in_kernel)
 {
 	const struct source_line *best = chain->lines;

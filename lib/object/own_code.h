@@ -6,7 +6,10 @@
 #include "lib/object/inlined.h"
 
 enum source_owner owner_of_path(const char *path);
-/* The line that stands for a chain whose lines were found. Its file is NULL if none is known. */
+/*
+ * Returns the innermost line of @chain that is nearest to the user's own code. Call
+ * chain_find_lines() first. The line's file is NULL if no line is known.
+ */
 const struct source_line *own_line(const struct inline_chain *chain, bool in_kernel);
 
 #endif

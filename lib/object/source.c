@@ -15,7 +15,10 @@ static bool is_word(char letter)
 	return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80;
 }
 
-/* Such as "get" of "get<int>" and of Go's "main.(*T).get". Fortran's names come in lower case. */
+/*
+ * Whether @line has the last word of @name before a bracket, such as "get" for "get<int>" or for
+ * Go's "main.(*T).get". Case is ignored, since Fortran's debug info has names in lower case.
+ */
 static bool line_declares(const char *line, const char *name)
 {
 	const char *end = name + strcspn(name, "<[");
@@ -37,7 +40,7 @@ static bool line_declares(const char *line, const char *name)
 }
 
 struct witness_search {
-	const char *file; /* without its folder, which each unit may spell in its own way */
+	const char *file; /* the base name, since each unit may spell the folder differently */
 	const struct source_text *source;
 };
 
@@ -73,7 +76,7 @@ static bool holds_witness(const struct witness_search *search, const Dwarf_Die *
 	return true;
 }
 
-/* The function at @pc nearly always serves, and spares the walk of the whole unit. */
+/* The function at @pc nearly always settles the question, which saves a walk of the whole unit. */
 bool source_has_function(struct dws_object *object, uint64_t pc, const char *path,
 			 const struct source_text *source)
 {

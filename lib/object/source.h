@@ -7,12 +7,12 @@
 
 struct source_text {
 	const char *text;     /* ends with a NUL */
-	VEC(uint32_t) starts; /* of its lines */
+	VEC(uint32_t) starts; /* the offset of each line */
 };
 
 /*
- * Whether @source has, at its line, the name of a function that the unit at @pc places in the
- * source file at @path.
+ * Whether @source can be the file at @path: some function that the unit at @pc declares in that
+ * file must appear by name at its declared line.
  */
 bool source_has_function(struct dws_object *object, uint64_t pc, const char *path,
 			 const struct source_text *source);

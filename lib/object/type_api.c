@@ -11,7 +11,7 @@ struct dws_type {
 	struct dws_object *object;
 	const struct type *type;
 	uint32_t unit;
-	const char *name; /* once it has been asked for */
+	const char *name; /* NULL until the name is asked for */
 };
 
 static void *keep(struct dws_object *object, struct table *table, uint64_t key, const void *bytes,
@@ -75,7 +75,7 @@ const struct dws_type *dws_type_target(const struct dws_type *type)
 struct selection {
 	const struct dws_type *outer;
 	const struct fit *fit;
-	uint64_t offset; /* that was asked for */
+	uint64_t offset; /* the offset that the caller asked for */
 	size_t skip;
 	struct dws_member member;
 };

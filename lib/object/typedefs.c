@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Types forget their typedefs, so a search for one looks through the units again. */
+/* Imported types do not keep their typedefs, so a search for a typedef reads the units again. */
 #include "lib/object/typedefs.h"
 
 #include <dwarf.h>
@@ -37,7 +37,10 @@ static void offer_by_name(struct typedef_search *search, const struct entry *ent
 			      type_accessed(search->home, type_at(search->home, entry)));
 }
 
-/* The name that the aggregate behind the typedef at *@entry goes by; NULL if there is none. */
+/*
+ * Follows the typedef at *@entry to its aggregate. Returns the aggregate's tag, or else the name of
+ * its innermost typedef. Returns NULL if the typedef leads to no aggregate.
+ */
 static const char *follow_to_aggregate(struct entry *entry)
 {
 	const char *name = NULL;

@@ -8,7 +8,10 @@
 
 typedef void typedef_fn(void *context, struct name_match match, const struct type *type);
 
-/* Visits those outside any class or function that fit @names. False when memory runs out. */
+/*
+ * Visits the typedefs outside any class or function that match @names. Returns false when
+ * memory runs out.
+ */
 must_check bool find_typedefs(struct debug *debug, struct name_search *names, typedef_fn *visit,
 			      void *context);
 
@@ -19,8 +22,8 @@ static inline uint64_t tag_key(const char *tag)
 }
 
 /*
- * The same for those of the aggregates whose tag_key() is in @tags, each once. A match has only its
- * name, which lies in @arena.
+ * Like find_typedefs(), but visits once each typedef of an aggregate whose tag_key() is in @tags.
+ * Only the name of each match is set, and it is allocated in @arena.
  */
 must_check bool list_typedefs(struct debug *debug, const struct table *tags, struct arena *arena,
 			      typedef_fn *visit, void *context);

@@ -11,7 +11,7 @@
 /* A variable that is in a register over some code. */
 struct tenant {
 	uint64_t start, end;
-	uint64_t reach; /* the highest end up to this one */
+	uint64_t reach; /* the highest @end of this entry and all earlier ones */
 	const char *name;
 	const struct type *type;
 	uint32_t nth; /* in the order of the DIEs */
@@ -51,11 +51,10 @@ static bool is_in_register(const struct binding *binding)
 
 static uint64_t key_of(struct die_ref function, uint64_t reg)
 {
-	return hash_number(
-		hash_number(HASH_START, (uint64_t)function.unit << 32 | function.distance), reg);
+	return hash_number(hash_number(HASH_START, die_ref_key(function)), reg);
 }
 
-/* The entry for this number stands for the function itself, and is empty. */
+/* An empty list under this register number records that the function has been read. */
 #define ANY_REGISTER UINT64_MAX
 
 static tenant_vec *add_list(struct variable_cache *cache, uint64_t key)
@@ -115,7 +114,7 @@ static void read_function(struct dws_object *object, struct die_ref function)
 	object->debug.arena.failed |= cache->arena.failed;
 }
 
-/* Of the innermost variables, the one that is declared first. */
+/* Returns the innermost variable at @pc. Of several at one depth, the first declared wins. */
 static const struct tenant *tenant_at(const tenant_vec *list, uint64_t pc)
 {
 	const struct tenant *best = NULL;

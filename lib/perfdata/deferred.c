@@ -7,7 +7,10 @@
 
 #define COOKIE_SIZE 8
 
-/* The tree holds the bodies themselves: a cookie, a count, and that many addresses. */
+/*
+ * The tree's keys are the record bodies, each of which is a cookie, a count and
+ * that many addresses.
+ */
 static int by_cookie(const void *left, const void *right)
 {
 	return memcmp(left, right, COOKIE_SIZE);

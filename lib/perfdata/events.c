@@ -12,7 +12,10 @@
 #define FLAG_PRECISE_IP 15
 #define FLAG_SAMPLE_ID_ALL 18
 
-/* The kernel's ids count from 1. perf adds this to a trace's for the events made from it. */
+/*
+ * The kernel's ids count from 1. perf adds this to the id of a hardware trace's event to number the
+ * events that it synthesises from the trace.
+ */
 #define FIRST_MADE_UP_ID 1000000000
 #define OFF_CPU_NAME "offcpu-time"
 
@@ -66,7 +69,7 @@ static enum dws_event_kind kind_of(uint32_t type, uint64_t config)
 	return type == PERF_TYPE_TRACEPOINT ? DWS_EVENT_SOFTWARE : DWS_EVENT_COUNTER;
 }
 
-/* For a recording that has lost its names. */
+/* Makes up an event's name, for a recording that lacks the names. */
 static const char *generic_name(struct header *header, uint32_t type, uint64_t config)
 {
 	static const char *const names[][10] = {

@@ -26,7 +26,7 @@ enum {
 	RECORD_FEATURE = 80,
 	RECORD_COMPRESSED = 81,
 	RECORD_COMPRESSED2 = 83,
-	RECORD_SPE = INT32_MAX, /* ours: the packets of one operation */
+	RECORD_SPE = INT32_MAX, /* our own type: the packets of one SPE operation */
 };
 
 enum feature {
@@ -64,7 +64,7 @@ enum trace_kind {
 	TRACE_S390_CPUMSF,
 };
 
-/* Newer than the oldest kernel headers that we build with. */
+/* These are missing from the oldest kernel headers that we build with. */
 #define BRANCH_COUNTERS BIT_ULL(19)
 #define FORMAT_LOST BIT_ULL(4)
 #define MISC_BUILD_ID_SIZE (1U << 15)
@@ -109,7 +109,10 @@ static inline uint32_t read_u32(struct reader *reader)
 	return (uint32_t)read_uint(reader, 4);
 }
 
-/* Samples are mostly these, and compilers do not make one load of read_uint()'s loop. */
+/*
+ * Samples consist mostly of 64-bit words, and compilers do not turn read_uint()'s loop into
+ * a single load.
+ */
 static inline uint64_t read_u64(struct reader *reader)
 {
 	const uint8_t *bytes = read_bytes(reader, sizeof(uint64_t));

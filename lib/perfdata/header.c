@@ -6,7 +6,7 @@
 #define UPDATE_NAME 2
 #define MAX_CACHE_LINE 4096
 
-/* A length, and that many bytes of text and padding. */
+/* A string is a 32-bit length, followed by that many bytes of text and padding. */
 static const char *read_string(struct reader *body)
 {
 	struct reader string = read_array(body, read_u32(body), 1);
@@ -84,7 +84,7 @@ static void read_caches(struct header *header, struct reader body)
 	}
 }
 
-void header_read_feature(struct header *header, uint64_t feature, struct reader body)
+static void read_feature(struct header *header, uint64_t feature, struct reader body)
 {
 	switch (feature) {
 	case FEATURE_HOSTNAME:
@@ -124,7 +124,10 @@ void header_read_feature(struct header *header, uint64_t feature, struct reader 
 	}
 }
 
-/* The attribute holds its own size, which the oldest leave 0, and the ids fill the rest. */
+/*
+ * The attribute holds its own size, which is 0 in the oldest versions. The ids fill the rest
+ * of the record.
+ */
 static void read_attr_record(struct header *header, struct reader body)
 {
 	struct reader ahead = body, attr;
@@ -170,7 +173,7 @@ void header_read_record(struct header *header, struct record record)
 		break;
 	case RECORD_FEATURE:
 		feature = read_u64(&record.body);
-		header_read_feature(header, feature, record.body);
+		read_feature(header, feature, record.body);
 		break;
 	}
 }
@@ -203,8 +206,8 @@ static bool read_events(struct header *header, struct reader file, struct reader
 }
 
 /*
- * The bitmap is of longs, whose size the file does not give, and which matters in big-endian
- * ones. Every perf writes the host's name, so that bit tells.
+ * The bitmap is an array of longs. The file does not give their size, which matters in a big-endian
+ * file. Every perf writes the host's name, so the position of that bit shows the size.
  */
 static uint64_t read_feature_bits(struct reader *fields)
 {
@@ -231,7 +234,7 @@ static void read_features(struct header *header, struct reader file, uint64_t bi
 		else if (feature == FEATURE_BUILD_ID)
 			layout->build_ids = body;
 		else
-			header_read_feature(header, feature, body);
+			read_feature(header, feature, body);
 	}
 }
 

@@ -54,19 +54,19 @@ struct header {
 	struct arena arena;
 	VEC(struct event *) events;
 	struct table counters;
-	struct table counts; /* as a group's leader last read them */
+	struct table counts; /* each counter's value, as its group's leader last read it */
 	struct table pmus;   /* by type */
 	const char *machine, *release, *cpuid, *hostname;
-	uint64_t first_sample, last_sample; /* their times; or 0 */
+	uint64_t first_sample, last_sample; /* times, or 0 if not recorded */
 	uint32_t cache_line;
-	struct dws_cache_model data_cache; /* the first level's */
+	struct dws_cache_model data_cache; /* the first-level data cache */
 	bool part_of_folder;
 	bool has_off_cpu;
 	struct clock clock;
 };
 
 /* events.c */
-/* False if @attr is too short to be one. */
+/* Returns false if @attr is too short to be a perf_event_attr. */
 bool header_add_event(struct header *header, struct reader attr, struct reader ids);
 void header_name_event(struct header *header, struct event *event, const char *name);
 void header_name_pmu(struct header *header, uint32_t type, const char *name);
@@ -75,20 +75,22 @@ enum pmu header_pmu(const struct header *header, const struct event *event);
 struct event *header_event(const struct header *header, uint64_t id);
 
 /* header.c */
-void header_read_feature(struct header *header, uint64_t feature, struct reader body);
-/* Takes the records that stand for a header in a pipe, and ignores all others. */
+/* Reads the records that replace the header in a pipe, and ignores all others. */
 void header_read_record(struct header *header, struct record record);
 void header_free(struct header *header);
 
 /* Where the parts of a file lie. */
 struct file_layout {
 	uint64_t data_start, data_end;
-	bool unfinished; /* perf did not live to write the size of the data, nor what follows it */
+	bool unfinished; /* perf ended before it wrote the data's size and the feature sections */
 	bool cut_short;
 	struct reader build_ids;
 };
 
-/* Reads the header of a recording that is not in pipe mode. Gives what is wrong, or NULL. */
+/*
+ * Reads the header of a recording that is not in pipe mode. Returns NULL, or a text that says
+ * what is wrong.
+ */
 const char *header_read_file(struct header *header, struct reader file, struct file_layout *layout);
 
 #endif

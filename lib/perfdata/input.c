@@ -13,7 +13,10 @@
 
 /* A multiple of every page size. */
 #define RELEASE_STEP ((size_t)1 << 21)
-/* Time order reaches back, and faults in again what was released: so release it again. */
+/*
+ * Sorting by time reads earlier records, which faults released pages in again. So each release also
+ * covers this many bytes before the new part.
+ */
 #define RELEASE_REACH (64 * RELEASE_STEP)
 
 static int map_file(struct input *input, int fd, uint64_t size)

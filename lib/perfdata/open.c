@@ -75,7 +75,7 @@ static int add_parts(struct perfdata *data, struct dws_error *error)
 	return result;
 }
 
-/* They have the layout of records, but old ones lack the type. */
+/* The entries of the build id section are laid out as records, but old ones lack the type. */
 static int queue_build_ids(struct perfdata *data, struct reader ids)
 {
 	while (ids.left >= RECORD_HEADER_SIZE) {

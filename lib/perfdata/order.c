@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Puts records in time order while holding few of them. perf empties one CPU's buffer after the
- * other, and marks each round. All that follows a round is later than all of the round before it,
- * which gives each source a floor: records up to the lowest floor can go out.
+ * Puts records in time order while holding few of them. perf empties the buffers of the CPUs in
+ * turn, and marks the end of each such round. Every record after the end of a round is later than
+ * all records of the round before that one. This gives each source a floor, a time that no later
+ * record precedes. Records up to the lowest floor can be handed out.
  */
 #include "lib/api.h"
 #include "lib/perfdata/perfdata.h"
 
 /*
- * Old files and those of --threads mark no rounds, so a round also ends at this size, which all
- * files share. Real rounds grow with the machine, and get more room.
+ * Old files and those of --threads mark no rounds, so a round also ends at ROUND_SIZE, which is
+ * divided among the files. Marked rounds grow with the machine, so they get a higher limit.
  */
 #define ROUND_SIZE ((size_t)16 << 20)
 #define MIN_ROUND_SIZE ((size_t)2 << 20)
@@ -54,7 +55,10 @@ static int start_spe(struct perfdata *data, struct reader info)
 	if (!info.at)
 		return -ENOMEM;
 	result = input_spool(&stream->input) ?: spe_open(&data->spe, &data->header, info, *stream);
-	/* Each source that ends costs a look at all, and one high number makes thousands. */
+	/*
+	 * Skip empty traces. One high buffer number creates thousands of them, and each source that
+	 * ends costs a scan of all sources.
+	 */
 	vec_for_each(trace, &data->spe.traces)
 		if (!result && trace->chunks.count &&
 		    !vec_push(&data->sources, (struct source){ .trace = trace }))
@@ -100,7 +104,7 @@ static int read_from_file(struct perfdata *data, uint32_t number)
 	return 0;
 }
 
-/* One trace is in order by itself. */
+/* The operations of one trace are already in time order. */
 static int read_from_trace(struct perfdata *data, uint32_t number)
 {
 	struct source *source = &data->sources.at[number];
@@ -111,7 +115,7 @@ static int read_from_trace(struct perfdata *data, uint32_t number)
 	return source->done ? 0 : queue_add(&data->queue, &record, source->floor, number, false);
 }
 
-/* Sets the floor of all. NULL when all sources are done. */
+/* Returns the source with the lowest floor, and sets data->floor. Returns NULL if all are done. */
 static struct source *lowest_source(struct perfdata *data)
 {
 	struct source *lowest = NULL;
@@ -171,8 +175,8 @@ static void release_up_to(struct perfdata *data, const struct queued *entry)
 }
 
 /*
- * Nothing but its header has been touched of the next record. Its fields and the innermost frames
- * are at its start, and the size of its stack is at its end.
+ * Only the header of the next record has been read so far. Prefetch its start, which has the fields
+ * and the innermost frames, and its end, which has the size of the stack.
  */
 static void prefetch_next(const struct queue *queue)
 {

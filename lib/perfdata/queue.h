@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Records that wait for their turn: the earliest comes out first, and of equals the first in. */
+/* A queue of records. The earliest comes out first, and records of equal time keep their order. */
 #ifndef LIB_PERFDATA_QUEUE_H
 #define LIB_PERFDATA_QUEUE_H
 
@@ -15,18 +15,18 @@ struct queued {
 	uint32_t type;
 	uint32_t source;
 	uint16_t misc;
-	bool copied;	  /* then whoever holds it frees @body */
+	bool copied;	  /* If set, the entry's owner frees @body. */
 	uint32_t arrival; /* as in struct input */
 };
 
-/* Most records come in order, so the heap holds only the first of each run that is in order. */
+/* Most records arrive in order. Those form linked runs, and the heap holds only each run's head. */
 struct queue {
 	VEC(struct queued) entries;
 	VEC(uint32_t) heap;  /* indexes of @entries */
-	uint32_t free, last; /* as @next: a free entry, and the latest if that is still queued */
-	uint64_t added;	     /* bytes so far, with the entries; and so the next serial number */
+	uint32_t free, last; /* as @next: the first free entry, and the newest if still queued */
+	uint64_t added;	     /* bytes added so far, with entries; also the next serial number */
 	const uint8_t *last_body; /* of the record that was added last */
-	uint32_t arrival;	  /* of the next */
+	uint32_t arrival;	  /* the value for the next entry that is added */
 };
 
 /* With @copy, the record need not outlive the call. Fails with -ENOMEM. */
@@ -39,7 +39,7 @@ static inline const struct queued *queue_first(const struct queue *queue)
 	return queue->heap.count ? &queue->entries.at[queue->heap.at[0]] : NULL;
 }
 
-/* The queue is not empty. */
+/* Removes and returns the earliest entry. The queue must not be empty. */
 struct queued queue_take(struct queue *queue);
 void queued_free(struct queued *entry);
 void queue_free(struct queue *queue);

@@ -20,7 +20,10 @@ static uint64_t word_at(const struct record *record, size_t nth)
 	return read_u64(&body);
 }
 
-/* perf sees to it that all events have the id in one place. What it makes up itself has id 0. */
+/*
+ * perf makes sure that all events have the id at the same position. The records that perf
+ * synthesises have the id 0.
+ */
 static struct event *event_of(const struct header *header, const struct record *record)
 {
 	struct event *first = header->events.count ? header->events.at[0] : NULL;
@@ -41,7 +44,7 @@ static struct event *event_of(const struct header *header, const struct record *
 	return id ? header_event(header, id) : first;
 }
 
-/* A word that only some events have. */
+/* Reads a word that only some events have. Returns 0 if it is not @present. */
 static uint64_t read_if(struct reader *body, uint64_t present)
 {
 	return present ? read_u64(body) : 0;
@@ -97,7 +100,7 @@ uint64_t record_time(const struct header *header, const struct record *record)
 	return word_at(record, count_bits(event->sample_type & before));
 }
 
-/* Only a group's counts with their ids say anything that the period does not. */
+/* Returns the counts only for a group that has ids. Other counts add nothing to the period. */
 static struct reader read_counts(struct reader *body, uint64_t format)
 {
 	const uint64_t times = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
@@ -158,7 +161,7 @@ static void read_arrays(struct reader *body, const struct event *event, struct s
 		sample->stack = read_stack(body);
 }
 
-/* What follows the physical address is of no use here, and so are fields newer than we know. */
+/* The fields after the physical address, including any newer ones, are not needed. */
 static void read_memory(struct reader *body, const struct event *event,
 			struct dws_recorded_sample *sample)
 {

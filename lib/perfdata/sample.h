@@ -21,17 +21,17 @@ struct sample {
 	struct reader stack; /* the bytes that are valid */
 };
 
-/* 0 if it has none. */
+/* Returns 0 if the record has no time. */
 uint64_t record_time(const struct header *header, const struct record *record);
 /* Sets the thread, CPU and time from the trailer of a record that is no sample. */
 void record_origin(const struct header *header, const struct record *record,
 		   struct dws_recorded_sample *origin);
 
-/* False if it is of no known event, or shorter than its fields. */
+/* Returns false if the record belongs to no known event, or is shorter than its fields. */
 bool sample_read(const struct header *header, const struct record *record, struct sample *sample);
 /*
- * Makes @sample that of the next event in @counts whose count has risen, with the rise as its
- * period. False when there are no more.
+ * Turns @sample into a sample of the next group member in @counts whose count has risen, with the
+ * rise as its period. Returns false when there are no more.
  */
 bool sample_next_member(struct header *header, struct sample *sample);
 

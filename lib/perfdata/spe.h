@@ -19,16 +19,16 @@ struct spe_operation {
 	uint64_t latency;
 	uint64_t events;
 	uint64_t source;    /* each make of core has its own numbers */
-	uint64_t timestamp; /* of the counter; 0 if there is none */
+	uint64_t timestamp; /* the hardware counter's value, or 0 */
 	uint32_t context;   /* the thread's id, where the kernel keeps it in CONTEXTIDR */
 };
 
 /* spe_packets.c */
-/* Takes one operation's packets, less the padding before them. False if they are damaged. */
+/* Consumes one operation's packets, and skips any padding. Returns false if they are damaged. */
 bool spe_read_operation(struct reader *packets, struct spe_operation *operation);
 void spe_skip_padding(struct reader *packets);
 
-/* spe_source.c: as PERF_SAMPLE_DATA_SRC would have it. @midr tells the make of the core. */
+/* spe_source.c: returns a PERF_SAMPLE_DATA_SRC value. @midr identifies the model of the core. */
 uint64_t spe_data_source(const struct spe_operation *operation, uint64_t midr);
 
 /* spe_trace.c */
@@ -37,19 +37,19 @@ struct spe_chunk {
 	uint64_t time; /* for packets that have none */
 };
 
-/* What one buffer, of a CPU or of a thread, has held. */
+/* All packets that passed through one buffer, which belongs to a CPU or to a thread. */
 struct spe_trace {
 	VEC(struct spe_chunk) chunks;
 	size_t next;
 	int32_t cpu, tid; /* or -1 */
 	uint64_t midr;
-	int32_t running; /* on @cpu, by the records given out so far; or -1 */
+	int32_t running; /* the thread on @cpu, as of the latest record handed out, or -1 */
 };
 
 struct spe {
 	VEC(struct spe_trace) traces; /* by the buffer's number */
 	struct event *event;
-	uint64_t damaged; /* operations */
+	uint64_t damaged; /* the number of damaged operations */
 };
 
 /* Finds all traces in the rest of @stream, which is mapped. Fails with -ENOMEM. */
@@ -61,7 +61,7 @@ bool spe_next(struct spe *spe, struct spe_trace *trace, const struct clock *cloc
 	      struct reader *packets, uint64_t *time);
 /* Learns from any record, in time order, which thread a CPU runs. */
 void spe_follow(struct spe *spe, const struct header *header, const struct record *record);
-/* It leaves the process -1: packets name only the thread. */
+/* Fills @sample from one operation. The pid is -1, since packets name only the thread. */
 void spe_sample(const struct spe *spe, const struct spe_trace *trace, struct reader packets,
 		struct sample *sample);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * Gathers each buffer's SPE packets from the AUXTRACE records, and makes samples of them. perf
- * writes a buffer out long after the records of the same moment, so all are looked for at once.
+ * writes a buffer long after the other records of the same moment, so the whole file is scanned for
+ * AUXTRACE records first.
  */
 #include <errno.h>
 
@@ -11,8 +12,8 @@
 #define WORD sizeof(uint64_t)
 
 /*
- * The first version of the description is two words, and starts with the PMU. Later ones start
- * with their number and their size in words.
+ * The first version of AUXTRACE_INFO has two words, and starts with the PMU's type. Later versions
+ * start with their version number and their header's size in words.
  */
 static uint64_t read_pmu_type(struct reader *info)
 {
@@ -82,7 +83,7 @@ static int add_chunk(struct spe *spe, struct reader fields, const struct input *
 	return vec_push(&trace->chunks, chunk) ? 0 : -ENOMEM;
 }
 
-/* Those that came before any record with a time. */
+/* Gives @time to the chunks that came before any record with a time. */
 static void date_first_chunks(struct spe *spe, uint64_t time)
 {
 	vec_for_each(trace, &spe->traces)
@@ -92,9 +93,10 @@ static void date_first_chunks(struct spe *spe, uint64_t time)
 }
 
 /*
- * Packets without a timestamp, or without a clock to read it by, get the time at which the kernel
- * handed their buffer over. Else they follow the records that were written before them, or if there
- * are none, those of their round: the mappings of their code may be in another CPU's buffer.
+ * Packets without a timestamp, or without a clock to convert it, get the time at which the kernel
+ * handed their buffer over. If that is unknown, they are placed after the records that were written
+ * before them. If there are none, they are placed after the records of their round, since the
+ * mappings of their code may be in another CPU's buffer.
  */
 int spe_open(struct spe *spe, struct header *header, struct reader info, struct stream stream)
 {
@@ -129,7 +131,7 @@ void spe_close(struct spe *spe)
 	vec_free(&spe->traces);
 }
 
-/* As the comment on perf_event_mmap_page.time_zero has it. */
+/* This is the formula in the kernel's comment on perf_event_mmap_page.time_zero. */
 static uint64_t clock_time(const struct clock *clock, uint64_t counter)
 {
 	uint64_t cycles = clock->cycles + ((counter - clock->cycles) & clock->mask);
@@ -172,7 +174,7 @@ void spe_follow(struct spe *spe, const struct header *header, const struct recor
 	if (record->type != PERF_RECORD_SWITCH_CPU_WIDE && record->type != PERF_RECORD_SWITCH &&
 	    record->type != PERF_RECORD_ITRACE_START)
 		return;
-	/* A thread's own buffer tells only that it leaves, and the trace stops with it. */
+	/* A per-thread switch-out record does not name the next thread, and tracing stops there. */
 	if (record->type == PERF_RECORD_SWITCH && leaves)
 		return;
 	record_origin(header, record, &origin);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Cuts a file into records. The compressed ones of a file are one zstd stream, cut anywhere: a
- * record in it may span several, with plain records in between.
+ * Splits a file into records. The compressed records of a file form one zstd stream, which may be
+ * cut anywhere. An inner record may span several compressed ones, with plain records in between.
  */
 #include "lib/perfdata/stream.h"
 
@@ -82,7 +82,7 @@ static bool take_plain(struct stream *stream, struct record *record)
 	return true;
 }
 
-/* zstd may hold output back as long as it fills the buffer. */
+/* If zstd has filled the output buffer, it may still hold more output. */
 static bool can_inflate(const struct stream *stream)
 {
 	return stream->packed.pos < stream->packed.size ||

@@ -8,7 +8,10 @@
 #include "lib/perfdata/format.h"
 #include "lib/perfdata/input.h"
 
-/* Real data shrinks to a tenth or a hundredth. Only samples without a time may all be the same. */
+/*
+ * Real data shrinks to a tenth or a hundredth. It can shrink further only if the samples have no
+ * time, since they may then all be equal.
+ */
 #define MAX_ZSTD_RATIO 8192
 #define MAX_ZSTD_EXCESS ((int64_t)4 << 30)
 
@@ -34,12 +37,12 @@ struct stream {
 	ZSTD_inBuffer packed;
 	ZSTD_outBuffer plain;
 	size_t plain_at;
-	int64_t excess; /* of all that was decompressed, over what the compressed size allows */
+	int64_t excess; /* how far the decompressed size exceeds what MAX_ZSTD_RATIO allows */
 };
 
-/* Gives a record, unless it sets @end. Fails with the error of read(2), or -ENOMEM. */
+/* Fills @record, or else sets stream->end. Fails with the error of read(2), or -ENOMEM. */
 must_check int stream_next(struct stream *stream, struct record *record);
-/* Likewise, but compressed records stay as they are. */
+/* Like stream_next(), but returns compressed records as they are. */
 void stream_next_packed(struct stream *stream, struct record *record);
 void stream_close(struct stream *stream);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The set of a recording's binaries. Two builds that were mapped by one path are two of them. */
+/* The set of a recording's binaries. Two builds that were mapped from one path are two binaries. */
 #include "lib/recording/binaries.h"
 
 #include "lib/maps/file.h"
@@ -10,7 +10,7 @@ struct known_name {
 	const char *text;
 	struct build_id id; /* for mappings that record none themselves */
 	bool has_several_ids;
-	struct binary *last; /* of the binaries of such mappings */
+	struct binary *last; /* the newest binary of such a mapping */
 };
 
 struct known_object {
@@ -184,7 +184,10 @@ struct binary *binaries_get_inode(struct binaries *binaries, const char *name, s
 	return binary;
 }
 
-/* A header that has two ids for one name, as of two containers, does not say which is whose. */
+/*
+ * If a header has two ids for one name, as with two containers, it does not say which mapping has
+ * which. Neither id is then used.
+ */
 struct binary *binaries_learn_id(struct binaries *binaries, const char *name, struct build_id id)
 {
 	struct known_name *known = get_name(binaries, name);
@@ -211,8 +214,8 @@ struct binary *binaries_learn_id(struct binaries *binaries, const char *name, st
 }
 
 /*
- * All who read the file know it by its path. So where another build lay at @path earlier in this
- * run, the present one gets another spelling of it.
+ * Other modules identify a file by its path. So if another build lay at @path earlier in this run,
+ * the present file gets a different spelling of the same path.
  */
 void binaries_choose(struct binaries *binaries, struct binary *binary, const char *path,
 		     const struct elf_facts *facts)

@@ -14,10 +14,10 @@ struct build_id {
 	char hex[2 * BUILD_ID_MAX + 1];
 };
 
-/* Samples that something cost, each counted once however many of its frames did. */
+/* The samples that a problem affected. Each counts once, however many of its frames were hit. */
 struct cost {
 	uint64_t samples;
-	uint64_t last; /* the recording's count of samples, with the latest */
+	uint64_t last; /* the recording's sample count when this was last charged */
 };
 
 /* What is kept of a struct elf_file once a search has closed it. */
@@ -48,10 +48,10 @@ struct binary {
 	const char *name;
 	struct build_id id; /* as recorded */
 	struct origin origin;
-	struct binary *namesake; /* the one before it with this name, whose mapping has no id */
+	struct binary *namesake; /* the previous binary of this name whose mapping has no id */
 	const char *placeholder; /* a name for lib/maps that opens nothing */
 	bool anonymous;
-	struct cost cost; /* of having no file or no name */
+	struct cost cost; /* samples that lack a file or a name because of this binary */
 
 	bool searched;
 	const char *path; /* of the file that stands for it; or NULL */
@@ -81,7 +81,7 @@ struct binaries {
 	struct recent_object {
 		const char *object;
 		struct binary *binary;
-	} recent[16]; /* of @by_object, by pointer: each frame asks */
+	} recent[16]; /* a cache of @by_object by pointer, since every frame needs a look-up */
 };
 
 /* elf_facts.c */
@@ -100,35 +100,38 @@ must_check int elf_facts_of_image(char *image, size_t size, struct elf_facts *fa
 void binaries_open(struct binaries *binaries, const struct dws_recording_options *options,
 		   const struct header *header);
 void binaries_close(struct binaries *binaries);
-/* One pointer for all equal texts. */
+/* Returns the same pointer for all equal texts. */
 const char *binaries_intern(struct binaries *binaries, const char *text);
 /* @id is what the mapping itself recorded, and may be empty. */
 struct binary *binaries_get(struct binaries *binaries, const char *name, struct build_id id);
-/* The same for a mapping of code that has no id. Each inode is a binary of its own. */
+/* Like binaries_get(), for a mapping of code without an id. Each inode is a separate binary. */
 struct binary *binaries_get_inode(struct binaries *binaries, const char *name,
 				  struct origin origin);
 /*
- * Gives @name an id. Returns a binary of that name that was searched for without, and must be
- * again. Call it until it returns NULL.
+ * Gives @name an id. Returns a binary of that name that was searched for before the id was known,
+ * and must be searched for again. Call this until it returns NULL.
  */
 struct binary *binaries_learn_id(struct binaries *binaries, const char *name, struct build_id id);
 /* The binary that lib/maps calls @object, which is its path or its placeholder. */
 struct binary *binaries_by_object(struct binaries *binaries, const char *object);
 void binaries_add_object(struct binaries *binaries, const char *object, struct binary *binary);
 
-/* Makes the file at @path, of which @facts tell, stand for @binary. */
+/* Chooses the file at @path, which @facts describe, as the file of @binary. */
 void binaries_choose(struct binaries *binaries, struct binary *binary, const char *path,
 		     const struct elf_facts *facts);
 
 /* origin.c */
-/* For a binary without an id: NULL if the file may be the one that was mapped, or else why not. */
+/*
+ * For a binary without an id, returns NULL if the file may be the one that was mapped. Otherwise
+ * returns the reason why it is not.
+ */
 const char *doubt_of_origin(const struct binaries *binaries, const struct binary *binary,
 			    const struct elf_facts *facts);
 /* Whether the file took the place of @binary before perf, at its end, read the build ids. */
 bool came_while_recording(const struct binaries *binaries, const struct binary *binary,
 			  const struct elf_facts *facts);
 
-/* search.c: each looks once, and sets @binary's fields from @searched on. */
+/* search.c: each searches only once for a binary, and sets its fields from @searched on. */
 void search_program(struct binaries *binaries, struct binary *binary);
 void search_vmlinux(struct binaries *binaries, struct binary *binary);
 void search_module(struct binaries *binaries, struct binary *binary);

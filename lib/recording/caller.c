@@ -55,7 +55,10 @@ static uint64_t called_by_name(const struct mapped_file *file, const struct dws_
 	return 0;
 }
 
-/* It is the function that the next frame has called, if that has a direct call of the leaf. */
+/*
+ * The skipped caller is the function that the next frame called, provided that this function calls
+ * the leaf directly.
+ */
 static int find_skipped(struct dws_recording *recording, const struct innermost_frames *frames,
 			const char **caller)
 {

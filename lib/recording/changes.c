@@ -41,7 +41,10 @@ int check_files(struct dws_recording *recording, struct dws_error *error)
 	return result;
 }
 
-/* A binary that changes while we wait for a pipe was not in use, and costs only later samples. */
+/*
+ * Also checks before any wait for a pipe. A binary that changes during the wait then does not count
+ * as in use, and only later samples are affected.
+ */
 int check_files_if_due(struct dws_recording *recording, struct dws_error *error)
 {
 	if (clock_now(CLOCK_MONOTONIC_COARSE) - recording->checked < CHECK_INTERVAL &&

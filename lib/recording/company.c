@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Keeps the companies as a tree, in which each mapping of a new binary is one step. */
+/* Keeps the companies as a tree. Mapping a new binary leads from a company to a child of it. */
 #include "lib/recording/company.h"
 
 #define MAX_COMPANY 1024

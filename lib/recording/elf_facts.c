@@ -69,7 +69,10 @@ static void keep_facts(const struct elf_file *file, struct elf_facts *facts)
 			facts->code[facts->code_count++] = *segment;
 }
 
-/* These make their numbers up, or, as overlayfs does, may tell perf other ones than stat(). */
+/*
+ * The listed file systems make up their inode numbers or, like overlayfs, may give perf different
+ * numbers than they give stat().
+ */
 static bool has_fixed_inodes(int fd)
 {
 	/* <linux/magic.h> has most of them only from Linux 5.17 on. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Finds the perf map file of a process, also in a container. Nothing deletes these files and pids
- * are reused, so one that was last written before its process started is another's.
+ * Finds the perf map file of a process, even in a container. Nothing deletes these files and pids
+ * are reused, so a map that was last written before the process started belongs to another process.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -56,15 +56,16 @@ static double read_clock(clockid_t clock)
 	return (double)time.tv_sec + (double)time.tv_nsec * NANOSECOND;
 }
 
-/* A guess errs mostly by being late, as after a copy or a reboot. So the earliest counts. */
+/* A wrong guess is usually too late, as after a copy or a reboot, so the earliest guess wins. */
 static void guess_epoch(struct calendar *calendar, double epoch)
 {
 	calendar->epoch = epoch < calendar->epoch ? epoch : calendar->epoch;
 }
 
 /*
- * perf makes the file before the first sample, and writes to it after the last. A copy keeps only
- * the second time, or neither: it was then written faster than it can have been recorded.
+ * perf creates the file before the first sample, and last writes to it after the last sample. A
+ * copy keeps only the modification time, or neither time. A copy that kept neither was written
+ * faster than the samples can have been recorded.
  */
 static void date_by_file(struct calendar *calendar, const struct dws_recording *recording)
 {
@@ -168,7 +169,7 @@ static int try_map(struct dws_recording *recording, struct jit *jit, const char 
 	return names_read_perf_map(&jit->names, path);
 }
 
-/* A link in a container would be followed from our root, not from its own. */
+/* Refuses a symbolic link, which would be resolved from our root and not from the container's. */
 static bool is_another_file(const char *inner, const char *outer)
 {
 	struct stat first, second;

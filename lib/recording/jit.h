@@ -13,13 +13,13 @@ struct jits {
 	struct table by_pid;
 	struct jit *last;
 	const char *stale;	/* the first map that was older than its process; or NULL */
-	const char *unreadable; /* the first that may not be read; or NULL */
-	int cause;		/* of that, as errno */
+	const char *unreadable; /* the first map that we may not read, or NULL */
+	int cause;		/* the errno value for @unreadable */
 };
 
 /* Names @site, an address of the latest sample, if its process has a map. Fails with -ENOMEM. */
 must_check int jits_name(struct dws_recording *recording, struct dws_site *site);
-/* Sets @name to the last that the map of @process has from @start up to @end, or to NULL. */
+/* Sets @name to the last name in the map of @process that overlaps [@start, @end), or to NULL. */
 must_check int jits_name_within(struct dws_recording *recording, const struct process *process,
 				uint64_t start, uint64_t end, const struct name **name);
 void jits_free(struct jits *jits);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Places kernel addresses. perf records where one symbol was, which gives the distance by which
- * KASLR moved vmlinux, or a copy of kallsyms from another boot.
+ * Locates kernel addresses. perf records the address of one symbol. That gives the KASLR offset
+ * from vmlinux, or from a copy of kallsyms that was taken in another boot.
  */
 #include "lib/recording/kernel.h"
 
@@ -11,7 +11,7 @@
 
 #define TRAMPOLINE "bpf_trampoline_"
 
-/* Puts @part in place of those that start from its start up to @last. An empty one only removes. */
+/* Replaces the parts that start in [part.start, @last] with @part. An empty @part only removes. */
 static int set_part(part_vec *parts, struct kernel_part part, uint64_t last)
 {
 	size_t from = part.start ? vec_count_up_to(parts, start, part.start - 1) : 0;
@@ -121,7 +121,7 @@ static bool runs_recorded_kernel(const struct kernel *kernel)
 	return build_id_equal(&running, &kernel->core->id);
 }
 
-/* Does nothing once a list that has the anchor was read. */
+/* Does nothing once a kallsyms file that has the anchor symbol has been read. */
 static int try_kallsyms(struct kernel *kernel, const char *path)
 {
 	const struct name *anchor;
@@ -138,7 +138,10 @@ static int try_kallsyms(struct kernel *kernel, const char *path)
 	return 0;
 }
 
-/* The kernel takes far longer to write its list than we take to read a copy. */
+/*
+ * Tries saved copies first, since the kernel generates /proc/kallsyms far more slowly than we can
+ * read a copy.
+ */
 static int read_kallsyms(struct kernel *kernel)
 {
 	struct binaries *binaries = kernel->binaries;
@@ -203,7 +206,10 @@ static bool place_in_module(struct kernel *kernel, const struct kernel_file *fil
 	return false;
 }
 
-/* A function that kallsyms has at @offset tells where its section is, unless it has a namesake. */
+/*
+ * kallsyms has the function @name at @offset in the module. That shows where the function's section
+ * was loaded, unless another symbol has the same name.
+ */
 static void anchor_section(struct kernel_file *file, const char *name, uint64_t offset)
 {
 	const struct symbol *anchor = NULL;
@@ -266,7 +272,10 @@ static const struct kernel_part *nearest_part(const part_vec *parts, uint64_t ad
 	return after && address < parts->at[after - 1].end ? &parts->at[after - 1] : NULL;
 }
 
-/* Of a symbol, a module and vmlinux whose ranges hold @address, the one that starts last has it. */
+/*
+ * If the ranges of a symbol, a module and vmlinux all hold @address, the one that starts last wins.
+ * Returns NULL for vmlinux.
+ */
 static const struct kernel_part *part_at(const struct kernel *kernel, uint64_t address)
 {
 	const struct kernel_part *module = nearest_part(&kernel->modules, address);
@@ -301,8 +310,9 @@ static int locate(struct kernel *kernel, struct dws_site *site, struct binary **
 }
 
 /*
- * A chain does not mark the address at which an interrupt came. One that starts a function, after
- * padding or the stub that x86 puts there, is such, and no return address.
+ * A call chain does not mark the address at which an interrupt came. If an address is the start of
+ * a function, and padding or x86's __pfx_ stub precedes it, then it was interrupted there and is
+ * not a return address.
  */
 int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary)
 {

@@ -15,7 +15,7 @@
 /* A section of a module's code. */
 struct module_section {
 	uint64_t offset, size; /* where the kernel put it, from the module's start */
-	uint64_t placed;       /* where libdwfl did */
+	uint64_t placed;       /* where libdwfl put it */
 	const char *name;
 	bool adrift; /* @offset is not known */
 };
@@ -25,7 +25,7 @@ struct kernel_file {
 	uint64_t key; /* its binary's */
 	struct kernel_file *next;
 	const char *path;
-	const char *debug_path; /* what to open it with: its debug file too, if that was found */
+	const char *debug_path; /* the debug path, with its own debug file if found */
 	Dwfl *dwfl;
 	uint64_t bias; /* of libdwfl's addresses */
 	symbol_vec symbols;
@@ -40,7 +40,10 @@ struct kernel_part {
 	const char *symbol; /* of a BPF program or a trampoline; NULL for a module */
 };
 
-/* By their start. A recorded size may be too large, so a part also ends where the next starts. */
+/*
+ * The parts are sorted by start. A recorded size may be too large, so a part also ends where the
+ * next one starts.
+ */
 typedef VEC(struct kernel_part) part_vec;
 
 struct inline_chain;
@@ -49,7 +52,7 @@ struct kernel {
 	struct binaries *binaries;
 	const char *folder; /* of the recording, which may hold a copy of kallsyms */
 	part_vec modules;
-	part_vec symbols; /* they come and go, also within the recorded range of a module */
+	part_vec symbols; /* These come and go, even inside the recorded range of a module. */
 	struct table files;
 	struct kernel_file *last_file;
 
@@ -66,7 +69,7 @@ struct kernel {
 	uint64_t kallsyms_slide;
 };
 
-/* All that can fail here fails with -ENOMEM. */
+/* The functions below fail only with -ENOMEM. */
 
 /* kernel_file.c: @file is NULL if libdwfl cannot read it. */
 must_check int kernel_file_of(struct kernel *kernel, const struct binary *binary,
@@ -92,7 +95,7 @@ void kernel_free(struct kernel *kernel);
 
 /* Fills @site for its address, and gives the binary that it lies in. */
 must_check int kernel_locate(struct kernel *kernel, struct dws_site *site, struct binary **binary);
-/* Likewise for data, which has a place only inside vmlinux. */
+/* Like kernel_locate(), for a data address. Only data inside vmlinux can be located. */
 must_check int kernel_locate_data(struct kernel *kernel, struct dws_site *site);
 /* As maps_chain(). */
 must_check int kernel_chain(struct kernel *kernel, const struct binary *binary,

@@ -9,8 +9,8 @@
 #include "lib/recording/kernel.h"
 
 /*
- * The kernel's layout_sections() starts a module with its code, in the file's order. What it
- * frees after loading goes elsewhere.
+ * The kernel's layout_sections() puts a module's code first, in the order of the file. The .init
+ * sections, which it frees after loading, go elsewhere.
  */
 static bool lay_out(struct kernel_file *file, Elf *elf)
 {
@@ -38,8 +38,8 @@ static bool lay_out(struct kernel_file *file, Elf *elf)
 }
 
 /*
- * A descriptor of the file or, if that is stripped, of its debug file; or a negative error. Both
- * must still be of the build that was chosen for @binary.
+ * Returns a descriptor of the file or, if that is stripped, of its debug file, or a negative error.
+ * The file must still be of the build that was chosen for @binary.
  */
 static int open_symbols(struct binaries *binaries, const struct binary *binary)
 {
@@ -158,7 +158,10 @@ void kernel_files_free(struct kernel *kernel)
 	table_free(&kernel->files);
 }
 
-/* Much of the entry code has labels without a size. One inside a function ends with that. */
+/*
+ * Much of the entry code has labels without a size. Such a label names the code after it, unless
+ * the label lies inside a sized function that has ended.
+ */
 void kernel_file_name(struct kernel *kernel, const struct kernel_file *file, uint64_t placed,
 		      struct dws_site *site)
 {

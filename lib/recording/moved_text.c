@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * To get huge pages, a program may copy its code to memory that has no file, at the same address.
- * Those addresses go on standing for the file. Nothing records munmap, so a JIT that reuses the
- * addresses of an unloaded library looks much the same, and it takes evidence to tell them apart.
+ * To get huge pages, a program may copy its code to anonymous memory at the same address. Those
+ * addresses should still resolve to the file. Nothing records munmap, so a JIT that reuses the
+ * addresses of an unloaded library looks much the same. This file weighs the evidence for each.
  */
 #include <errno.h>
 
@@ -13,7 +13,10 @@
 #define SMALL_PAGE (UINT64_C(4) << 10)
 #define LARGEST_BASE_PAGE (UINT64_C(64) << 10)
 #define HUGE_PAGE (UINT64_C(2) << 20)
-/* How many mappings under a new one are looked at, and how many of the lowest for the program. */
+/*
+ * These limit how many mappings under a new one are examined, and how many of the lowest mappings
+ * are searched for the main program.
+ */
 #define MAX_COVERED 16
 #define MAX_BEFORE_PROGRAM 8
 
@@ -38,7 +41,7 @@ static struct load part_of(const struct load *load, uint64_t start, uint64_t end
 			      load->binary };
 }
 
-/* The older kind of record has no flags, and then the name tells. */
+/* PERF_RECORD_MMAP has no flags, so there only the name shows huge pages. */
 static bool is_huge(const struct mmap_event *event)
 {
 	static const char *const names[] = { "/anon_hugepage", "/dev/hugepages", "/mnt/huge",
@@ -50,7 +53,7 @@ static bool is_huge(const struct mmap_event *event)
 	return event->hugetlb;
 }
 
-/* Whether it is memory that the process has filled by itself, and no ELF file. */
+/* Whether the mapping is memory that the process filled itself, and not an ELF file. */
 static bool may_be_copy(const struct mmap_event *event)
 {
 	const struct binary *binary = event->load.binary;
@@ -70,7 +73,7 @@ static bool replaces_text(const struct mmap_event *event, const struct window *t
 
 	if (start < text->first || end > round_up(text_end, HUGE_PAGE))
 		return false;
-	/* It is all of the text that huge pages can hold. */
+	/* The mapping covers all of the text that huge pages can hold. */
 	if ((is_huge(event) || (is_aligned && text_end - text->first >= HUGE_PAGE)) &&
 	    start <= round_up(text->first, HUGE_PAGE) && end >= round_down(text_end, HUGE_PAGE))
 		return true;
@@ -163,7 +166,10 @@ static int map_around_text(struct tasks *tasks, struct process *process,
 	return map_part(tasks, process, event, mapped, end);
 }
 
-/* With a @piece of the code next to it, @memory may hold any part of the segment. */
+/*
+ * Whether @memory can be a part of the segment @code, given an adjacent @piece of the file's code.
+ * It may hold any part of the segment. Sets @bias to the load bias.
+ */
 static bool fits_beside_code(const struct load *memory, const struct load *piece,
 			     const struct segment *code, uint64_t *bias)
 {
@@ -178,8 +184,9 @@ static bool fits_beside_code(const struct load *memory, const struct load *piece
 }
 
 /*
- * With only a @piece of data, it must hold all of the segment and little more. It starts with that
- * segment if the file's headers lie below it, and else with the file.
+ * Like fits_beside_code(), but @piece is data. @memory must then hold all of the segment and little
+ * more. It is taken to start with that segment if the file's headers lie below it, and otherwise
+ * with the start of the file.
  */
 static bool fits_beside_data(const struct load *memory, const struct load *piece,
 			     const struct segment *code, uint64_t *bias)
@@ -202,8 +209,9 @@ static bool fits_beside_data(const struct load *memory, const struct load *piece
 }
 
 /*
- * For a process that was running already, perf lists the mappings as they are by then, in address
- * order. The text is a hole among the file's other mappings. Maps it where @memory fills it.
+ * For a process that was already running, perf lists the current mappings in address order. Moved
+ * text then shows as a hole among the file's other mappings, one of which is @piece. Maps the
+ * file's text where @memory fills that hole.
  */
 static int fill_hole(struct dws_recording *recording, struct process *process,
 		     const struct load *memory, struct mmap_event piece)

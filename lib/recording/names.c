@@ -12,10 +12,13 @@
 #include "lib/maps/file.h"
 #include "util/table.h"
 
-/* How far the last name reaches, and how many that overlap are compared. */
+/*
+ * LAST_SIZE is the assumed size of the last name. LOOK_BACK limits how many overlapping
+ * names are compared.
+ */
 #define LAST_SIZE 4096
 #define LOOK_BACK 64
-/* Anyone may write a perf map, and a busy JIT's has a few hundred MB. */
+/* Anyone may write a perf map, so its size is limited. A busy JIT's map has a few hundred MB. */
 #define MAX_FILE_SIZE (1 << 30)
 #define READ_ROOM 4096
 #define MAX_READ ((size_t)256 << 10)
@@ -39,7 +42,7 @@ static bool take_hex(char **text, uint64_t *value)
 	return true;
 }
 
-/* START SIZE NAME. A JIT reuses addresses, so a later line counts for more. */
+/* A line is "START SIZE NAME". A JIT reuses addresses, so a later line takes priority. */
 static bool parse_perf_map(char *line, size_t number, struct name *name)
 {
 	uint64_t size;
@@ -62,7 +65,7 @@ static size_t name_rank(const char *text, bool global)
 	return is_boundary_name(text) ? 0 : (global ? 16 : 8) - underscores;
 }
 
-/* ADDRESS TYPE NAME [MODULE]. Without the privilege, every address reads as 0. */
+/* A line is "ADDRESS TYPE NAME [MODULE]". Without the privilege, every address reads as 0. */
 static bool parse_kallsyms(char *line, size_t number, struct name *name)
 {
 	char *module;
@@ -205,7 +208,10 @@ static const struct name *find_name(const struct names *names, uint64_t address)
 	return best;
 }
 
-/* The frames of call chains repeat, and a search among a kernel's names waits long for memory. */
+/*
+ * Caches recent answers, since frames repeat and a search of the kernel's names misses the
+ * CPU's cache often.
+ */
 const struct name *names_at(const struct names *names, uint64_t address)
 {
 	struct recent_name *recent;

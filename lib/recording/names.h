@@ -29,7 +29,7 @@ must_check int names_read_perf_map(struct names *names, const char *path);
 must_check int names_read_kallsyms(struct names *names, const char *path);
 void names_free(struct names *names);
 
-/* Each gives NULL if there is none. */
+/* These return NULL if there is no such name. */
 const struct name *names_at(const struct names *names, uint64_t address);
 const struct name *names_called(const struct names *names, const char *text);
 

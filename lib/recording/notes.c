@@ -39,7 +39,10 @@ static bool is_printable(char c)
 	return isascii(c) && isprint((unsigned char)c);
 }
 
-/* Whoever prints a message escapes these bytes, and a shell must read them back. */
+/*
+ * Quotes @text as $'...'. Unprintable bytes would be escaped when the message is printed, and a
+ * shell must still be able to read them back.
+ */
 static const char *quoted_in_octal(struct arena *arena, const char *text)
 {
 	char *word = arena_alloc(arena, strlen(text) + 1, 4), *end = word;
@@ -53,7 +56,7 @@ static const char *quoted_in_octal(struct arena *arena, const char *text)
 	return word;
 }
 
-/* As one word for a shell. */
+/* Quotes @text as one word for a shell. */
 static const char *quoted(struct arena *arena, const char *text)
 {
 	const char *word = "";

@@ -13,7 +13,7 @@
 /* The clock of the samples and the wall clock may be this far apart, and drift by this fraction. */
 #define CLOCK_OFFSET (SECOND / 2)
 #define CLOCK_DRIFT 5000
-/* No perf record is over this soon. */
+/* No run of perf record is this short, so a file that was written faster is a copy. */
 #define COPY_TIME (SECOND / 100)
 
 static bool is_this_host(const struct header *header)
@@ -29,9 +29,9 @@ static uint64_t slack_after(uint64_t time)
 }
 
 /*
- * A time after which the mapping cannot have been made; 0 if there is none. The clock of the
- * samples counts from the boot, and an earlier boot than the present one only makes the bound
- * looser.
+ * Returns the latest wall-clock time at which the mapping can have been made, or 0 if that is
+ * unknown. The clock of the samples counts from the boot. If the recording is from an earlier boot,
+ * the bound is only looser.
  */
 static uint64_t mapped_by(const struct binaries *binaries, const struct origin *origin)
 {
@@ -61,15 +61,18 @@ static bool is_reused(const struct origin *origin, const struct elf_facts *facts
 	return origin->generation && facts->generation && origin->generation != facts->generation;
 }
 
-/* A later ctime alone is no change if perf's cache has linked the file, which it does to most. */
+/*
+ * perf's build id cache makes a hard link to most files, which advances their ctime. So a later
+ * ctime alone shows a change only if the file has a single link.
+ */
 static bool changed_after(const struct stamp *file, uint64_t time)
 {
 	return time && file->changed > time && (file->modified > time || file->links == 1);
 }
 
 /*
- * chmod and mv advance the ctime as `cp -p` does. But the latter gives the file the mtime of
- * another, and that is hardly the moment at which this one was created.
+ * chmod and mv advance the ctime, just as overwriting with `cp -p` does. But `cp -p` also copies
+ * another file's mtime, which is unlikely to match this file's time of creation.
  */
 static bool overwritten_after(const struct stamp *file, uint64_t time)
 {

@@ -18,14 +18,14 @@ static bool is_latched(const struct sample *sample, const struct sampling *machi
 		return true;
 	if (event->type == PERF_TYPE_RAW && (event->config & machine->marked_event))
 		return true;
-	/* Only a marked event has a data source there. */
+	/* On a PMU with marked events, only such an event has a data source. */
 	return machine->marked_event && (op == DWS_MEMORY_LOAD || op == DWS_MEMORY_STORE);
 }
 
 /*
- * An interrupt knows no data address, so a sample that has one is mostly exact. But PEBS and IBS
- * give it even where they cannot give the instruction, and a PMU with marked events gives that of
- * some recent access for any event.
+ * An interrupt knows no data address, so a sample that has one is usually exact. But PEBS and IBS
+ * give an address even when they cannot give the instruction, and a PMU with marked events gives
+ * the address of some recent access for any event.
  */
 static bool address_proves_ip(const struct event *event, const struct sampling *machine,
 			      enum pmu pmu)
@@ -60,8 +60,7 @@ enum ip_meaning meaning_of_ip(const struct header *header, const struct arch *ar
 	case DWS_EVENT_BREAKPOINT:
 		return event->watches_data && machine.watchpoints_trap_after ? IP_LATE : IP_CAUSE;
 	case DWS_EVENT_COUNTER:
-		public
-		->exact_ip = public->exact_ip || is_latched(sample, &machine);
+		sample->public.exact_ip = public->exact_ip || is_latched(sample, &machine);
 		if (public->data_address && address_proves_ip(event, &machine, pmu))
 			return IP_CAUSE;
 		return public->exact_ip || pmu == PMU_PROBE ? IP_CAUSE : IP_LATE;

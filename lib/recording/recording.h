@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What stands behind the public handle of a recording. */
+/* The private definition of struct dws_recording. */
 #ifndef LIB_RECORDING_RECORDING_H
 #define LIB_RECORDING_RECORDING_H
 
@@ -18,14 +18,14 @@ struct function;
 struct mapped_file;
 
 struct losses {
-	uint64_t records; /* that did not fit into the kernel's buffer */
-	uint64_t samples; /* that the kernel or the hardware dropped; perf repeats @records here */
+	uint64_t records; /* records that did not fit into the kernel's buffer */
+	uint64_t samples; /* dropped by the kernel or the hardware; perf repeats @records here */
 	uint64_t trace_gaps;
 	uint64_t damaged; /* records */
 	struct cost unmapped, guest, cut_stacks, deferred;
 };
 
-/* How a sample's IP stands to the instruction that caused the event. */
+/* How a sample's IP relates to the instruction that caused the event. */
 enum ip_meaning {
 	IP_CAUSE,   /* it is that instruction */
 	IP_LATE,    /* it is an instruction that ran after it */
@@ -48,9 +48,9 @@ struct dws_recording {
 	struct tasks tasks;
 	struct kernel kernel;
 	struct jits jits;
-	struct table calls;	  /* skid.c's */
-	struct table skipped;	  /* caller.c's */
-	struct mmap_event listed; /* moved_text.c's: the latest, if it replaced no other */
+	struct table calls;	  /* the cache of skid.c */
+	struct table skipped;	  /* the cache of caller.c */
+	struct mmap_event listed; /* for moved_text.c: the latest mapping, if it replaced none */
 
 	/* The latest sample. */
 	uint64_t samples;
@@ -76,7 +76,10 @@ must_check int apply_record(struct dws_recording *recording, const struct record
 /* moved_text.c. Each fails with -ENOMEM. */
 must_check int map_user_memory(struct dws_recording *recording, struct process *process,
 			       const struct mmap_event *event);
-/* Gives up those of the process's new copies of text that its perf map shows to be a JIT's code. */
+/*
+ * Checks the process's new copies of text against its perf map. A copy that the map shows to be a
+ * JIT's code no longer resolves to the file.
+ */
 must_check int check_moved_text(struct dws_recording *recording, struct process *process);
 
 /* precision.c. It also sets the sample's exact_ip. @arch is the kernel's, or NULL. */
@@ -84,37 +87,41 @@ enum ip_meaning meaning_of_ip(const struct header *header, const struct arch *ar
 			      struct sample *sample);
 
 /*
- * skid.c. The @count innermost @frames, at least one, are of a stack that was taken after the
- * instruction at @leaf. Sets @skid to how many of them are not its callers. Fails with -ENOMEM.
+ * skid.c. @frames are the @count innermost frames, at least one, of a stack that was taken some
+ * time after the instruction at @leaf ran. Sets @skid to the number of frames that are not callers
+ * of @leaf. Fails with -ENOMEM.
  */
 must_check int count_skid_frames(struct dws_recording *recording, const struct dws_site *leaf,
 				 const struct dws_site *frames, size_t count, size_t *skid);
 
 /*
- * The offset in @caller from which its code can run after a direct call of @callee: that of the
- * first such call, or of the top of a loop around it. Or NO_SUCH_CALL.
+ * Returns the lowest offset in @caller that can run after a direct call of @callee. That is the
+ * offset of the first such call, or of the top of a loop around it. Returns NO_SUCH_CALL if there
+ * is no such call.
  */
 uint64_t offset_after_call(const struct mapped_file *file, const struct function *caller,
 			   uint64_t callee);
 
-/* caller.c: of the latest sample's function. NULL if it is not known. Fails with -ENOMEM. */
+/*
+ * caller.c: sets @caller to the name of the function that called the latest sample's function, or
+ * to NULL if that is not known. Fails with -ENOMEM.
+ */
 must_check int find_caller(struct dws_recording *recording, const char **caller, bool *has_stack);
 
 /* locate.c. Each fails with -ENOMEM. */
 /* Fills @site for its address in the latest sample's @mode, and gives its binary or NULL. */
 must_check int locate_code(struct dws_recording *recording, unsigned int mode,
 			   struct dws_site *site, struct binary **binary);
-/* Finishes a user site that has what lib/maps knows, with that name for its object. */
+/* Completes a user site that lib/maps has filled, whose object is still lib/maps' name for it. */
 must_check int finish_user_site(struct dws_recording *recording, struct dws_site *site);
 
 /*
- * changes.c. Each fails as stamp_check() does if the recording's own files, or binaries that are in
- * use, have changed. The second is for each record, and mostly does nothing.
+ * changes.c. These fail as stamp_check() does if the recording's own files, or binaries in use,
+ * have changed. check_files_if_due() is called for every record, and usually does nothing.
  */
 must_check int check_files(struct dws_recording *recording, struct dws_error *error);
 must_check int check_files_if_due(struct dws_recording *recording, struct dws_error *error);
-/* Whether a process has the file of @source open to write, or has written to it since we opened it.
- */
+/* Whether the file of @source is open for writing, or has changed since we opened it. */
 bool is_being_written(const struct dws_recording *recording, const struct source *source);
 
 /* notes.c: what to do about a trace that we do not decode. NULL if memory runs out. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Looks for the file of a recorded binary. One of another build is never taken. */
+/* Looks for the file of a recorded binary. A file of another build is never accepted. */
 #include <limits.h>
 #include <link.h>
 #include <stdarg.h>
@@ -35,7 +35,7 @@ static const struct build_id *wanted_id(const struct binary *binary)
 	return binary->path && !binary->id.size ? &binary->facts.id : &binary->id;
 }
 
-/* Of files of the same build, the best has the code, and then the most to say about it. */
+/* Among files of the same build, one with code is best. Symbols and then debug info break ties. */
 static unsigned int merit(const struct search *search, const struct elf_facts *facts)
 {
 	return (facts->lacks_code ? 0 : 4) + (facts->has_symbols ? 2 : 0) +
@@ -79,7 +79,10 @@ static int check(const struct search *search, const char *path, const struct elf
 	return doubt ? fail(why, -ESTALE, "%s %s", path, doubt) : 0;
 }
 
-/* The first file is the likeliest, but a shortage may have hidden the right one. */
+/*
+ * Keeps the reason for the first refusal, since that file is the likeliest. A shortage of memory or
+ * descriptors replaces that reason, because it may have hidden the right file.
+ */
 static void refuse(const struct search *search, const struct dws_error *why)
 {
 	struct arena *arena = &search->binaries->arena;
@@ -219,7 +222,7 @@ static void try_own_vdso(const struct search *search)
 	}
 }
 
-/* False if it was done before. */
+/* Starts a search. Returns false if @binary has already been searched for. */
 static bool begin(struct search *search, struct binaries *binaries, struct binary *binary)
 {
 	*search = (struct search){ binaries, binary, .root = binaries->options.symfs ?: "" };
@@ -257,7 +260,10 @@ void search_vmlinux(struct binaries *binaries, struct binary *binary)
 
 	if (!begin(&search, binaries, binary))
 		return;
-	/* Only the user's own choice, as a recorded release can spell any path. */
+	/*
+	 * Only the user's own file may be decompressed, since a recorded release can
+	 * spell any path.
+	 */
 	search.may_be_packed = search.is_kernel = true;
 	if (binaries->options.vmlinux)
 		try_path(&search, "%s", binaries->options.vmlinux);
@@ -283,7 +289,7 @@ void search_vmlinux(struct binaries *binaries, struct binary *binary)
 	try_path(&search, "%s/boot/vmlinux-%s", search.root, release);
 }
 
-/* In one folder with vmlinux, or at its place in the tree in which both were built. */
+/* Looks for the module in vmlinux's folder, and at its place in the tree that built both. */
 static void try_beside_vmlinux(const struct search *search, int length, const char *suffix)
 {
 	const char *vmlinux = search->binaries->options.vmlinux, *name = search->binary->name;
@@ -305,7 +311,7 @@ static void try_beside_vmlinux(const struct search *search, int length, const ch
 	}
 }
 
-/* Its name is a path, perhaps of a compressed file, or "[name]" if perf found none. */
+/* A module's name is a path, perhaps of a compressed file, or "[name]" if perf found no file. */
 void search_module(struct binaries *binaries, struct binary *binary)
 {
 	const char *name = binary->name;

@@ -9,10 +9,10 @@
 #include "lib/regs/regs.h"
 #include "lib/unwind/return_place.h"
 
-/* The frame of a precise IP, and the calls that can follow it before the interrupt comes. */
+/* This allows for the frame of a precise IP, and the calls that can follow before the interrupt. */
 #define MAX_SKID_FRAMES 4
 
-struct walk {
+struct stack_walk {
 	struct dws_recording *recording;
 	const struct sample *sample;
 	bool inlined, lines;
@@ -29,14 +29,15 @@ struct walk {
 	struct dws_site *held_sites;
 	const struct binary *held_binaries[MAX_SKID_FRAMES];
 
-	struct reader chain; /* what is left of it */
-	unsigned int mode;   /* of the next address there */
-	bool exact;	     /* it is the first of its mode, and no return address */
-	bool deferred;	     /* it goes on in another record */
-	bool on_chain;	     /* the last frame that was unwound is the last one taken from it */
+	struct reader chain; /* the rest of the sample's call chain */
+	unsigned int mode;   /* the CPU mode of the chain's next address */
+	/* That address is the first of its mode, so it is no return address. */
+	bool exact;
+	bool deferred; /* The chain continues in another record. */
+	bool on_chain; /* The last unwound frame is the last address taken from the chain. */
 };
 
-static int no_memory(struct walk *walk)
+static int no_memory(struct stack_walk *walk)
 {
 	walk->out_of_memory = true;
 	return -ENOMEM;
@@ -48,7 +49,8 @@ static void set_line(struct dws_site *frame, const struct source_line *line)
 	frame->line = line->line;
 }
 
-static int show_inlined(struct walk *walk, struct dws_site frame, const struct inline_chain *chain)
+static int show_inlined(struct stack_walk *walk, struct dws_site frame,
+			const struct inline_chain *chain)
 {
 	int result = 0;
 
@@ -63,7 +65,7 @@ static int show_inlined(struct walk *walk, struct dws_site frame, const struct i
 	return result;
 }
 
-static int show_with_debug_info(struct walk *walk, struct dws_site frame,
+static int show_with_debug_info(struct stack_walk *walk, struct dws_site frame,
 				const struct binary *binary)
 {
 	struct dws_recording *recording = walk->recording;
@@ -81,15 +83,16 @@ static int show_with_debug_info(struct walk *walk, struct dws_site frame,
 	return result ?: walk->visit(&frame, walk->context);
 }
 
-/* @binary is that of a kernel site. */
-static int show_site(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+/* @binary is the binary of a kernel site, and NULL for a user site. */
+static int show_site(struct stack_walk *walk, const struct dws_site *site,
+		     const struct binary *binary)
 {
 	if ((walk->inlined || walk->lines) && site->path)
 		return show_with_debug_info(walk, *site, binary);
 	return walk->visit(site, walk->context);
 }
 
-static int emit(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+static int emit(struct stack_walk *walk, const struct dws_site *site, const struct binary *binary)
 {
 	struct dws_site leaf = { .address = walk->leaf };
 	struct binary *holder;
@@ -106,7 +109,7 @@ static int emit(struct walk *walk, const struct dws_site *site, const struct bin
 }
 
 /* Shows the sample's own IP, and then those of the held frames that are its callers. */
-static int release_frames(struct walk *walk)
+static int release_frames(struct stack_walk *walk)
 {
 	struct dws_site leaf = { .address = walk->sample->public.ip };
 	struct binary *binary;
@@ -123,7 +126,7 @@ static int release_frames(struct walk *walk)
 	return result;
 }
 
-static int show(struct walk *walk, const struct dws_site *site, const struct binary *binary)
+static int show(struct stack_walk *walk, const struct dws_site *site, const struct binary *binary)
 {
 	if (!walk->held && site->address == walk->sample->public.ip)
 		walk->may_skid = false;
@@ -134,7 +137,8 @@ static int show(struct walk *walk, const struct dws_site *site, const struct bin
 	return walk->held == MAX_SKID_FRAMES ? release_frames(walk) : 0;
 }
 
-static int show_address(struct walk *walk, unsigned int mode, uint64_t address, bool is_return)
+static int show_address(struct stack_walk *walk, unsigned int mode, uint64_t address,
+			bool is_return)
 {
 	struct dws_site site = { .address = address, .is_return = is_return };
 	struct binary *binary;
@@ -160,7 +164,7 @@ static unsigned int mode_after(uint64_t marker)
 }
 
 /* A deferred chain that itself ends in a cookie is damaged, and could lead in a circle. */
-static void follow_cookie(struct walk *walk)
+static void follow_cookie(struct stack_walk *walk)
 {
 	const uint8_t *cookie = read_bytes(&walk->chain, sizeof(uint64_t));
 
@@ -171,8 +175,11 @@ static void follow_cookie(struct walk *walk)
 		cost_add(&walk->recording->losses.deferred, walk->recording);
 }
 
-/* Takes the markers before the chain's next address, and peeks at that. False at its end. */
-static bool peek_chain(struct walk *walk, uint64_t *address)
+/*
+ * Consumes the context markers before the chain's next address, and sets @address without consuming
+ * it. Returns false at the end of the chain.
+ */
+static bool peek_chain(struct stack_walk *walk, uint64_t *address)
 {
 	while (walk->chain.left) {
 		struct reader ahead = walk->chain;
@@ -193,13 +200,13 @@ static bool peek_chain(struct walk *walk, uint64_t *address)
 	return false;
 }
 
-static void step_chain(struct walk *walk)
+static void step_chain(struct stack_walk *walk)
 {
 	read_u64(&walk->chain);
 	walk->exact = false;
 }
 
-static int show_chain(struct walk *walk, bool user_too)
+static int show_chain(struct stack_walk *walk, bool user_too)
 {
 	uint64_t address;
 	int result = 0;
@@ -212,10 +219,10 @@ static int show_chain(struct walk *walk, bool user_too)
 	return result;
 }
 
-/* A chain of frame pointers skips some callers, and so is a part of the true stack, in order. */
+/* A chain of frame pointers skips some callers, so it is a subsequence of the true stack. */
 static int show_unwound(const struct dws_frame *frame, void *context)
 {
-	struct walk *walk = context;
+	struct stack_walk *walk = context;
 	uint64_t chained;
 	struct dws_site site = {
 		.address = frame->address,
@@ -235,8 +242,8 @@ static int show_unwound(const struct dws_frame *frame, void *context)
 	return show(walk, &site, NULL);
 }
 
-/* A recording that was cut short has lost its machine, and then the binaries tell. */
-static const struct dws_arch *task_arch(const struct walk *walk)
+/* A recording that was cut short does not name its machine, so the binaries then give the ABI. */
+static const struct dws_arch *task_arch(const struct stack_walk *walk)
 {
 	const struct dws_arch *kernel = walk->recording->info.arch, *arch;
 
@@ -245,7 +252,7 @@ static const struct dws_arch *task_arch(const struct walk *walk)
 	return handle_of(walk->recording->thread->process->arch);
 }
 
-static int unwind(struct walk *walk, const struct dws_arch *arch, const char **stop)
+static int unwind(struct stack_walk *walk, const struct dws_arch *arch, const char **stop)
 {
 	struct reader words = walk->sample->user_regs;
 	uint64_t values[64], address;
@@ -277,7 +284,7 @@ static int unwind(struct walk *walk, const struct dws_arch *arch, const char **s
 }
 
 /* Each branch record of --call-graph lbr starts with the address of a call instruction. */
-static int show_calls(struct walk *walk)
+static int show_calls(struct stack_walk *walk)
 {
 	struct reader branches = walk->sample->branches;
 	uint64_t address = walk->sample->public.ip;
@@ -304,10 +311,11 @@ static void set_value(uint64_t *values, uint64_t mask, const struct arch_reg *re
 }
 
 /*
- * A leaf sets up no frame, so a chain skips its caller. perf samples the link register for that,
- * and the CFI tells whether it holds the return address at @pc. Gives @pc if it does not.
+ * A leaf sets up no frame, so a chain skips its caller. perf samples the link register for that
+ * reason, and the CFI tells whether the register holds the return address at @pc. Returns that
+ * address, or @pc if the register does not hold it.
  */
-static uint64_t caller_of_leaf(struct walk *walk, const struct arch *arch, uint64_t pc)
+static uint64_t caller_of_leaf(struct stack_walk *walk, const struct arch *arch, uint64_t pc)
 {
 	const struct arch_reg *link = arch_reg_by_role(arch, ROLE_RETURN_ADDRESS);
 	const struct arch_reg *sp = arch_reg_by_role(arch, ROLE_SP),
@@ -335,10 +343,11 @@ static uint64_t caller_of_leaf(struct walk *walk, const struct arch *arch, uint6
 }
 
 /*
- * Where all frames are chained, the kernel gives the link register and then the caller's slot for
- * it. A function with a frame of its own has its return address in just one of them.
+ * In an ABI that chains all frames, the kernel gives the PC, the link register, and then the link
+ * register's save slot in the caller's frame. In a function with a frame of its own, only one of
+ * the last two holds the return address.
  */
-static int show_linked_chain(struct walk *walk, uint64_t pc)
+static int show_linked_chain(struct stack_walk *walk, uint64_t pc)
 {
 	enum return_place place;
 	uint64_t address;
@@ -358,7 +367,7 @@ static int show_linked_chain(struct walk *walk, uint64_t pc)
 	return show_chain(walk, true);
 }
 
-static int show_user_chain(struct walk *walk)
+static int show_user_chain(struct stack_walk *walk)
 {
 	const struct dws_arch *arch;
 	uint64_t pc, caller, next;
@@ -380,7 +389,7 @@ static int show_user_chain(struct walk *walk)
 	return result ?: show_chain(walk, true);
 }
 
-static int show_user_stack(struct walk *walk, const char **stop)
+static int show_user_stack(struct stack_walk *walk, const char **stop)
 {
 	const struct sample *sample = walk->sample;
 	const struct event *event = sample->layout;
@@ -408,7 +417,7 @@ static bool has_own_ip(const struct sample *sample)
 	       (sample->public.exact_ip || (event->kind == DWS_EVENT_COUNTER && event->precise));
 }
 
-static int show_stack(struct walk *walk, const char **stop)
+static int show_stack(struct stack_walk *walk, const char **stop)
 {
 	const struct sample *sample = walk->sample;
 	bool in_user = sample->mode == PERF_RECORD_MISC_USER;
@@ -436,7 +445,7 @@ int dws_recording_stack(struct dws_recording *recording, const struct dws_stack_
 			struct dws_error *error)
 {
 	struct dws_site held[MAX_SKID_FRAMES];
-	struct walk walk = {
+	struct stack_walk walk = {
 		.held_sites = held,
 		.recording = recording,
 		.sample = &recording->sample,

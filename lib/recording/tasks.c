@@ -7,7 +7,7 @@
 
 #include "lib/maps/maps.h"
 
-/* With a process of its own, and their nodes in the trees. */
+/* The approximate memory for a thread, a process of its own, and their nodes in the trees. */
 #define THREAD_SIZE 256
 
 static int by_id(const void *left, const void *right)

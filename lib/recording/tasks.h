@@ -23,8 +23,8 @@ struct process {
 	size_t threads;
 	struct dws_maps *maps;
 	struct tree loads;
-	struct tree copies; /* of struct load: memory that was taken for moved text since its last
-			       sample */
+	/* Each struct load here was taken to be moved text since the last sample. */
+	struct tree copies;
 	const struct company *company;
 	const struct arch *arch; /* of its binaries, once one was found */
 };
@@ -44,16 +44,16 @@ struct tasks {
 	struct thread *last;
 	int32_t exited[RECENT_EXITS];
 	uint64_t exits;
-	size_t kept; /* about how many bytes they take; mappings that forks share count once */
+	size_t kept; /* approximate memory use; mappings that forks share count once */
 };
 
-/* All that can fail here fails with -ENOMEM, or gives NULL for that. */
+/* When memory runs out, the functions below fail with -ENOMEM or return NULL. */
 must_check int tasks_open(struct tasks *tasks, struct binaries *binaries);
 void tasks_close(struct tasks *tasks);
 
-/* NULL if it is not known. */
+/* Returns NULL if the thread is not known. */
 struct thread *tasks_find(struct tasks *tasks, int32_t tid);
-/* Makes it if it is new. With @pid -1, a known thread stays in its process. */
+/* Finds or creates the thread. If @pid is -1, a known thread stays in its process. */
 struct thread *tasks_thread(struct tasks *tasks, int32_t pid, int32_t tid);
 /* With @inherit, a new process starts with its parent's mappings. */
 must_check int tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid,
@@ -63,9 +63,9 @@ void tasks_exit(struct tasks *tasks, int32_t tid);
 
 must_check int tasks_map(struct tasks *tasks, struct process *process, struct load load,
 			 bool is_code);
-/* Maps @binary anew wherever it is, after its search was voided. */
+/* Searches for @binary again after its build id became known, and renews all of its mappings. */
 must_check int tasks_remap(struct tasks *tasks, struct binary *binary);
-/* The binary among whose segments @address lies, with its own address for it; or NULL. */
+/* Returns the binary whose segments span @address, or NULL. Sets @elf_address for that binary. */
 struct binary *process_binary_at(struct tasks *tasks, struct process *process, uint64_t address,
 				 uint64_t *elf_address);
 

@@ -194,11 +194,11 @@ static const char *parameters(struct speller *speller, const struct entry *funct
 /* A declarator, as it grows from the name outwards. */
 struct declarator {
 	const char *text;
-	const char *qualifiers; /* that wait for the next pointer or specifier */
-	bool is_pointer;	/* so a suffix needs parentheses */
+	const char *qualifiers; /* qualifiers that wait for the next pointer or specifier */
+	bool is_pointer;	/* If set, a suffix needs parentheses. */
 };
 
-/* False if @type is none of a declarator's parts. */
+/* Adds @type to the declarator. Returns false if @type belongs to the specifiers instead. */
 // NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
 static bool grow(struct speller *speller, struct declarator *so_far, const struct entry *type)
 {

@@ -57,7 +57,10 @@ static const struct definition *defined_anywhere(struct definitions *all, const 
 	return NULL;
 }
 
-/* 0 if it is unknown. Sets *@inner if the type is an aggregate, or an array of them. */
+/*
+ * Returns the alignment of the type of @member, or 0 if that is unknown. Sets *@inner if the type
+ * is an aggregate or an array of them.
+ */
 static uint64_t alignment_of(struct definitions *all, const struct entry *member,
 			     const struct definition **inner)
 {
@@ -96,7 +99,7 @@ static uint64_t alignment_of(struct definitions *all, const struct entry *member
 	return 0;
 }
 
-/* @data is how many bytes of a base or a table's pointer are surely in use. */
+/* @data is how many bytes of a base class or a vtable pointer are surely in use. */
 static void add_to_prefix(struct definition *definition, const struct item *item, uint64_t data)
 {
 	uint64_t *free = definition->first_free;
@@ -129,7 +132,10 @@ static bool read_item(struct definitions *all, struct definition *definition,
 	return true;
 }
 
-/* Such a member is taken to reach to the next one, and to hold a pointer if it can. */
+/*
+ * A member whose type is only declared is taken to reach to the next member, and to be aligned like
+ * a pointer if its size and offset allow.
+ */
 static void guess_items(const struct definitions *all, struct definition *definition)
 {
 	for (struct item *item = definition->items; item < definition->items + definition->count;
@@ -150,7 +156,7 @@ static void guess_items(const struct definitions *all, struct definition *defini
 	}
 }
 
-/* Each is the highest alignment that a member gets from its type, as with `#pragma pack`. */
+/* Each value is the highest alignment that a member gets from its type, as with `#pragma pack`. */
 enum packing {
 	PACKING_NONE = MAX_ALIGNMENT,
 	PACKING_ALL = 1,
@@ -198,7 +204,7 @@ static void assume_packing(struct definition *definition, enum packing packing, 
 	definition->alignment = max(definition->member_alignment, stated);
 }
 
-/* Compilers differ on a bit-field with an `aligned` attribute, so we can write none. */
+/* Compilers disagree on a bit-field with an `aligned` attribute, so we cannot write one out. */
 static bool is_odd_bit_field(const struct item *item)
 {
 	return item->member.bit_size &&

@@ -15,7 +15,7 @@
 enum item_kind {
 	ITEM_DATA,
 	ITEM_BASE,
-	ITEM_VTABLE, /* the pointer to it */
+	ITEM_VTABLE, /* the pointer to the virtual table */
 };
 
 /* One member or base class. */
@@ -36,7 +36,7 @@ struct definition {
 	struct item *items;
 	size_t count;
 	uint64_t size, alignment;
-	uint64_t member_alignment; /* the highest */
+	uint64_t member_alignment; /* the highest alignment of any member */
 	/*
 	 * Where the first data member may start. The two differ after a base class with padding at
 	 * its end, which is used unless the base is plain old data. The debug info does not say.
@@ -61,7 +61,7 @@ static inline uint64_t round_up(uint64_t number, uint64_t step)
 	return (number + step - 1) / step * step;
 }
 
-/* The highest power of two that divides @number, but at most @limit, which is one too. */
+/* Returns the highest power of two that divides @number, up to @limit, which is a power of two. */
 static inline uint64_t alignment_within(uint64_t number, uint64_t limit)
 {
 	return (number | limit) & -(number | limit);
@@ -88,7 +88,7 @@ static inline uint64_t item_place(const struct item *item, uint64_t used)
 	return round_up(used, unit);
 }
 
-/* An attribute that cursors do not look for. */
+/* Reads an attribute that cursors do not decode, through libdw. Returns 0 if it is absent. */
 static inline uint64_t rare_number(const struct entry *entry, unsigned int attribute)
 {
 	Dwarf_Die die = entry_libdw(entry);

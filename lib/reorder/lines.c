@@ -10,8 +10,9 @@
 
 const struct starts on_a_line = { { { 0, 1 } }, 1 };
 
-/* An object may be one of an array, or an allocation of its own. */
-uint64_t assumed_alignment(const struct demands *demands, const struct arrangement *arrangement)
+/* The alignment to assume for objects, which may be array elements or separate allocations. */
+static uint64_t assumed_alignment(const struct demands *demands,
+				  const struct arrangement *arrangement)
 {
 	uint64_t usual = alignment_within(arrangement->size, demands->granule);
 

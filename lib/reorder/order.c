@@ -11,28 +11,26 @@
 
 #include "lib/reorder/spell.h"
 
-/* In touches that are looked at, for each start of the search. That is about 50 ms. */
+/* The limit on touches examined from each starting order. It takes about 50 ms. */
 #define MAX_WORK 20000000
 
-/* The terms of the cost, beside 1 for touching as many lines as before. */
-#define COST_ON_A_LINE 0.25 /* the same if the objects are aligned one day */
+/* These are the other terms of the cost, where touching as many lines as before costs 1. */
+#define COST_ON_A_LINE 0.25 /* for the lines touched if the objects are aligned one day */
 #define COST_OF_SIZE 0.25
 #define COST_OF_GROWTH 10
-#define COST_OF_CUT                                                                   \
-	0.001 /* for each pair of neighbours that is parted: a small change is better \
-	       */
-#define COST_OF_SWAP 0.0001 /* for each that follows a later one */
+#define COST_OF_CUT 0.001   /* for each pair of parted neighbours, to favour small changes */
+#define COST_OF_SWAP 0.0001 /* for each block that follows one that was declared later */
 #define COST_OF_DEPTH 0.05  /* if the hot members are not in the first line */
 #define MIN_STEP 1e-6
 #define MAX_COLDNESS 9
 
-/* Slots that stay together: a run of bit-fields, or the members of one declaration. */
+/* Members that stay together: a run of bit-fields, or the members of one declaration. */
 struct block {
 	size_t first, count;
-	size_t section; /* Blocks change places only within one. */
+	size_t section; /* Blocks change places only within their section. */
 	uint64_t alignment;
 	double heat;  /* its highest chance in all the code */
-	size_t visit; /* the heaviest that is likely to touch it */
+	size_t visit; /* the heaviest visit that is likely to touch it */
 };
 
 struct search {
@@ -169,9 +167,9 @@ static uint64_t place_block(struct search *search, const struct block *block, ui
 }
 
 /*
- * Makes the trial of @order. False if we cannot tell where a compiler would put its members, if an
- * anonymous member would need an attribute, or if it joins two runs of bit-fields, which threads
- * could then no longer write at the same time.
+ * Lays out @order in search->trial. Returns false if we cannot tell where a compiler would put the
+ * members, or if an anonymous member would need an attribute. Also refuses to join two runs of
+ * bit-fields, which threads could then no longer write at the same time.
  */
 static bool place(struct search *search, const struct block *order)
 {
@@ -258,7 +256,7 @@ static void move_block(struct block *order, size_t from, size_t to)
 	order[to] = moved;
 }
 
-/* Moves the block at @from to its best place. False if it has that already. */
+/* Moves the block at @from to its best position. Returns false if it is already there. */
 static bool settle(struct search *search, struct block *order, size_t from, double *cost)
 {
 	size_t best = from;

@@ -11,7 +11,7 @@
 struct touch {
 	size_t item;
 	uint64_t offset, size; /* The size is not 0. */
-	double chance;	       /* that a visit touches them */
+	double chance;	       /* the chance that a visit touches these bytes */
 };
 
 /* What some code touches on one visit to an object. */
@@ -38,7 +38,7 @@ struct apart {
 
 struct demands {
 	const struct definition *definition;
-	uint32_t line;		  /* its size */
+	uint32_t line;		  /* the size of a cache line */
 	uint32_t granule;	  /* what an allocator aligns to */
 	size_t header;		  /* how many items stay at the start */
 	VEC(struct visit) visits; /* Their weights add up to 1. */
@@ -56,13 +56,11 @@ struct lines_touched {
 /* lines.c */
 extern const struct starts on_a_line;
 
-/* The objects that are not known to start elsewhere start at any multiple of this. */
-uint64_t assumed_alignment(const struct demands *demands, const struct arrangement *arrangement);
 struct starts starts_of(const struct demands *demands, const struct arrangement *arrangement);
 struct lines_touched lines_touched(const struct demands *demands,
 				   const struct arrangement *arrangement,
 				   const struct starts *starts);
-/* The two figures of @after as one multiple of those of @before. */
+/* Returns the weighted mean of the ratios of @after's two figures to those of @before. */
 double lines_ratio(struct lines_touched after, struct lines_touched before);
 /* Whether the members can lie in one line of some object. */
 bool may_share_line(const struct demands *demands, const struct arrangement *arrangement,

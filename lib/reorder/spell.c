@@ -21,7 +21,7 @@ struct body {
 	text_vec lines;
 	uint64_t access; /* DW_ACCESS_*, of the last line */
 
-	/* Only the outermost has these. */
+	/* Only the outermost body has the fields below. */
 	const struct arrangement *arrangement;
 	const char *const *remarks;
 	uint32_t line;

@@ -22,7 +22,10 @@ struct spelling {
 
 /* declarator.c. On a failure these give an empty text, and never NULL. */
 printf_like(2, 3) const char *spelled(struct speller *speller, const char *format, ...);
-/* A name from the debug info, which must not be able to end a line or a comment. */
+/*
+ * Returns @name, or "" for NULL. Fails the speller if the name, which comes from the debug info,
+ * could end a line or a comment.
+ */
 const char *checked_name(struct speller *speller, const char *name);
 const char *type_keyword(const struct entry *type);
 /* Declares @name, which may be empty, with the DW_AT_type of @entity. */
@@ -36,8 +39,8 @@ const char *spell_body(struct speller *speller, const struct entry *type);
 /* Whether the two are declared together, with one type that has no name: `enum { A } x, y;`. */
 bool share_declaration(const struct item *a, const struct item *b);
 /*
- * The whole definition, with one of @remarks, by item, as a comment after each member. @line is the
- * size of a cache line. NULL if it has no spelling.
+ * Returns the whole definition, or NULL if it cannot be spelled. @remarks has a comment for each
+ * item, which is put after that member. @line is the size of a cache line.
  */
 const char *spell_definition(struct definitions *all, const struct definition *definition,
 			     const struct arrangement *arrangement, uint32_t line,

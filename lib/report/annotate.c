@@ -19,7 +19,10 @@ static void add_function(struct dws_report *report, function_vec *functions,
 	report_push(report, functions, *function);
 }
 
-/* A match's key has the number of its file above that of its symbol, or is this. */
+/*
+ * A match's key holds the file's number above FILE_SHIFT and the symbol's number below it.
+ * ONLY_A_NAME is the key of a sampled function whose file cannot be analysed.
+ */
 #define ONLY_A_NAME UINT64_MAX
 #define FILE_SHIFT 32
 
@@ -197,7 +200,9 @@ static int find_accesses(struct listing *listing, struct dws_error *error)
 	return 0;
 }
 
-/* The second access of a sampled instruction gets a row too, but one that was overruled does not.
+/*
+ * Gives @access a row even if it has no samples, as for the second access of a sampled instruction.
+ * It gets none if a data address has overruled the code's answer.
  */
 static void list_access(struct listing *listing, const struct listed_access *access)
 {
@@ -237,7 +242,7 @@ static void list_samples(struct listing *listing, struct dws_sums *counts,
 			counts_add(report, &elsewhere->at[tally.event], &tally);
 			continue;
 		}
-		/* One row for an instruction, whichever alias and half of an update was sampled. */
+		/* An instruction gets one row, whichever alias or half of an update was sampled. */
 		code.symbol = function->symbol;
 		tally.code = &code;
 		tally.memory.op = 0;
@@ -271,8 +276,9 @@ static int annotate(struct dws_report *report, const struct named_function *func
 }
 
 /*
- * Which parts of a function have samples shows only after the shift, so the functions are found
- * once to resolve their samples. The failure of one shows when it is annotated.
+ * Which parts of a function have samples is known only after the samples are shifted. So this first
+ * pass finds the functions just to resolve their samples. An error in a function is reported later,
+ * when it is annotated.
  */
 static void resolve_functions(struct dws_report *report, const struct name_search *search)
 {

@@ -8,7 +8,7 @@
 	(DWS_KEYS_OF_TYPES | DWS_KEY_SYM | DWS_KEY_SYMOFF | DWS_KEY_DSO | DWS_KEY_SRCLINE | \
 	 DWS_KEY_OP | DWS_KEY_REASON)
 
-/* All samples with one code, target and operation share it. */
+/* All samples with the same code, target and operation share one attribution. */
 struct attribution {
 	uint64_t key;
 	struct dws_attribution public;
@@ -43,7 +43,7 @@ static const struct dws_attribution *attribution_of(struct dws_report *report,
 	return &kept->public;
 }
 
-/* The number of samples that it will cost is not known yet. */
+/* The note has no count, since the number of affected samples is not known yet. */
 static void note_untyped_file(struct dws_report *report, struct sampled_file *file)
 {
 	if (file && file->reason && !file->untyped++)

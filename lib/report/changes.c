@@ -101,7 +101,7 @@ static uint64_t difference(const struct dws_change *change)
 	return max(change->before, change->after) - min(change->before, change->after);
 }
 
-/* Samples come whole, and the one that is added keeps a handful of them from proving anything. */
+/* The noise includes the weight of one sample, so that a handful of samples proves nothing. */
 static const struct dws_change *judge(struct summed_change *sum)
 {
 	struct dws_change *change = &sum->change;

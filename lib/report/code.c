@@ -65,7 +65,7 @@ static void move_to_access(struct dws_report *report, struct sampled_code *code,
 	code_move(code, pc);
 }
 
-/* A sample counts once, so of an instruction's accesses the first that has a type takes it. */
+/* A sample counts once, so it goes to the first access of the instruction that has a type. */
 static void take_access(struct dws_report *report, struct sampled_code *code, struct target *target)
 {
 	if (!code->target)

@@ -16,7 +16,10 @@ static size_t names_in_common(const struct type *a, const struct type *b)
 	return common;
 }
 
-/* Of namesakes, the one that shares most members. One that shares none is another type. */
+/*
+ * Finds @type in the baseline: the same type, or else the one of that name that shares the most
+ * member names. A type that shares none does not count.
+ */
 static const struct sampled_type *counterpart(const struct dws_report *baseline,
 					      const struct sampled_type *type)
 {
@@ -38,7 +41,7 @@ static const struct sampled_type *counterpart(const struct dws_report *baseline,
 	return best;
 }
 
-/* A baseline's @counts, which may be NULL, in the order of the report's events. */
+/* Returns a baseline's @counts, which may be NULL, in the order of the report's events. */
 static const struct dws_sums *translate(struct dws_report *report,
 					const struct dws_report *baseline,
 					const struct dws_sums *counts)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Opens the files that samples lie in, each only as far as is needed. A file starts as an outline,
- * with what the cache has of it. Its units are read once a question needs the debug info.
+ * Opens the files that samples lie in, each only as far as needed. A file starts as an outline,
+ * together with its entry in the cache. Its units are read when a question needs the debug info.
  */
 #include "lib/api.h"
 #include "lib/cache/cache.h"
@@ -9,7 +9,7 @@
 #include "lib/recording/recording.h"
 #include "lib/report/report.h"
 
-/* The first few, which are a program and its main libraries, are opened while samples are read. */
+/* The first few files, usually a program and its libraries, are opened while samples are read. */
 #define MAX_EARLY_FILES 4
 
 static void note_debug_info(const char *message, void *context)

@@ -10,11 +10,11 @@
 /* Anonymous members that share a type multiply with each level. */
 #define MAX_FIELDS 16384
 
-/* The samples in one member. Its key comes from the indexes that lead to it. */
+/* The samples in one member. The key is a hash of the member indexes that lead to it. */
 struct node {
 	uint64_t key;
 	struct dws_sums *counts;
-	struct grouping code, places; /* of the samples that no inner field takes */
+	struct grouping code, places; /* for the samples that no inner field takes */
 	bool has_inner;
 };
 
@@ -26,7 +26,7 @@ struct builder {
 	struct table node_table;
 	VEC(struct node *) nodes;
 	struct grouping lines, embedders, sources, pointees;
-	size_t visits; /* of members, whether or not they became fields */
+	size_t visits; /* members visited, whether or not they became fields */
 	const struct dws_sums *no_counts;
 };
 
@@ -68,7 +68,7 @@ static uint64_t offset_sum(uint64_t offset, uint64_t more)
 	return offset == DWS_NO_END ? DWS_NO_END : offset + more;
 }
 
-/* A scalar counts as a whole. Of any other field, the place has the bytes that were accessed. */
+/* Sets the bytes of @place: all of a scalar field, or the accessed bytes of any other field. */
 static void set_extent(struct dws_row *place, const struct owner *owner, const struct link *top,
 		       uint32_t access_size)
 {
@@ -89,7 +89,10 @@ static void set_extent(struct dws_row *place, const struct owner *owner, const s
 	}
 }
 
-/* Each of the members "a|b" has a path from the outermost type, and gets one from @top. */
+/*
+ * The target's member may list alternatives, as in "a|b", each with a path from the outermost type.
+ * Returns the same list with each path starting from the object of @top.
+ */
 static const char *members_from(struct arena *arena, const struct target *target,
 				const struct link *top)
 {
@@ -190,7 +193,7 @@ static void add_use(struct dws_report *report, struct type_use **uses, const str
 				   sizeof(**uses));
 }
 
-/* It goes backwards, as each use is put before the others of its type. */
+/* Walks the tallies backwards, since each use is added at the head of its type's list. */
 static void list_type_uses(struct dws_report *report)
 {
 	vec_for_each(type, &report->types)
@@ -235,16 +238,16 @@ struct dws_field *layout_field(const struct layout *layout, const char *path)
 	return NULL;
 }
 
-/* An object on the way down. */
+/* One of the nested objects whose members are being listed. */
 struct scope {
 	const struct type *type;
-	const char *prefix; /* of its members' paths */
+	const char *prefix; /* the prefix of its members' paths */
 	const char *heir;   /* its own path, if it has no field and a sole member stands for it */
 	uint64_t offset;
 	uint64_t key;
 	uint64_t size;	    /* less any padding at its end that a later member uses */
-	unsigned int depth; /* of its members' fields */
-	unsigned int level; /* the same, with the objects that have no field */
+	unsigned int depth; /* the depth of its members' fields */
+	unsigned int level; /* like @depth, but also counts objects that have no field */
 	bool in_fold;	    /* as for listing_of() */
 	bool overlaid;	    /* It lies in a union. */
 	bool of_enum; /* It is a Rust enum's variants, or one of them, so the tag is in its gaps. */
@@ -264,7 +267,7 @@ static struct dws_field *add_field(struct builder *builder, struct dws_field *fi
 	return copy;
 }
 
-/* The unused bits from @from to @to: those that end a byte, then whole bytes. */
+/* Adds holes for the unused bits from @from to @to. Parts of a byte get holes of their own. */
 static void add_holes(struct builder *builder, const struct scope *scope, uint64_t from,
 		      uint64_t to)
 {
@@ -284,7 +287,10 @@ static void add_holes(struct builder *builder, const struct scope *scope, uint64
 	}
 }
 
-/* The other layout has no field for a part of a fold, but may have one below it. */
+/*
+ * Whether to list the members of @member. The other layout has no field for a part of a fold, but
+ * may have one below that part, so a comparison always expands such parts.
+ */
 static bool should_expand(const struct builder *builder, const struct member *member,
 			  enum listing listing, const struct node *node, const char *path)
 {
@@ -420,7 +426,10 @@ static void add_members(struct builder *builder, const struct scope *scope)
 		add_holes(builder, scope, used, scope->size * 8);
 }
 
-/* A copy of several members counts for the first. This keeps the others from looking unused. */
+/*
+ * An access that spans several members counts for the first. It is also counted as spanning the
+ * others, so that they do not look unused.
+ */
 static void count_spanned(struct builder *builder, struct dws_field *field)
 {
 	struct dws_sums *spanned = NULL;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Goes by names and members alone, which are all that a type from the cache has. */
+/* Decides how members are listed from names and members alone, since cached types have no more. */
 #include "lib/report/listing.h"
 
 #include <string.h>
@@ -69,7 +69,7 @@ static bool is_empty(const struct type *type, unsigned int *visits)
 	return true;
 }
 
-/* No other language has a number without a name in a union. */
+/* Only Rust puts an unnamed integer in a union. */
 const struct member *variants_tag(const struct member *member)
 {
 	const struct type *type = member->type;

@@ -7,7 +7,7 @@
 #include "lib/report/report.h"
 
 #define MAX_RIVALRIES 65536
-/* Of one object. Older ones are not looked at. */
+/* A sample is compared with at most this many of the latest users of its object. */
 #define MAX_USERS 32
 
 /* Lists of a batch's samples, by the hash of their object. Each entry is an index plus 1, or 0. */
@@ -84,7 +84,7 @@ static void meet(struct dws_report *report, const struct addressed_sample *a,
 		report_add_rivalry(report, b, a);
 }
 
-/* Compares the @nth sample with the latest users of its object, and takes its own place there. */
+/* Compares the @nth sample with the latest users of its object, and then adds it to them. */
 static void meet_users(struct dws_report *report, struct users *users, uint16_t nth)
 {
 	const struct addressed_sample *sample = &report->batch.at[nth];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
 /*
- * What stands behind a report. Samples are summed into tallies, each for one piece of code and one
- * target, and every table is a grouping of the tallies. A step that runs out of memory does less
- * and sets @arena.failed, which the public functions check.
+ * The private definition of struct dws_report. Samples are summed into tallies, each for one piece
+ * of code and one target, and every table is a grouping of the tallies. A function that runs out of
+ * memory does less and sets @arena.failed, which the public functions check.
  */
 #ifndef LIB_REPORT_REPORT_H
 #define LIB_REPORT_REPORT_H
@@ -15,9 +15,9 @@
 /* An instruction that waits for its answer. */
 struct unresolved_code {
 	uint64_t pc;
-	size_t serial; /* among the report's codes */
+	size_t serial; /* its number among the report's codes */
 	struct sampled_code *code;
-	const char *section;	   /* that the address is an offset in; or NULL */
+	const char *section;	   /* the section that the address is an offset in, or NULL */
 	const struct point *point; /* NULL until it is asked for */
 	bool is_code;
 };
@@ -30,26 +30,26 @@ struct sampled_file {
 	struct dws_object *object; /* It may be an outline; NULL if it cannot be opened. */
 	struct digests digests;
 	bool in_kernel;
-	bool lacks_units;    /* Its object has failed to read them. */
+	bool lacks_units;    /* Reading the object's units has failed. */
 	const char *reason;  /* why its code has no types, if it has none */
 	const char *problem; /* the same, as a message */
 	uint64_t untyped;    /* samples that were lost for that reason */
-	size_t companies;    /* how many the recording had when the file was first needed */
+	size_t companies;    /* the number of companies when the file was first needed */
 	VEC(struct unresolved_code) unresolved;
 
-	/* For the thread that opens it */
+	/* These are for the thread that opens the file. */
 	struct dws_object_options options;
 	const struct identity *expected;
 	struct dws_error error;
 	pthread_t opener;
-	bool has_opener; /* that is yet to be joined */
+	bool has_opener; /* @opener has yet to be joined */
 	bool in_use;	 /* the report may hold types and names of its object */
 };
 
 /* A tally with an object of some type in its target. */
 struct type_use {
 	const struct tally *tally;
-	const struct link *link; /* the outermost that is such an object */
+	const struct link *link; /* the outermost link that has that type */
 	struct type_use *next;
 };
 
@@ -61,10 +61,10 @@ struct sampled_type {
 	bool selected;	       /* by the latest select_types() */
 	struct type_use *uses; /* in the order of the tallies, once a layout has listed them */
 	VEC(uint64_t) starts;  /* in the arena: how many objects were seen at each byte of a line */
-	struct type_use *holdings; /* the same, of tallies that have it in their target's holder */
+	struct type_use *holdings; /* like @uses, for tallies whose target's holder has this type */
 };
 
-/* A link's index where it is no member's. */
+/* A link's index has these values if the next link is an array element, or there is none. */
 #define LINK_ELEMENT UINT32_MAX
 #define LINK_END (UINT32_MAX - 1)
 
@@ -72,9 +72,11 @@ struct sampled_type {
 struct link {
 	struct sampled_type *type; /* NULL for an array, and for a scalar inside another type */
 	uint64_t offset;	   /* of the access in the object */
-	uint64_t first, last;	   /* what variable indexes can make of @offset; or DWS_NO_END */
-	uint32_t index;		   /* of the member that is the next link */
-	uint32_t path_used;	   /* how much of the target's member leads to the object */
+	/* The range of @offset over all indexes; @last may be DWS_NO_END. */
+	uint64_t first, last;
+	uint32_t index; /* of the member that is the next link */
+	/* The length of the part of the target's member path that leads to this object. */
+	uint32_t path_used;
 };
 
 /* What the tag of a Rust enum is called in a path. */
@@ -111,17 +113,17 @@ struct sampled_code {
 	uint64_t address;	     /* as the user knows it */
 	uint64_t pc;		     /* as the file's object knows it */
 	struct target *target;	     /* NULL until it is resolved */
-	struct target *store;	     /* of an instruction that copies from @target; or NULL */
-	struct tally *tally;	     /* the latest of its own */
-	int64_t moved;		     /* by the shift */
+	struct target *store;	     /* what a copy from @target writes to, or NULL */
+	struct tally *tally;	     /* the tally that was last used for this code */
+	int64_t moved;		     /* how far the shift moved the address */
 	const struct digest *digest; /* of its routine; or NULL */
 	enum shift shift;
-	bool counted; /* by an exact event, so it is known to access memory */
+	bool counted; /* An exact event counted it, so it is known to access memory. */
 	/* In an exact profile: the low bits that were 1, and were 0, in any of its addresses. */
 	uint32_t address_ones, address_zeros;
 };
 
-/* Where a run-time address led lately. Each takes its slot from any other. */
+/* One slot of a direct-mapped cache from run-time addresses to their codes. */
 struct recent_code {
 	uint64_t key;
 	struct sampled_code *code;
@@ -137,7 +139,8 @@ struct tally {
 	uint32_t event; /* while reading, the recording's index; then the report's */
 	struct dws_memory memory;
 	bool by_address;
-	bool follows_code; /* so it has no target until the end, and annotating may change that */
+	/* The target comes from @code at the end, and annotating may change it. */
+	bool follows_code;
 	uint64_t samples, period, timed, latency;
 };
 
@@ -165,7 +168,7 @@ struct conflict {
 struct rivalry {
 	uint64_t key;
 	const struct target *written, *other;
-	int64_t distance; /* from the first's address to the second's */
+	int64_t distance; /* from the address of @written to that of @other */
 	const struct rivalry *next;
 };
 
@@ -208,7 +211,10 @@ struct dws_report {
 	bool has_type_uses;
 	uint64_t stackless; /* samples whose caller was asked for, though they have no stack */
 
-	/* All of the name that was last annotated: each of thousands of libraries may have one. */
+	/*
+	 * The name that was last annotated, and all functions of that name. Each of thousands of
+	 * libraries may have one.
+	 */
 	const char *annotated;
 	function_vec functions;
 
@@ -231,7 +237,10 @@ static inline uint64_t hash_name(uint64_t hash, const char *name)
 }
 
 /* report.c */
-/* A copy of the @size bytes of @entry, which starts with its key, now in @table; or NULL. */
+/*
+ * Copies the @size bytes of @entry, which starts with its key, and adds the copy to @table. Returns
+ * the copy, or NULL when memory runs out.
+ */
 void *report_intern(struct dws_report *report, struct table *table, const void *entry, size_t size);
 void report_add_tally(struct dws_report *report, const struct tally *tally);
 /* Gives the tallies the targets that their codes have by now, and sums up each event anew. */
@@ -242,13 +251,13 @@ int report_read_samples(struct dws_report *report, struct dws_error *error);
 /* Gives the latest sample its target, or no code if it is filtered out. Fails with -ENOMEM. */
 must_check int report_resolve_sample(struct dws_report *report, struct tally *tally);
 
-/* code.c. The first gives NULL when memory runs out. */
+/* code.c. report_code() returns NULL when memory runs out. */
 struct sampled_code *report_code(struct dws_report *report, const struct dws_site *site,
 				 bool shift);
 /* Sets the target of @code. @point is NULL if its file has failed, or has no code there. */
 void report_take_answer(struct dws_report *report, struct sampled_code *code,
 			const struct point *point);
-/* What the code of @tally says that it touches; NULL if that is unresolved. */
+/* Returns the target that the code of @tally implies, or NULL if that code is not resolved yet. */
 struct target *target_from_code(const struct tally *tally);
 /* Sets the addresses of @code, whose file is open, to those of the instruction at @pc. */
 void code_move(struct sampled_code *code, uint64_t pc);
@@ -257,14 +266,17 @@ void code_move(struct sampled_code *code, uint64_t pc);
 void report_source_line(struct dws_report *report, const struct sampled_code *code,
 			struct dws_row *row);
 
-/* files.c. The first gives NULL when memory runs out. */
-/* It may start to open a new file in the background, which file_prepare() waits for. */
+/* files.c */
+/*
+ * Finds or adds the file of @site, or returns NULL when memory runs out. It may start to open a new
+ * file in the background, which file_prepare() waits for.
+ */
 struct sampled_file *report_file(struct dws_report *report, const struct dws_site *site);
 /* These two change nothing but @file, and set its error on a failure. */
 void file_prepare(struct sampled_file *file);
 bool file_read_units(struct sampled_file *file);
 void file_close(struct sampled_file *file);
-/* Gives a file that has an error its reason. */
+/* If @file has an error, sets its reason and its problem from that error. */
 void report_note_failure(struct dws_report *report, struct sampled_file *file);
 /* The file's object with its units, or NULL. */
 struct dws_object *report_whole_object(struct dws_report *report, struct sampled_file *file);
@@ -274,7 +286,7 @@ void report_save_files(struct dws_report *report);
 /* resolve.c */
 enum resolve_goal {
 	RESOLVE_ALL,
-	RESOLVE_SO_FAR, /* the same, and more samples will come */
+	RESOLVE_SO_FAR, /* like RESOLVE_ALL, but more samples will come */
 	RESOLVE_LATER,	/* only the codes that need no analysis */
 };
 
@@ -284,47 +296,53 @@ void report_resolve_codes(struct dws_report *report, enum resolve_goal goal);
 const struct point *report_resolve_routine(struct dws_report *report, struct sampled_file *file,
 					   uint64_t pc);
 
-/* targets.c. Those that give a target give NULL when memory runs out. */
+/* targets.c. The functions that return a target return NULL when memory runs out. */
 #define REASON_NO_ACCESS "no-access"
 
 struct target *target_untyped(struct dws_report *report, const char *reason);
 struct target *target_of_verdict(struct dws_report *report, const struct sampled_file *file,
 				 const struct verdict *verdict);
-/* @first, grown over @second if that follows it in one type, as in a load of a register pair. */
+/*
+ * Returns @first extended over @second if that follows it in the same type, as in a load of a
+ * register pair. Otherwise returns @first.
+ */
 struct target *target_joined(struct dws_report *report, struct target *first,
 			     const struct target *second);
-/* What the sample's data address shows; or NULL if that is less than @known, from the code. */
+/*
+ * Returns the target that the sample's data address shows, or NULL if that says no more than
+ * @known, the target from the code.
+ */
 struct target *target_at_address(struct dws_report *report, const struct addressed_sample *sample,
 				 const struct target *known);
 /* The outermost link of @target that is an object of @type, or NULL. */
 const struct link *target_link(const struct target *target, const struct sampled_type *type);
 /* Sets the first and the last cache line of @row to those of the access in the object of @link. */
 void link_lines(const struct dws_report *report, const struct link *link, struct dws_row *row);
-/* The member of @target, from the object of @link on; NULL if that is all of it. */
+/* Returns the member path of @target from the object of @link on, or NULL if that path is empty. */
 const char *member_from(const struct target *target, const struct link *link);
 
 /* changes.c: the recording's event that is the report's @nth. */
 const struct dws_event *report_recorded_event(const struct dws_report *report, size_t nth);
 
 /* objects.c */
-void report_watch_objects(struct dws_report *report); /* in the batch */
+void report_watch_objects(struct dws_report *report); /* looks at the samples in the batch */
 void report_add_rivalry(struct dws_report *report, const struct addressed_sample *writer,
 			const struct addressed_sample *other);
-/* The outermost link of a typed target whose offset rests on no array's index. */
+/* Returns the outermost link of a typed target whose offset does not depend on an array index. */
 const struct link *first_exact_link(const struct target *target);
 
 /* sharing.c */
 bool sample_writes(const struct addressed_sample *sample);
 /* Whether the samples are of different CPUs, and at about the same time. */
 bool run_at_once(const struct addressed_sample *a, const struct addressed_sample *b);
-void report_find_sharing(struct dws_report *report); /* in the batch, which it spoils */
+void report_find_sharing(struct dws_report *report); /* reads the batch, and spoils it */
 void report_sort_sharing(struct dws_report *report);
 void layout_add_sharing(struct dws_report *report, const struct sampled_type *type,
 			struct dws_layout *layout);
 
 /* types.c: sets each type's @selected. Fails as name_search_finish() does. */
 int select_types(struct dws_report *report, const char *name, struct dws_error *error);
-/* The same for a baseline, after select_types() for the @report that is compared with it. */
+/* Selects the types of a baseline. Call it after select_types() for @report. */
 void select_baseline_types(struct dws_report *baseline, const struct dws_report *report,
 			   const char *name);
 /* Sets *@best to @name if that is close to @typed, and closer than *@best, which may be NULL. */
@@ -352,18 +370,21 @@ enum row_order {
 	ORDER_PLACE, /* by address, then cache line */
 };
 
-/* One for each event, or NULL. */
+/* Returns zeroed counts for each event, or NULL when memory runs out. */
 struct dws_sums *sums_new(struct dws_report *report);
 void counts_add(const struct dws_report *report, struct dws_counts *sum, const struct tally *tally);
-/* Fills the fields of @keys. Returns what tells the row apart: with @by_name, in any build. */
+/*
+ * Fills the fields of @row that @keys select, and returns a hash that identifies the row. With
+ * @by_name, the hash is the same in any build of the program.
+ */
 uint64_t describe_tally(struct dws_report *report, const struct tally *tally, uint32_t keys,
 			bool by_name, struct dws_row *row);
-/* The row of @key, which starts as @row; or NULL. */
+/* Returns the row with @key, or adds a copy of @row under it. Returns NULL when memory runs out. */
 struct summed_row *grouping_row(struct grouping *grouping, uint64_t key, const struct dws_row *row);
 void grouping_add(struct grouping *grouping, uint64_t key, const struct dws_row *row,
 		  const struct tally *tally);
 void grouping_add_by_keys(struct grouping *grouping, const struct tally *tally, uint32_t keys);
-/* Empties the grouping. NULL when memory runs out. */
+/* Returns the sorted rows and empties the grouping. Returns NULL when memory runs out. */
 const struct dws_rows *grouping_finish(struct grouping *grouping, enum row_order order,
 				       size_t event);
 
@@ -373,10 +394,10 @@ struct layout {
 	VEC(struct dws_field *) fields; /* the caller frees it */
 };
 
-/* It also expands the members that are expanded in @other, which may be NULL. */
+/* Builds the layout of @type. It also expands what @other, which may be NULL, has expanded. */
 void layout_build(struct dws_report *report, const struct sampled_type *type,
 		  const struct layout *other, struct layout *layout);
-/* NULL if there is none, as for a NULL @path. */
+/* Returns the field with @path, or NULL if there is none or @path is NULL. */
 struct dws_field *layout_field(const struct layout *layout, const char *path);
 
 #endif

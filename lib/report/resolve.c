@@ -38,7 +38,10 @@ static void place_codes(struct sampled_file *file)
 	vec_sort_by(&file->unresolved, pc, by_pc);
 }
 
-/* A later annotation starts at the symbol, and finds its routine in the cache only by a point. */
+/*
+ * Also asks for the start of the symbol. A later annotation starts there, and can find its routine
+ * in the cache only through a point.
+ */
 static void ask_for(const struct dws_report *report, struct sampled_file *file,
 		    struct unresolved_code *next)
 {
@@ -81,7 +84,7 @@ static void prepare_file(void *context, unsigned int thread, size_t nth)
 		start_answers(file);
 }
 
-/* Leaves the codes that nobody has asked for. */
+/* Gives the answered codes their targets. Codes that nobody has asked for stay unresolved. */
 static void take_answers(struct dws_report *report, struct sampled_file *file)
 {
 	size_t kept = 0;

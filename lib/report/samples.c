@@ -12,7 +12,7 @@
 
 #define BATCH_SIZE 32768
 
-/* Its code has been resolved. */
+/* The sample's code must have been resolved. */
 static void find_target(struct dws_report *report, struct addressed_sample *sample)
 {
 	struct tally *tally = &sample->tally;
@@ -83,8 +83,9 @@ static int add_addressed(struct dws_report *report, const struct tally *tally)
 }
 
 /*
- * Sets @code for the latest sample, to NULL if its object is filtered out. Most samples repeat a
- * recent address. One without a file or a name is located each time, as the recording counts those.
+ * Sets @code for the latest sample, or to NULL if its object is filtered out. Most samples repeat a
+ * recent address, so the result is cached. An address without a file or a name is located every
+ * time, because the recording counts those samples.
  */
 static int find_code(struct dws_report *report, bool shift, struct sampled_code **code)
 {

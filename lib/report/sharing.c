@@ -5,12 +5,12 @@
  */
 #include "lib/report/report.h"
 
-/* Of one line. Any further ones are left out. */
+/* At most this many users of one cache line are compared. */
 #define MAX_USERS 128
 /* Samples are sparse, so two uses that are this close count as simultaneous. */
 #define SLACK_NS 10000000
 
-/* Twice as many as a batch has samples. */
+/* This is twice the number of samples in a batch. */
 #define LINE_SLOTS 65536
 
 /* The lines of a batch that have one hash. */
@@ -188,7 +188,10 @@ void report_find_sharing(struct dws_report *report)
 	compare_users(report, users, count);
 }
 
-/* Describes each party from the object of @type on, if it is in one. False if neither is. */
+/*
+ * Fills @sharing. A party inside an object of @type is named relative to that object. Returns false
+ * if @type is given and neither party lies in one.
+ */
 static bool describe(const struct dws_report *report, const struct conflict *conflict,
 		     const struct sampled_type *type, struct dws_sharing *sharing)
 {

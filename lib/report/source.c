@@ -37,7 +37,7 @@ struct dws_source {
 	uint64_t key;
 	struct dws_report *report;
 	struct sampled_file *binary;
-	uint64_t pc; /* of any code from it */
+	uint64_t pc; /* the address of any code from this file */
 	const struct line_file *named;
 	const struct source_file *file; /* NULL until it is asked for */
 	int status;
@@ -169,8 +169,9 @@ static const struct source_file *source_file_at(struct dws_report *report, const
 }
 
 /*
- * A copy of the binary may be younger than the build, but its debug file or the recording may not
- * be. A source that was unpacked or moved into place has an old mtime, and only its ctime tells.
+ * The binary may be a copy that is newer than the build, so the oldest of it, its debug file and
+ * the recording dates the build. A source file that was unpacked or moved into place keeps an old
+ * mtime, so its ctime is checked too.
  */
 static bool is_newer_than_build(const struct dws_source *source)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Suggests an order of a type's members: finds its definition, runs the search, makes the result.
- */
+/* Suggests an order of a type's members: finds its definition, searches, and makes the result. */
 #include "lib/report/suggest.h"
 
 #include <inttypes.h>
@@ -186,7 +185,7 @@ static size_t header_of(const struct definition *definition, const char **twin)
 	return max(shared, embeds);
 }
 
-/* How many items lead up to the one called @name, with that; 0 if there is none. */
+/* Returns the number of items up to and including the one called @name, or 0 if there is none. */
 static size_t items_up_to(const struct definition *definition, const char *name)
 {
 	for (size_t i = 0; name && i < definition->count; i++)

@@ -9,10 +9,10 @@
 #include "lib/report/report.h"
 
 #define NO_EVENT SIZE_MAX
-/* A type of whose accesses fewer than this miss is taken to lie in the cache. */
+/* If a smaller share of a type's accesses miss, the type is taken to fit in the cache. */
 #define MIN_MISS_RATE 0.005
 
-/* The making of one suggestion. */
+/* The state while one suggestion is being made. */
 struct adviser {
 	struct dws_report *report;
 	const struct sampled_type *type;
@@ -35,7 +35,7 @@ struct adviser {
 	VEC(const char *) remarks;
 };
 
-/* The bytes that @item covers end here. A flexible array has no end. */
+/* Returns the offset after the last byte of @item, or UINT64_MAX for a flexible array. */
 static inline uint64_t item_end(const struct definition *definition, const struct item *item)
 {
 	if (item->member.type->extends && item + 1 == definition->items + definition->count)
@@ -45,7 +45,7 @@ static inline uint64_t item_end(const struct definition *definition, const struc
 
 /* suggest_visits.c: fills the visits and @item_uses. */
 void gather_visits(struct adviser *adviser);
-/* What all of the type's samples of @event cost, beside those of the other events. */
+/* Returns the weight of the type's samples of @event, relative to those of the other events. */
 double cost_of_event(const struct adviser *adviser, size_t event);
 /* The bytes of the object of @link that the access of @target uses. */
 struct range used_bytes(const struct target *target, const struct link *link);

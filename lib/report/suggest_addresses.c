@@ -92,7 +92,7 @@ static void keep_apart(struct adviser *adviser, size_t a, size_t b, bool contend
 		adviser->arena.failed |= !vec_push(&demands->apart, pair);
 }
 
-/* One of the two in a rivalry. */
+/* One of the two accesses in a rivalry. */
 struct party {
 	const struct link *link; /* NULL if it is outside the type */
 	size_t item;
@@ -138,7 +138,10 @@ static void take_rivalry(struct adviser *adviser, const struct rivalry *rivalry)
 	} else if (written.item == other.item) {
 		adviser->inner_sharing |= contended;
 	} else if (!uses[written.item].has_writers || !uses[other.item].has_writers) {
-		/* Else they are like a lock and its data, which are best in one line. */
+		/*
+		 * Two members that both have several writers are like a lock and its data, which
+		 * are best kept in one line.
+		 */
 		keep_apart(adviser, written.item, other.item, contended);
 	}
 }

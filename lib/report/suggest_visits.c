@@ -7,12 +7,15 @@
 
 #include "lib/report/suggest.h"
 
-/* In bytes of code. Accesses to the type that are further apart start a new stretch. */
+/* Accesses to the type that are more than this many bytes of code apart start a new stretch. */
 #define MAX_GAP 256
 /* An access that is this near to a sampled one is likely to run with it. */
 #define NEARBY 128
 #define NEARBY_CHANCE 0.5
-/* It needs this much of the other's weight, unless their line is the same. */
+/*
+ * A nearby access counts only if it has this share of the sampled one's weight, or is in the
+ * same cache line.
+ */
 #define NEARBY_MIN_WEIGHT 0.01
 
 /* An element of a long array counts as this far away, as no order gives it a neighbour. */
@@ -21,7 +24,7 @@
 #define MAX_VISITS 48
 #define MAX_TOUCHES 128
 #define MIN_CHANCE 0.002
-/* In an exact profile, beside 1 for the misses. */
+/* In an exact profile, the accesses have this weight, where the misses have up to 1. */
 #define COST_OF_ACCESSES 0.1
 
 /* A tally in the type. */
@@ -29,8 +32,8 @@ struct hit {
 	const struct sampled_code *code;
 	size_t serial;
 	uint64_t offset, size;
-	double cost;	  /* its share of the type's */
-	double frequency; /* by the accesses, if they were counted; else the cost again */
+	double cost;	  /* its share of the type's cost */
+	double frequency; /* its share of the accesses if those were counted, else of its event */
 };
 
 /* Some bytes that are accessed. */
@@ -116,7 +119,7 @@ static bool continues(const struct sampled_code *last, const struct sampled_code
 	       last->pc - last->symbol_offset == next->pc - next->symbol_offset;
 }
 
-/* It gives a spare one when memory runs out. */
+/* Finds or adds a spot. Returns @spare when memory runs out. */
 static struct spot *spot_of(struct adviser *adviser, struct spots *spots, uint64_t offset,
 			    uint64_t size, struct spot *spare)
 {
@@ -134,8 +137,9 @@ static struct spot *spot_of(struct adviser *adviser, struct spots *spots, uint64
 }
 
 /*
- * Of the accesses to one line only the first misses, and a timer or a count of misses sees only
- * that. The others would miss too if they were moved away, so the code around a sample counts.
+ * Only the first access to a cache line misses, and a timer or a count of misses sees only that
+ * one. The others would miss too if their members were moved away, so the accesses around a sample
+ * count as well.
  */
 static void imply_nearby(struct adviser *adviser, struct spots *spots, const struct hit *hit)
 {

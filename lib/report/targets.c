@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Makes the target of an access, from the code's answer or from a data address, and stores it once.
- */
+/* Makes the target of an access from the code's answer or a data address, and stores it once. */
 #include <stdio.h>
 #include <string.h>
 
@@ -9,7 +8,10 @@
 #include "lib/report/report.h"
 
 #define MAX_LINKS (MAX_PATH_DEPTH + 1)
-/* In a larger type an address counts for an array's first element, or targets would never end. */
+/*
+ * Past this offset, an address counts for its array's first element, to bound the
+ * number of targets.
+ */
 #define MAX_EXACT_OFFSET 4096
 /* Anonymous members that share a type multiply with each level. */
 #define MAX_TRIES 65536
@@ -20,12 +22,12 @@ struct draft {
 	const struct type *objects[MAX_LINKS];
 	struct link links[MAX_LINKS];
 	char member[MAX_PATH_TEXT];
-	const char *object; /* that defines the types */
+	const char *object; /* the binary that defines the types */
 	uint32_t stride;    /* of the address's variable part; 0 if it has none */
 	size_t tries;
 };
 
-/* Cheaper than an initializer, which would clear all links. */
+/* This is cheaper than an initializer, which would clear all links. */
 static void start_draft(struct draft *draft, struct target target, const char *object)
 {
 	draft->target = target;
@@ -74,8 +76,7 @@ static bool follow_member(struct draft *draft, uint32_t depth, const char *path)
 	return false;
 }
 
-/* Adds the links from an object of @type down along @path, which is a tail of the draft's member.
- */
+/* Adds the links from an object of @type down along @path, a tail of the draft's member. */
 static bool follow(struct draft *draft, uint32_t depth, const struct type *type, uint64_t offset,
 		   const char *path)
 {
@@ -99,7 +100,10 @@ static void end_links(struct draft *draft, uint32_t depth)
 	draft->links[depth - 1].index = LINK_END;
 }
 
-/* A longer stride steps over the array, from one of the objects that hold it to the next. */
+/*
+ * Whether the variable part of the address indexes @array. A stride as long as the array steps from
+ * one enclosing object to the next instead.
+ */
 static bool index_varies(const struct draft *draft, const struct type *array)
 {
 	if (!array->extends)
@@ -338,7 +342,9 @@ static bool find_global(struct dws_report *report, const struct addressed_sample
 	return home && global_at(home, sample->elf_address, global);
 }
 
-/* A vector's class favours none of a union's members, but only an integer tells bit-fields apart.
+/*
+ * Tries the vector class first, since it favours none of a union's members. Only the integer class
+ * tells bit-fields apart, so a span is tried again with that.
  */
 static void fit_bytes(struct view view, uint32_t size, struct fits *fits)
 {
@@ -370,7 +376,10 @@ static void fit_global(const struct global *global, uint64_t address, uint32_t s
 		fit_bytes((struct view){ type, (int32_t)offset, 0 }, 1, fits);
 }
 
-/* Bit-fields show as a span: the code may tell which of them it uses. */
+/*
+ * Whether @fit only repeats @known. An address shows bit-fields only as a span, while the code may
+ * tell which of them it uses.
+ */
 static bool adds_nothing(const struct target *known, const struct fit *fit)
 {
 	return !known->reason && known->links->type->key == type_public_id(fit->type) &&

@@ -78,7 +78,7 @@ int select_types(struct dws_report *report, const char *name, struct dws_error *
 	return select_by_tag(report, name) ? 0 : select_by_search(report, name, true, error);
 }
 
-/* A part of a name may fit another type there, or several, so the full names decide. */
+/* A partial name may match a different type in the baseline, or several, so full names decide. */
 void select_baseline_types(struct dws_report *baseline, const struct dws_report *report,
 			   const char *name)
 {
@@ -144,7 +144,7 @@ static bool has_alias(const struct sampled_file *file, uint64_t type_id, const c
 struct alias_search {
 	struct dws_report *report;
 	struct sampled_file *file;
-	struct table types; /* that it is for, by their key */
+	struct table types; /* the types being searched for, by their key */
 };
 
 /* The standard library's names for its own use would only crowd out those that people know. */

@@ -196,7 +196,7 @@ static void visit(struct collection *all, const struct entry *entry, struct cont
 	}
 }
 
-/* Two builds may lie in different folders, so only the last name of a unit counts for a place. */
+/* Two builds may lie in different folders, so a place uses only the base name of the unit. */
 static void visit_unit(struct collection *all, struct debug *debug, uint32_t number)
 {
 	struct unit_reader *unit = unit_numbered(debug, number);

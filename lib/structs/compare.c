@@ -133,8 +133,7 @@ static void drop_equal(pair_vec *pairs)
 	pairs->count = kept;
 }
 
-/* Those that were added come after all that have a counterpart, and then those that were removed.
- */
+/* Added structs sort after all that have a counterpart, and removed structs sort last. */
 static int64_t growth(const struct pair *pair)
 {
 	if (!pair->before || !pair->after)

@@ -13,10 +13,10 @@ struct flattening {
 	bool is_whole;
 };
 
-/* An object on the way down. */
+/* One of the nested objects whose members are being listed. */
 struct owner {
 	const struct type *type;
-	const char *prefix; /* of its members' paths */
+	const char *prefix; /* the prefix of its members' paths */
 	uint64_t offset;
 	unsigned int depth;
 };

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Finds each struct's counterpart in the other build. It has the same name. Among namesakes it is
- * the one that the same unit defines, or else a spare one that has the same members or most of
- * them.
+ * Finds each struct's counterpart, the struct of the same name in the other build. If there are
+ * several, it is the one that the same unit defines, or else an unpaired one that has all or most
+ * of the same members.
  */
 #include "lib/structs/structs.h"
 #include "util/sort.h"
 
-/* Likeness costs a pass over the members, so among more pairs of namesakes only equal ones count.
+/*
+ * Comparing two structs costs a pass over their members. If one name has more pairs than this, only
+ * identical layouts count as alike.
  */
 #define MAX_WEIGHED_PAIRS 4096
 #define EQUAL_FORMS UINT32_MAX
@@ -61,7 +63,9 @@ static void add_pair(struct pairing *pairing, struct candidate *own, struct cand
 	struct pair pair = { .before = own->is_new ? counterpart : own->shape,
 			     .after = own->is_new ? own->shape : counterpart };
 
-	/* A counterpart that serves twice has other units too, and may be named after one of those.
+	/*
+	 * A counterpart that is already paired is defined in other units too, and may carry the
+	 * name of one of those.
 	 */
 	if (pairing->middle - pairing->first > 1 || pairing->end - pairing->middle > 1)
 		pair.unit = (other && !other->is_paired ? pair.after : own->shape)->whole.unit;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What stands behind a set of structs. It outlives the files that it was read from. */
+/* The private definition of struct dws_structs. A set outlives the files that it was read from. */
 #ifndef LIB_STRUCTS_STRUCTS_H
 #define LIB_STRUCTS_STRUCTS_H
 
@@ -9,20 +9,23 @@
 #include "util/bytes.h"
 #include "util/vec.h"
 
-/* Namesakes are told apart by their places. Nearly all of them have one, and a few are enough. */
+/* Structs of one name are told apart by their places. Nearly all have one, and a few are enough. */
 #define MAX_PLACES 8
 
 typedef VEC(struct dws_struct_member) member_vec;
 
 /* One definition of a struct. */
 struct shape {
-	uint64_t line; /* of its definition, which tells most namesakes of one form apart */
+	uint64_t line; /* the line of its definition, which tells most equal namesakes apart */
 	struct dws_struct whole;
 	size_t member_count;
 	const struct dws_struct_member *members; /* in the order of their offsets */
 	uint64_t name_hash;			 /* without the keyword */
-	uint64_t form;				 /* a hash of its size and its members' places */
-	/* A place is a hash of the names of a unit that defines it, and of the function there. */
+	uint64_t form;				 /* a hash of its size and its members' layout */
+	/*
+	 * A place is a hash of the name of a unit that defines the struct, and of the function
+	 * around the definition, if any.
+	 */
 	unsigned int place_count;
 	uint64_t places[MAX_PLACES];
 };
@@ -34,12 +37,12 @@ struct alias {
 };
 
 struct dws_structs {
-	struct arena arena; /* Its flag stands for the rest too. */
+	struct arena arena; /* Its failed flag covers the lists and tables too. */
 	VEC(struct shape *) shapes;
 	VEC(struct alias) aliases;
 	struct table by_content;
 	struct table by_dies;  /* the same shapes, by a hash that needs no import */
-	struct table typedefs; /* those that were seen, of any type */
+	struct table typedefs; /* all typedefs seen so far, of any type */
 };
 
 /* set.c */
@@ -49,9 +52,12 @@ static inline uint64_t hash_of_name(const char *name)
 	return hash_string(HASH_START, without_keyword(name));
 }
 
-/* Each marks the arena when memory runs out. The first then gives "". */
+/* These set the arena's failed flag when memory runs out. structs_text() then returns "". */
 const char *structs_text(struct dws_structs *structs, const char *text);
-/* Finds or adds @draft with @members, whose texts the set must hold already; or gives NULL. */
+/*
+ * Finds or adds the shape of @draft and @members, whose texts must already belong to the set.
+ * Returns NULL when memory runs out.
+ */
 struct shape *structs_add_shape(struct dws_structs *structs, const struct shape *draft,
 				member_vec *members);
 void shape_add_place(struct shape *shape, uint64_t place);

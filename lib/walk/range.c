@@ -38,13 +38,12 @@ static bool is_full(const struct kept_routines *kept)
 
 static uint64_t key_of(const struct routine *routine)
 {
-	uint64_t key =
-		hash_number(HASH_START, (uint64_t)routine->die.unit << 32 | routine->die.distance);
+	uint64_t key = hash_number(HASH_START, die_ref_key(routine->die));
 
 	return routine->die.distance ? key : hash_number(key, routine->part.start);
 }
 
-static const struct kept_routine *keep(struct walk *walk, const struct routine *routine)
+static const struct kept_routine *keep(struct access_walk *walk, const struct routine *routine)
 {
 	struct worker *worker = worker_of(walk->object, 0);
 	struct kept_routines *kept = walk->kept;
@@ -73,7 +72,7 @@ static const struct kept_routine *keep(struct walk *walk, const struct routine *
 }
 
 /* NULL when memory runs out. */
-static const struct kept_routine *rows_of(struct walk *walk, const struct routine *routine)
+static const struct kept_routine *rows_of(struct access_walk *walk, const struct routine *routine)
 {
 	return table_find(&walk->kept->routines, key_of(routine)) ?: keep(walk, routine);
 }
@@ -87,13 +86,13 @@ static bool is_inside_instruction(const struct image *image, const struct kept_r
 	       code_mode_at(image, pc) != MODE_DATA;
 }
 
-static int refuse(const struct walk *walk, int code, uint64_t pc)
+static int refuse(const struct access_walk *walk, int code, uint64_t pc)
 {
 	return fail(walk->error, code, "%s: address %#" PRIx64 " is %s", walk->object->image.path,
 		    pc, code == -ERANGE ? "not in its code" : "inside an instruction");
 }
 
-static int walk_range(struct walk *walk, struct range range)
+static int walk_range(struct access_walk *walk, struct range range)
 {
 	struct dws_object *object = walk->object;
 	const struct kernel_edges *edges = &object->types->kernel_edges;
@@ -128,7 +127,9 @@ int dws_types_range(struct dws_object *object, uint64_t start, uint64_t end,
 		    const struct dws_types_options *options, dws_access_fn *visit, void *context,
 		    struct dws_error *error)
 {
-	struct walk walk = { .object = object, .visit = visit, .context = context, .error = error };
+	struct access_walk walk = {
+		.object = object, .visit = visit, .context = context, .error = error
+	};
 	int result = walk_start(&walk, options);
 
 	if (result)

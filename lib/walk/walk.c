@@ -72,7 +72,7 @@ static void free_cache(struct types_cache *cache)
 	free(cache);
 }
 
-int walk_out_of_memory(const struct walk *walk)
+int walk_out_of_memory(const struct access_walk *walk)
 {
 	return fail(walk->error, -ENOMEM, "%s: out of memory", walk->object->image.path);
 }
@@ -85,7 +85,7 @@ static bool has_code(const struct image *image)
 	return false;
 }
 
-static int take_options(struct walk *walk, const struct dws_types_options *callers)
+static int take_options(struct access_walk *walk, const struct dws_types_options *callers)
 {
 	const char *path = walk->object->image.path, *wrong;
 	struct dws_types_options options;
@@ -100,7 +100,7 @@ static int take_options(struct walk *walk, const struct dws_types_options *calle
 		       0;
 }
 
-static int make_cache(struct walk *walk)
+static int make_cache(struct access_walk *walk)
 {
 	struct dws_object *object = walk->object;
 	const struct image *image = &object->image;
@@ -131,14 +131,14 @@ static int make_cache(struct walk *walk)
 	return 0;
 }
 
-int walk_start(struct walk *walk, const struct dws_types_options *options)
+int walk_start(struct access_walk *walk, const struct dws_types_options *options)
 {
 	int result = dws_object_check(walk->object, walk->error) ?: take_options(walk, options);
 
 	return result || walk->object->types ? result : make_cache(walk);
 }
 
-int walk_end(struct walk *walk, int result)
+int walk_end(struct access_walk *walk, int result)
 {
 	free(walk->demangled);
 	object_warn_of_missing(walk->object);
@@ -153,7 +153,7 @@ static bool still_holds(const struct image *image, const struct symbol *symbol, 
 }
 
 /* NULL when memory runs out. */
-static const char *name_of(struct walk *walk, const struct symbol *symbol)
+static const char *name_of(struct access_walk *walk, const struct symbol *symbol)
 {
 	struct kept_routines *kept = walk->kept;
 	const char *name = kept ? table_find(&kept->names, (uintptr_t)symbol) : NULL;
@@ -170,7 +170,7 @@ static const char *name_of(struct walk *walk, const struct symbol *symbol)
 }
 
 /* False when memory runs out. */
-static bool locate(struct walk *walk, struct dws_access *access)
+static bool locate(struct access_walk *walk, struct dws_access *access)
 {
 	const struct image *image = &walk->object->image;
 	const struct symbol *symbol = still_holds(image, walk->symbol, access->pc) ?
@@ -193,7 +193,7 @@ static bool locate(struct walk *walk, struct dws_access *access)
 	return true;
 }
 
-int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct range range)
+int walk_rows(struct access_walk *walk, const struct row *rows, size_t count, struct range range)
 {
 	const struct {
 		const struct row *at;

@@ -27,12 +27,15 @@ struct types_cache {
 	struct worker *workers[MAX_THREADS];
 };
 
-/* Threads with distinct numbers may call it at once. NULL when memory runs out. */
+/*
+ * Returns the worker of @thread, or NULL when memory runs out. Threads with distinct numbers may
+ * call this at the same time.
+ */
 struct worker *worker_of(struct dws_object *object, unsigned int thread);
 /* range.c */
 void kept_routines_free(struct kept_routines *kept);
 
-struct walk {
+struct access_walk {
 	struct dws_object *object;
 	unsigned int jobs;
 	struct answer_options options;
@@ -46,13 +49,11 @@ struct walk {
 };
 
 /* Checks the options and the machine, and makes the object's cache. */
-int walk_start(struct walk *walk, const struct dws_types_options *options);
-/*
- * Calls the visitor for each of the @count @rows that lies in @range. @rows are in address order.
- */
-int walk_rows(struct walk *walk, const struct row *rows, size_t count, struct range range);
-int walk_out_of_memory(const struct walk *walk);
+int walk_start(struct access_walk *walk, const struct dws_types_options *options);
+/* Visits each of the @count @rows that lies in @range. @rows are in address order. */
+int walk_rows(struct access_walk *walk, const struct row *rows, size_t count, struct range range);
+int walk_out_of_memory(const struct access_walk *walk);
 /* Frees the walk's memory, warns of missing debug info, and returns @result. */
-int walk_end(struct walk *walk, int result);
+int walk_end(struct access_walk *walk, int result);
 
 #endif

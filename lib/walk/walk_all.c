@@ -29,11 +29,11 @@ struct turn {
 };
 
 struct job {
-	struct walk *walk;
+	struct access_walk *walk;
 	VEC(struct task) tasks; /* by address */
-	VEC(struct turn) queue; /* of the first parts */
+	VEC(struct turn) queue; /* the first part of each routine */
 	size_t handed_out;
-	int result; /* of the caller's function */
+	int result; /* the result of the caller's visitor */
 	atomic_bool failed, stopped;
 };
 
@@ -107,7 +107,7 @@ static bool join_parts(struct job *job)
 	bool whole = true;
 
 	vec_for_each(task, &job->tasks) {
-		uint64_t key = (uint64_t)task->routine.die.unit << 32 | task->routine.die.distance;
+		uint64_t key = die_ref_key(task->routine.die);
 
 		task->first =
 			(task->routine.die.distance ? table_find(&firsts, key) : NULL) ?: task;
@@ -165,7 +165,7 @@ static int run_job(struct job *job)
 	return job->result ?: job->failed ? walk_out_of_memory(job->walk) : 0;
 }
 
-static int walk_all(struct walk *walk)
+static int walk_all(struct access_walk *walk)
 {
 	struct job job = { .walk = walk };
 	int result = run_job(&job);
@@ -180,7 +180,9 @@ static int walk_all(struct walk *walk)
 int dws_types_all(struct dws_object *object, const struct dws_types_options *options,
 		  dws_access_fn *visit, void *context, struct dws_error *error)
 {
-	struct walk walk = { .object = object, .visit = visit, .context = context, .error = error };
+	struct access_walk walk = {
+		.object = object, .visit = visit, .context = context, .error = error
+	};
 
 	return walk_end(&walk, walk_start(&walk, options) ?: walk_all(&walk));
 }

@@ -46,10 +46,10 @@ int dws_object_open(const char *path, const struct dws_object_options *options,
 void dws_object_close(struct dws_object *object);
 
 /*
- * An object maps its files, and keeps no descriptor. Deleting or replacing them does no harm. This
- * fails if one was cut short (-EIO) or overwritten (-ESTALE) since it was opened: then discard the
- * object's answers, and close it, as any other use may raise SIGBUS. Each walk starts with this
- * check.
+ * An object maps its files, and keeps no descriptor. Deleting or replacing them does no harm.
+ * This fails if one was cut short (-EIO) or overwritten (-ESTALE) since it was opened: then
+ * discard the object's answers, and close it, as any other use may raise SIGBUS. Each walk starts
+ * with this check.
  */
 int dws_object_check(const struct dws_object *object, struct dws_error *error);
 

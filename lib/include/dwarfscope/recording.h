@@ -72,7 +72,7 @@ struct dws_event {
 	uint64_t samples; /* given out so far */
 	/* Nothing was sampled: each sample's period is the whole count of one instruction. */
 	bool exact;
-	const struct dws_cache_model *simulated; /* what its misses are of; or NULL */
+	const struct dws_cache_model *simulated; /* the cache whose misses it counts, or NULL */
 };
 
 /* The @nth event, from 0; NULL when there are no more. */
@@ -83,7 +83,7 @@ const struct dws_event *dws_recording_event(const struct dws_recording *recordin
  */
 bool dws_event_matches(const struct dws_event *event, const char *list);
 
-/* In each of these, 0 is "not known". */
+/* In each of the four enums below, 0 means "not known". */
 enum dws_memory_op {
 	DWS_MEMORY_LOAD = 1,
 	DWS_MEMORY_STORE = 2,
@@ -155,7 +155,9 @@ struct dws_recorded_sample {
 	uint64_t data_source;
 	const struct dws_memory *memory; /* @data_source; never NULL */
 	uint64_t count; /* the samples that it stands for: 1, or an exact event's period */
-	/* Of an exact event: each of its data addresses leaves this remainder by this power of 2.
+	/*
+	 * For an exact event, each data address of the sample leaves this remainder when divided by
+	 * this modulus, a power of 2.
 	 */
 	uint32_t address_remainder, address_modulus;
 };
@@ -170,8 +172,7 @@ struct dws_recorded_sample {
 int dws_recording_next(struct dws_recording *recording, const struct dws_recorded_sample **sample,
 		       struct dws_error *error);
 
-/* Whether the comma-separated @list, or NULL for all, has the sample's process id or command name.
- */
+/* Whether the comma-separated @list, or NULL for all, has the sample's pid or command name. */
 bool dws_process_matches(const struct dws_recorded_sample *sample, const char *list);
 
 /* Where a run-time address lies. */
@@ -187,10 +188,11 @@ struct dws_site {
 	bool kernel;
 	bool is_return; /* a frame that follows a call: its line is that of the byte before */
 	bool inlined;	/* a frame of a function that was inlined into the next frame's */
-	bool guessed;	/* a frame that was unwound to without CFI */
+	bool guessed;	/* a frame that was found without CFI */
 	/*
-	 * Of a frame, with DWS_STACK_LINES; NULL and 0 if unknown. Without inlined frames, it is
-	 * the innermost line in the user's own code, as in struct dws_row.
+	 * These are set for a frame with DWS_STACK_LINES, and are NULL and 0 if unknown.
+	 * Without inlined frames, they give the innermost line in the user's own code, as
+	 * in struct dws_row.
 	 */
 	const char *file;
 	unsigned int line;
@@ -207,8 +209,10 @@ struct dws_site {
 int dws_recording_locate_ip(struct dws_recording *recording, const struct dws_site **site);
 int dws_recording_locate_data(struct dws_recording *recording, const struct dws_site **site);
 
-/* Whether the comma-separated @list, or NULL for all, has the path or the name of the site's
- * object. */
+/*
+ * Whether the comma-separated @list, or NULL for all, has the path or the name of
+ * the site's object.
+ */
 bool dws_site_matches(const struct dws_site *site, const char *list);
 
 enum dws_stack_flag {

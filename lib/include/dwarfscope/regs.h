@@ -68,7 +68,10 @@ int dws_reg_by_perf(const struct dws_arch *arch, unsigned int perf, unsigned int
 		    struct dws_reg *reg);
 int dws_reg_by_dwarf(const struct dws_arch *arch, unsigned int dwarf, unsigned int flags,
 		     struct dws_reg *reg);
-/* In either case, with or without % or $. perf's own names, such as "AX" and "LR", work too. */
+/*
+ * The name may be in upper or lower case, with or without % or $. perf's own names, such as "AX"
+ * and "LR", work too.
+ */
 int dws_reg_by_name(const struct dws_arch *arch, const char *name, unsigned int flags,
 		    struct dws_reg *reg);
 

@@ -11,10 +11,10 @@ extern "C" {
 #endif
 
 /*
- * One thread at a time may use a report, its recording and any report that is its baseline. The
- * library allocates all structs here but the options and the query, and may add fields at their
- * ends. They live until the report is freed; those that were made with a baseline also need the
- * baseline.
+ * One thread at a time may use a report, its recording and any report that is its baseline.
+ * The library allocates all structs here but the options and the query, and may add fields at
+ * their ends. They live until the report is freed; those that were made with a baseline also
+ * need the baseline.
  */
 struct dws_report;
 
@@ -79,7 +79,7 @@ void dws_report_free(struct dws_report *report);
  */
 int dws_report_check(const struct dws_report *report, struct dws_error *error);
 
-/* The size that is in use. */
+/* Returns the size of a cache line that the report uses, in bytes. */
 uint32_t dws_report_cache_line(const struct dws_report *report);
 /* The @nth note, from 0, on debug info that was missing; NULL when there are no more. */
 const struct dws_note *dws_report_note(const struct dws_report *report, size_t nth);
@@ -99,7 +99,10 @@ struct dws_counts {
 /* The counts of each event in some part of a profile. */
 struct dws_sums;
 
-/* Those of the @nth of dws_report_event(); NULL if there is none, or @sums is NULL. */
+/*
+ * Returns the counts of the @nth event of dws_report_event(), or NULL if there is no such event or
+ * @sums is NULL.
+ */
 const struct dws_counts *dws_sums_at(const struct dws_sums *sums, size_t nth);
 
 struct dws_event_totals {
@@ -149,7 +152,11 @@ struct dws_source;
 struct dws_chain {
 	size_t count;
 	const struct dws_position *const *at;
-	size_t own; /* which is the innermost in the user's own code, or else stands in for that */
+	/*
+	 * The index of the innermost position in the user's own code, or of the best substitute if
+	 * there is none.
+	 */
+	size_t own;
 };
 
 /* The end of a flexible array, as an offset or a cache line. */
@@ -178,7 +185,9 @@ struct dws_row {
 	const char *reason;	   /* why there is no type */
 	struct dws_source *source; /* with @file: for dws_source_text() */
 	const char *from;	   /* as in struct dws_access */
-	/* With @file and @line, which are its own position. Of several, it is a heavy one.
+	/*
+	 * The chain whose own position is @file and @line. If the row has several, this is one with
+	 * much of the weight.
 	 */
 	const struct dws_chain *chain;
 	const char *caller; /* the function that called the sampled one */
@@ -197,8 +206,7 @@ int dws_source_text(struct dws_source *source, const char **text);
 
 /* What one sample counts for. */
 struct dws_attribution {
-	/* Of the access, which may be another instruction than the sampled one. It has no counts.
-	 */
+	/* The access, which may not be the sampled instruction. This row has no counts. */
 	const struct dws_row *row;
 	int64_t shift; /* what to add to the sample's ip for the address of that instruction */
 	uint32_t access_size;		    /* in bytes; 0 if unknown */
@@ -228,7 +236,7 @@ struct dws_report_query {
 	 * DWS_KEY_REASON and none of those, only the others; otherwise all.
 	 */
 	uint32_t keys;
-	size_t event; /* which has the rows' samples and gives their order; or DWS_ALL_EVENTS */
+	size_t event; /* the event that selects and orders the rows, or DWS_ALL_EVENTS */
 	/* Only samples in types of this name, embedded ones too, and their pointees; or NULL. */
 	const char *type;
 	/* May be NULL. Types, members and functions are then told apart by their names alone. */
@@ -243,11 +251,12 @@ int dws_report_table(struct dws_report *report, const struct dws_report_query *q
 struct dws_sharing {
 	const char *type, *member; /* what was written; NULL if unknown */
 	const char *other_type, *other_member;
-	uint64_t cache_line; /* in @type, or else in @other_type; in a layout, in that */
-	uint64_t writes;     /* samples */
+	/* The line in @type, or else in @other_type. In a layout, the line in its own type. */
+	uint64_t cache_line;
+	uint64_t writes; /* samples */
 };
 
-/* The @nth, from 0, with the most writes first; or NULL. */
+/* Returns the @nth case of false sharing, from 0, with the most writes first; or NULL. */
 const struct dws_sharing *dws_report_sharing(const struct dws_report *report, size_t nth);
 
 /*
@@ -281,7 +290,7 @@ struct dws_field {
 struct dws_layout {
 	const char *type;
 	uint64_t type_id, size;
-	const char *object; /* one that defines it */
+	const char *object; /* a binary that defines the type */
 	const struct dws_sums *counts;
 	size_t field_count;
 	const struct dws_field *const *fields;
@@ -300,10 +309,10 @@ struct dws_layout {
 };
 
 /*
- * The @nth type, from 0, that holds samples or pointers to sampled scalars, and is called @name: by
- * its tag, with or without the keyword, or by a typedef. A name may lack its outer scopes and
- * template arguments. Fails with -ENOTUNIQ if it then fits several, or with -ENOENT, and for the
- * first suggests a name.
+ * Finds the @nth type, from 0, that is called @name and holds samples or pointers to sampled
+ * scalars. @name is a tag, with or without the keyword, or a typedef. It may lack its outer scopes
+ * and template arguments, and the call fails with -ENOTUNIQ if it then fits several types. Fails
+ * with -ENOENT if there are no more. If no type has the name, the message suggests a similar one.
  */
 int dws_report_find_type(struct dws_report *report, const char *name, size_t nth, uint64_t *type_id,
 			 struct dws_error *error);

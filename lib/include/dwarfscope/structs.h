@@ -26,7 +26,7 @@ void dws_structs_free(struct dws_structs *structs);
  */
 int dws_structs_add(struct dws_structs *structs, const char *path,
 		    const struct dws_object_options *options, struct dws_error *error);
-/* How many it holds. Each definition of a name counts, and copies of one do not. */
+/* Returns the number of structs. Each definition of a name counts, but its copies do not. */
 size_t dws_structs_count(const struct dws_structs *structs);
 /* Writes the set in a form that any host can read. Fails with the error of open(2) or write(2). */
 int dws_structs_save(const struct dws_structs *structs, const char *path, struct dws_error *error);
@@ -37,8 +37,7 @@ struct dws_struct {
 	const char *name; /* with its keyword; one without a tag has the name of its typedef */
 	const char *unit; /* the first compilation unit that defines it, or "" */
 	uint64_t size;
-	/* False if a member's size is unknown, or it has a virtual base. The next three are then 0.
-	 */
+	/* If false, a member's size is unknown or a base is virtual, and the next three are 0. */
 	bool knows_holes;
 	uint64_t holes, hole_bytes; /* the gaps of whole bytes between members */
 	uint64_t padding;	    /* the bytes after the last member */

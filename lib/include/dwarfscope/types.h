@@ -77,8 +77,7 @@ struct dws_access {
 	const char *explanation; /* if asked for */
 	size_t rule_count;	 /* of the rules that the status and the answers rest on */
 	const struct dws_rule *const *rules;
-	/* For a scalar by itself: the member or variable that leads there, as in "table.buckets[]".
-	 */
+	/* For a lone scalar, the member or variable that leads to it, as in "table.buckets[]". */
 	const char *from; /* or NULL */
 };
 

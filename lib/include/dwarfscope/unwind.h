@@ -84,10 +84,10 @@ int dws_unwind(struct dws_maps *maps, const struct dws_sample *sample,
 struct Dwfl_Thread;
 
 /*
- * For programs that drive libdwfl themselves: call it from the set_initial_registers callback, on
- * any architecture. Registers that were not sampled stay undefined. It allocates nothing. Fails
- * with -ENODATA if the PC was not sampled, and -EINVAL if @regs is malformed or libdwfl refuses a
- * register.
+ * For programs that drive libdwfl themselves: call it from the set_initial_registers callback,
+ * on any architecture. Registers that were not sampled stay undefined. It allocates nothing.
+ * Fails with -ENODATA if the PC was not sampled, and -EINVAL if @regs is malformed or libdwfl
+ * refuses a register.
  */
 int dws_regs_to_dwfl(const struct dws_regs *regs, struct Dwfl_Thread *thread);
 
