@@ -15,7 +15,9 @@
 #include "reports/change.h"
 
 #define RECORDS_KEPT 64
-/* A record, the names of its tests, its structs, and the members that it touched. */
+/*
+ * Each record has four files: itself, the names of its tests, its structs, and the touched members.
+ */
 #define FILES_PER_RECORD 4
 
 static struct base base;
@@ -25,7 +27,7 @@ static const struct subject *base_subject;
 /* The hashes of the working tree before anything was built from it. */
 static const char *own_hashes;
 
-/* A change may edit the subject file, and the one that adds it has none at its base. */
+/* A change may edit the subject file, and the change that adds that file has none at its base. */
 static const struct subject *read_base_subject(void)
 {
 	struct subject *then = *subject->file == '/' ?
@@ -44,8 +46,7 @@ void base_settle(void)
 	g_autoptr(GError) error = NULL;
 
 	own_hashes = sources_identity(subject, subject->root);
-	/* A default base that cannot be used is for the gate to report, and does not keep tests
-	 * from running. */
+	/* A default base that cannot be used does not stop the tests. The gate reports it. */
 	if (!base_find(&base, settings.base ?: "", &error) && settings.base)
 		die("%s", error->message);
 	if (error)
@@ -64,7 +65,10 @@ void base_settle(void)
 	hashes = sources_identity(base_subject, tree);
 }
 
-/* The path of the record of @cases in these sources, in the guest and with the settings of @run. */
+/*
+ * Returns where the record is kept for @cases, in the sources that have @of_hashes, with the guest
+ * and the settings of @run.
+ */
 static const char *kept_path(const struct run *run, const char *of_hashes, const char *cases)
 {
 	g_autoptr(GString) inputs = g_string_new(of_hashes);
@@ -95,7 +99,9 @@ static int newest_first(const void *a, const void *b)
 	return (left < right) - (left > right);
 }
 
-/* Beside the record go the names of all tests that the build lists, also of those that did not run.
+/*
+ * Saves the run's record at @path, with the names of all tests that the build lists, whether or not
+ * they ran. Then removes the records that have gone unused the longest.
  */
 static void keep(const struct run *run, const char *path)
 {
@@ -129,7 +135,7 @@ static const struct record *load(const struct run *run, const char *path)
 	return record;
 }
 
-/* A run that broke is not kept, but the results that it has are good. */
+/* The record of a run that broke is not kept, but the results that it has are still used. */
 static const struct record *run_at_base(const struct run *now, const struct target *target,
 					const char *cases)
 {
@@ -167,7 +173,7 @@ static const struct record *run_at_base(const struct run *now, const struct targ
 	return run.tests->len ? run.record : NULL;
 }
 
-/* A shard of the base would have other tests than this one, so they go by name. */
+/* Lists the run's tests for CASE=, since the same shard at the base would hold other tests. */
 static const char *name_tests(const struct run *run, bool only_failed)
 {
 	g_autoptr(GString) names = g_string_new(NULL);
@@ -178,7 +184,7 @@ static const char *name_tests(const struct run *run, bool only_failed)
 	return names->len ? g_intern_string(names->str) : NULL;
 }
 
-/* The results of all tests serve for any of them, but their profile does not. */
+/* The record of a whole run can stand in for any subset, except when a shard is profiled. */
 static const struct record *find_or_run(const struct run *run, const struct target *target,
 					const char *cases)
 {
@@ -198,7 +204,10 @@ const struct record *base_results(const struct run *run, const struct target *ta
 	return base.commit && target->arch ? find_or_run(run, target, cases_at_base(run)) : NULL;
 }
 
-/* For a base whose tests do not run. Its folder is apart, as the flags are not the tests' own. */
+/*
+ * Builds a base whose tests do not run, only to read its structs. The build has a folder of its
+ * own, since its flags differ from those of the tests.
+ */
 static const char *build_structs(const struct run *run, const struct target *target)
 {
 	const char *stem = kept_path(run, hashes, "(structs)"), *failure;

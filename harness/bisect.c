@@ -20,7 +20,7 @@ static const char *const finding_names[] = { "good", "bad", "skip" };
 
 struct bisection {
 	const struct target *target;
-	/* What each step's run starts as. */
+	/* Each step's run starts as a copy of this one. */
 	const struct run *model;
 	const char *clone;
 	/* The results at the two ends, once they are known. */
@@ -38,8 +38,7 @@ static const char *commit_of(const char *name, const char *given)
 	return commit;
 }
 
-/* Today's version of the test goes to each commit, so a test written for the bug finds its cause.
- */
+/* Copies today's version of the test into @tree, so that it runs at commits that predate it. */
 static void carry_files(const char *tree)
 {
 	char *variables[] = { (char *)format("DWS_STEM=%.*s", (int)strcspn(settings.cases, "@ "),
@@ -60,7 +59,9 @@ static bool fails_at(const struct result *result, const char *point)
 	return points && strings_have(points, point);
 }
 
-/* Whether a test came far enough to show that it does not fail at @point, as @sought did. */
+/*
+ * Tells whether @result got far enough to show that it does not fail at @point, where @sought did.
+ */
 static bool rules_out(const struct result *result, const struct result *sought, const char *point,
 		      const struct result *good)
 {
@@ -75,7 +76,7 @@ static bool rules_out(const struct result *result, const struct result *sought, 
 	return !result_failed(result);
 }
 
-/* The failure that is sought is each point that fails at BAD and not at GOOD. */
+/* The bisection looks for the points that fail at BAD and not at GOOD. */
 static enum finding judge(const struct bisection *bisection, const struct record *record)
 {
 	bool is_sought = false, is_clear = !record->errors->len;
@@ -122,7 +123,9 @@ static struct build *build_of(const struct bisection *bisection, const char *com
 			 settings.cases);
 }
 
-/* The results of the first two calls are those of BAD and of GOOD. */
+/*
+ * Tests one commit. The first call must be for BAD and the second for GOOD, whose results it keeps.
+ */
 static enum finding try(struct bisection *bisection, const char *commit, const char *where)
 {
 	const char *title =
@@ -150,7 +153,7 @@ static enum finding try(struct bisection *bisection, const char *commit, const c
 	return finding;
 }
 
-/* Returns what git says, whatever its status: it fails when only skipped commits are left. */
+/* Returns git's output whatever its status, since git fails when only skipped commits are left. */
 static const char *tell_git(const struct bisection *bisection, const char *const *words)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -203,8 +206,10 @@ int goal_bisect(void)
 			 git("rev-parse", "--show-toplevel") ?: ".", bisection.clone),
 		    NULL, &error);
 	die_on(error);
-	/* git takes both ends on trust, and would blame a commit for a test that never passed or
-	 * never fails. */
+	/*
+	 * Both ends are tested first. git takes them on trust, and would blame a commit for a test
+	 * that never passed or never fails.
+	 */
 	if (try(&bisection, bad, "Checking BAD") != BAD)
 		die("%s must fail at BAD=%s", settings.cases ?: "a test", settings.bad ?: "HEAD");
 	if (try(&bisection, good, "Checking GOOD") != GOOD)

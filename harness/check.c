@@ -19,7 +19,7 @@ struct task {
 	bool has_beside;
 };
 
-/* The subject's `beside` is for the whole of an architecture, so it goes with one run of it. */
+/* The subject's `beside` step is needed once per architecture, so only one run starts it. */
 static void start_beside(const struct task *task, struct child *child)
 {
 	const char *failure;
@@ -72,7 +72,7 @@ static bool do_task(void *item)
 	bool stopped = false;
 	const char *failure;
 
-	/* A driver builds the base in the same folder, so that comes first. */
+	/* A driver builds the base in the same folder, so the base is built and tested first. */
 	array_for_each(struct run, run, task->runs)
 		if (subject->driver)
 			run->tolerated = base_results(run, task->target);
@@ -111,12 +111,15 @@ static GPtrArray *make_tasks(const GPtrArray *targets, enum gating gating)
 	return tasks;
 }
 
-/* Returns the folders of the results. Nothing is cleared until all that could refuse has agreed. */
+/*
+ * Clears and returns the folders for the results. Call it only after every check that may refuse
+ * the run, so that a refusal keeps the old results.
+ */
 static GPtrArray *prepare_runs(const GPtrArray *tasks)
 {
 	const char *hashes = sources_hash(subject, subject->root);
 	GPtrArray *folders = g_ptr_array_new();
-	/* Each guest costs its start, so a run has several only where cores would else be idle. */
+	/* A guest is slow to start, so a run gets several only if cores would otherwise be idle. */
 	unsigned int share = (settings.jobs + tasks->len - 1) / tasks->len;
 
 	array_for_each(const struct task, task, tasks) {

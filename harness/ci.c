@@ -22,7 +22,7 @@ static int end_job(bool passed)
 	return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* Without ARCH=, a pipeline is for all that the subject has. */
+/* Without ARCH=, a pipeline covers all of the subject's architectures. */
 static void default_to_all(void)
 {
 	settings.arch = settings.arch ?: "all";
@@ -38,7 +38,7 @@ int goal_ci_matrix(void)
 	array_for_each(const struct target, target, targets)
 		g_string_append_printf(list, "%s\"%s\"", list->len ? "," : "", target->name);
 	printf("arches=[%s]\n", list->str);
-	/* The report wants these runs too. They boot nothing, so one job does them all. */
+	/* The report needs the host's runs too. They boot no guest, so one job does them all. */
 	g_string_truncate(list, 0);
 	array_for_each(const struct recipe, recipe, subject->host_runs)
 		g_string_append_printf(list, "%s%s", list->len ? " " : "", recipe->name);

@@ -23,12 +23,14 @@ GPtrArray *targets_chosen(void);
 const struct target *target_chosen(void);
 /* Fetches and checks all that a target needs, and describes its build for the tests of CASE=. */
 struct build *target_provide(const struct target *target);
-/* The runs of a target, as struct run *, with what the settings say of them. */
+/* Returns a target's runs, as struct run *, filled in from the settings. */
 GPtrArray *target_runs(const struct target *target, const struct build *build, bool may_draw);
 /* The names of all runs that ARCH= and KERNEL= name, where ARCH= may also have ARCH+LABEL. */
 GPtrArray *run_names_chosen(void);
-/* Those that the gate must find; none without ARCH=. `all` takes in the host's runs that have
- * results. */
+/*
+ * Returns the names of the runs whose results the gate must find, or none without ARCH=. ARCH=all
+ * includes those of the host's runs that have results.
+ */
 GPtrArray *gated_runs(void);
 
 /* results.c */
@@ -44,7 +46,7 @@ const char *results_last_record(const char *run);
 
 /*
  * Calls @work for each of @items in a process of its own, and shows what they print. Tells whether
- * all returned true. With FAIL_FAST=1, the first that does not ends the others.
+ * all returned true. With FAIL_FAST=1, the first that returns false ends the others.
  */
 bool in_processes(const GPtrArray *items, bool (*work)(void *item));
 
@@ -52,15 +54,14 @@ bool in_processes(const GPtrArray *items, bool (*work)(void *item));
 
 /* Finds the base, and ends the program if BASE= names none that can be used. */
 void base_settle(void);
-/* The results at the base of the tests that @run has planned, or NULL if there are none to be had.
- */
+/* Returns the base's results for the tests that @run has planned, or NULL if it has none. */
 const struct record *base_results(const struct run *run, const struct target *target);
 /* Compares a finished run with the base, and keeps its results in case they become the base's. */
 void base_compare(const struct run *run, const struct target *target);
 
 enum gating {
 	GATE_NOTHING,
-	/* All but the changed lines, which another machine's run may cover. */
+	/* Gates everything but the changed lines, which another machine's run may cover. */
 	GATE_RUNS,
 	GATE_ALL,
 };
@@ -73,10 +74,12 @@ int goal_repro(void);
 int goal_shell(void);
 int goal_bisect(void);
 
-/* mutate/goal.c. Unless it @is_last, a later goal gives the verdict and writes the dashboard. */
+/*
+ * mutate/goal.c. Unless @is_last is set, a later goal gives the verdict and writes the dashboard.
+ */
 int goal_mutate(bool is_last);
 
-/* setup.c: @goals are the others on the command line. */
+/* setup.c: @goals are the other goals on the command line. */
 int goal_setup(const char *goals);
 int goal_fetch(void);
 int goal_describe(void);

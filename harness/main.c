@@ -75,7 +75,7 @@ static int run(void)
 	return goal_check(GATE_NOTHING);
 }
 
-/* With both goals, the site is written before a verdict that may end the program. */
+/* If `gate` is asked for too, it writes the site, before a verdict that may end the program. */
 static int dashboard(void)
 {
 	if (!is_asked("gate"))
@@ -117,7 +117,7 @@ static int profile(void)
 	return goal_profile(is_asked("setup"), command);
 }
 
-/* They run in this order, whatever that of the command line. */
+/* The goals run in this order, whatever their order on the command line. */
 static const struct goal {
 	const char *name;
 	int (*run)(void);
@@ -176,14 +176,14 @@ static int run_goals(void)
 	int status = EXIT_SUCCESS;
 
 	settings_parse();
-	/* It needs no subject, and its command gets our folder and our signals as they are. */
+	/* `profile` needs no subject, and its command inherits our folder and signals unchanged. */
 	if (is_asked("profile"))
 		return profile();
 	if (command)
 		die("only profile takes a command after --");
 	if (is_asked("bisect") && asked->len == 1u + is_asked("setup"))
 		settings.base = settings.base ?: "none";
-	/* A driver needs git as early as this. */
+	/* A driver needs git already in subject_enter(). */
 	if (is_asked("setup") && !g_find_program_in_path("git"))
 		packages_install(scope_new(ARGV("git")));
 	subject_enter();

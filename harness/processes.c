@@ -17,7 +17,7 @@
 
 struct process {
 	pid_t pid;
-	/* What it has printed of a line that is not yet whole. */
+	/* The start of a line that the process has not finished printing. */
 	GString *pending;
 };
 
@@ -40,7 +40,7 @@ static void start(struct process *process, struct pollfd *output, void *item,
 	process->pending = g_string_new(NULL);
 }
 
-/* False at the end of the output. */
+/* Passes on the process's whole lines. Returns false at the end of its output. */
 static bool relay(struct process *process, int fd)
 {
 	char bytes[4096], *end;
@@ -74,7 +74,9 @@ bool in_processes(const GPtrArray *items, bool (*work)(void *item))
 	bool all_well = true, told_to_stop = false;
 
 	for (guint i = 0; i < items->len; i++) {
-		/* The first, which takes longest, is to be the first in the queue for building. */
+		/*
+		 * The first item takes longest, so it gets a head start in the queue for building.
+		 */
 		if (i == 1)
 			g_usleep(HEAD_START_MICROSECONDS);
 		start(&processes[i], &outputs[i], items->pdata[i], work);

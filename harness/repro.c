@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The goals that go back to one guest: repro and shell. They leave the results of check alone. */
+/* The goals repro and shell, which each use one guest and leave the results of check alone. */
 #include <unistd.h>
 
 #include "harness/goals.h"

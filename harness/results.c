@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Where in the output folder a run's results go. */
+/* Decides where in the output folder a run's results go. */
 #include <string.h>
 
 #include "harness/goals.h"

@@ -14,7 +14,9 @@ struct settings settings;
 static GHashTable *given;
 
 enum {
-	/* The environment may set it. The others have names that it often has for its own purposes.
+	/*
+	 * The setting may also come from the environment. The other settings have names that an
+	 * environment often uses for its own purposes.
 	 */
 	INHERITED = 1,
 	REPEATED = 2,
@@ -66,7 +68,7 @@ static const struct known {
 	{ "V", INHERITED },
 };
 
-/* What people write who know other tools. */
+/* Names that users of other tools may try, each with our name for the setting. */
 static const char *const synonyms[][2] = {
 	{ "SMP", "CPUS" },	 { "MEM", "MEMORY" }, { "RAM", "MEMORY" },
 	{ "VERBOSE", "V" },	 { "TEST", "CASE" },  { "TESTS", "CASE" },
@@ -238,7 +240,7 @@ void settings_parse(void)
 		die("KSRC=%s: expected a kernel tree, with its tools/", settings.ksrc);
 }
 
-/* The fewest edits for its length, so that a short name is not near to everything. */
+/* The edit distance relative to the lengths, so that a short name is not near to everything. */
 static double remoteness(const char *typed, const char *name)
 {
 	return (double)edit_distance(typed, name, false) / (double)(strlen(typed) + strlen(name));

@@ -13,7 +13,9 @@ struct settings {
 	/* MUTANTS=, or 0; and SEED=. */
 	unsigned int mutants, seed;
 	const char *history_branch, *history_remote, *accel;
-	/* O=. Once the subject is known, this is its own folder in there. */
+	/*
+	 * The folder of O=. Once the subject is known, this is the subject's own folder in there.
+	 */
 	const char *out;
 	/* Whether a driver chose that folder, for this subject alone. */
 	bool out_is_chosen;
@@ -34,17 +36,18 @@ extern struct settings settings;
 
 /* Takes one NAME=VALUE. */
 void settings_add(const char *word);
-/* Fills the struct, from those and from the environment. */
+/* Fills the struct, from those words and from the environment. */
 void settings_parse(void);
 /* The value that was given for any name, also one that only a subject knows; or NULL. */
 const char *setting(const char *name);
 /*
- * Refuses a setting that neither we nor the subject, with its @own, know. Exports the subject's,
- * and takes ours out of the environment, since tests and builds may run make or us again.
+ * Refuses a setting that is neither the harness's nor among the subject's @own. Exports the
+ * subject's settings, and removes the harness's from the environment, since tests and builds may
+ * run make or the harness again.
  */
 void settings_settle(GStrv own);
 
-/* A path that the user gave, from the folder that they called us in. */
+/* Makes a path that the user gave absolute, starting from the folder that they called us in. */
 const char *from_start(const char *path);
 
 /* @word as a shell needs it, with quotes only if it needs any. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The goals that provide: setup, fetch and describe. */
+/* The goals that install, fetch or describe what a run needs: setup, fetch and describe. */
 #include <string.h>
 
 #include "harness/goals.h"

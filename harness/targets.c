@@ -57,7 +57,7 @@ static struct target *add_target(GPtrArray *targets, const char *name, const str
 	return target;
 }
 
-/* Returns how many of them are the user's own. */
+/* Adds the kernels of KERNEL= to @target, and returns how many of them are the user's own. */
 static unsigned int add_kernels(struct target *target)
 {
 	g_auto(GStrv) words = edited_words(settings.kernel ?: "default");

@@ -28,7 +28,10 @@ static void print_verdict(const struct gate *gate, bool list_failures)
 	fputs(out->str, stdout);
 }
 
-/* If writing fails, no earlier verdict may pass for this one. HISTORY= may be in the folder too. */
+/*
+ * Removes the old site first, so that a failed write cannot leave an earlier verdict in place. Only
+ * the site's own files go, since HISTORY= may be in the same folder.
+ */
 static void clear_site(void)
 {
 	for (const char *const *name =

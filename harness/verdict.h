@@ -6,7 +6,7 @@
 #include "harness/support/system.h"
 
 struct verdict {
-	/* The names of the runs that must be there, or none for all that are. */
+	/* The names of the runs that must have results. If it is empty, all results are judged. */
 	GPtrArray *runs;
 	bool prints, writes_site, lists_failures, defers_change;
 };

@@ -24,7 +24,7 @@
 #include "harness/guest/attach.h"
 
 #define NINEP_OPTIONS "trans=virtio,version=9p2000.L,msize=512000,"
-/* init then names the options that the kernel may lack. */
+/* On this exit status, init names the kernel options that may be missing. */
 #define EXIT_NO_9P 2
 #define LAYERS_SIZE 128
 
@@ -60,8 +60,7 @@ static void mount_folder(const char *tag, char *path, unsigned long flags, const
 		err(EXIT_FAILURE, "cannot mount %s", path);
 }
 
-/* Mounts a share as a read-only layer, and adds it to @layers, the value of overlayfs's lowerdir.
- */
+/* Mounts a share as a read-only layer, and adds it to @layers, which is overlayfs's lowerdir. */
 static void add_layer(const char *tag, char layers[static LAYERS_SIZE])
 {
 	size_t used = strlen(layers);

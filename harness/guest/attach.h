@@ -7,8 +7,9 @@
 #define ATTACH_BOOTED "booted"
 
 /*
- * A file in the work folder. It starts with random bytes. Then each share has a letter for its
- * kind, its path in the guest and a NUL. The shares' 9p tags are numbered in that order.
+ * This file in the work folder lists what to mount. It starts with random bytes. Then each share
+ * has a letter for its kind, its path in the guest and a NUL. The shares' 9p tags are numbered
+ * in that order.
  */
 #define ATTACH_PLAN "mounts"
 #define ATTACH_SEED_SIZE 32
@@ -20,7 +21,9 @@ enum attach_kind {
 	/* The host or another guest writes here too. */
 	ATTACH_UNCACHED = 'u',
 	ATTACH_PRIVATE = 'p',
-	/* The same folder as the next share, which is private and gets this one as a second layer.
+	/*
+	 * This share is the same folder as the next, a private one, which uses it as
+	 * a second layer.
 	 */
 	ATTACH_TWIN = 't',
 	/* The path is relative to /lib/modules/RELEASE. */

@@ -3,11 +3,13 @@
 #ifndef HARNESS_GUEST_KERNEL_COUNTERS_H
 #define HARNESS_GUEST_KERNEL_COUNTERS_H
 
-/* Each .gcda file is in it as a line `SIZE PATH`, with its object's folder, and then its bytes. */
+/*
+ * This file holds each .gcda file as a line `SIZE PATH` followed by its bytes. PATH includes the
+ * folder of the object.
+ */
 #define KERNEL_COUNTERS_FILE "%s/counters-%u"
 
-/* Writes the next such file, from number 0, to the folder in DWS_KERNEL_COUNTERS, if that is set.
- */
+/* If DWS_KERNEL_COUNTERS names a folder, writes the next such file there, numbered from 0. */
 void kernel_counters_save(void);
 
 #endif

@@ -22,7 +22,7 @@
 
 /* The letter of each bit of kernel.tainted, from bit 0. */
 #define TAINT_LETTERS "PFSRMBUDAWCIOELKXTNJ"
-/* Out-of-tree modules, unsigned modules and tests. */
+/* These taints come from out-of-tree modules, unsigned modules and tests. */
 #define HARMLESS_TAINTS "OEN"
 /* The taints that splats set: a bad page or object, an oops, a warning and a soft lockup. */
 #define SPLAT_TAINTS "BDWL"

@@ -14,9 +14,9 @@ struct kernel_watch {
 	/* The sequence number of the first record that no runner has seen. */
 	uint64_t next_record;
 	uint64_t taints;
-	/* The boot's messages are a part of the test, and those before a splat are left out. */
+	/* Set if the boot counts as a part of the test. Messages before a splat are not printed. */
 	bool skims;
-	/* The file that hands those two from one runner to the next, or NULL. */
+	/* The file that hands @next_record and @taints from one runner to the next, or NULL. */
 	const char *state_path;
 };
 
@@ -24,7 +24,7 @@ struct kernel_watch {
 struct splats {
 	/* Globs for the titles that the test provokes on purpose, up to a NULL. */
 	const char *const *expected;
-	/* The first title that one of those matched, and the first that none did. */
+	/* The first title that matched one of the globs, and the first that matched none. */
 	char first_expected[SPLAT_TITLE_SIZE];
 	char first_unexpected[SPLAT_TITLE_SIZE];
 	unsigned long lines;
@@ -37,7 +37,7 @@ struct splats {
 void kernel_watch_begin(struct kernel_watch *watch, const char *state_path);
 /* Prints the new lines of the log as KTAP diagnostics, and notes their titles in @splats. */
 void kernel_watch_read(struct kernel_watch *watch, struct splats *splats);
-/* Does the same, and notes new taints too. Call it when a test has ended. */
+/* As kernel_watch_read(), and notes new taints too. Call it when a test has ended. */
 void kernel_watch_settle(struct kernel_watch *watch, struct splats *splats);
 void kernel_watch_end(const struct kernel_watch *watch);
 

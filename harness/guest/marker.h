@@ -3,7 +3,10 @@
 #ifndef HARNESS_GUEST_MARKER_H
 #define HARNESS_GUEST_MARKER_H
 
-/* The plugin knows a marker as code that directly follows its text, on any architecture. */
+/*
+ * On every architecture, the plugin recognises a marker by the text that directly
+ * precedes its code.
+ */
 #define MARKER_SIZE 32
 #define SEGMENT_MARKER "dwarfscope: the segment ends now"
 #define TEST_START_MARKER "dwarfscope: the test starts here"
@@ -11,7 +14,7 @@
 
 /* Ends a segment of the kernel's trace, and begins the next. */
 void marker_send(void);
-/* A profile counts what happens between these two. */
+/* A profile counts what happens between these two calls. */
 void marker_start_test(void);
 void marker_end_test(void);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * A program that is linked with counters.c names the objects that it ran. Any other merges its
- * counters into .gcda files below GCOV_PREFIX. That rewrites the file of every object in the
+ * A program that is linked with counters.c names the objects that it ran. Any other program merges
+ * its counters into .gcda files below GCOV_PREFIX. That rewrites the file of every object in the
  * program, so an object has run only if the sum of its counters has changed.
  */
 #include "harness/guest/reach.h"
@@ -28,7 +28,7 @@
 struct gcda {
 	char *path; /* comes first, so that a pointer to a path serves as a key */
 	uint64_t sum;
-	struct timespec modified; /* a file that is no newer than this has that sum */
+	struct timespec modified; /* @sum is valid while the file is no newer than this */
 };
 
 /* nftw() passes no context to its callback. */

@@ -72,7 +72,7 @@ static double now(void)
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-/* @test is good until the next call. */
+/* Reads the next test of @list into @test, which is valid until the next call. */
 static bool next_test(struct list *list, struct test_line *test)
 {
 	static char text[TEST_MAX_LINE + 2];
@@ -142,7 +142,7 @@ static void end_line(struct output *output)
 		puts("# (the rest of the output is left out)");
 }
 
-/* False when there is nothing to read for now. */
+/* Passes on the test's output. Returns false if there is nothing to read for now. */
 static bool relay(struct output *output)
 {
 	char bytes[4096];
@@ -200,7 +200,10 @@ static pid_t start_test(const struct runner *runner, const struct test_line *tes
 	return pid;
 }
 
-/* After a signal: has the test ended? It is left a zombie, so that its group's id stays ours. */
+/*
+ * Takes a pending signal, and tells whether the test has ended. The test is left a zombie, so that
+ * no other process can get its group's ID.
+ */
 static bool has_ended(const struct runner *runner, pid_t pid)
 {
 	struct signalfd_siginfo received;
@@ -214,7 +217,7 @@ static bool has_ended(const struct runner *runner, pid_t pid)
 	return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid;
 }
 
-/* False if the deadline comes first. */
+/* Waits for the test to end. Returns false if the deadline comes first. */
 static bool await_test(struct runner *runner, pid_t pid, struct output *output,
 		       struct splats *splats, double deadline)
 {
@@ -247,7 +250,10 @@ static void finish_output(struct output *output)
 		close(output->fd);
 }
 
-/* A clock that skips idle time races ahead while the guest waits for the host's files. */
+/*
+ * With icount=, the guest's clock skips idle time, so it races ahead while the guest waits for the
+ * host's files. Such a test needs a longer limit.
+ */
 static unsigned int time_limit(const struct test_line *test)
 {
 	return test->icount && test->timeout < COUNTED_TIMEOUT ? COUNTED_TIMEOUT : test->timeout;
@@ -287,7 +293,7 @@ static bool run_test(struct runner *runner, size_t number, const struct test_lin
 	return print_verdict(number, test, &evidence);
 }
 
-/* Prints what the kernel has said outside the tests, and fails with a last line on a splat. */
+/* Prints what the kernel logged outside the tests. On a splat, prints its title last and fails. */
 static int check_kernel(void)
 {
 	struct splats splats = { 0 };

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The titles of splats. Only the text counts: the same report has several levels and facilities. */
+/*
+ * Lists the titles of splats. Only the text is matched, since one report may come with different
+ * levels and facilities.
+ */
 #include "harness/guest/splat.h"
 
 #include <fnmatch.h>

@@ -19,7 +19,9 @@ static const char *after(const char *text, const char *word)
 	return text + length + strspn(text + length, BLANKS);
 }
 
-/* The `#` in @text that @name follows, or NULL. TAP allows any case, and endings as in "Skipped:".
+/*
+ * Returns the `#` in @text that the directive @name follows, or NULL. TAP allows any case, and
+ * suffixes as in "Skipped:".
  */
 static const char *directive(const char *text, const char *name)
 {

@@ -15,28 +15,30 @@ struct tap {
 	/* Why the output is incomplete: it bailed out, or did not keep to its plan. */
 	char cut_short[TAP_TEXT_SIZE];
 	char skip_reason[TAP_TEXT_SIZE];
-	/* The reason of the last result or plan, if that is a skip: kselftest gives up in this way.
+	/*
+	 * The reason given by the last result or plan, if that was a skip. A kselftest gives up by
+	 * printing such a line.
 	 */
 	char last_skip[TAP_TEXT_SIZE];
 };
 
 /* A line `ok` or `not ok`, at any level. */
 struct tap_result {
-	/* The width of its margin. */
+	/* The width of the line's indentation, with any `#` in it. */
 	unsigned int depth;
 	enum {
 		TAP_PASS,
 		TAP_FAIL,
 		TAP_SKIP
 	} outcome;
-	/* Its description, or else its number. This is not terminated. */
+	/* The result's description, or else its number. The string has no NUL at its end. */
 	const char *name;
 	int name_length;
 	/* What follows a SKIP. */
 	const char *reason;
 };
 
-/* False if @line is no result. A failure that is marked TODO counts as a skip. */
+/* Returns false if @line is not a result. A failure that is marked TODO counts as a skip. */
 bool tap_parse_result(const char *line, struct tap_result *result);
 
 void tap_read(struct tap *tap, const char *line);
@@ -44,7 +46,10 @@ void tap_read(struct tap *tap, const char *line);
 /* Call this at the end of the output. */
 void tap_end(struct tap *tap);
 
-/* At the end of the output: the reason, perhaps empty, if the test skipped everything; or NULL. */
+/*
+ * Returns the reason, perhaps empty, if the test skipped everything, or else NULL. Call it at the
+ * end of the output.
+ */
 const char *tap_skip(const struct tap *tap);
 
 #endif

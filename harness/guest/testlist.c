@@ -53,7 +53,7 @@ static bool parse_timeout(const char *text, unsigned int *timeout)
 	return *end == '\0' && seconds >= 1 && seconds <= TEST_MAX_TIMEOUT;
 }
 
-/* False if @word is no option. */
+/* Returns false if @word is not an option. */
 static bool take_option(struct test_line *test, const char *word, const char **mistake)
 {
 	const char *value;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* A line of a list of tests: `NAME [OPTION]... COMMAND ARGUMENT...`. docs/subjects.md has the
- * options. */
+/*
+ * Parses a line of a list of tests: `NAME [OPTION]... COMMAND ARGUMENT...`. docs/subjects.md
+ * describes the options.
+ */
 #ifndef HARNESS_GUEST_TESTLIST_H
 #define HARNESS_GUEST_TESTLIST_H
 
@@ -21,8 +23,10 @@ enum test_list {
 	/* The exit statuses that mean a skip, in place of kselftest's 4. */
 	TEST_SKIPS,
 	TEST_ENVIRONMENT,
-	/* Regular expressions. One of the first must match a line, whatever the status; none of the
-	 * second may. */
+	/*
+	 * These hold regular expressions. The test passes, whatever its exit status, only if a line
+	 * matches one of TEST_PASS_IF. It fails if a line matches one of TEST_FAIL_IF.
+	 */
 	TEST_PASS_IF,
 	TEST_FAIL_IF,
 	/* A line that matches one of these makes the test a skip. */
@@ -33,22 +37,27 @@ enum test_list {
 struct test_line {
 	const char *name;
 	bool on_host;
-	/* It passes by an exit status other than 0. */
+	/* The test is meant to fail, so an exit status other than 0 is a pass. */
 	bool fails;
-	/* It depends on other tests, so the whole list runs in its own order in one guest. */
+	/* The test depends on other tests, so the whole list runs in its own order in one guest. */
 	bool ordered;
-	/* A run whose other tests all skip has tested nothing, though this one passes. */
+	/* This test does not count when the harness checks whether every test was skipped. */
 	bool aside;
-	/* Unless it is 0, its guest's clock ignores the host: an instruction takes 2^icount ns. */
+	/*
+	 * If this is not 0, the guest's clock ignores the host, and an instruction
+	 * takes 2^icount ns.
+	 */
 	unsigned int icount;
 	unsigned int timeout;
 	const char *directory;
-	/* What to say in place of its exit status if that fails it, or NULL. */
+	/* The message to show in place of a failing exit status, or NULL. */
 	const char *reason;
-	/* Arguments for the kernel of a guest of its own, whose boot is a part of the test; or
-	 * NULL. */
+	/*
+	 * Kernel arguments, or NULL. With them the test gets a guest of its own, whose boot is a
+	 * part of the test.
+	 */
 	const char *append;
-	/* Each ends with a NULL. */
+	/* Each list ends with a NULL. */
 	const char *lists[TEST_LISTS][TEST_MAX_VALUES + 1];
 	char *argv[TEST_MAX_WORDS + 1];
 };
@@ -58,7 +67,7 @@ bool test_line_is_blank(const char *line);
 /* Cuts up @line, which @test then points into. Returns NULL, or what is wrong with the line. */
 const char *test_line_parse(char *line, struct test_line *test);
 
-/* @pattern is a glob, and may stop at the group or at the case. */
+/* @pattern is a glob for the whole name, or for the part before a `/` or an `@`. */
 bool test_name_matches(const char *pattern, const char *name);
 
 bool test_is_in_group(const struct test_line *test, const char *group);

@@ -23,7 +23,9 @@ static bool exited_to_skip(const struct test_line *test, int status)
 	return *listed;
 }
 
-/* The reason, perhaps empty, if the test skipped; or NULL. Other projects' tests often give none.
+/*
+ * Returns the reason if the test skipped, or else NULL. The reason may be empty, since other
+ * projects' tests often give none.
  */
 static const char *skip_reason(const struct test_line *test, const struct evidence *evidence)
 {

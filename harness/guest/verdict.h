@@ -10,13 +10,13 @@
 #include "harness/guest/testlist.h"
 
 struct evidence {
-	/* As waitpid() gives it. */
+	/* The test's status, as waitpid() gives it. */
 	int status;
 	/* The time limit in seconds if the test overran it, or else 0. */
 	double overrun_limit;
 	const char *last_line;
 	const struct tap *tap;
-	/* Whether a line matched one of the test's pass-if=, or of its fail-if=. */
+	/* Whether a line matched one of the test's pass-if=, fail-if= or skip-if= patterns. */
 	bool matched_pass, matched_fail, matched_skip;
 	struct splats splats;
 };

@@ -77,7 +77,10 @@ void binary_keep_as(const struct binary *binary, const char *kind, const char *p
 		fprintf(stderr, "%s\n", text("warning: %s: %s", link, g_strerror(errno)));
 }
 
-/* Nothing would lead a reader to the copy of a file without a build id, so it names the copy. */
+/*
+ * A file without a build id cannot be looked up in the cache, so the recording names its copy.
+ * Returns the path to record.
+ */
 static const char *keep_by_contents(const char *path, Elf *elf)
 {
 	size_t size;

@@ -11,17 +11,17 @@
 /* perf's name for a kernel, and the symbol at which its mapping starts. */
 #define KERNEL_BINARY "[kernel.kallsyms]"
 #define KERNEL_START "_stext"
-/* Its name for memory that has no file. */
+/* perf's name for memory that has no file. */
 #define NO_FILE "//anon"
 
 struct binary {
-	/* What the recording calls it. */
+	/* The file's name in the recording. */
 	const char *name;
 	uint8_t id[MAX_BUILD_ID], id_size;
 	bool is_kernel;
 };
 
-/* NULL if @path is no ELF file. The file is mapped, and holds no descriptor. */
+/* Returns NULL if @path is not an ELF file. The file is mapped, and no descriptor stays open. */
 Elf *binary_open(const char *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
 
@@ -31,7 +31,7 @@ bool binary_read_id(struct binary *binary, Elf *elf);
 const struct binary *binary_keep(const char *path);
 /* Keeps @path as the file @kind of a binary that has a build id. */
 void binary_keep_as(const struct binary *binary, const char *kind, const char *path);
-/* For code that has no file, or whose file is gone. */
+/* Returns a binary with only a name, for code that has no file or whose file is gone. */
 const struct binary *binary_named(const char *name, bool is_kernel);
 
 #endif

@@ -16,7 +16,7 @@
 #include "harness/vm/qemu.h"
 
 #define OUTPUT "perf.data"
-/* A shell's statuses */
+/* These are the exit statuses that a shell uses. */
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 #define EXIT_BY_SIGNAL 128
@@ -129,7 +129,10 @@ static GPtrArray *qemu_words(const struct arch *arch, const char *program, struc
 	return words;
 }
 
-/* The terminal's signals reach the program by themselves, and we pass on those of a process. */
+/*
+ * Signals from the terminal reach the program directly. Those that a process sends us
+ * are passed on.
+ */
 static int wait_for(pid_t child, const sigset_t *signals)
 {
 	siginfo_t sent;
@@ -239,7 +242,7 @@ int goal_profile(bool sets_up, char **command)
 	asked_arch();
 	if (!has_command && !sets_up)
 		die("profile needs a command, as in `dwarfscope-harness profile -- ./program`");
-	/* What is fetched on the way must not announce itself in the command's output. */
+	/* Messages about downloads must not mix with the command's standard output. */
 	dup2(STDERR_FILENO, STDOUT_FILENO);
 	if (sets_up)
 		set_up();

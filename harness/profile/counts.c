@@ -96,7 +96,7 @@ static int by_place(const void *left, const void *right)
 	return compare(a->region, b->region) ?: compare(a->address, b->address);
 }
 
-/* Most of a sheet is a hole. */
+/* Most of a sheet is a hole in the file, which SEEK_DATA skips. */
 static GArray *read_counters(const struct counts *counts, off_t start)
 {
 	const off_t end = start + (off_t)(counts->index->site_count * sizeof(struct counter));

@@ -26,14 +26,14 @@ struct thread_counts {
 	GArray *counts;
 };
 
-/* The file is in memory. Its cache is that of D1=, or else the usual one of @arch. */
+/* Makes the file in memory. The simulated cache is that of D1=, or else the usual one of @arch. */
 struct counts *counts_new(const struct arch *arch);
 void counts_free(struct counts *counts);
 /* Returns where the name starts in the index. Names that are added in turn follow each other. */
 uint32_t counts_add_name(struct counts *counts, const char *name);
 /* Why the plugin could not count everything, or NULL. */
 const char *counts_failure(const struct counts *counts);
-/* struct thread_counts *, by process, phase and thread. */
+/* Returns an array of struct thread_counts *, sorted by process, phase and thread. */
 GPtrArray *counts_read(const struct counts *counts);
 
 #endif

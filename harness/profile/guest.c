@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
  * The plugin sees no processes. So the recording makes one up for each place at which a file was
- * mapped, and names it after the file. The kernel and the code of no known file have one each.
+ * mapped, and names it after the file. The kernel gets one such process, and so does all code
+ * from unknown files.
  */
 #include "harness/profile/guest.h"
 
@@ -82,7 +83,7 @@ static void record_kernel(struct perf_data *data, const struct running_kernel *k
 	begin_process(data, PID_KERNEL, "kernel");
 }
 
-/* Records the process of @placement unless @pids has it. */
+/* Returns the pid that is made up for @placement, and records that process if it is new. */
 static int32_t pid_of(struct perf_data *data, GHashTable *pids, const struct placement *placement)
 {
 	int32_t pid = GPOINTER_TO_INT(g_hash_table_lookup(pids, placement));

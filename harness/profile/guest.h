@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* PROFILE=1: one profile of all that a run's guests do while a test runs. */
+/* Implements PROFILE=1, which writes one profile of all that a run's guests do during its tests. */
 #ifndef HARNESS_PROFILE_GUEST_H
 #define HARNESS_PROFILE_GUEST_H
 
@@ -9,7 +9,7 @@
 
 /* Each of these does nothing without PROFILE=1. */
 void profile_begin(struct run *run);
-/* Adds to a guest that has all its other equipment, and returns its job. */
+/* Adds the counting to @vm, whose other plugin options must be set. Returns the job to run. */
 const char *profile_equip(const struct run *run, struct vm *vm, const char *job);
 /* Writes the file among the run's results. */
 void profile_end(struct run *run);

@@ -15,7 +15,10 @@ static uint64_t find_symbol(const char *kallsyms, const char *name)
 	return at ? g_ascii_strtoull(at, NULL, 16) : 0;
 }
 
-/* The notes are in the guest's byte order. That of the build id has a type below 256. */
+/*
+ * The notes are in the guest's byte order. The first field of the build id's note is below 256, so
+ * a first byte of 0 means big-endian.
+ */
 static void read_build_id(struct binary *core, const char *path)
 {
 	static const char owner[] = ELF_NOTE_GNU;

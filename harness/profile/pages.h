@@ -5,11 +5,11 @@
 
 #include "harness/profile/counts.h"
 
-/* A file's segment of code, where the guest had it. */
+/* A file's segment of code, at the addresses where the guest had it. */
 struct placement {
 	const char *path;
 	uint64_t start, end, offset;
-	/* How many of the pages it explains, and the place of its folder in the list. */
+	/* How many pages the segment matches, and the index of its folder in the list. */
 	unsigned int pages, folder;
 };
 
@@ -21,7 +21,7 @@ struct page {
 
 /*
  * Sets the placements of @pages, which are struct page *, from the programs and libraries below
- * @folders. A file in an earlier folder is preferred. Returns the placements, which it owns.
+ * @folders. A file in an earlier folder is preferred. Returns a table that owns the placements.
  */
 GHashTable *pages_place(const GPtrArray *pages, const GPtrArray *folders, const struct arch *arch);
 

@@ -225,7 +225,7 @@ static void put_arch(const struct perf_data *data, GByteArray *out)
 	put_string(out, data->arch->uname);
 }
 
-/* Those that there are, and those that are online. No sample names one. */
+/* Writes the numbers of available and of online CPUs. No sample names a CPU. */
 static void put_cpus(const struct perf_data *data G_GNUC_UNUSED, GByteArray *out)
 {
 	put_u32(out, 1);
@@ -266,7 +266,7 @@ static void put_cache(const struct perf_data *data, GByteArray *out)
 	put_string(out, "0");
 }
 
-/* In the order of their numbers. */
+/* The features must be listed in the order of their numbers. */
 static const struct {
 	enum feature number;
 	void (*put)(const struct perf_data *data, GByteArray *out);

@@ -39,7 +39,7 @@ enum sample_flag {
 void perf_data_add(struct perf_data *data, const struct count *count, unsigned int flags);
 /* Writes the file, and frees the records. */
 void perf_data_end(struct perf_data *data, const char *path);
-/* The totals and the cache, in a few words. */
+/* Describes the totals and the simulated cache in one line. */
 const char *perf_data_summary(const struct perf_data *data);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* From the counts of a program's processes and threads to a recording's records. */
+/* Turns the counts of a program's processes and threads into a recording's records. */
 #ifndef HARNESS_PROFILE_THREADS_H
 #define HARNESS_PROFILE_THREADS_H
 

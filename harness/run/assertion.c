@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds the line of a log that says what was expected and what came, in the common frameworks'
- * words. */
+/*
+ * Finds the line of a log that gives the expected and actual values, in common frameworks' words.
+ */
 #include <string.h>
 
 #include "harness/guest/tap.h"
@@ -10,22 +11,25 @@
 /* Some frameworks put the values on this many lines after the first. */
 #define MORE_LINES 8
 
-/* libcheck, assert() and GLib; KUnit; the sanitizers; GoogleTest, cmocka and Python; kselftest. */
+/*
+ * The lines of this pattern match, in order: libcheck, assert() and GLib; KUnit and the sanitizers;
+ * GoogleTest, cmocka and Python; and kselftest.
+ */
 #define ASSERTION                                                                \
 	"Assertion .* failed|assertion failed|:[FE]:[^:]+:\\w+:\\d+: |"          \
 	"(ASSERTION|EXPECTATION) FAILED|ERROR: \\w+Sanitizer|: runtime error: |" \
 	": Failure$|^\\[ +ERROR +\\] --- |^AssertionError\\b|"                   \
 	":\\d+:(\\w+:)? ?[Ee]xpected\\b|^\\S+:\\d+: failed: "
-/* A test may also print these about an error that it provokes, so they come second. */
+/* A test may also print these about an error that it provokes, so ASSERTION is tried first. */
 #define PROSE                                                                         \
 	"^\\w*Error: |(?i:\\b(expected|wanted)\\b.*\\b(got|but|found|actual|was)\\b|" \
 	"\\bgot\\b.*\\b(expected|wanted)\\b)"
-/* A plan, a summary, or GoogleTest's next line of progress. */
+/* The values end at a plan, a summary, or GoogleTest's next line of progress. */
 #define ENDS_VALUES "^(1\\.\\.\\d|Looks like |Totals: |\\[ +[A-Z]+ +\\] )|: Failure$"
-/* The shells' words for a program that the kernel refused. busybox's reads it as a script. */
+/* The shells' words for a program that the kernel refused. busybox's shell reads it as a script. */
 #define FOREIGN "Exec format error|/\\S*: line 1: (syntax error|\\S*ELF)"
 #define GOES_ON "(FAILED at \\S+|: Failure|:)$"
-/* What a test of no framework is likely to print. */
+/* A test that uses no framework is likely to print one of these words when it fails. */
 #define COMPLAINT "(?i)\\b(fail|error|mismatch|wrong|unexpected|cannot|bad\\b)"
 
 static char *bare(char *line)

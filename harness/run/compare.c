@@ -10,8 +10,7 @@ static bool passes_a_subtest(const struct result *result)
 	return false;
 }
 
-/* A test that skipped or died before its first subtest gave no answers, so none can be worse now.
- */
+/* A test that skipped, or died before its first subtest, has no results that could get worse. */
 static bool gave_no_answers(const struct result *result)
 {
 	return result->outcome == OUTCOME_SKIP || (result->cause && !result->subtests->len);
@@ -36,7 +35,7 @@ static void find_fixed(GPtrArray *fixed, const struct result *before, const stru
 {
 	g_autoptr(GPtrArray) then = result_points(before), still = result_points(now);
 
-	/* What a test did not come to is not fixed. */
+	/* A point that the test no longer reaches does not count as fixed. */
 	if (now->outcome == OUTCOME_SKIP ||
 	    (now->cause && g_strcmp0(now->cause, before->cause) != 0))
 		return;

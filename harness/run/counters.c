@@ -8,7 +8,9 @@
 #include "harness/run/run.h"
 #include "reports/capture.h"
 
-/* Copies, since the next build replaces the notes; further guests get links to the first copy. */
+/*
+ * Copies the .gcno files, since the next build replaces them. Further guests get links to the copy.
+ */
 static void copy_notes(const char *objects, const GPtrArray *folders)
 {
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
@@ -76,7 +78,7 @@ void run_collect_coverage(struct run *run, const GPtrArray *workers)
 	const struct build *build = run->build;
 	const char *objects = real_path(build->objects);
 	g_autoptr(GPtrArray) folders = g_ptr_array_new_null_terminated(0, NULL, true);
-	/* A part of the tests may well have none that is instrumented. */
+	/* A subset of the tests may run no instrumented code at all. */
 	bool required = !run->cases && !run->record->errors->len;
 	g_autoptr(GError) error = NULL;
 

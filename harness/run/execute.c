@@ -12,7 +12,7 @@
 #include "harness/support/job.h"
 #include "harness/vm/console.h"
 
-/* Another guest must have this many seconds of tests to share. */
+/* Another guest is started only if this many seconds of tests are left. */
 #define WORTH_A_GUEST 4
 
 struct worker {
@@ -27,16 +27,20 @@ struct crew {
 	const struct machine *machine;
 	const char *job;
 	unsigned int depth, most;
-	/* The number of the run's earlier guests, and of this crew's that a test has killed. */
+	/*
+	 * How many guests the run had before this crew, and how many of this crew's a test killed.
+	 */
 	unsigned int earlier, killed;
-	/* The test whose guest this is, boot and all; or NULL. */
+	/* The test that has this guest to itself, including the boot, or NULL. */
 	struct planned *alone;
 	/* struct worker * */
 	GPtrArray *workers;
 	double start;
 };
 
-/* What init left for @when: the kernel's log outside the tests, with a splat's title as last line.
+/*
+ * Returns the title of a splat from before or after the tests, as @when says, or NULL. init saves
+ * the kernel's log of that time, with the title as its last line.
  */
 static const char *stray_splat(const struct worker *worker, const char *when)
 {
@@ -47,7 +51,7 @@ static const char *stray_splat(const struct worker *worker, const char *when)
 		       NULL;
 }
 
-/* The splat, if any, that stopped the guest: one that no finished test was charged with. */
+/* Returns the splat that stopped the guest, or NULL. Splats in the tests' logs do not count. */
 static char *last_splat(const struct crew *crew, const struct worker *worker)
 {
 	g_autoptr(GString) reported = g_string_new(NULL);
@@ -88,7 +92,7 @@ static void finish(struct crew *crew, struct worker *worker)
 		run_error(run, "%s", description);
 }
 
-/* The caller has taken a token for it. */
+/* The caller has taken a job token for the new worker. */
 static void start_worker(struct crew *crew)
 {
 	struct worker *worker = g_new0(struct worker, 1);
@@ -125,7 +129,10 @@ static unsigned int count_started(const struct crew *crew)
 	return started;
 }
 
-/* Tests that have never run may take any time, so those that have run so far are a guide too. */
+/*
+ * Tells whether enough work is left for another guest. A test that has never run has no usual time,
+ * so the pace of this run so far is considered too.
+ */
 static bool wants_help(const struct crew *crew)
 {
 	unsigned int started = count_started(crew), total = crew->tests->len * crew->run->repeat;
@@ -143,7 +150,7 @@ static bool wants_help(const struct crew *crew)
 	       (measured >= WORTH_A_GUEST && seconds_now() - crew->start >= WORTH_A_GUEST / 2.0);
 }
 
-/* Tells whether any guest is still at work. */
+/* Takes in the guests' new results, and tells whether any guest is still at work. */
 static bool tend(struct crew *crew)
 {
 	bool any = false;
@@ -160,7 +167,7 @@ static bool tend(struct crew *crew)
 	return any;
 }
 
-/* Whether tests are left that only the death of another's guest kept from running. */
+/* Tells whether some tests have not run only because another test killed their guest. */
 static bool is_cut_short(const struct crew *crew)
 {
 	return crew->killed && !crew->alone && !crew->run->record->errors->len &&

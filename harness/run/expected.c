@@ -115,7 +115,7 @@ static bool ran_beside(const char *name, const struct record *record)
 	return false;
 }
 
-/* Whether a line still stands for a test of which the run says nothing. */
+/* Tells whether to keep an expectation because the run says nothing about one of its tests. */
 static bool outlasts(const struct expectation *expectation, const struct record *record,
 		     bool by_folder)
 {

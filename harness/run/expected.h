@@ -16,13 +16,13 @@ struct expectation {
 bool expected_read(GPtrArray *expectations, const char *path, GError **error);
 
 bool expected_has(const GPtrArray *expectations, const char *test, const char *point);
-/* What is listed for @result's test and did not fail; or NULL. */
+/* Returns a point that was expected to fail in @result's test and did not, or NULL. */
 const char *expected_but_passed(const GPtrArray *expectations, const struct result *result);
 
 /*
- * Rewrites the file at @path to expect what @record failed, but for what @elsewhere has. The lines
- * of tests that did not run, or that skipped, stay. With @by_folder, a run has only some folders
- * of tests, such as collections, and the lines of the others stay too.
+ * Rewrites the file at @path to expect what @record failed, except what @elsewhere already expects.
+ * The lines of tests that did not run, or that skipped, stay. With @by_folder, a run has only some
+ * folders of tests, such as collections, and the lines of the others stay too.
  */
 void expected_renew(const char *path, const struct record *record, const GPtrArray *elsewhere,
 		    bool by_folder);

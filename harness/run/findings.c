@@ -9,7 +9,9 @@
 
 #define KERNEL_LINE "kernel: "
 #define KERNEL_REPORT "the kernel reported: "
-/* A limit, a CPU, a process, a line and an address differ from run to run, or from build to build.
+/*
+ * These patterns match what differs between runs or builds: a time limit, a CPU, a process, a line
+ * number and an address.
  */
 #define VARYING "^it printed: Bail out! +| after [0-9.e+]+ seconds"
 #define VARYING_PROCESS "CPU: \\d+ PID: \\d+ |, CPU#\\d+: .*"
@@ -17,7 +19,7 @@
 
 struct nested {
 	struct subtest subtest;
-	/* That of the outermost result that it is known to belong to. */
+	/* The depth of the outermost result that the subtest is known to belong to. */
 	unsigned int depth;
 };
 
@@ -33,7 +35,10 @@ static const char *name_of(const struct tap_result *result, const char *(*steady
 	return steady(name);
 }
 
-/* A result comes after those nested in it. It counts itself only if they do not explain it. */
+/*
+ * In TAP, a result follows those that are nested in it. It becomes a subtest itself only if it has
+ * none, or if it failed and none of them did.
+ */
 static void add_result(GArray *found, const struct tap_result *result, const char *name)
 {
 	static const enum outcome outcomes[] = {
@@ -78,14 +83,17 @@ GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name
 	return subtests;
 }
 
-/* What a dead guest left on its console has no prefix. */
+/* A line from the console of a dead guest lacks the "kernel: " prefix. */
 const char *splat_title_in(const char *line)
 {
 	line += g_str_has_prefix(line, KERNEL_LINE) ? strlen(KERNEL_LINE) : 0;
 	return is_splat_title(line) ? line : NULL;
 }
 
-/* A reason has only the first splat. A kernel that had that one before may have gained another. */
+/*
+ * Appends the titles of later splats to @reason, which names only the first. A kernel that already
+ * had the first splat at the base may have gained another.
+ */
 static char *with_later_splats(const char *reason, const char *log)
 {
 	g_autoptr(GRegex) process = g_regex_new(VARYING_PROCESS, G_REGEX_RAW, 0, NULL);

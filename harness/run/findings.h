@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What a test's log and the runner's reason say of its failure. */
+/* Finds out how a test failed, from its log and the runner's reason. */
 #ifndef HARNESS_RUN_FINDINGS_H
 #define HARNESS_RUN_FINDINGS_H
 
 #include "harness/run/record.h"
 
 /*
- * The innermost results of the TAP in @log, as struct subtest *. No two have one name. With
- * @steady, which is as a driver's, a result that has only a directive is named by the text after
- * that.
+ * Returns the innermost results of the TAP in @log, as struct subtest * with unique names. @steady
+ * is the driver's hook of that name, or NULL. With it, a result that has only a directive is named
+ * by the text after the directive.
  */
 GPtrArray *subtests_find(const char *log, const char *(*steady)(const char *name));
 
-/* The cause of a failure for @reason, as struct result has it. NULL if the subtests explain it. */
+/* Returns the value for a failed result's @cause, or NULL if its subtests explain the failure. */
 const char *cause_find(const char *reason, const char *log, const GPtrArray *subtests);
 
 /*

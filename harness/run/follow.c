@@ -75,7 +75,9 @@ static void take_line(struct follower *follower, char *whole)
 		follower->seconds = parse_seconds(line.text);
 		break;
 	case KTAP_REACHED:
-		/* automake, and gcc when it also links, put the target and a dash before the name.
+		/*
+		 * automake prefixes an object's name with the target and a dash. So does gcc when
+		 * it also links.
 		 */
 		if (follower->running)
 			follower->running->reached =

@@ -22,7 +22,7 @@ struct follower {
 void follow_begin(struct follower *follower, struct run *run, const char *path, unsigned int depth);
 void follow_update(struct follower *follower);
 
-/* The runner enforces a test's limit itself; this tells of a runner that no longer can. */
+/* The runner enforces each test's time limit. This tells whether the runner itself has hung. */
 bool follow_is_overdue(const struct follower *follower);
 
 /* With a @reason, fails the test that was running. The kernel's @splat, if any, joins its log. */

@@ -29,7 +29,7 @@ static GHashTable *read_hints(const char *path)
 	return hints;
 }
 
-/* " NAME " for each changed file, as the list of a test's objects would have it. */
+/* Returns " NAME " for each changed file, in the form that a test's list of objects uses. */
 static GPtrArray *changed_objects(const char *path, const char *hashes)
 {
 	g_autofree char *old = NULL;
@@ -50,7 +50,7 @@ static GPtrArray *changed_objects(const char *path, const char *hashes)
 
 enum rank {
 	FAILED_LAST,
-	/* It is new, runs a changed file, or is named after one. */
+	/* The test is new, runs a changed file, or is named after one. */
 	SUSPECT,
 	OTHER,
 };
@@ -72,8 +72,7 @@ static enum rank rank_of(const struct planned *test, const GPtrArray *changed)
 	return test->known ? OTHER : SUSPECT;
 }
 
-/* The suspects go from quick to slow. The others go the other way, so that the guests end together.
- */
+/* Suspects run quickest first. The others run slowest first, so that the guests end together. */
 static gint by_rank(gconstpointer left, gconstpointer right)
 {
 	const struct ranked *a = left, *b = right;

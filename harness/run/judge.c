@@ -46,7 +46,9 @@ static bool is_excused(const struct run *run, const struct result *result, const
 	return run->expected && expected_has(run->expected, result->name, point);
 }
 
-/* The runner's reason says how the test ended. What is wrong stands in its log. */
+/*
+ * The runner's reason says only how the test ended, so this adds the failed assertion from its log.
+ */
 static const char *with_assertion(const struct result *result, const char *point)
 {
 	const char *assertion;
@@ -121,7 +123,7 @@ static void judge(const struct run *run, struct result *result)
 			text("%s%sXPASS %s", result->reason, *result->reason ? "; " : "", passed);
 }
 
-/* The lines of a failed test's log, but for those of the subtests that passed. */
+/* The lines of a failed test's log, except those of the subtests that passed. */
 static GPtrArray *telling_lines(const struct result *result)
 {
 	g_auto(GStrv) lines = g_strsplit(result->log, "\n", -1);

@@ -32,7 +32,7 @@ const char *kselftest_command(const struct run *run, const GPtrArray *tests)
 	return g_intern_string(command->str);
 }
 
-/* Tells whether it passed. */
+/* Writes a test's log and result. Returns false if the test failed. */
 static bool put_result(GString *out, unsigned int number, const struct result *result)
 {
 	g_auto(GStrv) lines = g_strsplit(result->log, "\n", 0);

@@ -44,7 +44,7 @@ struct ktap_line ktap_parse(char *line, unsigned int depth)
 		return (struct ktap_line){ .kind = KTAP_SECONDS, .text = line };
 	if (take(&line, "KTAP version ") || take(&line, "1..") || take(&line, "timeout set to "))
 		return (struct ktap_line){ .kind = KTAP_OTHER };
-	/* Without the prefix it is the runner's own complaint, which is worth as much. */
+	/* A line without the prefix is the runner's own complaint, which belongs in the log too. */
 	take(&line, "# ");
 	return (struct ktap_line){ .kind = KTAP_OUTPUT, .text = line };
 }

@@ -6,8 +6,7 @@
 enum ktap_kind {
 	KTAP_OTHER, /* a version or a plan, or a line of an outer level */
 	KTAP_OUTPUT,
-	/* Our runner's own diagnostics: the test that starts, its seconds, and the objects that it
-	 * ran. */
+	/* Our runner adds these lines for a test's start, its time, and the objects that it ran. */
 	KTAP_START,
 	KTAP_SECONDS,
 	KTAP_REACHED,
@@ -22,7 +21,10 @@ struct ktap_line {
 	const char *text; /* the output, the seconds, or a result's reason, which may be empty */
 };
 
-/* Reads the level that @depth prefixes of "# " enclose. The result points into @line, cut up. */
+/*
+ * Reads the level that @depth prefixes of "# " enclose. The result points into @line,
+ * which is modified.
+ */
 struct ktap_line ktap_parse(char *line, unsigned int depth);
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Describes the guest, or the host's environment, in which a run's tests find all that they need.
- */
+/* Describes the guest, or the environment on the host, in which a run's tests execute. */
 #include <gio/gio.h>
 #include <string.h>
 #include <unistd.h>

@@ -105,7 +105,7 @@ static gint by_distance(gconstpointer left, gconstpointer right, gpointer patter
 	return (a > b) - (a < b);
 }
 
-/* Names whole tests if @pattern has a variant, and else cases. */
+/* Suggests names with their variants if @pattern has a variant, and otherwise without them. */
 const char *plan_advice(const GPtrArray *all, const char *pattern)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -7,14 +7,14 @@
 #include "harness/run/record.h"
 
 struct planned {
-	/* As listed, and as parsed. */
+	/* The test's line as the list has it, and its parsed form. */
 	const char *text;
 	struct test_line line;
 	/* What the last run showed: its seconds, whether it failed, and the objects that it ran. */
 	double usual_seconds;
 	bool failed_last, known;
 	const char *reached;
-	/* It has its whole result, or as much as it will get. */
+	/* The test has its final result, even if some attempts are missing. */
 	bool done;
 	struct result result;
 };
@@ -22,13 +22,13 @@ struct planned {
 /* Every test of a list, in its order. NULL with an error if the list has a mistake. */
 GPtrArray *plan_read(const char *path, GError **error);
 
-/* Those of @all that @cases, which may be NULL, and the shard select. */
+/* Returns the tests of @all that the shard and @cases select. @cases may be NULL. */
 GPtrArray *plan_select(const GPtrArray *all, const char *cases, unsigned int shard,
 		       unsigned int shards);
 
 /* Adds the words of @cases that match no test to @unmatched. */
 void plan_find_unmatched(const GPtrArray *all, const char *cases, GPtrArray *unmatched);
-/* What to tell someone who gave such a word. */
+/* Returns a message that suggests the nearest names for a @pattern that matches no test. */
 const char *plan_advice(const GPtrArray *all, const char *pattern);
 
 void plan_sort_by_name(GPtrArray *tests);
@@ -37,7 +37,7 @@ bool plan_is_ordered(const GPtrArray *tests);
 /* Writes @tests as a list for the runner, @times over. */
 void plan_write(const GPtrArray *tests, unsigned int times, const char *path);
 
-/* hints.c. The file at @path is only a cache: without it, the order is another. */
+/* hints.c. The file at @path is only a cache: losing it changes nothing but the order. */
 
 /* Puts the tests first that are likeliest to fail, given the hashes of today's sources. */
 void hints_apply(GPtrArray *tests, const char *path, const char *hashes);

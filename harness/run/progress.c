@@ -15,7 +15,7 @@
 
 static GPtrArray *runs;
 static bool is_drawn;
-/* What the terminal shows of them now. */
+/* The progress lines that the terminal shows now. */
 static const char *shown = "";
 
 struct progress *progress_add(const char *name, bool may_draw)

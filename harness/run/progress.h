@@ -9,7 +9,7 @@
 
 #include "harness/support/system.h"
 
-/* It lies in memory that the processes share. */
+/* A run's progress lies in memory that the processes share. */
 struct progress {
 	char name[48], stage[48];
 	unsigned int done, total, failed;
@@ -20,12 +20,15 @@ struct progress *progress_add(const char *name, bool may_draw);
 /* Whether the lines are drawn. Otherwise each stage and each group of tests prints a line. */
 bool progress_is_drawn(void);
 
-/* In a run's process. */
+/* Sets the stage that the run's line shows. The run's own process calls it. */
 void progress_stage(struct progress *progress, const char *stage);
 /* Prints lines under the run's name, as plain text. */
 G_GNUC_PRINTF(2, 3) void progress_say(const struct progress *progress, const char *pattern, ...);
 
-/* In the first process: prints a line of a run, draws the lines anew, and leaves them for good. */
+/*
+ * The first process calls these three. They print a line of a run's output, redraw the progress
+ * lines, and draw those for the last time.
+ */
 void progress_relay(const char *line);
 void progress_draw(void);
 void progress_end(void);

@@ -176,7 +176,7 @@ void record_write(struct record *record, const char *path)
 	save_file(path, json_object_to_json_string_ext(file, style), -1);
 }
 
-/* Whatever is not known to be good has failed. */
+/* An unknown status counts as a failure. */
 static enum outcome read_outcome(json_object *object)
 {
 	for (enum outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)

@@ -17,8 +17,7 @@ enum outcome {
 	OUTCOME_COUNT,
 };
 
-/* A result in a test's own TAP that has none nested in it. Its name has those of the outer levels.
- */
+/* An innermost result of a test's own TAP. Its name includes the names of the outer levels. */
 struct subtest {
 	const char *name;
 	enum outcome outcome;
@@ -34,8 +33,10 @@ struct result {
 	unsigned int attempts, failures;
 	/* struct subtest * */
 	GPtrArray *subtests;
-	/* How it failed apart from its subtests, as expected or not, in words that do not vary; or
-	 * NULL. */
+	/*
+	 * How the test failed apart from its subtests, or NULL. The words do not vary between runs.
+	 * An expected failure has a cause too.
+	 */
 	const char *cause;
 };
 
@@ -46,7 +47,7 @@ struct record {
 	/* Each of these may be NULL. */
 	const char *cases, *commit, *started, *accel;
 	double seconds;
-	/* A text for each part. */
+	/* The version of each part that the results depend on, such as the kernel and gcc. */
 	json_object *versions;
 	bool ok;
 	/* Strings: what went wrong beside the tests, and the words of CASE= that select nothing. */
@@ -70,7 +71,7 @@ static inline enum outcome subtest_outcome(enum outcome of_test, const struct su
 										 subtest->outcome;
 }
 
-/* The points at which it failed, as expected or not: its failed subtests, and its cause. */
+/* The points at which a test failed, as expected or not: its failed subtests, and its cause. */
 GPtrArray *result_points(const struct result *result);
 bool strings_have(const GPtrArray *strings, const char *wanted);
 /* "1 passed, 0 failed, 0 skipped", and the expected failures if there are any. */

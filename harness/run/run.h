@@ -15,28 +15,27 @@ struct run {
 	/* NULL on the host. */
 	const struct kernel *kernel;
 	struct progress *progress;
-	/* The folder that gets its files. */
+	/* The folder for the run's result files. */
 	const char *results;
 	const char *cases;
 	unsigned int shard, shards, repeat;
-	/* The most guests that it may use at a time. */
+	/* The most guests that the run may use at a time. */
 	unsigned int guests;
 	/* struct expectation *, or NULL. */
 	GPtrArray *expected;
-	/* The results at the base if what failed there is tolerated, in place of @expected; or
-	 * NULL. */
+	/* The base's results, whose failures are tolerated in place of @expected, or NULL. */
 	const struct record *tolerated;
-	/* The hashes of its sources, if it is to use and keep hints; or NULL. */
+	/* The hashes of the sources if the run is to use and save hints, or else NULL. */
 	const char *hashes;
 	bool wants_coverage;
-	/* The driver's, or NULL. */
+	/* The driver's hooks of these names, or NULL. */
 	const char *(*decode)(const struct run *run, const char *log, const char **note);
 	const char *(*steady)(const char *name);
-	/* It shows no result, and does not stop at a failure. */
+	/* A quiet run shows no results, and ignores FAIL_FAST=1. */
 	bool quiet;
-	/* It stops at a failure, though it is quiet. */
+	/* The run stops at the first failure, even if it is quiet. */
 	bool stops_at_failure;
-	/* It shows what each test printed. */
+	/* The run shows what each test printed. */
 	bool detailed;
 
 	struct record *record;
@@ -45,7 +44,7 @@ struct run {
 	GHashTable *by_name;
 	/* Scratch space, shared with the guests. */
 	const char *work;
-	/* With PROFILE=1, what its guests have counted. */
+	/* With PROFILE=1, what the run's guests have counted. */
 	struct counts *counts;
 	double start;
 	bool stopped;
@@ -54,7 +53,7 @@ struct run {
 /* run.c */
 
 void run_begin(struct run *run);
-/* Adds a text for each part that its results depend on. */
+/* Adds the version of each part that the run's results depend on. */
 void run_add_versions(const struct run *run, json_object *versions);
 /* Reads the build's list and selects from it. False if there is nothing to run. */
 bool run_plan(struct run *run);
@@ -93,7 +92,7 @@ void run_check_shares(void);
 struct machine *run_machine(const struct run *run, bool writable);
 /* The start of a job, up to where it can run @tests by `$DWS_RUNNER $DWS_TESTS`. */
 GString *run_job(const struct run *run, const GPtrArray *tests);
-/* Changes both for a test that has a guest of its own. */
+/* Adapts @machine and @job for a test that has a guest of its own. */
 void run_alone(const struct run *run, const struct planned *test, struct machine *machine,
 	       GString *job);
 GStrv run_host_environment(const struct run *run);
@@ -113,7 +112,7 @@ int run_debugger(struct run *run);
 int run_shell(struct run *run);
 /* Starts the command line of a gdb that asks no questions. */
 GStrvBuilder *gdb_command(void);
-/* Runs it, and shows what the test prints in the guest meanwhile. Ctrl-C is meant for gdb. */
+/* Runs that command, and meanwhile shows what the test prints in the guest. Ctrl-C goes to gdb. */
 int run_gdb(const struct run *run, GStrvBuilder *command, char **env);
 
 #endif

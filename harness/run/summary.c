@@ -13,7 +13,7 @@
 
 struct totals {
 	unsigned int tests[OUTCOME_COUNT], subtests[OUTCOME_COUNT];
-	/* How many runs lack a test for each word of CASE=. */
+	/* For each word of CASE=, the number of runs in which it matches no test. */
 	GHashTable *runs_without;
 	bool ok;
 };

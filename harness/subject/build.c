@@ -11,7 +11,10 @@
 
 #define LOG_LINES_SHOWN 25
 
-/* Flags of a build type would turn optimisation on, and with it lines lose their counters. */
+/*
+ * These commands choose build types that do not optimise, since optimised lines
+ * lose their counters.
+ */
 #define CMAKE                                                                            \
 	"[ -e \"$DWS_OBJECTS/CTestTestfile.cmake\" ] || cmake -S . -B \"$DWS_OBJECTS\" " \
 	"-G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=Debug -DBUILD_TESTING=ON %s\n"           \

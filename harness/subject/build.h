@@ -9,26 +9,33 @@
 struct build {
 	const struct subject *subject;
 	const struct recipe *recipe;
-	/* The architecture's, or that of the host's run. */
+	/* The name of the architecture, or of the host's run. */
 	const char *name;
 	/* NULL on the host. */
 	const struct arch *arch;
 	const struct sysroot *sysroot, *compat_sysroot;
-	/* Where the sources are read, and where the commands run. The two are the same in place. */
+	/*
+	 * Where the sources are read, and where the commands run. They are the same for a
+	 * build in place.
+	 */
 	const char *sources, *tree;
-	/* For a driver: the commit to build, or NULL for the working tree; and the kernel that the
-	 * tests are for, which it builds if that is_built. */
+	/*
+	 * These two are for a driver. @commit is what to build, or NULL for the working tree.
+	 * @kernel is what the tests run on, and the driver builds it if its is_built is set.
+	 */
 	const char *commit;
 	struct kernel *kernel;
-	/* The tests are the working tree's, whatever the commit. */
+	/* The tests come from the working tree, whichever commit is built. */
 	bool has_todays_tests;
 	/* Our own folder for this build, with its log. */
 	const char *folder;
 	/* The subject's variables, for its commands and for expand(). */
 	GStrv environment;
 
-	/* build_make() sets these: the tests' folder, that of the .gcno files, and the list of
-	 * tests. */
+	/*
+	 * build_make() sets these: the folder in which the tests run, the folder of the .gcno
+	 * files, and the path of the list of tests.
+	 */
 	const char *directory, *objects, *list;
 };
 
@@ -38,13 +45,18 @@ struct build {
  */
 struct build *build_new(const struct subject *of, const char *name, const char *sources,
 			const char *home, const char *cases);
-/* For a subject with a driver: the build of @commit in the place of @own. */
+/* Describes the build of @commit in the same folder as @own. The subject must have a driver. */
 struct build *build_at(const struct build *own, const char *commit, const char *cases);
 /* Fetches the sysroots, and names a tool that is missing. */
 void build_provide(const struct build *build);
-/* Copies, builds and lists. Returns NULL, or what went wrong with the end of the log. */
+/*
+ * Copies the sources, builds them and lists the tests. Returns NULL, or a message that says what
+ * went wrong and quotes the log.
+ */
 const char *build_make(struct build *build);
-/* Copies, and runs @command with the guest's compilers in place of the subject's own build. */
+/*
+ * Copies the sources, and runs @command with the guest's compilers in place of the subject's build.
+ */
 const char *build_by(struct build *build, const char *command);
 /* Runs another of the subject's commands in the same way, with its output in the log @step. */
 const char *build_step(const struct build *build, const char *step, const char *command,
@@ -54,7 +66,7 @@ const char *build_step(const struct build *build, const char *step, const char *
 const char *list_tests(const struct build *build, const char *path);
 /* programs.c: returns NULL, or why the guest could not start one of the listed tests. */
 const char *check_programs(const struct build *build);
-/* Whether it is an ELF file for the build's architecture, and has debug info. */
+/* Tells whether @path is an ELF file for the build's architecture, and has debug info. */
 bool is_compiled_for_guest(const struct build *build, const char *path);
 
 #endif

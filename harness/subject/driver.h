@@ -16,7 +16,7 @@ struct subject;
 struct vm;
 
 struct driver {
-	/* That of its folder in harness/subjects/. */
+	/* The name of the driver's folder in harness/subjects/. */
 	const char *name;
 	/* Whether the settings or the working directory call for this subject. */
 	bool (*is_meant)(void);
@@ -34,20 +34,23 @@ struct driver {
 	/* Writes the change to @path as a diff, and adds the files that are not gated. */
 	void (*diff)(const char *path, GPtrArray *ungated);
 
-	/* From now on, this process builds the working tree with the file @other in place of @path.
-	 */
+	/* Makes this process build the working tree with the file @other in place of @path. */
 	void (*replace_file)(const char *path, const char *other);
 	/* As build_make(). */
 	const char *(*make)(struct build *build);
 	/* Adds the paths of the ELF files that have the structs of a finished build. */
 	void (*list_programs)(const struct build *build, GPtrArray *paths);
-	/* Prepares a run that wants coverage, before it takes a core; and then each of its guests.
+	/*
+	 * For a run that wants coverage, prepare() is called before the run takes a core, and
+	 * equip() is then called for each guest.
 	 */
 	void (*prepare)(const struct run *run);
 	void (*equip)(struct vm *vm);
 	/* Writes the run's coverage from what its guests left in the folders @workers. */
 	void (*collect)(struct run *run, const GPtrArray *workers);
-	/* Returns a failed test's log with its splats decoded, and may set a @note for its reason.
+	/*
+	 * Returns a failed test's log with its splats decoded. May set a @note to add
+	 * to its reason.
 	 */
 	const char *(*decode)(const struct run *run, const char *log, const char **note);
 	/* Returns a subtest's name without what differs from run to run, such as a pid. */

@@ -78,7 +78,7 @@ static const struct key {
 
 struct reader {
 	struct subject *subject;
-	/* That of the section being read; NULL before the first. */
+	/* The recipe of the section that is being read, or NULL before the first section. */
 	struct recipe *recipe;
 	/* The keys that this section has had. */
 	GHashTable *seen;
@@ -125,7 +125,7 @@ static const char *start_section(struct reader *reader, char *line)
 	return NULL;
 }
 
-/* A pattern or a name, unlike a command, cannot hold " #", so there it starts a comment. */
+/* Cuts a comment off a pattern or a name. Unlike a command, those cannot contain " #". */
 static char *without_comment(char *value)
 {
 	for (char *at = value; (at = strchr(at, '#')); at++)
@@ -214,7 +214,7 @@ static const char *read_key(struct reader *reader, char *line)
 	if (!reader->recipe->name)
 		g_hash_table_insert(reader->subject->lines, (char *)nearest->name,
 				    GUINT_TO_POINTER(reader->line));
-	/* An empty value is as good as none. */
+	/* An empty value counts as if the key were absent. */
 	return *line ? store(reader, nearest, line) : NULL;
 }
 

@@ -28,7 +28,7 @@ static void put_word(struct lister *lister, const char *prefix, const char *word
 				       *at);
 }
 
-/* False if the subject excludes the test. */
+/* Starts a test's line with its name and time limit. Returns false if the subject excludes it. */
 static bool start_test(struct lister *lister, const char *given, double timeout)
 {
 	g_autofree char *safe = g_strcanon(g_strdup(given), TEST_NAME_CHARACTERS, '_');
@@ -140,7 +140,9 @@ static void put_option(struct lister *lister, const char *prefix, json_object *v
 		put_word(lister, prefix, json_object_get_string(value));
 }
 
-/* The runner matches one line at a time, so such a pattern would never fail the test. */
+/*
+ * The runner matches one line at a time, so a pattern that spans lines would never fail the test.
+ */
 static void refuse_spanning(struct lister *lister, json_object *test, json_object *patterns)
 {
 	for (size_t i = 0; json_object_is_type(patterns, json_type_array) &&

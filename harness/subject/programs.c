@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds the tests that a guest could not start, of which its own errors would make a riddle. */
+/* Finds the tests that a guest could not start, since the guest's own errors would be obscure. */
 #include <fcntl.h>
 #include <gelf.h>
 #include <stddef.h>
@@ -58,7 +58,10 @@ bool is_compiled_for_guest(const struct build *build, const char *path)
 	return has_debug_info;
 }
 
-/* The harness and CTest name an interpreter as the host has it. */
+/*
+ * Returns a complaint if the guest lacks the interpreter @path, or else NULL. Only the last name is
+ * compared, since the harness and CTest give the path that the host has.
+ */
 static const char *lacking(const struct build *build, const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);

@@ -27,8 +27,10 @@ static const char *const litter[] = {
 struct walk {
 	const struct subject *subject;
 	const char *root;
-	/* Paths from the root: what git ignores, our output, and the files that only the gate
-	 * reads. */
+	/*
+	 * The paths to skip, relative to the root: what git ignores, our output, and the files that
+	 * only the gate reads.
+	 */
 	GHashTable *left_out;
 	bool in_git;
 	GPtrArray *paths;
@@ -56,7 +58,7 @@ static bool is_left_out(const struct walk *walk, const char *path)
 	if (g_hash_table_contains(walk->left_out, path) || matches_any(litter, path) ||
 	    matches_any((const char *const *)walk->subject->ignore, path))
 		return true;
-	/* Where git cannot tell, an object is taken for the rest of a build for this machine. */
+	/* Outside git, an object file is taken to be left over from a build for the host. */
 	return !walk->in_git && g_str_has_suffix(path, ".o");
 }
 
@@ -331,7 +333,7 @@ static enum copied copy_entry(const char *from, const char *to, bool is_new)
 
 /*
  * Many makefiles do not know that their objects depend on a header, or on the makefile. A subject
- * that says where its objects are answers for them itself.
+ * that says where its objects are is trusted to keep them up to date.
  */
 static bool make_may_miss(const struct subject *of, const char *path)
 {

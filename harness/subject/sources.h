@@ -5,7 +5,7 @@
 
 #include "harness/subject/subject.h"
 
-/* What the suffix of @path says: a C or C++ source or header. */
+/* Tells by its suffix whether @path is a C or C++ source or header. */
 bool is_c_source(const char *path);
 
 /* The sorted paths, from @root, of the files that the subject's results depend on. */
@@ -13,18 +13,22 @@ GPtrArray *sources_list(const struct subject *of, const char *root);
 
 /* Those of the subject's C and C++ sources that lie in the folders or files of @scope. */
 GPtrArray *sources_in_scope(const char *const *scope);
-/* Whether its gated folders have any, so that a run must bring coverage. */
+/*
+ * Tells whether the gated folders have any C or C++ sources, so that a run must measure coverage.
+ */
 bool subject_is_measured(void);
 
-/* Lines as sha256sum prints them, for those files and for what the subject `uses` of our data. */
+/*
+ * Returns lines as sha256sum prints them, for the subject's files and for our data that it `uses`.
+ */
 const char *sources_hash(const struct subject *of, const char *root);
-/* A text that differs if anything in those files does, their prose and their modes too. */
+/* Returns a text that changes with anything in those files, even Markdown files and file modes. */
 const char *sources_identity(const struct subject *of, const char *root);
 
-/* The same for only what the subject `uses`. */
+/* As sources_identity(), but only for the data that the subject `uses`. */
 const char *sources_hash_used(const struct subject *of);
 
-/* A map from each path in such lines to its hash. */
+/* Parses the lines of sources_hash() into a map from each path to its hash. */
 GHashTable *sources_parse(const char *hashes);
 /* The sorted paths whose hashes differ between two such maps, or that only one has. */
 GPtrArray *sources_differing(GHashTable *then, GHashTable *now);

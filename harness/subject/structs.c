@@ -13,7 +13,7 @@
 #include "reports/layouts.h"
 #include "reports/outline.h"
 
-/* It is empty for a build that has no structs, or whose files could not be read. */
+/* The file is empty for a build that has no structs, or whose files could not be read. */
 static const char *structs_path(const char *stem)
 {
 	return format("%s.structs", stem);
@@ -31,7 +31,7 @@ static bool has_contents(const char *path)
 	return !stat(path, &status) && status.st_size;
 }
 
-/* The probes of CMake and Meson are programs too. */
+/* Adds the guest's programs at or below @place, except the probes that CMake and Meson compile. */
 static void add_programs(const struct build *build, const char *place, GPtrArray *paths)
 {
 	g_autoptr(GPtrArray) files = g_ptr_array_new();
@@ -65,7 +65,10 @@ static void find_programs(const struct build *build, GPtrArray *paths)
 	}
 }
 
-/* Returns what it printed, or NULL after a warning. @argv lacks the program, and gains it. */
+/*
+ * Runs dwarfscope with the arguments @argv, which it modifies. Returns the output, or NULL
+ * after a warning.
+ */
 static const char *run_dwarfscope(const struct run *run, GPtrArray *argv)
 {
 	g_autoptr(GError) error = NULL;
@@ -94,7 +97,7 @@ void structs_keep(const struct run *run, const struct build *build, const char *
 		remove_tree(part);
 }
 
-/* The lines of @kind in what the command prints, as an array; NULL if it fails. */
+/* Runs dwarfscope, and returns an array of its JSON lines of this @kind, or NULL if it fails. */
 static json_object *ask_dwarfscope(const struct run *run, const char *const *words,
 				   const char *kind)
 {
@@ -161,7 +164,7 @@ static bool defines_type(const struct outline *outline, const struct span *funct
 	return false;
 }
 
-/* The text without its comments, and without the functions that can bear on no struct. */
+/* Returns the file's text without its comments, and without the functions that define no type. */
 static char *declarations_in(const char *path)
 {
 	g_autoptr(outline_t) outline = outline_read(path);
@@ -184,7 +187,10 @@ static char *declarations_in(const char *path)
 	return g_string_free(text, false);
 }
 
-/* In C++ a function may stand in a class, or instantiate a template. So only C is looked into. */
+/*
+ * In C++ a function may stand in a class, or instantiate a template. So any change to a file that
+ * is not C counts.
+ */
 static bool may_change_structs(const char *tree, const char *path)
 {
 	g_autofree char *then = declarations_in(format("%s/%s", tree, path));

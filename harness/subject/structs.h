@@ -8,20 +8,23 @@
 
 #include "harness/run/run.h"
 
-/* Keeps the structs of @build. A failure is a warning of @run's. */
+/* Keeps the structs of @build. A failure is shown as a warning of @run. */
 void structs_keep(const struct run *run, const struct build *build, const char *stem);
-/* The same for the run's own build, with the members that its profile touched. */
+/* Keeps the structs of the run's own build, and the members that its profile touched. */
 void structs_keep_run(const struct run *run, const char *stem);
-/* Whether they are still there. It marks them as used. */
+/* Tells whether the structs of @stem are still kept, and marks them as recently used. */
 bool structs_are_kept(const char *stem);
 
-/* False if the text of the sources in @tree shows that their structs are the working tree's. */
+/* Returns false if the sources in @tree evidently have the same structs as the working tree. */
 bool structs_may_differ(const struct subject *then, const char *tree);
 
 struct kept_structs {
 	/* The base's commit, or NULL. */
 	const char *base;
-	/* Stems, of which the first two may be NULL. The second is of a run of the same tests. */
+	/*
+	 * The stems of the base's structs, of the base's profile of the same tests, and of this
+	 * run. The first two may be NULL.
+	 */
 	const char *old, *old_profile, *new;
 };
 

@@ -230,7 +230,10 @@ static void check_subject(const struct subject *read)
 		    subject_place(read, "configure"));
 }
 
-/* Results are kept apart from those of the subject in the user's own folder. */
+/*
+ * Changes to the subject's root. Its results get a subfolder, so that they do not mix with those of
+ * a subject in the user's own folder.
+ */
 static void move_to(const char *root, const char *name)
 {
 	if (!settings.out_is_chosen)

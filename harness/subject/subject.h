@@ -7,8 +7,7 @@
 
 #define SUBJECT_FILE "dwarfscope.conf"
 
-/* How one run's tests are built and found. A text is NULL, and a list empty, unless it was given.
- */
+/* How one run's tests are built and found. A key that was not given is NULL or an empty list. */
 struct recipe {
 	/* The NAME of a section [run NAME], whose tests run on the host; NULL for the guests'. */
 	const char *name;
@@ -28,7 +27,7 @@ enum build_system {
 
 struct subject {
 	const char *name;
-	/* NULL where the file's keys say all. */
+	/* NULL if the subject file describes everything. */
 	const struct driver *driver;
 	/* The subject file, and the folder of the sources. */
 	const char *file, *root;
@@ -47,14 +46,16 @@ struct subject {
 	unsigned int timeout, guests;
 	bool in_place, compat, own_toolchain, tolerate, lazy_base, count_unbuilt, go_on,
 		kill_mutants;
-	/* A driver sets these: whether it builds the kernel unless KERNEL= names one, and the
-	 * settings that it adds to a repro line, each after a space. */
+	/*
+	 * A driver sets these two. @builds_kernel says that it builds the kernel, as it does unless
+	 * KERNEL= names one. @repeated has its settings for a repro line, each after a space.
+	 */
 	bool builds_kernel;
 	const char *repeated;
 
 	GStrv gated, gated_per_guest, merged_floor, expected;
 	const char *floors, *skips, *accuracy_floors;
-	/* Whether the file named these two itself, which makes them required. */
+	/* Whether the subject file names the floors or the skips, whose file must then exist. */
 	bool needs_floors, needs_skips;
 	/* @gated as a scope of reports/coverage.h. subject_enter() sets it. */
 	const char *const *folders;
@@ -62,7 +63,7 @@ struct subject {
 
 extern const struct subject *subject;
 
-/* file.c: a mistake is an error that starts with file:line. The strings last. */
+/* file.c. The error for a mistake starts with file:line. The subject's strings are never freed. */
 struct subject *subject_read(const char *path, GError **error);
 /* "FILE:LINE" of a key, for a message. */
 const char *subject_place(const struct subject *of, const char *key);

@@ -76,7 +76,7 @@ static void name_collections(const GPtrArray *known)
 	}
 }
 
-/* As for the kernel, what follows a dot is a glob for the suite's cases. */
+/* As in the kernel's own filter, what follows a dot is a glob for the suite's cases. */
 static void name_suites(const char *glob)
 {
 	const char *dot = strchr(glob, '.'),

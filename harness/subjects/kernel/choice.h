@@ -10,7 +10,10 @@ struct choice {
 	GPtrArray *collections, *suites;
 };
 
-/* Chooses at the first call, and says what the patch chose. It refuses a name that is unknown. */
+/*
+ * Returns the choice. The first call makes it, prints what the patch chose, and refuses
+ * an unknown name.
+ */
 const struct choice *choice_get(void);
 /* Ends the program if nothing is chosen. */
 void choice_require(void);
@@ -19,7 +22,9 @@ bool choice_has_collection(void);
 /* The tree that has the collections for a @kernel: the user's, or Debian's source. */
 const char *choice_tree(const struct kernel *kernel);
 
-/* ties.c: adds what is tied to the changed files, and a sentence to @reasons for each. */
+/*
+ * ties.c: adds the tests that are tied to the changed files, and a sentence to @reasons for each.
+ */
 void ties_find(struct choice *choice, GPtrArray *reasons);
 
 #endif

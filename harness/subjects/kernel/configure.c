@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Starts from allnoconfig with our fragments, and adds the wishes with all that they depend on. The
- * work is done in a file beside .config, which keeps its time unless the outcome differs.
+ * Starts from allnoconfig with our fragments, and adds the options of struct wishes with all
+ * that they depend on. The work is done in a file beside .config, which keeps its time unless
+ * the outcome differs.
  */
 #include <string.h>
 

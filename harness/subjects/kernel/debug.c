@@ -60,7 +60,7 @@ int symbols_debug(struct run *run)
 	socket = format("%s/gdb", private);
 	if (test->line.append)
 		run_alone(run, test, machine, job);
-	/* Time at a breakpoint is no stall. */
+	/* The kernel must not report the time spent at a breakpoint as a stall. */
 	machine->append =
 		format("%s rcupdate.rcu_cpu_stall_suppress=1 nosoftlockup", machine->append);
 	g_string_append(job, WAIT_FOR_GDB);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Finds the kernel tree, and says what the harness is to make of it. */
+/* Finds the kernel tree, and implements the driver's hooks for it. */
 #include "harness/subjects/kernel/driver.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@
 #include "harness/subjects/kernel/symbols.h"
 #include "harness/support/edited.h"
 
-/* What kbuild and kselftest's makefiles take in a path. */
+/* The characters that kbuild and kselftest's makefiles accept in a path. */
 #define PLAIN_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_.+@"
 
 static bool has_tree;
@@ -33,7 +33,7 @@ static bool is_kernel_tree(const char *folder)
 	return true;
 }
 
-/* A project may have settings of its own by these names. */
+/* TARGETS= or KUNIT= selects this subject, unless the project has a setting of that name itself. */
 static bool is_meant(void)
 {
 	const struct subject *own = subject_read(SUBJECT_FILE, NULL);
@@ -75,7 +75,9 @@ static void choose_arches(void)
 		settings.arch = g_intern_string(g_strstrip(names->str));
 }
 
-/* Those that come with the harness are for Debian's kernels. A tree's own are kept with its builds.
+/*
+ * Lists the files of expected failures. Those that come with the harness are for Debian's kernels.
+ * A tree's own are kept with its builds.
  */
 static GStrv expected_files(const struct subject *kernel)
 {

@@ -10,7 +10,10 @@
 #include "harness/subjects/kernel/snapshot.h"
 #include "reports/capture.h"
 
-/* @stem is the path of an object without its suffix. Adds a link to its notes, beside @data. */
+/*
+ * Puts a link to an object's .gcno file in @folder, with @data, if any, as its .gcda file. @stem is
+ * the path of the object without its suffix.
+ */
 static void stage(GPtrArray *notes, const char *folder, const char *stem, const char *data,
 		  size_t size)
 {
@@ -49,7 +52,7 @@ bool gcov_add_blank(struct coverage *sum, const struct run *run, const GPtrArray
 	return read_staged(sum, run, notes, folder, error);
 }
 
-/* False if the guest died while it wrote the file. */
+/* Stages each .gcda file in @saved. Returns false if the guest died while it wrote them. */
 static bool stage_all(GPtrArray *notes, const char *folder, GBytes *saved)
 {
 	const char *at = g_bytes_get_data(saved, NULL), *end = at + g_bytes_get_size(saved);

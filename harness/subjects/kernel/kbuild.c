@@ -47,7 +47,7 @@ const char *kbuild_make(const struct build *build, const char *step, const char 
 		".");
 }
 
-/* Tells whether the marks were others. */
+/* Marks exactly @objects for gcov, and tells whether that changed the marks. */
 static bool mark(const struct build *build, const GPtrArray *objects)
 {
 	const char *folder = format("%s/" MARKS, kbuild_folder(build));

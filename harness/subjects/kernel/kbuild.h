@@ -10,15 +10,18 @@ const char *kbuild_folder(const struct build *build);
 /* Runs the kernel's make with @words, which the shell reads, as the build's step @step. */
 const char *kbuild_make(const struct build *build, const char *step, const char *words);
 
-/* What a configuration is asked for. */
+/* The options that a configuration should have. */
 struct wishes {
-	/* Lines of a fragment, from the collections; and those of CONFIG=, which must hold. */
+	/*
+	 * Lines of a fragment. @lines come from the collections. @demands come from CONFIG=,
+	 * and must hold.
+	 */
 	GPtrArray *lines, *demands;
 	/* Expressions, as in needs.h. */
 	GPtrArray *needs;
 };
 
-/* Each of the next three returns NULL, or what went wrong. */
+/* Like kbuild_make(), the next two functions return NULL, or what went wrong. */
 
 /* configure.c: writes .config, unless it is up to date. */
 const char *kbuild_configure(const struct build *build, const struct wishes *wishes);
@@ -33,9 +36,9 @@ const char *kbuild_kernel(const struct build *build, bool measured);
 struct objects {
 	/* The gated files that the last build compiled into the kernel or a module. */
 	GPtrArray *built;
-	/* The objects that gcov should be in, from the kernel's folder. */
+	/* The objects to compile with gcov, relative to the kernel's folder. */
 	GPtrArray *measured;
-	/* The files that have more includers than those. */
+	/* The files that are used by more than MAX_INCLUDERS objects. */
 	GPtrArray *sampled;
 };
 

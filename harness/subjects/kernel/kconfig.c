@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Keeps of each entry only what can turn its symbol, or another, on. */
+/* Reads Kconfig files, and keeps from each entry only the ways in which it can turn a symbol on. */
 #include "harness/subjects/kernel/kconfig.h"
 
 #include <string.h>
@@ -23,10 +23,14 @@ struct block {
 struct reader {
 	struct kconfig *kconfig;
 	const char *tree, *srcarch;
-	/* struct block, for each open `if`, menu and choice, with the conditions of the outer ones.
+	/*
+	 * A struct block for each open `if`, menu and choice. Its condition includes
+	 * the outer ones.
 	 */
 	GArray *blocks;
-	/* The entry being read: its symbol or NULL, whether it heads a block, and its lines so far.
+	/*
+	 * The current entry: its symbol or NULL, its dependencies, whether it heads a block, and
+	 * the ways that it has given so far.
 	 */
 	const char *symbol, *depends;
 	bool heads_block;

@@ -20,7 +20,9 @@ enum way_kind {
 	WAY_KINDS,
 };
 
-/* A symbol is on if one of its ways' conditions holds and, for a prompt, someone asks for it. */
+/*
+ * A way to turn a symbol on. It applies if its condition holds and, for a prompt, the user says y.
+ */
 struct way {
 	enum way_kind kind;
 	const char *condition;
@@ -32,8 +34,8 @@ struct kconfig *kconfig_read(const char *tree, const char *srcarch);
 void kconfig_free(struct kconfig *kconfig);
 
 /*
- * solve.c: adds to @options the names of those that must be turned on in @config, beside the ones
- * that are there already. Adds none and returns false if it finds no way.
+ * solve.c: adds to @options the further symbols that must be turned on in @config to make
+ * @expression true. If it finds no solution, it adds none and returns false.
  */
 bool kconfig_solve(const struct kconfig *kconfig, const struct config *config,
 		   const char *expression, GPtrArray *options);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Knows which collections a tree has, which machines they are for, and what they ask of a kernel.
- */
+/* Finds a tree's collections, the machines that they are for, and the options that they need. */
 #include "harness/subjects/kernel/kselftests.h"
 
 #include <string.h>
@@ -20,9 +19,12 @@ static const struct {
 	{ "x86", "x86" },
 };
 
-/* What kselftest.h puts before a name, where TAP has it after. */
+/* kselftest.h prints these directives before a name, although TAP has them after it. */
 #define DIRECTIVE "^# (XFAIL|XPASS|error) +"
-/* Addresses; long and broken numbers; numbers with a unit, after a telling word, or in a change. */
+/*
+ * Matches what varies between runs: addresses, long numbers, numbers with a unit, numbers after a
+ * word such as "pid" or in brackets, and changes such as "3 -> 4".
+ */
 #define VARYING                                                                                   \
 	"\\b0x[0-9a-f]{8,}\\b|\\b(?=[a-f]*\\d)[0-9a-f]{12,}\\b|\\b\\d{7,}\\b|"                    \
 	"(?<![\\w.])\\d+\\.\\d+(?![\\d.])(?= ?(%|[mun]?s\\b|sec|ppm|[KMG]i?B))|"                  \
@@ -122,7 +124,7 @@ const char *kselftests_steady_name(const char *name)
 	varying = varying ?: g_regex_new(VARYING, G_REGEX_RAW, 0, NULL);
 	bare = g_regex_replace_literal(directive, name, -1, 0, "", 0, NULL);
 	steady = g_regex_replace_literal(varying, bare, -1, 0, "N", 0, NULL);
-	/* The padding of a number varies with it. */
+	/* Runs of spaces become one, since the padding of a number varies with its width. */
 	words = edited_words(steady);
 	g_free(steady);
 	steady = g_strjoinv(" ", words);

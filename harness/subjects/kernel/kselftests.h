@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The kselftest collections of TARGETS=: what they need of a kernel, their build and their tests.
- */
+/* Finds, builds and lists the kselftest collections of TARGETS=, and the options that they need. */
 #ifndef HARNESS_SUBJECTS_KERNEL_KSELFTESTS_H
 #define HARNESS_SUBJECTS_KERNEL_KSELFTESTS_H
 
@@ -13,8 +12,7 @@
 /* Fetches the part of Debian's source that has the tests of a release, and returns its root. */
 const char *kselftests_fetch(const char *suite);
 
-/* The names of the collections in @tree, and OWN_COLLECTION. With an @arch, those that are for it.
- */
+/* Lists the collections in @tree, and OWN_COLLECTION. With an @arch, lists only those for it. */
 GPtrArray *kselftests_known(const char *tree, const struct arch *arch);
 
 /* Adds the paths of the files of options that a collection asks for. */

@@ -8,7 +8,7 @@
 #include "harness/provision/cache.h"
 #include "harness/subjects/kernel/kselftests_internal.h"
 
-/* What the uapi headers are made from, beside the same in the architecture's folder. */
+/* The uapi headers are made from these paths, in the root and in the architecture's folder. */
 #define HEADER_SOURCES \
 	ARGV("Makefile", "include/uapi", "scripts/syscall.tbl", "usr/include/Makefile")
 #define ARCH_HEADER_SOURCES \
@@ -20,7 +20,10 @@ struct builder {
 	const char *tree;
 	/* The folder for all but the installed tests. */
 	const char *work;
-	/* Hashes: of the compilers and our scripts, and of the stamps of tools/ and the headers. */
+	/*
+	 * @toolchain is a hash of the compilers and our scripts. @sources is a hash of the stamps
+	 * of tools/ and the headers.
+	 */
 	const char *toolchain, *sources;
 	/* The files of tools/. */
 	GPtrArray *files;
@@ -105,7 +108,10 @@ static const char *hash_toolchain(const struct builder *builder)
 			   scripts);
 }
 
-/* The sysroot has the headers of Debian's own source of its release. */
+/*
+ * Says where the uapi headers come from. For Debian's source of the guest's release, the sysroot
+ * already has them.
+ */
 static const char *find_headers(const struct builder *builder)
 {
 	const struct build *build = builder->build;
@@ -142,7 +148,10 @@ static const char *prepare(struct builder *builder)
 	return NULL;
 }
 
-/* The records do not tell of a new flag, or of a new header that hides another. */
+/*
+ * Hashes the makefiles and the names of the collection's headers. The compiler's records do not
+ * show a new flag, or a new header that hides another.
+ */
 static const char *hash_rules(const struct builder *builder, const char *name)
 {
 	const char *selftests = format("%s/" SELFTESTS "/", builder->tree);
@@ -239,7 +248,7 @@ static const char *update_collection(struct builder *builder, const struct colle
 	return make_collection(builder, collection);
 }
 
-/* Our cases are no part of the tree, so a failure to build them is no test's failure. */
+/* Our cases are not part of the tree, so a failure to build them fails the build and not a test. */
 static const char *update_own(const struct builder *builder, const struct collection *collection)
 {
 	const char *stamp = format("%s/inputs.hash", collection->installed), *hash, *failure;

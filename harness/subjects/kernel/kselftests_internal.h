@@ -35,7 +35,7 @@ void records_complaint(const struct collection *collection, const char *name, GS
 
 /* kselftests_list.c */
 
-/* Sets @unneeded from the words of CASE=. False if they name none of its tests. */
+/* Sets @unneeded from the words of CASE=. Returns false if they name no test of @collection. */
 bool collection_narrow(struct collection *collection, const char *sources, const char *cases,
 		       const GPtrArray *collections);
 /* Adds a line for each test of a collection that was just built. */

@@ -9,12 +9,13 @@
 
 /* How rsync and install say that a file which they were to install is not there. */
 #define NOT_INSTALLED "(?:link_stat \"|^install: cannot stat ')([^\"']+)"
-/* make is told to ignore a recipe's errors, so this is a makefile that it cannot follow. */
+/*
+ * make is told to ignore a recipe's errors, so it stops only at a makefile that it cannot follow.
+ */
 #define MAKE_STOPPED "\\*\\*\\* .*Stop\\.$"
 #define COMPLAINT "(?i)\\berror\\b|\\*\\*\\* |not found|no such file"
 #define MAX_COMPLAINTS 40
-/* The seconds for a test whose collection sets no limit, since a broken kernel may never wake it.
- */
+/* The limit in seconds where a collection says timeout=0, since a broken kernel may hang a test. */
 #define LONGEST 1800
 
 /*
@@ -66,7 +67,10 @@ static bool is_anothers(const char *word, const char *own, const GPtrArray *coll
 	return false;
 }
 
-/* A test may start another program of its folder, and then its source has that one's name. */
+/*
+ * Lists the programs that the @chosen tests do not need. A test may start another program of its
+ * folder, so any program that its source mentions counts as needed.
+ */
 static GPtrArray *find_unneeded(const char *sources, const GPtrArray *chosen)
 {
 	g_autoptr(GPtrArray) files = list_folder(sources);
@@ -178,7 +182,7 @@ static void add_unbuilt(struct lister *lister, const char *path)
 	list_unbuilt(lister->collection, name, complaint->str, lister->list);
 }
 
-/* The tree's runner takes the last value too. */
+/* Of several timeout= lines the last one counts, as it does for the tree's runner. */
 static unsigned int time_limit(const struct lister *lister, const char *folder)
 {
 	g_auto(GStrv) lines =

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * A kernel runs its built-in suites as it boots, and an older one has no way to run them later. So
- * each suite has a guest of its own, in which a splat or a hang is its alone too.
+ * A kernel runs its built-in suites as it boots, and an older one has no way to run them
+ * later. So each suite has a guest of its own, which also keeps its splats and hangs from
+ * affecting other suites.
  */
 #include "harness/subjects/kernel/kunit.h"
 

@@ -16,7 +16,7 @@ struct suite {
 	const char *cases;
 };
 
-/* All suites of the patch's tree whose names are in plain sight, as struct suite *. */
+/* All suites of the patch's tree whose names are string literals, as struct suite *. */
 const GPtrArray *kunit_suites(void);
 /* The name of the suite's test. */
 const char *kunit_test_name(const struct suite *suite);

@@ -78,7 +78,7 @@ static void find_name_offsets(struct reading *reading)
 	const char *strings = data ? data->d_buf : "", *end;
 
 	for (size_t at = 0; data && (end = memchr(strings + at, 0, data->d_size - at));) {
-		/* The linker lets a string be the end of another. */
+		/* The linker may store a string as the tail of a longer one. */
 		for (bool matches = false; end >= strings + at; end--) {
 			matches = matches || g_hash_table_contains(reading->names, end);
 			if (matches)
@@ -90,8 +90,9 @@ static void find_name_offsets(struct reading *reading)
 }
 
 /*
- * libdw gives a table's files only after it has decoded all its rows. This looks at the bytes of
- * the table's header for a wanted name, or for the offset of one, and so spares nearly all of that.
+ * libdw gives a table's files only after it has decoded all its rows. This looks at the bytes
+ * of the table's header for a wanted name, or for the offset of one, which avoids nearly all
+ * of that decoding.
  */
 static bool may_name_wanted(const struct reading *reading, Dwarf_Die *unit)
 {
@@ -162,14 +163,14 @@ static bool find_files_of(const struct reading *reading, struct unit *unit)
 
 /* Where a walk through a unit's rows is. */
 struct position {
-	/* Of the last sequence that has ended. */
+	/* The end address of the last sequence that has ended. */
 	Dwarf_Addr last_end;
 	bool is_assembly;
-	/* Much assembly has symbols without a size. Such a one lasts until its sequence ends. */
+	/* Much assembly has symbols without a size. Such a symbol lasts until its sequence ends. */
 	bool follows_label;
 };
 
-/* False if @line has no code. */
+/* Fills in @row from @line. Returns false if @line has no code. */
 static bool read_row(const struct vmlinux *vmlinux, struct unit *unit, struct position *at,
 		     Dwarf_Line *line, struct line_row *row)
 {

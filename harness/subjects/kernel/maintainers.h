@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* What a tree's MAINTAINERS file ties to a source. */
+/* Reads which sections of a tree's MAINTAINERS file cover a source. */
 #ifndef HARNESS_SUBJECTS_KERNEL_MAINTAINERS_H
 #define HARNESS_SUBJECTS_KERNEL_MAINTAINERS_H
 
@@ -11,7 +11,7 @@ struct section {
 	GPtrArray *files, *excluded, *names;
 };
 
-/* Returns struct section *, from the working directory. */
+/* Reads MAINTAINERS in the working directory, and returns an array of struct section *. */
 GPtrArray *maintainers_read(void);
 /*
  * How closely the section names @path: the length of the longest pattern that matches, or 0 if

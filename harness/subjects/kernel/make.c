@@ -18,7 +18,10 @@
 #include "reports/diff.h"
 
 #define OPTION_LINE "^(CONFIG_\\w+=.+|# CONFIG_\\w+ is not set)$"
-/* A splat of the boot is no other test's, and one that is only printed once would be lost. */
+/*
+ * This test catches splats during the boot. No other test is charged with them, and one that the
+ * kernel prints only once would go unnoticed.
+ */
 #define BOOT_TEST "boot aside: append=printk.time=0 true\n"
 
 static void add_fragment(GPtrArray *to, const char *path, bool is_strict)
@@ -87,7 +90,10 @@ static GPtrArray *find_needs(void)
 	return needs;
 }
 
-/* The base gets the patch's wishes too, so that the two kernels differ in nothing else. */
+/*
+ * The base is configured with the patch's options too, so that the two kernels differ
+ * in nothing else.
+ */
 static struct wishes wishes_for(const struct arch *arch)
 {
 	g_autoptr(GPtrArray) fragments = g_ptr_array_new();

@@ -7,7 +7,7 @@
 
 /* The hook `make` of a driver. */
 const char *make_all(struct build *build);
-/* A text that differs if the tests or the configuration would. It refuses a mistake in CONFIG=. */
+/* Returns a text that changes with the chosen tests and options. Refuses a mistake in CONFIG=. */
 const char *make_recipe(void);
 
 #endif

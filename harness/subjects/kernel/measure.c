@@ -18,7 +18,8 @@
 
 /* A process measures one run at a time. */
 static struct measurement {
-	/* Before the guests have run, this has the files that were built and gcov's lines in them.
+	/*
+	 * Until the guests have run, this has only the built files and the lines that gcov knows.
 	 */
 	struct coverage *coverage;
 	/* The files for the plugin, and its plan; or NULL. */

@@ -13,7 +13,7 @@ void measure_prepare(const struct run *run);
 void measure_equip(struct vm *vm);
 void measure_collect(struct run *run, const GPtrArray *workers);
 
-/* What a line's tests are called where the boot ran it. */
+/* This stands in for a test's name on a line that ran during the boot. */
 #define BOOT_NAME "the boot"
 
 /* The names of what a guest ran, in order: the boot, and then its tests. */
@@ -24,10 +24,16 @@ GPtrArray *measure_segments(const char *worker);
 /* Adds the lines that the instrumented @objects have, all without a hit. */
 bool gcov_add_blank(struct coverage *sum, const struct run *run, const GPtrArray *objects,
 		    GError **error);
-/* Adds what a guest counted, and which test reached each line. False if it left no counters. */
+/*
+ * Adds what a guest counted, and which test reached each line. Returns false if it
+ * left no counters.
+ */
 bool gcov_add_guest(struct coverage *sum, const struct run *run, const char *worker,
 		    GError **error);
-/* gcc keeps no count for a `break` that is all of an `if`, so this goes by the branches of that. */
+/*
+ * gcc has no counter for a `break` that is the whole body of an `if`, so this judges it by the
+ * branches of the condition.
+ */
 void gcov_judge_breaks(struct source *source);
 
 /* traced.c: @lines is from trace_lines(), and @segments has measure_segments() for each guest. */

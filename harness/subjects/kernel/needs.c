@@ -7,7 +7,9 @@
 #include "harness/subjects/kernel/patch.h"
 #include "harness/support/edited.h"
 
-/* Objects and includes nest a few levels deep, and a makefile may name an object in its own list.
+/*
+ * Objects and includes nest only a few levels deep, but a makefile may name an object in its own
+ * list, which would recurse forever.
  */
 #define MAX_DEPTH 12
 
@@ -24,7 +26,7 @@ static const char *both(const char *left, const char *right)
 	return format("%s && %s", left, right);
 }
 
-/* NULL stands for no way at all. */
+/* Joins two alternatives. NULL stands for an alternative that does not exist. */
 static const char *either(const char *left, const char *right)
 {
 	return left && right ? format("(%s || %s)", left, right) : left ?: right;
@@ -158,7 +160,9 @@ static const char *needs_of_word(const char *folder, const char *word, unsigned 
 	return ways;
 }
 
-/* A makefile may name what lies in a folder below its own, and an architecture's by the whole path.
+/*
+ * Searches the makefiles of each folder above @path, since a makefile may name a target in a
+ * subfolder. An architecture's makefile may name it by its whole path.
  */
 // NOLINTNEXTLINE(misc-no-recursion)
 static const char *needs_of_target(const char *path, const char *suffix, unsigned int depth)
@@ -247,7 +251,10 @@ const char *needs_of_line(const struct outline *outline, unsigned int number)
 
 static const char *needs_of_source(const char *path, unsigned int depth);
 
-/* The first file of @folder that includes @path, with what its #include needs. */
+/*
+ * Returns what is needed to compile the #include of @path in the first file of @folder that has
+ * one, or NULL.
+ */
 // NOLINTNEXTLINE(misc-no-recursion)
 static const char *needs_of_includer(const char *folder, const char *path, unsigned int depth)
 {

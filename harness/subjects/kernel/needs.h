@@ -10,9 +10,13 @@
  * files of the working directory. It is "y" where nothing is needed, or nothing is known.
  */
 
-/* From the makefiles of its folders, and for a file that another includes, from that one. */
+/*
+ * Reads the makefiles of the file's folders. A file that another includes needs what that one does.
+ */
 const char *needs_of_file(const char *path);
-/* From the #if around a line, and from an `if (IS_ENABLED())` around it or that returns before it.
+/*
+ * Reads each #if around the line, and each `if (IS_ENABLED())` that encloses it or
+ * returns before it.
  */
 const char *needs_of_line(const struct outline *outline, unsigned int number);
 

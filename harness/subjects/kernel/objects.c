@@ -161,7 +161,10 @@ void objects_find(struct objects *objects, const struct build *build)
 
 		if (own->len)
 			g_ptr_array_add(objects->built, path);
-		/* This is also the guess for a file that has yet to be built. */
+		/*
+		 * A source's own object is always measured. That also serves for a file that is
+		 * not built yet.
+		 */
 		if (g_str_has_suffix(path, ".c"))
 			measure(objects, with_suffix(path, ".o"));
 		if (!g_str_has_suffix(path, ".S"))

@@ -12,7 +12,10 @@ struct patch {
 	const char *base;
 	/* Every path that differs, also those that are gone. */
 	GPtrArray *paths;
-	/* The kernel's own sources among them that are still there, and all the others. */
+	/*
+	 * @gated has the kernel's own sources among @paths that still exist, and @ungated
+	 * has the rest.
+	 */
 	GPtrArray *gated, *ungated;
 	/* struct changed_line * */
 	GPtrArray *lines;
@@ -22,10 +25,10 @@ struct patch {
 
 extern struct patch patch;
 
-/* Fills it. A default base that cannot be used is for the gate to report. */
+/* Fills in `patch`. A default base that cannot be used is left for the gate to report. */
 void patch_find(bool has_tree);
 void patch_write_diff(const char *path);
-/* Whether a line of a #define has changed. Its code counts as that of the lines that use it. */
+/* Tells whether a function-like macro has changed. Its code is counted at the lines that use it. */
 bool patch_changes_macro(const char *path);
 
 /* The folder of @path, which is "." at the top, and its last name without the suffix. */

@@ -58,7 +58,10 @@ static void open_store(void)
 	die_on(error);
 }
 
-/* git touches an object that it is about to write, so a writer must not see the user's. */
+/*
+ * git updates the time of an existing object that it would write, so a command that writes must not
+ * see the user's objects.
+ */
 static GStrv environment_for(const char *index, const char *work_tree, bool writes)
 {
 	static const char *const overrides[][2] = {

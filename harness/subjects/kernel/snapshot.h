@@ -9,19 +9,21 @@
 const char *snapshot_take(void);
 /* The id of the kernel's tree in a commit. */
 const char *snapshot_of_commit(const char *commit);
-/* The id of a tree that is @tree, but for the contents of the file @other at @path. */
+/* Returns the id of a tree that is like @tree, but has the contents of the file @other at @path. */
 const char *snapshot_with_file(const char *tree, const char *path, const char *other);
 
 /* Runs a git command that only reads, and that sees the snapshots too. */
 const char *snapshot_git(const char *const *words);
 
-/* The lines of the paths in the working tree that match @pathspec and hold @words. */
+/*
+ * Returns the paths, one a line, of the working tree's files that match @pathspec and hold @words.
+ */
 const char *snapshot_find(const char *words, const char *pathspec);
 
 const char *snapshot_copy_path(void);
 /*
  * Makes the copy hold @tree, by replacing only the files that differ. All architectures share the
- * copy, so it is the caller's until that closes the descriptor which is returned.
+ * copy, so this locks it. Closing the returned descriptor releases the lock.
  */
 int snapshot_check_out(const char *tree);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * Searches for options to turn on, depth first, and prefers what needs none. It never turns one
- * off. Its answer is only a proposal: Kconfig itself then decides what holds.
+ * Searches for options to turn on, depth first, and prefers an alternative that already holds. It
+ * never turns one off. Its answer is only a proposal: Kconfig itself then decides what holds.
  */
 #include <string.h>
 
@@ -17,14 +17,14 @@ static const char *const never[] = {
 };
 
 struct solver {
-	/* NULL to only evaluate. */
+	/* If this is NULL, expressions are only evaluated, and no option is turned on. */
 	const struct kconfig *kconfig;
 	const struct config *config;
 	GPtrArray *options;
 	/* The symbols that are being solved, or that were given up. */
 	GHashTable *tried;
 	unsigned int depth;
-	/* What a macro or a comparison of numbers counts as. */
+	/* The value to assume for a macro or a comparison of numbers. */
 	bool unknown;
 };
 
@@ -79,12 +79,15 @@ static bool try_way(const struct solver *solver, const char *symbol, const struc
 
 	inner.depth++;
 	inner.unknown = way->kind == WAY_PROMPT;
-	/* Another member of a choice may be what the guest needs. */
+	/* A dependency never switches a choice, since the guest may need its current member. */
 	if ((way->is_choice && solver->depth) || !satisfy(&inner, whole(way->condition)))
 		return false;
 	if (way->kind == WAY_PROMPT)
 		g_ptr_array_add(solver->options, (char *)symbol);
-	/* A way that needs nothing more has not turned the symbol on so far, and will not. */
+	/*
+	 * If no option has been added, this way already held and left the symbol off, so it
+	 * is no help.
+	 */
 	return solver->options->len > count || count;
 }
 

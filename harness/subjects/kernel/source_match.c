@@ -16,7 +16,10 @@ static bool is_word(char letter)
 	return g_ascii_isalnum(letter) || letter == '_';
 }
 
-/* Whether a token can begin at @column of @line. Without a column, anywhere will do. */
+/*
+ * Whether a token can begin at @column of @line. Without a column, any line that is not
+ * blank will do.
+ */
 static bool has_token_at(const char *line, unsigned int column)
 {
 	if (!column)

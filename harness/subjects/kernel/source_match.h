@@ -5,7 +5,7 @@
 
 #include "harness/subjects/kernel/line_table.h"
 
-/* NULL, or the evidence that @vmlinux was not built from what is at @source->path now. */
+/* Returns the evidence that @vmlinux was not built from the present @source->path, or NULL. */
 const char *source_mismatch(const struct source_lines *source, const char *vmlinux);
 
 #endif

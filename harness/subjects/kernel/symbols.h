@@ -5,8 +5,7 @@
 
 #include "harness/run/run.h"
 
-/* The vmlinux with debug info that goes with @kernel, or NULL. Debian's is fetched if @may_fetch.
- */
+/* Returns @kernel's vmlinux with debug info, or NULL. Debian's is fetched if @may_fetch is set. */
 const char *vmlinux_find(const struct kernel *kernel, bool may_fetch);
 
 /* The hooks `decode` and `debug` of a driver. */

@@ -9,10 +9,12 @@
 #include "harness/subjects/kernel/maintainers.h"
 #include "harness/subjects/kernel/patch.h"
 
-/* A folder or a section with more suites, such as lib/, is no subsystem: there, only names count.
+/*
+ * A section with more suites than this is too broad to be a subsystem, so its suites
+ * are not chosen.
  */
 #define MAX_NEIGHBOURS 12
-/* What our own cases try: the registers and the stacks in perf's samples. */
+/* The files behind what our own cases test: the registers and the stacks in perf's samples. */
 #define SAMPLING "^kernel/events/|perf_(regs|callchain|event)[^/]*$|^arch/x86/events/core\\.c$"
 
 struct tying {
@@ -60,14 +62,16 @@ static const char *collection_of(const struct tying *tying, const char *path)
 	return g_str_equal(name, ".") ? NULL : name;
 }
 
-/* The collections of these names are not about all the folders and files that have them. */
+/* The collections "core" and "lib" do not test every folder or file that has their name. */
 static void tie_namesake(struct tying *tying, const char *name, const char *how)
 {
 	if (!tying->has_collection && !g_strv_contains(ARGV("core", "lib"), name))
 		tie_collection(tying, name, how);
 }
 
-/* kernel/seccomp.c has the collection seccomp, net/unix/af_unix.c net/af_unix, and fs/proc/ proc.
+/*
+ * For example, kernel/seccomp.c gets the collection seccomp, net/unix/af_unix.c gets net/af_unix,
+ * and fs/proc/ gets proc.
  */
 static void tie_by_name(struct tying *tying)
 {
@@ -137,7 +141,10 @@ static void tie_named_collections(struct tying *tying, const struct section *sec
 			       text("MAINTAINERS: %s", section->title));
 }
 
-/* The section for all of mm/ has KASAN's suite too, but KASAN's own names it more closely. */
+/*
+ * Tells whether no other section names @path more closely. The section for all of mm/ covers
+ * KASAN's suite too, but that suite belongs to KASAN's own section.
+ */
 static bool is_closest(const struct tying *tying, const struct section *section, const char *path)
 {
 	size_t claim = section_claim(section, path);
@@ -159,7 +166,10 @@ static void tie_named_suites(struct tying *tying, const struct section *section)
 		tie_suites(tying, suites, text("MAINTAINERS: %s", section->title));
 }
 
-/* Of the files in kernel/time/, only some are in the section that has the collection timers. */
+/*
+ * Ties a file to the collections of the sections that list its neighbours. In kernel/time/, for
+ * example, only some files are in the section that has the collection timers.
+ */
 static void tie_by_neighbours(struct tying *tying)
 {
 	const char *folder = folder_of(tying->path);

@@ -16,7 +16,7 @@ struct trace {
 	guint probe_count, boot_probe, guests;
 };
 
-/* A probe has the bytes of a row, or only the first at the address of a row that has none. */
+/* A probe covers the bytes of a row. For a row of size 0, it covers the one byte at its address. */
 static GArray *place_probes(const struct vmlinux *vmlinux, const GPtrArray *sources)
 {
 	GArray *probes = g_array_new(false, false, sizeof(struct extent));

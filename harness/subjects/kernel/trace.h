@@ -31,7 +31,7 @@ struct traced_line {
 	enum line_verdict verdict;
 	/* NULL if unknown, as in assembly. */
 	const char *function;
-	/* struct segment: those that covered it, in order. */
+	/* The struct segment of each segment that covered the line, in order. */
 	GArray *segments;
 };
 
@@ -58,8 +58,8 @@ bool trace_read(struct trace *trace, const char *work, GError **error);
 const GArray *trace_lines(const struct trace *trace, const char *path);
 
 /*
- * NULL, or why vmlinux was evidently not built from the planned file @path as it is now. The text
- * can follow "VMLINUX was not built from PATH: ".
+ * Returns why vmlinux was evidently not built from the planned file @path as it is now, or NULL.
+ * The text can follow "VMLINUX was not built from PATH: ".
  */
 const char *trace_mismatch(const struct trace *trace, const char *path);
 

@@ -13,14 +13,16 @@ struct flow {
 
 /* What the rows of a line say about one segment. */
 struct evidence {
-	/* Control has reached the address of one of its statements, perhaps from another. */
+	/* Control has reached the address of one of the line's statements, perhaps by a jump. */
 	bool reached;
-	/* It came from the instruction before, so it has passed any row that has no bytes. */
+	/*
+	 * Control fell through from the instruction before, so it passed any row that has no bytes.
+	 */
 	bool fell_in;
 	bool has_code, code_ran;
 	/* An instruction of assembly has run as it is written. */
 	bool assembly_ran;
-	/* The kernel may have copied its code to another place. */
+	/* The kernel may have copied the line's code to another place. */
 	bool may_have_moved;
 };
 
@@ -105,9 +107,9 @@ static void weigh_row(struct evidence *evidence, const struct line_row *row, uin
 }
 
 /*
- * No one sign is enough in C. The compiler hoists a line's code out of its branch. A statement's
- * row without bytes may stand just before a label, and then a jump there does not run that
- * statement.
+ * In C, no single piece of evidence is enough. The compiler may hoist a line's code out of its
+ * branch. A statement's row without bytes may stand just before a label, and then a jump there does
+ * not run that statement.
  */
 static enum line_verdict verdict_of(const struct evidence *evidence)
 {
@@ -142,10 +144,10 @@ static enum line_verdict *weigh_lines(const struct traced_file *file, const uint
 }
 
 /*
- * Line @index seems to have run, so its dominator has too, which settles a doubt about that one. A
- * condition may even have no sign of it: the compiler skips `if (err)` after an inlined success. If
- * any other dominator has none, the compiler has merged the ends of two paths, and either may be
- * ours.
+ * Line @index seems to have run, so its dominator ran too, which settles any doubt about the
+ * dominator. A condition may show no evidence at all, since the compiler skips `if (err)` after an
+ * inlined success. If any other dominator shows none, the compiler has merged the ends of two
+ * paths. Either path may have run, so neither line gets a verdict.
  */
 static void vouch(const struct traced_file *file, const enum line_verdict *own,
 		  enum line_verdict *verdicts, guint index)

@@ -20,7 +20,7 @@ struct vmlinux {
 	GArray *sections;
 	/* struct extent: the symbols of code that have a size, sorted. None overlaps another. */
 	GArray *functions;
-	/* The same for the first byte of each of the others. */
+	/* Likewise, the first byte of each symbol of code that has no size. */
 	GArray *labels;
 };
 
@@ -36,7 +36,7 @@ void vmlinux_fill_page(const struct vmlinux *vmlinux, struct plan_page *page);
 
 /* Sorts an array of struct extent, and joins those that overlap. */
 void extents_merge(GArray *extents);
-/* The one that holds @address, or NULL. */
+/* Returns the extent that holds @address in a merged array, or NULL. */
 const struct extent *extents_find(const GArray *extents, uint64_t address);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* perf's table of DWARF registers, as `perf probe` shows it for the variables of registers.S. */
+/*
+ * Tests perf's table of DWARF registers, as `perf probe` shows it for the variables of registers.S.
+ */
 #include <string.h>
 
 #include "harness/subjects/perf/runner/registers.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Starts the perf under test, which is bin/perf, and under gdbserver for `make repro GDB=1`. */
+/* Starts the perf under test, bin/perf. For `make repro GDB=1` it runs under gdbserver. */
 #include <err.h>
 #include <string.h>
 #include <sys/wait.h>

@@ -69,7 +69,9 @@ pid_t program_pid(size_t position, int *status)
 	return pid;
 }
 
-/* As an idle task it yields the one CPU to perf and to the filter, so that no sample is lost. */
+/*
+ * This runs as an idle task, which yields the one CPU to perf and the filter, so no sample is lost.
+ */
 int run_programs(char **programs)
 {
 	if (sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){}))
@@ -105,7 +107,9 @@ static void hold_sample(struct filter *filter, const union record *record)
 	memcpy(sample.record, record, sample.size);
 }
 
-/* The last fault on a page is ours: the loader may have had something else at that address. */
+/*
+ * Keeps only the last fault on @page, since the loader may have had something else at that address.
+ */
 static void keep_sample(struct filter *filter, uint32_t pid, uint64_t page)
 {
 	const struct sample *last = NULL;
@@ -132,7 +136,7 @@ static void end_process(struct filter *filter, uint32_t pid)
 	vec_free(&filter->pending);
 }
 
-/* Without the ends of rounds, perf sorts the kept samples back among the other records. */
+/* The records that end a round are dropped, so that perf sorts the kept samples back into place. */
 static void take_record(struct filter *filter, const union record *record)
 {
 	uint32_t type = record->header.type;

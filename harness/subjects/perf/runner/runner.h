@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* The parts of perf-runner. Whatever fails in them, but for perf, ends the test with a message. */
+/* Declares the parts of perf-runner. Any failure other than perf's ends the test with a message. */
 #ifndef HARNESS_SUBJECTS_PERF_RUNNER_RUNNER_H
 #define HARNESS_SUBJECTS_PERF_RUNNER_RUNNER_H
 
@@ -19,7 +19,9 @@
 /* The string lasts as long as the process. */
 printf_like(1, 2) char *format(const char *pattern, ...);
 FILE *open_file(const char *path, const char *mode);
-/* Without its newline, and good until the next call; NULL at the end. */
+/*
+ * Returns the next line without its newline, or NULL at the end. It is valid until the next call.
+ */
 char *next_line(FILE *file);
 void load_manifest(const char *path, struct manifest *manifest);
 bool is_verbose(void);
@@ -32,7 +34,7 @@ static inline void must_fit(bool allocated)
 
 /* points.c: a test is a set of named points, each of which perf gets right or not. */
 
-/* Tells whether the details are worth printing. */
+/* Prints the result of one point, and tells whether its details are worth printing. */
 bool point(bool passed, const char *name);
 /* Prints the plan, and returns the test's exit status. */
 int conclude(void);
@@ -43,7 +45,7 @@ _Noreturn void skip(const char *reason);
 /* Starts `perf ARGUMENTS` with @output as its standard output. */
 pid_t perf_start(const char *const *arguments, int output);
 bool perf_wait(pid_t pid);
-/* Both at once. This is the perf that GDB=1 stops. */
+/* Starts perf and waits for it. With GDB=1, this is the perf that runs under gdbserver. */
 bool perf_run(const char *const *arguments, const char *output);
 /* Whether `perf COMMAND OPTION`, which describes perf and is run only once, prints @words. */
 bool perf_tells(const char *command, const char *option, const char *words);
@@ -58,18 +60,18 @@ _Noreturn void perf_failed(void);
 
 struct batch {
 	VEC(const char *) manifests;
-	size_t own; /* the position of this test's */
+	size_t own; /* the position of this test's manifest */
 };
 
 typedef bool ask_fn(const struct batch *batch, const char *output);
-/* perf's output, and in @own this test's position in it; or NULL if perf fails on this test. */
+/* Returns perf's output and sets @own to this test's position in it. Returns NULL if perf fails. */
 FILE *ask_in_batch(const char *kind, const char *manifest, ask_fn *ask, size_t *own);
 
 /* recording.c */
 
 /* Has perf record the programs, and keeps the samples that they have expectations for. */
 bool record_programs(const struct batch *batch, const char *data);
-/* perf's workload. */
+/* Runs the programs in turn, as the workload of `perf record`. */
 int run_programs(char **programs);
 /* The process that ran the program at @position, and what it printed. */
 pid_t program_pid(size_t position, int *status);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* A case of cases/regs or cases/unwind: what `perf script` prints against what the program did. */
+/*
+ * Tests a case of cases/regs or cases/unwind by comparing `perf script` with what the program did.
+ */
 #include <err.h>
 #include <inttypes.h>
 #include <string.h>
@@ -72,7 +74,7 @@ static bool is_named(const char *symbol, const char *word, size_t length)
 				      !strncmp(symbol, word + marks, length - marks));
 }
 
-/* Of a @cut chain the frames must run out first, and otherwise the names. */
+/* For a @cut chain the frames must end before the names do. Otherwise all names must be matched. */
 static bool frames_fit(const struct sample *sample, size_t nth, const char *names, bool cut)
 {
 	size_t length = strcspn(names, " ");
@@ -87,7 +89,7 @@ static bool frames_fit(const struct sample *sample, size_t nth, const char *name
 	       frames_fit(sample, nth + 1, rest, cut);
 }
 
-/* No point ends in a space, which would not last in a file of expected failures. */
+/* A point's name must not end in a space, since a file of expected failures would lose it. */
 static const char *shortened(const char *names)
 {
 	size_t length = strnlen(names, NAME_LIMIT);
@@ -103,7 +105,10 @@ static void judge_chain(const struct sample *sample, const char *names, bool cut
 	if (!passed && perf_lacks("libdw-dwarf-unwind"))
 		skip("this perf has no libdw unwinder");
 	show = point(passed, format("chain %s", shortened(names)));
-	/* Where perf never gets through the C library, the frames before it are still held. */
+	/*
+	 * If perf cannot unwind through the C library, this point still checks the
+	 * frames before it.
+	 */
 	if (gap)
 		show |= point(
 			frames_fit(sample, 0, format("%.*s", (int)(gap - names), names), false),

@@ -24,7 +24,7 @@ static const char *split_result(char *line, const char **description)
 	return NULL;
 }
 
-/* A command's words are split at spaces, so @name has + for each. */
+/* A test's command is split at spaces, so @name has a + in place of each space. */
 void test_perf_suite(const char *name)
 {
 	char *phrase = format("%s", name);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /*
- * A case of cases/types or cases/bare: `perf report -s typeoff` on a made-up sample of each
- * instruction. perf names a type, an offset and a member, so nothing else is asked of it.
+ * Tests a case of cases/types or cases/bare by running `perf report -s typeoff` on a made-up sample
+ * of each instruction. perf names a type, an offset and a member, so nothing else is asked of it.
  */
 #include <err.h>
 #include <fnmatch.h>
@@ -16,7 +16,9 @@
 #include "harness/subjects/perf/runner/runner.h"
 
 #define DATA (SCRATCH "/types.data")
-/* A sample's period names it: its test's position, and its own among that test's instructions. */
+/*
+ * A sample's period identifies it: its test's position times this, plus its instruction's number.
+ */
 #define PER_TEST 0x10000
 /* With the process as a key, perf cannot merge the rows of two binaries. */
 #define REPORT                                                                      \
@@ -130,7 +132,9 @@ static const char *unqualified(const char *type)
 	return *type == 'c' ? name : format("%.*s %s", (int)strcspn(type, " "), type, name);
 }
 
-/* perf writes "struct node*" for "struct node *", "int[]" for an element, and a scalar's typedef.
+/*
+ * perf writes "struct node*" for "struct node *" and "int[]" for an element of an array, and it
+ * names a scalar by its typedef.
  */
 static bool type_fits(const struct reading *reading, const char *actual)
 {
@@ -265,7 +269,7 @@ static void skip_without_types(void)
 		skip("this perf has no data type profiling: it is built without libdw");
 }
 
-/* Of a kernel's case, the lines in its companions are not asked about. */
+/* In a kernel's case, only the lines of the first object are judged, and not its companions'. */
 static void judge(const char *path, bool kernel)
 {
 	const struct perf_answer *given = answers;
