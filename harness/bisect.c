@@ -52,13 +52,6 @@ static void carry_files(const char *tree)
 				sources_copy_file(path, format("%s/%s", tree, path));
 }
 
-static bool fails_at(const struct result *result, const char *point)
-{
-	g_autoptr(GPtrArray) points = result ? result_points(result) : NULL;
-
-	return points && strings_have(points, point);
-}
-
 /*
  * Tells whether @result got far enough to show that it does not fail at @point, where @sought did.
  */
@@ -69,7 +62,7 @@ static bool rules_out(const struct result *result, const struct result *sought, 
 	    g_str_equal(result->reason, REASON_NOT_RUN))
 		return false;
 	if (point == sought->cause)
-		return !result->cause || fails_at(good, result->cause);
+		return !result->cause || result_fails_at(good, result->cause);
 	array_for_each(const struct subtest, subtest, result->subtests)
 		if (g_str_equal(subtest->name, point))
 			return subtest->outcome == OUTCOME_PASS;
@@ -90,9 +83,9 @@ static enum finding judge(const struct bisection *bisection, const struct record
 		if (sought->outcome != OUTCOME_FAIL || g_str_equal(sought->reason, REASON_NOT_RUN))
 			continue;
 		array_for_each(const char, point, points) {
-			if (fails_at(good, point))
+			if (result_fails_at(good, point))
 				continue;
-			if (fails_at(result, point))
+			if (result_fails_at(result, point))
 				return BAD;
 			is_sought = true;
 			is_clear &= rules_out(result, sought, point,

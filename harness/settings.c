@@ -119,9 +119,7 @@ const char *shell_word(const char *word)
 {
 	g_autofree char *quoted = g_shell_quote(word);
 
-	return g_regex_match_simple("^[-\\w@%+=:,./]+$", word, G_REGEX_RAW, 0) ?
-		       word :
-		       format("%s", quoted);
+	return regex_matches("^[-\\w@%+=:,./]+$", word) ? word : format("%s", quoted);
 }
 
 static unsigned int count(const char *name, unsigned int usual, unsigned int most)

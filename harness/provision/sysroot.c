@@ -11,11 +11,6 @@
  */
 #define BASE_PACKAGES "busybox-static coreutils dash gdbserver kmod libc6-dev libstdc++-12-dev sed"
 
-static int compare_words(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* Sorted, so that their order in a subject's file does not make another entry. */
 static const char *named_packages(const struct sysroot *sysroot)
 {
@@ -26,7 +21,7 @@ static const char *named_packages(const struct sysroot *sysroot)
 	g_strv_builder_addv(builder, (const char **)sysroot->arch->libraries);
 	g_strv_builder_addv(builder, (const char **)sysroot->packages);
 	names = g_strv_builder_end(builder);
-	qsort(names, g_strv_length(names), sizeof(*names), compare_words);
+	qsort(names, g_strv_length(names), sizeof(*names), compare_strings);
 	joined = g_strjoinv(" ", names);
 	return g_intern_string(joined);
 }

@@ -37,11 +37,6 @@ static char *bare(char *line)
 	return g_strchomp(line + strspn(line, " \t#"));
 }
 
-static bool matches(const char *pattern, const char *line)
-{
-	return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
-}
-
 static bool is_result(const char *line)
 {
 	struct tap_result result;
@@ -54,7 +49,7 @@ static void append_following(GString *out, char **lines)
 	for (guint i = 0; i < MORE_LINES && lines[i] && !is_result(lines[i]); i++) {
 		const char *line = bare(lines[i]);
 
-		if (matches(ENDS_VALUES, line))
+		if (regex_matches(ENDS_VALUES, line))
 			break;
 		if (line[strspn(line, "-.")])
 			g_string_append_printf(out, " %s", line);
@@ -71,7 +66,7 @@ static bool append_match(GString *out, char **lines, char **end, const char *pat
 		    g_str_has_prefix(*lines, "| ") || !g_regex_match(regex, bare(*lines), 0, NULL))
 			continue;
 		g_string_append_printf(out, "%s%s", out->len ? ": " : "", bare(*lines));
-		if (matches(GOES_ON, *lines))
+		if (regex_matches(GOES_ON, *lines))
 			append_following(out, lines + 1);
 		return true;
 	}

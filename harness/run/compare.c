@@ -18,11 +18,9 @@ static bool gave_no_answers(const struct result *result)
 
 bool failed_at_base(const struct result *before, const struct result *now, const char *point)
 {
-	g_autoptr(GPtrArray) points = before ? result_points(before) : NULL;
-
 	if (!before || g_str_equal(before->reason, REASON_NOT_RUN))
 		return false;
-	return strings_have(points, point) ||
+	return result_fails_at(before, point) ||
 	       (gave_no_answers(before) && !now->cause && passes_a_subtest(now));
 }
 

@@ -80,13 +80,6 @@ static const char *all_variants(const char *name)
 	return strchr(name, '@') ? format("%.*s@*", (int)strcspn(name, "@"), name) : name;
 }
 
-static bool fails_at(const struct result *result, const char *point)
-{
-	g_autoptr(GPtrArray) points = result_points(result);
-
-	return strings_have(points, point);
-}
-
 /* A point that every variant fails takes one line, unless CASE= may have left variants out. */
 static const char *tests_for(const struct record *record, const struct result *result,
 			     const char *point)
@@ -96,7 +89,7 @@ static const char *tests_for(const struct record *record, const struct result *r
 	if (record->shards || (record->cases && strchr(record->cases, '@')))
 		return result->name;
 	array_for_each(const struct result, other, record->results)
-		if (all_variants(other->name) == pattern && !fails_at(other, point))
+		if (all_variants(other->name) == pattern && !result_fails_at(other, point))
 			return result->name;
 	return pattern;
 }

@@ -139,6 +139,15 @@ void plan_find_unmatched(const GPtrArray *all, const char *cases, GPtrArray *unm
 	}
 }
 
+const char *plan_escape(const char *word)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	for (const unsigned char *at = (const unsigned char *)word; *at; at++)
+		g_string_append_printf(out, *at <= ' ' || *at == '\\' ? "\\x%02x" : "%c", *at);
+	return g_intern_string(out->str);
+}
+
 void plan_write(const GPtrArray *tests, unsigned int times, const char *path)
 {
 	g_autoptr(GString) list = g_string_new(NULL);

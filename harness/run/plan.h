@@ -34,6 +34,8 @@ const char *plan_advice(const GPtrArray *all, const char *pattern);
 void plan_sort_by_name(GPtrArray *tests);
 /* Whether a test depends on those before it. */
 bool plan_is_ordered(const GPtrArray *tests);
+/* Returns @word as a list of tests spells it, with \xNN for each byte that would end a word. */
+const char *plan_escape(const char *word);
 /* Writes @tests as a list for the runner, @times over. */
 void plan_write(const GPtrArray *tests, unsigned int times, const char *path);
 

@@ -39,6 +39,13 @@ bool strings_have(const GPtrArray *strings, const char *wanted)
 	return g_ptr_array_find_with_equal_func((GPtrArray *)strings, wanted, g_str_equal, NULL);
 }
 
+bool result_fails_at(const struct result *result, const char *point)
+{
+	g_autoptr(GPtrArray) points = result ? result_points(result) : NULL;
+
+	return points && strings_have(points, point);
+}
+
 static int by_name(const void *a, const void *b)
 {
 	return strcmp((*(const struct result *const *)a)->name,

@@ -73,6 +73,8 @@ static inline enum outcome subtest_outcome(enum outcome of_test, const struct su
 
 /* The points at which a test failed, as expected or not: its failed subtests, and its cause. */
 GPtrArray *result_points(const struct result *result);
+/* Tells whether @point is one of those points. @result may be NULL, and then has none. */
+bool result_fails_at(const struct result *result, const char *point);
 bool strings_have(const GPtrArray *strings, const char *wanted);
 /* "1 passed, 0 failed, 0 skipped", and the expected failures if there are any. */
 const char *counts_text(const unsigned int counts[OUTCOME_COUNT]);

@@ -103,8 +103,7 @@ static const char *log_excerpt(const char *log)
 	guint count = lines ? g_strv_length(lines) : 0, first = 0;
 
 	while (first < count &&
-	       !g_regex_match_simple("\\b[Ee]rror\\b:? |undefined reference|\\*\\*\\* ",
-				     lines[first], G_REGEX_RAW, 0))
+	       !regex_matches("\\b[Ee]rror\\b:? |undefined reference|\\*\\*\\* ", lines[first]))
 		first++;
 	first = MIN(first - MIN(first, 3), count - MIN(count, LOG_LINES_SHOWN));
 	for (guint i = first; i < MIN(count, first + LOG_LINES_SHOWN); i++)
@@ -159,7 +158,7 @@ static const char *build_command(const struct build *build)
 	const char *options = build->subject->configure ?: "", *own = build->recipe->build;
 
 	if (own && build->arch && !build->subject->own_toolchain &&
-	    g_regex_match_simple("^make(\\s|$)", own, G_REGEX_RAW, 0))
+	    regex_matches("^make(\\s|$)", own))
 		return format(MAKE "%s", own + strlen("make"));
 	if (own || !build->arch)
 		return own;

@@ -108,7 +108,7 @@ static const char *start_section(struct reader *reader, char *line)
 		return "expected [subject] first";
 	if (reader->recipe && (count != 2 || !g_str_equal(words[0], "run")))
 		return "after [subject], a section is [run NAME]";
-	if (reader->recipe && !g_regex_match_simple("^[a-z][a-z0-9_]*$", words[1], G_REGEX_RAW, 0))
+	if (reader->recipe && !regex_matches("^[a-z][a-z0-9_]*$", words[1]))
 		return "a run's name has lower-case letters, digits and _";
 	if (reader->recipe && subject_host_run(reader->subject, words[1]))
 		return text("a second [run %s]", words[1]);
@@ -139,8 +139,7 @@ static const char *check_words(const struct key *key, GStrv words)
 	bool are_packages = g_strv_contains(ARGV("packages", "tools"), key->name);
 
 	for (; *words; words++) {
-		if (are_packages &&
-		    !g_regex_match_simple("^[a-z0-9][-a-z0-9+.]+$", *words, G_REGEX_RAW, 0))
+		if (are_packages && !regex_matches("^[a-z0-9][-a-z0-9+.]+$", *words))
 			return text(
 				"'%s' is not the name of a Debian package; separate names by spaces",
 				*words);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/guest/testlist.h"
+#include "harness/run/plan.h"
 #include "harness/subject/build.h"
 #include "harness/subject/sources.h"
 #include "harness/support/edited.h"
@@ -22,10 +23,8 @@ struct lister {
 /* Adds a space, @prefix and @word, with escapes for what would end the word. */
 static void put_word(struct lister *lister, const char *prefix, const char *word)
 {
-	g_string_append_printf(lister->out, " %s%s", prefix, *word || *prefix ? "" : "\\x00");
-	for (const unsigned char *at = (const unsigned char *)word; *at; at++)
-		g_string_append_printf(lister->out, *at <= ' ' || *at == '\\' ? "\\x%02x" : "%c",
-				       *at);
+	g_string_append_printf(lister->out, " %s%s", prefix,
+			       *word || *prefix ? plan_escape(word) : "\\x00");
 }
 
 /* Starts a test's line with its name and time limit. Returns false if the subject excludes it. */
@@ -148,10 +147,9 @@ static void refuse_spanning(struct lister *lister, json_object *test, json_objec
 	for (size_t i = 0; json_object_is_type(patterns, json_type_array) &&
 			   i < json_object_array_length(patterns);
 	     i++)
-		if (g_regex_match_simple(
-			    ".\\n+.",
-			    json_object_get_string(json_object_array_get_idx(patterns, i)) ?: "",
-			    G_REGEX_RAW, 0))
+		if (regex_matches(".\\n+.",
+				  json_object_get_string(json_object_array_get_idx(patterns, i)) ?:
+					  ""))
 			lister->mistake = text(
 				"the FAIL_REGULAR_EXPRESSION of %s spans lines, which is not understood: "
 				"shorten it, or name the test in 'exclude'",

@@ -101,8 +101,7 @@ static const char *check_test(const struct build *build, const struct test_line 
 		g_canonicalize_filename(program, test->directory ?: build->directory);
 	struct head head = read_head(path);
 
-	if (g_regex_match_simple("^(/usr)?(/bin/)?(bash|perl|python[0-9.]*|cmake)$", program,
-				 G_REGEX_RAW, 0))
+	if (regex_matches("^(/usr)?(/bin/)?(bash|perl|python[0-9.]*|cmake)$", program))
 		return lacking(build, program);
 	if (!strchr(program, '/') || !g_str_has_prefix(path, build->folder))
 		return NULL;

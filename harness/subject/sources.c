@@ -62,11 +62,6 @@ static bool is_left_out(const struct walk *walk, const char *path)
 	return !walk->in_git && g_str_has_suffix(path, ".o");
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static void visit(struct walk *walk, const char *path)
 {
 	g_autofree char *whole = g_build_filename(walk->root, path, NULL);
@@ -128,7 +123,7 @@ static void visit_patterns(struct walk *walk, GStrv patterns)
 				visit(walk, found.gl_pathv[i] + strlen(walk->root) + 1);
 		globfree(&found);
 	}
-	g_ptr_array_sort(walk->paths, compare_paths);
+	g_ptr_array_sort(walk->paths, compare_strings);
 }
 
 GPtrArray *sources_list(const struct subject *of, const char *root)
@@ -282,7 +277,7 @@ GPtrArray *sources_differing(GHashTable *then, GHashTable *now)
 	while (g_hash_table_iter_next(&each, &path, NULL))
 		if (!g_hash_table_contains(now, path))
 			g_ptr_array_add(paths, (char *)g_intern_string(path));
-	g_ptr_array_sort(paths, compare_paths);
+	g_ptr_array_sort(paths, compare_strings);
 	return paths;
 }
 

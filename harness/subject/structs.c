@@ -41,8 +41,7 @@ static void add_programs(const struct build *build, const char *place, GPtrArray
 	else
 		g_ptr_array_add(files, (char *)g_intern_string(place));
 	array_for_each(char, path, files)
-		if (!g_regex_match_simple("/(meson-private|CMakeFiles/[0-9.]+)/", path, G_REGEX_RAW,
-					  0) &&
+		if (!regex_matches("/(meson-private|CMakeFiles/[0-9.]+)/", path) &&
 		    is_compiled_for_guest(build, path))
 			g_ptr_array_add(paths, path);
 }
@@ -196,7 +195,7 @@ static bool may_change_structs(const char *tree, const char *path)
 	g_autofree char *then = declarations_in(format("%s/%s", tree, path));
 	g_autofree char *now = declarations_in(path);
 
-	return !g_regex_match_simple("\\.[ch]$", path, G_REGEX_RAW, 0) || g_strcmp0(then, now) != 0;
+	return !regex_matches("\\.[ch]$", path) || g_strcmp0(then, now) != 0;
 }
 
 bool structs_may_differ(const struct subject *then, const char *tree)

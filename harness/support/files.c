@@ -5,7 +5,7 @@
 
 #include "harness/support/support.h"
 
-bool write_file(const char *path, const char *contents, GError **error)
+bool write_bytes(const char *path, const char *data, gssize size, GError **error)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
 
@@ -13,8 +13,13 @@ bool write_file(const char *path, const char *contents, GError **error)
 		return fail(error, "%s: %s", folder, g_strerror(errno));
 	/* Without ONLY_EXISTING, GLib would wait for the disk after each new file too. */
 	return g_file_set_contents_full(
-		path, contents, -1,
+		path, data, size,
 		G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, error);
+}
+
+bool write_file(const char *path, const char *contents, GError **error)
+{
+	return write_bytes(path, contents, -1, error);
 }
 
 char **read_lines(const char *path, GError **error)
@@ -31,11 +36,6 @@ char **read_lines(const char *path, GError **error)
 	return (char **)g_ptr_array_free(lines, false);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 GPtrArray *list_folder(const char *folder)
 {
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
@@ -44,7 +44,7 @@ GPtrArray *list_folder(const char *folder)
 	for (const char *name; dir && (name = g_dir_read_name(dir));)
 		if (name[0] != '.')
 			g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, compare_strings);
 	return names;
 }
 

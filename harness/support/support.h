@@ -28,6 +28,11 @@ const char *text_list(const GPtrArray *words);
 /* "1 line", "2 lines". */
 const char *text_count(uint64_t count, const char *noun);
 
+/* Compares two elements of an array of strings, for qsort() and g_ptr_array_sort(). */
+int compare_strings(const void *a, const void *b);
+/* Tells whether the regular expression matches somewhere in @string, which need not be UTF-8. */
+bool regex_matches(const char *pattern, const char *string);
+
 /* The column at which a line's text starts. */
 size_t indentation(const char *line);
 
@@ -37,7 +42,9 @@ G_GNUC_PRINTF(2, 3) bool fail(GError **error, const char *format, ...);
 /* Appends to HTML or XML: @format is markup, and its arguments are escaped. */
 G_GNUC_PRINTF(2, 3) void markup(GString *out, const char *format, ...);
 
-/* Replaces the file atomically, and makes its folder. */
+/* Replaces the file atomically, and makes its folder. A @size of -1 is a string's length. */
+bool write_bytes(const char *path, const char *data, gssize size, GError **error);
+/* As write_bytes(), for a string. */
 bool write_file(const char *path, const char *contents, GError **error);
 /* The lines of a text file, without trailing space or CR. */
 char **read_lines(const char *path, GError **error);

@@ -93,13 +93,9 @@ void make_folder(const char *path)
 
 void save_file(const char *path, const char *data, gssize size)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
 	g_autoptr(GError) error = NULL;
 
-	make_folder(folder);
-	g_file_set_contents_full(path, data, size,
-				 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-				 0666, &error);
+	write_bytes(path, data, size, &error);
 	die_on(error);
 }
 

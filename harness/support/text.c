@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Text that is safe to print, and errors and markup made of it. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "harness/support/support.h"
 
@@ -76,6 +77,16 @@ void markup(GString *out, const char *format, ...)
 	escaped = g_markup_vprintf_escaped(format, args);
 	va_end(args);
 	g_string_append(out, escaped);
+}
+
+int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool regex_matches(const char *pattern, const char *string)
+{
+	return g_regex_match_simple(pattern, string, G_REGEX_RAW, 0);
 }
 
 size_t indentation(const char *line)

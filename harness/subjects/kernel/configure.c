@@ -37,7 +37,7 @@ static void append_lines(GString *out, const GPtrArray *lines)
 /* The symbol that a line of a fragment turns on, or NULL. */
 static const char *symbol_of(const char *line)
 {
-	if (!g_regex_match_simple("^CONFIG_\\w+=[ym]$", line, G_REGEX_RAW, 0))
+	if (!regex_matches("^CONFIG_\\w+=[ym]$", line))
 		return NULL;
 	line += strlen("CONFIG_");
 	return format("%.*s", (int)strcspn(line, "="), line);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "harness/guest/testlist.h"
+#include "harness/run/plan.h"
 #include "harness/subjects/kernel/kselftests_internal.h"
 #include "harness/support/edited.h"
 
@@ -43,8 +44,7 @@ struct lister {
 
 static bool has_name(const GPtrArray *names, const char *name)
 {
-	return names &&
-	       g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+	return names && strings_have(names, name);
 }
 
 /* What follows "@folder/" in @path, or NULL. */
@@ -113,15 +113,6 @@ bool collection_narrow(struct collection *collection, const char *sources, const
 	return true;
 }
 
-static const char *list_word(const char *word)
-{
-	g_autoptr(GString) out = g_string_new(NULL);
-
-	for (const unsigned char *at = (const unsigned char *)word; *at; at++)
-		g_string_append_printf(out, *at <= ' ' || *at == '\\' ? "\\x%02x" : "%c", *at);
-	return g_intern_string(out->str);
-}
-
 static void list_unbuilt(const struct collection *collection, const char *name,
 			 const char *complaint, GString *list)
 {
@@ -130,8 +121,8 @@ static void list_unbuilt(const struct collection *collection, const char *name,
 
 	save_file(path, complaint, -1);
 	g_string_append_printf(list, "%s reason=%s sh -c %s %s\n", name,
-			       list_word("it did not build"), list_word("cat \"$0\"; exit 1"),
-			       list_word(path));
+			       plan_escape("it did not build"), plan_escape("cat \"$0\"; exit 1"),
+			       plan_escape(path));
 }
 
 /* Returns the name of the test @path in the collection, or NULL if there is one already. */
@@ -143,21 +134,16 @@ static const char *new_name(struct lister *lister, const char *path)
 	return g_hash_table_add(lister->names, (char *)safe) ? safe : NULL;
 }
 
-static bool matches(const char *pattern, const char *line)
-{
-	return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
-}
-
 static void append_complaints(const struct lister *lister, const char *about, GString *out)
 {
 	unsigned int count = 0;
 
 	for (char **line = lister->log; *line && count < MAX_COMPLAINTS; line++) {
-		if (!strstr(*line, about) || !matches(COMPLAINT, *line) ||
-		    matches(NOT_INSTALLED "|^rsync error", *line) || strstr(out->str, *line))
+		if (!strstr(*line, about) || !regex_matches(COMPLAINT, *line) ||
+		    regex_matches(NOT_INSTALLED "|^rsync error", *line) || strstr(out->str, *line))
 			continue;
-		g_string_append_printf(out, "%s%s\n", matches(MAKE_STOPPED, *line) ? "error: " : "",
-				       *line);
+		g_string_append_printf(out, "%s%s\n",
+				       regex_matches(MAKE_STOPPED, *line) ? "error: " : "", *line);
 		count++;
 	}
 }
@@ -198,7 +184,7 @@ static unsigned int time_limit(const struct lister *lister, const char *folder)
 static unsigned int icount_for(const char *name)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(timed); i++)
-		if (matches(timed[i].names, name))
+		if (regex_matches(timed[i].names, name))
 			return timed[i].icount;
 	return 0;
 }
@@ -226,8 +212,8 @@ static void add_test(struct lister *lister, char *line)
 		g_string_append_printf(lister->list, " icount=%u env=KSFT_TIMED=1",
 				       icount_for(name));
 	g_string_append_printf(lister->list, " skip=4 dir=%s ./kselftests-run %s %s\n",
-			       list_word(collection->installed), list_word(folder),
-			       list_word(program));
+			       plan_escape(collection->installed), plan_escape(folder),
+			       plan_escape(program));
 }
 
 /* A script may pass although a program that it starts is missing, so those count as tests too. */
@@ -269,7 +255,7 @@ void collection_list(const struct collection *collection, unsigned int timeout, 
 		add_test(&lister, *line);
 	add_unbuilt_helpers(&lister);
 	for (char **line = log; *line; line++)
-		stopped |= matches(MAKE_STOPPED, *line) ||
+		stopped |= regex_matches(MAKE_STOPPED, *line) ||
 			   (!g_hash_table_size(names) && g_str_has_suffix(*line, "(ignored)"));
 	if (stopped)
 		add_unbuilt(&lister, "Makefile");

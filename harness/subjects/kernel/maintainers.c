@@ -59,7 +59,7 @@ size_t section_claim(const struct section *section, const char *path)
 		if (*pattern != '*' && pattern_has(pattern, path))
 			longest = MAX(longest, strlen(pattern));
 	array_for_each(const char, pattern, section->names)
-		if (g_regex_match_simple(pattern, path, G_REGEX_RAW, 0))
+		if (regex_matches(pattern, path))
 			longest = MAX(longest, strlen(pattern));
 	return longest;
 }

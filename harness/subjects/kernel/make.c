@@ -34,7 +34,7 @@ static void add_fragment(GPtrArray *to, const char *path, bool is_strict)
 	for (unsigned int i = 0; lines && lines[i]; i++) {
 		const char *line = g_strchug(lines[i]);
 
-		if (g_regex_match_simple(OPTION_LINE, line, G_REGEX_RAW, 0))
+		if (regex_matches(OPTION_LINE, line))
 			g_ptr_array_add(to, (char *)g_intern_string(line));
 		else if (is_strict && *line && *line != '#')
 			die("%s:%u: expected CONFIG_NAME=VALUE, without spaces", path, i + 1);
@@ -56,7 +56,7 @@ static GPtrArray *read_demands(void)
 	else if (!g_shell_parse_argv(setting("CONFIG"), NULL, &words, NULL))
 		die("CONFIG=%s: a quote is not closed", setting("CONFIG"));
 	for (char **word = words; *word; word++) {
-		if (!g_regex_match_simple("^\\w+=.", *word, G_REGEX_RAW, 0))
+		if (!regex_matches("^\\w+=.", *word))
 			add_fragment(demands, from_start(*word), true);
 		else
 			g_ptr_array_add(demands, (char *)format(g_str_has_prefix(*word, "CONFIG_") ?
@@ -104,7 +104,7 @@ static struct wishes wishes_for(const struct arch *arch)
 	needs = needs ?: subject->builds_kernel ? find_needs() : g_ptr_array_new();
 	wishes = (struct wishes){ g_ptr_array_new(), demands, needs };
 	array_for_each(const char, collection, choice_get()->collections)
-		if (arch && subject->builds_kernel)
+		if (subject->builds_kernel)
 			kselftests_fragments(subject->root, arch, collection, fragments);
 	array_for_each(const char, path, fragments)
 		add_fragment(wishes.lines, path, false);

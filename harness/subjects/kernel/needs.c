@@ -68,7 +68,7 @@ static void nest(GPtrArray *open, const char *word, const char *test)
 static const char *make_condition(const char *line)
 {
 	const char *option = capture("CONFIG_(\\w+)", line);
-	bool is_empty = g_regex_match_simple("\\(\\s*,|,\\s*\\)\\s*$", line, G_REGEX_RAW, 0);
+	bool is_empty = regex_matches("\\(\\s*,|,\\s*\\)\\s*$", line);
 
 	if (!option)
 		return "y";
@@ -200,8 +200,7 @@ static const char *c_condition(const char *line)
 	g_autofree char *logic =
 		g_regex_replace_eval(operand, line, -1, 0, 0, put_operand, NULL, NULL);
 
-	if (!strstr(line, "CONFIG_") ||
-	    !g_regex_match_simple("^[\\w\\s()!&|]+$", logic, G_REGEX_RAW, 0))
+	if (!strstr(line, "CONFIG_") || !regex_matches("^[\\w\\s()!&|]+$", logic))
 		return "y";
 	return format(strpbrk(g_strstrip(logic), " &|") ? "(%s)" : "%s", logic);
 }

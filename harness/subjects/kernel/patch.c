@@ -27,17 +27,13 @@ const char *stem_of(const char *path)
 	return format("%.*s", (int)((strrchr(name, '.') ?: strchr(name, '\0')) - name), name);
 }
 
-static bool matches(const char *pattern, const char *path)
-{
-	return g_regex_match_simple(pattern, path, G_REGEX_RAW, 0);
-}
-
 static void add_path(const char *path)
 {
-	bool is_for_kernel = !matches("^(Documentation/|MAINTAINERS$|tools/testing/)", path);
-	bool is_gated = matches("^(?!Documentation/|scripts/|tools/|usr/).*\\.[chS]$", path) &&
-			!matches("\\.lds\\.[hS]$|/asm-offsets[^/]*$|^kernel/bounds\\.c$", path) &&
-			g_file_test(path, G_FILE_TEST_IS_REGULAR);
+	bool is_for_kernel = !regex_matches("^(Documentation/|MAINTAINERS$|tools/testing/)", path);
+	bool is_gated =
+		regex_matches("^(?!Documentation/|scripts/|tools/|usr/).*\\.[chS]$", path) &&
+		!regex_matches("\\.lds\\.[hS]$|/asm-offsets[^/]*$|^kernel/bounds\\.c$", path) &&
+		g_file_test(path, G_FILE_TEST_IS_REGULAR);
 
 	patch.changes_kernel |= is_for_kernel;
 	g_ptr_array_add(patch.paths, (char *)path);
@@ -63,7 +59,7 @@ bool patch_changes_macro(const char *path)
 			continue;
 		while (g_str_has_suffix(outline->text[first - 1], "\\"))
 			first--;
-		if (matches("^\\s*#\\s*define\\s+\\w+\\(", outline->text[first]))
+		if (regex_matches("^\\s*#\\s*define\\s+\\w+\\(", outline->text[first]))
 			return true;
 	}
 	return false;

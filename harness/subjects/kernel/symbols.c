@@ -64,7 +64,7 @@ const char *symbols_decode(const struct run *run, const char *log, const char **
 	const char *path = format("%s/splat.log", run->work), *vmlinux, *decoded, *access;
 	g_autoptr(GError) error = NULL;
 
-	if (!g_regex_match_simple("\\w\\+0x[0-9a-f]+/0x[0-9a-f]+", log, G_REGEX_RAW, 0))
+	if (!regex_matches("\\w\\+0x[0-9a-f]+/0x[0-9a-f]+", log))
 		return log;
 	vmlinux = vmlinux_find(run->kernel, false);
 	if (!vmlinux)

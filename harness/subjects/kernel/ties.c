@@ -197,7 +197,7 @@ static void tie_file(struct tying *tying)
 	}
 	has_own_suite = tie_own_suites(tying);
 	tie_by_name(tying);
-	if (g_regex_match_simple(SAMPLING, tying->path, G_REGEX_RAW, 0))
+	if (regex_matches(SAMPLING, tying->path))
 		tie_collection(tying, OWN_COLLECTION, "it shapes perf's samples");
 	array_for_each(const struct section, section, tying->sections) {
 		if (!section_claim(section, tying->path))

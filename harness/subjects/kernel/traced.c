@@ -59,7 +59,7 @@ void traced_add(struct coverage *coverage, const char *path, const GArray *lines
 			add_function(source, outline, span);
 	for (unsigned int number = 1; is_assembly && number <= outline->count; number++)
 		if (!source_line(source, number)->executable &&
-		    g_regex_match_simple(INSTRUCTION, outline->text[number], G_REGEX_RAW, 0))
+		    regex_matches(INSTRUCTION, outline->text[number]))
 			source_add_doubt(source, number, DOUBT_NO_VERDICT);
 	source_merge(coverage_source(coverage, path), source, MERGE_ALL);
 	source_free(source);

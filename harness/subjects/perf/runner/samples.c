@@ -180,10 +180,8 @@ void test_samples(const char *manifest)
 	pid_t pid;
 
 	output = ask_in_batch("samples", manifest, ask, &position);
-	if (!output) {
+	if (!output)
 		perf_failed();
-		return;
-	}
 	pid = program_pid(position, &status);
 	read_samples(output, pid);
 	fclose(output);
