@@ -22,11 +22,6 @@ struct reader {
 	unsigned int line, group_line;
 };
 
-static bool matches(const char *pattern, const char *line)
-{
-	return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
-}
-
 /* Each of these returns what is wrong, or NULL. */
 static const char *end_group(struct reader *reader)
 {
@@ -47,7 +42,7 @@ static const char *start_group(struct reader *reader, char *line)
 	if (!reader->group && !g_str_equal(name, FIRST_GROUP))
 		return "expected [" FIRST_GROUP "] first";
 	if (reader->group &&
-	    !(matches("^\\w+ \\w+( [1-9][0-9]*)?$", name) && accuracy_kind(words[1])))
+	    !(regex_matches("^\\w+ \\w+( [1-9][0-9]*)?$", name) && accuracy_kind(words[1])))
 		return "expected [ARCH cases], [ARCH generated] or another kind of program";
 	reader->keys = reader->group ? floor_keys : first_keys;
 	reader->group = text("%s", name);
@@ -62,10 +57,10 @@ static const char *check_value(const char *key, const char *value)
 	if (g_str_equal(key, "version"))
 		return g_str_equal(value, VERSION) ? NULL : text(OTHER_VERSION, value, VERSION);
 	if (g_str_equal(key, "toolchain"))
-		return matches("^[^#\\\\]+$", value) && g_utf8_validate(value, -1, NULL) ?
+		return regex_matches("^[^#\\\\]+$", value) && g_utf8_validate(value, -1, NULL) ?
 			       NULL :
 			       "expected the toolchain as `make floors` writes it, with no comment";
-	return matches("^[0-9]{1,9}$", value) ? NULL : "expected a count of instructions";
+	return regex_matches("^[0-9]{1,9}$", value) ? NULL : "expected a count of instructions";
 }
 
 static const char *add_key(struct reader *reader, char *line)

@@ -137,11 +137,6 @@ static bool read_diff(struct change *change, const char *base, const struct cove
 	return true;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 /* The lines of a submodule belong to its own repository's gate, but its edits must be named. */
 static const char *edited_submodules(void)
 {
@@ -177,7 +172,7 @@ static bool list_ungated(struct change *change, const char *base, const GPtrArra
 		    g_hash_table_add(listed, *path))
 			g_ptr_array_add(change->outside, (char *)text("%s", *path));
 	}
-	g_ptr_array_sort(change->outside, compare_paths);
+	g_ptr_array_sort(change->outside, compare_strings);
 	return paths;
 }
 
