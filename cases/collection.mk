@@ -17,18 +17,32 @@ $(TEST_LIST): $$(TEST_LISTS) FORCE
 collection: $(TEST_LIST) $$(TEST_FILES) $$(if $(if $(ONLY),$$(UNIT_OPENS_FILES),all),$$(COLLECTION_FILES))
 	@:
 
-ifdef COLLECTION
+ifneq ($(COLLECTION)$(NATIVE),)
 
 # The library uses threads, so counters are atomic where those may really run at once: on the host, and
-# in a guest that may have KVM. An atomic increment would double the time of an emulated one. With CPUS=
-# a count may come out too low there, but never 0.
-COUNTER_UPDATE := $(if $(and $(GUEST),$(if $(filter $(HOST_MACHINE),$($(GUEST).kvm_hosts)),,emulated)),single,prefer-atomic)
+# in a guest that may have KVM. An atomic increment would double the time of an emulated guest, and of
+# the run `native`. Without one, a count may come out too low, but never 0.
+is_hurried := $(or $(NATIVE),$(and $(GUEST),$(if $(filter $(HOST_MACHINE),$($(GUEST).kvm_hosts)),,emulated)))
+COUNTER_UPDATE := $(if $(is_hurried),single,prefer-atomic)
+MEASURED_FLAGS := -O0 --coverage -fprofile-update=$(COUNTER_UPDATE) -fdata-sections
 
 # The product is measured, and on the host the unit tests too, for the inline functions that only
 # they call.
 MEASURED_OBJS := $(call objects,$(LIB_SRCS) $(CLI_SRCS) $(if $(SANITIZED),$(wildcard cases/unit/*.c)))
-$(MEASURED_OBJS): private DWS_CFLAGS += --coverage -fprofile-update=$(COUNTER_UPDATE) -fdata-sections
+$(MEASURED_OBJS): private DWS_CFLAGS += $(MEASURED_FLAGS)
 $(MEASURED_OBJS): cases/collection.mk
+
+# The instrumented programs that many tests start.
+COUNTING := $(DWARFSCOPE) $(if $(COLLECTION),$(addprefix $(COLLECTION)/bin/,unit types-runner sample-runner), \
+	$(addprefix $(O)/bin/,crosscheck dwarfscope-harness report-tool score survey-inference types-runner))
+$(COUNTING): $(call objects,cases/tools/runners/counters.c) cases/tools/runners/counters.lds
+$(COUNTING): private COUNTING_FLAGS := --coverage -T cases/tools/runners/counters.lds -Wl,--wrap=__gcov_exit
+# It reads all counters as one array, with ASan's red zones between them.
+$(call objects,cases/tools/runners/counters.c): private EXTRA_FLAGS += -O1 -fno-sanitize=all
+
+endif
+
+ifdef COLLECTION
 
 COLLECTION_FILES += $(FIXTURES)/.shared
 $(FIXTURES)/.shared: $$(SHARED_FILES)
@@ -38,13 +52,6 @@ $(FIXTURES)/.shared: $$(SHARED_FILES)
 COLLECTION_FILES += $(COLLECTION)/bin/dwarfscope
 $(COLLECTION)/bin/dwarfscope: $(DWARFSCOPE)
 	$(Q)install -D $< $@
-
-# The instrumented programs that many tests start.
-COUNTING := $(addprefix $(COLLECTION)/bin/,unit types-runner sample-runner) $(DWARFSCOPE)
-$(COUNTING): $(call objects,cases/tools/runners/counters.c) cases/tools/runners/counters.lds
-$(COUNTING): private DWS_CFLAGS += -T cases/tools/runners/counters.lds -Wl,--wrap=__gcov_exit
-# It reads all counters as one array, with ASan's red zones between them.
-$(call objects,cases/tools/runners/counters.c): private EXTRA_FLAGS += -O1 -fno-sanitize=all
 
 else
 

@@ -52,7 +52,7 @@ $(FIXTURES)/profiled/branchy: cases/unit/fixtures/branchy.c cases/profile.mk
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -DSECOND -c -o $(O)/obj/profiled/branchy.o $<
 	$(Q)$(FIXTURE_CC) -O2 -g -fPIC -shared -o $@ $< $(O)/obj/profiled/branchy.o
 
-COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(if $(SANITIZED),$(HOSTILE))
+COLLECTION_FILES += $(FIXTURES)/profiled/branchy $(if $(GUEST),,$(HOSTILE))
 SHARED_FILES += $(PROFILED) $(PLACES)
 
 else

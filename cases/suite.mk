@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# What the other .mk files use to add tests. Each is read by three kinds of make:
-#   GUEST=arch    cross-builds that architecture's kselftest collection;
-#   SANITIZED=1   builds the same for the host, under ASan and UBSan;
-#   neither       is the top make, which builds the host's tools and calls the other two.
+# What the other .mk files use to add tests. Each is read by four kinds of make:
+#   GUEST=arch     cross-builds that architecture's kselftest collection;
+#   SANITIZED=1    builds the same for the host, under ASan and UBSan;
+#   UNSANITIZED=1  builds the same for the host without them, as a part of native.mk's run;
+#   none of these  is the top make, which builds the host's tools and calls the others.
 $(call use,cases/arches.mk)
 
 # Any file may add to a list such as COLLECTION_FILES, so a rule names it as $$(LIST), and reads it late.
@@ -17,7 +18,7 @@ into_target = >$@.new && mv $@.new $@
 # Compilers record $PWD, and the guest mounts the tree at its real path.
 export PWD := $(CURDIR)
 
-ifneq ($(GUEST)$(SANITIZED),)
+ifneq ($(GUEST)$(SANITIZED)$(UNSANITIZED),)
 COLLECTION := $(O)/kselftest/dwarfscope
 FIXTURES := $(COLLECTION)/fixtures
 FIXTURE_CC = $(CC)
@@ -55,7 +56,18 @@ endef
 add_test = $(if $(COLLECTION),$(eval $(call record_test,$(strip $(1)),$(strip $(2)),$(3))))
 
 # The same for a test of our own tools, whose command runs in the source root.
-add_tool_test = $(if $(COLLECTION),,$(eval $(call record_test,$(strip $(1)),timeout=300 $(strip $(2)),$(3))))
+add_tool_test = $(if $(if $(COLLECTION),,$(call takes_tool_test,$(1))), \
+	$(eval $(call record_test,$(strip $(1)),timeout=300 $(TOOL_OPTIONS)$(strip $(2)),$(3))))
+
+# The run `native` takes those that test the library or the reports in a few seconds, without a guest.
+ifdef NATIVE
+NATIVE_TESTS := $(addsuffix /%,accuracy bare decoders inference objects reports types) oracle/floors@% \
+	profile/hot-member@% profile/where@% recordings/published@% recordings/spe@%
+takes_tool_test = $(filter-out objects/limits@% reports/untested@%,$(filter $(NATIVE_TESTS),$(1)))
+TOOL_OPTIONS := dir=$(CURDIR) env=O=$(abspath $(O)) $()
+else
+takes_tool_test := yes
+endif
 
 # How a sub-make builds each run. Without optimisation, every build has the same branches, so they merge.
 suite_build = O=$(O)/$(1) HOST_O=$(O) CPPFLAGS= LDFLAGS='$(strip --coverage $(2))'

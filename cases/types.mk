@@ -69,6 +69,6 @@ types_lists = $(or $(strip $(foreach list,$(call case_lists,$(1),types bare),$(c
 ## types ARCH= [CASE=]: the type cases on the host's build of the library, with no guest
 types: $(TYPES_RUNNER) $(foreach a,$(ARCHES),$(call types_lists,$(a)))
 	$(Q)DWS_VERBOSE=$(filter 1,$(V)) cases/tools/runners/check-types $< $(call quote,$(or $(CASE),*)) \
-		$(foreach a,$(ARCHES),$(a) $(call case_dir,$(a)) "$$(cat $(call types_lists,$(a)))")
+		$(foreach a,$(ARCHES),$(call types_lists,$(a)))
 
 endif

@@ -30,10 +30,10 @@ say_harness = $(eval say_harness :=)$(call say,BUILD,$(HARNESS)) $(if $(Q),>&2)
 $(O)/harness/%.o: %.c $(O)/harness/flags | harness-libraries
 	$(say_harness)
 	@mkdir -p $(@D)
-	$(Q)$(HARNESS_CC) $(harness_cflags) -MMD -MP -c -o $@ $<
+	$(Q)$(HARNESS_CC) $(harness_cflags) $(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
 $(O)/harness/reports/dashboard/page.o: $(wildcard reports/dashboard/*.css)
 
-link_harness = $(Q)mkdir -p $(@D) && gcc -o $@.new $(filter %.o,$^) \
+link_harness = $(Q)mkdir -p $(@D) && gcc $(COUNTING_FLAGS) -o $@.new $(filter %.o,$^) \
 	$(shell pkg-config --libs $(HARNESS_LIBRARIES)) -lm && mv $@.new $@
 
 $(HARNESS): $(HARNESS_OBJS) $(O)/harness/objects

@@ -41,7 +41,8 @@ int goal_ci_matrix(void)
 	/* The report needs the host's runs too. They boot no guest, so one job does them all. */
 	g_string_truncate(list, 0);
 	array_for_each(const struct recipe, recipe, subject->host_runs)
-		g_string_append_printf(list, "%s%s", list->len ? " " : "", recipe->name);
+		if (!recipe->optional)
+			g_string_append_printf(list, "%s%s", list->len ? " " : "", recipe->name);
 	if (list->len)
 		printf("hosts=%s\n", list->str);
 	return EXIT_SUCCESS;
@@ -79,7 +80,8 @@ int goal_ci_report(void)
 	if (!settings.arch) {
 		default_to_all();
 		array_for_each(const struct recipe, recipe, subject->host_runs)
-			settings.arch = format("%s %s", settings.arch, recipe->name);
+			if (!recipe->optional)
+				settings.arch = format("%s %s", settings.arch, recipe->name);
 	}
 	runs = run_names_chosen();
 	output_prepare();

@@ -145,7 +145,7 @@ GPtrArray *gated_runs(void)
 
 	array_for_each(const struct recipe, recipe, subject->host_runs)
 		if (settings.arch && g_strv_contains((const char *const *)words, "all") &&
-		    !strings_have(names, recipe->name) &&
+		    !recipe->optional && !strings_have(names, recipe->name) &&
 		    file_exists(out_path("results/%s", recipe->name)))
 			g_ptr_array_add(names, (char *)recipe->name);
 	return names;

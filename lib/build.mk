@@ -52,7 +52,8 @@ remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
 define link
 	$(call say,LD,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(DWS_CFLAGS) -Wl,--build-id $(LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1)
+	$(Q)$(CC) $(DWS_CFLAGS) -Wl,--build-id $(LDFLAGS) $(COUNTING_FLAGS) -o $@ \
+		$(filter %.o,$^) $(filter %.a,$^) $(1)
 endef
 
 .PHONY: all

@@ -66,10 +66,14 @@ static bool gates_everything(const struct gate *gate, const GPtrArray *known)
 {
 	g_autoptr(GPtrArray) arches = subject_arches();
 
-	array_for_each(struct run, run, known)
-		if (run->measured && !g_ptr_array_find(gate->runs, run, NULL) &&
-		    (!run->arch_folder || g_ptr_array_find(arches, arch_find(run->name), NULL)))
+	array_for_each(struct run, run, known) {
+		bool is_needed = run->arch_folder ?
+					 g_ptr_array_find(arches, arch_find(run->name), NULL) :
+					 !subject_host_run(subject, run->name)->optional;
+
+		if (is_needed && run->measured && !g_ptr_array_find(gate->runs, run, NULL))
 			return false;
+	}
 	return true;
 }
 

@@ -62,6 +62,7 @@ static const struct key {
 	RUN_KEY("list", TEXT, list),
 	RUN_KEY("directory", TEXT, directory),
 	RUN_KEY("objects", TEXT, objects),
+	RUN_KEY("optional", YES_OR_NO, optional),
 	KEY("collection", TEXT, collection),
 	KEY("beside", COMMAND, beside),
 	KEY("names", COMMAND, names),

@@ -17,6 +17,8 @@ struct recipe {
 	GStrv tests;
 	/* These three are paths that may have $VARIABLES. */
 	const char *list, *directory, *objects;
+	/* Neither the whole gate nor a CI job needs this run on the host. */
+	bool optional;
 };
 
 enum build_system {
