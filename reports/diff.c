@@ -5,17 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The name in a line `+++ NAME`, which git quotes as in C or ends with a tab where it must. */
-static const char *parse_name(const char *name)
-{
-	g_autofree char *inner =
-		*name == '"' ? g_strndup(name + 1, strrchr(name, '"') - name - 1) : NULL;
-	g_autofree char *plain =
-		inner ? g_strcompress(inner) : g_strndup(name, strcspn(name, "\t"));
-
-	return g_intern_string(plain);
-}
-
 static void add_line(GPtrArray *lines, struct changed_line line)
 {
 	g_ptr_array_add(lines, g_memdup2(&line, sizeof(line)));
@@ -47,7 +36,7 @@ GPtrArray *diff_read(const char *path, GError **error)
 			add_line(lines, (struct changed_line){ name, number++,
 							       text("%s", g_strstrip(line + 1)) });
 		} else if (!in_hunk && g_str_has_prefix(line, "+++ ")) {
-			name = parse_name(line + strlen("+++ "));
+			name = git_path(line + strlen("+++ "));
 		}
 	}
 	return lines;

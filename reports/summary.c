@@ -163,7 +163,8 @@ void put_markdown(GString *out, const struct gate *gate)
 
 	g_string_append_printf(out, "## %s: the gate %s at %s\n\n%s\n\n", escaped(subject->name),
 			       gate->passed ? "passed" : "FAILED",
-			       commit_label(gate->commit, gate->uncommitted), gate->scope_text);
+			       commit_label(gate->commit, gate->uncommitted),
+			       escaped(gate->scope_text));
 	g_string_append(out, "| | check | result |\n| --- | --- | --- |\n");
 	array_for_each(const struct check, check, gate->checks)
 		g_string_append_printf(out, "| %s | %s | %s |\n", marks[check->outcome],

@@ -77,3 +77,17 @@ succeeds harness gate
 has 'changed lines not gated'
 fails harness gate BASE=main
 has 'no commit to compare with'
+
+# The copy of the base has its submodules, also one whose name git quotes.
+mkdir "$scratch/inner" && cd "$scratch/inner" && git init -q && echo 'arm64 unit/gone@gcc' >names && commit
+mkdir "$scratch/outer" && cd "$scratch/outer" && git init -q && cp -r ../tree/{lib,arch,cases,reports,util} .
+git -c protocol.file.allow=always submodule add -q ../inner 'cases/café'
+sed 's,^names = .*,names = cat cases/caf*/names,; s,^gated = .*,gated = lib/*.c arch/*/*.c,; /^gated_per/d' \
+	../tree/dwarfscope.conf >dwarfscope.conf
+touch lib/{1..9}.c && echo /build/ >.gitignore && commit
+run arm64 a
+fails harness gate dashboard ARCH=arm64 BASE=HEAD
+has 'unit/gone@gcc no longer runs on arm64'
+# Its patterns are no emphasis in Markdown.
+reading build/dashboard/summary.md
+has 'lib/\*.c arch/\*/\*.c'

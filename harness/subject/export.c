@@ -52,11 +52,11 @@ static bool export_tree(const char *repository, const char *tree, const char *fo
 	remove_tree(index);
 	for (char **entry = entries; done && entry && *entry; entry++) {
 		g_auto(GStrv) fields = g_strsplit_set(*entry, " \t", 4);
+		const char *path = g_str_has_prefix(*entry, "160000 ") ? git_path(fields[3]) : NULL;
 
-		if (g_str_has_prefix(*entry, "160000 ") &&
-		    file_exists(format("%s/%s/.git", repository, fields[3])))
-			done = export_tree(format("%s/%s", repository, fields[3]), fields[1],
-					   format("%s/%s", folder, fields[3]), true, error);
+		if (path && file_exists(format("%s/%s/.git", repository, path)))
+			done = export_tree(format("%s/%s", repository, path), fields[1],
+					   format("%s/%s", folder, path), true, error);
 	}
 	return done;
 }

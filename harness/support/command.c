@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Runs a command, without a shell, for its output. */
+#include <string.h>
+
 #include "harness/support/support.h"
 
 /* g_spawn_sync() needs no thread of GLib's, so it also works in a process that we have forked. */
@@ -15,6 +17,16 @@ const char *command_run(const char *const *argv, char **environment, GError **er
 		return text("%s", g_strchomp(output));
 	fail(error, "%s failed: %s", argv[0], g_strchomp(errors));
 	return NULL;
+}
+
+const char *git_path(const char *printed)
+{
+	const char *end = *printed == '"' ? strrchr(printed + 1, '"') : NULL;
+	g_autofree char *inner = end ? g_strndup(printed + 1, (gsize)(end - printed - 1)) : NULL;
+	g_autofree char *plain =
+		inner ? g_strcompress(inner) : g_strndup(printed, strcspn(printed, "\t"));
+
+	return g_intern_string(plain);
 }
 
 char **git_configure(char **environment, const char *const (*pairs)[2], size_t count)

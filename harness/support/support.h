@@ -62,6 +62,9 @@ const char *command_run(const char *const *argv, char **environment, GError **er
 /* Adds pairs of a key and a value to the configuration that git takes from @environment. */
 char **git_configure(char **environment, const char *const (*pairs)[2], size_t count);
 
+/* A path as git prints it: quoted as in C where it must be, or else up to a tab. */
+const char *git_path(const char *printed);
+
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
 /* The output of a git command, or NULL if it fails. */
 #define git(...) command_run(ARGV("git", __VA_ARGS__), NULL, NULL)
