@@ -90,9 +90,8 @@ int raise_floors(GPtrArray *runs)
 		print_verdict(gate, true);
 		die("floors are raised only by complete, fresh results in which no test failed");
 	}
-	array_for_each(const struct measure, measure, gate->measures)
-		if (measure->needs_floor)
-			puts(floors_raise(&gate->floors, measure->name, measure->totals));
+	array_for_each(const struct measure, measure, gate->floored)
+		puts(floors_raise(&gate->floors, measure->name, measure->totals));
 	floors_write(&gate->floors, &error);
 	die_on(error);
 	if (subject->accuracy_floors)

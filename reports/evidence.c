@@ -140,11 +140,21 @@ struct coverage *merge_runs(const GPtrArray *runs, const GPtrArray *scope)
 	return merged;
 }
 
-static void add_measure(struct gate *gate, struct measure measure)
+static struct measure *measure_new(const char *name, struct coverage *coverage, GPtrArray *scope,
+				   bool complete)
 {
-	if (measure.coverage)
-		measure.totals = coverage_totals(measure.coverage, measure.scope);
-	g_ptr_array_add(gate->measures, g_memdup2(&measure, sizeof(measure)));
+	struct measure measure = { name, coverage, scope, .complete = complete };
+
+	if (coverage)
+		measure.totals = coverage_totals(coverage, scope);
+	return g_memdup2(&measure, sizeof(measure));
+}
+
+static void add_measure(struct gate *gate, struct measure *measure, bool needs_floor)
+{
+	g_ptr_array_add(gate->measures, measure);
+	if (needs_floor)
+		g_ptr_array_add(gate->floored, measure);
 }
 
 static void measure_run(struct gate *gate, struct run *run)
@@ -156,17 +166,28 @@ static void measure_run(struct gate *gate, struct run *run)
 	g_ptr_array_add(alone, run);
 	if (own_scope)
 		add_guest_scope(scope, run);
-	add_measure(gate, (struct measure){
-				  .name = run->name,
-				  .coverage = merge_runs(alone, scope),
-				  .scope = scope,
-				  .complete = run->coverage,
-				  .needs_floor = run->arch_folder && !run_has_other_kernel(run),
-			  });
+	add_measure(gate, measure_new(run->name, merge_runs(alone, scope), scope, run->coverage),
+		    run->arch_folder && !run_has_other_kernel(run));
+}
+
+/* A folder's floor is named with a slash, so that it cannot be taken for that of a run. */
+static void measure_folders(struct gate *gate)
+{
+	for (GStrv folder = subject->folder_floors; *folder; folder++) {
+		const char *name = text("%s%s", *folder, g_str_has_suffix(*folder, "/") ? "" : "/");
+
+		g_ptr_array_add(gate->floored,
+				measure_new(name, gate->merged->coverage,
+					    subject_scope((GStrv)ARGV(*folder), NULL),
+					    gate->merged->complete));
+	}
 }
 
 static void measure_runs(struct gate *gate, bool everything)
 {
+	GPtrArray *merged_scope = everything && *subject->merged_floor ?
+					  subject_scope(subject->merged_floor, NULL) :
+					  gate->scope;
 	unsigned int expected = 0, present = 0;
 
 	array_for_each(const struct run, run, gate->runs) {
@@ -175,19 +196,15 @@ static void measure_runs(struct gate *gate, bool everything)
 	}
 	if (expected != 1)
 		add_measure(gate,
-			    (struct measure){
-				    .name = "merged",
-				    .coverage = merge_runs(gate->runs, gate->scope),
-				    .scope = everything && *subject->merged_floor ?
-						     subject_scope(subject->merged_floor, NULL) :
-						     gate->scope,
-				    .complete = present && present == expected,
-				    .needs_floor = everything && expected,
-			    });
+			    measure_new("merged", merge_runs(gate->runs, gate->scope), merged_scope,
+					present && present == expected),
+			    everything && expected);
 	array_for_each(struct run, run, gate->runs)
 		if (run->measured)
 			measure_run(gate, run);
 	gate->merged = gate->measures->pdata[0];
+	if (everything && expected)
+		measure_folders(gate);
 }
 
 GPtrArray *evidence_gather(struct gate *gate, const struct gate_options *options, GError **error)

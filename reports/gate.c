@@ -103,9 +103,8 @@ static bool check_floors(struct gate *gate)
 			 error->message);
 		return false;
 	}
-	array_for_each(struct measure, measure, gate->measures)
-		if (measure->needs_floor)
-			check_floor(gate, measure);
+	array_for_each(struct measure, measure, gate->floored)
+		check_floor(gate, measure);
 	return true;
 }
 
@@ -262,6 +261,7 @@ bool gate_judge(struct gate *gate, const struct gate_options *options, GError **
 	*gate = (struct gate){
 		.runs = g_ptr_array_new(),
 		.measures = g_ptr_array_new(),
+		.floored = g_ptr_array_new(),
 		.checks = g_ptr_array_new(),
 	};
 	known = evidence_gather(gate, options, error);

@@ -30,7 +30,6 @@ struct measure {
 	struct totals totals;
 	/* Every run that belongs in this measure has its coverage data. */
 	bool complete;
-	bool needs_floor;
 	const struct floor *floor;
 };
 
@@ -43,6 +42,9 @@ struct gate {
 	/* struct measure *, with @merged first unless only one run has coverage. */
 	GPtrArray *measures;
 	const struct measure *merged;
+	/* struct measure *: those of @measures that need a floor, then the folders that have one.
+	 */
+	GPtrArray *floored;
 	struct floors floors;
 	struct base base;
 	/* @change.missed is NULL unless the changed lines were measured. */

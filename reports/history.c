@@ -74,7 +74,7 @@ static bool is_comparable(const struct gate *gate, const struct measure *measure
 	array_for_each(const struct run, run, gate->runs)
 		if (run->arch_folder && g_str_equal(run->name, measure->name))
 			return true;
-	return measure->needs_floor;
+	return g_ptr_array_find(gate->floored, measure, NULL);
 }
 
 static json_object *make_record(const struct gate *gate)

@@ -36,6 +36,28 @@ succeeds harness floors
 succeeds tr -s ' ' <$floors
 has $'merged 95.0% 74.5%\narm64 62.0% 24.5% # Kept.\nx86_64 74.5% 49.5%'
 
+# A folder's own floor is over all runs, so it applies only where they are all judged.
+cp $floors dwarfscope.conf "$scratch"
+sed -i '/^merged_floor/a folder_floors = lib arch/x86/' dwarfscope.conf
+run_all
+fails harness gate
+has 'lib/ coverage and arch/x86/ coverage.'
+succeeds harness gate ARCH=arm64
+succeeds harness floors
+has 'lib/: lines 0.0% -> 82.8%, branches 0.0% -> 74.5%'
+has 'arch/x86/: lines 0.0% -> 99.5%'
+edited 's/82.8/83.4/' '83.3% of lines (UNDER the floor of 83.4%)'
+mv "$scratch/coverage.floors" $floors && mv "$scratch/dwarfscope.conf" .
+
+# An optional run on the host is no part of "all runs".
+printf '[run quick]\nobjects = none\noptional = yes\n' >>dwarfscope.conf
+run_all
+fails harness gate ARCH='all host tools'
+has 'Gating everything'
+has 'FAILED on merged coverage'
+succeeds harness ci-matrix
+lacks quick
+
 # A file that nothing builds lowers the figures.
 sed -i 's/95.0/90/' $floors
 succeeds harness gate

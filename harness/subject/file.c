@@ -73,6 +73,7 @@ static const struct key {
 	KEY("structs_build", COMMAND, structs_build),
 	KEY("gated_per_guest", WORDS, gated_per_guest),
 	KEY("merged_floor", WORDS, merged_floor),
+	KEY("folder_floors", WORDS, folder_floors),
 	KEY("count_unbuilt", YES_OR_NO, count_unbuilt),
 	KEY("accuracy_floors", TEXT, accuracy_floors),
 };

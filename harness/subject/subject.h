@@ -55,7 +55,7 @@ struct subject {
 	bool builds_kernel;
 	const char *repeated;
 
-	GStrv gated, gated_per_guest, merged_floor, expected;
+	GStrv gated, gated_per_guest, merged_floor, folder_floors, expected;
 	const char *floors, *skips, *accuracy_floors;
 	/* Whether the subject file names the floors or the skips, whose file must then exist. */
 	bool needs_floors, needs_skips;
