@@ -9,10 +9,12 @@ ifdef COLLECTION
 CRASHED := $(SHARED)/crashed
 CRASHED_OBJCOPY := $(CLANG:clang%=llvm-objcopy%)
 CRASHED_SOURCE := cases/unit/fixtures/crashed.c
+# clang would shorten the paths of the #line directives in a checkout below /src, /build or /out.
+CRASHED_CC = $(TYPED_CC) -fdebug-compilation-dir=/elsewhere
 SHARED_FILES += $(CRASHED)/boot/vmlinux
 
 # $(call crashed_module,FOLDER,RELEASE[,PADDING]) builds FOLDER/net-mod.ko.
-crashed_module = mkdir -p $(CRASHED)/$(1) && $(TYPED_CC) -r -Wl,--build-id=0x0123456789abcdef \
+crashed_module = mkdir -p $(CRASHED)/$(1) && $(CRASHED_CC) -r -Wl,--build-id=0x0123456789abcdef \
 	-DMODULE -DRELEASE='"$(2)"' -DPADDING='$(3)' -o $(CRASHED)/$(1)/net-mod.ko $(CRASHED_SOURCE)
 
 $(CRASHED)/boot/vmlinux: $(CRASHED_SOURCE) cases/unit/fixtures/crashed_entry.S cases/oops.mk
@@ -27,8 +29,8 @@ $(CRASHED)/boot/vmlinux: $(CRASHED_SOURCE) cases/unit/fixtures/crashed_entry.S c
 	$(Q)$(CRASHED_OBJCOPY) --strip-debug $(CRASHED)/rebuilt/net-mod.ko $(CRASHED)/stripped/net-mod.ko
 	$(Q)$(CRASHED_OBJCOPY) --only-keep-debug $(CRASHED)/rebuilt/net-mod.ko \
 		$(CRASHED)/debug/net-mod.ko.debug
-	$(Q)$(TYPED_CC) -r -DSECOND -o $(O)/obj/crashed.o $<
-	$(Q)$(TYPED_CC) -static -Wl,-e,start_kernel,--build-id=0x0123456789abcdef -o $@ $< \
+	$(Q)$(CRASHED_CC) -r -DSECOND -o $(O)/obj/crashed.o $<
+	$(Q)$(CRASHED_CC) -static -Wl,-e,start_kernel,--build-id=0x0123456789abcdef -o $@ $< \
 		$(O)/obj/crashed.o $(word 2,$^)
 
 endif
