@@ -62,7 +62,7 @@ add_tool_test = $(if $(if $(COLLECTION),,$(call takes_tool_test,$(1))), \
 # The run `native` takes those that test the library or the reports in a few seconds, without a guest.
 ifdef NATIVE
 NATIVE_TESTS := $(addsuffix /%,accuracy bare decoders inference objects reports types) oracle/floors@% \
-	profile/hot-member@% profile/where@% recordings/published@% recordings/spe@%
+	recordings/published@% recordings/spe@%
 takes_tool_test = $(filter-out objects/limits@% reports/untested@%,$(filter $(NATIVE_TESTS),$(1)))
 TOOL_OPTIONS := dir=$(CURDIR) env=O=$(abspath $(O)) $()
 else
