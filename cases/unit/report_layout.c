@@ -251,8 +251,24 @@ START_TEST(flags_neighbours_and_unknown_writers)
 }
 END_TEST
 
+START_TEST(names_each_alternative_from_the_type_of_the_layout)
+{
+	struct scene scene =
+		open_scene("places-new", NULL,
+			   SHOTS({ 1, "set_a_or_b", .address = SCENE_HEAP },
+				 { 1, "get_c", .address = SCENE_HEAP + 4, ELSEWHERE }));
+	const struct dws_sharing *inner = layout_named(&scene, "inner", NULL)->sharing[0];
+
+	ck_assert_str_eq(dws_report_sharing(scene.report, 0)->member, "in.a|in.b");
+	ck_assert_str_eq(inner->member, "a|b");
+	ck_assert_str_eq(inner->other_member, "c");
+	close_scene(&scene);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
+	tcase_add_test(tcase, names_each_alternative_from_the_type_of_the_layout);
 	tcase_add_loop_test(tcase, lays_out_a_type, 0, ARRAY_SIZE(layouts));
 	tcase_add_test(tcase, lists_what_leads_to_a_scalar);
 	tcase_add_test(tcase, lists_the_code_of_a_member);

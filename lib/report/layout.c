@@ -89,28 +89,6 @@ static void set_extent(struct dws_row *place, const struct owner *owner, const s
 	}
 }
 
-/*
- * The target's member may list alternatives, as in "a|b", each with a path from the outermost type.
- * Returns the same list with each path starting from the object of @top.
- */
-static const char *members_from(struct arena *arena, const struct target *target,
-				const struct link *top)
-{
-	const char *text = NULL;
-
-	for (const char *path = target->member; path;) {
-		const char *end = strchrnul(path, '|');
-
-		path += min(top->path_used, (size_t)(end - path));
-		path += *path == '.';
-		if (path < end)
-			text = arena_format(arena, "%s%s%.*s", text ?: "", text ? "|" : "",
-					    (int)(end - path), path);
-		path = *end ? end + 1 : NULL;
-	}
-	return text;
-}
-
 static void count_in_place(struct builder *builder, const struct type_use *use,
 			   const struct owner *owner)
 {

@@ -318,8 +318,11 @@ struct target *target_at_address(struct dws_report *report, const struct address
 const struct link *target_link(const struct target *target, const struct sampled_type *type);
 /* Sets the first and the last cache line of @row to those of the access in the object of @link. */
 void link_lines(const struct dws_report *report, const struct link *link, struct dws_row *row);
-/* Returns the member path of @target from the object of @link on, or NULL if that path is empty. */
-const char *member_from(const struct target *target, const struct link *link);
+/*
+ * The target's member may list alternatives, as in "a|b", each with a path from the outermost type.
+ * Returns the same list with each path starting from the object of @link, or NULL if it is empty.
+ */
+const char *members_from(struct arena *arena, const struct target *target, const struct link *link);
 
 /* changes.c: the recording's event that is the report's @nth. */
 const struct dws_event *report_recorded_event(const struct dws_report *report, size_t nth);

@@ -192,7 +192,7 @@ void report_find_sharing(struct dws_report *report)
  * Fills @sharing. A party inside an object of @type is named relative to that object. Returns false
  * if @type is given and neither party lies in one.
  */
-static bool describe(const struct dws_report *report, const struct conflict *conflict,
+static bool describe(struct dws_report *report, const struct conflict *conflict,
 		     const struct sampled_type *type, struct dws_sharing *sharing)
 {
 	const struct link *written = type ? target_link(conflict->written, type) : NULL;
@@ -207,9 +207,9 @@ static bool describe(const struct dws_report *report, const struct conflict *con
 		return false;
 	*sharing = (struct dws_sharing){
 		.type = written ? written->type->name : NULL,
-		.member = written ? member_from(conflict->written, written) : NULL,
+		.member = written ? members_from(&report->arena, conflict->written, written) : NULL,
 		.other_type = other ? other->type->name : NULL,
-		.other_member = other ? member_from(conflict->other, other) : NULL,
+		.other_member = other ? members_from(&report->arena, conflict->other, other) : NULL,
 		.cache_line = flagged->offset / dws_report_cache_line(report),
 		.writes = conflict->sharing.writes,
 	};

@@ -433,10 +433,19 @@ void link_lines(const struct dws_report *report, const struct link *link, struct
 	row->last_cache_line = link->last == DWS_NO_END ? DWS_NO_END : link->last / size;
 }
 
-const char *member_from(const struct target *target, const struct link *link)
+const char *members_from(struct arena *arena, const struct target *target, const struct link *link)
 {
-	const char *rest = target->member ? target->member + link->path_used : "";
+	const char *text = NULL;
 
-	rest += *rest == '.';
-	return *rest ? rest : NULL;
+	for (const char *path = target->member; path;) {
+		const char *end = strchrnul(path, '|');
+
+		path += min(link->path_used, (size_t)(end - path));
+		path += *path == '.';
+		if (path < end)
+			text = arena_format(arena, "%s%s%.*s", text ?: "", text ? "|" : "",
+					    (int)(end - path), path);
+		path = *end ? end + 1 : NULL;
+	}
+	return text;
 }
