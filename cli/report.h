@@ -27,6 +27,11 @@ struct event_table {
 	const struct dws_rows *untyped;
 };
 
+static inline bool has_rest(const struct event_table *table)
+{
+	return table->rest.samples || table->old_rest.samples;
+}
+
 typedef VEC(const struct dws_layout *) layout_vec;
 
 /* report_measures.c */

@@ -162,10 +162,10 @@ static void put_rows(const struct profile *profile, size_t event, const char *ki
 
 void json_table(const struct profile *profile, const struct event_table *table)
 {
-	struct measure rest = { &table->rest, .whole = event_of(profile, table->event)->total };
+	struct measure rest = measure_of_sum(profile, table->event, &table->rest, &table->old_rest);
 
 	put_rows(profile, table->event, "row", &table->rows, table->sort->keys);
-	if (table->rest.samples) {
+	if (has_rest(table)) {
 		start_line("rest");
 		put_measure(profile, table->event, &rest);
 		json_end_line();

@@ -245,7 +245,7 @@ static void put_sorted(const struct page *page, const struct event_table *table)
 		}
 		close_row(page, table->event, &measure);
 	}
-	if (table->rest.samples)
+	if (has_rest(table))
 		put_sum_row(page, table->event, &table->rest, &table->old_rest, "the rest",
 			    table->sort->count);
 	puts("</table></div>");

@@ -126,7 +126,7 @@ static void put_rows(const struct profile *profile, const struct event_table *ta
 		put_row_figures(profile, table->event, table->rows.at[i]);
 		put_keys(profile, table->sort, widths, table->rows.at[i]);
 	}
-	if (!table->rest.samples && !table->old_rest.samples)
+	if (!has_rest(table))
 		return;
 	put_sum(profile, table->event, &table->rest, &table->old_rest);
 	if (table->left_out)

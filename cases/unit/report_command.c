@@ -192,6 +192,7 @@ static const struct {
 	{ "report $TIMED --format html -t order --baseline $EARLIER",
 	  0,
 	  { "(before: 32)", "was at 0", "legacy</code></a> <i>removed" } },
+	{ "report $EARLIER --format html -s sym --top 2 --baseline $TIMED", 0, { "the rest" } },
 	{ "report $TIMED --format html -t link",
 	  0,
 	  { "Embedded in", "<code>struct order</code><code>.siblings" } },
@@ -262,6 +263,10 @@ static const struct {
 	{ "report $TIMED -s symoff,dso,srcline,pid,tgid,op", 20, "/0/access", "load" },
 	{ "report $TIMED -s type -t 'vector<int>'", 20, "/0/type", "struct vector<int>" },
 	{ "report $TIMED --baseline $EARLIER", 20, "/0/before/samples", "30" },
+	/* The rest has samples in both recordings, and then only in the baseline. */
+	{ "report $EARLIER -s sym --top 1 --baseline $TIMED", 40, "/1/before/samples", "10" },
+	{ "report $EARLIER -s sym --top 2 --baseline $TIMED", 40, "/2/kind", "rest" },
+	{ "report $EARLIER -s sym --top 2 --baseline $TIMED", 40, "/2/before/samples", "9" },
 	{ "report $MEMORY -s mem,snoop,tlb", 11, "/0/mem", NULL },
 	{ "report $MEMORY -e mem-loads", 8, "/0/latency", "125.00" },
 	{ "report $MEMORY -t order", 0, "/0/false_sharing/0/written_member", "open" },
