@@ -170,17 +170,13 @@ static void measure_run(struct gate *gate, struct run *run)
 		    run->arch_folder && !run_has_other_kernel(run));
 }
 
-/* A folder's floor is named with a slash, so that it cannot be taken for that of a run. */
 static void measure_folders(struct gate *gate)
 {
-	for (GStrv folder = subject->folder_floors; *folder; folder++) {
-		const char *name = text("%s%s", *folder, g_str_has_suffix(*folder, "/") ? "" : "/");
-
+	for (GStrv folder = subject->folder_floors; *folder; folder++)
 		g_ptr_array_add(gate->floored,
-				measure_new(name, gate->merged->coverage,
+				measure_new(folder_floor_name(*folder), gate->merged->coverage,
 					    subject_scope((GStrv)ARGV(*folder), NULL),
 					    gate->merged->complete));
-	}
 }
 
 static void measure_runs(struct gate *gate, bool everything)

@@ -15,6 +15,11 @@ const char *floor_text(unsigned int permille)
 	return text("%u.%u%%", permille / 10, permille % 10);
 }
 
+const char *folder_floor_name(const char *folder)
+{
+	return text("%s%s", folder, g_str_has_suffix(folder, "/") ? "" : "/");
+}
+
 static bool parse_percent(const char *word, unsigned int *permille)
 {
 	if (!g_regex_match_simple("^(100(\\.0)?|[0-9]{1,2}(\\.[0-9])?)%?$", word, G_REGEX_RAW, 0))

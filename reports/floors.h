@@ -33,5 +33,7 @@ const struct floor *floors_find(const struct floors *floors, const char *name);
 const char *floors_raise(struct floors *floors, const char *name, struct totals reached);
 bool floors_write(const struct floors *floors, GError **error);
 const char *floor_text(unsigned int permille);
+/* A folder's floor is named with a slash, so that it cannot be taken for that of a run. */
+const char *folder_floor_name(const char *folder);
 
 #endif

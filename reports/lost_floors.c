@@ -82,12 +82,29 @@ static bool compare_accuracy(GPtrArray *losses, const char *then_path, const cha
 	return true;
 }
 
+/* A floor that stays in the file holds nothing once its guest or its folder is not measured. */
+static void find_unused(GPtrArray *losses, const struct floors *floors, const GPtrArray *known)
+{
+	g_autoptr(GPtrArray) names = run_names(known);
+
+	g_ptr_array_add(names, "merged");
+	for (GStrv folder = subject->folder_floors; *folder; folder++)
+		g_ptr_array_add(names, (char *)folder_floor_name(*folder));
+	array_for_each(const struct floor, floor, floors->rows)
+		if (!strings_have(names, floor->name))
+			loss_add(losses, text("floor %s", floor->name),
+				 g_str_has_suffix(floor->name, "/") ?
+					 "is for a folder that folder_floors does not name" :
+					 "is for a guest that is gone",
+				 NULL);
+}
+
 void check_lost_floors(struct gate *gate, const GPtrArray *known, const char *base_tree)
 {
 	const char *coverage = text("%s/%s", base_tree, subject->floors);
 	const char *accuracy =
 		subject->accuracy_floors ? text("%s/%s", base_tree, subject->accuracy_floors) : "";
-	g_autoptr(GPtrArray) losses = g_ptr_array_new(), names = run_names(known);
+	g_autoptr(GPtrArray) losses = g_ptr_array_new();
 	g_autoptr(GError) coverage_error = NULL, accuracy_error = NULL;
 
 	if (!file_exists(coverage) && !file_exists(accuracy))
@@ -100,10 +117,7 @@ void check_lost_floors(struct gate *gate, const GPtrArray *known, const char *ba
 	    !compare_accuracy(losses, accuracy, subject->accuracy_floors, &accuracy_error))
 		loss_add(losses, "floors", text("cannot be compared: %s", accuracy_error->message),
 			 NULL);
-	array_for_each(const struct floor, floor, gate->floors.rows)
-		if (!g_str_equal(floor->name, "merged") && !strings_have(names, floor->name))
-			loss_add(losses, text("floor %s", floor->name),
-				 "is for a guest that is gone", NULL);
+	find_unused(losses, &gate->floors, known);
 	losses_judge(check_add(gate->checks, "lowered floors", "coverage"), losses, &gate->base,
 		     text("none, since %s", gate->base.description));
 }
