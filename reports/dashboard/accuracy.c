@@ -79,6 +79,13 @@ static void put_wrong_answers(GString *out, json_object *scorecard)
 	markup(out, "</table></div>\n");
 }
 
+/* A scorecard may also grade the answers of perf, in rows for the same programs and variants. */
+static const char *row_label(json_object *row)
+{
+	return text("%s, %s%s", json_text(row, "programs") ?: "", json_text(row, "variant") ?: "",
+		    g_strcmp0(json_text(row, "resolver"), "perf") == 0 ? " (perf)" : "");
+}
+
 static void put_scorecard(GString *out, const struct run *run)
 {
 	g_autoptr(GPtrArray) rows = json_items(run->score, "rows");
@@ -89,10 +96,7 @@ static void put_scorecard(GString *out, const struct run *run)
 	       json_text(run->score, "toolchain") ?: "");
 	put_score_head(out, "programs, variant");
 	array_for_each(json_object, row, rows)
-		put_score(out,
-			  text("%s, %s", json_text(row, "programs") ?: "",
-			       json_text(row, "variant") ?: ""),
-			  score_of_row(row));
+		put_score(out, row_label(row), score_of_row(row));
 	markup(out, "</table>\n");
 	put_reasons(out, "Reasons for unknown", run->score, "unknown_reasons");
 	put_reasons(out, "Left out", run->score, "left_out");
