@@ -3,7 +3,8 @@
 
 ifdef COLLECTION
 
-UNIT_HOST_ONLY += stacks_command
+UNIT_HOST_ONLY += stacks_command recording_binaries recording_dates recording_names \
+	recording_notes recording_text_copies
 
 RECORDED := $(addprefix $(SHARED)/recorded/,program rebuilt no-id vmlinux tick-tock.ko plt.ko \
 	with-md5 without-md5)
@@ -50,11 +51,17 @@ $(SHARED)/recorded/paged: cases/unit/fixtures/paged.S $(SHARED)/recorded/program
 	$(Q)$(CLANG) --target=x86_64-linux-gnu -fuse-ld=lld -nostdlib -pie -Wl,-z,separate-code -o $@ $< \
 		-L$(@D) -l:program
 
+$(SHARED)/recorded/calls: cases/unit/fixtures/calls.S
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,AS,$@)
+	@mkdir -p $(@D)
+	$(Q)$(CLANG) --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -shared -o $@ $<
+
 $(SHARED)/recorded/recorded.c: cases/unit/fixtures/recorded.c
 	@mkdir -p $(@D)
 	$(Q)cp $< $@
 
-SHARED_FILES += $(SHARED)/recorded/recorded.c
+SHARED_FILES += $(SHARED)/recorded/recorded.c $(SHARED)/recorded/calls
 SHARED_FILES += $(SHARED)/recorded/paged $(RECORDED_HALVES) $(RECORDED) $(RECORDED_STRIPPED) \
 	$(SHARED)/recorded/symbols
 
