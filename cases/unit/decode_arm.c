@@ -57,10 +57,12 @@ static const struct lowering a32_data[] = {
 	{ "uxtb r0, r1", "e6ef0071", "r0 = sum4 r1.u8*1" },
 	{ "sxtah r0, r1, r2", "e6b10072", "r0 = sum4 r1+r2.s16*1" },
 	{ "uxtb r0, r1, ror #8", "e6ef0471", "r0 = extract4 r1 8:8" },
+	{ "uxtb r0, r1, ror #24", "e6ef0c71", "r0 = extract4 r1 24:8" },
 	{ "uxtab r0, r1, r2, ror #16", "e6e10872", "t0 = extract4 r2 16:8; r0 = sum4 r1+t0*1" },
 	{ "uxth r0, r1, ror #24", "e6ff0c71", "clobber r0" },
 	{ "uxtb16 r0, r1", "e6cf0071", "clobber r0" },
 	{ "ubfx r0, r1, #3, #5", "e7e401d1", "r0 = extract4 r1 3:5" },
+	{ "ubfx of bits 31 and 32", "e7e10fd1", "clobber r0" },
 	{ "sbfx r0, r1, #0, #5", "e7a40051", "r0 = extract4 r1 0:5 signed" },
 	{ "bfi r0, r1, #4, #3", "e7c60211", "r0 = insert4 r0 r1 4:3" },
 	{ "bfc r0, #4, #4", "e7c7021f", "r0 = and4 r0 -0xf1" },
@@ -83,6 +85,7 @@ static const struct lowering a32_memory[] = {
 	{ "ldr r0, [pc, #-12]", "e51f000c", "r0 = load4 [@0x400ffc]" },
 	{ "ldr r3, [pc, r3]", "e79f3003", "r3 = load4 [r3+@0x401008]" },
 	{ "strh r0, [r1, #0x12]", "e1c101b2", "store2 [r1+0x12] r0" },
+	{ "ldrh r0, [r1]", "e1d100b0", "r0 = load2 [r1]" },
 	{ "ldrsb r0, [r1, -r2]", "e11100d2", "r0 = load1 [r1+r2*-1] signed" },
 	{ "ldrsh r0, [r1], #2", "e0d100f2", "r0 = load2 [r1] signed; r1 = sum4 r1+0x2" },
 	{ "ldrd r2, r3, [r1, #8]", "e1c120d8", "r2 = load4 [r1+0x8]; r3 = load4 [r1+0xc]" },
@@ -107,6 +110,8 @@ static const struct lowering a32_memory[] = {
 	{ "strexb r0, r1, [r2]", "e1c20f91", "store1 [r2] r1; clobber r0" },
 	{ "ldrexd r0, r1, [r2]", "e1b20f9f", "r0 = load4 [r2]; r1 = load4 [r2+0x4]" },
 	{ "stlh r0, [r1]", "e1e1fc90", "store2 [r1] r0" },
+	{ "strd of the pc, whose pair wraps", "e1c1f0f0", "store4 [r1] pc; store4 [r1+0x4] r0" },
+	{ "strexd of the pc", "e1a12f9f", "store4 [r1] pc; store4 [r1+0x4] r0; clobber r2" },
 	{ "swp r0, r1, [r2]", "e1020091", "r0 = update4 [r2] r1" },
 	{ "pld [r0, #64]", "f5d0f040", "" },
 	{ "dmb ish", "f57ff05b", "" },
@@ -147,6 +152,7 @@ static const struct lowering a32_control[] = {
 	{ "adc pc, r0, r1", "e0a0f001", "stop" },
 	{ "eret", "e160006e", "stop" },
 	{ "rfeia sp!", "f8bd0a00", "load8 [sp]; stop; clobber sp" },
+	{ "rfeia r0", "f8900a00", "load8 [r0]; stop" },
 	{ "srsdb sp, #19", "f94d0513", "store8 [other]" },
 	{ "moveq r0, r1", "01a00001", "r0 = sum4 r1 conditional equal" },
 	{ "strcc r0, [r1]", "35810000", "store4 [r1] r0 conditional below" },
@@ -156,6 +162,7 @@ static const struct lowering a32_control[] = {
 	{ "bkpt #0", "e1200070", "trap" },
 	{ "mrs r0, apsr", "e10f0000", "clobber r0" },
 	{ "msr apsr_nzcvq, r0", "e128f000", "flags" },
+	{ "msr apsr_nzcvq, #0xf0000000", "e328f20f", "flags" },
 	{ "msr cpsr_c, #0xd3", "e321f0d3", "" },
 	{ "cpsid i", "f10c0080", "" },
 	{ "wfi", "e320f003", "" },
@@ -196,11 +203,13 @@ static const struct lowering coprocessors[] = {
 	{ "vpush {d8-d9}", "ed2d8b04", "store16 [sp-0x10] vector stack; sp = sum4 sp-0x10" },
 	{ "vpop {d8}", "ecbd8b02",
 	  "dwarf80 = load8 [sp] float stack; sp = sum4 sp+0x8; clobber dwarf81" },
+	{ "vldmia of d31 and one more", "ecd0fb04", "load16 [r0] vector; clobber dwarf111" },
 	{ "vldmdb sp!, {d8}", "ed3d8b02",
 	  "dwarf80 = load8 [sp-0x8] float; sp = sum4 sp-0x8; clobber dwarf81" },
 	{ "vadd.f32 s1, s2, s3", "ee710a21", "clobber dwarf65" },
 	{ "vneg.f64 d16, d1", "eef10b41", "clobber dwarf96" },
 	{ "vcmp.f64 d0, #0", "eeb50b40", "" },
+	{ "vcmp.f64 d0, d1", "eeb40b41", "" },
 	{ "vcvt.f64.f32 d16, s0", "eef70ac0", "clobber dwarf65 dwarf96" },
 	{ "vseleq.f32 s2, s0, s1", "fe001a20", "clobber dwarf66 dwarf67" },
 	{ "vadd.i32 q8, q0, q1", "f2600842", "clobber dwarf96 dwarf97" },
@@ -215,6 +224,10 @@ static const struct lowering coprocessors[] = {
 	  "load3 [r0] vector; r0 = sum4 r0+0x3; clobber dwarf96 dwarf97 dwarf98" },
 	{ "vld2.16 {d16[1], d18[1]}, [r0]", "f4e0056f",
 	  "load4 [r0] vector; clobber dwarf96 dwarf97 dwarf98" },
+	{ "vld2.16 {d16[1], d17[1]}, [r0]", "f4e0054f",
+	  "load4 [r0] vector; clobber dwarf96 dwarf97" },
+	{ "vld2.16 {d16[], d18[]}, [r0]", "f4e00d6f",
+	  "load4 [r0] vector; clobber dwarf96 dwarf97 dwarf98" },
 	{ "vld1.16 {d16[], d17[]}, [r0]", "f4e00c6f",
 	  "load2 [r0] vector; clobber dwarf96 dwarf97" },
 	{ "vld4.32 {d16[], d17[], d18[], d19[]}, [r0:128]", "f4e00fdf",
@@ -226,6 +239,7 @@ static const struct lowering coprocessors[] = {
 static const struct lowering thumb16[] = {
 	{ "lsls r0, r1, #2", "0088", "r0 = sum4 r1*4; flags" },
 	{ "asrs r0, r1, #1", "1048", "t0 = extract4 r1 1:31 signed; r0 = sum4 t0; flags" },
+	{ "lsrs r0, r1, #4", "0908", "t0 = extract4 r1 4:28; r0 = sum4 t0; flags" },
 	{ "adds r0, r1, r2", "1888", "r0 = sum4 r1+r2*1; flags" },
 	{ "subs r0, r1, #1", "1e48", "r0 = sum4 r1-0x1; compare4 r1 0x1; flags" },
 	{ "movs r0, #200", "20c8", "r0 = sum4 0xc8; flags" },
@@ -258,6 +272,7 @@ static const struct lowering thumb16[] = {
 	{ "sub sp, #16", "b084", "sp = sum4 sp-0x10" },
 	{ "add sp, #16", "b004", "sp = sum4 sp+0x10" },
 	{ "sxth r0, r1", "b208", "r0 = sum4 r1.s16*1" },
+	{ "sxtb r0, r1", "b248", "r0 = sum4 r1.s8*1" },
 	{ "uxtb r0, r1", "b2c8", "r0 = sum4 r1.u8*1" },
 	{ "rev r0, r1", "ba08", "clobber r0" },
 	{ "push {r7, lr}", "b580",
@@ -304,6 +319,7 @@ static const struct lowering thumb32[] = {
 	{ "lsls.w r0, r1, r2", "fa11 f002", "clobber r0; flags" },
 	{ "uxtah r0, r1, r2", "fa11 f082", "r0 = sum4 r1+r2.u16*1" },
 	{ "sxtb.w r0, r8", "fa4f f088", "r0 = sum4 r8.s8*1" },
+	{ "uxtb.w r0, r1, ror #8", "fa5f f091", "r0 = extract4 r1 8:8" },
 	{ "clz r0, r1", "fab1 f081", "clobber r0" },
 	{ "mul r0, r1, r2", "fb01 f002", "r0 = multiply4 r1 r2*1" },
 	{ "mls r0, r1, r2, r3", "fb01 3012", "r0 = multiply4 r1 r3+r2*-1" },
@@ -348,6 +364,7 @@ static const struct lowering thumb32[] = {
 	{ "dmb ish", "f3bf 8f5b", "" },
 	{ "nop.w", "f3af 8000", "nop" },
 	{ "wfi.w", "f3af 8003", "" },
+	{ "yield.w", "f3af 8001", "" },
 	{ "hvc #0", "f7e0 8000", "clobber r0..r7; flags" },
 	{ "udf.w #0", "f7f0 a000", "trap" },
 	{ "vldr d0, [r0]", "ed90 0b00", "dwarf64 = load8 [r0] float; clobber dwarf65" },
@@ -377,6 +394,11 @@ static const struct lowering it_blocks[] = {
 	{ "mulhi r0, r1", "4348", "r0 = multiply4 r1 r0*1 conditional above" },
 	{ "bxhi lr", "4770", "return above" },
 	{ "bx lr", "4770", "return" },
+	{ "itt eq", "bf04", "" },
+	{ "tsteq r0, r1", "4208", "and4 r0 r1 conditional equal; flags" },
+	{ "cmneq r0, r1", "42c8", " equal; flags" },
+	{ "yield", "bf10", "" },
+	{ "adds r0, #1", "3001", "r0 = sum4 r0+0x1; flags" },
 };
 
 static void assert_thumb(const struct lowering *rows, size_t count, bool in_sequence)
@@ -430,6 +452,7 @@ END_TEST
 START_TEST(cut_and_misaligned_instructions_are_invalid)
 {
 	assert_text(MODE_THUMB, "\x01", 1, 0x1000, "invalid");
+	assert_text(MODE_THUMB, "\x00\xf0", 2, 0x1000, "invalid");
 	assert_text(MODE_THUMB, "\x00\xf0\x02", 3, 0x1000, "invalid");
 	assert_text(MODE_A32, "\x01\x00\xa0", 3, 0x1000, "invalid");
 	assert_text(MODE_A32, "\x01\x00\xa0\xe1", 4, 0x1002, "invalid");

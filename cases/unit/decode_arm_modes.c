@@ -48,6 +48,17 @@ START_TEST(bytes_give_modes)
 }
 END_TEST
 
+START_TEST(a32_starts_without_a_condition_and_has_none_in_two_words_of_five)
+{
+	uint8_t bytes[MAX_BYTES];
+
+	ck_assert_uint_eq(guessed("15900000 e3500000 e12fff1e", 0x1000), MODE_THUMB);
+	parse_code("e3500000 15900000 15900000 e12fff1e 15900000", bytes);
+	ck_assert_uint_eq(arm_modes.guess_mode(bytes, 20, 0x1000), MODE_A32);
+	ck_assert_uint_eq(arm_modes.guess_mode(bytes, 12, 0x1000), MODE_THUMB);
+}
+END_TEST
+
 /* @data has a 'd' for each halfword of data, and a '.' for any other. */
 static const struct {
 	const char *assembly;
@@ -74,6 +85,23 @@ static const struct {
 	{ "adr r2, 1f; ldr r0, [r2, r0, lsl #2]; bx r0; 1: a distance; no entry", MODE_THUMB,
 	  "a201 f852 0020 4700 fffffff9 47706800", "....dd.." },
 	{ "ldr r0, [pc, r0, lsl #1]", MODE_A32, "e79f0080 e12fff1e 00000000", "......" },
+	{ "a distance that leads back", MODE_THUMB, "a201 f852 0020 4700 fffffff9", "....dd" },
+	{ "a case that starts within the next entry", MODE_THUMB,
+	  "a201 f852 0020 4700 00000007 0000 0000", "....dd.." },
+	{ "cmp r0, #1; bhi; tbh with other code before its cases", MODE_THUMB,
+	  "2801 d803 e8df f010 0003 0003 0000 4770", "....dd.." },
+	{ "beq, which checks no range; tbb", MODE_THUMB, "d000 e8df f000 0202 0202 4770",
+	  "...dd." },
+	{ "tbb to the end of the code", MODE_THUMB, "e8df f000 0202 4770", "...." },
+	{ "tbb with an unused entry of 0", MODE_THUMB, "e8df f000 0300 0303 0303 4770", "..ddd." },
+	{ "mov r3, #0; ldr r3, [pc, r3]; bx lr", MODE_A32,
+	  "e3a03000 e79f3003 e12fff1e 00000000 00000000", ".........." },
+	{ "adr r3, 1f; movs r0, #0; ldr r0, [r3]; bx lr; 1: .word", MODE_THUMB,
+	  "a301 2000 6818 4770 00000000", "....dd" },
+	{ "adr r0, 1f; movs r0, #0; ldr r1, [r0]; bx lr; 1:", MODE_THUMB,
+	  "a001 2000 6801 4770 bf00 bf00", "......" },
+	{ "ldrd r0, r1, [r3]; adr r3, 1f; movs r0, #0; bx lr; nop; 1:", MODE_THUMB,
+	  "e9d3 0100 a301 2000 4770 bf00 bf00 bf00 bf00 bf00", ".........." },
 	{ "no instruction", MODE_THUMB, "b800 4800 00000000", "..dd" },
 };
 
@@ -98,5 +126,6 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, mapping_symbols_give_modes);
 	tcase_add_test(tcase, bytes_give_modes);
+	tcase_add_test(tcase, a32_starts_without_a_condition_and_has_none_in_two_words_of_five);
 	tcase_add_test(tcase, loads_show_data);
 }

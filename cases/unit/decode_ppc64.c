@@ -58,6 +58,7 @@ static const struct lowering registers[] = {
 	{ "extsh r3,r4", "7c830734", "r3 = sum8 r4.s16*1" },
 	{ "extsw r3,r4", "7c8307b4", "r3 = sum8 r4.s32*1" },
 	{ "extswsli r3,r4,3", "7c831ef4", "r3 = sum8 r4.s32*8" },
+	{ "extswsli r3,r4,30", "7c83f6f4", "r3 = sum8 r4.s32*1073741824" },
 	{ "extswsli r3,r4,40", "7c8346f6", "clobber r3" },
 	{ "srawi r3,r4,3", "7c831e70", "r3 = extract8 r4 3:29 signed" },
 	{ "sradi r3,r4,35", "7c831e76", "r3 = extract8 r4 35:29 signed" },
@@ -79,6 +80,7 @@ static const struct lowering rotates[] = {
 	{ "rlwinm r3,r4,0,28,26", "54830734", "r3 = and4 r4 -0x11" },
 	{ "rlwinm r3,r4,0,24,27", "54830636", "r3 = and4 r4 0xf0" },
 	{ "rldic r3,r4,3,29", "78831f48", "r3 = sum8 r4.u32*8" },
+	{ "rldic r3,r4,30,26", "7883f688", "r3 = sum8 r4.u8*1073741824" },
 	{ "rldic r3,r4,40,16", "7883440a", "r3 = insert8 0 r4 40:8" },
 	{ "rlwinm r3,r4,3,21,28", "54831d78", "r3 = sum4 r4.u8*8" },
 	{ "rlwinm r3,r4,29,27,31", "5483eefe", "r3 = extract4 r4 3:5" },
@@ -117,6 +119,7 @@ static const struct lowering displaced[] = {
 	{ "lxvp vs34,32(r4)", "18640020", "dwarf70 = load32 [r4+0x20] vector; clobber dwarf71" },
 	{ "stxvp vs2,32(r4)", "18440021", "store32 [r4+0x20] f2 vector" },
 	{ "lq r6,16(r4)", "e0c40010", "r7 = load8 [r4+0x10]; r6 = load8 [r4+0x18]" },
+	{ "lq of an odd register", "e0e40010", "r7 = load8 [r4+0x10]; r6 = load8 [r4+0x18]" },
 	{ "stq r6,16(r4)", "f8c40012", "store8 [r4+0x10] r7; store8 [r4+0x18] r6" },
 	{ "lfdp f2,16(r4)", "e4440010", "f2 = load16 [r4+0x10] vector; clobber f3" },
 	{ "lmw r28,-16(r4)", "bb84fff0", "load16 [r4-0x10]; clobber r28 r29 r30 r31" },
@@ -175,12 +178,14 @@ static const struct lowering prefixed[] = {
 	{ "plq r6,65536(r4)", "04000001 e0c40000",
 	  "r6 = load8 [r4+0x10000]; r7 = load8 [r4+0x10008]" },
 	{ "xxspltiw vs34,1", "05000000 80470001", "clobber dwarf70" },
+	{ "xxspltiw vs2,1", "05000000 80460001", "clobber f2" },
 	{ "xxblendvb vs33,vs2,vs3,vs4", "05000000 84221901", "clobber dwarf69" },
 	{ "pmxvf32ger a1,vs34,vs35,0,0", "07900000 ec8218de", "" },
 	{ "pnop", "07000000 00000000", "nop" },
 	{ "an update form has no prefixed one", "06000000 84640000", "invalid" },
 	{ "unallocated", "04000000 38640000", "invalid" },
 	{ "without its second word", "04000000", "invalid" },
+	{ "xxspltiw without its second word", "05000000", "invalid" },
 	{ "cut short", "000060", "invalid" },
 };
 
@@ -232,10 +237,12 @@ static const struct lowering control[] = {
 	{ "mtctr r12", "7d8903a6", "ctr = sum8 r12" },
 	{ "mfctr r3", "7c6902a6", "r3 = sum8 ctr" },
 	{ "mftb r3", "7c6c42a6", "clobber r3" },
+	{ "mfspr r3,40", "7c680aa6", "clobber r3" },
 	{ "mtxer r3", "7c6103a6", "" },
 	{ "mfcr r12", "7d800026", "clobber r12" },
 	{ "mtcr r12", "7d8ff120", "flags" },
 	{ "addpcis r3,-1", "4c7fffc5", "r3 = sum8 @0x3f1004" },
+	{ "addpcis r3,2", "4c610004", "r3 = sum8 @0x421004" },
 	{ "cror eq,lt,gt", "4c400b82", "flags" },
 	{ "mcrf cr1,cr0", "4c800000", "flags" },
 	{ "isync", "4c00012c", "" },
@@ -269,6 +276,8 @@ static const struct lowering conditions[] = {
 	{ "bgt .+8", "41810008", "branch 0x401008" },
 	{ "bge .+8", "40800008", "branch sign 0x401008" },
 	{ "bne .+8", "40820008", "branch not-equal 0x401008" },
+	{ "cmpdi cr7,r3,0", "2fa30000", "compare8 r3 0; flags" },
+	{ "blt+ cr7,.+8", "41fc0008", "branch sign 0x401008" },
 };
 
 static const struct lowering table_in_code[] = {
@@ -278,6 +287,10 @@ static const struct lowering table_in_code[] = {
 	{ ".long -0x20", "ffffffe0", "clobber f31; flags; nop" },
 	{ ".long -0x40", "ffffffc0", "clobber f31; flags; nop" },
 	{ "fadd f1,f2,f3", "fc22182a", "clobber f1; flags" },
+	{ "fadd f31,f31,f3", "ffff182a", "clobber f31; flags" },
+	{ "bctr", "4e800420", "jump ctr" },
+	{ "fadd f31,f0,f3", "ffe0182a", "clobber f31; flags" },
+	{ "b .+0x20", "48000020", "jump 0x401020" },
 	{ "fadd f31,f31,f3", "ffff182a", "clobber f31; flags" },
 };
 

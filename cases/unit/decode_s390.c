@@ -156,13 +156,16 @@ static const struct lowering bits[] = {
 	{ "srlg %r1,%r2,4", "eb 12 00 04 00 0c", "r1 = extract8 r2 4:60" },
 	{ "sllg %r1,%r2,0(%r3)", "eb 12 30 00 00 0d", "clobber r1" },
 	{ "srl %r1,40", "88 10 00 28", "clobber r1" },
+	{ "srl %r1,32", "88 10 00 20", "clobber r1" },
 	{ "risbgz %r1,%r2,0,60,0", "ec 12 00 bc 00 55", "r1 = and8 r2 -0x8; flags" },
 	{ "risbgz %r1,%r2,60,63,60", "ec 12 3c bf 3c 55", "r1 = extract8 r2 4:4; flags" },
 	{ "risbgz %r1,%r2,29,60,3", "ec 12 1d bc 03 55", "r1 = sum8 r2.u32*8; flags" },
+	{ "risbgz %r1,%r2,26,33,30", "ec 12 1a a1 1e 55", "r1 = sum8 r2.u8*1073741824; flags" },
 	{ "risbgz %r1,%r2,58,60,59", "ec 12 3a bc 3b 55",
 	  "t0 = extract8 r2 8:3; r1 = sum8 t0.u3*8; flags" },
 	{ "risbgz %r1,%r2,16,23,40", "ec 12 10 97 28 55", "r1 = insert8 0 r2 40:8; flags" },
 	{ "risbgz %r1,%r2,0,63,8", "ec 12 00 bf 08 55", "clobber r1; flags" },
+	{ "risbgz %r1,%r2,62,63,1", "ec 12 3e bf 01 55", "clobber r1; flags" },
 	{ "risbg %r1,%r2,51,59,4", "ec 12 33 3b 04 55", "r1 = insert8 r1 r2 4:9; flags" },
 	{ "risbgn %r1,%r2,56,63,56", "ec 12 38 3f 38 59",
 	  "t0 = extract8 r2 8:8; r1 = insert8 r1 t0 0:8" },
@@ -172,6 +175,8 @@ static const struct lowering bits[] = {
 	{ "risblg %r1,%r2,0,159,32", "ec 12 00 9f 20 51", "r1 = extract8 r2 32:32" },
 	{ "risbhg %r1,%r2,0,159,32", "ec 12 00 9f 20 5d", "clobber r1" },
 	{ "risbhg %r1,%r2,24,31,32", "ec 12 18 1f 20 5d", "r1 = insert8 r1 r2 32:8" },
+	{ "risbhg %r1,%r2,28,3,0", "ec 12 1c 03 00 5d",
+	  "t0 = and8 r2 -0xffffff100000000; t1 = and8 r1 0xffffff0ffffffff; r1 = or8 t1 t0" },
 	{ "rosbg %r1,%r2,32,39,24", "ec 12 20 27 18 56",
 	  "t0 = sum8 r2.u8*16777216; r1 = or8 r1 t0; flags" },
 	{ "rxsbg %r1,%r2,59,63,37", "ec 12 3b 3f 25 57",
@@ -193,6 +198,7 @@ static const struct lowering floats[] = {
 	{ "cdb %f0,8(%r2)", "ed 00 20 08 00 19", "load8 [r2+0x8] float; flags" },
 	{ "madb %f4,%f2,8(%r2)", "ed 20 20 08 40 1e", "load8 [r2+0x8] float; clobber f4; flags" },
 	{ "lxdb %f1,0(%r2)", "ed 10 20 00 00 05", "load8 [r2] float; clobber f1 f3; flags" },
+	{ "lxdb %f0,0(%r2)", "ed 00 20 00 00 05", "load8 [r2] float; clobber f0 f2; flags" },
 	{ "adbr %f0,%f2", "b3 1a 00 02", "clobber f0; flags" },
 	{ "madbr %f4,%f0,%f2", "b3 1e 40 02", "clobber f4; flags" },
 	{ "cgdbr %r1,5,%f0", "b3 a9 50 10", "clobber r1; flags" },
@@ -243,6 +249,7 @@ static const struct lowering control[] = {
 	{ "brxle %r1,%r2,.-0x10", "85 12 ff f8", "r1 = sum4 r1+r2*1; branch 0x400ff0" },
 	{ "clgrjh %r1,%r2,.+0x20", "ec 12 00 10 20 65", "compare8 r1 r2; branch above 0x401020" },
 	{ "cgrjh %r1,%r2,.+0x20", "ec 12 00 10 20 64", "compare8 r1 r2; branch 0x401020" },
+	{ "cgrjl %r1,%r2,.+0x20", "ec 12 00 10 40 64", "compare8 r1 r2; branch 0x401020" },
 	{ "clijh %r1,200,.+0x20", "ec 12 00 10 c8 7f", "compare4 r1 0xc8; branch above 0x401020" },
 	{ "cije %r1,-1,.+0x20", "ec 18 00 10 ff 7e", "compare4 r1 -0x1; branch equal 0x401020" },
 	{ "cij %r1,0,14,.+0x20", "ec 1e 00 10 00 7e", "compare4 r1 0; jump 0x401020" },
@@ -285,8 +292,11 @@ static const struct lowering thread_pointer[] = {
 	{ "lr %r1,%r0", "18 10", "r1 = sum4 r0" },
 	{ "ear %r0,%a1", "b2 4f 00 01", "r0 = sum8 thread" },
 	{ "lr %r1,%r2", "18 12", "r1 = sum4 r2" },
+	{ "ear %r2,%a1", "b2 4f 00 21", "r2 = sum8 thread" },
+	{ "lr %r1,%r2", "18 12", "r1 = sum8 r2" },
 };
 
+#define TRE { "tre %r2,%r4", "b2 a5 00 24", "update1 [r2] repeated; clobber r2 r3; flags" }
 #define SRST { "srst %r0,%r2", "b2 5e 00 02", "load1 [r2] repeated; clobber r0 r2; flags" }
 
 static const struct lowering string_loops[] = {
@@ -294,6 +304,7 @@ static const struct lowering string_loops[] = {
 	SRST, { "jo .-8", "a7 14 ff fc", "branch 0x400ff8" },
 	SRST, { "je .-4", "a7 84 ff fe", "branch equal 0x400ffc" },
 	SRST, { "bor %r1", "07 11", "branch r1" },
+	TRE,  { "jo .-4", "a7 14 ff fe", "" },
 };
 
 static void assert_sequence(const struct lowering *rows, size_t count)
@@ -332,6 +343,8 @@ START_TEST(an_execute_changes_the_length_of_its_target)
 					       "load4 [r3] vector; store4 [r2+0x8] vector" });
 	assert_executed(1, &(struct lowering){ "pka 0(%r2),0(1,%r3)", "e9 00 20 00 30 00",
 					       "load1 [r3] vector repeated; store16 [r2] vector" });
+	assert_executed(1, &(struct lowering){ "tr 0(1,%r2),0(%r3)", "dc 00 20 00 30 00",
+					       "load0 [r3] vector; update1 [r2] vector repeated" });
 	assert_executed(0, &(struct lowering){ "br %r1", "07 f1", "jump r1" });
 	assert_executed(1, &(struct lowering){ "lr %r0,%r2", "18 02", "invalid" });
 }

@@ -23,6 +23,8 @@ static const struct lowering moves[] = {
 	{ "movl $-2,(%rdi)", "c7 07 fe ff ff ff", "store4 [rdi] #0xfffffffe" },
 	{ "mov %ah,1(%rdi)", "88 67 01", "t0 = extract8 rax 8:8; store1 [rdi+0x1] t0" },
 	{ "mov %sil,(%rdi)", "40 88 37", "store1 [rdi] rsi" },
+	{ "mov %spl,(%rdi)", "40 88 27", "store1 [rdi] rsp" },
+	{ "mov %r9b,(%rdi)", "44 88 0f", "store1 [rdi] r9" },
 	{ "mov %ds,(%rdi)", "8c 1f", "store2 [rdi]" },
 	{ "mov (%rdi),%al", "8a 07", "t1 = load1 [rdi]; rax = insert8 rax t1 0:8" },
 	{ "mov %bl,%ch", "88 dd", "rcx = insert8 rcx rbx 8:8" },
@@ -33,6 +35,7 @@ static const struct lowering moves[] = {
 	{ "movnti %rax,(%rdi)", "48 0f c3 07", "store8 [rdi] rax" },
 	{ "xchg %rax,%rbx", "48 93", "rbx = sum8 rax; rax = sum8 rbx" },
 	{ "xchg %ecx,%ecx", "87 c9", "rcx = sum4 rcx" },
+	{ "xchg %eax,%r8d", "41 90", "r8 = sum4 rax; rax = sum4 r8" },
 	{ "xchg %al,%bl", "86 c3", "clobber rax rbx" },
 	{ "cmove %rsi,%rax", "48 0f 44 c6", "rax = select8 rax rsi" },
 	{ "cmovb 8(%rdi),%ecx", "0f 42 4f 08", "t0 = load4 [rdi+0x8]; rcx = select4 rcx t0" },
@@ -56,6 +59,7 @@ static const struct lowering arithmetic[] = {
 	{ "lea 0x10(%rip),%rdi", "48 8d 3d 10 00 00 00", "rdi = sum8 @0x401017" },
 	{ "lea 4(%edi),%rax", "67 48 8d 47 04", "rax = sum4 rdi+0x4" },
 	{ "lea %fs:8(%rdi),%rax", "64 48 8d 47 08", "rax = sum8 rdi+0x8" },
+	{ "lea of a register", "8d c0", "invalid" },
 	{ "add $0x18,%rdi", "48 83 c7 18", "rdi = sum8 rdi+0x18; flags" },
 	{ "sub $-0x80,%rsp", "48 83 ec 80", "rsp = sum8 rsp+0x80; flags" },
 	{ "add %rsi,%rdi", "48 01 f7", "rdi = sum8 rdi+rsi*1; flags" },
@@ -77,11 +81,14 @@ static const struct lowering arithmetic[] = {
 	{ "imul %rsi", "48 f7 ee", "clobber rax rdx; flags" },
 	{ "divl 4(%rdi)", "f7 77 04", "load4 [rdi+0x4]; clobber rax rdx; flags" },
 	{ "adc %rsi,%rdi", "48 11 f7", "clobber rdi; flags" },
+	{ "clc", "f8", "flags" },
+	{ "stc", "f9", "flags" },
 	{ "shl $4,%rax", "48 c1 e0 04", "rax = sum8 rax*16; flags" },
 	{ "shl $32,%rax", "48 c1 e0 20", "rax = insert8 0 rax 32:32; flags" },
 	{ "shr %eax", "d1 e8", "rax = extract4 rax 1:31; flags" },
 	{ "sar $3,%rdx", "48 c1 fa 03", "rdx = extract8 rdx 3:61 signed; flags" },
 	{ "shr $9,%al", "c0 e8 09", "clobber rax; flags" },
+	{ "shr $8,%al", "c0 e8 08", "clobber rax; flags" },
 	{ "shl %cl,%rax", "48 d3 e0", "clobber rax; flags" },
 	{ "shlq $2,(%rdi)", "48 c1 27 02", "update8 [rdi]; flags" },
 };
@@ -124,6 +131,7 @@ static const struct lowering atomics[] = {
 static const struct lowering stack[] = {
 	{ "push %rbp", "55", "store8 [rsp-0x8] rbp stack; rsp = sum8 rsp-0x8" },
 	{ "push $-1", "6a ff", "store8 [rsp-0x8] #0xffffffffffffffff stack; rsp = sum8 rsp-0x8" },
+	{ "push $5", "6a 05", "store8 [rsp-0x8] #0x5 stack; rsp = sum8 rsp-0x8" },
 	{ "push 8(%rdi)", "ff 77 08",
 	  "t0 = load8 [rdi+0x8]; store8 [rsp-0x8] t0 stack; rsp = sum8 rsp-0x8" },
 	{ "push %fs", "0f a0", "store8 [rsp-0x8] stack; rsp = sum8 rsp-0x8" },
@@ -151,6 +159,7 @@ static const struct lowering strings[] = {
 	  "store8 [rdi] rax repeated; rdi = sum8 rdi+rcx*8; rcx = sum8 0" },
 	{ "stos %eax,(%rdi)", "ab", "store4 [rdi] rax; rdi = sum8 rdi+0x4" },
 	{ "lods (%rsi),%rax", "48 ad", "rax = load8 [rsi]; rsi = sum8 rsi+0x8" },
+	{ "lods (%rsi),%eax", "ad", "rax = load4 [rsi]; rsi = sum8 rsi+0x4" },
 	{ "lods (%rsi),%al", "ac", "load1 [rsi]; rsi = sum8 rsi+0x1; clobber rax" },
 	{ "repz cmpsb", "f3 a6",
 	  "load1 [rsi] repeated; load1 [rdi] repeated; clobber rcx rsi rdi; flags" },
@@ -164,6 +173,7 @@ static const struct lowering vectors[] = {
 	{ "movups 0x10(%rdi),%xmm1", "0f 10 4f 10", "xmm1 = load16 [rdi+0x10] vector" },
 	{ "vmovdqu %ymm2,(%rdi)", "c5 fe 7f 17", "store32 [rdi] xmm2 vector" },
 	{ "vmovdqu64 (%rdi),%zmm17", "62 e1 fe 48 6f 0f", "xmm17 = load64 [rdi] vector" },
+	{ "vmovdqu64 (%rdi),%zmm31", "62 61 fe 48 6f 3f", "xmm31 = load64 [rdi] vector" },
 	{ "vmovdqu8 (%rdi),%zmm1{%k1}", "62 f1 7f 49 6f 0f",
 	  "load64 [rdi] vector conditional; clobber xmm1" },
 	{ "vmovdqu32 %zmm1,(%rdi){%k1}", "62 f1 7e 49 7f 0f", "store64 [rdi] vector conditional" },
@@ -180,6 +190,7 @@ static const struct lowering vectors[] = {
 	{ "movlpd (%rdi),%xmm0", "66 0f 12 07", "load8 [rdi] vector; clobber xmm0" },
 	{ "movhps (%rdi),%xmm0", "0f 16 07", "load8 [rdi] vector; clobber xmm0" },
 	{ "movddup (%rdi),%xmm0", "f2 0f 12 07", "load8 [rdi] vector; clobber xmm0" },
+	{ "extractps $1,%xmm0,(%rdi)", "66 0f 3a 17 07 01", "store4 [rdi] vector" },
 	{ "vbroadcastsd (%rdi),%ymm0", "c4 e2 7d 19 07", "load8 [rdi] vector; clobber xmm0" },
 	{ "addsd (%rdi),%xmm0", "f2 0f 58 07", "load8 [rdi] float; clobber xmm0" },
 	{ "addpd (%rdi),%xmm0", "66 0f 58 07", "load16 [rdi] vector; clobber xmm0" },
@@ -211,6 +222,7 @@ static const struct lowering control[] = {
 	{ "jl .+0x20", "7c 1e", "branch 0x401020" },
 	{ "loop .+0x20", "e2 1e", "branch 0x401020; clobber rcx" },
 	{ "xbegin .+0x20", "c7 f8 1a 00 00 00", "branch 0x401020; clobber rax" },
+	{ "xbegin .-0x402000", "c7 f8 fa df bf ff", "branch 0xfffffffffffff000; clobber rax" },
 	{ "xend", "0f 01 d5", "" },
 	{ "call .+0x20", "e8 1b 00 00 00", "call 0x401020" },
 	{ "call *%rax", "ff d0", "call rax" },
@@ -239,6 +251,7 @@ static const struct lowering no_data[] = {
 	{ "clflush (%rdi)", "0f ae 3f", "" },
 	{ "clwb (%rdi)", "66 0f ae 37", "" },
 	{ "invlpg (%rdi)", "0f 01 3f", "" },
+	{ "bndldx (%rdi),%bnd0", "0f 1a 07", "" },
 	{ "clzero", "0f 01 fc", "store64 [rax]" },
 	{ "enqcmds (%rsi),%rdi", "f3 0f 38 f8 3e", "load64 [rsi]; store64 [rdi]; flags" },
 	{ "push %es", "06", "invalid" },
@@ -259,6 +272,9 @@ static const struct lowering only_32_bit[] = {
 	{ "pusha", "60", "store32 [esp-0x20] stack; esp = sum4 esp-0x20" },
 	{ "popa", "61",
 	  "load32 [esp] stack; esp = sum4 esp+0x20; clobber eax ecx edx ebx ebp esi edi" },
+	{ "leave", "c9", "ebp = load4 [ebp] stack; esp = sum4 ebp+0x4" },
+	{ "enter $0x20,$0", "c8 20 00 00",
+	  "store4 [esp-0x4] ebp stack; ebp = sum4 esp-0x4; esp = sum4 esp-0x24" },
 	{ "rep movsl", "f3 a5",
 	  "load4 [esi] repeated; store4 [edi] repeated; esi = sum4 esi+ecx*4; "
 	  "edi = sum4 edi+ecx*4; ecx = sum4 0" },
@@ -272,7 +288,7 @@ static const struct lowering only_32_bit[] = {
 	{ "call *0x804c000", "ff 15 00 c0 04 08", "t0 = load4 [0x804c000]; call t0" },
 	{ "jmp .-0x402000", "e9 fb df bf ff", "jump 0xfffff000" },
 	{ "ljmp $8,$0x1000", "ea 00 10 00 00 08 00", "stop" },
-	{ "ret $4", "c2 04 00", "return" },
+	{ "ret $4", "c2 04 00", "return; pops 4" },
 	{ "int $0x80", "cd 80", "clobber eax" },
 	{ "sysenter", "0f 34", "clobber eax ecx edx" },
 	{ "vzeroall", "c5 fc 77", "clobber xmm0..xmm7" },
@@ -305,6 +321,17 @@ START_TEST(direction_flag_is_carried)
 }
 END_TEST
 
+START_TEST(a_pop_past_the_end_does_not_make_a_call_a_push)
+{
+	const uint8_t code[] = { 0xe8, 0, 0, 0, 0, 0x5b };
+	char text[LOWERING_TEXT_SIZE];
+
+	describe_lowering(arch_by_name("i386"), &(struct decoder_state){}, code, sizeof(code) - 1,
+			  LOWERING_PC, text);
+	ck_assert_str_eq(text, "call 0x401005");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, lowers_moves);
@@ -319,6 +346,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, lowers_no_data);
 	tcase_add_test(tcase, lowers_only_32_bit);
 	tcase_add_test(tcase, direction_flag_is_carried);
+	tcase_add_test(tcase, a_pop_past_the_end_does_not_make_a_call_a_push);
 }
 
 #else

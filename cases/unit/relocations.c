@@ -158,6 +158,41 @@ START_TEST(negative_values_keep_their_sign)
 		     &(struct patch){ R_AARCH64_TSTBR14, 4, 0x36000001, 0x3607ff01 });
 	assert_patch(arm64_relocate, below,
 		     &(struct patch){ R_AARCH64_MOVW_SABS_G0, 4, 0xd2800001, 0x928003e1 });
+	/* Zero is not negative: movz x1, #0 */
+	assert_patch(arm64_relocate, (struct static_reloc){},
+		     &(struct patch){ R_AARCH64_MOVW_SABS_G0, 4, 0x92800001, 0xd2800001 });
+}
+END_TEST
+
+START_TEST(arm64_counts_in_pages_of_4_kib)
+{
+	struct static_reloc near = {
+		.symbol = 0x2000, .place = 0x1000, .got = 0x1100, .got_entry = 0x2a28
+	};
+
+	/* adrp x1, .+0x1000 and ldr x1, [x1, #0x1a28] */
+	assert_patch(arm64_relocate, near,
+		     &(struct patch){ R_AARCH64_ADR_PREL_PG_HI21, 4, 0x90000001, 0xb0000001 });
+	assert_patch(arm64_relocate, near,
+		     &(struct patch){ R_AARCH64_LD64_GOTPAGE_LO15, 4, 0xf9400021, 0xf94d1421 });
+}
+END_TEST
+
+START_TEST(ppc64_takes_the_right_bits_of_a_value)
+{
+	static const struct {
+		uint64_t value;
+		struct patch patch;
+	} rows[] = {
+		{ 0x1122334455667788, { R_PPC64_ADDR16_HIGHER, 4, 0x61290000, 0x61293344 } },
+		{ 0x1122334455667788, { R_PPC64_ADDR16_HIGHEST, 4, 0x3d200000, 0x3d201122 } },
+		{ 0x7fff, { R_PPC64_TPREL16, 4, 0x892d0000, 0x892d7fff } }, /* lbz r9,0x7fff(r13) */
+		{ 0x8000, { R_PPC64_TPREL16, 4, 0x892d0000, 0x89200000 } }, /* out of reach */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		assert_patch(ppc64_relocate, (struct static_reloc){ .symbol = rows[i].value },
+			     &rows[i].patch);
 }
 END_TEST
 
@@ -228,6 +263,9 @@ START_TEST(riscv_low_part_comes_from_its_auipc)
 	auipc.type = R_RISCV_TLS_GD_HI20;
 	assert_patch(riscv_relocate, low,
 		     &(struct patch){ R_RISCV_PCREL_LO12_I, 4, 0x00050513, 0xa3850513 });
+	low.addend = 8;
+	assert_patch(riscv_relocate, low,
+		     &(struct patch){ R_RISCV_PCREL_LO12_I, 4, 0x00050513, 0xa4050513 });
 	auipc.type = R_RISCV_COPY;
 	low.type = R_RISCV_PCREL_LO12_I;
 	ck_assert(!riscv_relocate(&low, place, sizeof(place)));
@@ -301,6 +339,8 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, patches_as_a_linker_would);
 	tcase_add_test(tcase, negative_values_keep_their_sign);
+	tcase_add_test(tcase, arm64_counts_in_pages_of_4_kib);
+	tcase_add_test(tcase, ppc64_takes_the_right_bits_of_a_value);
 	tcase_add_test(tcase, riscv_patches_as_a_linker_would);
 	tcase_add_test(tcase, riscv_low_part_comes_from_its_auipc);
 	tcase_add_test(tcase, dynamic_types_of_riscv_are_classified);

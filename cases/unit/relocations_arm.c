@@ -47,6 +47,7 @@ static const struct {
 	{ R_ARM_CALL, MODE_A32, 0x423450, "ebfffffe", "call 0x423450; clobber lr" },
 	{ R_ARM_CALL, MODE_A32, 0x3003, "ebfffffe", "call 0x3002; clobber lr" },
 	{ R_ARM_CALL, MODE_A32, 0x3000, "fafffffe", "call 0x3000; clobber lr" },
+	{ R_ARM_CALL, MODE_A32, 0x3003, "fafffffe", "call 0x3002; clobber lr" },
 	{ R_ARM_JUMP24, MODE_A32, 0x423450, "0afffffe", "branch equal 0x423450" },
 	{ R_ARM_PC24, MODE_A32, 0x400000, "eaffffff", "jump 0x400004" },
 	{ R_ARM_MOVW_ABS_NC, MODE_A32, 0xc012fedc, "e30f3ffc", "r3 = sum4 0xfed8" },
@@ -60,6 +61,10 @@ static const struct {
 	{ R_ARM_THM_JUMP19, MODE_THUMB, 0x3a3451, "f47f affe", "branch not-equal 0x3a3450" },
 	{ R_ARM_THM_PC11, MODE_THUMB, 0x400901, "e7fe", "jump 0x400900" },
 	{ R_ARM_THM_PC9, MODE_THUMB, 0x401041, "d0fe", "branch equal 0x401040" },
+	{ R_ARM_THM_JUMP19, MODE_THUMB, 0x491001, "f47f affe", "branch not-equal 0x491000" },
+	{ R_ARM_THM_PC11, MODE_THUMB, 0x401001, "e180", "jump 0x401304" },
+	{ R_ARM_THM_PC9, MODE_THUMB, 0x400fc1, "d0fe", "branch equal 0x400fc0" },
+	{ R_ARM_THM_MOVW_ABS_NC, MODE_THUMB, 0xc0120804, "f64f 73fc", "r3 = sum4 0x800" },
 	{ R_ARM_THM_MOVW_ABS_NC, MODE_THUMB, 0xc012badc, "f64f 73fc", "r3 = sum4 0xbad8" },
 	{ R_ARM_THM_MOVT_ABS, MODE_THUMB, 0xc0130000, "f6cf 73fc", "r3 = insert4 r3 0xc012 16:16" },
 	{ R_ARM_THM_MOVW_PREL_NC, MODE_THUMB, 0x423450, "f64f 73fc", "r3 = sum4 0x244c" },
@@ -82,6 +87,28 @@ START_TEST(instructions_are_patched)
 		describe_lowering(arch_by_name("arm"), &state, place, size, LOWERING_PC, text);
 		ck_assert_str_eq(text, instructions[i].text);
 	}
+}
+END_TEST
+
+static uint64_t patched_word(uint32_t type, uint32_t symbol, uint32_t word)
+{
+	struct static_reloc reloc = { .type = type, .symbol = symbol, .place = LOWERING_PC };
+	uint8_t place[4];
+
+	bytes_store(place, sizeof(place), false, word);
+	ck_assert(arm_relocate(&reloc, place, sizeof(place)));
+	return bytes_load(place, sizeof(place), false);
+}
+
+START_TEST(a_call_of_thumb_code_becomes_blx)
+{
+	ck_assert_uint_eq(patched_word(R_ARM_CALL, LOWERING_PC + 0x11, 0xebfffffe), 0xfa000002);
+}
+END_TEST
+
+START_TEST(an_offset_of_31_bits_leaves_the_top_bit)
+{
+	ck_assert_uint_eq(patched_word(R_ARM_PREL31, LOWERING_PC + 8, 0x80000000), 0x80000008);
 }
 END_TEST
 
@@ -118,6 +145,8 @@ UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, words_are_patched);
 	tcase_add_test(tcase, instructions_are_patched);
+	tcase_add_test(tcase, a_call_of_thumb_code_becomes_blx);
+	tcase_add_test(tcase, an_offset_of_31_bits_leaves_the_top_bit);
 	tcase_add_test(tcase, an_explicit_addend_replaces_that_in_the_place);
 	tcase_add_test(tcase, dynamic_types_are_classified);
 }

@@ -46,6 +46,8 @@ static void print_sum(const struct printer *printer, const struct sum *sum)
 		if (sum->index_bits)
 			fprintf(out, ".%c%u", sum->index_signed ? 's' : 'u', sum->index_bits);
 		fprintf(out, "*%" PRId32, sum->scale);
+	} else if (sum->scale) {
+		fputs("(a scale without an index)", out);
 	}
 	if (sum->disp < 0)
 		fprintf(out, "-%#" PRIx64, -(uint64_t)sum->disp);
@@ -154,6 +156,8 @@ static void print_insn(const struct printer *printer, const struct insn *insn)
 	for (unsigned int i = 0; i < insn->op_count; i++)
 		print_op(printer, &insn->ops[i]);
 	print_flow(printer, insn);
+	if (insn->pops)
+		fprintf(printer->out, "; pops %u", insn->pops);
 	print_clobbers(printer, insn);
 	if (insn->integer_source)
 		fprintf(printer->out, "; integer from %s", reg_name(printer, insn->integer_source));
