@@ -71,9 +71,9 @@ stored $first score.json "\"arch\":\"arm64\",\"toolchain\":\"cc 1\",\"rows\":[$(
 	"$(row dwarfscope cases gcc-O2 0 0 0 0 0)" "$(row perf cases all 10 0 0 40 150)" \
 	"$(row dwarfscope cases all 150 20 10 4 16)" "$(row dwarfscope generated all 100 0 0 0 0)" \
 	"$(row dwarfscope python all 90 4 2 1 3)")],
-	\"unknown_reasons\":[{\"reason\":\"call\",\"count\":19}],
+	\"unknown_reasons\":[{\"reason\":\"call\",\"count\":19},{\"resolver\":\"perf\",\"reason\":\"no type\",\"count\":150}],
 	\"wrong\":[{\"program\":\"p\",\"variant\":\"gcc-O2\",\"source\":\"p.cc:3\",\"instruction\":\"ldr w0, [x1]\",
-		\"answer\":\"box<int>.end\",\"truth\":\"box<int>.begin\"}]"
+		\"answer\":\"box<int>.end\",\"truth\":\"box<int>.begin\"},{\"resolver\":\"perf\",\"answer\":\"int\"}]"
 
 stored $first comparison.json "\"base\":\"$head\",\"broke\":[{\"name\":\"regs/read@clang\",\"points\":[\"pc\"]}],
 	\"unchanged\":[{\"name\":\"regs/read@gcc\"},{\"name\":\"types/known@gcc\",\"points\":[\"old\"]}]"

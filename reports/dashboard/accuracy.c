@@ -9,6 +9,12 @@
 
 #define VERDICTS "exact", "coarse", "ambiguous", "wrong", "unknown"
 
+/* A scorecard may grade perf too. Returns the mark for a row, a reason or an answer of perf's. */
+static const char *whose(json_object *item)
+{
+	return g_strcmp0(json_text(item, "resolver"), "perf") == 0 ? " (perf)" : "";
+}
+
 static void put_score_head(GString *out, const char *first)
 {
 	markup(out, "<table>\n<thead><tr><th>%s</th><th class=\"number\">judged</th><th></th>",
@@ -47,8 +53,9 @@ static void put_reasons(GString *out, const char *title, json_object *scorecard,
 		return;
 	markup(out, "<p><b>%s</b>", title);
 	array_for_each(json_object, reason, reasons)
-		markup(out, " <span class=\"file\">%s: %" PRId64 "</span>",
-		       json_text(reason, "reason") ?: "", json_number(reason, "count"));
+		markup(out, " <span class=\"file\">%s%s: %" PRId64 "</span>",
+		       json_text(reason, "reason") ?: "", whose(reason),
+		       json_number(reason, "count"));
 	markup(out, "</p>\n");
 }
 
@@ -72,18 +79,12 @@ static void put_wrong_answers(GString *out, json_object *scorecard)
 	for (unsigned int i = 0; i < MIN(answers->len, MAX_WRONG_ANSWERS); i++) {
 		markup(out, "<tr>");
 		for (const char *const *key = keys; *key; key++)
-			markup(out, "<td><code>%s</code></td>",
-			       json_text(answers->pdata[i], *key) ?: "");
+			markup(out, "<td><code>%s</code>%s</td>",
+			       json_text(answers->pdata[i], *key) ?: "",
+			       g_str_equal(*key, "answer") ? whose(answers->pdata[i]) : "");
 		markup(out, "</tr>\n");
 	}
 	markup(out, "</table></div>\n");
-}
-
-/* A scorecard may also grade the answers of perf, in rows for the same programs and variants. */
-static const char *row_label(json_object *row)
-{
-	return text("%s, %s%s", json_text(row, "programs") ?: "", json_text(row, "variant") ?: "",
-		    g_strcmp0(json_text(row, "resolver"), "perf") == 0 ? " (perf)" : "");
 }
 
 static void put_scorecard(GString *out, const struct run *run)
@@ -96,7 +97,10 @@ static void put_scorecard(GString *out, const struct run *run)
 	       json_text(run->score, "toolchain") ?: "");
 	put_score_head(out, "programs, variant");
 	array_for_each(json_object, row, rows)
-		put_score(out, row_label(row), score_of_row(row));
+		put_score(out,
+			  text("%s, %s%s", json_text(row, "programs") ?: "",
+			       json_text(row, "variant") ?: "", whose(row)),
+			  score_of_row(row));
 	markup(out, "</table>\n");
 	put_reasons(out, "Reasons for unknown", run->score, "unknown_reasons");
 	put_reasons(out, "Left out", run->score, "left_out");
