@@ -76,3 +76,8 @@ echo staged >notes && git add notes && echo edited >>notes
 measured arm64
 BASE=HEAD judged 'changed lines' 'ok no executable line changed in the gated folders since HEAD (BASE); 2 changed files not gated' \
 	'note: not gated by this run: '{deep/m,notes}
+
+# Where the change cannot be read, the gate fails.
+git config diff.algorithm unheard-of
+fails harness gate BASE=HEAD
+says '^  FAIL  changed lines .*algorithm'

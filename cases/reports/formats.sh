@@ -4,7 +4,7 @@
 # shellcheck disable=SC2016
 . cases/reports/support/made.sh
 
-project formats 'in_place = no'
+in_place=no project formats
 mkdir lib "$scratch/formats-too"
 touch lib/{b,c}.c "$scratch/formats-too/a.c"
 ln -s "$scratch/formats-too/a.c" lib/outward.c
@@ -89,6 +89,10 @@ rm "$scratch/asked"
 echo 'idle.gcda:cannot open data file, assuming not executed' >"$scratch/complaint"
 LC_ALL=POSIX captured 'SF:a.c DA:1,2' "$(object . a.c "$one")"
 succeeds diff <(sort "$scratch/asked") <(printf "C $PWD/build/%s.gcno\n" one/{a,idle,ran{1..44}} two/{late,ran1} | sort)
+echo 'a.gcda:stamp mismatch with notes file' >"$scratch/complaint"
+fails collect
+has 'missing coverage data: a.gcda:stamp mismatch with notes file'
+: >"$scratch/complaint"
 echo '{"files":3}' >>"$scratch/json"
 fails collect
 has 'gcov printed something other than its JSON: {"files":3}'

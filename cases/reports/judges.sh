@@ -49,6 +49,10 @@ says '^arm64: shard 9 of 10 is missing'
 never_says 'shard 10 of 10 is missing'
 rm -r build
 
+# A run that says why it failed gets no second error.
+measured arm64 "$(result a pass)" '"ok":false,"errors":["a panic"]'
+judged tests 'FAIL 1 passed, 0 failed, 0 skipped' 'arm64: a panic'
+
 # A partial run has no coverage to judge the change by.
 measured arm64 "$(result a pass)" '"case":"a"'
 BASE=HEAD judged 'changed lines' '- changed lines not gated: coverage data is missing'
@@ -84,6 +88,9 @@ done
 printf 'version 1\narm64 1 100.1\n' >dwarfscope.floors
 fails harness floors
 shows floors 'FAIL dwarfscope.floors:2: a floor is a percentage from 0 to 100, with at most one decimal'
+
+# From here on no check needs the changed lines, which take most of the gate's time.
+gate() { DWS_PROGRAM='make' "$tool" defer; }
 
 # The floors of the base must be readable, and a floor must still be for something that is measured.
 commit
@@ -192,3 +199,13 @@ judged mutants '- build/results/mutants.json: cut short, or not a JSON object; r
 rm build/results/mutants.json
 echo 'kill_mutants = yes' >>dwarfscope.conf
 BASE=none judged mutants
+
+# Lists and floors outside the tree are no part of the change.
+project outside "floors = $scratch/own.floors" "skips = $scratch/own.skips" "expected = $scratch/own.expected"
+printf 'version 1\nvax 1 1\narm64 0 0\n' >"$scratch/own.floors"
+printf 'version 1\n* * *\n' >"$scratch/own.skips"
+printf 'version 1\nknown\n' >"$scratch/own.expected"
+measured arm64 "$(xfail known),$(result b skip '"reason":"no"')"
+succeeds harness gate
+shows skips "ok $scratch/own.skips allows each"
+shows 'lowered floors'

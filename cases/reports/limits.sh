@@ -36,122 +36,127 @@ sightings() {
 	seq -f '{"version":1,"commit":"c%g","runs":{"r":{"flaky":[{"name":"t","attempts":2,"failures":1}]}}}' "$1" >build/history.jsonl
 }
 missed() {
+	base=HEAD
 	seq -f 'int v%g;' "$1" >new.c && touch README && measured arm64
 	# shellcheck disable=SC2046
 	counted arm64 new.c $(seq -f %g=0 "$1")
 }
-ungated() { seq -f 'notes%g.txt' "$1" | xargs touch && measured arm64; }
+ungated() { base=HEAD && seq -f 'notes%g.txt' "$1" | xargs touch && measured arm64; }
 wrong_answers() {
-	echo 'accuracy_floors = none' >>dwarfscope.conf && measured arm64
+	grep -q accuracy dwarfscope.conf || echo 'accuracy_floors = none' >>dwarfscope.conf
+	measured arm64
 	stored arm64 score.json "\"wrong\":[$(numbered "$1" '{"program":"wrong%g"}')]"
 }
+other_kernel() { cp -r $results "$results+$1" && sed -i "s/\"arm64\"/\"arm64+$1\"/" "$results+$1/run.json"; }
 checks() {
 	for ((n = 3; n <= $1; n++)); do
-		cp -r $results $results+$n && sed -i "s/\"arm64\"/\"arm64+$n\"/" $results+$n/run.json
+		other_kernel $n
 		stored arm64+$n comparison.json '"base":"b"'
 	done
 }
 
-# with MAKER COUNT [FILE]: reads the front page, or that file, of a dashboard with such a list.
-with() {
-	echo "+ $*"
-	rm -r build && cp -r "$scratch/clean" build
-	"$1" "$2"
-	harness dashboard >"$scratch/said" || fail "the dashboard failed: $(<"$scratch/said")"
-	output=$(<"$site/${3:-index.html}")
+
+# limits: reads a table, and writes one dashboard with its lists full and one with an item more in
+# each. A row has a list, its limit, a file of the site, the number of matches in it both times, and
+# their Perl regular expression. The lists of one table do not get in each other's way.
+limits() {
+	local rows row over list limit file full past pattern previous base matches
+
+	mapfile -t rows
+	for over in 0 1; do
+		rm -rf build new.c README notes*.txt && cp -r "$scratch/clean" build
+		previous='' base=none
+		for row in "${rows[@]}"; do
+			read -r list limit _ <<<"$row"
+			[ "$list" = "$previous" ] || "$list" $((limit + over))
+			previous=$list
+		done
+		harness dashboard BASE=$base >"$scratch/said" || fail "the dashboard failed: $(<"$scratch/said")"
+		for row in "${rows[@]}"; do
+			read -r list limit file full past pattern <<<"$row"
+			mapfile -d '' matches < <(grep -zoP -- "$pattern" "$site/$file")
+			((${#matches[@]} == (over ? past : full))) ||
+				fail "with $((limit + over)) $list, $file has ${#matches[@]} matches of: $row"
+		done
+	done
 }
 
-# occurs COUNT PATTERN
-occurs() {
-	local found
-
-	found=$(grep -oE -- "$2" <<<"$output" | wc -l) || true
-	[ "$found" = "$1" ] || fail "expected $1 of $2, and found $found"
-}
-
-# limited MAKER LIMIT ITEM [NOTE [FILE]]: the list shows LIMIT matches of ITEM. Only a longer list
-# has the NOTE, whatever its numbers.
-shopt -s extglob
-limited() {
-	with "$1" "$2" "${5-}"
-	occurs "$2" "$3"
-	[ -z "${4-}" ] || never_says "${4//+([0-9])/[0-9]+}"
-	with "$1" $(($2 + 1)) "${5-}"
-	occurs "$2" "$3"
-	[ -z "${4-}" ] || occurs 1 "$4"
-}
-
-limited failures 8 '<li><a href="#arm64-' '<a href="#failures">and 1 more'
-limited failures 40 '^- .f' 'The dashboard has 1 more' summary.md
-limited failures 100 '<pre>logged'
-limited log_lines 20 'line [0-9]+$'
-has '<pre>line 2'$'\n'
-limited letters 500 é 'é\.\.\.' summary.md
-limited errors 40 '^    arm64: error' 'The dashboard has 1 more' summary.md
-limited points 5 '^        point' 'and 1 more' summary.md
-reading $site/index.html
-has $'<li>point 5</li>\n</ul><details><summary>and 1 more</summary><ul><li>point 6</li>\n</ul></details></td>'
-with points 5
-has $'<li>point 5</li>\n</ul></td>'
-
-limited structs 8 '<li>grown[0-9]+ grew' 'and 1 more changed size'
-limited structs 60 '<b>grown' 'layouts.json has the rest'
-limited members 40 '<code>m[0-9]' 'and 1 more member'
-limited hot_structs 8 'facts"><b>grown'
-limited cold_structs 8 '<b>cold'
-occurs 1 '<details open><summary class="facts"><b>cold'
-limited hot_lines 16 '<code>m</code>' 'and 1 more line'
-limited hot_members 6 'member[0-9]' 'and 1 more</span>'
-limited survivors 20 '<li>m[0-9]' '<li>and 1 more'
-limited files 15 '\.c\.gcov\.html">' '#files">All 16 files'
-limited folders 10 'arm64/[^"]*">[^<]*/</a>' '#folders">All 11 folders'
-limited commits 60 'pill (pass|fail)">(passed|failed)</span></td><td class="tight">'
-lacks '<code>c1<'
-limited flaky_tests 50 '<b>t[0-9]+ on arm64' 'The history file has 1 more'
-occurs 5 '<details open><summary><b>t[0-9]+ on'
-limited sightings 10 'attempts failed'
-says '>11 times<'
-
-# Two structs start open, and else only the first. Those after the tenth are in one more fold.
-with structs 2
-occurs 2 '<details open><summary><b>grown'
-with structs 3
-occurs 1 '<details open><summary><b>grown'
-has '<details open><summary><b>grown1<'
-with structs 10
-section layouts tests
-occurs 10 '</details>'
-with structs 11
-section layouts tests
-occurs 12 '</details>'
-has $'<summary>and 1 more</summary>\n<details><summary><b>grown11<'
-
-with variants 20
-occurs 2 'case@v9">✓ 20<'
-with variants 21
-occurs 2 '<span>✓ 21<'
-with cases 30
-says '<details open><summary><b>'{good,bad}'<'
-with cases 31
-says '<details><summary><b>good<' '<details open><summary><b>bad<'
-with commits 20
-occurs 21 'r="2.5"><title>arm64: (1|0) at'
-with commits 21
-occurs 22 'r="1.5"><title>arm64: (1|0) at'
-with checks 8
-has '<details open><summary>8 checks passed'
-with checks 9
-has '<details><summary>9 checks passed'
-
-# These lists change the tree.
-BASE=HEAD limited missed 8 '<li>new\.c:' '<a href="#change">and more'
-has '<li>note: not gated by this run: README<'
-rm new.c README
-BASE=HEAD limited ungated 40 '<li>note: not gated' 'note: and 1 more'
-with wrong_answers 100
-occurs 100 '<code>wrong'
-has '<b>Wrong answers</b> </p>'
-git checkout -q .
-with wrong_answers 101
-occurs 100 '<code>wrong'
-has '(the first 100 of 101; score.json has all)'
+limits <<'END'
+missed        8   index.html 8   8   <li>new\.c:
+missed        8   index.html 0   1   <a href="#change">and more
+missed        8   index.html 1   1   <li>note: not gated by this run: README<
+failures      8   index.html 8   8   <li><a href="#arm64-
+failures      8   index.html 0   1   <a href="#failures">and [01] more
+structs       8   index.html 8   8   <li>grown\d+ grew
+structs       8   index.html 0   1   and [01] more changed size
+commits       60  index.html 60  60  pill \w+">\w+</span></td><td class="tight">
+commits       60  index.html 1   0   <code>c1<
+END
+limits <<'END'
+ungated       40  index.html 40  40  <li>note: not gated
+ungated       40  index.html 0   1   note: and [01] more
+failures      40  summary.md 40  40  \n- `f
+failures      40  summary.md 0   1   `\n\nThe dashboard has [01] more
+structs       60  index.html 60  60  <b>grown
+structs       60  index.html 0   1   layouts.json has the rest
+commits       20  index.html 1   0   r="2.5"><title>arm64: 1 at c1<
+commits       20  index.html 0   1   r="1.5"><title>arm64: 1 at c1<
+END
+limits <<'END'
+failures      100 index.html 100 100 <pre>logged
+structs       2   index.html 2   1   <details open><summary><b>grown
+structs       2   index.html 1   1   <details open><summary><b>grown1<
+files         15  index.html 15  15  \.c\.gcov\.html">
+files         15  index.html 0   1   #files">All 1[56] files
+sightings     10  index.html 10  10  attempts failed
+sightings     10  index.html 0   1   >11 times<
+END
+limits <<'END'
+log_lines     20  index.html 20  20  line \d+\n
+log_lines     20  index.html 0   1   <pre>line 2\n
+structs       10  index.html 0   1   <summary>and [01] more</summary>\n<details><summary><b>grown11<
+structs       10  index.html 0   1   </details>\n</details></div>\n<h2 id="tests"
+folders       10  index.html 10  10  arm64/[^"]*">[^<]*/</a>
+folders       10  index.html 0   1   #folders">All 1[01] folders
+survivors     20  index.html 20  20  <li>m\d
+survivors     20  index.html 0   1   <li>and [01] more
+END
+limits <<'END'
+letters       500 summary.md 500 500 é
+letters       500 summary.md 0   1   é\.\.\.
+members       40  index.html 40  40  <code>m\d
+members       40  index.html 0   1   and [01] more member
+points        5   summary.md 5   5   \n {8}point
+points        5   summary.md 0   1   and [01] more
+points        5   index.html 1   0   point 5</li>\n</ul></td>
+points        5   index.html 0   1   point 5</li>\n</ul><details><summary>and 1 more</summary><ul><li>point 6</li>\n</ul></details></td>
+END
+limits <<'END'
+errors        40  summary.md 40  40  \n {4}arm64: error
+errors        40  summary.md 0   1   The dashboard has [01] more
+hot_structs   8   index.html 8   8   facts"><b>grown
+END
+limits <<'END'
+flaky_tests   50  index.html 50  50  <b>t\d+ on arm64
+flaky_tests   50  index.html 5   5   <details open><summary><b>t\d+ on
+flaky_tests   50  index.html 0   1   The history file has [01] more
+hot_lines     16  index.html 16  16  <code>m</code>
+hot_lines     16  index.html 0   1   and [01] more line
+END
+limits <<'END'
+variants      20  index.html 2   0   case@v9">✓ 20<
+variants      20  index.html 0   2   <span>✓ 21<
+hot_members   6   index.html 6   6   member\d
+hot_members   6   index.html 0   1   and [01] more</span>
+END
+limits <<'END'
+cold_structs  8   index.html 8   8   (?s)<b>cold(?=.*structs"><p><b>arm64\+3<)
+cold_structs  8   index.html 1   1   <details open><summary class="facts">
+checks        8   index.html 1   0   <details open><summary>\d checks passed
+END
+limits <<'END'
+wrong_answers 100 index.html 100 100 <code>wrong
+wrong_answers 100 index.html 0   1   \(the first 100 of 10[01]; score.json has all\)
+cases         30  index.html 1   0   <details open><summary><b>good<
+cases         30  index.html 1   1   <details open><summary><b>bad<
+END

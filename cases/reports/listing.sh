@@ -52,3 +52,9 @@ reading $site/summary.md
 # shellcheck disable=SC2016
 has $'- `a` on arm64: ``` x `` y ` z ```\n  - `  `\n'
 has $'    arm64: two\n    lines'
+
+# A page that cannot be written fails the goal, but the others are written.
+counted arm64 "$(printf 'long%.0s' {1..63}).c" 1=1
+fails harness dashboard
+says 'longlong\.c\.gcov\.html'
+succeeds ls $site/{index.html,coverage/merged/a.c.gcov.html}

@@ -18,24 +18,19 @@ drawn() {
 	section trends runs
 }
 
-# axis LABELS FIGURES...: the labels of all charts' vertical axes, each from the bottom.
+# axis LABELS FIGURES...: the labels of all charts' vertical axes, each from the bottom. The
+# charts come in the order of lines, passed, failed and expected.
 axis() {
 	drawn "${@:2}"
 	only '^<path.*"end">\K[^<]*'
 	output=${output//$'\n'/ }
 	is "$1"
 }
-axis '7 8 9' '"passed":7'
-axis '3 6 9' '"passed":'{3,8}
-axis '10 20 30' '"passed":'{15,25}
-axis '90 110 130' '"passed":'{130,95}
-axis '1000 1500 2000' '"passed":'{1005,1998}
-axis '0 1 2' '"failed":0,"expected":0'
-axis '1 2 3' '"expected":1'
-axis '50% 50.1% 50.2%' '"lines":2,"lines_hit":1'
-axis '99.8% 99.9% 100%' '"lines":2,"lines_hit":2'
-axis '94% 97% 100%' '"lines":100,"lines_hit":'{95,100}
-axis '0% 50% 100%' '"lines":100,"lines_hit":'{0,100}
+axis '50% 50.1% 50.2% 7 8 9 0 1 2' '"lines":2,"lines_hit":1,"passed":7,"failed":0,"expected":0'
+axis '99.8% 99.9% 100% 1 2 3' '"lines":2,"lines_hit":2,"expected":1'
+axis '94% 97% 100% 3 6 9 10 20 30' '"lines":100,"lines_hit":'{'95,"passed":3,"failed":15','100,"passed":8,"failed":25'}
+axis '0% 50% 100% 90 110 130 1000 1500 2000' \
+	'"lines":100,"lines_hit":'{'0,"passed":130,"failed":1005','100,"passed":95,"failed":1998'}
 axis '' '"lines":0,"lines_hit":0,"passed":"many"'
 
 # A record names a flaky test only if some attempts failed and some did not.

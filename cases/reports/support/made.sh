@@ -52,11 +52,12 @@ counted() {
 # stored PART FILE FIELDS: writes another of the run's JSON files.
 stored() { echo "{\"version\":1,$3}" >"build/results/$1/$2"; }
 
-# project FOLDER [KEY = VALUE]...: enters a new repository that has one source, a.c.
+# project FOLDER [KEY = VALUE]...: enters a new repository that has one source, a.c. It is built
+# in place, unless in_place=no is set.
 project() {
 	mkdir "$scratch/$1"
 	cd "$scratch/$1" || exit
-	printf '%s\n' '[subject]' 'version = 1' 'list = none' 'arches = arm64' "${@:2}" >dwarfscope.conf
+	printf '%s\n' '[subject]' 'version = 1' 'list = none' 'arches = arm64' "in_place = ${in_place:-yes}" "${@:2}" >dwarfscope.conf
 	echo /build/ >.gitignore
 	echo 'int a;' >a.c
 	git init -q
