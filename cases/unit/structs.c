@@ -7,6 +7,7 @@
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/objects.h"
+#include "lib/structs/structs.h"
 
 #define OLD FIXTURE("builds/0")
 #define NEW FIXTURE("builds/1")
@@ -125,6 +126,12 @@ static const struct {
 		      "inner 4+4 8+4\n" },
 	{ "geo::Shared", "struct geo::Shared 16/? 24/?\n" },
 	{ "Holder", "struct geo::Holder 16/? 24/?; before - 0+4; far 0+? 8+?\n" },
+	{ "Dynamic", "struct geo::Dynamic 16/0,0,4 16/0,0,4 =\n" },
+	{ "renamed", "struct renamed in  4/0,0,0 4/0,0,0 =\n"
+		     "struct renamed in unit1.c 4/0,0,0 4/0,0,0 =\n"
+		     "struct renamed in unit2.c 4/0,0,0 4/0,0,0 =\n" },
+	{ "local_t", "neither build defines a struct called 'local_t'" },
+	{ "inner_t", "neither build defines a struct called 'inner_t'" },
 	{ "Box", "'Box' is ambiguous; it fits 'struct geo::Box<char>', 'struct geo::Box<int>'" },
 	{ "opaque_t", "neither build defines a struct called 'opaque_t'" },
 	{ "number_t", "neither build defines a struct called 'number_t'" },
@@ -294,8 +301,179 @@ START_TEST(a_lack_of_memory_gives_no_wrong_answer)
 }
 END_TEST
 
+static struct shape *add_made(struct dws_structs *structs, const char *unit, uint64_t size,
+			      const struct dws_struct_member *members, size_t count)
+{
+	const struct shape draft = { dws_structs_count(structs),
+				     .whole = { "struct made", unit, size, .knows_holes = true } };
+	member_vec list = {};
+	struct shape *shape;
+
+	for (size_t i = 0; i < count; i++)
+		ck_assert(vec_push(&list, members[i]));
+	shape = structs_add_shape(structs, &draft, &list);
+	vec_free(&list);
+	return shape;
+}
+
+/* "A:xy@12" is a struct of the unit A with the bytes x and y, which is defined in places 1 and 2.
+ */
+static struct dws_structs *namesakes(const char *text)
+{
+	struct dws_structs *structs = dws_structs_new();
+
+	for (; *text; text += *text == ' ') {
+		const char *unit = arena_format(&structs->arena, "%c", *text);
+		struct dws_struct_member members[4];
+		struct shape *shape;
+		size_t count = 0;
+
+		for (text += 2; *text != '@'; text++, count++)
+			members[count] =
+				(struct dws_struct_member){ arena_format(&structs->arena, "%c",
+									 *text),
+							    "char", count, 1, .knows_size = true };
+		shape = add_made(structs, unit, 4, members, count);
+		for (text++; *text && *text != ' '; text++)
+			shape_add_place(shape, (uint64_t)(*text - '0'));
+	}
+	return structs;
+}
+
+static int write_units(const struct dws_struct_change *change, void *out)
+{
+	fprintf(out, "%s%s ", change->before ? change->before->unit : "+",
+		change->after ? change->after->unit : "-");
+	return 0;
+}
+
+static const struct {
+	const char *before, *after, *pairs;
+} pairings[] = {
+	/* Any place that they share pairs two structs, however often another place is repeated. */
+	{ "A:x@12 B:y@3", "C:z@42 D:w@5", "AC +D B- " },
+	{ "A:x@111111112 B:y@3", "C:z@2", "AC B- " },
+	{ "A:x@1 B:y@2", "C:z@0", "+C A- B- " },
+	/* In one place, equal structs pair up first, and then those with the most equal names. */
+	{ "A:xy@1 B:xyz@1", "C:xyz@1 D:q@1", "BC AD " },
+	{ "A:xy@1 B:q@1", "C:xz@1 D:xyz@1", "BC AD " },
+	{ "A:x@1 B:x@1", "C:x@1 D:x@1", "AC BD " },
+	{ "A:x@1", "B:x@1 C:y@1", "AB AC " },
+	/* Elsewhere, more than half of the longer struct's members must agree. */
+	{ "A:wxyz@1", "B:wxyq@2 C:m@3", "AB +C " },
+	{ "A:wxyz@1", "B:wxpq@2 C:m@3", "+B +C A- " },
+	{ "A:wx@1", "B:wxpq@2 C:m@3", "+B +C A- " },
+};
+
+START_TEST(namesakes_pair_up_by_the_best_evidence)
+{
+	struct dws_structs *old = namesakes(pairings[_i].before),
+			   *new = namesakes(pairings[_i].after);
+	bool failed = true;
+
+	for (unsigned long nth = 1; failed; nth++) {
+		char text[64] = "";
+		FILE *out = fmemopen(text, sizeof(text), "w");
+		int status;
+
+		fail_small_allocation(nth);
+		status = dws_structs_compare(old, new, "made", write_units, out, NULL);
+		failed = allocation_failed();
+		fclose(out);
+		if (!failed || status != -ENOMEM)
+			ck_assert_str_eq(text, pairings[_i].pairs);
+	}
+	dws_structs_free(old);
+	dws_structs_free(new);
+}
+END_TEST
+
+#define PART(path, offset, size, bit_offset, bit_size) \
+	{ (path), "int", (offset), (size), (bit_offset), (bit_size), true }
+
+/* Each replaces the first member, a bit at offset 1. A marker and one more byte follow it. */
+static const struct {
+	struct dws_struct_member first;
+	const char *change; /* after the old struct's figures */
+} edits[] = {
+	{ PART("a", 1, 2, 0, 1), "128/2,6,119; a 1.0:1 1.0:1\n" },
+	{ PART("a", 1, 1, 0, 2), "128/2,7,119; a 1.0:1 1.0:2\n" },
+	{ PART("a", 1, 1, 7, 1), "128/2,7,119; a 1.0:1 1.7:1\n" },
+	{ PART("b", 0, 1, 0, 1), "128/1,7,119; b - 0.0:1; a 1.0:1 -\n" },
+	{ PART("a", 1, 1, 8, 1), NULL },
+};
+
+static struct dws_structs *starting_with(struct dws_struct_member first)
+{
+	const struct dws_struct_member members[] = { first, PART("marker", 4, 0, 0, 0),
+						     PART("last", 8, 1, 0, 0) };
+	struct dws_structs *structs = dws_structs_new();
+
+	add_made(structs, "", 128, members, ARRAY_SIZE(members));
+	return structs;
+}
+
+/* The edited struct goes through a file, which is damaged if it has a bit beyond its byte. */
+START_TEST(each_figure_of_a_member_counts)
+{
+	struct dws_structs *old = starting_with((struct dws_struct_member)PART("a", 1, 1, 0, 1));
+	struct dws_structs *new = starting_with(edits[_i].first);
+	struct copy file cleanup_copy = copy_of(OLD);
+	cleanup_free char *text = NULL;
+	const char *const start = "struct made 128/2,7,119 ";
+
+	ck_assert_int_eq(dws_structs_save(new, save_copy(&file, 0), NULL), 0);
+	dws_structs_free(new);
+	if (edits[_i].change) {
+		new = read_structs(file.path);
+		text = changes(old, new, NULL, write_change);
+		ck_assert_mem_eq(text, start, strlen(start));
+		ck_assert_str_eq(text + strlen(start), edits[_i].change);
+		dws_structs_free(new);
+	} else {
+		assert_not_added(file.path, -ENOEXEC, "damaged");
+	}
+	dws_structs_free(old);
+}
+END_TEST
+
+static int write_types(const struct dws_struct_change *change, void *out)
+{
+	for (size_t i = 0; i < change->member_count; i++)
+		if (change->members[i]->after)
+			fprintf(out, "%s, ", change->members[i]->after->type);
+	return 0;
+}
+
+START_TEST(a_lack_of_memory_loses_no_part_of_a_saved_file)
+{
+	struct copy file cleanup_copy = copy_of(OLD);
+	bool failed = true;
+
+	ck_assert_int_eq(dws_structs_save(after, save_copy(&file, 0), NULL), 0);
+	for (unsigned long nth = 1; failed; nth++) {
+		struct dws_structs *saved = dws_structs_new();
+		int status;
+
+		fail_allocation(nth);
+		status = dws_structs_add(saved, file.path, NULL, NULL);
+		failed = allocation_failed();
+		ck_assert_int_eq(status, failed ? -ENOMEM : 0);
+		if (!status) {
+			cleanup_free char *types = changes(before, saved, "grown", write_types);
+
+			ck_assert_str_eq(types, "long, int, char[56], char[], ");
+		}
+		dws_structs_free(saved);
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
+	tcase_add_loop_test(tcase, namesakes_pair_up_by_the_best_evidence, 0, ARRAY_SIZE(pairings));
+	tcase_add_loop_test(tcase, each_figure_of_a_member_counts, 0, ARRAY_SIZE(edits));
+	tcase_add_test(tcase, a_lack_of_memory_loses_no_part_of_a_saved_file);
 	tcase_add_unchecked_fixture(tcase, read_builds, free_builds);
 	tcase_add_loop_test(tcase, a_name_gives_its_structs, 0, ARRAY_SIZE(named));
 	tcase_add_test(tcase, those_that_grew_most_come_first);
