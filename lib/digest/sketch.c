@@ -167,6 +167,34 @@ static void set_parts(struct code *code, const struct cold_parts *cold_parts, st
 	vec_sort(&code->parts, by_start);
 }
 
+static bool is_noreturn_by_name(struct callees *callees, const struct step *call)
+{
+	const struct callee *callee = call->target ? stub_at(callees, call->target)->callee : NULL;
+
+	return callee && callee->noreturn;
+}
+
+/*
+ * Only the debug info tells that a program's own function never returns, and a sketch must not
+ * depend on whether the units have been read. Returns whether any call has changed.
+ */
+static bool let_own_callees_return(struct analyst *analyst)
+{
+	struct code *code = &analyst->code;
+	bool changed = false;
+
+	vec_for_each(step, &code->steps) {
+		if (!step->never_returns || is_noreturn_by_name(&analyst->callees, step))
+			continue;
+		step->never_returns = false;
+		if (step + 1 < code->steps.at + code->steps.count && step[1].is_tail &&
+		    !step[1].is_nop)
+			step[1].flow = FLOW_NEXT;
+		changed = true;
+	}
+	return changed;
+}
+
 /* Only the dataflow finds the targets of a jump table. */
 static void build_graph(struct analyst *analyst, struct home *home)
 {
@@ -177,6 +205,7 @@ static void build_graph(struct analyst *analyst, struct home *home)
 		     (struct die_ref){ NO_UNIT, 0 });
 	if (has_failed(code->budget))
 		return;
+	let_own_callees_return(analyst);
 	code->budget->arena.limit = MAX_STATE_BYTES;
 	if (has_unresolved_jump(code)) {
 		analysis_start(&analyst->analysis, code, &analyst->callees, 0);
@@ -217,31 +246,11 @@ bool sketch(struct analyst *analyst, const struct cold_parts *cold_parts, struct
 	return !has_failed(code->budget) && !debug_failed(analyst->debug);
 }
 
-static bool is_noreturn_by_name(struct callees *callees, const struct step *call)
-{
-	const struct callee *callee = call->target ? stub_at(callees, call->target)->callee : NULL;
-
-	return callee && callee->noreturn;
-}
-
-/* Only the debug info tells that a program's own function never returns. */
 bool reduce_to_sketch(struct analyst *analyst)
 {
 	struct code *code = &analyst->code;
-	bool changed = false;
 
-	if (!code->blocks.count)
-		return true;
-	vec_for_each(step, &code->steps) {
-		if (!step->never_returns || is_noreturn_by_name(&analyst->callees, step))
-			continue;
-		step->never_returns = false;
-		if (step + 1 < code->steps.at + code->steps.count && step[1].is_tail &&
-		    !step[1].is_nop)
-			step[1].flow = FLOW_NEXT;
-		changed = true;
-	}
-	if (changed) {
+	if (code->blocks.count && let_own_callees_return(analyst)) {
 		code_build_graph(code);
 		code_order_blocks(code, true);
 		accept_limit(code);
