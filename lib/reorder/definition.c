@@ -37,6 +37,12 @@ static uint64_t scalar_alignment(const struct definitions *all, const struct typ
 	return special ?: alignment_within(size ?: 1, MAX_SCALAR_ALIGNMENT);
 }
 
+/* Compilers align an atomic object to its size only if one instruction can load it. */
+static bool is_lock_free(const struct definitions *all, uint64_t size)
+{
+	return size <= 2 * (uint64_t)arch_of(all)->word_size && count_ones((uint32_t)size) == 1;
+}
+
 /* A compiler of C++ defines a class only in the units that need it most. */
 static const struct definition *defined_anywhere(struct definitions *all, const struct entry *entry)
 {
@@ -83,9 +89,8 @@ static uint64_t alignment_of(struct definitions *all, const struct entry *member
 		case DW_TAG_enumeration_type:
 			return scalar_alignment(all, type_at(all->home, &type));
 		case DW_TAG_atomic_type:
-			if (count_ones((uint32_t)type_at(all->home, &type)->size) == 1)
-				return alignment_within(type_at(all->home, &type)->size,
-							2 * (uint64_t)arch_of(all)->word_size);
+			if (is_lock_free(all, type_at(all->home, &type)->size))
+				return type_at(all->home, &type)->size;
 			break;
 		case DW_TAG_pointer_type:
 		case DW_TAG_reference_type:
