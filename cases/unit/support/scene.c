@@ -9,9 +9,12 @@
 
 #include "cases/unit/support/loader.h"
 #include "cases/unit/unit.h"
+#include "lib/perfdata/format.h"
 #include "util/macros.h"
 
 #define BIAS 0x10000000
+#define LIBRARY_SHIFT 0x10000000
+#define EXACT_TYPE 99
 #define FIELDS                                                                               \
 	(WRITER_BASIC_FIELDS | PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_CPU | PERF_SAMPLE_ADDR | \
 	 PERF_SAMPLE_PHYS_ADDR | PERF_SAMPLE_WEIGHT | PERF_SAMPLE_DATA_SRC)
@@ -25,6 +28,8 @@ static const struct writer_event events[SCENE_EVENTS] = {
 	[WATCH] = { "mem:0x1000", PERF_TYPE_BREAKPOINT },
 	[LOADS] = { "cpu/mem-loads,ldlat=30/P", PERF_TYPE_RAW, 0x1cd, .precise = 2 },
 	[STORES] = { "cpu/mem-stores/P", PERF_TYPE_RAW, 0x82d0, .precise = 2 },
+	[ACCESSES] = { "accesses", EXACT_TYPE, EXACT_ACCESSES, .precise = 2, .pmu = EXACT_PMU },
+	[MISSES] = { "misses", EXACT_TYPE, EXACT_MISSES, .precise = 2, .pmu = EXACT_PMU },
 };
 
 static char *program_of(const char *build)
@@ -58,7 +63,8 @@ static void add_events(struct writer *writer, const struct shot *shots, size_t *
 			continue;
 		ck_assert_uint_lt(count, ARRAY_SIZE(writer->events) - 1);
 		writer->events[count] = events[event];
-		writer->events[count].sample_type = FIELDS;
+		writer->events[count].sample_type =
+			FIELDS | (events[event].pmu ? PERF_SAMPLE_RAW : 0);
 		indexes[event] = count++;
 	}
 }
@@ -71,30 +77,54 @@ static void add_process(struct writer *writer, int32_t pid, const char *comm, co
 	writer_fork(writer, pid, pid + 1);
 }
 
+/* Only the first process maps it. */
+static void add_library(struct writer *writer, const struct shot *shots)
+{
+	cleanup_free char *library = NULL;
+
+	while (shots->count && !shots->library)
+		shots++;
+	if (!shots->count)
+		return;
+	library = program_of(shots->library);
+	ck_assert(writer_map_elf(writer, library, library, BIAS + LIBRARY_SHIFT, NULL));
+}
+
+static uint64_t ip_of(const char *build, const struct shot *shot)
+{
+	if (shot->library)
+		return shot->offset + symbol_address(shot->library, shot->function) + LIBRARY_SHIFT;
+	return shot->offset + (shot->function ? symbol_address(build, shot->function) : 0);
+}
+
 static void add_shot(struct writer *writer, const char *build, const struct shot *shot,
 		     size_t event)
 {
+	struct writer_bytes raw = {};
 	struct writer_sample sample = {
 		.event = event,
 		.misc = (shot->kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER) |
 			(shot->exact || events[shot->event].precise == 2 ?
 				 PERF_RECORD_MISC_EXACT_IP :
 				 0),
-		.ip = shot->offset + (shot->function ? symbol_address(build, shot->function) : 0),
+		.ip = ip_of(build, shot),
 		.address = shot->address +
 			   (shot->variable ? symbol_address(build, shot->variable) : 0),
 		.period = shot->period ?: 1,
 		.weight = shot->latency,
 		.data_source = shot->source,
 		.physical_address = shot->physical,
+		.raw = &raw,
 	};
 
+	put_number(&raw, sizeof(shot->low_bits), shot->low_bits);
 	writer->pid = (int32_t)(shot->pid ?: SCENE_PID);
 	writer->tid = (int32_t)(shot->tid ?: SCENE_PID);
 	writer->cpu = (int32_t)shot->cpu;
 	writer->time += shot->time;
 	for (unsigned int i = 0; i < shot->count; i++)
 		writer_sample(writer, &sample);
+	free(raw.at);
 }
 
 void write_scene(char path[SCENE_PATH_SIZE], const char *build, const struct shot *shots)
@@ -105,6 +135,7 @@ void write_scene(char path[SCENE_PATH_SIZE], const char *build, const struct sho
 
 	add_events(&writer, shots, indexes);
 	add_process(&writer, SCENE_PID, "app", program);
+	add_library(&writer, shots);
 	add_process(&writer, SCENE_OTHER_PID, "other", program);
 	for (const struct shot *shot = shots; shot->count; shot++)
 		add_shot(&writer, build, shot, indexes[shot->event]);

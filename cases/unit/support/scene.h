@@ -16,15 +16,17 @@
 
 /* A recording has those that it has samples of, up to four, in this order. */
 enum scene_event {
-	PRECISE, /* "cycles:pp", whose samples are marked as exact, like those of LOADS and STORES
-		  */
-	ASKED,	 /* "cycles:P", whose samples are not */
-	CLOCK,	 /* "cpu-clock:ppp" */
-	COUNTER, /* "cache-misses" */
-	FAULTS,	 /* "page-faults" */
-	WATCH,	 /* "mem:0x1000", a breakpoint */
-	LOADS,	 /* "cpu/mem-loads,ldlat=30/P" */
-	STORES,	 /* "cpu/mem-stores/P" */
+	PRECISE,  /* "cycles:pp", whose samples are marked as exact, like those of LOADS and STORES
+		   */
+	ASKED,	  /* "cycles:P", whose samples are not */
+	CLOCK,	  /* "cpu-clock:ppp" */
+	COUNTER,  /* "cache-misses" */
+	FAULTS,	  /* "page-faults" */
+	WATCH,	  /* "mem:0x1000", a breakpoint */
+	LOADS,	  /* "cpu/mem-loads,ldlat=30/P" */
+	STORES,	  /* "cpu/mem-stores/P" */
+	ACCESSES, /* "accesses" of an exact profile, which goes only with MISSES */
+	MISSES,	  /* "misses" */
 	SCENE_EVENTS
 };
 
@@ -42,6 +44,8 @@ struct shot {
 	uint64_t address, physical;
 	uint64_t latency, source;
 	bool exact, kernel;
+	uint32_t low_bits;   /* of ACCESSES and MISSES: those of all addresses, below a leading 1 */
+	const char *library; /* another build, which has @function; a scene has at most one */
 };
 
 #define SHOTS(...) ((const struct shot[]){ __VA_ARGS__, {} })
