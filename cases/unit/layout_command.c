@@ -30,7 +30,7 @@ static const struct {
 	{ 0, OLD NEW "Holder", "  moved               0 -> 8              ?          0  far\n" },
 	{ 0, OLD NEW "--all --debug-path .", "struct dropped: removed\n  size 4," },
 	{ 0, OLD NEW "--cacheline 16 grown", "cache lines 4 -> 5 (+1)" },
-	{ 0, OLD OLD, "0 of 21 structs changed.\n" },
+	{ 0, OLD OLD, "0 of 25 structs changed.\n" },
 	{ 0, OLD NEW "--format json fresh",
 	  "{\"kind\":\"struct\",\"type\":\"struct fresh\",\"status\":\"added\",\"unit\":null,\"old\":null,"
 	  "\"new\":{\"size\":4,\"cache_lines\":1,\"holes\":0,\"hole_bytes\":0,\"padding\":0},"
