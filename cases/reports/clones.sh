@@ -15,6 +15,12 @@ BASE=mainl judged 'changed lines' 'FAIL mainl (BASE) names no commit; the neares
 git tag apart "$(git commit-tree -m Apart 'HEAD^{tree}')"
 BASE=apart judged 'changed lines' 'FAIL apart (BASE) shares no history with HEAD'
 
+# The base is settled before any test runs.
+fails harness verify BASE=apart ARCH=arm64
+has 'apart (BASE) shares no history with HEAD'
+succeeds harness verify BASE=HEAD ARCH=arm64
+succeeds harness verify BASE=none ARCH=arm64
+
 # fetches BASE COMMAND: a CI's job is told to get the base with that command.
 fetches() {
 	GITLAB_CI=true fails harness gate BASE="$1"
