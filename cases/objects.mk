@@ -2,12 +2,15 @@
 # Tests on unusual files: debug info past the limits, and what only the host's tools make.
 
 ifdef COLLECTION
-SHARED_FILES += $(SHARED)/limits
-$(SHARED)/limits: cases/unit/fixtures/limits.S
+UNIT_HOST_ONLY += object_lookups
+
+SHARED_FILES += $(SHARED)/limits $(SHARED)/declared
+$(SHARED)/declared: cases/unit/fixtures/dies.inc
+$(SHARED)/limits $(SHARED)/declared: $(SHARED)/%: cases/unit/fixtures/%.S
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)
-	$(Q)$(CLANG) --target=aarch64-linux-gnu -fuse-ld=lld -nostdlib -shared -o $@ $<
+	$(Q)$(CLANG) --target=aarch64-linux-gnu -I. -fuse-ld=lld -nostdlib -shared -o $@ $<
 
 GO_FIXTURES := $(ALL_ARCHES:%=$(SHARED)/languages/go-%)
 SHARED_FILES += $(GO_FIXTURES) $(SHARED)/languages/others

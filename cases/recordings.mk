@@ -4,7 +4,7 @@
 ifdef COLLECTION
 
 UNIT_HOST_ONLY += stacks_command recording_binaries recording_dates recording_names \
-	recording_notes recording_text_copies
+	recording_files recording_notes recording_text_copies
 
 RECORDED := $(addprefix $(SHARED)/recorded/,program rebuilt no-id vmlinux tick-tock.ko plt.ko \
 	with-md5 without-md5)

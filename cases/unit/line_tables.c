@@ -148,6 +148,20 @@ START_TEST(a_unit_has_its_ranges_and_lines_that_fit_an_int)
 }
 END_TEST
 
+START_TEST(a_file_that_cannot_be_kept_is_a_failure)
+{
+	struct lines lines cleanup(lines_free) = {};
+	struct line_unit made = { .is_read = true };
+
+	ck_assert(vec_push(&lines.units, made));
+	ck_assert_ptr_nonnull(arena_alloc(&lines.arena, 1, 1));
+	fail_allocation(1);
+	line_in_file(&lines, &image, lines.units.at, 1, 1);
+	ck_assert(allocation_failed());
+	ck_assert(lines.arena.failed);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -155,4 +169,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, the_last_row_at_an_address_applies);
 	tcase_add_test(tcase, a_path_is_joined_from_the_lists);
 	tcase_add_test(tcase, a_unit_has_its_ranges_and_lines_that_fit_an_int);
+	tcase_add_test(tcase, a_file_that_cannot_be_kept_is_a_failure);
 }

@@ -2,6 +2,7 @@
 /* What the header of a perf.data says of its events and its machine, and how it dates records. */
 #include <inttypes.h>
 
+#include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/made_bytes.h"
 #include "cases/unit/support/recorded.h"
 #include "lib/perfdata/sample.h"
@@ -171,7 +172,8 @@ START_TEST(a_record_is_read_as_its_own_event_writes_it)
 		for (int id = 1; id <= 2; id++)
 			add_event(&header, 0,
 				  text_of("z:10 8:%x 8:0 8:%x",
-					  records[i].fields | (id == 1 ? PERF_SAMPLE_TIME : 0),
+					  records[i].fields |
+						  (id == 1 ? (uint32_t)PERF_SAMPLE_TIME : 0),
 					  records[i].no_trailer ? 0 : 1U << 18),
 				  text_of("8:%d", id));
 		text = text_of("%" PRIu64, record_time(&header, &record));
@@ -184,6 +186,23 @@ START_TEST(a_record_is_read_as_its_own_event_writes_it)
 }
 END_TEST
 
+START_TEST(a_header_notes_that_memory_ran_out)
+{
+	const struct record attr = { RECORD_ATTR, 0, made_bytes("4:6 4:40 z:38 8:1") };
+	bool failed = true;
+
+	for (unsigned long nth = 1; failed; nth++) {
+		struct header header cleanup_header = {};
+
+		fail_small_allocation(nth);
+		header_read_record(&header, attr);
+		header_name_pmu(&header, 6, "ibs_op");
+		failed = allocation_failed();
+		ck_assert_int_eq(header.arena.failed, failed);
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -191,4 +210,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, an_attribute_stands_in_for_a_missing_name);
 	tcase_add_test(tcase, a_file_header_is_read_in_each_form);
 	tcase_add_test(tcase, a_record_is_read_as_its_own_event_writes_it);
+	tcase_add_test(tcase, a_header_notes_that_memory_ran_out);
 }

@@ -191,6 +191,21 @@ START_TEST(a_trace_needs_its_event_and_a_likely_buffer)
 }
 END_TEST
 
+START_TEST(a_trace_is_described_once_and_never_compressed)
+{
+	const struct dws_recorded_sample *sample;
+
+	writer.cpu = -1;
+	start_spe();
+	start_spe();
+	add_chunk(0, 0);
+	ck_assert_str_eq(operations(), "10@0*1 ");
+	writer.compressed = RECORD_COMPRESSED;
+	ck_assert_int_eq(dws_recording_next(open_recording(save_recording()), &sample, NULL),
+			 -ENOTSUP);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -201,4 +216,5 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, a_cpu_runs_the_thread_that_last_came_in, 0, 6);
 	tcase_add_loop_test(tcase, a_source_is_read_by_the_core_that_wrote_it, 0, 3);
 	tcase_add_test(tcase, a_trace_needs_its_event_and_a_likely_buffer);
+	tcase_add_test(tcase, a_trace_is_described_once_and_never_compressed);
 }

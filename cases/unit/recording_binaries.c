@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* Which mappings are of one binary, which file is best for it, and which processes hold it. */
 #include <inttypes.h>
+#include <sys/utsname.h>
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/recorded.h"
@@ -10,7 +11,7 @@
 #define ID(text) build_id_of((const uint8_t *)(text), strlen(text))
 #define RECORDED(name) FIXTURE("recorded/" name)
 
-static const struct header header;
+static const struct header header = { .release = "1" };
 
 static struct binary *by_inode(struct binaries *binaries, const char *name, uint64_t inode,
 			       uint64_t generation)
@@ -293,6 +294,152 @@ START_TEST(a_build_id_may_be_listed_under_another_name)
 }
 END_TEST
 
+START_TEST(a_kernel_may_have_its_code_and_its_debug_info_in_any_places)
+{
+	static const struct {
+		const char *files[3];
+		int code, debug;
+	} rows[] = {
+		{ { VMLINUX ".code", VMLINUX, VMLINUX }, 1, 1 },
+		{ { VMLINUX ".code", VMLINUX ".debug", VMLINUX }, 0, 1 },
+		{ { RECORDED("symbols"), PROGRAM, PROGRAM }, 1, 1 },
+		{ { VMLINUX ".debug", PROGRAM, VMLINUX }, 2, 0 },
+	};
+	static const char *const places[] = { "root/./usr/lib/debug/boot/vmlinux-1",
+					      "root/./lib/modules/1/build/vmlinux",
+					      "root/./boot/vmlinux-1" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		struct binaries binaries cleanup_binaries;
+		struct binary *kernel;
+
+		for (size_t n = 0; n < ARRAY_SIZE(places); n++)
+			install(rows[i].files[n], places[n]);
+		binaries_open(&binaries, &reading, &header);
+		kernel = binaries_get(&binaries, KERNEL_NAME, ID(""));
+		search_vmlinux(&binaries, kernel);
+		ck_assert_pstr_eq(kernel->path, scratch(places[rows[i].code]));
+		ck_assert_pstr_eq(kernel->debug_file, scratch(places[rows[i].debug]));
+	}
+}
+END_TEST
+
+/* The file is made while the recording is, and has another inode than the one that was mapped. */
+START_TEST(an_id_that_perf_read_from_a_new_file_finds_nothing)
+{
+	const char *path = install(PROGRAM, "root/program");
+	struct binaries binaries cleanup_binaries;
+	struct header local = {};
+	struct elf_facts facts;
+	struct binary *binary;
+	struct utsname host;
+	bool refused;
+
+	ck_assert_int_eq(uname(&host), 0);
+	ck_assert_int_eq(elf_facts_of_file(path, false, &facts, NULL), 0);
+	install(PROGRAM, "cache/.build-id/11/11111111111111/elf");
+	local.hostname = host.nodename;
+	/* A symfs holds copies, and some file systems tell neither inodes nor times of birth. */
+	refused = !_i && facts.has_fixed_inode && facts.identity.stamp.born;
+	reading.symfs = _i ? reading.symfs : NULL;
+	binaries_open(&binaries, &reading, &local);
+	binaries.recording = (struct stamp){ .born = 1, .modified = UINT64_MAX };
+	binary = by_inode(&binaries, _i ? "/program" : path, facts.identity.stamp.inode + 1, 0);
+	binaries_learn_id(&binaries, binary->name, facts.id);
+	search_program(&binaries, binary);
+	ck_assert_int_eq(binary->wrong_id, refused);
+	ck_assert_int_eq(!binary->path, refused);
+}
+END_TEST
+
+START_TEST(anonymous_memory_has_a_file_only_by_its_id)
+{
+	install(PROGRAM, "root/memfd:x");
+	write_text("root/tmp/perf-10.map", text_of("%" PRIx64 " 1 jitted\n", BIAS + 0x1000));
+	ck_assert(writer_map_elf(&writer, PROGRAM, "/memfd:x", BIAS, _i ? PROGRAM_ID : NULL));
+	add_sample(.ip = in_program("busy"));
+	add_sample(.ip = BIAS + 0x1000);
+	assert_has(stacks_in(save_recording(), false),
+		   _i ? ":10: busy\n:10: [/memfd:x]\n" : ":10: [/memfd:x]\n:10: jitted\n");
+}
+END_TEST
+
+START_TEST(data_belongs_to_a_binary_while_its_code_is_mapped)
+{
+	struct dws_recording *recording;
+	const struct dws_site *site;
+
+	writer.events[0].sample_type |= PERF_SAMPLE_ADDR;
+	run_program();
+	writer_mmap(&writer, USER, BIAS + 0x3000, 0x1000, 0, "/memfd:jit", NULL);
+	add_sample(.address = in_program("counters") + 0x2000);
+	install(FIXTURE("recorded/paged"), "root/other");
+	writer_mmap(&writer, USER, BIAS, 0x2000, 0x2000, "/other", NULL);
+	add_sample(.address = in_program("counters") + 0x2000);
+	recording = open_recording(save_recording());
+	for (int i = 0; next_sample(recording); i++) {
+		ck_assert_int_eq(dws_recording_locate_data(recording, &site), 0);
+		ck_assert_pstr_eq(site->object, i ? NULL : "/bin/program");
+	}
+}
+END_TEST
+
+/* perf inject --jit writes its files afterwards, and marks their mappings with the generation 1. */
+START_TEST(a_mapping_of_perf_inject_has_no_time)
+{
+	const struct origin *origin;
+	struct dws_recording *recording;
+
+	writer_record(&writer, PERF_RECORD_MMAP2, USER,
+		      WORDS(10, 0x1000, 0x1000, 0, 0, 7, _i, 0, 'x' << 8 | '/'));
+	recording = open_recording(save_recording());
+	next_sample(recording);
+	origin = &recording->binaries.all.at[0]->origin;
+	ck_assert_uint_eq(origin->generation, 0);
+	ck_assert_uint_eq(origin->time, _i ? 0 : 1000);
+}
+END_TEST
+
+START_TEST(a_thread_that_execs_outlives_the_exit_of_its_leader)
+{
+	writer_exit(&writer);
+	run_program();
+	writer.pid = writer.tid = 20;
+	for (int i = 0; i < RECENT_EXITS; i++)
+		writer_exit(&writer);
+	writer.pid = writer.tid = 10;
+	add_sample(.ip = in_program("busy"));
+	assert_stacks("name: busy\n");
+}
+END_TEST
+
+START_TEST(a_list_of_processes_has_whole_words)
+{
+	const struct dws_recorded_sample sample = { .pid = 10, .comm = "name" };
+
+	ck_assert(dws_process_matches(&sample, "10,other"));
+	ck_assert(!dws_process_matches(&sample, "100,names"));
+}
+END_TEST
+
+START_TEST(binaries_note_that_memory_ran_out)
+{
+	bool failed = true;
+
+	for (unsigned long nth = 1; failed; nth++) {
+		struct binaries binaries cleanup_binaries;
+		const struct binary *binary;
+
+		binaries_open(&binaries, &reading, &header);
+		fail_small_allocation(nth);
+		binary = by_inode(&binaries, "/a", 1, 0);
+		failed = allocation_failed();
+		ck_assert_int_eq(binaries.arena.failed, failed);
+		ck_assert_int_eq(!binary, failed);
+	}
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -309,4 +456,12 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_new_thread_leaves_the_mappings_of_its_process_alone);
 	tcase_add_loop_test(tcase, records_of_a_guest_are_passed_over, 0, 2);
 	tcase_add_loop_test(tcase, a_build_id_may_be_listed_under_another_name, 0, 4);
+	tcase_add_test(tcase, a_kernel_may_have_its_code_and_its_debug_info_in_any_places);
+	tcase_add_loop_test(tcase, an_id_that_perf_read_from_a_new_file_finds_nothing, 0, 2);
+	tcase_add_loop_test(tcase, anonymous_memory_has_a_file_only_by_its_id, 0, 2);
+	tcase_add_test(tcase, data_belongs_to_a_binary_while_its_code_is_mapped);
+	tcase_add_loop_test(tcase, a_mapping_of_perf_inject_has_no_time, 0, 2);
+	tcase_add_test(tcase, a_thread_that_execs_outlives_the_exit_of_its_leader);
+	tcase_add_test(tcase, a_list_of_processes_has_whole_words);
+	tcase_add_test(tcase, binaries_note_that_memory_ran_out);
 }

@@ -113,6 +113,72 @@ START_TEST(a_sampled_link_register_is_a_return_address)
 }
 END_TEST
 
+START_TEST(a_leaf_without_a_name_has_no_known_caller)
+{
+	run_calls();
+	add_chain(USER, at("leaf", 0) - 4, at("top", 4));
+	add_sample(.misc = EXACT, .ip = at("leaf", 0) - 4,
+		   .callchain = WORDS(at("main", 4), at("top", 4)));
+	assert_has(sites(), "/calls+0 <top+4\n/calls+0 <top+4\n");
+}
+END_TEST
+
+/* Nothing is mapped at 8, so unwinding stops there. The registers are x86's rsp and rip. */
+START_TEST(a_chain_takes_over_only_from_a_frame_of_its_own)
+{
+	writer.events[0].sample_type |=
+		PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	writer.events[0].user_mask = 0x180;
+	run_program();
+	for (size_t i = 0; i < 3; i++)
+		add_sample(.callchain = { (const uint64_t[]){ i ? 8 : 9, 10 }, i == 2 ? 1 : 2 },
+			   .abi = PERF_SAMPLE_REGS_ABI_64, .regs = WORDS(0x7000, 8),
+			   .stack = "12345678", .stack_size = 8);
+	assert_stacks("name: ? no_mapping\nname: ?<? callchain\nname: ? no_mapping\nunmapped 3\n");
+}
+END_TEST
+
+START_TEST(branch_records_follow_a_kernel_chain)
+{
+	run_calls();
+	writer.events[0].sample_type |= PERF_SAMPLE_BRANCH_STACK;
+	writer.events[0].branch_type = PERF_SAMPLE_BRANCH_CALL_STACK;
+	add_sample(.misc = KERNEL, .callchain = WORDS(8, 0, 9), .branches = WORDS(at("top", 0)));
+	ck_assert_str_eq(sites(), "[kernel.kallsyms]+0 <[kernel.kallsyms]+0 top+0\n");
+}
+END_TEST
+
+START_TEST(a_deferred_chain_does_not_serve_a_later_sample)
+{
+	run_calls();
+	writer_record(&writer, RECORD_CALLCHAIN_DEFERRED, USER, WORDS(7, 1, at("top", 0)));
+	add_sample(.ip = at("leaf", 0), .callchain = WORDS(CONTEXT_USER_DEFERRED, 7));
+	ck_assert_str_eq(sites(), "leaf+0\n");
+}
+END_TEST
+
+START_TEST(a_return_address_in_jit_code_lies_with_its_call)
+{
+	writer.events[0].sample_type |= PERF_SAMPLE_CALLCHAIN;
+	write_text("root/tmp/perf-10.map", "1000 10 a\n1010 10 b\n");
+	add_chain(USER, 0x1010, 0x1010);
+	ck_assert_str_eq(sites(), "b+0 <a+10\n");
+}
+END_TEST
+
+/* The callers of code without a file are guessed, for which this sample lacks the stack pointer. */
+START_TEST(no_caller_is_guessed_in_a_file_that_is_missing)
+{
+	static const char *const names[] = { "/lost", "//anon", "[vdso]" };
+
+	writer.events[0].sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	writer.events[0].user_mask = 0x100;
+	writer_mmap(&writer, USER, BIAS, 0x1000, 0, names[_i], NULL);
+	add_sample(.abi = PERF_SAMPLE_REGS_ABI_64, .regs = WORDS(BIAS));
+	assert_has(stacks_in(save_recording(), false), _i ? " no_register\n" : " no_object\n");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -121,4 +187,10 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_skipped_caller_is_the_function_that_the_next_frame_called);
 	tcase_add_test(tcase, a_sample_without_a_stack_has_no_caller);
 	tcase_add_loop_test(tcase, a_sampled_link_register_is_a_return_address, 0, 2);
+	tcase_add_test(tcase, a_leaf_without_a_name_has_no_known_caller);
+	tcase_add_test(tcase, a_chain_takes_over_only_from_a_frame_of_its_own);
+	tcase_add_test(tcase, branch_records_follow_a_kernel_chain);
+	tcase_add_test(tcase, a_deferred_chain_does_not_serve_a_later_sample);
+	tcase_add_test(tcase, a_return_address_in_jit_code_lies_with_its_call);
+	tcase_add_loop_test(tcase, no_caller_is_guessed_in_a_file_that_is_missing, 0, 3);
 }

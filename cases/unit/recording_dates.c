@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <unistd.h>
 
 #include "cases/unit/support/recorded.h"
 #include "lib/recording/recording.h"
@@ -163,6 +164,17 @@ static void record_jit(uint64_t start, bool dated)
 	add_sample(.ip = 0x1000);
 }
 
+static void name_this_host(void)
+{
+	writer.pipe = true;
+	ck_assert_int_eq(uname(&host), 0);
+	writer_begin(&writer, RECORD_FEATURE, 0);
+	put_number(&writer.data, 8, FEATURE_HOSTNAME);
+	put_number(&writer.data, 4, sizeof(host.nodename));
+	put_bytes(&writer.data, host.nodename, sizeof(host.nodename));
+	writer_end(&writer);
+}
+
 static bool map_is_used(int64_t recording_written, int64_t map_written)
 {
 	const char *path = save_recording();
@@ -193,15 +205,36 @@ START_TEST(a_process_of_this_boot_is_dated_by_the_boot)
 	const uint64_t uptime = clock_now(CLOCK_MONOTONIC) / SECOND;
 	const int64_t now = time(NULL), start = now - 1;
 
-	ck_assert_int_eq(uname(&host), 0);
-	writer_begin(&writer, RECORD_FEATURE, 0);
-	put_number(&writer.data, 8, FEATURE_HOSTNAME);
-	put_number(&writer.data, 4, sizeof(host.nodename));
-	put_bytes(&writer.data, host.nodename, sizeof(host.nodename));
-	writer_end(&writer);
-	record_jit(_i ? uptime + 60 : uptime, false);
+	name_this_host();
+	record_jit(_i ? uptime + 60 : uptime - 1, false);
 	ck_assert(map_is_used(start, now + 1));
 	ck_assert_int_eq(map_is_used(start, now - 10), _i);
+}
+END_TEST
+
+/*
+ * The JIT has our pid, and its map is older than we are. Our start counts for it only if the
+ * recording is of this machine, lacks the start, and has the sample after that time.
+ */
+START_TEST(a_running_process_is_dated_by_the_kernel)
+{
+	enum {
+		OURS,
+		EARLIER,
+		WITH_START,
+		ELSEWHERE
+	};
+	const uint64_t uptime = clock_now(CLOCK_MONOTONIC);
+	const int64_t now = time(NULL);
+
+	writer.pid = writer.tid = getpid();
+	writer.time = SECOND;
+	if (_i != ELSEWHERE)
+		name_this_host();
+	writer_comm(&writer, "jit", _i == WITH_START);
+	writer.time = _i == EARLIER ? SECOND : uptime;
+	add_sample(.ip = 0x1000);
+	ck_assert_int_eq(map_is_used(now, now - (int64_t)(uptime / SECOND / 2)), _i != OURS);
 }
 END_TEST
 
@@ -214,4 +247,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_file_came_while_recording_if_it_was_made_and_written_then);
 	tcase_add_test(tcase, a_process_is_dated_by_the_times_of_the_recording);
 	tcase_add_loop_test(tcase, a_process_of_this_boot_is_dated_by_the_boot, 0, 2);
+	tcase_add_loop_test(tcase, a_running_process_is_dated_by_the_kernel, 0, 4);
 }

@@ -209,6 +209,27 @@ START_TEST(a_kernel_chain_goes_on_after_a_zero)
 }
 END_TEST
 
+START_TEST(the_file_of_a_module_goes_before_kallsyms)
+{
+	map_core(0x9000, 0x9000, "1000 t listed\t[m]\n9000 T _text\n");
+	install(MODULE, "root/m.ko");
+	writer_mmap(&writer, KERNEL, 0x1000, 0x1000, 0, "/m.ko", MODULE_ID);
+	sample_at(WORDS(0x1011));
+	ck_assert_str_eq(sites(), "busy+1@.text+11\n");
+}
+END_TEST
+
+START_TEST(vmlinux_names_neither_a_hidden_kernel_nor_its_own_headers)
+{
+	const uint64_t text = _i ? symbol_value(VMLINUX, "_text") : 0;
+
+	reading.vmlinux = VMLINUX;
+	writer_mmap(&writer, KERNEL, text, 0x1000, text, CORE "_text", NULL);
+	sample_at(WORDS(_i ? text - 1 : 0x11));
+	ck_assert_str_eq(sites(), CORE "+0\n");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -223,4 +244,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, kallsyms_places_a_section_that_follows_the_plt);
 	tcase_add_test(tcase, data_lies_in_vmlinux_from_its_first_byte_to_its_last);
 	tcase_add_test(tcase, a_kernel_chain_goes_on_after_a_zero);
+	tcase_add_test(tcase, the_file_of_a_module_goes_before_kallsyms);
+	tcase_add_loop_test(tcase, vmlinux_names_neither_a_hidden_kernel_nor_its_own_headers, 0, 2);
 }

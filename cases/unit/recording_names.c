@@ -27,7 +27,7 @@ static const struct {
 	{ false, "20 f old\n10 20 new\n", "- new new new new -" },
 	{ false, "10 20 kept\n10 10 \n20 0 empty\n 40 x\n10 10;a\n10;10 b\n1x10 10 c\n10 10\n",
 	  "- kept kept kept kept -" },
-	{ true, "10 t a\n20 W b\n2f d data\n30 w c\n", "- a a b b c" },
+	{ true, "10 t a\n20 W b\n2f V data\n30 w c\n", "- a a b b c" },
 	{ true, "30 t c\n10 t a\n20 t b\n10 T alias\n", "- alias alias b b c" },
 	{ true, "0 t hidden\n10 t a\n1f tt b\n20 \n2f;t c\n30 t $x\n t d\n", "- a a a a a" },
 	{ true, "", "- - - - - -" },

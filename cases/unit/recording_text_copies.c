@@ -188,10 +188,22 @@ START_TEST(a_deleted_file_is_missing_and_no_jit)
 }
 END_TEST
 
+START_TEST(a_copy_may_cover_sixteen_mappings)
+{
+	struct mapping mappings[17] = { [16] = FRESH(1, 17) };
+
+	install(FIXTURE("recorded/paged"), "root/paged");
+	for (unsigned int i = 0; i < 16; i++)
+		mappings[i] = (struct mapping)CODE("/paged", i + 1, i + 2, 1);
+	ck_assert_str_eq(pages_of(mappings, ARRAY_SIZE(mappings)), "1 _start 11 -");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
 	tcase_add_test(tcase, memory_is_a_copy_only_on_evidence);
 	tcase_add_test(tcase, a_linked_library_is_known_above_other_files);
 	tcase_add_test(tcase, a_deleted_file_is_missing_and_no_jit);
+	tcase_add_test(tcase, a_copy_may_cover_sixteen_mappings);
 }
