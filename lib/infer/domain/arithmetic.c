@@ -143,7 +143,9 @@ struct value value_plus(const struct domain *domain, struct value value, int64_t
 		value = without_origin(value);
 	if (magnitude(constant) >= 4096)
 		value.flags &= ~VALUE_SMALL;
-	value.flags &= ~(VALUE_RAISED | VALUE_FROM_UNION);
+	if (value.kind == VALUE_NUMBER)
+		value.flags &= ~VALUE_RAISED;
+	value.flags &= ~VALUE_FROM_UNION;
 	return is_far_element(&value) ? in_reach(domain, value) : value;
 }
 

@@ -59,9 +59,10 @@ enum value_flag {
 	VALUE_IN_ARRAY = 1 << 5, /* a variable shows that others of its type follow the object */
 	VALUE_GUESSED = 1 << 6,	 /* the type rests on a hint, and yields to a proof */
 	VALUE_RAISED = 1 << 7,	 /* a number stands for 2^32 times itself */
-	VALUE_UNALIGNED = VALUE_RAISED, /* a pointer has been used for an unaligned number */
-	VALUE_LOOSE = 1 << 8,		/* nothing shows that a free k can be as low as 0 */
-	VALUE_FROM_ZERO = 1 << 9,	/* an unknown value is a remainder or a difference */
+	/* A pointer has been used for an unaligned number. The value's kind tells the two apart. */
+	VALUE_UNALIGNED = VALUE_RAISED,
+	VALUE_LOOSE = 1 << 8,	  /* nothing shows that a free k can be as low as 0 */
+	VALUE_FROM_ZERO = 1 << 9, /* an unknown value is a remainder or a difference */
 	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
 	VALUE_ONE_LINK = 1 << 11, /* the value points at one link in a list's element or head */
 	VALUE_MAY_BE_NUMBER = 1 << 12, /* the value came from a union that also has numbers */
