@@ -21,7 +21,7 @@ says '^struct grown$' '^swapped_t$' '^struct node in .*builds.c$' \
 	'^  size 62 -> 80 \(\+18\), cache lines 1 -> 2 \(\+1\), holes 1, bytes in holes 1 -> 7 \(\+6\), padding 1 -> 4 \(\+3\)$' \
 	'^  added +8 +8 +0  added$' '^  moved +2 -> 16 +2 -> 4 +0  count$' '^  moved +61 -> 76 +0 +0 -> 1  open$' \
 	'^  removed +4 +1 +0  gone$' '^  resized +0:0 +:3 -> :4 +0  low$' \
-	'^6 of 8 structs changed; 1 added and 3 removed, which --all lists\.$'
+	'^6 of 9 structs changed; 1 added and 3 removed, which --all lists\.$'
 never_says 'steady|fresh'
 
 succeeds layout c++0.o c++1.o
