@@ -8,8 +8,7 @@
 #define MAX_OFFSET BIT_ULL(48)
 #define MAX_FIELD_BITS 128
 
-/* False for a virtual base, whose place is known only at run time. */
-static bool read_offset(const struct entry *entry, uint64_t *offset)
+bool member_offset(const struct entry *entry, uint64_t *offset)
 {
 	struct reader expression;
 
@@ -41,7 +40,7 @@ bool import_member(struct import import, const struct entry *entry, struct membe
 	uint64_t bits = entry_number(entry, AT_bit_size, 0);
 
 	*member = (struct member){ 0 };
-	if (entry_has(entry, AT_declaration) || !read_offset(entry, &member->offset))
+	if (entry_has(entry, AT_declaration) || !member_offset(entry, &member->offset))
 		return false;
 	member->name = entry_name(entry);
 	__builtin_prefetch(member->name);

@@ -49,6 +49,9 @@ const struct type *import_aggregate(struct import import, const struct entry *en
 const struct type *import_array(struct import import, const struct entry *entry,
 				const struct entry *alias);
 const struct type *import_function(struct import import, const struct entry *entry);
+/* aggregate.c: the offset of a member or a base. False if it is not fixed, as for a virtual base.
+ */
+bool member_offset(const struct entry *entry, uint64_t *offset);
 /* aggregate.c: the name, type and place of a member or a base. False if it has no fixed place. */
 bool import_member(struct import import, const struct entry *entry, struct member *member);
 

@@ -4,6 +4,7 @@
 
 #include <dwarf.h>
 
+#include "lib/dwarf/import/importer.h"
 #include "lib/dwarf/import/scope.h"
 
 #define MAX_OPENING_DEPTH 16
@@ -78,10 +79,13 @@ static void list_holder(struct struct_index *index, const struct entry *entry)
 
 	cursor_for_each_child(member, &cursor, entry) {
 		uint64_t type = (uintptr_t)entry_target(&member, AT_type);
-		uint64_t offset = table_find(&index->holders, type) ?
-					  entry_number(&member, AT_data_member_location, 1) :
-					  0;
+		uint64_t offset;
 
+		if (!table_find(&index->holders, type))
+			continue;
+		/* A struct at an unknown offset is still held, but too far in to be a relative. */
+		if (!member_offset(&member, &offset))
+			offset = UINT64_MAX;
 		if (offset)
 			add_to_list(&index->holders, type,
 				    (struct listed_struct){ .die = entry->die, .offset = offset });
