@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Reads the structs of fixtures/declared.c and .cc from their DIEs, and spells them as source
+/* Reads the structs of fixtures/spelled.c and .cc from their DIEs, and spells them as source
  * again. */
 #include <dwarf.h>
 #include <inttypes.h>
@@ -27,8 +27,8 @@ static void open_declared(struct declared *declared, const char *build)
 {
 	struct home *home;
 
-	*declared = (struct declared){ .object = open_fixture(
-					       text_of(FIXTURE("declared/%s"), build), NULL) };
+	*declared = (struct declared){ .object = open_fixture(text_of(FIXTURE("spelled/%s"), build),
+							      NULL) };
 	home = home_of(&declared->object->debug, 0);
 	declared->all =
 		(struct definitions){ home, &declared->arena, .read.arena = &declared->arena };
@@ -49,7 +49,7 @@ static const char *spelling_of(struct declared *declared, const struct definitio
 	return spell_definition(&declared->all, definition, &as_is, LINE, NULL);
 }
 
-/* The figure that a variable called @name claims, as fixtures/declared.h describes. */
+/* The figure that a variable called @name claims, as fixtures/spelled.h describes. */
 static uint64_t figure_of(struct declared *declared, const char *name, const struct type *type,
 			  const char *source)
 {
@@ -77,7 +77,7 @@ static size_t check_claims(const char *suffix, const char *arch)
 	struct declared declared cleanup_declared;
 	size_t size, claims = 0;
 	cleanup_free char *bytes =
-		file_contents(text_of(FIXTURE("declared/declared.%s"), suffix), &size);
+		file_contents(text_of(FIXTURE("spelled/spelled.%s"), suffix), &size);
 	const char *source = text_of("%.*s", (int)size, bytes);
 	struct cursor cursor;
 
