@@ -36,6 +36,12 @@ $(foreach topic,$(basename $(notdir $(wildcard cases/unit/*.c))),$(eval $(call r
 .PHONY: build-native native-units
 build-native: collection
 
+# Some tests read these files, which a private copy of the sources lacks.
+IGNORED_FILES := .ci .github .gitlab-ci.yml reports/accuracy.floors
+build-native: | $(IGNORED_FILES)
+$(IGNORED_FILES):
+	$(Q)ln -sfn "$$DWS_DATA/$@" $@
+
 # The harness looks in bin/ for each program that has left counters.
 native-units: $(DWARFSCOPE)
 	+$(Q)$(MAKE) UNSANITIZED=1 CASE=unit collection
