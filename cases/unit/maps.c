@@ -103,6 +103,8 @@ static const char *object_at(struct dws_maps *space, uint64_t address)
 static const char *symbol_at(uint64_t address)
 {
 	ck_assert_int_eq(dws_maps_locate(maps, address, &location), 0);
+	if (!location.symbol)
+		ck_assert_uint_eq(location.symbol_offset, 0);
 	return location.symbol ? location.symbol : "-";
 }
 
@@ -218,6 +220,13 @@ START_TEST(names_address)
 }
 END_TEST
 
+START_TEST(names_no_stub_without_a_decoder)
+{
+	load_file(maps, FIXTURE("frames/ppc32"), 0x100000);
+	ck_assert_str_eq(symbol_at(0x100000 + symbol_value(FIXTURE("frames/ppc32"), "table")), "-");
+}
+END_TEST
+
 static void expect_unusable(uint64_t address, const char *why)
 {
 	int before = warnings;
@@ -266,6 +275,23 @@ START_TEST(refuses_damaged_file)
 	bytes_store((uint8_t *)image + damage[_i].offset, damage[_i].size, false, damage[_i].value);
 	add_image(0x1000, image, size);
 	expect_unusable(0x1000, damage[_i].why);
+}
+END_TEST
+
+START_TEST(a_segment_may_reach_the_end_of_its_file)
+{
+	const size_t field =
+		sizeof(Elf64_Ehdr) + sizeof(Elf64_Phdr) + offsetof(Elf64_Phdr, p_filesz);
+	size_t size;
+	cleanup_free char *image = file_contents(FRAMES, &size);
+
+	/* The first loadable segment starts at offset 0. */
+	bytes_store((uint8_t *)image + field, 8, false, size);
+	add_image(0x1000, image, size);
+	ck_assert_str_eq(symbol_at(0x1000), "-");
+	bytes_store((uint8_t *)image + field, 8, false, size + 1);
+	add_image(0x2000, image, size);
+	expect_unusable(0x2000, "truncated");
 }
 END_TEST
 
@@ -393,8 +419,10 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_copy_goes_its_own_way);
 	tcase_add_test(tcase, bias_comes_from_the_matching_segment);
 	tcase_add_loop_test(tcase, names_address, 0, ARRAY_SIZE(symbols));
+	tcase_add_test(tcase, names_no_stub_without_a_decoder);
 	tcase_add_test(tcase, opens_only_regular_files);
 	tcase_add_loop_test(tcase, refuses_damaged_file, 0, ARRAY_SIZE(damage));
+	tcase_add_test(tcase, a_segment_may_reach_the_end_of_its_file);
 	tcase_add_test(tcase, images_of_one_name_stay_apart);
 	tcase_add_test(tcase, follows_debuglink);
 	tcase_add_test(tcase, follows_debuglink_into_the_debug_path);

@@ -246,6 +246,7 @@ static const struct {
 	{ "x86_64", 0xffffff, 0, "ds (bit 12): a 64-bit kernel" },
 	{ "x86_64", 0x8000, BOTH, "gs (bit 15)" },
 	{ "x86_64", 0x1000000, BOTH, "bit 24: it is reserved" },
+	{ "x86_64", 0x4000001, BOTH, "bit 26: it is reserved" },
 	{ "x86_64", XMM0, 0, "xmm0 (bit 32): only the interrupt registers" },
 	{ "x86_64", XMM0, DWS_MASK_INTR, "precise" },
 	{ "x86_64", BIT_ULL(63), DWS_MASK_PRECISE, "xmm15 (bit 63)" },

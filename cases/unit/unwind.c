@@ -104,6 +104,64 @@ START_TEST(reads_a_byte_where_libdwfl_cannot)
 }
 END_TEST
 
+#define WHOLE " outermost /outermost"
+
+/*
+ * What follows the first frame, by our rules and by libdwfl. That is kept from expressions which
+ * might make it trap or loop, and NULL stands where its answer is not defined.
+ */
+static const struct {
+	const char *function, *compiled, *by_libdwfl;
+} rare_expressions[] = {
+	{ "by_equal_operands", WHOLE, WHOLE },
+	{ "by_largest_literal", WHOLE, WHOLE },
+	{ "by_empty_skip", WHOLE, WHOLE },
+	{ "by_minus_one", WHOLE, " /bad_frame" },
+	{ "by_late_division", WHOLE, " /bad_frame" },
+	{ "by_loop", WHOLE, " /bad_frame" },
+	{ "by_wide_shifts", WHOLE, NULL },
+	{ "by_register_name", WHOLE, NULL },
+	{ "saves_a_byte", WHOLE, WHOLE },
+	{ "divides_rax", WHOLE, " /bad_frame" },
+	{ "reads_rax", " /no_register", " /no_register" },
+};
+
+START_TEST(evaluates_rare_expressions)
+{
+	start_in("inferred", X86, rare_expressions[_i].function);
+	set_slot(1, at("outermost", 5));
+	describe(0);
+	ck_assert_str_eq(strchr(scene.frames, ' '), rare_expressions[_i].compiled);
+	if (rare_expressions[_i].by_libdwfl) {
+		describe(DWS_UNWIND_LIBDWFL);
+		ck_assert_str_eq(strchr(scene.frames, ' '), rare_expressions[_i].by_libdwfl);
+	}
+}
+END_TEST
+
+START_TEST(an_expressions_frame_keeps_only_what_calls_preserve)
+{
+	start(X86, "by_fp_expression");
+	set_reg("rbp", slot_address(0));
+	set_reg("rbx", slot_address(1));
+	set_slot(0, at("by_saved", 4));
+	set_slot(1, at("outermost", 4));
+	ck_assert_str_eq(unwound(), "=by_fp_expression by_saved outermost /outermost");
+	tear_down();
+	start_in("inferred", ARM64, "by_any_row");
+	set_reg("x0", slot_address(2));
+	set_slot(1, at("by_x0", 4));
+	ck_assert_str_eq(unwound(), "=by_any_row by_x0 /no_register");
+}
+END_TEST
+
+START_TEST(an_expression_may_lack_the_word_at_sp)
+{
+	start(X86, "by_memory");
+	ck_assert_str_eq(unwound(), "=by_memory /stack_end");
+}
+END_TEST
+
 START_TEST(ends_an_endless_expression)
 {
 	start(X86, "loops");
@@ -652,6 +710,9 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, evaluates_each_operation, 0, OTHERS);
 	tcase_add_test(tcase, keeps_rows_apart_after_restore_state);
 	tcase_add_test(tcase, reads_a_byte_where_libdwfl_cannot);
+	tcase_add_loop_test(tcase, evaluates_rare_expressions, 0, ARRAY_SIZE(rare_expressions));
+	tcase_add_test(tcase, an_expressions_frame_keeps_only_what_calls_preserve);
+	tcase_add_test(tcase, an_expression_may_lack_the_word_at_sp);
 	tcase_add_test(tcase, ends_an_endless_expression);
 	tcase_add_test(tcase, drops_the_thumb_bit);
 	tcase_add_test(tcase, a_warm_walk_allocates_nothing);

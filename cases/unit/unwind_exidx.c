@@ -116,6 +116,7 @@ static const struct {
 	{ { 0x808800b0 }, 0 },			       /* pop {pc} */
 	{ { 0x808c00b0 }, 1 },			       /* pop {lr, pc} */
 	{ { 0x80a2a8b0 }, 4 },			       /* pop {r4-r6}; pop {r4, lr} */
+	{ { 0x80a0a8b0 }, 2 },			       /* pop {r4}; pop {r4, lr} */
 	{ { 0x800541a8 }, 5 },			       /* 24 up, 8 down */
 	{ { 0x80b105a8 }, 3 },			       /* pop {r0, r2} */
 	{ { 0x80b201a8 }, 131 },		       /* 0x208 up */
@@ -125,6 +126,8 @@ static const struct {
 	{ { 0x80c802a8 }, 7 },			       /* d16 to d18 */
 	{ { 0x80c980a8 }, 3 },			       /* d8 */
 	{ { 0x80c1a8b0 }, 5 },			       /* wR10 and wR11 */
+	{ { 0x80c0a8b0 }, 3 },			       /* wR10 */
+	{ { 0x80c5a8b0 }, 13 },			       /* wR10 to wR15 */
 	{ { 0x80c620a8 }, 3 },			       /* wR2 */
 	{ { 0x80c70ba8 }, 4 },			       /* three of wCGR */
 	{ { 0x80a8b000 }, 1 },			       /* nothing counts after the end */
@@ -160,6 +163,17 @@ START_TEST(applies_each_operation)
 	ck_assert_str_eq(unwound(), lists[_i].slot == REFUSED ?
 					    "=leaf patched /no_cfi" :
 					    "=leaf patched thread_start /outermost");
+}
+END_TEST
+
+START_TEST(pops_a_range_from_r4)
+{
+	start("patched");
+	patch(at("room", 0) - 4, 0x80abb0b0); /* pop {r4-r7, lr} */
+	set_slot(3, slot_address(8));
+	set_slot(4, in("by_r7"));
+	set_slot(9, in("thread_start"));
+	ck_assert_str_eq(unwound(), "=leaf patched by_r7 thread_start /outermost");
 }
 END_TEST
 
@@ -203,6 +217,7 @@ UNIT_SUITE(tcase)
 			    2 * ARRAY_SIZE(instructions));
 	tcase_add_test(tcase, finds_the_start_of_a_function_without_a_symbol);
 	tcase_add_loop_test(tcase, applies_each_operation, 0, ARRAY_SIZE(lists));
+	tcase_add_test(tcase, pops_a_range_from_r4);
 	tcase_add_test(tcase, takes_popping_sp_and_pc_for_a_signal);
 	tcase_add_loop_test(tcase, survives_a_damaged_index, 0, 2);
 }

@@ -2,6 +2,8 @@
 /* CFI and headers that are made to take all time or memory, for one machine whatever the host is.
  */
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 #include "cases/fuzz/support/made_elf.h"
 #include "cases/unit/support/loader.h"
@@ -56,6 +58,10 @@ static const struct {
 	{ BYTES(OUTERMOST "\x10\x01\x03" TOO_WIDE), "outermost" },
 	{ BYTES(OUTERMOST "\x04\x00" TOO_WIDE), "outermost" },
 	{ BYTES(OUTERMOST "\x01\x00" TOO_WIDE), "outermost" },
+	/* Just after an operand, or an instruction that has none, they do. */
+	{ BYTES(OUTERMOST "\x02\x00" TOO_WIDE), "no_cfi" },
+	{ BYTES(OUTERMOST "\x40" TOO_WIDE), "no_cfi" },
+	{ BYTES(OUTERMOST "\x0e\x80\x80\x80\x80\x80\x80\x80\x80\x80\x00"), "outermost" },
 	/* libdw ends a number after ten bytes. */
 	{ BYTES(OUTERMOST "\x0e\x80\x80\x80\x80\x80\x80\x80\x80\x80\x80" TOO_WIDE), "no_cfi" },
 	/* It takes no stack, and its two halves return to each other. */
@@ -212,10 +218,12 @@ START_TEST(checks_each_way_to_an_entry)
 	cleanup_free char *image = file_contents(FIXTURE("frames/x86_64"), &size);
 	char *expression = memmem(image, size, "\x0f\x02\xa9\x00", 4);
 	Elf *file = (elf_version(EV_CURRENT), elf_memory(image, size));
-	GElf_Shdr table;
+	GElf_Shdr table, index;
 
 	ck_assert_ptr_nonnull(expression);
 	ck_assert_ptr_nonnull(gelf_getshdr(elf_section_named(file, ".eh_frame"), &table));
+	ck_assert_ptr_nonnull(gelf_getshdr(elf_section_named(file, ".eh_frame_hdr"), &index));
+	ck_assert(!debug_frame_is_safe(file));
 	elf_end(file);
 	if (_i & 1)
 		memset(image + offsetof(Elf64_Ehdr, e_shoff), 0, 8),
@@ -225,6 +233,107 @@ START_TEST(checks_each_way_to_an_entry)
 	ck_assert(is_safe(image, size));
 	memcpy(expression, TOO_WIDE, sizeof(TOO_WIDE));
 	ck_assert(!is_safe(image, size));
+	/* With the search table cut to its first pair, the entry is reached only in sequence. */
+	bytes_store((uint8_t *)image + index.sh_offset + 8, 4, false, 1);
+	ck_assert_int_eq(is_safe(image, size), _i >= 2);
+}
+END_TEST
+
+/* The version and encodings that start .eh_frame_hdr, where 0xff leaves the search table out. */
+static const struct {
+	uint8_t head[4];
+	bool is_safe;
+} indexes[] = {
+	{ { 1, 0x1b, 0x03, 0x3b }, true },  { { 1, 0x1b, 0xff, 0x3b }, true },
+	{ { 1, 0x1b, 0x03, 0xff }, true },  { { 1, 0x0b, 0x03, 0x3b }, false },
+	{ { 1, 0x1b, 0x13, 0x3b }, false }, { { 1, 0x1b, 0x03, 0x1b }, false },
+};
+
+START_TEST(takes_only_the_search_tables_that_linkers_write)
+{
+	size_t size;
+	cleanup_free char *image = file_contents(FIXTURE("frames/x86_64"), &size);
+	char *head = memmem(image, size, indexes->head, sizeof(indexes->head));
+
+	ck_assert_ptr_nonnull(head);
+	memcpy(head, indexes[_i].head, sizeof(indexes->head));
+	ck_assert_int_eq(is_safe(image, size), indexes[_i].is_safe);
+}
+END_TEST
+
+START_TEST(refuses_two_tables_of_one_name)
+{
+	size_t size;
+	cleanup_free char *image = file_contents(FIXTURE("frames/x86_64"), &size);
+	char *name = memmem(image, size, ".eh_frame_hdr", sizeof(".eh_frame_hdr"));
+
+	ck_assert_ptr_nonnull(name);
+	name[strlen(".eh_frame")] = '\0';
+	ck_assert(!is_safe(image, size));
+}
+END_TEST
+
+/* An FDE's start and length in two bytes each, and no augmentation data. */
+#define SHORT_RANGE "\x00\x90\x20\x00\x00"
+
+/* A table of one CIE and one FDE, with the code that it covers and whether it is refused. */
+static const struct {
+	uint8_t word;
+	const char *augmentation;
+	struct reader data, fde;
+	const char *found;
+} tables[] = {
+	{ 4, "", BYTES(""), BYTES("\0\0\0\x90\x20\0\0\0"), "90000000-90000020" },
+	{ 4, "", BYTES(""), BYTES("\0\0\0\x90\x20\0\0\0" TOO_WIDE), "90000000-90000020 unsafe" },
+	{ 8, "", BYTES(""), BYTES("\0\0\0\0\1\0\0\0\x20\0\0\0\0\0\0\0"), "100000000-100000020" },
+	{ 8, "zR", BYTES("\x04"), BYTES("\0\0\0\0\1\0\0\0\x20\0\0\0\0\0\0\0\0"),
+	  "100000000-100000020" },
+	{ 8, "zR", BYTES("\x02"), BYTES(SHORT_RANGE), "9000-9020" },
+	{ 8, "zR", BYTES("\x0a"), BYTES(SHORT_RANGE), "ffffffffffff9000-ffffffffffff9020" },
+	{ 4, "zR", BYTES("\x0a"), BYTES(SHORT_RANGE), "ffff9000-ffff9020" },
+	{ 8, "zPLR", BYTES("\x03\1\1\1\1\x0b\x02"), BYTES(SHORT_RANGE), "9000-9020" },
+	/* As augmentation data, the harmful bytes are not run. */
+	{ 8, "zR", BYTES("\x02"), BYTES("\x00\x90\x20\x00\x03" TOO_WIDE), "9000-9020" },
+	/* No tool writes a pointer in LEB128 or with padding. */
+	{ 8, "zR", BYTES("\x01"), BYTES("\0\0\0"), " unsafe" },
+	{ 8, "zR", BYTES("\x52"), BYTES(SHORT_RANGE), "9000-9020 unsafe" },
+};
+
+static void print_range(uint64_t start, uint64_t end, void *out)
+{
+	fprintf(out, "%" PRIx64 "-%" PRIx64, start, end);
+}
+
+START_TEST(reads_each_form_of_entry)
+{
+	const struct elf_kind kind = { tables[_i].word == 8 ? EM_X86_64 : EM_386, tables[_i].word,
+				       false };
+	const size_t cie = put_code(&elf, kind, (struct reader)BYTES("\0"));
+	char found[64] = "";
+	FILE *out = fmemopen(found, sizeof(found), "w");
+	size_t fde;
+	Elf *file;
+
+	put(&elf, 8, 0);
+	put(&elf, 1, 1); /* the version */
+	put_bytes(&elf, tables[_i].augmentation, strlen(tables[_i].augmentation) + 1);
+	put_bytes(&elf, "\x01\x78\x10", 3); /* the two factors, and the return column */
+	if (*tables[_i].augmentation == 'z')
+		put(&elf, 1, tables[_i].data.left);
+	put_bytes(&elf, tables[_i].data.at, tables[_i].data.left);
+	set_length(&elf, cie);
+	fde = elf.size;
+	put(&elf, 4, 0), put(&elf, 4, fde + 4 - cie);
+	put_bytes(&elf, tables[_i].fde.at, tables[_i].fde.left);
+	set_length(&elf, fde);
+	finish_elf(&elf, cie, false, 0);
+	file = (elf_version(EV_CURRENT), elf_memory((char *)elf.bytes, elf.size));
+	ck_assert_ptr_nonnull(out);
+	eh_frame_each_range(file, print_range, out);
+	fputs(eh_frame_is_safe(file) ? "" : " unsafe", out);
+	fclose(out);
+	elf_end(file);
+	ck_assert_str_eq(found, tables[_i].found);
 }
 END_TEST
 
@@ -274,6 +383,10 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, unwinds_16384_frames_by_default);
 	tcase_add_test(tcase, takes_16_frames_at_one_sp);
 	tcase_add_loop_test(tcase, checks_each_way_to_an_entry, 0, 4);
+	tcase_add_loop_test(tcase, takes_only_the_search_tables_that_linkers_write, 0,
+			    ARRAY_SIZE(indexes));
+	tcase_add_test(tcase, refuses_two_tables_of_one_name);
+	tcase_add_loop_test(tcase, reads_each_form_of_entry, 0, ARRAY_SIZE(tables));
 	tcase_add_test(tcase, checks_debug_frame_too);
 	tcase_add_loop_test(tcase, refuses_too_many_segments, 0, 2);
 }
