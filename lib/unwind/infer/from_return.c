@@ -89,7 +89,8 @@ static bool draft_rule(const struct frame_abi *abi, const struct shape *shape, r
 	target.kind = TERM_LOADED;
 	if (by != REG_NONE)
 		target = shape->regs[by];
-	if (!is_slot(target, cfa) && !term_equal(target, term_of(target.base)))
+	if (target.base == REG_NONE ||
+	    (!is_slot(target, cfa) && !term_equal(target, term_of(target.base))))
 		return false;
 	cfa.offset += abi->pushed_by_call;
 	*rule = (struct rule){

@@ -19,6 +19,12 @@ static void make_idle(struct insn *insn)
 	insn->written = (struct regset){};
 }
 
+/* Arm, the only machine with predicates, numbers them below 16. */
+static uint16_t predicate_bit(const struct insn *insn)
+{
+	return (uint16_t)BIT_ULL(insn->predicate % 16);
+}
+
 /*
  * A forked path, on which the predicated instructions run, is kept only if they transfer control,
  * as an early return does. Otherwise the frame is the same without them.
@@ -42,12 +48,13 @@ bool paths_fetch(struct paths *paths, struct shape *shape, struct insn *insn)
 		shape->declined = 0;
 		return true;
 	}
-	if (insn->predicate != shape->declined &&
+	if (!(shape->declined & predicate_bit(insn)) &&
 	    (insn->flow != FLOW_NEXT || regset_has(&insn->written, paths->abi->sp))) {
 		struct shape taken = *shape;
 
 		taken.state = before;
-		taken.predicate = shape->declined = insn->predicate;
+		taken.predicate = insn->predicate;
+		shape->declined |= predicate_bit(insn);
 		fork_path(paths, &taken);
 	}
 	make_idle(insn);

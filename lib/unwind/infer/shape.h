@@ -32,7 +32,7 @@ struct shape {
 	uint64_t pc;
 	struct decoder_state state;
 	uint8_t predicate;  /* if not 0, the instructions that have this one are taken to run */
-	uint8_t declined;   /* if not 0, a predicate whose instructions run on a forked path */
+	uint16_t declined;  /* a bit for each predicate whose instructions run on a forked path */
 	bool crossed_call;  /* The path crossed a call, which may not return, or on i386 may pop. */
 	bool assumed_pop;   /* what one of those calls pops was not seen */
 	bool after_call;    /* Only padding has followed the last call. */
