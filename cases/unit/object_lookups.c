@@ -131,6 +131,21 @@ START_TEST(lost_split_units_are_counted_in_one_warning)
 }
 END_TEST
 
+START_TEST(an_open_object_has_its_units_but_no_line_without_a_table)
+{
+	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	const size_t units = object->index.units.count;
+	unsigned int line;
+	const char *file;
+
+	ck_assert_int_eq(object_read_units(object, NULL), 0);
+	ck_assert_uint_eq(object->index.units.count, units);
+	ck_assert_int_eq(
+		dws_object_line(object, function_named(object, "shared").address, &file, &line),
+		-ENOENT);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -140,4 +155,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_look_up_without_memory_says_so);
 	tcase_add_test(tcase, a_function_without_a_size_reaches_to_the_end_of_its_code);
 	tcase_add_loop_test(tcase, lost_split_units_are_counted_in_one_warning, 0, 2);
+	tcase_add_test(tcase, an_open_object_has_its_units_but_no_line_without_a_table);
 }

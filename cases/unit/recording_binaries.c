@@ -440,6 +440,56 @@ START_TEST(binaries_note_that_memory_ran_out)
 }
 END_TEST
 
+START_TEST(a_forgotten_thread_takes_no_memory)
+{
+	struct binaries binaries cleanup_binaries;
+	struct tasks tasks cleanup(tasks_close) = {};
+	size_t kept = 0;
+
+	binaries_open(&binaries, &reading, &header);
+	ck_assert_int_eq(tasks_open(&tasks, &binaries), 0);
+	for (int32_t tid = 1; tid <= RECENT_EXITS + 1; tid++) {
+		kept = tasks.kept;
+		ck_assert_ptr_nonnull(tasks_thread(&tasks, 1, tid));
+		tasks_exit(&tasks, tid);
+	}
+	ck_assert_ptr_null(tasks_find(&tasks, 1));
+	ck_assert_uint_eq(tasks.kept, kept);
+}
+END_TEST
+
+/* The recorded path has half of the program, and only the first round has no build id. */
+START_TEST(a_search_ends_early_only_with_code_and_symbols_or_without_an_id)
+{
+	static const char *const firsts[] = { RECORDED("unlinked"), RECORDED("unlinked"),
+					      RECORDED("unlinked.debug") };
+	const char *first = install(firsts[_i], "root/./program");
+	const char *second = install(PROGRAM, "debug/.build-id/11/11111111111111");
+	struct binaries binaries cleanup_binaries;
+	struct binary *binary;
+
+	reading.debug_path = scratch("debug");
+	binaries_open(&binaries, &reading, &header);
+	binary = binaries_get(&binaries, "/program", ID(_i ? "\21\21\21\21\21\21\21\21" : ""));
+	search_program(&binaries, binary);
+	ck_assert_pstr_eq(binary->path, _i ? second : first);
+}
+END_TEST
+
+/* The tree that built the kernel is then the current folder. */
+START_TEST(a_module_lies_beside_a_vmlinux_that_has_no_folder)
+{
+	struct binaries binaries cleanup_binaries;
+	struct binary *module;
+
+	reading.vmlinux = "vmlinux";
+	binaries_open(&binaries, &reading, &header);
+	module = binaries_get(&binaries, "/kernel/" MODULE, ID(""));
+	search_module(&binaries, module);
+	ck_assert_pstr_eq(module->path, MODULE);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	use_recordings(tcase);
@@ -464,4 +514,8 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_thread_that_execs_outlives_the_exit_of_its_leader);
 	tcase_add_test(tcase, a_list_of_processes_has_whole_words);
 	tcase_add_test(tcase, binaries_note_that_memory_ran_out);
+	tcase_add_test(tcase, a_forgotten_thread_takes_no_memory);
+	tcase_add_loop_test(tcase, a_search_ends_early_only_with_code_and_symbols_or_without_an_id,
+			    0, 3);
+	tcase_add_test(tcase, a_module_lies_beside_a_vmlinux_that_has_no_folder);
 }

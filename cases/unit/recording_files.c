@@ -150,6 +150,7 @@ START_TEST(a_limit_ends_the_recording_with_a_note)
 	for (int i = 0; i < 100; i++)
 		add_sample(.ip = 8);
 	recording = open_recording(save_recording());
+	ck_assert_int_lt(recording->data.sources.at[0].stream.excess, 0);
 	if (_i)
 		recording->tasks.kept = MAX_KEPT;
 	else
