@@ -4,9 +4,9 @@
 ifdef COLLECTION
 UNIT_HOST_ONLY += object_lookups
 
-SHARED_FILES += $(SHARED)/limits $(SHARED)/declared
-$(SHARED)/declared: cases/unit/fixtures/dies.inc
-$(SHARED)/limits $(SHARED)/declared: $(SHARED)/%: cases/unit/fixtures/%.S
+SHARED_FILES += $(SHARED)/limits $(SHARED)/looked_up
+$(SHARED)/looked_up: cases/unit/fixtures/dies.inc
+$(SHARED)/limits $(SHARED)/looked_up: $(SHARED)/%: cases/unit/fixtures/%.S
 	$(call need,$(CLANG),$(CLANG))
 	$(call say,AS,$@)
 	@mkdir -p $(@D)

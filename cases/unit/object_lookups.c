@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Look-ups of typedefs, variables and functions in the debug info of fixtures/declared.S. */
+/* Look-ups of typedefs, variables and functions in the debug info of fixtures/looked_up.S. */
 #include <stdio.h>
 
 #include "cases/unit/support/failing_alloc.h"
@@ -8,7 +8,7 @@
 #include "lib/object/object.h"
 #include "lib/object/typedefs.h"
 
-#define DECLARED FIXTURE("declared")
+#define LOOKED_UP FIXTURE("looked_up")
 #define TEXT_SIZE 256
 
 /* This allocates nothing, so that it can run while allocations fail. */
@@ -22,7 +22,7 @@ static void add_typedef(void *context, struct name_match match, const struct typ
 
 START_TEST(each_typedef_of_an_aggregate_is_listed_once)
 {
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 	struct table tags cleanup(table_free) = {};
 
 	ck_assert(table_put(&tags, tag_key("tag"), ""));
@@ -48,7 +48,7 @@ END_TEST
 
 START_TEST(a_typedef_is_found_by_its_whole_name)
 {
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 	struct name_search search cleanup(name_search_free);
 	char text[TEXT_SIZE] = "";
 
@@ -60,7 +60,7 @@ END_TEST
 
 START_TEST(a_register_has_the_first_variable_that_is_wholly_in_it)
 {
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 	const uint64_t pc = function_named(object, "shared").address;
 	struct dws_variable variable = { .size = sizeof(variable) };
 
@@ -76,7 +76,7 @@ START_TEST(a_look_up_without_memory_says_so)
 	bool failed = true;
 
 	for (unsigned long nth = 1; failed; nth++) {
-		struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+		struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 		struct dws_variable variable = { .size = sizeof(variable) };
 		struct dws_symbol function = { .size = sizeof(function) };
 		int result;
@@ -93,7 +93,7 @@ END_TEST
 
 START_TEST(a_function_without_a_size_reaches_to_the_end_of_its_code)
 {
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 
 	ck_assert_uint_eq(function_named(object, "unsized").length, 8);
 }
@@ -117,23 +117,23 @@ START_TEST(lost_split_units_are_counted_in_one_warning)
 	const char *warnings = "";
 	const struct dws_object_options options = { sizeof(options), .warn = keep_warning,
 						    .context = (void *)&warnings };
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, &options);
-	const uint64_t start = symbol_value(DECLARED, _i ? "lost_first" : "lost_second");
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, &options);
+	const uint64_t start = symbol_value(LOOKED_UP, _i ? "lost_first" : "lost_second");
 
 	for (int times = 0; times < 2; times++)
-		ck_assert_int_eq(dws_types_range(object, start, symbol_value(DECLARED, "unsized"),
+		ck_assert_int_eq(dws_types_range(object, start, symbol_value(LOOKED_UP, "unsized"),
 						 NULL, ignore_access, NULL, NULL),
 				 0);
 	ck_assert_str_eq(warnings,
-			 text_of(DECLARED ": no types for %s whose split debug info is missing, "
-					  "such as %s.dwo (it was not found)\n",
+			 text_of(LOOKED_UP ": no types for %s whose split debug info is missing, "
+					   "such as %s.dwo (it was not found)\n",
 				 _i ? "2 units" : "1 unit", _i ? "lost_first" : "lost_second"));
 }
 END_TEST
 
 START_TEST(an_open_object_has_its_units_but_no_line_without_a_table)
 {
-	struct dws_object *object cleanup_object = open_fixture(DECLARED, NULL);
+	struct dws_object *object cleanup_object = open_fixture(LOOKED_UP, NULL);
 	const size_t units = object->index.units.count;
 	unsigned int line;
 	const char *file;
