@@ -6,12 +6,14 @@ $(O)/lint/cases/unit/fixtures/probed.c.tidy: LINT_FLAGS += --target=aarch64-linu
 ifdef COLLECTION
 
 UNIT_HOST_ONLY += cache_entries declarations digests reorder_search suggest_figures
+UNIT_HOST_ONLY += report_annotate report_fields report_rows
 
 ROUTINES := $(SHARED)/profiled/routines
+FOLDED := $(SHARED)/profiled/folded
 PROBED := $(SHARED)/profiled/probed-new $(SHARED)/profiled/probed-old
 SPELLED := $(addprefix $(SHARED)/spelled/,c-arm64 c-arm c-i386 c-s390x cc-arm64)
 SPELLED_SOURCES := $(addprefix $(SHARED)/spelled/spelled.,c cc)
-SHARED_FILES += $(ROUTINES) $(PROBED) $(SPELLED) $(SPELLED_SOURCES)
+SHARED_FILES += $(ROUTINES) $(FOLDED) $(PROBED) $(SPELLED) $(SPELLED_SOURCES)
 
 PROBED_CC = $(CLANG) --target=$(arm64.triplet) -I. -fPIC $(PROBED_FLAGS)
 
@@ -35,6 +37,12 @@ $(filter $(SHARED)/spelled/c-%,$(SPELLED)): $(SHARED)/spelled/c-%: cases/unit/fi
 	$(call say,CC,$@)
 	@mkdir -p $(@D)
 	$(Q)$(CLANG) --target=$($*.triplet) -g -fPIC -fuse-ld=lld -nostdlib -shared -o $@ $<
+
+$(FOLDED): cases/unit/fixtures/folded.cc cases/probed.mk
+	$(call need,$(CLANG),$(CLANG))
+	$(call say,CXX,$@)
+	@mkdir -p $(@D)
+	$(Q)$(PROBED_CC) -O2 -g -fuse-ld=lld -nostdlib -shared -o $@ $<
 
 $(SPELLED_SOURCES): $(SHARED)/spelled/%: cases/unit/fixtures/%
 	$(Q)install -D -m 644 $< $@

@@ -22,8 +22,8 @@ static const struct question {
 	{ "with_data", 8, "0..12 [0] in doubt", NULL },
 	/* Each namesake gets both cold parts, but a cold part belongs to the one that jumps there.
 	 */
-	{ "first_cold", 0, "-12..-4 0..4 116..120 [] after none", "0..4 [] in doubt" },
-	{ "second_cold", 0, "-116..-112 -8..0 0..4 [] after none", "0..4 [] in doubt" },
+	{ "first_cold", 0, "-12..-4 0..4 136..140 [] after none", "0..4 [] in doubt" },
+	{ "second_cold", 0, "-136..-132 -8..0 0..4 [] after none", "0..4 [] in doubt" },
 	/* A call of abort() ends its path, and one of the program's own function does not. */
 	{ "stops", 12, "0..40 [0 12 24 32] after 0", NULL },
 	{ "stops", 24, "0..40 [0 12 24 32] in doubt", NULL },

@@ -3,7 +3,7 @@
  */
 #include <fnmatch.h>
 
-#include "cases/unit/support/scene.h"
+#include "cases/unit/support/probed.h"
 #include "cases/unit/support/suggested.h"
 
 /*
@@ -20,7 +20,7 @@ struct story {
 static void check_story(const struct story *story)
 {
 	const struct dws_report_options options = { .cache_line = story->cache_line, .jobs = 1 };
-	struct scene scene cleanup(close_scene) = open_scene("probed-new", &options, story->shots);
+	struct scene scene cleanup_scene = open_scene("probed-new", &options, story->shots);
 	const struct dws_suggestion *got = suggestion_for(scene.report, story->type);
 	const char *text =
 		text_of("%.3f %.3f/%s", got->before->per_visit, got->before->in_all, got->summary);
@@ -39,9 +39,6 @@ static void check_story(const struct story *story)
 	}                                    \
 	END_TEST
 
-/* One sample at the @nth instruction of @function. */
-#define AT(function, nth, weight, ...) \
-	{ 1, (function), UINT64_C(4) * (nth), .period = (weight), __VA_ARGS__ }
 #define COUNTED(function, nth, weight, ...) \
 	AT(function, nth, weight, .event = ACCESSES, __VA_ARGS__)
 #define MISSED(function, nth, weight, ...) AT(function, nth, weight, .event = MISSES, __VA_ARGS__)
@@ -190,14 +187,12 @@ static const struct story summaries[] = {
 	{ "bytes", { BYTES(10, 4) }, "2.000 2.000/This order touches 50% fewer*/Data*/Check*/." },
 	/* No unit has the code of a sample that only its address has typed. */
 	{ "remote",
-	  { { 1, NULL, 0x1234, .variable = "remote" },
-	    { 1, NULL, 0x1234, .variable = "remote", .address = 128 } },
+	  { IN("remote", 0), IN("remote", 128) },
 	  "2.000 2.000/Record for longer. This order touches 50% fewer*" },
 };
 
 STORY_TEST(sums_up_the_advice, summaries)
 
-#define ON(n) .tid = SCENE_PID + (n), .cpu = (n)
 #define WRITE_SENT(count, ...) SEEN(count, "duplex", 0, 0, 0, __VA_ARGS__)
 #define READ_SENT(count, ...) SEEN(count, "duplex", 1, 0, 0, __VA_ARGS__)
 #define WRITE_RECEIVED(...) SEEN(8, "duplex", 2, 0, 8, __VA_ARGS__)
@@ -267,7 +262,7 @@ STORY_TEST(keeps_apart_what_cpus_use_at_once, rivals)
 
 START_TEST(tells_where_each_member_goes)
 {
-	struct scene scene cleanup(close_scene) = open_scene(
+	struct scene scene cleanup_scene = open_scene(
 		"probed-new", NULL, SHOTS(AT("start_and_half", 0, 3), AT("start_and_half", 1, 1)));
 	const struct dws_suggestion *got = suggestion_for(scene.report, "listed");
 	const char *old = "";
@@ -292,7 +287,7 @@ END_TEST
 
 START_TEST(a_shared_header_stays_whole)
 {
-	struct scene scene cleanup(close_scene) = open_scene(
+	struct scene scene cleanup_scene = open_scene(
 		"probed-new", NULL, SHOTS(AT("kind_and_hot", 0, 1), AT("kind_and_hot", 1, 1)));
 	const struct dws_suggestion *got = suggestion_for(scene.report, "headed");
 
