@@ -4,7 +4,8 @@
 
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/unit.h"
-#include "lib/dwarf/attributes.h"
+#include "lib/dwarf/location.h"
+#include "lib/dwarf/routine.h"
 
 #define cleanup_debug cleanup(debug_close)
 
@@ -140,10 +141,39 @@ START_TEST(a_sibling_is_a_short_cut_if_it_lies_ahead)
 }
 END_TEST
 
+START_TEST(a_list_needs_its_section)
+{
+	static const uint8_t specs[] = {
+		1, DW_TAG_variable, 0, DW_AT_location, DW_FORM_sec_offset, 0, 0, 0
+	};
+	static const uint8_t bytes[] = { 1, 0, 0, 0, 0 };
+	struct debug debug cleanup_debug = {};
+	struct unit_reader unit = unit_of(&debug, specs, sizeof(specs), bytes, sizeof(bytes));
+	const struct entry entry = first_entry(&unit);
+	struct location_list list;
+
+	ck_assert_int_eq(location_list_open(&list, &entry), false);
+	unit.lists = unit.bytes;
+	ck_assert_int_eq(location_list_open(&list, &entry), true);
+}
+END_TEST
+
+START_TEST(a_thumb_range_loses_its_mode_at_both_ends)
+{
+	const struct image image = { .arch = arch_by_name("arm") };
+	const struct range range = without_mode(&image, (struct range){ 0x1001, 0x1009 });
+
+	ck_assert_uint_eq(range.start, 0x1000);
+	ck_assert_uint_eq(range.end, 0x1008);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, units_that_share_abbreviations_keep_their_own_sizes);
 	tcase_add_loop_test(tcase, the_first_of_two_like_attributes_counts, 0, 2);
 	tcase_add_loop_test(tcase, a_sibling_is_a_short_cut_if_it_lies_ahead, 0,
 			    ARRAY_SIZE(siblings));
+	tcase_add_test(tcase, a_list_needs_its_section);
+	tcase_add_test(tcase, a_thumb_range_loses_its_mode_at_both_ends);
 }

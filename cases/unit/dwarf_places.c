@@ -50,6 +50,7 @@ static void write_locals(FILE *out, struct home *home, const struct entry *funct
 	struct locals locals = {};
 
 	locals_read(&locals, home, function, extent);
+	fputs(locals.past_limit ? "too many" : "", out);
 	for (uint32_t i = 0; i < locals.variables.count; i++)
 		write_variable(out, &locals, i);
 	vec_for_each(call, &locals.inlined)
@@ -213,6 +214,7 @@ static void cfa(FILE *out, struct home *home, const struct entry *probe)
 }
 
 DIE_TEST(locals_have_their_places_and_scopes, "places", "locals", all_locals, true)
+DIE_TEST(too_many_ranges_leave_no_locals, "places", "many", all_locals)
 DIE_TEST(parameters_can_be_read_alone, "places", "parameters", parameters)
 DIE_TEST(code_belongs_to_the_unit_of_its_source, "places", "sources", sources, true)
 DIE_TEST(inlined_calls_nest, "places", "inlines", inlines, true)
@@ -230,6 +232,7 @@ DIE_TEST(only_a_plain_cfa_is_read, "places", "cfa", cfa)
 UNIT_SUITE(tcase)
 {
 	tcase_add_test(tcase, locals_have_their_places_and_scopes);
+	tcase_add_test(tcase, too_many_ranges_leave_no_locals);
 	tcase_add_test(tcase, parameters_can_be_read_alone);
 	tcase_add_test(tcase, code_belongs_to_the_unit_of_its_source);
 	tcase_add_test(tcase, inlined_calls_nest);

@@ -39,7 +39,10 @@ static void write_related(FILE *out, const struct type *type)
 /* A container's part ends in "#", and then the type that it holds or leads to. */
 static void write_aggregate(FILE *out, const struct type *type)
 {
-	fprintf(out, "%s:%" PRIu64 "%s", type->name, type->size, type->past_limit ? "..." : "");
+	fprintf(out, "%s:%" PRIu64 "%s", type->name, type->size,
+		!type->past_limit	 ? "" :
+		type->kind == TYPE_UNION ? " cut union" :
+					   " cut struct");
 	for (uint32_t i = 0; i < type->member_count; i++) {
 		fputs(i ? ", " : "{", out);
 		write_member(out, &type->members[i]);
@@ -176,6 +179,27 @@ static void queue_head(FILE *out, struct home *home, const struct entry *entry)
 	fputs(head ? head->name : "none", out);
 }
 
+static void write_source(FILE *out, const struct type *pointer)
+{
+	const struct type *declared = pointer->target;
+
+	if (declared->source.kind == SOURCE_IN_PEER)
+		fprintf(out, "peer %" PRIu32 ";", declared->source.unit);
+	else
+		fputs(is_found_by_name(declared) ? "name;" : "offset;", out);
+}
+
+/* Writes how a pointer finds its struct, and how copies of it do: one plain, and three opaque. */
+static void sources(FILE *out, struct home *home, const struct entry *entry)
+{
+	const struct type *pointer = type_at(home, entry);
+
+	write_source(out, pointer);
+	write_source(out, copy_from_peer(home->debug, 0, pointer, false));
+	for (uint32_t peer = 0; peer < 3; peer++)
+		write_source(out, copy_from_peer(home->debug, peer, pointer, true));
+}
+
 static void list_lender(struct peers *peers)
 {
 	struct elf_file file;
@@ -211,8 +235,10 @@ DIE_TEST(a_type_has_all_its_parts_or_fails, "types", "parts", imported, true)
 DIE_TEST(a_copy_is_the_same_type, "types", "type", copied)
 DIE_TEST(a_copy_is_the_same_array, "types", "array", copied)
 DIE_TEST(a_copy_has_all_its_parts_or_fails, "types", "parts", copied, true)
+DIE_TEST(a_declaration_knows_where_to_look, "types", "sources", sources)
 DIE_TEST(a_pointee_is_defined, "types", "pointee", pointee)
 DIE_TEST(a_declaration_is_completed, "types", "completed", completed, true)
+DIE_TEST(a_private_name_is_not_completed, "types", "hidden", completed)
 DIE_TEST(a_copy_is_completed, "types", "completed", copied)
 DIE_TEST(an_incomplete_name_is_unique, "types", "name", name_ending)
 DIE_TEST(only_an_enum_has_enumerators, "types", "enumerators", enumerators)
@@ -235,8 +261,10 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_copy_is_the_same_type);
 	tcase_add_test(tcase, a_copy_is_the_same_array);
 	tcase_add_test(tcase, a_copy_has_all_its_parts_or_fails);
+	tcase_add_test(tcase, a_declaration_knows_where_to_look);
 	tcase_add_test(tcase, a_pointee_is_defined);
 	tcase_add_test(tcase, a_declaration_is_completed);
+	tcase_add_test(tcase, a_private_name_is_not_completed);
 	tcase_add_test(tcase, a_copy_is_completed);
 	tcase_add_test(tcase, an_incomplete_name_is_unique);
 	tcase_add_test(tcase, only_an_enum_has_enumerators);

@@ -8,6 +8,7 @@
 
 #include "cases/unit/support/elf_draft.h"
 #include "cases/unit/support/failing_alloc.h"
+#include "lib/elf/idioms.h"
 #include "lib/elf/interface.h"
 #include "lib/elf/unplace.h"
 
@@ -333,6 +334,22 @@ START_TEST(an_interface_has_the_global_symbols)
 }
 END_TEST
 
+START_TEST(a_stub_is_followed_only_through_plain_sums_to_a_jump)
+{
+	const struct op constant = { .kind = OP_SUM,
+				     .dst = 1,
+				     .sum = { .base = REG_NONE, .index = REG_NONE } };
+	const struct op indexed = { .kind = OP_SUM, .dst = 2, .sum = { .base = 1, .index = 3 } };
+	const struct insn call = { .flow = FLOW_CALL, .target_reg = 1 };
+	struct stub_trace trace;
+
+	stub_trace_start(&trace, arch_by_name("arm64"), 0, 0);
+	ck_assert_int_eq(stub_trace_op(&trace, &constant), true);
+	ck_assert_int_eq(stub_trace_op(&trace, &indexed), false);
+	ck_assert_int_eq(stub_trace_target(&trace, &call).kind, STUB_UNKNOWN);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
@@ -350,4 +367,5 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, only_a_relocatable_file_with_addresses_is_copied, 0, 4);
 	tcase_add_loop_test(tcase, a_debug_file_must_have_the_same_sections, 0, 3);
 	tcase_add_loop_test(tcase, an_interface_has_the_global_symbols, 0, ARRAY_SIZE(interfaces));
+	tcase_add_test(tcase, a_stub_is_followed_only_through_plain_sums_to_a_jump);
 }

@@ -9,6 +9,7 @@
 
 #include "cases/unit/support/elf_draft.h"
 #include "cases/unit/support/failing_alloc.h"
+#include "lib/dwarf/unit.h"
 #include "lib/elf/debug_search.h"
 #include "lib/elf/linked.h"
 #include "lib/elf/needed.h"
@@ -395,6 +396,60 @@ START_TEST(a_descriptor_is_taken_back_once)
 }
 END_TEST
 
+START_TEST(a_unit_without_its_split_file_cannot_be_read)
+{
+	for (int is_text = 0; is_text < 2; is_text++) {
+		struct image image cleanup_image;
+		Dwarf_Die outline, die;
+		struct unit_reader unit;
+		struct index index;
+		struct debug debug;
+
+		if (is_text)
+			write_text("x.dwo", "text");
+		draft_open(&image, &split);
+		index_open(&index, &image);
+		ck_assert_int_eq(debug_open(&debug, &index, true), true);
+		ck_assert_int_eq(index_list_units(&index), true);
+		ck_assert_int_eq(debug_unit_die(&debug, 0, &outline, &die), false);
+		ck_assert_int_eq(unit_borrow(&debug, 0, &unit), false);
+		debug_close(&debug);
+		index_close(&index);
+	}
+}
+END_TEST
+
+START_TEST(a_dwz_file_is_watched_and_holds_no_descriptor)
+{
+	const uint64_t before = open_descriptors();
+	struct image image;
+
+	ck_assert_int_eq(image_open(&image, SHOP("dwz-shared"), NULL, "", false, NULL), 0);
+	ck_assert_uint_eq(image.files.count, 2);
+	ck_assert_uint_eq(open_descriptors(), before);
+	image_close(&image);
+	ck_assert_uint_eq(open_descriptors(), before);
+}
+END_TEST
+
+/* libdw would inflate this section, although nothing reads it. */
+START_TEST(a_debug_files_sections_are_inflated_on_demand)
+{
+	static const Elf64_Chdr header = { ELFCOMPRESS_ZLIB, 0, 64, 1 };
+	const struct elf_draft debug = { .sections = { { .name = ".debug_aranges",
+							 SHF_COMPRESSED,
+							 0,
+							 sizeof(header),
+							 &header,
+							 SHT_PROGBITS } } };
+	struct image image cleanup_image;
+
+	ck_assert_int_eq(
+		image_open(&image, write_stripped(&debug, DRAFT_CODE), NULL, "", false, NULL), 0);
+	ck_assert_uint_eq(image.packed.count, 1);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
@@ -410,4 +465,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_likely_name_alone_is_no_debug_file);
 	tcase_add_test(tcase, unreadable_debug_info_has_libdws_reason);
 	tcase_add_test(tcase, a_descriptor_is_taken_back_once);
+	tcase_add_test(tcase, a_unit_without_its_split_file_cannot_be_read);
+	tcase_add_test(tcase, a_dwz_file_is_watched_and_holds_no_descriptor);
+	tcase_add_test(tcase, a_debug_files_sections_are_inflated_on_demand);
 }

@@ -3,12 +3,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libdeflate.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cases/unit/support/elf_draft.h"
 #include "cases/unit/support/failing_alloc.h"
+#include "lib/elf/unplace.h"
 #include "lib/files/expansion.h"
 #include "lib/files/formats.h"
 #include "lib/files/places.h"
@@ -148,6 +151,7 @@ START_TEST(a_section_is_inflated_only_when_it_is_needed)
 	struct elf_file file cleanup_file;
 	struct elf_draft draft = {};
 	packed_vec sections = {};
+	uint8_t *end;
 
 	unknown = damaged = good;
 	unknown.header.ch_type = 9;
@@ -173,8 +177,10 @@ START_TEST(a_section_is_inflated_only_when_it_is_needed)
 	inflate_lines(&sections);
 	ck_assert_str_eq(states_of(&file, count), _i ? "CCZZPPPZ" : "CCZZPPPC");
 	ck_assert_ptr_eq(contents_of(&file, 6), sections.at[3].bytes);
-	ck_assert_int_eq(contents_of(&file, 6)[PLAIN_SIZE], 0);
+	end = contents_of(&file, 6) + PLAIN_SIZE;
+	ck_assert_int_eq(*end, 0);
 	inflate_release(&sections);
+	ck_assert_int_eq(msync(end, 1, MS_ASYNC), -1);
 }
 END_TEST
 
@@ -379,6 +385,55 @@ START_TEST(a_signature_alone_tells_a_format)
 }
 END_TEST
 
+/* A size that no memory can have is damage. A smaller one that cannot be mapped is a shortage. */
+START_TEST(a_vast_section_is_left_compressed)
+{
+	for (uint64_t size = SIZE_MAX / 2; size <= SIZE_MAX / 2 + 1; size++) {
+		const Elf64_Chdr header = { ELFCOMPRESS_ZLIB, 0, size, 1 };
+		const struct elf_draft draft = { .sections = { { .name = ".debug_str",
+								 SHF_COMPRESSED,
+								 0,
+								 sizeof(header),
+								 &header,
+								 SHT_PROGBITS } } };
+		struct elf_file file cleanup_file;
+		packed_vec sections = {};
+
+		open_file(&file, draft_write("file", &draft));
+		ck_assert_int_eq(inflate_sections(&sections, file.handle, false),
+				 size > SIZE_MAX / 2);
+		ck_assert_str_eq(states_of(&file, 1), "C");
+		inflate_release(&sections);
+	}
+}
+END_TEST
+
+START_TEST(a_copy_that_cannot_be_written_is_an_error)
+{
+	const struct elf_draft module = { ET_REL,
+					  .sections = { { .name = ".text", DRAFT_CODE, 16, 8 } } };
+	const int fd = open(draft_write("module", &module), O_RDONLY);
+	struct copy packed cleanup_copy =
+		copy_of((draft_write("packed", &module), draft_compress("packed")));
+	const int out = creat(draft_path("out"), 0600);
+	const sighandler_t handler = signal(SIGXFSZ, SIG_IGN);
+	uint64_t room = MIB;
+	struct rlimit usual;
+	int unplaced, unpacked;
+
+	getrlimit(RLIMIT_FSIZE, &usual);
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 100, usual.rlim_max });
+	unplaced = unplace_sections(fd);
+	unpacked = unpack_stream(packed.bytes, packed.size, &room, out);
+	setrlimit(RLIMIT_FSIZE, &usual);
+	signal(SIGXFSZ, handler);
+	ck_assert_int_eq(unplaced, -ENOMEM);
+	ck_assert_int_eq(unpacked, -ENOSPC);
+	ck_assert_int_eq(lend(out).open, false);
+	close(out);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
@@ -394,4 +449,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, the_clock_counts_nanoseconds);
 	tcase_add_test(tcase, a_path_by_build_id_must_fit);
 	tcase_add_test(tcase, a_signature_alone_tells_a_format);
+	tcase_add_test(tcase, a_vast_section_is_left_compressed);
+	tcase_add_test(tcase, a_copy_that_cannot_be_written_is_an_error);
 }
