@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-# The assembly that cases/unit/dataflow.c checks. A file is for x86_64 unless its name is another machine's.
+# The assembly that cases/unit/dataflow.c checks. A file is for x86_64 unless it is named after
+# another machine. That for i386 is x86_32.S, since compilers for i386 define that word as a macro.
 
 ifdef COLLECTION
 UNIT_HOST_ONLY += dataflow

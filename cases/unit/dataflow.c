@@ -72,6 +72,7 @@ static struct reader expectations_in(const struct copy *file)
 			records = (struct reader){ .at = file->bytes + header.sh_offset,
 						   .left = header.sh_size };
 	}
+	records.big_endian = file->bytes[EI_DATA] == ELFDATA2MSB;
 	elf_end(elf);
 	return records;
 }
@@ -134,6 +135,7 @@ FIXTURE_TEST(calls)
 FIXTURE_TEST(containers)
 FIXTURE_TEST(x86_32)
 FIXTURE_TEST(riscv64)
+FIXTURE_TEST(s390x)
 FIXTURE_TEST(arm64)
 FIXTURE_TEST(arm)
 FIXTURE_TEST(tags)
@@ -141,8 +143,12 @@ FIXTURE_TEST(union_pointers)
 
 UNIT_SUITE(tcase)
 {
+	tcase_add_test(tcase, arm);
+	tcase_add_test(tcase, arm64);
+	tcase_add_test(tcase, riscv64);
+	tcase_add_test(tcase, s390x);
 	if (!X86_DECODER) {
-		unit_skip("this build has no x86 decoder");
+		unit_skip("built without the x86 decoder");
 		return;
 	}
 	tcase_add_test(tcase, guards);
@@ -157,8 +163,5 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, containers);
 	tcase_add_test(tcase, union_pointers);
 	tcase_add_test(tcase, tags);
-	tcase_add_test(tcase, arm);
-	tcase_add_test(tcase, arm64);
-	tcase_add_test(tcase, riscv64);
 	tcase_add_test(tcase, x86_32);
 }
