@@ -230,7 +230,7 @@ void run_exit(struct analysis *an)
 	if (step->flow != FLOW_RETURN || !self || self->cloned)
 		return;
 	learn_declared(an, &an->cells[an->regs->results[0]], self->result, RULE_RETURN);
-	if (an->uses.of_unions && self->result)
+	if (an->uses.of_unions)
 		note_returned(an, self->result);
 }
 
