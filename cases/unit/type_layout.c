@@ -329,6 +329,32 @@ START_TEST(no_search_goes_deeper_than_a_path)
 }
 END_TEST
 
+/* The union has @count members, and only its last holds two bytes. */
+static const char *fits_in_wide_union(uint32_t count)
+{
+	struct member *members cleanup_free = calloc(count, sizeof(*members));
+	struct type draft = {
+		.kind = TYPE_UNION, .size = 2, .members = members, .member_count = count
+	};
+	const struct type *byte = written_type(&table, "u8");
+	struct fits fits;
+
+	for (uint32_t i = 0; i < count; i++)
+		members[i].type = byte;
+	members[count - 1] = (struct member)MEMBER("last", written_type(&table, "u16"), 0);
+	fits_clear(&fits);
+	layout_fit((struct view){ .type = made_type(&table, draft, "u") }, false,
+		   &(struct probe){ .size = 2 }, &fits);
+	return fits_text(&fits, 2);
+}
+
+START_TEST(a_search_looks_at_up_to_16384_members)
+{
+	ck_assert_str_eq(fits_in_wide_union(16384), "+0 last exact (union)");
+	ck_assert_str_eq(fits_in_wide_union(16385), " (union)(limit)");
+}
+END_TEST
+
 static const struct {
 	const char *type, *header;
 	bool starts;
@@ -362,6 +388,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, the_objects_around_a_byte_come_outermost_first);
 	tcase_add_test(tcase, arrays_are_found_in_the_nearest_element);
 	tcase_add_test(tcase, no_search_goes_deeper_than_a_path);
+	tcase_add_test(tcase, a_search_looks_at_up_to_16384_members);
 	tcase_add_loop_test(tcase, a_type_starts_with_a_header_that_it_holds_or_repeats, 0,
 			    ARRAY_SIZE(header_rows));
 }

@@ -151,6 +151,18 @@ START_TEST(a_type_is_spelled_as_in_c)
 }
 END_TEST
 
+START_TEST(a_name_has_up_to_64_declarators)
+{
+	const struct type *type = type_of("u8");
+
+	for (int i = 0; i < 64; i++)
+		type = derived(TYPE_POINTER, "*", type);
+	ck_assert_mem_eq(spell_type(&table.shards->arena, type), "u8 *", 4);
+	ck_assert_mem_eq(spell_type(&table.shards->arena, derived(TYPE_POINTER, "*", type)), "... ",
+			 4);
+}
+END_TEST
+
 START_TEST(a_virtual_table_begins_with_that_of_the_primary_base)
 {
 	const struct related_type entry = { derived(TYPE_FUNCTION, NULL, &void_type), 8 };
@@ -162,6 +174,11 @@ START_TEST(a_virtual_table_begins_with_that_of_the_primary_base)
 
 	ck_assert_ptr_eq(vtable_entry(child, 8), entry.type);
 	ck_assert_ptr_null(vtable_entry(child, 16));
+	/* A search gives up after 64 classes. */
+	for (int classes = 2; classes <= 65; classes++) {
+		base = made_struct(&table, "child", 8, MEMBERS(MEMBER(NULL, base, 0)));
+		ck_assert_ptr_eq(vtable_entry(base, 8), classes <= 64 ? entry.type : NULL);
+	}
 }
 END_TEST
 
@@ -198,6 +215,7 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, only_an_enum_has_a_tag);
 	tcase_add_test(tcase, a_name_loses_its_keyword_and_scopes);
 	tcase_add_test(tcase, a_type_is_spelled_as_in_c);
+	tcase_add_test(tcase, a_name_has_up_to_64_declarators);
 	tcase_add_test(tcase, a_virtual_table_begins_with_that_of_the_primary_base);
 	tcase_add_test(tcase, a_virtual_table_belongs_to_the_most_derived_class);
 }

@@ -142,6 +142,8 @@ static const struct rule_row overlay_rows[] = {
 	{ "union { u64 all; struct { " AB " in; }; }", { .size = 4 }, "all | in.a" },
 	{ "union { u64 all; struct { f32 a; u32 b; }; }", { .size = 8 }, "all | a,b" },
 	{ "union { u64 all; struct { u32 a; f32 b; }; }", { .size = 8 }, "all | a,b" },
+	{ "union { u512 all; struct { u8 a; u8 b @63 #63; }; }", { .size = 1 }, "a" },
+	{ "union { u512 all; struct { u8 a; u8 b @63 #64; }; }", { .size = 1 }, "all | a" },
 	{ "union { u8 all; " NIBBLES "; }", { .size = 1 }, "all | a | b" },
 };
 
