@@ -5,7 +5,7 @@ ifdef COLLECTION
 UNIT_HOST_ONLY += dwarf_types dwarf_places support/expected_dies
 UNIT_HOST_ONLY += elf_symbols elf_images elf_searches file_limits support/elf_draft
 
-DIE_FIXTURES := $(addprefix $(SHARED)/dwarf/,types type_limits places borrower lender)
+DIE_FIXTURES := $(addprefix $(SHARED)/dwarf/,types type_limits places ranges borrower lender)
 SHARED_FILES += $(DIE_FIXTURES)
 $(DIE_FIXTURES): $(SHARED)/dwarf/%: cases/unit/fixtures/dwarf_%.S cases/unit/fixtures/dies.inc \
 		cases/unit/fixtures/expected_dies.inc

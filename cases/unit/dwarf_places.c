@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Where the debug info puts variables and code. fixtures/dwarf_places.S has the answers. */
+/* Where the debug info puts variables and code. The fixtures carry the answers. */
 #include <inttypes.h>
 
 #include "cases/unit/support/expected_dies.h"
@@ -214,7 +214,7 @@ static void cfa(FILE *out, struct home *home, const struct entry *probe)
 }
 
 DIE_TEST(locals_have_their_places_and_scopes, "places", "locals", all_locals, true)
-DIE_TEST(too_many_ranges_leave_no_locals, "places", "many", all_locals)
+DIE_TEST(too_many_ranges_leave_no_locals, "ranges", "locals", all_locals)
 DIE_TEST(parameters_can_be_read_alone, "places", "parameters", parameters)
 DIE_TEST(code_belongs_to_the_unit_of_its_source, "places", "sources", sources, true)
 DIE_TEST(inlined_calls_nest, "places", "inlines", inlines, true)

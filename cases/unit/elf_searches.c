@@ -9,6 +9,7 @@
 
 #include "cases/unit/support/elf_draft.h"
 #include "cases/unit/support/failing_alloc.h"
+#include "lib/dwarf/peers.h"
 #include "lib/dwarf/unit.h"
 #include "lib/elf/debug_search.h"
 #include "lib/elf/linked.h"
@@ -450,6 +451,66 @@ START_TEST(a_debug_files_sections_are_inflated_on_demand)
 }
 END_TEST
 
+START_TEST(another_thread_opens_its_own_handles)
+{
+	const char *const paths[] = { SHOP("dwz-shared"), draft_write("app", &split) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		struct image image cleanup_image;
+		struct index index;
+		struct debug debug;
+
+		ck_assert_int_eq(image_open(&image, paths[i], NULL, "", false, NULL), 0);
+		index_open(&index, &image);
+		draft_free_descriptor_zero();
+		ck_assert_int_eq(debug_open(&debug, &index, false), true);
+		ck_assert_ptr_ne(debug.dwarf, image.dwarf);
+		ck_assert_ptr_nonnull(i ? (void *)debug.own_elf : debug.alt);
+		debug_close(&debug);
+		index_close(&index);
+	}
+}
+END_TEST
+
+static struct peer_use *add_peer(struct peers *peers, const char *name, bool arm)
+{
+	struct elf_file file cleanup_file;
+
+	ck_assert_int_eq(elf_file_open(&file, draft_write(name, &(struct elf_draft){ .arm = arm }),
+				       false, NULL, NULL),
+			 0);
+	peers_add(peers, file.path, &file.identity, "");
+	return &peers->uses.at[peers->uses.count - 1];
+}
+
+START_TEST(a_peer_is_opened_in_steps_if_it_can_serve)
+{
+	struct image image cleanup_image;
+	struct peer_pool pool;
+	struct peers peers = { &image, .pool = &pool };
+	struct peer_use *use;
+
+	draft_open(&image, &(struct elf_draft){});
+	peer_pool_open(&pool);
+	use = add_peer(&peers, "alike", false);
+	ck_assert_int_eq(use->consulted, false);
+	ck_assert_int_eq(peer_outline(&peers, use)->deferred, true);
+	ck_assert_ptr_nonnull(peer_debug(&peers, use));
+	ck_assert_ptr_null(peer_debug(&peers, add_peer(&peers, "foreign", true)));
+	use = add_peer(&peers, "deleted", false);
+	unlink(use->peer->path);
+	ck_assert_ptr_null(peer_outline(&peers, use));
+	ck_assert_int_eq(pool.had_shortage, false);
+	use = add_peer(&peers, "starved", false);
+	fail_allocation(1);
+	peer_outline(&peers, use);
+	ck_assert_int_eq(allocation_failed(), true);
+	ck_assert_int_eq(pool.had_shortage, true);
+	peers_close(&peers);
+	peer_pool_close(&pool);
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
@@ -468,4 +529,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_unit_without_its_split_file_cannot_be_read);
 	tcase_add_test(tcase, a_dwz_file_is_watched_and_holds_no_descriptor);
 	tcase_add_test(tcase, a_debug_files_sections_are_inflated_on_demand);
+	tcase_add_test(tcase, another_thread_opens_its_own_handles);
+	tcase_add_test(tcase, a_peer_is_opened_in_steps_if_it_can_serve);
 }

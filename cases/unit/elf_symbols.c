@@ -322,6 +322,19 @@ START_TEST(a_mark_holds_only_in_its_own_section)
 }
 END_TEST
 
+START_TEST(a_label_may_be_at_address_zero)
+{
+	static const uint32_t code[] = { LDR, RET, LDR };
+	struct image image cleanup_image;
+
+	draft_open(&image,
+		   &(struct elf_draft){
+			   .sections = { { .name = ".text", DRAFT_CODE, 0, sizeof(code), code } },
+			   .symbols = "N reset 1 0 0;" });
+	ck_assert_str_eq(listed(&image.labels), "reset@0+8");
+}
+END_TEST
+
 UNIT_SUITE(tcase)
 {
 	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
@@ -338,4 +351,5 @@ UNIT_SUITE(tcase)
 			    ARRAY_SIZE(runs));
 	tcase_add_test(tcase, a_label_without_a_type_has_the_mode_of_its_bytes);
 	tcase_add_test(tcase, a_mark_holds_only_in_its_own_section);
+	tcase_add_test(tcase, a_label_may_be_at_address_zero);
 }
