@@ -75,6 +75,15 @@ START_TEST(annotates_the_functions_that_a_name_means)
 }
 END_TEST
 
+START_TEST(each_name_has_its_own_functions)
+{
+	struct scene scene cleanup_scene = open_scene("routines", NULL, SHOTS({ 1, "lone" }));
+
+	assert_has(annotations_of(scene.report, "lone.cold.2"), "lone.cold.2(");
+	assert_has(annotations_of(scene.report, "lone.cold.1"), "lone.cold.1(");
+}
+END_TEST
+
 START_TEST(annotating_on_demand_counts_each_event_anew)
 {
 	struct scene scene cleanup_scene = open_scene(
@@ -106,6 +115,7 @@ static const struct {
 	  "two_sizes+0 0 8 near; two_sizes+4 0 1 near; two_sizes+0 0 0 untyped; " },
 	{ "probed-new", { IN("big", 0) }, "+0 0 0 head; " },
 	/* A file without types gets one note. */
+	{ "bare", { { 1, "scalar" } }, "scalar+0 0 0 untyped; no-debug-info 0; " },
 	{ "bare",
 	  { { 2, "scalar" } },
 	  "scalar+0 0 0 untyped; scalar+0 0 0 untyped; no-debug-info 0; " },
@@ -140,6 +150,7 @@ UNIT_SUITE(tcase)
 	use_recordings(tcase);
 	tcase_add_loop_test(tcase, annotates_the_functions_that_a_name_means, 0,
 			    ARRAY_SIZE(functions));
+	tcase_add_test(tcase, each_name_has_its_own_functions);
 	tcase_add_test(tcase, annotating_on_demand_counts_each_event_anew);
 	tcase_add_loop_test(tcase, attributes_each_sample, 0, ARRAY_SIZE(attributions));
 }

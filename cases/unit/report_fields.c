@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The exact bytes and bits of a layout's fields, and which type a name means in two builds. */
+#include <dwarfscope/tuning.h>
+
+#include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/probed.h"
 #include "lib/report/report.h"
 
@@ -152,6 +155,40 @@ START_TEST(lists_the_typedefs_that_people_know)
 }
 END_TEST
 
+/* Finds a type by its typedef, and asks all about it with the report as its own baseline. */
+static int ask_about_own(struct dws_report *report, const char **alias,
+			 const struct dws_changes **changes)
+{
+	uint64_t id;
+
+	return dws_report_find_type(report, "own_t", 0, &id, NULL) ?:
+		       dws_report_typedef(report, id, 0, alias)	   ?:
+		       dws_report_changes(report, report, 0, "own", changes);
+}
+
+START_TEST(a_lack_of_memory_hides_no_name)
+{
+	bool failed = true;
+
+	for (unsigned long nth = 1; failed; nth++) {
+		struct scene scene cleanup_scene = open_scene(
+			"folded", &(struct dws_report_options){ .jobs = 1 }, SHOTS(IN("mine", 8)));
+		const struct dws_changes *changes = NULL;
+		const char *alias = NULL;
+		int status;
+
+		fail_allocation(nth);
+		status = ask_about_own(scene.report, &alias, &changes);
+		failed = allocation_failed();
+		if (failed && status == -ENOMEM)
+			continue;
+		ck_assert_int_eq(status, 0);
+		ck_assert_pstr_eq(alias, "own_t");
+		ck_assert_uint_eq(changes->type_count, 1);
+	}
+}
+END_TEST
+
 /* A third of the letters may be wrong. The closest part wins, then the closest whole, then the
  * first. */
 static const struct {
@@ -181,5 +218,6 @@ UNIT_SUITE(tcase)
 	tcase_add_test(tcase, a_changed_type_is_compared_with_its_most_similar_namesake);
 	tcase_add_test(tcase, a_type_may_have_samples_only_in_the_baseline);
 	tcase_add_test(tcase, lists_the_typedefs_that_people_know);
+	tcase_add_test(tcase, a_lack_of_memory_hides_no_name);
 	tcase_add_loop_test(tcase, suggests_the_closest_name, 0, ARRAY_SIZE(typos));
 }

@@ -99,6 +99,7 @@ static const struct {
 	{ { WRITE(0), READ(8, ON(1)) }, true },
 	{ { WRITE(0), READ(7, ON(1)) }, false },
 	{ { WRITE(7), READ(0, ON(1)) }, false },
+	{ { WRITE(0), READ(8, .cpu = 1, .source = HITM) }, true },
 	/* Without the CPU of either sample, the threads decide. */
 	{ { WRITE(0, ANY_CPU), READ(8, ANY_CPU, .tid = SCENE_PID + 1) }, true },
 	{ { WRITE(0, ANY_CPU), READ(8, .source = HITM) }, false },
@@ -176,6 +177,16 @@ START_TEST(a_change_is_of_an_embedded_type_and_of_the_chosen_event)
 }
 END_TEST
 
+/* Only a fault on s390x has no more than the address of its page. */
+START_TEST(other_events_have_true_addresses_on_s390x)
+{
+	struct scene scene cleanup_scene = open_scene(
+		"s390x", NULL, SHOTS({ 1, "scalar", .variable = "totals", .address = 8 }));
+
+	ck_assert_str_eq(table_as_text(&scene, DWS_KEY_TYPEOFF), "struct stats.misses+8=1");
+}
+END_TEST
+
 START_TEST(a_note_counts_its_samples_in_words)
 {
 	struct scene scene cleanup_scene = open_scene("bare", NULL, SHOTS({ 1 + _i, "scalar" }));
@@ -194,5 +205,6 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, flags_false_sharing_up_to_its_limits, 0, ARRAY_SIZE(sharings));
 	tcase_add_loop_test(tcase, finds_an_event_in_the_baseline, 0, ARRAY_SIZE(events));
 	tcase_add_test(tcase, a_change_is_of_an_embedded_type_and_of_the_chosen_event);
+	tcase_add_test(tcase, other_events_have_true_addresses_on_s390x);
 	tcase_add_loop_test(tcase, a_note_counts_its_samples_in_words, 0, 2);
 }

@@ -49,6 +49,7 @@ static const struct story visits[] = {
 	{ "sparse", { AT("a_b_c", 0, 64), AT("a_b_c", 1, 1) }, "1.500 1.500" },
 	{ "sparse", { AT("a_b_c", 0, 125), AT("a_b_c", 1, 1) }, "1.008 1.008" },
 	{ "sparse", { AT("a_b_c", 0, 1000), AT("a_b_c", 1, 1) }, "1.000 1.000" },
+	{ "sparse", { AT("a_b_c", 0, 64), AT("a_b_c", 1, 48), AT("a_b_c", 2, 32) }, "2.250 2.250" },
 	/* So has an unsampled one in the same line, which a quarter of the starts cut off. */
 	{ "sparse", { AT("a_near", 0, 1) }, "1.125 1.125" },
 	{ "sparse", { AT("a_near", 2, 1) }, "1.125 1.125" },
@@ -114,6 +115,8 @@ static const struct story starts[] = {
 	{ "sparse", { A(4, 4), A(4, 40) }, "1.500 */*/*start 40 bytes into*" },
 	{ "sparse", { A(199, 0), A(1, 40) }, "1.000 */*/*start 0 bytes into*" },
 	{ "sparse", { A(198, 0), A(1, 40) }, "1.003 */*/*at multiples of 8 bytes." },
+	/* Without its file, nothing tells whether a fault has more than the address of its page. */
+	{ "remote", { { 8, NULL, 0x1234, FAULTS, .variable = "remote" } }, "*/*/*are assumed to*" },
 	/* Starts in one sixteenth of a line count as the first of them. */
 	{ "bytes", { BYTES(2, 2), BYTES(2, 3) }, "1.000 */*/*start 2 bytes into*" },
 	{ "bytes", { BYTES(2, 2), BYTES(2, 4), BYTES(4, 7) }, "1.750 */*/*multiples of 2 bytes." },
@@ -237,6 +240,9 @@ static const struct story rivals[] = {
 		 "share a line.") },
 	{ "duplex", { WRITE_SLOT(1), DONE(7, ON(1)) }, PARTED("One CPU writes slots or done *") },
 	{ "duplex", { DONE(6), WRITE_SLOT(1, ON(1)) }, PARTED("One CPU writes slots or done *") },
+	{ "duplex",
+	  { WRITE_SLOT(1), DONE(7, ON(1)), WRITE_SENT(8), READ_RECEIVED(ON(1)) },
+	  PARTED("One CPU writes slots or done */One CPU writes sent or received *") },
 	/* Only members that both have several writers may stay together. */
 	{ "duplex",
 	  { WRITE_SENT(8), WRITE_SENT(8, ON(1)), READ_RECEIVED(ON(2)) },
@@ -251,6 +257,12 @@ static const struct story rivals[] = {
 	  PARTED("Different CPUs use neighbouring objects*") },
 	{ "duplex", { WRITE_SENT(8), SEEN(8, "only_c", 0, 0, 16, ON(1)) }, APART },
 	{ "duplex", { READ_SENT(8), SEEN(8, "update_a_b", 1, 0, 16, ON(1)) }, APART },
+	{ "duplex",
+	  { DONE(6), SEEN(8, "any_slot", 1, 24, 128, ON(1)) },
+	  PARTED("Different CPUs*") },
+	{ "duplex",
+	  { WRITE_SENT(8), SEEN(8, "duplex", 3, 4, 8, ON(1)) },
+	  PARTED("Different CPUs*") },
 	/* An attribute that aligns a member to a line parts the written members on its two sides.
 	 */
 	{ "fenced", { AT("fenced", 1, 1), AT("fenced", 3, 1) }, JOINED },
@@ -285,6 +297,18 @@ START_TEST(tells_where_each_member_goes)
 }
 END_TEST
 
+START_TEST(members_stay_where_there_is_no_advice)
+{
+	struct scene scene cleanup_scene =
+		open_scene("probed-new", &(struct dws_report_options){ .cache_line = 4 },
+			   SHOTS(AT("start_and_half", 0, 1)));
+	const struct dws_suggestion *got = suggestion_for(scene.report, "listed");
+
+	ck_assert_str_eq(places_of(got), "start@0 cold@8 half@128 low@130.0 high@130.3 /136");
+	ck_assert_uint_eq(got->members[2]->old_offset, 128);
+}
+END_TEST
+
 START_TEST(a_shared_header_stays_whole)
 {
 	struct scene scene cleanup_scene = open_scene(
@@ -307,5 +331,6 @@ UNIT_SUITE(tcase)
 	tcase_add_loop_test(tcase, sums_up_the_advice, 0, ARRAY_SIZE(summaries));
 	tcase_add_loop_test(tcase, keeps_apart_what_cpus_use_at_once, 0, ARRAY_SIZE(rivals));
 	tcase_add_test(tcase, tells_where_each_member_goes);
+	tcase_add_test(tcase, members_stay_where_there_is_no_advice);
 	tcase_add_test(tcase, a_shared_header_stays_whole);
 }
