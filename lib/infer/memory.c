@@ -205,7 +205,11 @@ static struct value load_word(struct analysis *an, struct access *access)
 	if (value_is_exact(address, VALUE_THREAD) && !address->offset &&
 	    an->image->arch->code->tls_below_tp)
 		return value_at(VALUE_THREAD, 0);
-	return value_unknown(resolution->reason);
+	loaded = value_unknown(resolution->reason);
+	/* The word keeps the reason, for the rows that follow it, but may itself be anything. */
+	if (loaded.reason == REASON_VOID_POINTER)
+		loaded.flags = VALUE_MAY_BE_NUMBER;
+	return loaded;
 }
 
 /* The slot remembers the value that it gives, so that all loads of it share one origin. */

@@ -23,7 +23,7 @@ static inline const struct member *fit_member(const struct fit *fit)
 	return fit->path.depth ? fit->path.steps[fit->path.depth - 1] : NULL;
 }
 
-/* The struct or union that the last member on the path belongs to. */
+/* The struct or union that has the last member on the path. An element of an array is its own. */
 static inline const struct type *fit_owner(const struct fit *fit)
 {
 	for (unsigned int depth = fit->path.depth; depth > 1; depth--)

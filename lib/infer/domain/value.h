@@ -65,7 +65,7 @@ enum value_flag {
 	VALUE_FROM_ZERO = 1 << 9, /* an unknown value is a remainder or a difference */
 	VALUE_ENCLOSED = 1 << 10, /* the object is part of an unknown one that starts before it */
 	VALUE_ONE_LINK = 1 << 11, /* the value points at one link in a list's element or head */
-	VALUE_MAY_BE_NUMBER = 1 << 12, /* the value came from a union that also has numbers */
+	VALUE_MAY_BE_NUMBER = 1 << 12, /* it came from untyped memory, or a union with numbers */
 	VALUE_FROM_UNION = 1 << 13,    /* the value came from an unknown member of a union */
 	VALUE_BEYOND = 1 << 14,	       /* none of the address's known types holds the access */
 };
