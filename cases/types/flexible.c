@@ -73,8 +73,9 @@ opaque void structs(const struct table *table, const struct old_table *old, long
 {
 	keep(table->rows[i].value); // => struct table.rows[].value offset=12
 	keep(old->rows[i].high);    // => struct old_table.rows[].high offset=10
-	keep(table->rows[2].low);   // => struct table.rows[].low offset=32
-	keep(old->rows[1].key);	    // => struct old_table.rows[].key offset=16
+	keep(table->rows[2].low);
+	// => struct table.rows[].low | struct table.rows[].low,rows[].high offset=32
+	keep(old->rows[1].key); // => struct old_table.rows[].key offset=16
 }
 
 opaque void last(const struct vector *vector)

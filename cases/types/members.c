@@ -88,7 +88,7 @@ opaque void chase(const struct outer *outer)
 {
 	keep(outer->links[1]->next->rank);
 	// => struct outer.links[]; struct node.next
-	// => struct node.rank
+	// => struct node.rank | struct node.rank,flags
 }
 
 opaque void walk(node_ref node)

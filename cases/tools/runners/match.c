@@ -39,7 +39,7 @@ static bool reading_fits(const struct reading *reading, const struct dws_answer 
 		found += has_member(answer, path, length);
 		path += length + (path[length] == ',');
 	}
-	return needed == ALL_MEMBERS ? found == listed : found > 0;
+	return needed == ALL_MEMBERS ? found == listed && found == answer->member_count : found > 0;
 }
 
 static bool some_reading_fits(const struct expectation *expectation,
