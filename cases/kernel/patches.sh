@@ -97,6 +97,18 @@ broken_suite() {
 		'FAIL +kunit/rational: .*Expected' 'repro ARCH=arm64 CASE=kunit/rational'
 }
 
+# The suite notices a wrong sum, but no row of it has a numerator so large that the limit matters.
+mutants() {
+	sed -i 's/n2 = n0 + a \* n1;/n2 = a * n1 + n0;/; s/^\tn = given_numerator;/\tn = given_numerator \& LONG_MAX;/' \
+		lib/math/rational.c
+	insert lib/math/rational.c '^void rational_best_approximation\(' '^\tfor ' <<<$'\tif (n >= LONG_MAX)\n\t\tn--;'
+	succeeds harness setup mutate ARCH=arm64 BASE=HEAD
+	says "^lib/math/rational.c:$at:8: .>=. became .>., not noticed by 1 test" \
+		"^lib/math/rational.c:$((at + 1)):4: .--. became .\+\+., no test runs the line" \
+		'rational.c:[0-9]+: .\+. became .-., killed by kunit/rational' '^Mutants: 3 of 5 killed'
+	[ "$(git diff --numstat)" = $'4\t2\tlib/math/rational.c' ] || fail 'a fault reached the tree'
+}
+
 # Both runs pass, but the second has lost a case that the patch did not remove from the suite.
 lost_subtest() {
 	insert lib/kunit/test.c '^int kunit_run_tests\(' 'struct kunit_case \*test_case;' <<-'EOF'
@@ -148,4 +160,4 @@ given_kernel() {
 
 enter_tree trixie out
 run_tests unreached_return warning null_read warning_in_the_boot beyond_gcov given_kernel debugger \
-	new_suite broken_suite lost_subtest bisection
+	new_suite broken_suite mutants lost_subtest bisection
