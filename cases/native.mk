@@ -5,6 +5,12 @@
 $(call use,cases/collection.mk cases/tools/oracle/oracle.mk)
 
 ifdef NATIVE
+
+# Each mutant is linked into several programs, which GNU ld would take most of its time for.
+LLD_FOLDER := $(dir $(realpath $(shell command -v $(CLANG:clang%=ld.lld%))))
+$(COUNTING): private COUNTING_FLAGS += $(if $(LLD_FOLDER),-B$(LLD_FOLDER) -fuse-ld=lld)
+$(STATIC_LIB): private AR += --thin
+
 ifndef COLLECTION
 
 $(O)/harness/reports/%.o: private EXTRA_FLAGS += $(MEASURED_FLAGS)

@@ -170,7 +170,7 @@ static void hold_round(struct trial *trial, guint first, guint end)
 
 	run.cases = names_of(trial->tests, first, end);
 	run.build = build = build_for(trial, run.cases);
-	run.stops_at_failure = true;
+	run.is_trial = true;
 	if (build_make(build)) {
 		trial->finding->fate = FATE_UNBUILT;
 		return;

@@ -302,7 +302,8 @@ static void run_on_host(struct run *run, const GPtrArray *tests, GPtrArray *fold
 		overdue = follow_is_overdue(&follower);
 	}
 	child_stop(&child);
-	write_counters(run, sums, env);
+	if (!run->is_trial)
+		write_counters(run, sums, env);
 	token_return();
 	follow_update(&follower);
 	follow_end(&follower,

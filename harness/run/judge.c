@@ -230,7 +230,7 @@ void run_settle(struct run *run, struct planned *test)
 	test->done = true;
 	judge(run, &test->result);
 	run->progress->done++;
-	run->stopped |= run->stops_at_failure && test->result.outcome == OUTCOME_FAIL;
+	run->stopped |= run->is_trial && test->result.outcome == OUTCOME_FAIL;
 	if (run->quiet)
 		return;
 	if (run->decode && test->result.outcome == OUTCOME_FAIL)

@@ -33,8 +33,8 @@ struct run {
 	const char *(*steady)(const char *name);
 	/* A quiet run shows no results, and ignores FAIL_FAST=1. */
 	bool quiet;
-	/* The run stops at the first failure, even if it is quiet. */
-	bool stops_at_failure;
+	/* A mutant's run stops at the first failure, even if it is quiet, and needs no counters. */
+	bool is_trial;
 	/* The run shows what each test printed. */
 	bool detailed;
 
