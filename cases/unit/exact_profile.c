@@ -14,15 +14,15 @@
 #define NOWHERE 0x1234
 
 enum {
-	ACCESSES,
-	MISSES,
+	EXACT_ACCESSES,
+	EXACT_MISSES,
 	SAMPLED
 };
 
 static const struct writer_event events[] = {
-	[ACCESSES] = { "accesses", PMU_TYPE, 0, .sample_type = FIELDS,
-		       .pmu = "dwarfscope_exact_1" },
-	[MISSES] = { "misses", PMU_TYPE, 1, .sample_type = FIELDS },
+	[EXACT_ACCESSES] = { "accesses", PMU_TYPE, 0, .sample_type = FIELDS,
+			     .pmu = "dwarfscope_exact_1" },
+	[EXACT_MISSES] = { "misses", PMU_TYPE, 1, .sample_type = FIELDS },
 	[SAMPLED] = { "cycles", PERF_TYPE_HARDWARE, .sample_type = FIELDS },
 };
 
@@ -43,7 +43,7 @@ static void write_counts(char path[SCENE_PATH_SIZE], int form)
 {
 	cleanup_free char *program = realpath(FIXTURE("profiled/new"), NULL);
 	struct writer writer = {
-		.events = { events[ACCESSES], events[MISSES], events[SAMPLED] },
+		.events = { events[EXACT_ACCESSES], events[EXACT_MISSES], events[SAMPLED] },
 		.cache_line = 128,
 		.big_endian = form & 1,
 		.pipe = form & 2,
@@ -53,9 +53,9 @@ static void write_counts(char path[SCENE_PATH_SIZE], int form)
 	uint64_t code = BIAS + symbol_value(program, "two_loads");
 
 	ck_assert(writer_map_elf(&writer, program, program, BIAS, NULL));
-	add_count(&writer, ACCESSES, code, 5000000000, 64 + 8);
-	add_count(&writer, ACCESSES, NOWHERE, 40, 0);
-	add_count(&writer, MISSES, code + 4, 7, 1);
+	add_count(&writer, EXACT_ACCESSES, code, 5000000000, 64 + 8);
+	add_count(&writer, EXACT_ACCESSES, NOWHERE, 40, 0);
+	add_count(&writer, EXACT_MISSES, code + 4, 7, 1);
 	add_count(&writer, SAMPLED, code, 900, 64 + 8);
 	save_scene(path, &writer);
 }
@@ -92,8 +92,8 @@ START_TEST(a_report_has_the_counts_and_the_cache)
 
 	write_counts(path, _i);
 	scene = read_scene(path, NULL);
-	accesses = dws_report_event(scene.report, ACCESSES);
-	misses = dws_report_event(scene.report, MISSES);
+	accesses = dws_report_event(scene.report, EXACT_ACCESSES);
+	misses = dws_report_event(scene.report, EXACT_MISSES);
 	sampled = dws_report_event(scene.report, SAMPLED);
 	ck_assert_int_eq(accesses->exact, true);
 	ck_assert_ptr_null(accesses->simulated);
@@ -119,16 +119,18 @@ static const struct {
 	const char *reason;
 	uint64_t loads, stores;
 } implicit[] = {
-	{ "in_steps", 0, ACCESSES, "frame", .stores = 7 }, /* a call */
-	{ "two_loads", 7, ACCESSES, "frame", .loads = 7 }, /* a return */
-	{ "in_steps", 5, ACCESSES, "no-access" },	   /* a test of a register */
-	{ "in_steps", 0, SAMPLED, "no-access" },	   { "two_loads", 7, SAMPLED, "no-access" },
+	{ "in_steps", 0, EXACT_ACCESSES, "frame", .stores = 7 }, /* a call */
+	{ "two_loads", 7, EXACT_ACCESSES, "frame", .loads = 7 }, /* a return */
+	{ "in_steps", 5, EXACT_ACCESSES, "no-access" },		 /* a test of a register */
+	{ "in_steps", 0, SAMPLED, "no-access" },
+	{ "two_loads", 7, SAMPLED, "no-access" },
 };
 
 START_TEST(only_counted_calls_and_returns_are_in_the_frame)
 {
 	cleanup_free char *program = realpath(FIXTURE("profiled/x86"), NULL);
-	struct writer writer = { .events = { events[ACCESSES], events[MISSES], events[SAMPLED] },
+	struct writer writer = { .events = { events[EXACT_ACCESSES], events[EXACT_MISSES],
+					     events[SAMPLED] },
 				 .pid = SCENE_PID,
 				 .tid = SCENE_PID };
 	struct dws_report_query query = { .size = sizeof(query),
