@@ -68,7 +68,7 @@ static const struct example {
 	{ true, { "struct point.x storage=stack" }, { &local_x } },
 
 	{ true, { "struct point.x,y" }, { &load_xy } },
-	{ true, { "struct point.y" }, { &load_xy } },
+	{ false, { "struct point.y" }, { &load_xy } },
 	{ false, { "struct point.x,y" }, { &load_x } },
 	{ true, { "struct point.*" }, { &load_x, &store_y } },
 	{ true, { "struct point.y | struct point.x" }, { &load_x } },
