@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 # What the goals that need the guests' toolchains need of `make setup`.
 
-# ARCH= may also name the two runs on this machine.
-HOST_RUN_NEEDS := $(if $(filter host,$(ARCH_WORDS)),unit) $(if $(filter tools,$(ARCH_WORDS)),selftest)
+# ARCH= may also name the runs on this machine.
+HOST_RUN_NEEDS := $(if $(filter host,$(ARCH_WORDS)),unit) \
+	$(if $(filter tools native,$(ARCH_WORDS)),selftest)
 INCLUDES.check += guest $(HOST_RUN_NEEDS)
 INCLUDES.run += guest $(HOST_RUN_NEEDS)
 INCLUDES.test += check unit lint selftest
