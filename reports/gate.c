@@ -80,6 +80,8 @@ static void check_floor(struct gate *gate, struct measure *measure)
 	measure->floor = floor;
 	if (!measure->complete)
 		conclude(check, OUTCOME_SKIP, "not judged without all of its coverage data");
+	else if (!totals.lines.found && g_str_has_suffix(measure->name, "/"))
+		conclude(check, OUTCOME_FAIL, "folder_floors names it, but it has no gated line");
 	else if (!floor)
 		conclude(check, OUTCOME_FAIL, "%s has no floor for it; `%s floors` adds one",
 			 gate->floors.path, settings.program);

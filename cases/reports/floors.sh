@@ -47,6 +47,10 @@ succeeds harness floors
 has 'lib/: lines 0.0% -> 82.8%, branches 0.0% -> 74.5%'
 has 'arch/x86/: lines 0.0% -> 99.5%'
 edited 's/82.8/83.4/' '83.3% of lines (UNDER the floor of 83.4%)'
+sed -i '/^folder_floors/s/$/ lbi/' dwarfscope.conf
+run_all
+fails harness gate
+says '^  FAIL +lbi/ coverage +folder_floors names it, but it has no gated line$'
 mv "$scratch/coverage.floors" $floors && mv "$scratch/dwarfscope.conf" .
 
 # An optional run on the host is no part of "all runs".
