@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Which records an entry of the cache may hold, when it is saved and loaded, and what a trim keeps.
- */
+/* Which records a cache entry may hold, when it is saved and loaded, and what a trim keeps. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>

@@ -145,8 +145,7 @@ START_TEST(arguments_are_placed_up_to_the_first_that_is_no_simple_word)
 		{ "stack", "void", " long pointer complex pointer", "sp+8" },
 		{ "stack", "void", THREE_POINTERS THREE_POINTERS THREE_POINTERS,
 		  "sp+0 sp+8 sp+16 sp+24 sp+32 sp+40 sp+48 sp+56" },
-		/* A pointer to the result may come first. Some types do not tell whether it does.
-		 */
+		/* A pointer to the result may come first. Some types leave that open. */
 		{ "", "item", " pointer", "x0" },
 		{ "hidden", "item", " pointer", "x1" },
 		{ "hidden", "link", " pointer", "x0" },

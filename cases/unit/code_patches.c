@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Which entries of a kernel's alternatives are believed, and which routine their code belongs to.
- */
+/* Which entries of a kernel's alternatives are believed, and which routine owns their code. */
 #include <inttypes.h>
 
 #include "cases/unit/support/values.h"

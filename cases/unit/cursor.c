@@ -27,8 +27,7 @@ static bool has_same_attributes(struct entry *entry, Dwarf_Die *die)
 	return entry_name(entry) == dwarf_diename(die);
 }
 
-/* Returns how many DIEs it compared. Structs are left unread, so that some lists are passed over.
- */
+/* Returns how many DIEs it compared. Structs are left unread, so that some lists are skipped. */
 static size_t compare_children(struct cursor *cursor, struct entry *parent)
 {
 	Dwarf_Die above = entry_libdw(parent);

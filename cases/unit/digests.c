@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* What a digest tells of the routines of fixtures/routines.S, whether it is analysed or sketched.
- */
+/* What a digest tells of the routines of fixtures/routines.S, whether analysed or sketched. */
 #include "cases/unit/support/failing_alloc.h"
 #include "cases/unit/support/objects.h"
 #include "cases/unit/support/recorded.h"
@@ -20,8 +19,7 @@ static const struct question {
 	{ "lone", 2, "inside an instruction", NULL },
 	{ "constant", 0, "outside", NULL },
 	{ "with_data", 8, "0..12 [0] in doubt", NULL },
-	/* Each namesake gets both cold parts, but a cold part belongs to the one that jumps there.
-	 */
+	/* Each namesake gets both cold parts, but a cold part belongs to the one jumping to it. */
 	{ "first_cold", 0, "-12..-4 0..4 136..140 [] after none", "0..4 [] in doubt" },
 	{ "second_cold", 0, "-136..-132 -8..0 0..4 [] after none", "0..4 [] in doubt" },
 	/* A call of abort() ends its path, and one of the program's own function does not. */

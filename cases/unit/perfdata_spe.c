@@ -125,8 +125,7 @@ START_TEST(a_chunk_without_timestamps_is_dated_by_other_records)
 }
 END_TEST
 
-/* The counter has 8 bits and last read 496, so 5 means 517. The second flag says that it is short.
- */
+/* The counter has 8 bits and last read 496, so 5 means 517. The second flag marks it as short. */
 START_TEST(a_short_counter_wraps)
 {
 	writer.cpu = -1;
@@ -163,7 +162,8 @@ START_TEST(a_cpu_runs_the_thread_that_last_came_in)
 }
 END_TEST
 
-/* Only CPU 0 is described, so the source packets of CPU 1 mean nothing. A thread takes the first.
+/*
+ * Only CPU 0 is described, so the source packets of CPU 1 mean nothing. A thread takes the first.
  */
 START_TEST(a_source_is_read_by_the_core_that_wrote_it)
 {

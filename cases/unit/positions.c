@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The look-ups that a decoded oops needs: inlined positions, the release, sizes and the build id.
- */
+/* What a decoded oops looks up: inlined positions, the release, sizes and the build id. */
 #include <errno.h>
 
 #include "cases/unit/support/failing_alloc.h"

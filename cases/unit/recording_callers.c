@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Callers that a chain of frame pointers has skipped, or that the interrupt came too late to see.
- */
+/* Callers that a frame-pointer chain has skipped, or that the interrupt came too late to see. */
 #include "cases/unit/support/sites.h"
 #include "lib/recording/recording.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* How a recording uses descriptors and files, and what it does when they change or grow too large.
- */
+/* How a recording uses descriptors and files, and what it does if they change or grow too big. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>

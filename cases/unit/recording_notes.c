@@ -68,7 +68,8 @@ START_TEST(anonymous_code_asks_for_a_perf_map)
 }
 END_TEST
 
-/* A usable file needs more than one sample in a hundred without a name, and a missing one just one.
+/*
+ * A usable file needs more than one sample in a hundred without a name, and a missing one just one.
  */
 START_TEST(a_few_samples_without_a_name_are_not_worth_a_note)
 {

@@ -144,8 +144,7 @@ static const struct problem problems[] = {
 	{ "a120[ b8 m0[ c120[ d8", "1bd", "b0 a8 m128 c128 d248 /256" },
 	{ "a120[ f8+", "1f", "a0 f120 /128" },
 	{ "a120[ f8+ b8[", "1f", "f0 b8 a16 /136" },
-	/* No member comes first if it is unclear whether that puts it into the padding of a base.
-	 */
+	/* No member comes first if it is unclear whether that puts it into a base's padding. */
 	{ "s16~ a120 c1 d7[", "1c", "s0 a16 c136 d137 /144" },
 	/* The type grows only to keep CPUs apart. */
 	{ "h1 a119[ b8", "1hb", "h0 a1 b120 /128", .header = 1 },

@@ -4,8 +4,7 @@
 
 #include "cases/unit/support/probed.h"
 
-/* Each function as "name(offset op=samples, ...)+elsewhere", and then the error that ends the list.
- */
+/* Each function as "name(offset op=samples, ...)+elsewhere", then the error that ends the list. */
 static const char *annotations_of(struct dws_report *report, const char *name)
 {
 	const struct dws_annotation *function;

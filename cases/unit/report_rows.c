@@ -63,8 +63,7 @@ static const struct {
 	  DWS_KEY_PID,
 	  { AT("only_c", 0, 2), AT("only_c", 0, 1, ON(1)) },
 	  "app 100=2; app 101=1" },
-	/* One address is shifted for one event and not for the other. Shares of the events add up.
-	 */
+	/* One address is shifted for one event but not the other. Shares of the events add up. */
 	{ "probed-new",
 	  DWS_KEY_SYMOFF,
 	  { AT("a_b_c", 1, 20), AT("only_c", 0, 30), AT("a_b_c", 1, 1, .event = CLOCK) },

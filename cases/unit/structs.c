@@ -316,8 +316,7 @@ static struct shape *add_made(struct dws_structs *structs, const char *unit, uin
 	return shape;
 }
 
-/* "A:xy@12" is a struct of the unit A with the bytes x and y, which is defined in places 1 and 2.
- */
+/* "A:xy@12" is a struct of the unit A with the bytes x and y, defined in places 1 and 2. */
 static struct dws_structs *namesakes(const char *text)
 {
 	struct dws_structs *structs = dws_structs_new();

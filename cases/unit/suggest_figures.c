@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The figures, the summary and the remarks of a suggestion, for the structs of fixtures/probed.c.
- */
+/* The figures, summary and remarks of a suggestion, for the structs of fixtures/probed.c. */
 #include <fnmatch.h>
 
 #include "cases/unit/support/probed.h"
@@ -208,8 +207,7 @@ STORY_TEST(sums_up_the_advice, summaries)
 #define PARTED(remarks) "*/This layout parts*/*/" remarks "/The type is now aligned to 64 *"
 
 static const struct story rivals[] = {
-	/* Members in two lines are joined, unless one CPU writes one while another uses the other.
-	 */
+	/* Members in two lines are joined, unless one CPU writes one as another uses the other. */
 	{ "duplex", { WRITE_SENT(1, .period = 8), READ_LIMIT(8, 0, ON(1)) }, APART },
 	{ "duplex", { READ_LIMIT(8, 0, ON(1)), WRITE_SENT(1, .period = 8) }, APART },
 	{ "duplex",
@@ -263,8 +261,7 @@ static const struct story rivals[] = {
 	{ "duplex",
 	  { WRITE_SENT(8), SEEN(8, "duplex", 3, 4, 8, ON(1)) },
 	  PARTED("Different CPUs*") },
-	/* An attribute that aligns a member to a line parts the written members on its two sides.
-	 */
+	/* An attribute that aligns a member to a line parts the written members around it. */
 	{ "fenced", { AT("fenced", 1, 1), AT("fenced", 3, 1) }, JOINED },
 	{ "fenced", { COUNTED("fenced", 0, 1), COUNTED("fenced", 3, 1) }, APART },
 	{ "fenced", { COUNTED("fenced", 1, 1), COUNTED("fenced", 2, 1) }, APART },

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* Functions and types are found by the names that people type, and never by a guess among several.
- */
+/* Functions and types are found by the names people type, never by a guess among several. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* `dwarfscope types` as its users run it: the JSON contract, operands, options and exit statuses.
- */
+/* `dwarfscope types` as users run it: the JSON contract, operands, options and exit statuses. */
 #include <elf.h>
 #include <inttypes.h>
 #include <stdarg.h>

@@ -17,8 +17,7 @@ struct unit_suite {
 
 void unit_register(struct unit_suite *suite);
 
-/* In UNIT_SUITE: this build lacks the suite's subject. The tests that were added must still pass.
- */
+/* In UNIT_SUITE: this build lacks the suite's subject. Any tests that it added must still pass. */
 void unit_skip(const char *reason);
 
 /* Removes a folder with all that it holds. Returns 0, or -1 on a failure. */

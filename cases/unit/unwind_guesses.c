@@ -120,7 +120,8 @@ START_TEST(the_callers_own_record_gives_its_sp)
 }
 END_TEST
 
-/* A pointer that is believed leads beyond the sample. Any other leaves the JIT's code unexplained.
+/*
+ * A pointer that is believed leads beyond the sample. Any other leaves the JIT's code unexplained.
  */
 static const struct {
 	int machine;

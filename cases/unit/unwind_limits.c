@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* CFI and headers that are made to take all time or memory, for one machine whatever the host is.
- */
+/* CFI and headers made to take all time or memory, for one machine whatever the host is. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>

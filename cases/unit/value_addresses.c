@@ -392,7 +392,8 @@ START_TEST(an_access_whole_structs_away_may_show_an_array)
 		{ "huge-8 beyond", "4", OUTSIDE },
 		{ "chain-8 beyond", "4", OUTSIDE },
 		{ "inner-8 beyond", "4", OUTSIDE },
-		/* After it, the struct must be loaded, hold a pointer and be over two words long.
+		/*
+		 * After it, the struct must be loaded, hold a pointer and be over two words long.
 		 */
 		{ "record+32 beyond loaded", "8", "record.name" NEIGHBOUR },
 		{ "record+2048 beyond loaded", "8", "record.name" NEIGHBOUR },

@@ -17,7 +17,8 @@ START_TEST(a_value_without_a_type_takes_the_fact)
 		{ "?spill", "item-8", "item-8 enclosed by:variable" },
 		{ "?spill", "void", "?void-pointer" },
 		{ "0", "item", "0" },
-		/* A known address takes it as its cast, and only a literal is cast to characters.
+		/*
+		 * A known address takes it as its cast, and only a literal is cast to characters.
 		 */
 		{ "0x5000", "item", "0x5000 as:item" },
 		{ "frame-8", "item", "frame-8 as:item" },

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The contract of dws_types_range() and dws_types_all(). What the answers are is for cases/types.
- */
+/* The contract of dws_types_range() and dws_types_all(). The answers are tested in cases/types. */
 #include <elf.h>
 #include <errno.h>
 #include <inttypes.h>

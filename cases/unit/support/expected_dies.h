@@ -16,8 +16,7 @@ struct die_question {
 	const char *name;
 	/* Writes the library's answer for @entry, whose unit is @home. */
 	void (*answer)(FILE *out, struct home *home, const struct entry *entry);
-	/* Also fail each allocation in turn. The answer must then be right, or be marked as failed.
-	 */
+	/* Also fail each allocation in turn. The answer must then be right or marked as failed. */
 	bool without_memory;
 };
 

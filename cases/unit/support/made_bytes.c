@@ -6,8 +6,7 @@
 
 #include "cases/unit/support/recorded.h"
 
-/* Appends the items up to the end of @text or a closing bracket, and returns the text after that.
- */
+/* Appends the items up to the end of @text or a closing bracket, and returns what follows. */
 // NOLINTNEXTLINE(misc-no-recursion): brackets nest only a few levels deep
 static const char *put_items(struct writer_bytes *bytes, const char *text)
 {
