@@ -117,8 +117,7 @@ static const struct {
 	{ "", BYTES(BREG(1, 8), DW_OP_lit1, DW_OP_deref, DW_OP_plus) },
 	{ "", BYTES(BREG(1, 0), BREG(2, 0), DW_OP_plus, DW_OP_deref, DW_OP_stack_value) },
 	{ "", BYTES(DW_OP_lit1, DW_OP_deref, BREG(2, 0), DW_OP_plus) },
-	/* A piece that names no place is left out. An operation of unknown length ends the reading.
-	 */
+	/* A piece with no place is left out. An operation of unknown length ends the reading. */
 	{ "register r1+0 for 0+4 of 14;register r2+0 for 6+8 of 14;",
 	  BYTES(DW_OP_reg1, PIECE(4), PIECE(2), DW_OP_reg2, PIECE(8)) },
 	{ "register r2+0 for 4+4 of 8;", BYTES(DW_OP_entry_value, 1, DW_OP_reg1, DW_OP_stack_value,
@@ -212,9 +211,11 @@ START_TEST(an_offset_pair_reads_alike_at_every_length)
 		byte_vec list = {};
 		char expected[64];
 
-		ck_assert(append_bytes(&list, &kind, 1) && append_uleb128(&list, start) &&
-			  append_uleb128(&list, end) && append_uleb128(&list, lengths[i]) &&
-			  append_bytes(&list, zeros, lengths[i] + 200));
+		ck_assert(append_bytes(&list, &kind, 1));
+		ck_assert(append_uleb128(&list, start));
+		ck_assert(append_uleb128(&list, end));
+		ck_assert(append_uleb128(&list, lengths[i]));
+		ck_assert(append_bytes(&list, zeros, lengths[i] + 200));
 		snprintf(expected, sizeof(expected), "%" PRIx64 "-%" PRIx64 ":%zu 199 left",
 			 0x100 + start, 0x100 + end, lengths[i]);
 		ck_assert_str_eq(entries_of(unit_of(5, false), list.at, list.count), expected);

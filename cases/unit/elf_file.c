@@ -10,8 +10,6 @@
 #include "lib/elf/idioms.h"
 #include "lib/files/places.h"
 
-#define cleanup_file cleanup(elf_file_close)
-
 START_TEST(a_file_and_its_bytes_tell_the_same)
 {
 	struct copy copy cleanup_copy = copy_of(SHOP("plain"));

@@ -12,9 +12,6 @@
 #include "lib/elf/interface.h"
 #include "lib/elf/unplace.h"
 
-#define cleanup_image cleanup(image_close)
-#define cleanup_file cleanup(elf_file_close)
-
 START_TEST(sections_are_told_apart_by_flags_and_names)
 {
 	struct image image cleanup_image;
@@ -352,7 +349,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
+	use_drafts(tcase);
 	tcase_add_test(tcase, sections_are_told_apart_by_flags_and_names);
 	tcase_add_loop_test(tcase, the_headers_tell_what_a_file_has, 0, 2);
 	tcase_add_loop_test(tcase, no_section_may_reach_past_the_end, 0, 5);

@@ -15,9 +15,6 @@
 #include "lib/elf/linked.h"
 #include "lib/elf/needed.h"
 
-#define cleanup_image cleanup(image_close)
-#define cleanup_file cleanup(elf_file_close)
-
 struct dynamic_entry {
 	int64_t tag;
 	const char *text;
@@ -43,11 +40,6 @@ static const char *write_dynamic(const char *name, const struct dynamic_entry *e
 					      table,
 					      SHT_DYNAMIC,
 					      1 } } });
-}
-
-static void write_text(const char *name, const char *text)
-{
-	draft_write_bytes(name, text, strlen(text));
 }
 
 /* Writes a system's tree. Each library's name occurs nowhere else, so the host has none of them. */
@@ -126,7 +118,7 @@ static void open_program(struct elf_file *file, size_t number)
 
 START_TEST(libraries_are_found_in_the_programs_own_tree)
 {
-	struct found_libraries found = { .root_length = strlen(draft_path("")) };
+	struct found_libraries found = { .root_length = strlen(scratch("")) };
 	struct elf_file file cleanup_file;
 
 	open_program(&file, _i);
@@ -138,7 +130,7 @@ END_TEST
 
 START_TEST(the_search_fails_only_for_a_shortage)
 {
-	const size_t root_length = strlen(draft_path(""));
+	const size_t root_length = strlen(scratch(""));
 	struct found_libraries starved = { .lacks_memory = true };
 	struct elf_file file cleanup_file;
 	uint64_t value;
@@ -163,13 +155,12 @@ END_TEST
 START_TEST(a_linked_file_is_checked_wherever_libdw_looks)
 {
 	const struct elf_draft leads_on = { .sections = { { ".gnu_debugaltlink", .size = 4 } } };
-	const char *real = draft_write("real/app", &(struct elf_draft){}),
-		   *link = draft_path("app");
+	const char *real = draft_write("real/app", &(struct elf_draft){}), *link = scratch("app");
 
 	ck_assert_int_eq(symlink(real, link), 0);
 	write_text("real/text", "not ELF");
 	ck_assert_int_eq(check_dwz_file(link, "text", NULL), -ENOEXEC);
-	ck_assert_int_eq(check_dwz_file(real, draft_path("real/text"), NULL), -ENOEXEC);
+	ck_assert_int_eq(check_dwz_file(real, scratch("real/text"), NULL), -ENOEXEC);
 	ck_assert_int_eq(check_dwz_file(link, "missing", NULL), 0);
 	ck_assert_int_eq(check_dwz_file(link, NULL, NULL), 0);
 	/* A debug file may need a dwz file, but a dwz file may not. */
@@ -240,15 +231,6 @@ static const char *write_stripped(const struct elf_draft *debug, uint64_t flags)
 			.dynamic = true, .without_unit = true });
 }
 
-static uint64_t open_descriptors(void)
-{
-	uint64_t open = 0;
-
-	for (int fd = 0; fd < 64; fd++)
-		open |= fcntl(fd, F_GETFD) < 0 ? 0 : BIT_ULL(fd);
-	return open;
-}
-
 START_TEST(an_image_knows_the_file_that_has_its_skeletons)
 {
 	static const char *const holders[] = { "none", "app", "app.dbg" };
@@ -256,13 +238,13 @@ START_TEST(an_image_knows_the_file_that_has_its_skeletons)
 				     draft_write("app", _i ? &split : &(struct elf_draft){});
 
 	for (int defer = 0; defer < 2; defer++) {
-		const uint64_t before = (draft_free_descriptor_zero(), open_descriptors());
+		const char *before = (draft_free_descriptor_zero(), open_descriptors());
 		struct image image cleanup_image;
 
 		ck_assert_int_eq(image_open(&image, path, NULL, "", defer, NULL), 0);
 		ck_assert_int_eq(image_finish(&image, NULL), 0);
 		ck_assert_str_eq(basename(image.skeletons.path ?: "none"), holders[_i]);
-		ck_assert_uint_eq(open_descriptors(), before);
+		ck_assert_str_eq(open_descriptors(), before);
 	}
 }
 END_TEST
@@ -272,14 +254,14 @@ START_TEST(a_modules_debug_file_must_match_its_sections)
 	const struct elf_draft debug = { ET_REL,
 					 .sections = { { .name = ".text", DRAFT_CODE, 0x10, 8 } } };
 	const char *path = write_stripped(&debug, _i ? DRAFT_DATA : DRAFT_CODE);
-	const uint64_t before = open_descriptors();
+	const char *before = open_descriptors();
 	struct dws_error error = {};
 	struct image image;
 
 	ck_assert_int_eq(image_open(&image, path, NULL, "", false, &error), _i ? -ENOEXEC : 0);
 	ck_assert_str_eq(basename(error.message), _i ? "app.dbg has other sections" : "");
 	image_close(&image);
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 }
 END_TEST
 
@@ -299,7 +281,7 @@ static const char *write_built(const char *name, uint16_t type, bool is_debug_fi
 	struct copy copy cleanup_copy = copy_of(draft_write(name, &draft));
 
 	draft_section_header(&copy, 1)->sh_addralign = 4;
-	return draft_write_bytes(name, copy.bytes, copy.size);
+	return write_file(name, copy.bytes, copy.size);
 }
 
 #define BY_BUILD_ID "debug/.build-id/11/223344.debug"
@@ -311,7 +293,7 @@ static const char *search_for(const char *path)
 	static struct dws_error why;
 
 	ck_assert_int_eq(elf_file_open(&file, path, false, NULL, NULL), 0);
-	if (debug_search(&file, draft_path("debug"), DEBUG_INFO, &found, &why))
+	if (debug_search(&file, scratch("debug"), DEBUG_INFO, &found, &why))
 		snprintf(why.message, sizeof(why.message), "%s", found.path);
 	return basename(why.message);
 }
@@ -320,7 +302,7 @@ START_TEST(the_likeliest_file_gives_the_reason)
 {
 	const char *app = write_built("app", ET_DYN, false);
 
-	draft_path("debug/app/");
+	scratch("debug/app/");
 	ck_assert_str_eq(search_for(app), "");
 	write_text("debug/app.debug", "text");
 	ck_assert_str_eq(search_for(app), "app.debug: damaged, or not an ELF file");
@@ -328,10 +310,10 @@ START_TEST(the_likeliest_file_gives_the_reason)
 	draft_compress("app.debug");
 	ck_assert_str_eq(search_for(app), "app.debug is compressed as a whole; decompress it");
 	/* A link that leads to itself is no file, although it is tried first. */
-	ck_assert_int_eq(symlink("223344.debug", draft_path(BY_BUILD_ID)), 0);
+	ck_assert_int_eq(symlink("223344.debug", scratch(BY_BUILD_ID)), 0);
 	ck_assert_str_eq(search_for(app), "app.debug is compressed as a whole; decompress it");
-	unlink(draft_path(BY_BUILD_ID));
-	ck_assert_int_eq(symlink(write_built("real", ET_DYN, true), draft_path(BY_BUILD_ID)), 0);
+	unlink(scratch(BY_BUILD_ID));
+	ck_assert_int_eq(symlink(write_built("real", ET_DYN, true), scratch(BY_BUILD_ID)), 0);
 	ck_assert_str_eq(search_for(app), "real");
 }
 END_TEST
@@ -346,7 +328,7 @@ START_TEST(a_debug_file_may_be_compressed_as_a_whole)
 	unsetenv("DEBUGINFOD_URLS");
 	write_built(BY_BUILD_ID, type, true);
 	draft_compress(BY_BUILD_ID);
-	ck_assert_msg(!image_open(&image, app, NULL, draft_path("debug"), false, &error), "%s",
+	ck_assert_msg(!image_open(&image, app, NULL, scratch("debug"), false, &error), "%s",
 		      error.message);
 	ck_assert_ptr_nonnull(image.dwarf);
 	/* libdwfl reads a compressed file into memory, so a later change to it does no harm. */
@@ -370,13 +352,15 @@ START_TEST(unreadable_debug_info_has_libdws_reason)
 {
 	const struct elf_draft draft = { .sections = { { .name = ".debug_info", 0, 0, 0 } },
 					 .without_unit = true };
+	const char *prefix = text_of("%s: cannot read the debug info in it: ", scratch("app"));
 	struct image image cleanup_image;
 	struct dws_error error;
 
 	ck_assert_int_eq(image_open(&image, draft_write("app", &draft), NULL, "", false, &error),
 			 -ENOEXEC);
-	ck_assert_str_eq(basename(error.message),
-			 "app: cannot read the debug info in it: No DWARF information found");
+	ck_assert_str_eq(text_of("%.*s", (int)strlen(prefix), error.message), prefix);
+	/* The reason is in libdw's words, which may differ between its versions. */
+	ck_assert_str_ne(error.message + strlen(prefix), "");
 }
 END_TEST
 
@@ -422,14 +406,14 @@ END_TEST
 
 START_TEST(a_dwz_file_is_watched_and_holds_no_descriptor)
 {
-	const uint64_t before = open_descriptors();
+	const char *before = open_descriptors();
 	struct image image;
 
 	ck_assert_int_eq(image_open(&image, SHOP("dwz-shared"), NULL, "", false, NULL), 0);
 	ck_assert_uint_eq(image.files.count, 2);
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 	image_close(&image);
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 }
 END_TEST
 
@@ -513,7 +497,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
+	use_drafts(tcase);
 	tcase_add_loop_test(tcase, libraries_are_found_in_the_programs_own_tree, 0,
 			    ARRAY_SIZE(programs));
 	tcase_add_test(tcase, the_search_fails_only_for_a_shortage);

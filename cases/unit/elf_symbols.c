@@ -8,8 +8,6 @@
 #include "cases/unit/support/failing_alloc.h"
 #include "lib/elf/code_map.h"
 
-#define cleanup_image cleanup(image_close)
-
 /* Each symbol is "NAME@ADDRESS+SIZE". */
 static const char *listed(const symbol_vec *symbols)
 {
@@ -154,8 +152,7 @@ END_TEST
 #define LOCAL "o local 2 808 4;"
 #define SIZED "F sized 2 800 4;"
 
-/* Section 1 has the code, 2 has data at 0x800, and 3 has four more bytes of code after section 1.
- */
+/* Section 1 has the code, 2 has data at 0x800, and 3 has four bytes of code after section 1. */
 static const struct {
 	const char *symbols, *labels;
 	uint32_t code[7];
@@ -190,8 +187,7 @@ static const struct {
 	{ F "f a 1 1004 0;", "f@1000+4 a@1004+4", .code = { CBZ(1), RET } },
 	{ F LOCAL "N a 1 1004 0;", "f@1000+4 a@1004+4", .code = { CBZ(1), RET } },
 	{ "n r 1 1000 0; n a 1 1004 0;", "r@1000+4 a@1004+4", .code = { CBZ(1), RET } },
-	/* It also takes in a label that is named after it, if that follows at once in its section.
-	 */
+	/* It also takes in a label named after it, if that follows at once in its section. */
 	{ "n r 1 1000 0; n r.x 1 1004 0;", "r@1000+8", .code = { RET, RET } },
 	{ F "n fx 1 1004 0;", "f@1000+4 fx@1004+4", .code = { RET, RET } },
 	{ F "n g.x 1 1004 0;", "f@1000+4 g.x@1004+4", .code = { RET, RET } },
@@ -337,7 +333,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
+	use_drafts(tcase);
 	tcase_add_test(tcase, the_linkers_boundaries_are_known_by_name);
 	tcase_add_test(tcase, a_mangled_name_is_known_by_its_start);
 	tcase_add_loop_test(tcase, a_demangled_name_has_at_most_64_kib, 0, 2);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* A file that changes while it is read is dropped or is an error, and an open one has no
- * descriptor. */
+/*
+ * A file that changes while it is read is dropped or is an error, and an open one has no
+ * descriptor.
+ */
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -17,8 +19,7 @@
 /* A write within one tick of the clock would leave the times as they are. */
 static const char *aged(const char *path)
 {
-	ck_assert_int_eq(utimensat(AT_FDCWD, path, (struct timespec[]){ { 1, 0 }, { 1, 0 } }, 0),
-			 0);
+	set_time(path, 1);
 	return path;
 }
 
@@ -209,26 +210,17 @@ START_TEST(a_walk_notices_that_the_debug_file_is_cut_short)
 }
 END_TEST
 
-static size_t open_descriptors(void)
-{
-	size_t count = 0;
-
-	for (int fd = 0; fd < 256; fd++)
-		count += fcntl(fd, F_GETFD) >= 0;
-	return count;
-}
-
 static const char *const forms[] = { SHOP("plain"), SHOP("debuglink"), SHOP("dwz-shared"),
 				     SHOP("split"), SHOP("relocatable") };
 
 /* Closing the object must not close the descriptors that have since taken those numbers. */
 START_TEST(an_open_object_has_no_descriptor)
 {
-	size_t before = open_descriptors();
+	const char *before = open_descriptors();
 	struct dws_object *object = open_fixture(forms[_i], NULL);
 	int taken[8];
 
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 	for (size_t i = 0; i < ARRAY_SIZE(taken); i++)
 		taken[i] = dup(STDERR_FILENO);
 	dws_object_close(object);
@@ -239,18 +231,18 @@ END_TEST
 
 START_TEST(a_module_with_a_debug_file_has_none_either)
 {
-	size_t before = open_descriptors();
+	const char *before = open_descriptors();
 	struct dws_object *object cleanup_object = NULL;
 
 	install(MODULE ".debug", "m.ko.debug");
 	object = open_fixture(install(MODULE ".code", "m.ko"), NULL);
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 }
 END_TEST
 
 START_TEST(stacks_keep_no_descriptor_of_a_debug_file)
 {
-	size_t before;
+	const char *before;
 
 	install(LINKED ".debug", "root/bin/linked.debug");
 	ck_assert(writer_map_elf(&writer, install(LINKED, NAME), "/bin/program", BIAS, NULL));
@@ -260,7 +252,7 @@ START_TEST(stacks_keep_no_descriptor_of_a_debug_file)
 	add_sample(.misc = KERNEL, .ip = MODULE_START + symbol_value(MODULE, "in_tick"));
 	before = open_descriptors();
 	ck_assert_str_eq(stacks_in(save_recording(), true), ":10: *tick<busy\n:10: *tick<busy\n");
-	ck_assert_uint_eq(open_descriptors(), before);
+	ck_assert_str_eq(open_descriptors(), before);
 }
 END_TEST
 

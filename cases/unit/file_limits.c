@@ -18,7 +18,6 @@
 #include "lib/files/unpack.h"
 #include "util/bytes.h"
 
-#define cleanup_file cleanup(elf_file_close)
 #define MIB ((size_t)1 << 20)
 
 static void open_file(struct elf_file *file, const char *path)
@@ -41,7 +40,7 @@ static const char *write_large(size_t size, uint32_t type, uint64_t flags)
 		draft_section_header(&copy, number)->sh_type = type;
 		draft_section_header(&copy, number)->sh_flags = flags;
 	}
-	path = draft_write_bytes("large", copy.bytes, copy.size);
+	path = write_file("large", copy.bytes, copy.size);
 	ck_assert_int_eq(truncate(path, size + MIB), 0);
 	return path;
 }
@@ -180,7 +179,9 @@ START_TEST(a_section_is_inflated_only_when_it_is_needed)
 	end = contents_of(&file, 6) + PLAIN_SIZE;
 	ck_assert_int_eq(*end, 0);
 	inflate_release(&sections);
-	ck_assert_int_eq(msync(end, 1, MS_ASYNC), -1);
+	/* msync() takes only the start of a page, and gives ENOMEM if that is not mapped. */
+	ck_assert_int_eq(msync(end - (uintptr_t)end % getpagesize(), 1, MS_ASYNC), -1);
+	ck_assert_int_eq(errno, ENOMEM);
 }
 END_TEST
 
@@ -254,7 +255,7 @@ START_TEST(descriptor_zero_is_like_any_other)
 		&(struct elf_draft){
 			.sections = {
 				{ .name = ".gnu_debugdata", 0, 0, inner.size, inner.bytes } } });
-	const char *archive = draft_write_bytes("archive", "!<arch>\n", 8);
+	const char *archive = write_file("archive", "!<arch>\n", 8);
 	struct elf_file file cleanup_file;
 	struct stamp stamp;
 	const int fd = open(path, O_RDONLY);
@@ -287,7 +288,7 @@ static const char *write_build(const char *name, uint32_t id_size, uint32_t id)
 								       SHT_NOTE } } }));
 
 	draft_section_header(&copy, 1)->sh_addralign = 4;
-	return draft_write_bytes(name, copy.bytes, copy.size);
+	return write_file(name, copy.bytes, copy.size);
 }
 
 static struct identity identity_of(const char *path)
@@ -309,7 +310,7 @@ START_TEST(a_build_id_vouches_for_a_copy)
 	ck_assert_int_eq(same_identity(&first, &second), true);
 	ck_assert_int_eq(same_identity(&first, &other), false);
 	draft_free_descriptor_zero();
-	ck_assert_int_eq(open_expected(draft_path("second"), false, &first, &stamp, NULL), 0);
+	ck_assert_int_eq(open_expected(scratch("second"), false, &first, &stamp, NULL), 0);
 }
 END_TEST
 
@@ -415,7 +416,7 @@ START_TEST(a_copy_that_cannot_be_written_is_an_error)
 	const int fd = open(draft_write("module", &module), O_RDONLY);
 	struct copy packed cleanup_copy =
 		copy_of((draft_write("packed", &module), draft_compress("packed")));
-	const int out = creat(draft_path("out"), 0600);
+	const int out = creat(scratch("out"), 0600);
 	const sighandler_t handler = signal(SIGXFSZ, SIG_IGN);
 	uint64_t room = MIB;
 	struct rlimit usual;
@@ -436,7 +437,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
-	tcase_add_checked_fixture(tcase, draft_folder_make, draft_folder_remove);
+	use_drafts(tcase);
 	tcase_add_loop_test(tcase, only_large_plain_sections_get_their_own_mapping, 0, 4);
 	tcase_add_loop_test(tcase, pages_are_given_back_after_16_mib, 0, 2);
 	tcase_add_loop_test(tcase, a_section_is_inflated_only_when_it_is_needed, 0, 2);

@@ -98,8 +98,7 @@ START_TEST(each_fate_of_a_file_is_told)
 }
 END_TEST
 
-/* The mapping is of the first second after the boot, and the file is of then or an hour ahead.
- */
+/* The mapping is of the first second after boot, and the file is of then or an hour ahead. */
 START_TEST(the_clock_of_this_boot_dates_a_mapping)
 {
 	const uint64_t boot = clock_now(CLOCK_REALTIME) - clock_now(CLOCK_MONOTONIC_RAW);
@@ -131,7 +130,8 @@ START_TEST(an_id_is_not_that_of_a_file_that_came_while_recording)
 }
 END_TEST
 
-/* Maps the inode that is now at @path, and samples it. lld puts the code one page above its offset.
+/*
+ * Maps the inode that is now at @path, and samples it. lld puts the code one page above its offset.
  */
 static void run_inode(const char *path)
 {
@@ -179,8 +179,7 @@ START_TEST(a_file_that_is_newer_than_the_recording_is_not_used)
 	run_inode(path);
 	recording = save_recording();
 	ck_assert_str_eq(stacks_in(recording, false), ":10: busy\n");
-	ck_assert_int_eq(
-		utimensat(AT_FDCWD, recording, (struct timespec[]){ { 1, 0 }, { 1, 0 } }, 0), 0);
+	set_time(recording, 1);
 	assert_has(stacks_in(recording, false), "mismatch 1 program\n");
 	assert_has(last_notes(), "program " CHANGED);
 }

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* How a recording is placed in real time, to tell whether a binary or a perf map is of that time.
- */
+/* How a recording is placed in real time, to tell if a binary or a perf map is of that time. */
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cases/unit/support/recorded.h"
@@ -140,13 +140,6 @@ START_TEST(a_file_came_while_recording_if_it_was_made_and_written_then)
 }
 END_TEST
 
-static void set_time(const char *path, int64_t seconds)
-{
-	const struct timespec then = { .tv_sec = seconds };
-
-	ck_assert_int_eq(utimensat(AT_FDCWD, path, (struct timespec[]){ then, then }, 0), 0);
-}
-
 /*
  * Records a JIT that starts and is sampled at @start, in a recording that spans 4000 seconds from
  * then on if it is @dated. All times here are in seconds.
@@ -185,6 +178,14 @@ static bool map_is_used(int64_t recording_written, int64_t map_written)
 	return strstr(stacks_in(path, false), "jitted");
 }
 
+static bool has_birth_time(const char *path)
+{
+	struct statx status;
+
+	ck_assert_int_eq(statx(AT_FDCWD, path, 0, STATX_BTIME, &status), 0);
+	return status.stx_mask & STATX_BTIME;
+}
+
 START_TEST(a_process_is_dated_by_the_times_of_the_recording)
 {
 	const int64_t now = time(NULL);
@@ -193,11 +194,25 @@ START_TEST(a_process_is_dated_by_the_times_of_the_recording)
 	/* A copy that kept only its modification time is dated from the last sample. */
 	ck_assert(map_is_used(now - 100, now - 4100 - 1));
 	ck_assert(!map_is_used(now - 100, now - 4100 - 3));
+	/* Not every file system tells when a file was made. */
+	if (!has_birth_time(save_recording()))
+		return;
 	/* A file that took half of the samples' time to write was made by perf. */
 	ck_assert(!map_is_used(now + 2100, now - 60));
 	ck_assert(map_is_used(now + 1900, now - 9000));
 }
 END_TEST
+
+/*
+ * The next two tests need times that lie well after the boot and well before their own process
+ * started. A machine that has just booted has none, so wait before the tests are forked.
+ */
+static void wait_for_uptime(void)
+{
+	const struct timespec uptime = { .tv_sec = 20 };
+
+	ck_assert_int_eq(clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &uptime, NULL), 0);
+}
 
 /* The file seems to be a copy that tells nothing. The second recording outlasts this boot. */
 START_TEST(a_process_of_this_boot_is_dated_by_the_boot)
@@ -240,6 +255,7 @@ END_TEST
 
 UNIT_SUITE(tcase)
 {
+	tcase_add_unchecked_fixture(tcase, wait_for_uptime, NULL);
 	use_recordings(tcase);
 	tcase_add_test(tcase, a_mapping_is_dated_from_the_end_of_the_recording);
 	tcase_add_test(tcase, a_mapping_of_this_machine_is_dated_from_its_boot);

@@ -50,7 +50,8 @@ START_TEST(a_piped_file_is_saved_in_tmpdir)
 	add_sample(.ip = in_program("busy"));
 	ck_assert_str_eq(stacks_from_stdin(), "name: busy\n");
 	unsetenv("TMPDIR");
-	ck_assert_msg(!stat(folder, &status) && status.st_mtime, "no file was made there");
+	ck_assert_int_eq(stat(folder, &status), 0);
+	ck_assert_msg(status.st_mtime, "no file was made there");
 	ck_assert_msg(!rmdir(folder), "the file is left");
 }
 END_TEST

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The cache of analyses saves work. Whatever state it is in, it changes no answer and fails no run.
- */
+/* The cache of analyses saves work. Whatever its state, it changes no answer and fails no run. */
 #include <fcntl.h>
 #include <glob.h>
 #include <stdio.h>
@@ -54,12 +53,6 @@ static struct stat status_of(const char *path)
 
 	ck_assert_int_eq(stat(path, &status), 0);
 	return status;
-}
-
-static void set_time(const char *path, time_t time)
-{
-	ck_assert_int_eq(
-		utimensat(AT_FDCWD, path, (struct timespec[]){ { time, 0 }, { time, 0 } }, 0), 0);
 }
 
 /* It keeps the file's inode. */

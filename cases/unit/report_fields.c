@@ -6,15 +6,8 @@
 #include "cases/unit/support/probed.h"
 #include "lib/report/report.h"
 
-static uint64_t id_of(const struct scene *scene, const char *name)
-{
-	uint64_t id;
-
-	ck_assert_int_eq(dws_report_find_type(scene->report, name, 0, &id, NULL), 0);
-	return id;
-}
-
-/* "path@offset+size", or "path@offset.bit:bits"; '>' if it is expanded, '~' if spanned; its places.
+/*
+ * "path@offset+size", or "path@offset.bit:bits"; '>' if it is expanded, '~' if spanned; its places.
  */
 static const char *field_as_text(const struct dws_field *field)
 {
@@ -54,8 +47,7 @@ static const struct {
 	/* An index that steps over the whole array picks the object. */
 	{ "probed-new", "cell", { AT("any_cell", 1, 1) }, " text@0+8{1-2} " },
 	{ "probed-new", "duplex", { AT("any_slot", 1, 1) }, " slots@128+16{128-144} " },
-	/* In a library's own type, its helpers give way to their members, and empty ones are holes.
-	 */
+	/* In a library's own type, helpers give way to their members, and empty ones are holes. */
 	{ "folded",
 	  "std::box",
 	  { IN("box", 8) },

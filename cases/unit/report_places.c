@@ -21,14 +21,6 @@ static const struct shot shots[] = {
 	{ 1, "shape_height" }, {},
 };
 
-static uint64_t id_of(const struct scene *scene, const char *name)
-{
-	uint64_t id;
-
-	ck_assert_int_eq(dws_report_find_type(scene->report, name, 0, &id, NULL), 0);
-	return id;
-}
-
 static const struct dws_layout *layout_of(const struct scene *scene, const char *name,
 					  struct dws_report *baseline)
 {
@@ -194,7 +186,8 @@ START_TEST(compares_places_and_pointees)
 }
 END_TEST
 
-/* No sample is in a table. One is reached by a pointer, and one lies in a global of another type.
+/*
+ * No sample is in a table. One is reached by a pointer, and one lies in a global of another type.
  */
 START_TEST(shows_what_a_type_points_to)
 {

@@ -72,9 +72,7 @@ START_TEST(only_the_builds_own_source_is_given)
 	write_source(source->text);
 	program = install(source->program, "root/bin/program");
 	if (source->newer)
-		ck_assert_int_eq(
-			utimensat(AT_FDCWD, program, (struct timespec[]){ { 1, 0 }, { 1, 0 } }, 0),
-			0);
+		set_time(program, 1);
 	ck_assert(writer_map_elf(&writer, program, "/bin/program", BIAS, NULL));
 	add_sample(.ip = BIAS + symbol_value(program, "in_tick"));
 	ck_assert_int_eq(text_of_hot_row(save_recording(), &text), source->status);

@@ -5,22 +5,11 @@
 #include <stdio.h>
 
 #include "arch/insn.h"
-#include "cases/unit/support/made_types.h"
+#include "cases/unit/support/fresh_table.h"
 #include "cases/unit/support/written_types.h"
 #include "lib/typedb/fits.h"
 
-static struct type_table table;
 static char text[4096];
-
-static void open_table(void)
-{
-	type_table_open(&table, 8, false);
-}
-
-static void close_table(void)
-{
-	type_table_close(&table);
-}
 
 static printf_like(1, 2) void put(const char *format, ...)
 {

@@ -1,22 +1,10 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
 /* The table of types holds each content once, whoever adds it. */
-#include "cases/unit/support/made_types.h"
+#include "cases/unit/support/fresh_table.h"
 #include "util/parallel.h"
 
 #define THREADS 4
 #define COPIES 64
-
-static struct type_table table;
-
-static void open_table(void)
-{
-	type_table_open(&table, 8, false);
-}
-
-static void close_table(void)
-{
-	type_table_close(&table);
-}
 
 static const struct type *pair(const char *tag, const char *second, const char *second_type,
 			       uint64_t offset)

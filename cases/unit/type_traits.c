@@ -2,21 +2,9 @@
 /* What tells two types apart, what the table derives for a type, and how a type is spelled. */
 #include <string.h>
 
-#include "cases/unit/support/made_types.h"
+#include "cases/unit/support/fresh_table.h"
 #include "cases/unit/support/written_types.h"
 #include "lib/typedb/vtable.h"
-
-static struct type_table table;
-
-static void open_table(void)
-{
-	type_table_open(&table, 8, false);
-}
-
-static void close_table(void)
-{
-	type_table_close(&table);
-}
 
 static const struct type *type_of(const char *text)
 {

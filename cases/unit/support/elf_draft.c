@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cases/unit/support/packed.h"
@@ -16,25 +15,25 @@
 #define MAX_TEXT 512
 
 static struct arena memory;
-static char *folder;
 static int standard_input;
 
-void draft_folder_make(void)
+static void set_up(void)
 {
-	char name[] = "/tmp/dwarfscope-draft-XXXXXX";
-
-	folder = realpath(mkdtemp(name) ?: "", NULL);
-	ck_assert_ptr_nonnull(folder);
+	scratch_make();
 	standard_input = dup(STDIN_FILENO);
 }
 
-void draft_folder_remove(void)
+static void tear_down(void)
 {
 	dup2(standard_input, STDIN_FILENO);
 	close(standard_input);
-	ck_assert_int_eq(unit_remove_tree(folder), 0);
-	free(folder);
 	arena_free(&memory);
+	scratch_remove();
+}
+
+void use_drafts(TCase *tcase)
+{
+	tcase_add_checked_fixture(tcase, set_up, tear_down);
 }
 
 void draft_free_descriptor_zero(void)
@@ -42,34 +41,12 @@ void draft_free_descriptor_zero(void)
 	close(STDIN_FILENO);
 }
 
-const char *draft_path(const char *name)
-{
-	char *path = arena_format(&memory, "%s/%s", folder, name);
-
-	for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(path, 0700);
-		*slash = '/';
-	}
-	return path;
-}
-
-const char *draft_write_bytes(const char *name, const void *bytes, size_t size)
-{
-	const char *path = draft_path(name);
-	const int fd = creat(path, 0600);
-
-	ck_assert_int_eq(write(fd, bytes, size), (ssize_t)size);
-	close(fd);
-	return path;
-}
-
 const char *draft_compress(const char *name)
 {
-	struct copy plain cleanup_copy = copy_of(draft_path(name)), packed cleanup_copy = {};
+	struct copy plain cleanup_copy = copy_of(scratch(name)), packed cleanup_copy = {};
 
 	append_packed(&packed, &plain, GZIP);
-	return draft_write_bytes(name, packed.bytes, packed.size);
+	return write_file(name, packed.bytes, packed.size);
 }
 
 struct strings {
@@ -158,7 +135,7 @@ static void add_unit(Elf *elf, struct strings *names)
 
 const char *draft_write(const char *name, const struct elf_draft *draft)
 {
-	const char *path = draft_path(name);
+	const char *path = scratch(name);
 	const int fd = open(path, O_RDWR | O_CREAT | O_TRUNC, 0600);
 	Elf *elf = (elf_version(EV_CURRENT), elf_begin(fd, ELF_C_WRITE, NULL));
 	struct strings names = { .size = 1 };

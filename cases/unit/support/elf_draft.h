@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause */
-/* Writes small ELF files for a little-endian host, into a folder that lasts for one test. */
+/* Writes small ELF files for a little-endian host, into the scratch folder. */
 #ifndef CASES_UNIT_SUPPORT_ELF_DRAFT_H
 #define CASES_UNIT_SUPPORT_ELF_DRAFT_H
 
 #include "cases/unit/support/objects.h"
+#include "cases/unit/support/scratch.h"
 #include "lib/elf/image.h"
 
 #define DRAFT_CODE (SHF_ALLOC | SHF_EXECINSTR)
@@ -35,15 +36,11 @@ struct elf_draft {
 	GElf_Phdr segment; /* follows the one that is loaded */
 };
 
-/* A test that writes files adds these as its fixture. */
-void draft_folder_make(void);
-void draft_folder_remove(void);
+/* Gives each test of @tcase a scratch folder, and memory for its drafts. */
+void use_drafts(TCase *tcase);
 
-/* The path of @name in the folder. Missing folders on the way are made. */
-const char *draft_path(const char *name);
-/* Each returns the path that it wrote. */
+/* Returns the path that it wrote. */
 const char *draft_write(const char *name, const struct elf_draft *draft);
-const char *draft_write_bytes(const char *name, const void *bytes, size_t size);
 /* Compresses the file as a whole, in place. */
 const char *draft_compress(const char *name);
 /* Writes the draft as "image" and opens it. */
@@ -54,7 +51,7 @@ Elf64_Shdr *draft_section_header(const struct copy *copy, size_t number);
 
 /*
  * A daemon may run without standard input, and the next file then gets descriptor 0.
- * draft_folder_remove() gives standard input back.
+ * Standard input is given back when the test ends.
  */
 void draft_free_descriptor_zero(void);
 

@@ -16,7 +16,8 @@ char *file_contents(const char *path, size_t *size)
 	FILE *file = fopen(path, "rb");
 	char *bytes;
 
-	ck_assert_msg(file && fseek(file, 0, SEEK_END) == 0, "cannot read %s", path);
+	ck_assert_msg(file, "cannot open %s", path);
+	ck_assert_int_eq(fseek(file, 0, SEEK_END), 0);
 	*size = (size_t)ftell(file);
 	bytes = calloc(1, *size + 1);
 	ck_assert_ptr_nonnull(bytes);

@@ -11,6 +11,10 @@
 
 #define SHOP(form) FIXTURE("shop/" form)
 
+/* A file that uses these includes lib/elf/file.h or lib/elf/image.h. */
+#define cleanup_file cleanup(elf_file_close)
+#define cleanup_image cleanup(image_close)
+
 #define cleanup_object cleanup(close_object)
 void close_object(struct dws_object **object);
 

@@ -1,54 +1,22 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* The scratch folder and the transcripts of recorded.h. */
+/* The set-up and the transcripts of recorded.h. */
 #include "cases/unit/support/recorded.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <sys/stat.h>
-
-#include "util/arena.h"
 
 struct writer writer;
 struct dws_recording_options reading;
 
-static struct arena strings;
-static char *folder;
 static struct dws_recording *opened;
 static const char *notes, *program_copy;
 
-const char *text_of(const char *format, ...)
-{
-	const char *kept;
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	ck_assert_int_ge(vasprintf(&text, format, args), 0);
-	va_end(args);
-	kept = arena_format(&strings, "%s", text);
-	free(text);
-	return kept;
-}
-
-const char *scratch(const char *name)
-{
-	char *path = arena_format(&strings, "%s/%s", folder, name);
-
-	for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(path, 0700);
-		*slash = '/';
-	}
-	return path;
-}
-
 static void set_up(void)
 {
-	folder = arena_format(&strings, "/tmp/recording XXXXXX");
-	ck_assert_ptr_nonnull(mkdtemp(folder));
+	scratch_make();
 	writer = (struct writer){
 		.events = { { "cycles:u", .sample_type = WRITER_BASIC_FIELDS } },
 		.machine = "x86_64",
@@ -67,37 +35,12 @@ static void tear_down(void)
 	opened = NULL;
 	program_copy = NULL;
 	writer_free(&writer);
-	ck_assert_int_eq(unit_remove_tree(folder), 0);
-	arena_free(&strings);
+	scratch_remove();
 }
 
 void use_recordings(TCase *tcase)
 {
 	tcase_add_checked_fixture(tcase, set_up, tear_down);
-}
-
-const char *write_file(const char *name, const void *bytes, size_t size)
-{
-	const char *path = scratch(name);
-	FILE *file = fopen(path, "we");
-
-	ck_assert_ptr_nonnull(file);
-	ck_assert_uint_eq(fwrite(bytes, 1, size, file), size);
-	ck_assert_int_eq(fclose(file), 0);
-	return path;
-}
-
-const char *write_text(const char *name, const char *text)
-{
-	return write_file(name, text, strlen(text));
-}
-
-const char *install(const char *fixture, const char *name)
-{
-	size_t size;
-	cleanup_free char *bytes = file_contents(fixture, &size);
-
-	return write_file(name, bytes, size);
 }
 
 const char *save_recording(void)
@@ -142,6 +85,8 @@ const struct dws_recorded_sample *next_sample(struct dws_recording *recording)
 
 static const char *without_folder(const char *path)
 {
+	const char *folder = scratch("");
+
 	return strncmp(path, folder, strlen(folder)) == 0 ? strrchr(path, '/') + 1 : path;
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "cases/unit/support/loader.h"
+#include "cases/unit/support/scratch.h"
 #include "cases/unit/unit.h"
 #include "cases/tools/perfdata/writer.h"
 #include "util/macros.h"
@@ -34,13 +35,7 @@ void use_recordings(TCase *tcase);
 extern struct writer writer;
 extern struct dws_recording_options reading;
 
-/* The strings of these live until the test ends. */
-printf_like(1, 2) const char *text_of(const char *format, ...);
-/* A path in the scratch folder, whose folders are made. */
-const char *scratch(const char *name);
-const char *install(const char *fixture, const char *name);
-const char *write_file(const char *name, const void *bytes, size_t size);
-const char *write_text(const char *name, const char *text);
+/* Saves @writer in the scratch folder, and returns the path. */
 const char *save_recording(void);
 
 /* Installs the program under the symfs as /bin/program, and maps it BIAS higher. */

@@ -179,6 +179,14 @@ void close_scene(struct scene *scene)
 	dws_recording_close(scene->recording);
 }
 
+uint64_t id_of(const struct scene *scene, const char *name)
+{
+	uint64_t id;
+
+	ck_assert_int_eq(dws_report_find_type(scene->report, name, 0, &id, NULL), 0);
+	return id;
+}
+
 static void put_word(FILE *out, long start, const char *word)
 {
 	if (word)

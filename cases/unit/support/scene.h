@@ -16,8 +16,7 @@
 
 /* A recording has those that it has samples of, up to four, in this order. */
 enum scene_event {
-	PRECISE,  /* "cycles:pp", whose samples are marked as exact, like those of LOADS and STORES
-		   */
+	PRECISE,  /* "cycles:pp", whose samples are marked exact, as in LOADS and STORES */
 	ASKED,	  /* "cycles:P", whose samples are not */
 	CLOCK,	  /* "cpu-clock:ppp" */
 	COUNTER,  /* "cache-misses" */
@@ -74,6 +73,8 @@ struct scene open_scene(const char *build, const struct dws_report_options *opti
 /* The same, of a file, which it removes. */
 struct scene read_scene(const char *path, const struct dws_report_options *options);
 void close_scene(struct scene *scene);
+/* The id of the type @name, which the report must have. */
+uint64_t id_of(const struct scene *scene, const char *name);
 
 /*
  * The fields that each row has, then its weight in the first event, and after '<' the baseline's:
