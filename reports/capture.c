@@ -75,8 +75,10 @@ static bool run_batch(struct worker *worker, unsigned int first, GError **error)
 	for (unsigned int i = first; i < MIN(first + OBJECTS_PER_BATCH, capture->notes->len); i++)
 		g_ptr_array_add(argv, capture->notes->pdata[i]);
 	g_ptr_array_add(argv, NULL);
-	if (!g_spawn_sync(NULL, (char **)argv->pdata, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
-			  &output, &complaints, &status, error))
+	/* To close descriptors, GLib would fork, and that takes longer than gcov does. */
+	if (!g_spawn_sync(NULL, (char **)argv->pdata, environment,
+			  G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, &output,
+			  &complaints, &status, error))
 		return false;
 	if (status)
 		return fail(error, "%s failed: %s", capture->gcov, g_strchomp(complaints));
