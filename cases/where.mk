@@ -20,7 +20,8 @@ SHARED_FILES += $(WHERE)
 
 else
 
-PACKAGES.selftest += linux-perf golang-go g++ jq
+# Only the C library's debug file names the function that calls main().
+PACKAGES.selftest += linux-perf golang-go g++ jq libc6-dbg
 
 $(call add_tool_test,profile/where@host,cases/profile/where.sh $(DWARFSCOPE),$(DWARFSCOPE))
 

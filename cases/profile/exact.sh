@@ -16,7 +16,7 @@ export XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} HOME=$PWD DEBUGINFOD_URLS=
 unset PERF_BUILDID_DIR
 ulimit -c 0
 
-build() { gcc -O2 -g -o "$1" "$source" "${@:2}"; }
+build() { gcc -O2 -fno-unroll-loops -g -o "$1" "$source" "${@:2}"; }
 profile() { "$harness" profile "$@"; }
 # Debug info for the C library would only cost time.
 report() { "$dwarfscope" report --no-cache --top 0 --dso counted,first.so,second.so "$@"; }
