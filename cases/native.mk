@@ -37,7 +37,7 @@ $(foreach a,x86_64 arm64,$(eval $(call accuracy_test,$(a),python)))
 # The unit tests come from a collection that shares this make's objects.
 UNIT_HOME := $(O)/kselftest/dwarfscope
 $(foreach topic,$(basename $(notdir $(wildcard cases/unit/*.c))),$(eval $(call record_test,unit/$(topic)@native, \
-	dir=$(abspath $(UNIT_HOME)) ./bin/unit --no-fork $(topic),native-units)))
+	dir=$(abspath $(UNIT_HOME)) ./bin/unit $(topic),native-units)))
 
 .PHONY: build-native native-units
 build-native: collection

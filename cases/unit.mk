@@ -23,9 +23,8 @@ $(O)/obj/unit-sources: FORCE
 $(COLLECTION)/bin/unit: $$(call objects,$$(UNIT_SRCS)) $(STATIC_LIB) $(O)/obj/unit-sources
 	$(call link,$(sort $(UNIT_LIBS)) $(DWS_LIBS) -lcheck_pic -lsubunit -lm)
 
-# Every forked test would write all the coverage counters, which is slow under emulation.
 $(O)/unit.tests: FORCE
-	@mkdir -p $(FIXTURES) && printf 'unit/%s@$(if $(GUEST),gcc,asan) ./bin/unit $(if $(GUEST),--no-fork )%s\n' \
+	@mkdir -p $(FIXTURES) && printf 'unit/%s@$(if $(GUEST),gcc,asan) ./bin/unit %s\n' \
 		$(foreach topic,$(UNIT_TOPICS),$(topic) $(topic)) >$@
 
 endif

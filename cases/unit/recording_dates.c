@@ -203,10 +203,7 @@ START_TEST(a_process_is_dated_by_the_times_of_the_recording)
 }
 END_TEST
 
-/*
- * The next two tests need times that lie well after the boot and well before their own process
- * started. A machine that has just booted has none, so wait before the tests are forked.
- */
+/* The next two tests need times well after the boot, which a new machine does not have yet. */
 static void wait_for_uptime(void)
 {
 	const struct timespec uptime = { .tv_sec = 20 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: LGPL-2.1 OR BSD-2-Clause
-/* `unit [--no-fork] TOPIC` runs the libcheck suite of cases/unit/TOPIC.c. */
+/* `unit TOPIC` runs the libcheck suite of cases/unit/TOPIC.c. */
 #include <err.h>
 #include <ftw.h>
 #include <stdbool.h>
@@ -84,15 +84,14 @@ static const struct unit_suite *find_suite(const char *topic)
 
 int main(int argc, char **argv)
 {
-	bool no_fork = argc == 3 && strcmp(argv[1], "--no-fork") == 0;
 	const char *topic = argv[argc - 1];
 	int tests, failures;
 	SRunner *runner;
 	TCase *tcase;
 	Suite *suite;
 
-	if (argc != 2 && !no_fork)
-		errx(2, "usage: unit [--no-fork] TOPIC");
+	if (argc != 2)
+		errx(2, "usage: unit TOPIC");
 	tcase = tcase_create(topic);
 	/* The harness keeps the time, and scales its limits. */
 	tcase_set_timeout(tcase, 0);
@@ -104,8 +103,8 @@ int main(int argc, char **argv)
 	suite = suite_create(topic);
 	suite_add_tcase(suite, tcase);
 	runner = srunner_create(suite);
-	if (no_fork)
-		srunner_set_fork_status(runner, CK_NOFORK);
+	/* Each forked test would add up all the counters and search for leaks, which is slow. */
+	srunner_set_fork_status(runner, CK_NOFORK);
 	verbose = getenv("DWS_VERBOSE");
 	srunner_run_all(runner, CK_SILENT);
 	tests = srunner_ntests_run(runner);
