@@ -41,19 +41,32 @@ static const char *gcc_folder(const struct arch *arch)
 	return g_intern_string(folder ?: "");
 }
 
+/* $0 is the compiler, $1 the source and $2 the archive. */
+#define ARCHIVE_OF_SOURCE \
+	"\"$0\" -O2 -fPIC -c \"$1\" -o \"$2.o\" && \"${0%gcc}ar\" rcs \"$2\" \"$2.o\" && rm \"$2.o\""
+
 /*
- * Debian 13's libgcov calls strtol by a name that glibc has only from 2.38 on, so the guests link a
- * copy that uses the old one. Returns that copy's folder.
+ * Returns a folder of libraries that let Debian 13's compilers link against an older sysroot. Their
+ * libgcov calls strtol by a name that glibc has only from 2.38 on, so the folder has a copy that
+ * uses the old one. Its libstdc++.so is a linker script that adds harness/guest/terminate.c where
+ * needed.
  */
-static const char *portable_libgcov(const struct arch *arch, const char *gcc)
+static const char *portable_libraries(const struct arch *arch, const char *gcc)
 {
 	const char *original = format("%s/libgcov.a", gcc), *objcopy = cross_tool(arch, "objcopy");
 	const char *entry =
 		cache_path(format("gcov-2-%s-%s", arch->name, cache_key(file_stamp(original))));
+	const char *script = format("%s/libstdc++.so", entry);
 
-	if (objcopy && file_exists(original))
-		cache_build(format("%s/libgcov.a", entry),
-			    ARGV(objcopy, "--redefine-sym", "__isoc23_strtol=strtol", original));
+	if (!objcopy || !file_exists(original))
+		return entry;
+	cache_build(format("%s/libgcov.a", entry),
+		    ARGV(objcopy, "--redefine-sym", "__isoc23_strtol=strtol", original));
+	cache_build(format("%s/libterminate.a", entry),
+		    ARGV("sh", "-c", ARCHIVE_OF_SOURCE, cross_tool(arch, "gcc"),
+			 data_path("harness/guest/terminate.c")));
+	if (!file_exists(script))
+		save_file(script, "GROUP(-l:libstdc++.so.6 -lterminate)\n", -1);
 	return entry;
 }
 
@@ -86,10 +99,11 @@ static GPtrArray *flags_with(const struct sysroot *sysroot, const char *gcc, boo
 		add_flag(flags, "-isystem%s/usr/include/%s/" CXX_HEADERS, root,
 			 sysroot->arch->multiarch);
 		add_flag(flags, "-isystem%s/usr/include/" CXX_HEADERS "/backward", root);
-		add_flag(flags, "-L%s/c++", sysroot->entry);
 	}
 	add_flag(flags, "-isystem%s/include", gcc);
-	add_flag(flags, "-L%s", portable_libgcov(sysroot->arch, gcc));
+	add_flag(flags, "-L%s", portable_libraries(sysroot->arch, gcc));
+	if (is_cxx)
+		add_flag(flags, "-L%s/c++", sysroot->entry);
 	add_paths(flags, sysroot, "-isystem");
 	return flags;
 }
