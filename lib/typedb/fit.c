@@ -278,6 +278,7 @@ void layout_fit(struct view view, bool repeats, const struct probe *probe, struc
 	search.visits = search.fit.path.depth = 0;
 	search.fit.type = view.type;
 	search.fit.offset = at.offset;
+	search.fit.place = 0;
 	if (at.open)
 		descend(&search, &at);
 	else
