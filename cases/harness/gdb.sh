@@ -5,4 +5,4 @@
 
 enter_scratch_tree
 succeeds make repro ARCH=arm64 CASE=unit/util GDB=1 <<<$'break vec_grow\ncontinue\nbacktrace'
-says 'main \(argc=3' '#0 +vec_grow ' 'at util/vec.c:[0-9]+' '^[0-9]+\s+size_t '
+says 'main \(argc=2' '#0 +vec_grow ' 'at util/vec.c:[0-9]+' '^[0-9]+\s+size_t '
