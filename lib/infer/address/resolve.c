@@ -355,6 +355,18 @@ static bool is_in_control_bytes(const struct value *address)
 	       address->cast.offset >= 0;
 }
 
+/*
+ * Newer releases of Rust wrap each control byte in a struct. A wider access before a pointer to
+ * such a byte is to an element of the table, which neither that type nor the vectors that read it
+ * describe.
+ */
+static bool is_before_wrapped_byte(const struct value *address, const struct probe *probe)
+{
+	return address->kind == VALUE_POINTER && address->offset < 0 && probe->size > 1 &&
+	       address->type->kind == TYPE_STRUCT && address->type->size == 1 &&
+	       address->type->member_count == 1 && address->cast_rule != RULE_CONTAINER;
+}
+
 static enum dws_storage storage_of(const struct value *address)
 {
 	switch (address->kind) {
@@ -423,6 +435,11 @@ void resolve(struct analysis *an, const struct value *address, const struct prob
 	resolution->status = DWS_STATUS_TYPED;
 	resolution->storage = storage_of(address);
 	resolution->rules = address->rules;
+	if (is_before_wrapped_byte(address, probe)) {
+		resolution->status = DWS_STATUS_UNKNOWN;
+		resolution->reason = REASON_OUTSIDE_TYPE;
+		return;
+	}
 	fitted = fit_address(&request, address);
 	if (address->cast.type && !is_in_control_bytes(address) &&
 	    uses_rule(&an->domain, RULE_CAST))
