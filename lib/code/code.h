@@ -224,8 +224,8 @@ static inline uint64_t cells_read_by(const struct op *op)
 
 static inline bool step_has_access(const struct step *step)
 {
-	for (unsigned int i = 0; i < step->op_count; i++)
-		if (op_is_access(&step->ops[i]))
+	for_each_op(op, step)
+		if (op_is_access(op))
 			return true;
 	return false;
 }

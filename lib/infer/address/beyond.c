@@ -72,12 +72,10 @@ static bool fit_convincingly(struct request *request, struct view view)
 
 	fits->bit_fields = false;
 	layout_fit(view, false, request->probe, fits);
-	for (size_t i = before; i < fits->count; i++) {
-		fits->at[i].place = 0;
+	for (size_t i = before; i < fits->count; i++)
 		if (is_convincing(&fits->at[i], request->probe, fits->bit_fields) &&
 		    !is_inside_buffer(&fits->at[i], view))
 			copy_fit(&fits->at[kept++], &fits->at[i]);
-	}
 	fits->count = kept;
 	fits->bit_fields = had_bit_fields || (fits->bit_fields && kept > before);
 	return kept > before;
